@@ -1,0 +1,125 @@
+//! What reading a file gives, and what it may cost.
+
+use serde::{Deserialize, Serialize};
+
+/// One step of reading a file. A `Document` opens each document, the file's own first, and all that follows belongs to
+/// it until the next one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    Document(Document),
+    Part(Part),
+    /// Why the open document, or some of it, has no text.
+    Problem(Problem),
+    /// The reader is alive, though it has no text to give: sent for each blank page or skipped entry.
+    Progress,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// Its place inside the file, such as `reports/2024.zip/summary.pdf`. `None` for the file itself.
+    pub member: Option<String>,
+    /// The extension that a member has or would have, in lower case. Empty for the file itself.
+    pub file_type: String,
+    /// Taken from the content, never from the file's name.
+    pub title: Option<String>,
+    pub sender: Option<String>,
+    /// When a mail, or the mail that carries this attachment, was sent, in seconds since 1970.
+    pub sent: Option<i64>,
+}
+
+/// A paragraph, a heading, or a run of rows or lines.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub text: String,
+    pub kind: Kind,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    Prose,
+    Heading,
+    /// A line end between rows, a tab between cells.
+    Table,
+    Code,
+    /// Records, such as JSON or a log.
+    Data,
+    /// Running headers, footers and page numbers.
+    Margin,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// The page or slide, from 1.
+    pub page: Option<u32>,
+    /// The page's number as printed, where that differs.
+    pub page_label: Option<String>,
+    /// The sheet or chapter.
+    pub section: Option<String>,
+    /// The line on which the part starts, from 1.
+    pub line: Option<u32>,
+}
+
+/// Why a file, or some of it, cannot be read.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    pub code: Code,
+    /// The cause and the next step, without the file's name: identical files share it.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Code {
+    Password,
+    NeedsOcr,
+    Damaged,
+    Unreadable,
+    Unsupported,
+    Empty,
+    TooLarge,
+    Timeout,
+    Offline,
+    OnlineOnly,
+}
+
+impl Code {
+    /// The stable name that the library stores and programs rely on.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Password => "password",
+            Self::NeedsOcr => "needs-ocr",
+            Self::Damaged => "damaged",
+            Self::Unreadable => "unreadable",
+            Self::Unsupported => "unsupported",
+            Self::Empty => "empty",
+            Self::TooLarge => "too-large",
+            Self::Timeout => "timeout",
+            Self::Offline => "offline",
+            Self::OnlineOnly => "online-only",
+        }
+    }
+}
+
+impl Problem {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub password: Option<String>,
+    pub ocr: Ocr,
+    pub max_file_bytes: u64,
+    pub max_unpacked_bytes: u64,
+    pub max_nesting: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ocr {
+    /// Scans and pictures are reported as `needs-ocr`, to be read in a later pass.
+    Later,
+    /// Tesseract reads them, where it is installed. No languages means all that it has.
+    Now { languages: Vec<String> },
+}

@@ -1,0 +1,102 @@
+//! A document as the reader shows it.
+
+use super::{Place, Span};
+
+shared! {
+    pub struct Outline {
+        pub title: String,
+        pub path: String,
+        pub member: Option<String>,
+        pub file_type: String,
+        pub date: i64,
+        pub sender: Option<String>,
+        pub view: View,
+        /// Why the stored text is shown in place of the file.
+        pub stale: Option<Stale>,
+        /// The size of each page, where the view is `pages`. A picture has one page.
+        pub pages: Vec<PageSize>,
+        pub passage_count: u32,
+        /// The passages that hold words of the query, in reading order.
+        pub matches: Vec<Match>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum View {
+        Pages,
+        Text,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Stale {
+        Offline,
+        Changed,
+    }
+
+    /// In points, as displayed.
+    #[derive(Copy)]
+    pub struct PageSize {
+        pub width: f32,
+        pub height: f32,
+    }
+
+    #[derive(Copy)]
+    pub struct Match {
+        pub index: u32,
+        pub page: Option<u32>,
+    }
+
+    /// The passage to point out, and why.
+    pub struct Focus {
+        pub query: String,
+        /// The index of the passage.
+        pub passage: Option<u32>,
+    }
+
+    /// A passage of the stored text.
+    pub struct TextPassage {
+        pub index: u32,
+        #[serde(flatten)]
+        pub place: Place,
+        /// The headings that open it.
+        pub headings: Vec<Span>,
+        /// Paragraphs are separated by an empty line, a table's rows by a line end and its cells by a tab.
+        pub body: Vec<Span>,
+        /// Tables, code and data keep their line ends and spacing.
+        pub preformatted: bool,
+        /// It goes on with the paragraph of the passage before.
+        pub continues: bool,
+    }
+
+    /// A word on a page, in reading order. Its box is in fractions of the displayed page, from the top left.
+    pub struct PageWord {
+        /// With the space or line end that follows it.
+        pub text: String,
+        pub left: f32,
+        pub top: f32,
+        pub width: f32,
+        pub height: f32,
+        /// It lies in the focused passage.
+        pub passage: bool,
+        /// It is a word of the query.
+        pub word: bool,
+        /// It lies in the sentence that carries the query's meaning.
+        pub meaning: bool,
+    }
+
+    /// What `kindred read` prints.
+    pub struct FileText {
+        pub title: String,
+        pub parts: Vec<TextPart>,
+        /// What could not be read, where the rest could.
+        pub problems: Vec<super::Problem>,
+    }
+
+    pub struct TextPart {
+        pub text: String,
+        pub member: Option<String>,
+        #[serde(flatten)]
+        pub place: Place,
+    }
+}
