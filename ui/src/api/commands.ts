@@ -1,0 +1,86 @@
+// Every call into Rust. A call that fails rejects with a `Failure`.
+
+import { invoke } from '@tauri-apps/api/core';
+import type { About } from './types/About';
+import type { DocumentRef } from './types/DocumentRef';
+import type { ExportFormat } from './types/ExportFormat';
+import type { Filters } from './types/Filters';
+import type { Focus } from './types/Focus';
+import type { KeptSearch } from './types/KeptSearch';
+import type { Libraries } from './types/Libraries';
+import type { ModelChoice } from './types/ModelChoice';
+import type { Outline } from './types/Outline';
+import type { Overview } from './types/Overview';
+import type { PageWord } from './types/PageWord';
+import type { ProfileOverrides } from './types/ProfileOverrides';
+import type { Quote } from './types/Quote';
+import type { Results } from './types/Results';
+import type { SearchRequest } from './types/SearchRequest';
+import type { Settings } from './types/Settings';
+import type { TextPassage } from './types/TextPassage';
+import type { TypeCount } from './types/TypeCount';
+import type { Unsearched } from './types/Unsearched';
+
+type Done = Promise<void>;
+
+export const api = {
+  overview: (): Promise<Overview> => invoke('overview'),
+  libraries: (): Promise<Libraries> => invoke('libraries'),
+  newLibrary: (): Done => invoke('new_library'),
+  openLibrary: (path: string | null): Done => invoke('open_library', { path }),
+  rebuildLibrary: (): Done => invoke('rebuild_library'),
+  backupLibrary: (): Promise<boolean | null> => invoke('backup_library'),
+  checkLibrary: (): Promise<string[]> => invoke('check_library'),
+
+  pickSources: (folders: boolean): Done => invoke('pick_sources', { folders }),
+  removeSource: (source: number): Done => invoke('remove_source', { source }),
+  relocateSource: (source: number): Done => invoke('relocate_source', { source }),
+  setExclusions: (source: number, patterns: string[]): Done => invoke('set_exclusions', { source, patterns }),
+  syncNow: (): Done => invoke('sync_now'),
+  pause: (): Done => invoke('pause'),
+  resume: (): Done => invoke('resume'),
+
+  models: (): Promise<ModelChoice[]> => invoke('models'),
+  fetchModel: (): Done => invoke('fetch_model'),
+  useModel: (name: string, overrides: ProfileOverrides): Done => invoke('use_model', { name, overrides }),
+  pickModel: (): Done => invoke('pick_model'),
+  getModel: (name: string): Done => invoke('get_model', { name }),
+  cancelSwitch: (): Done => invoke('cancel_switch'),
+  removeModel: (name: string): Done => invoke('remove_model', { name }),
+
+  search: (request: SearchRequest): Promise<Results> => invoke('search', { request }),
+  fileTypes: (): Promise<TypeCount[]> => invoke('file_types'),
+
+  outline: (id: DocumentRef, query: string): Promise<Outline> => invoke('outline', { id, query }),
+  passages: (id: DocumentRef, from: number, count: number, focus: Focus): Promise<TextPassage[]> =>
+    invoke('passages', { id, from, count, focus }),
+  pagePicture: (id: DocumentRef, page: number, width: number): Promise<ArrayBuffer> =>
+    invoke('page_picture', { id, page, width }),
+  pageWords: (id: DocumentRef, page: number, focus: Focus): Promise<PageWord[]> =>
+    invoke('page_words', { id, page, focus }),
+  openFile: (file: number): Done => invoke('open_file', { file }),
+  revealFile: (file: number): Done => invoke('reveal_file', { file }),
+  copyText: (text: string): Done => invoke('copy_text', { text }),
+
+  quote: (id: DocumentRef, passage: number): Promise<string> => invoke('quote', { id, passage }),
+  collect: (id: DocumentRef, passage: number): Done => invoke('collect', { id, passage }),
+  quotes: (): Promise<Quote[]> => invoke('quotes'),
+  removeQuote: (quote: number): Done => invoke('remove_quote', { quote }),
+  exportQuotes: (format: ExportFormat): Promise<boolean> => invoke('export_quotes', { format }),
+  exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> =>
+    invoke('export_results', { request, format }),
+  searches: (): Promise<KeptSearch[]> => invoke('searches'),
+  keepSearch: (query: string, filters: Filters, saved: boolean): Done =>
+    invoke('keep_search', { query, filters, saved }),
+  forgetSearch: (search: number): Done => invoke('forget_search', { search }),
+
+  unsearched: (): Promise<Unsearched> => invoke('unsearched'),
+  retry: (files: number[]): Done => invoke('retry', { files }),
+  unlock: (file: number, password: string): Done => invoke('unlock', { file, password }),
+  exclude: (file: number): Done => invoke('exclude', { file }),
+  downloadFile: (file: number): Done => invoke('download_file', { file }),
+
+  settings: (): Promise<Settings> => invoke('settings'),
+  saveSettings: (settings: Settings): Done => invoke('save_settings', { settings }),
+  about: (): Promise<About> => invoke('about'),
+};

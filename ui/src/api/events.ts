@@ -1,0 +1,22 @@
+// What Rust tells the window unasked.
+
+import { listen } from '@tauri-apps/api/event';
+import type { Failure } from './types/Failure';
+import type { Overview } from './types/Overview';
+
+interface Events {
+  overview: Overview;
+  /** Whether files are being dragged over the window. */
+  drag: boolean;
+  failure: Failure;
+  /** The id of an item of the native menu. */
+  menu: string;
+}
+
+/** Listens for as long as the window lives. */
+export async function on<Name extends keyof Events>(
+  name: Name,
+  handle: (payload: Events[Name]) => void,
+): Promise<void> {
+  await listen<Events[Name]>(name, (event) => handle(event.payload));
+}

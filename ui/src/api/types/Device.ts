@@ -1,0 +1,2 @@
+
+export type Device = "auto" | "cpu" | "gpu";

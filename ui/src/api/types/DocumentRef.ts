@@ -1,0 +1,2 @@
+
+export type DocumentRef = { file: number, document: number, };

@@ -1,0 +1,2 @@
+
+export type Download = { name: string, done_bytes: number, total_bytes: number | null, };

@@ -1,0 +1,2 @@
+
+export type Failure = { code: string, message: string, };

@@ -1,0 +1,2 @@
+
+export type Focus = { query: string, passage: number | null, };

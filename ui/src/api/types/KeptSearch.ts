@@ -1,0 +1,3 @@
+import type { Filters } from "./Filters";
+
+export type KeptSearch = { id: number, query: string, filters: Filters, saved: boolean, };

@@ -1,0 +1,2 @@
+
+export type LeftOut = { rule: string, count: number, paths: Array<string>, };

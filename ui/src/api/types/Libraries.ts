@@ -1,0 +1,2 @@
+
+export type Libraries = { current: string, recent: Array<string>, };

@@ -1,0 +1,2 @@
+
+export type Match = { index: number, page: number | null, };

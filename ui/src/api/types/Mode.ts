@@ -1,0 +1,2 @@
+
+export type Mode = "hybrid" | "meaning" | "words";

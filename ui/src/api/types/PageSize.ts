@@ -1,0 +1,2 @@
+
+export type PageSize = { width: number, height: number, };

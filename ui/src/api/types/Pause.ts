@@ -1,0 +1,2 @@
+
+export type Pause = "user" | "battery";

@@ -1,0 +1,2 @@
+
+export type Pooling = "mean" | "cls" | "last" | "none";

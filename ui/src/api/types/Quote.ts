@@ -1,0 +1,2 @@
+
+export type Quote = { id: number, text: string, title: string, path: string, place: string | null, };

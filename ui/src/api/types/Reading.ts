@@ -1,0 +1,2 @@
+
+export type Reading = { done: number, total: number, file: string, };

@@ -1,0 +1,2 @@
+
+export type Span = { text: string, word: boolean, meaning: boolean, };

@@ -1,0 +1,2 @@
+
+export type Stale = "offline" | "changed";

@@ -1,0 +1,2 @@
+
+export type TypeCount = { file_type: string, count: number, };

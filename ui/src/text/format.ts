@@ -1,0 +1,47 @@
+// Numbers, times and places in words.
+
+import type { Place } from '../api/types/Place';
+
+// The window's words are English, so its numbers are too.
+const NUMBERS = new Intl.NumberFormat('en');
+const DATES = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
+const TIMES = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+const SLIDE_TYPES = ['ppt', 'pptx', 'pptm', 'ppsx', 'odp'];
+
+export function number(value: number): string {
+  return NUMBERS.format(value);
+}
+
+export function count(value: number, one: string, many: string = `${one}s`): string {
+  return `${number(value)} ${value === 1 ? one : many}`;
+}
+
+export function bytes(value: number): string {
+  if (value >= 999.5e6) return `${(value / 1e9).toFixed(1)} GB`;
+  if (value >= 999.5e3) return `${Math.round(value / 1e6)} MB`;
+  return `${Math.ceil(value / 1e3)} kB`;
+}
+
+/** No more exact than an estimate deserves. */
+export function duration(seconds: number): string {
+  if (seconds < 50) return 'under a minute';
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 90) return `about ${minutes} min`;
+  const hours = Math.round(minutes / 60);
+  return hours < 48 ? `about ${hours} h` : `about ${Math.round(hours / 24)} days`;
+}
+
+/** Empty where a file has no time, or one that no calendar holds. */
+export function date(seconds: number, withTime: boolean = false): string {
+  const moment = new Date(seconds * 1000);
+  return seconds === 0 || Number.isNaN(moment.getTime()) ? '' : (withTime ? TIMES : DATES).format(moment);
+}
+
+export function hasSlides(fileType: string): boolean {
+  return SLIDE_TYPES.includes(fileType);
+}
+
+export function place(where: Place, fileType: string): string {
+  if (where.page !== null) return `${hasSlides(fileType) ? 'slide' : 'p.'} ${where.page_label ?? where.page}`;
+  return where.section ?? where.heading ?? (where.line === null ? '' : `line ${where.line}`);
+}
