@@ -1,0 +1,153 @@
+<!-- A document's real pages in one column. Only those near the view exist. -->
+<script lang="ts">
+  import type { PageWord } from '../api/types/PageWord';
+  import Spans from '../controls/Spans.svelte';
+  import { reader, type OpenDocument } from '../state/reader.svelte';
+  import { watch } from '../state/watch.svelte';
+  import { landmark } from './bands';
+  import { carryOver, layOut, PAGE_GAP, pageAt, pagesNear } from './layout';
+  import Page from './Page.svelte';
+  import PageNumber from './PageNumber.svelte';
+  import ReaderFoot from './ReaderFoot.svelte';
+
+  let { document }: { document: OpenDocument } = $props();
+
+  let pane: HTMLElement;
+  let width = $state(0);
+  let height = $state(0);
+  let scrollTop = $state(0);
+  /** The focused passage's page has no words to mark: it is a scan. */
+  let scanned = $state(false);
+  /** Pages load again as they scroll in and out, but each passage is sought only once. */
+  let seeking = false;
+
+  const { pages, title } = $derived(document.outline);
+  const layout = $derived(layOut(pages, width, reader.zoom));
+  const target = $derived(reader.at && (reader.at.page ?? reader.passage?.page ?? (pages.length === 1 ? 1 : null)));
+
+  function scrollTo(top: number): void {
+    pane.scrollTop = top;
+    scrollTop = pane.scrollTop;
+  }
+
+  function showPage(page: number): void {
+    scrollTo((layout.boxes[page - 1]?.top ?? 0) - PAGE_GAP);
+  }
+
+  watch(
+    () => layout,
+    (now, before) => {
+      if (before && scrollTop > 0) scrollTo(carryOver(scrollTop + height / 2, before, now) - height / 2);
+      pane.scrollLeft = (now.width - width) / 2;
+    },
+  );
+
+  $effect(() => {
+    void reader.at;
+    seeking = true;
+  });
+
+  watch(
+    () => width > 0 && target && { page: target, at: reader.at },
+    (wanted) => {
+      if (wanted && seeking && pageAt(layout, scrollTop + height / 2) + 1 !== wanted.page) showPage(wanted.page);
+    },
+  );
+
+  function wordsCame(page: number, words: PageWord[]): void {
+    if (page !== target) return;
+    scanned = !words.some((word) => word.passage);
+    const [word, box] = [landmark(words), layout.boxes[page - 1]];
+    if (seeking && word && box) {
+      scrollTo(Math.max(box.top - PAGE_GAP, box.top + word.top * box.height - height / 3));
+      pane.scrollLeft = word.left * box.width - width / 3;
+    }
+    seeking = false;
+  }
+
+  /** Each word is a box of its own, which the web view would copy as a line of its own. */
+  function copyWords(event: ClipboardEvent): void {
+    const selection = getSelection();
+    if (!selection?.rangeCount || !pane.contains(selection.anchorNode)) return;
+    event.clipboardData?.setData('text/plain', selection.getRangeAt(0).toString());
+    event.preventDefault();
+  }
+</script>
+
+<svelte:document oncopy={copyWords} />
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<div
+  bind:this={pane}
+  bind:clientWidth={width}
+  bind:clientHeight={height}
+  class="pane"
+  role="document"
+  aria-label={title}
+  tabindex="0"
+  onscroll={() => (scrollTop = pane.scrollTop)}
+>
+  {#if width > 0}
+    <div class="column" style:width="{layout.width}px" style:height="{layout.height}px">
+      {#each pagesNear(layout, scrollTop, height) as { page, box } (page)}
+        <Page
+          id={document.id}
+          {page}
+          {box}
+          urgent={page === (target ?? 1)}
+          onwords={(words) => wordsCame(page, words)}
+        />
+      {/each}
+    </div>
+    {#if scanned && reader.passage}
+      <div class="transcript" style:width="{width}px">
+        <h4 class="caption">The passage, as read from this page</h4>
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+        <p
+          class="selectable"
+          dir="auto"
+          tabindex="0"
+          {@attach (text) => text.scrollTo(0, (text.querySelector('mark')?.offsetTop ?? 0) - 24)}
+        >
+          <Spans spans={reader.passage.body} />
+        </p>
+      </div>
+    {/if}
+  {/if}
+</div>
+<ReaderFoot>
+  {#if pages.length > 1}
+    <PageNumber page={pageAt(layout, scrollTop + height / 3) + 1} last={pages.length} onchange={showPage} />
+  {/if}
+</ReaderFoot>
+
+<style>
+  .pane {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    overflow: auto scroll;
+    background: var(--ground-desk);
+  }
+  .column {
+    position: relative;
+    flex: none;
+    margin: 0 auto auto;
+  }
+  .transcript {
+    position: sticky;
+    bottom: 0;
+    left: 0;
+    flex: none;
+    padding: var(--space-1h) var(--space-2);
+    border-top: var(--hairline);
+    background: var(--ground);
+  }
+  p {
+    position: relative;
+    max-height: 120px;
+    margin-top: var(--space-half);
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import BookOpenIcon from '@lucide/svelte/icons/book-open';
+  import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
+  import FileClockIcon from '@lucide/svelte/icons/file-clock';
+  import UnplugIcon from '@lucide/svelte/icons/unplug';
+  import Banner from '../controls/Banner.svelte';
+  import Blank from '../controls/Blank.svelte';
+  import Keys from '../controls/Keys.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import { reader } from '../state/reader.svelte';
+  import { search } from '../state/search.svelte';
+  import PagesView from './PagesView.svelte';
+  import ReaderHead from './ReaderHead.svelte';
+  import TextView from './TextView.svelte';
+
+  const HINTS = [
+    ['ArrowDown', 'Next hit'],
+    ['Enter', 'Read'],
+    ['Mod+Enter', 'Open the file'],
+  ] as const;
+
+  function leaveOnEscape(event: KeyboardEvent): void {
+    if (event.key === 'Escape') navigation.toSearchBox();
+  }
+</script>
+
+<section aria-label="Reader" onkeydowncapture={leaveOnEscape}>
+  {#if reader.document}
+    {const { outline } = $derived(reader.document)}
+    <ReaderHead document={reader.document} />
+    {#if outline.stale === 'offline'}
+      <Banner icon={UnplugIcon} tone="warning">This file is offline. This is the text that Kindred stored.</Banner>
+    {:else if outline.stale === 'changed'}
+      <Banner icon={FileClockIcon} tone="warning">
+        This file has changed since it was read. This is the text that Kindred stored.
+      </Banner>
+    {/if}
+    {#each [reader.document] as document (document)}
+      {#if outline.view === 'pages' && !reader.prefersText}
+        <PagesView {document} />
+      {:else}
+        <TextView {document} />
+      {/if}
+    {/each}
+  {:else if reader.failure}
+    <Blank icon={CircleAlertIcon} title="This document cannot be shown" text={reader.failure.message} />
+  {:else if search.rows.length && search.selected === null}
+    <Blank icon={BookOpenIcon} title="Choose a hit to see it in its page">
+      <ul>
+        {#each HINTS as [combination, does] (does)}
+          <li class="row">{does}<Keys {combination} /></li>
+        {/each}
+      </ul>
+    </Blank>
+  {/if}
+</section>
+
+<style>
+  section {
+    container-type: inline-size;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    background: var(--ground-side);
+  }
+  ul {
+    width: 208px;
+    margin-top: var(--space-1);
+  }
+  li {
+    justify-content: space-between;
+    height: var(--control);
+  }
+</style>

@@ -1,0 +1,92 @@
+<!-- Moving about in the document: from match to match, and closer or further. -->
+<script lang="ts">
+  import ChevronDownIcon from '@lucide/svelte/icons/chevron-down';
+  import ChevronUpIcon from '@lucide/svelte/icons/chevron-up';
+  import MinusIcon from '@lucide/svelte/icons/minus';
+  import PlusIcon from '@lucide/svelte/icons/plus';
+  import TypeIcon from '@lucide/svelte/icons/type';
+  import type { Snippet } from 'svelte';
+  import IconButton from '../controls/IconButton.svelte';
+  import { reader } from '../state/reader.svelte';
+  import { count, number } from '../text/format';
+
+  let { children }: { children?: Snippet } = $props();
+
+  const [one, many] = $derived(reader.focus.query.trim() ? ['match', 'matches'] : ['passage', 'passages']);
+  const position = $derived(reader.stops.findIndex((stop) => stop.index === reader.at?.index) + 1);
+</script>
+
+<div class="foot small figures">
+  <div class="group">
+    <IconButton
+      icon={ChevronUpIcon}
+      label="Previous {one}"
+      disabled={!reader.stops.length}
+      onclick={() => reader.step(-1)}
+    />
+    <IconButton
+      icon={ChevronDownIcon}
+      label="Next {one}"
+      disabled={!reader.stops.length}
+      onclick={() => reader.step(1)}
+    />
+    <span class="position clip" aria-live="polite">
+      {position ? `${number(position)} of ` : ''}{count(reader.stops.length, one, many)}
+    </span>
+  </div>
+  {@render children?.()}
+  <div class="group tools">
+    {#if reader.document?.outline.view === 'pages'}
+      <IconButton
+        icon={TypeIcon}
+        label="Show as text"
+        aria-pressed={reader.prefersText}
+        onclick={() => (reader.prefersText = !reader.prefersText)}
+      />
+    {/if}
+    <IconButton icon={MinusIcon} label="Zoom out" onclick={() => reader.zoomBy(-1)} />
+    <button class="zoom" title="Reset the zoom" onclick={() => (reader.zoom = 1)}>
+      {Math.round(reader.zoom * 100)}%
+    </button>
+    <IconButton icon={PlusIcon} label="Zoom in" onclick={() => reader.zoomBy(1)} />
+  </div>
+</div>
+
+<style>
+  .foot {
+    display: flex;
+    flex: none;
+    align-items: center;
+    justify-content: space-between;
+    gap: var(--space-1);
+    height: 36px;
+    padding: 0 var(--space-1);
+    border-top: var(--hairline);
+    background: var(--ground);
+    color: var(--text-soft);
+  }
+  .group {
+    display: flex;
+    align-items: center;
+    min-width: 0;
+  }
+  .tools {
+    flex: none;
+  }
+  .position {
+    padding-left: var(--space-half);
+  }
+  .zoom {
+    width: 44px;
+    height: var(--control);
+    text-align: center;
+  }
+  .zoom:hover {
+    background: var(--ground-pressed);
+  }
+  @container (width < 440px) {
+    .zoom {
+      display: none;
+    }
+  }
+</style>

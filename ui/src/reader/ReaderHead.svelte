@@ -1,0 +1,99 @@
+<script lang="ts">
+  import BookmarkPlusIcon from '@lucide/svelte/icons/bookmark-plus';
+  import FolderOpenIcon from '@lucide/svelte/icons/folder-open';
+  import LinkIcon from '@lucide/svelte/icons/link';
+  import QuoteIcon from '@lucide/svelte/icons/quote';
+  import SquareArrowOutUpRightIcon from '@lucide/svelte/icons/square-arrow-out-up-right';
+  import IconButton from '../controls/IconButton.svelte';
+  import { reader, type OpenDocument } from '../state/reader.svelte';
+  import { count } from '../text/format';
+  import { trail } from '../text/paths';
+
+  let { document }: { document: OpenDocument } = $props();
+
+  const { outline, hit } = $derived(document);
+  const offline = $derived(outline.stale === 'offline');
+</script>
+
+<div class="head">
+  <div class="name">
+    <h3 class="clip" dir="auto" title={outline.title}>{outline.title}</h3>
+    <p class="clip faint small" title={outline.path}>{trail(outline.path, outline.member, outline.title)}</p>
+  </div>
+  <div class="actions">
+    <IconButton icon={QuoteIcon} label="Copy as a quote" disabled={!reader.at} onclick={() => reader.copyQuote()} />
+    <IconButton
+      icon={BookmarkPlusIcon}
+      label="Add to the collection"
+      disabled={!reader.at}
+      onclick={() => reader.collect()}
+    />
+    <IconButton icon={LinkIcon} label="Copy path" onclick={() => reader.copyPath()} />
+    <IconButton icon={FolderOpenIcon} label="Show in folder" disabled={offline} onclick={() => reader.revealFile()} />
+    <button
+      class="button"
+      aria-label="Open"
+      title="Open in the default app"
+      disabled={offline}
+      onclick={() => reader.openFile()}
+    >
+      <SquareArrowOutUpRightIcon /><span class="word">Open</span>
+    </button>
+  </div>
+</div>
+{#if hit.copies.length}
+  <details class="small faint">
+    <summary>{count(hit.copies.length, 'identical copy', 'identical copies')}</summary>
+    <ul>
+      {#each hit.copies as path, index (index)}<li class="selectable">{path}</li>{/each}
+    </ul>
+  </details>
+{/if}
+
+<style>
+  .head {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: var(--space-1);
+    height: 56px;
+    padding: 0 var(--space-1h) 0 var(--space-2);
+    border-bottom: var(--hairline);
+    background: var(--ground);
+  }
+  .name {
+    flex: 1;
+    min-width: 0;
+  }
+  .actions {
+    display: flex;
+  }
+  .button {
+    --icon: 14px;
+    margin-left: var(--space-1);
+  }
+  details {
+    flex: none;
+    max-height: 30%;
+    padding: 0 var(--space-2);
+    overflow-y: auto;
+    border-bottom: var(--hairline);
+    background: var(--ground);
+  }
+  summary {
+    line-height: var(--control);
+  }
+  ul {
+    padding-bottom: var(--space-1);
+  }
+  @container (width < 440px) {
+    .word {
+      display: none;
+    }
+    .button {
+      width: var(--control);
+      margin-left: var(--space-half);
+      padding: 0;
+    }
+  }
+</style>

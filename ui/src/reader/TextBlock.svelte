@@ -1,0 +1,80 @@
+<script lang="ts">
+  import Spans from '../controls/Spans.svelte';
+  import type { Block } from './blocks';
+
+  let { block, focused }: { block: Block; focused: number | undefined } = $props();
+
+  const TAGS = { heading: 'h4', paragraph: 'p', code: 'pre' };
+</script>
+
+{#if block.kind === 'place'}
+  <div class="place caption row"><bdi class="clip">{block.text}</bdi></div>
+{:else if block.kind === 'table'}
+  <table>
+    <tbody>
+      {#each block.rows as { passage, cells }, row (row)}
+        <tr data-passage={passage} class={{ focused: passage === focused }}>
+          {#each cells as spans, cell (cell)}<td dir="auto"><Spans {spans} /></td>{/each}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+{:else}
+  <svelte:element this={TAGS[block.kind]} class={block.kind} dir="auto">
+    {#each block.runs as { passage, spans } (passage)}<span
+        data-passage={passage}
+        class={{ focused: passage === focused }}
+      >
+        <Spans {spans} />
+      </span>{/each}
+  </svelte:element>
+{/if}
+
+<style>
+  .place {
+    margin: var(--space-4) 0 var(--space-2);
+  }
+  .place::after {
+    flex: 1;
+    border-top: var(--hairline);
+    content: '';
+  }
+  .heading {
+    margin: 1.4em 0 0.5em;
+    font-size: 1.15em;
+    line-height: 1.35;
+  }
+  .place:first-child,
+  .heading:first-child {
+    margin-top: 0;
+  }
+  .paragraph {
+    margin-bottom: 0.9em;
+    white-space: pre-line;
+  }
+  .code {
+    margin-bottom: 1em;
+    font-size: 0.82em;
+    tab-size: 4;
+    white-space: pre-wrap;
+  }
+  table {
+    margin-bottom: 1em;
+    border-collapse: collapse;
+    font-size: 0.85em;
+    line-height: 1.4;
+    overflow-wrap: break-word;
+  }
+  td {
+    max-width: 32em;
+    padding: var(--space-half) var(--space-1);
+    border: var(--hairline);
+    vertical-align: top;
+  }
+  .focused {
+    background: var(--accent-wash);
+  }
+  span.focused {
+    padding-block: 0.2em;
+  }
+</style>

@@ -1,0 +1,93 @@
+<!-- Over a page's picture: the highlights, and its words, unseen but selectable. -->
+<script lang="ts" module>
+  const ruler = document.createElement('canvas').getContext('2d');
+  if (ruler) ruler.font = '100px sans-serif';
+
+  function widthInEms(text: string): number {
+    return (ruler?.measureText(text.trim()).width || 100) / 100;
+  }
+</script>
+
+<script lang="ts">
+  import type { PageWord } from '../api/types/PageWord';
+  import { bands, type Reason } from './bands';
+  import type { PageBox } from './layout';
+
+  let { words, box }: { words: PageWord[]; box: PageBox } = $props();
+
+  const REASONS: Reason[] = ['passage', 'meaning', 'word'];
+
+  /** Stretches each word over its picture. One that is far taller than wide runs down the page. */
+  const placed = $derived(
+    words.map((word) => {
+      const [width, height] = [word.width * box.width, word.height * box.height];
+      const ems = widthInEms(word.text);
+      const upright = ems < 1.5 || height < 1.5 * width;
+      const size = Math.max(1, upright ? height : width);
+      const stretch = `scaleX(${(upright ? width : height) / (ems * size)})`;
+      return { word, size, transform: upright ? stretch : `translateX(${size}px) rotate(90deg) ${stretch}` };
+    }),
+  );
+</script>
+
+{#each REASONS as reason (reason)}
+  {#each bands(words, reason) as { left, top, width, height }, index (index)}
+    <div
+      class="band {reason}"
+      style:left="{left * 100}%"
+      style:top="{top * 100}%"
+      style:width="{width * 100}%"
+      style:height="{height * 100}%"
+    ></div>
+  {/each}
+{/each}
+<div class="words selectable">
+  {#each placed as { word, size, transform }, index (index)}
+    <svelte:element
+      this={word.word || word.meaning ? 'mark' : 'span'}
+      class="text"
+      style:left="{word.left * 100}%"
+      style:top="{word.top * 100}%"
+      style:font-size="{size}px"
+      style:transform
+    >
+      {word.text}
+    </svelte:element>
+  {/each}
+</div>
+
+<style>
+  .band {
+    position: absolute;
+    box-sizing: content-box;
+    margin: -1px;
+    padding: 1px;
+    border-radius: 2px;
+  }
+  .passage {
+    background: var(--paper-passage);
+  }
+  .meaning {
+    background: var(--paper-meaning);
+  }
+  .word {
+    background: var(--paper-word);
+  }
+  .words {
+    position: absolute;
+    inset: 0;
+  }
+  .text {
+    position: absolute;
+    background: none;
+    color: transparent;
+    font-family: sans-serif;
+    line-height: 1;
+    white-space: pre;
+    transform-origin: 0 0;
+  }
+  .text::selection {
+    background: var(--paper-selection);
+    color: transparent;
+  }
+</style>

@@ -1,0 +1,127 @@
+<!-- A document's stored text. More of it loads as either end comes near. -->
+<script lang="ts">
+  import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
+  import { tick, untrack } from 'svelte';
+  import Banner from '../controls/Banner.svelte';
+  import { reader, type OpenDocument } from '../state/reader.svelte';
+  import { Stretch } from '../state/stretch.svelte';
+  import { watch } from '../state/watch.svelte';
+  import { date } from '../text/format';
+  import { toBlocks } from './blocks';
+  import ReaderFoot from './ReaderFoot.svelte';
+  import TextBlock from './TextBlock.svelte';
+
+  let { document }: { document: OpenDocument } = $props();
+
+  const { id, query, outline } = untrack(() => document);
+  const stretch = new Stretch(id, query, outline.passage_count);
+  let pane: HTMLElement | null;
+  /** The passage was clicked, so it is in view already. */
+  let clicked = false;
+
+  const blocks = $derived(
+    toBlocks(
+      stretch.passages.map((passage) => (passage.index === reader.passage?.index ? reader.passage : passage)),
+      outline.file_type,
+    ),
+  );
+
+  watch(
+    () => reader.at,
+    async (at) => {
+      const stay = clicked;
+      clicked = false;
+      await stretch.reach(at?.index ?? 0);
+      await tick();
+      if (!stay) showFocus();
+      await fill();
+    },
+  );
+
+  function showFocus(): void {
+    const spot = pane?.querySelector('.focused mark') ?? pane?.querySelector('.focused');
+    if (!pane || !spot) return;
+    const below = spot.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    if (below < 0 || below > pane.clientHeight / 2) pane.scrollTop += below - pane.clientHeight / 3;
+  }
+
+  async function fill(): Promise<void> {
+    if (!pane) return;
+    const { scrollTop, scrollHeight, clientHeight } = pane;
+    if (scrollTop < clientHeight && (await stretch.grow(-1))) {
+      await tick();
+      // WebKit does not anchor the view to its text when more is put above it.
+      if (pane) pane.scrollTop += pane.scrollHeight - scrollHeight;
+    } else if (scrollHeight - scrollTop < 2 * clientHeight && (await stretch.grow(1))) {
+      await tick();
+    } else return;
+    await fill();
+  }
+
+  function pointAtClick({ target }: MouseEvent): void {
+    const passage = target instanceof Element && target.closest<HTMLElement>('[data-passage]')?.dataset.passage;
+    if (!passage || !getSelection()?.isCollapsed) return;
+    clicked = true;
+    reader.point({ index: Number(passage), page: null });
+  }
+</script>
+
+{#if stretch.failure}<Banner icon={CircleAlertIcon} tone="danger">{stretch.failure.message}</Banner>{/if}
+<!-- From the keyboard, "next" and "previous" point at a passage. -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions -->
+<div
+  bind:this={pane}
+  class="pane"
+  role="document"
+  aria-label={outline.title}
+  tabindex="0"
+  onscroll={fill}
+  onclick={pointAtClick}
+>
+  <div class="text selectable" style:--zoom={reader.zoom}>
+    {#if outline.sender && stretch.passages[0]?.index === 0}
+      <dl>
+        <dt>Subject</dt>
+        <dd><strong><bdi>{outline.title}</bdi></strong></dd>
+        <dt>From</dt>
+        <dd><bdi>{outline.sender}</bdi></dd>
+        <dt>Date</dt>
+        <dd>{date(outline.date, true)}</dd>
+      </dl>
+    {/if}
+    {#each blocks as block (block.key)}
+      <TextBlock {block} focused={reader.at?.index} />
+    {/each}
+  </div>
+</div>
+<ReaderFoot />
+
+<style>
+  .pane {
+    flex: 1;
+    min-height: 0;
+    overflow: auto;
+    background: var(--ground);
+    overflow-anchor: none;
+  }
+  .text {
+    max-width: 46em;
+    margin: 0 auto;
+    padding: var(--space-3) clamp(var(--space-2), 6%, var(--space-6)) var(--space-6);
+    font-size: calc(var(--type-reading) * var(--zoom));
+    line-height: 1.65;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 0 var(--space-2);
+    margin-bottom: var(--space-3);
+    padding-bottom: var(--space-2);
+    border-bottom: var(--hairline);
+    font-size: 0.87em;
+  }
+  dt {
+    color: var(--text-faint);
+    white-space: nowrap;
+  }
+</style>

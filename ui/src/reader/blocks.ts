@@ -1,0 +1,92 @@
+// Passages, put back together into headings, paragraphs and tables.
+
+import type { Span } from '../api/types/Span';
+import type { TextPassage } from '../api/types/TextPassage';
+import { hasSlides } from '../text/format';
+
+/** The text of one passage within a block. */
+export interface Run {
+  passage: number;
+  spans: Span[];
+}
+
+export type Block = { key: string } & (
+  | { kind: 'place'; text: string }
+  | { kind: 'heading' | 'paragraph' | 'code'; runs: Run[] }
+  | { kind: 'table'; rows: { passage: number; cells: Span[][] }[] }
+);
+
+function textOf(spans: Span[]): string {
+  return spans.map((span) => span.text).join('');
+}
+
+/** Like `String.split`, keeping each piece's marks, also where a separator straddles two spans. */
+export function split(spans: Span[], separator: RegExp): Span[][] {
+  const text = textOf(spans);
+  const slice = (from: number, to: number): Span[] => {
+    let end = 0;
+    return spans.flatMap((span) => {
+      const start = end;
+      end += span.text.length;
+      return Math.max(from, start) < Math.min(to, end)
+        ? [{ ...span, text: text.slice(Math.max(from, start), Math.min(to, end)) }]
+        : [];
+    });
+  };
+  let from = 0;
+  const pieces = [...text.matchAll(separator)].map((match) => {
+    const piece = slice(from, match.index);
+    from = match.index + match[0].length;
+    return piece;
+  });
+  return [...pieces, slice(from, text.length)];
+}
+
+function filled(pieces: Span[][]): Span[][] {
+  return pieces.filter((piece) => textOf(piece).trim());
+}
+
+/** A tab that only indents a line is code, not a cell's edge. */
+function isTable(spans: Span[]): boolean {
+  const lines = textOf(spans).trim().split('\n');
+  return lines.filter((line) => /\S\t/.test(line)).length > lines.length / 2;
+}
+
+function placeName(passage: TextPassage, fileType: string): string | null {
+  if (passage.page === null) return passage.section;
+  return `${hasSlides(fileType) ? 'Slide' : 'Page'} ${passage.page_label ?? passage.page}`;
+}
+
+export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
+  const blocks: Block[] = [];
+  let lastPlace: string | null = null;
+  for (const passage of passages) {
+    const { index, preformatted, continues } = passage;
+    let made = 0;
+    const key = (): string => `${index}-${made++}`;
+    const place = placeName(passage, fileType);
+    const headings = filled(split(passage.headings, /\n/g));
+    if (place && place !== lastPlace && !headings.some((spans) => textOf(spans) === place)) {
+      blocks.push({ key: key(), kind: 'place', text: place });
+    }
+    lastPlace = place;
+    for (const spans of headings) blocks.push({ key: key(), kind: 'heading', runs: [{ passage: index, spans }] });
+
+    const whole = preformatted && !isTable(passage.body);
+    filled(whole ? [passage.body] : split(passage.body, /\n{2,}/g)).forEach((spans, position) => {
+      const before = position === 0 ? blocks.at(-1) : undefined;
+      if (isTable(spans)) {
+        const rows = filled(split(spans, /\n/g)).map((line) => ({ passage: index, cells: split(line, /\t/g) }));
+        if (before?.kind === 'table') before.rows.push(...rows);
+        else blocks.push({ key: key(), kind: 'table', rows });
+        return;
+      }
+      const kind = preformatted ? 'code' : 'paragraph';
+      if (continues && before?.kind === kind) {
+        const joint = { text: preformatted ? '\n' : ' ', word: false, meaning: false };
+        before.runs.push({ passage: index, spans: [joint, ...spans] });
+      } else blocks.push({ key: key(), kind, runs: [{ passage: index, spans }] });
+    });
+  }
+  return blocks;
+}

@@ -1,0 +1,120 @@
+<script lang="ts">
+  import ChevronDownIcon from '@lucide/svelte/icons/chevron-down';
+  import ChevronUpIcon from '@lucide/svelte/icons/chevron-up';
+  import Spans from '../controls/Spans.svelte';
+  import TypeIcon from '../controls/TypeIcon.svelte';
+  import { reader } from '../state/reader.svelte';
+  import { search } from '../state/search.svelte';
+  import { count, date, place } from '../text/format';
+  import { trail } from '../text/paths';
+  import type { Row } from './rows';
+
+  let { row }: { row: Row } = $props();
+
+  const { hit, passage, further } = $derived(row);
+  const where = $derived(passage ? place(passage, hit.file_type) : '');
+  const expanded = $derived(search.expanded.includes(row.key));
+</script>
+
+<!-- The list has the focus and handles the keys, and an option may hold no controls of its own. -->
+<!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+<div
+  id={row.key}
+  role="option"
+  aria-selected={search.selected === row.key}
+  class={['hit', { further, weak: hit.weak }]}
+  onclick={() => search.select(row)}
+  ondblclick={() => reader.openFile()}
+>
+  {#if further}
+    <div class="clip faint small" dir="auto">{where}</div>
+  {:else}
+    <div class="row faint">
+      <TypeIcon type={hit.file_type} />
+      <strong class="grow clip" dir="auto" title={hit.title}>{hit.title}</strong>
+      <span class="place clip small figures" dir="auto">{where}</span>
+    </div>
+  {/if}
+  {#if passage}<p class="snippet" dir="auto"><Spans spans={passage.snippet} /></p>{/if}
+  {#if !further}
+    <div class="row faint small">
+      {#if hit.offline}<span class="offline">Offline</span>{/if}
+      <span class="grow clip" title={hit.path}><bdi>{hit.sender ?? trail(hit.path, hit.member, hit.title)}</bdi></span>
+      {#if hit.copies.length}<span class="fact" title={hit.copies.join('\n')}>
+          +{count(hit.copies.length, 'copy', 'copies')}
+        </span>{/if}
+      <span class="fact">{date(hit.date)}</span>
+    </div>
+    {#if hit.passages.length > 1}
+      <span
+        role="presentation"
+        class="more small"
+        ondblclick={(event) => event.stopPropagation()}
+        onclick={(event) => {
+          event.stopPropagation();
+          search.toggle(hit);
+        }}
+      >
+        {count(hit.passages.length - 1, 'more passage')}{#if expanded}<ChevronUpIcon />{:else}<ChevronDownIcon />{/if}
+      </span>
+    {/if}
+  {/if}
+</div>
+
+<style>
+  .hit {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-half);
+    padding: var(--space-1h) var(--space-2);
+    border-bottom: var(--hairline);
+  }
+  .hit:hover {
+    background: var(--ground-side);
+  }
+  .hit[aria-selected='true'] {
+    background: var(--accent-wash);
+    box-shadow: inset 2px 0 var(--accent);
+  }
+  .further {
+    gap: 0;
+    padding-block: var(--space-1);
+    padding-left: 40px;
+  }
+  strong {
+    color: var(--text);
+  }
+  .place {
+    max-width: 36%;
+  }
+  .snippet {
+    display: -webkit-box;
+    overflow: hidden;
+    color: var(--text-soft);
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 5;
+    line-clamp: 5;
+  }
+  .weak strong,
+  .weak .snippet {
+    color: var(--text-faint);
+  }
+  .fact {
+    flex: none;
+  }
+  .offline {
+    color: var(--warning);
+  }
+  .more {
+    --icon: 12px;
+    display: flex;
+    align-items: center;
+    align-self: start;
+    gap: var(--space-half);
+    margin-block: -4px -6px;
+    color: var(--accent);
+    line-height: 24px;
+    cursor: pointer;
+  }
+</style>

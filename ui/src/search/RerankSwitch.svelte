@@ -1,0 +1,71 @@
+<script lang="ts">
+  import Dialog from '../controls/Dialog.svelte';
+  import Switch from '../controls/Switch.svelte';
+  import { library } from '../state/library.svelte';
+  import { models } from '../state/models.svelte';
+  import { search } from '../state/search.svelte';
+  import { settings } from '../state/settings.svelte';
+  import { bytes } from '../text/format';
+  import { api } from '../api/commands';
+  import type { ModelChoice } from '../api/types/ModelChoice';
+  import { attempt } from '../state/toasts.svelte';
+
+  /** The reranker that has to be downloaded first. */
+  let offer: ModelChoice | null = $state.raw(null);
+  const on = $derived(settings.value?.rerank ?? false);
+  const download = $derived(library.overview?.activity.download);
+
+  async function set(rerank: boolean): Promise<void> {
+    offer = null;
+    await settings.change({ rerank });
+    search.refresh();
+  }
+
+  async function turnOn(): Promise<void> {
+    const reranker = (await api.models()).find((choice) => choice.reranker);
+    models.failure = null;
+    if (reranker && !reranker.installed) offer = reranker;
+    else await set(true);
+  }
+</script>
+
+<Switch
+  {on}
+  label="Rerank"
+  title="Order the top hits again with a slower, more careful model"
+  onclick={() => attempt(on ? set(false) : turnOn())}
+>
+  Rerank
+</Switch>
+
+{#if offer}
+  {const { name, bytes: size } = $derived(offer)}
+  <Dialog title="Rerank the top hits" onclose={() => (offer = null)}>
+    <p class="text">
+      A reranker reads the top hits again beside your query and orders them more carefully, just after they first
+      appear. It needs the model <strong>{name}</strong>, which runs on this computer.
+    </p>
+    {#if models.failure}<p class="text failure" role="alert">{models.failure.message}</p>{/if}
+    <div class="row actions">
+      {#if download?.total_bytes}<progress aria-label="Download" value={download.done_bytes} max={download.total_bytes}
+        ></progress>{/if}
+      <button class="button primary" disabled={models.busy} onclick={async () => (await models.get(name)) && set(true)}>
+        {models.busy ? 'Downloading…' : `Download ${bytes(size)}`}
+      </button>
+    </div>
+  </Dialog>
+{/if}
+
+<style>
+  .text,
+  .actions {
+    font-size: var(--type-body);
+  }
+  .failure {
+    color: var(--danger);
+    overflow-wrap: anywhere;
+  }
+  .actions {
+    justify-content: end;
+  }
+</style>

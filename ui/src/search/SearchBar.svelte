@@ -1,0 +1,157 @@
+<script lang="ts">
+  import ArrowLeftIcon from '@lucide/svelte/icons/arrow-left';
+  import ArrowRightIcon from '@lucide/svelte/icons/arrow-right';
+  import ListFilterIcon from '@lucide/svelte/icons/list-filter';
+  import SearchIcon from '@lucide/svelte/icons/search';
+  import StarIcon from '@lucide/svelte/icons/star';
+  import XIcon from '@lucide/svelte/icons/x';
+  import IconButton from '../controls/IconButton.svelte';
+  import Keys from '../controls/Keys.svelte';
+  import { collection } from '../state/collection.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import { search } from '../state/search.svelte';
+  import { watch } from '../state/watch.svelte';
+  import { isComposing } from '../text/keys';
+  import { NO_FILTERS } from './filters';
+  import { handleListKey } from './listKeys';
+
+  let box: HTMLInputElement;
+  let composing = false;
+  const searching = $derived(navigation.page === 'search');
+  const saved = $derived(collection.saved(search.query, search.filters) !== undefined);
+
+  watch(
+    () => navigation.boxCalls,
+    () => {
+      box.focus();
+      box.select();
+    },
+  );
+
+  /** What an input method has not committed is no query yet. */
+  function typed(): void {
+    if (!composing && box.value !== search.query) navigation.edit({ query: box.value });
+  }
+
+  function clear(): void {
+    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS });
+    box.focus();
+  }
+
+  function pressed(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
+    if (event.key === 'Escape') {
+      event.preventDefault();
+      if (!searching) navigation.go('search');
+      else if (navigation.showsFilters) navigation.showsFilters = false;
+      else if (search.active) clear();
+    } else if (searching) handleListKey(event);
+    else if (event.key === 'Enter' || event.key === 'ArrowDown') navigation.go('search');
+  }
+</script>
+
+<div class="bar row" role="search">
+  <div class="history">
+    <IconButton
+      icon={ArrowLeftIcon}
+      label="Back"
+      disabled={!navigation.behind.length}
+      onclick={() => navigation.back()}
+    />
+    <IconButton
+      icon={ArrowRightIcon}
+      label="Forward"
+      disabled={!navigation.ahead.length}
+      onclick={() => navigation.forward()}
+    />
+  </div>
+  <div class="box row grow">
+    <SearchIcon />
+    <input
+      bind:this={box}
+      type="search"
+      class="grow"
+      dir="auto"
+      value={search.query}
+      aria-label="Search your documents"
+      placeholder="Search by meaning or by exact words"
+      aria-controls={searching && search.rows.length ? 'hits' : undefined}
+      aria-activedescendant={searching && search.rows.some((row) => row.key === search.selected)
+        ? search.selected
+        : undefined}
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+      oninput={typed}
+      onkeydown={pressed}
+      oncompositionstart={() => (composing = true)}
+      oncompositionend={() => {
+        composing = false;
+        typed();
+      }}
+    />
+    {#if search.query}
+      <IconButton icon={XIcon} label="Clear the search" onclick={clear} />
+    {:else}
+      <span class="hint row" aria-hidden="true"><Keys combination="Mod+K" /></span>
+    {/if}
+  </div>
+  {#if searching}
+    <IconButton
+      icon={StarIcon}
+      label="Save this search"
+      aria-pressed={saved}
+      disabled={!search.active}
+      onclick={() => collection.toggleSaved(search.query, search.filters)}
+    />
+    <button
+      class="button quiet"
+      aria-label="Filters"
+      aria-expanded={navigation.showsFilters}
+      onclick={() => (navigation.showsFilters = !navigation.showsFilters)}
+    >
+      <ListFilterIcon />Filters
+    </button>
+  {/if}
+</div>
+
+<style>
+  .bar {
+    flex: none;
+    height: var(--bar);
+    padding: 0 var(--space-1);
+    border-bottom: var(--hairline);
+  }
+  .history {
+    display: flex;
+  }
+  .box {
+    height: 34px;
+    padding: 0 2px 0 10px;
+    border: 1px solid var(--line-strong);
+    border-radius: 8px;
+    background: var(--ground-side);
+    color: var(--text-faint);
+  }
+  .box:has(input:focus) {
+    border-color: var(--accent);
+    background: var(--ground);
+  }
+  input {
+    height: 100%;
+    padding: 0;
+    border: 0;
+    outline: 0;
+    appearance: none;
+    background: none;
+    color: var(--text);
+    font-size: var(--type-reading);
+  }
+  input::-webkit-search-cancel-button,
+  input::-webkit-search-decoration {
+    display: none;
+  }
+  .hint {
+    padding-right: var(--space-half);
+  }
+</style>

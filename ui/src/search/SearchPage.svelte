@@ -1,0 +1,42 @@
+<script lang="ts">
+  import Splitter from '../controls/Splitter.svelte';
+  import Reader from '../reader/Reader.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import { search } from '../state/search.svelte';
+  import FilterChips from './FilterChips.svelte';
+  import FilterPanel from './FilterPanel.svelte';
+  import ModelOffer from './ModelOffer.svelte';
+  import ResultsPane from './ResultsPane.svelte';
+  import Start from './Start.svelte';
+
+  let width = $state(380);
+</script>
+
+<h2 class="unseen">Search</h2>
+<ModelOffer />
+{#if navigation.showsFilters}<FilterPanel />{/if}
+<FilterChips />
+{#if search.active}
+  <div class="panes">
+    <section class="results" aria-label="Results" style:width="{width}px"><ResultsPane /></section>
+    <Splitter name="results-width" label="Width of the results" min={264} max={720} bind:width />
+    <Reader />
+  </div>
+{:else}
+  <Start />
+{/if}
+
+<style>
+  .panes {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .results {
+    position: relative;
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    max-width: max(44%, 100% - 560px);
+  }
+</style>

@@ -1,0 +1,77 @@
+<!-- The search page before there is a query. -->
+<script lang="ts">
+  import ClockIcon from '@lucide/svelte/icons/clock';
+  import StarIcon from '@lucide/svelte/icons/star';
+  import { collection } from '../state/collection.svelte';
+  import { library } from '../state/library.svelte';
+  import { count } from '../text/format';
+  import KeptSearches from './KeptSearches.svelte';
+
+  const MOST_RECENT = 6;
+  const SYNTAX = [
+    ['"notice period"', 'This exact phrase'],
+    ['lease AND deposit', 'Both, anywhere in a document'],
+    ['flat OR apartment', 'Either of them'],
+    ['terminat*', 'Any ending'],
+    ['-draft', 'Without this word'],
+    ['type:pdf in:papers after:2024', 'Only these files'],
+  ];
+
+  const kept = $derived(collection.searches.value ?? []);
+  const documents = $derived(library.overview?.counts.documents ?? 0);
+</script>
+
+<!-- It scrolls in a small window, and may hold nothing else to take the focus. -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<section class="start" aria-label="Ways to search" tabindex="0">
+  <div class="column">
+    <div>
+      <h3 class="title">{documents ? `Search ${count(documents, 'document')}` : 'Nothing to search yet'}</h3>
+      <p class="faint">
+        {documents
+          ? 'Ask a question, describe what you remember, or type the exact words.'
+          : 'Documents can be searched as soon as they are read.'}
+      </p>
+    </div>
+    <KeptSearches title="Saved" icon={StarIcon} searches={kept.filter(({ saved }) => saved)} />
+    <KeptSearches title="Recent" icon={ClockIcon} searches={kept.filter(({ saved }) => !saved).slice(0, MOST_RECENT)} />
+    <div>
+      <h3 class="caption">To be exact</h3>
+      <dl>
+        {#each SYNTAX as [example, meaning] (example)}
+          <div class="row">
+            <dt class="grow"><code>{example}</code></dt>
+            <dd class="faint">{meaning}</dd>
+          </div>
+        {/each}
+      </dl>
+    </div>
+  </div>
+</section>
+
+<style>
+  .start {
+    flex: 1;
+    min-height: 0;
+    padding: var(--space-6) var(--space-4);
+    overflow-y: auto;
+  }
+  .column {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-4);
+    max-width: 560px;
+    margin: 0 auto;
+  }
+  .title {
+    font-size: var(--type-title);
+  }
+  dl {
+    margin-top: var(--space-half);
+  }
+  dl > div {
+    height: var(--space-4);
+    border-bottom: var(--hairline);
+    color: var(--text-soft);
+  }
+</style>

@@ -1,0 +1,45 @@
+// Filters as values, and as the chips that show them.
+
+import type { Filters } from '../api/types/Filters';
+import { fileName } from '../text/paths';
+
+export const NO_FILTERS: Filters = { within: [], types: [], after: null, before: null, sender: null };
+
+export interface Chip {
+  kind: string;
+  value: string;
+  /** The filters that remain when this chip is removed. */
+  without: Filters;
+}
+
+export function toggled(list: string[], entry: string): string[] {
+  return list.includes(entry) ? list.filter((other) => other !== entry) : [...list, entry];
+}
+
+export function chips(filters: Filters): Chip[] {
+  const chip = (kind: string, value: string, change: Partial<Filters>): Chip => ({
+    kind,
+    value,
+    without: { ...filters, ...change },
+  });
+  const { within, types, after, before, sender } = filters;
+  return [
+    ...within.map((path) => chip('In', fileName(path), { within: toggled(within, path) })),
+    ...types.map((type) => chip('Type', type.toUpperCase(), { types: toggled(types, type) })),
+    ...(after ? [chip('Since', after, { after: null })] : []),
+    ...(before ? [chip('Before', before, { before: null })] : []),
+    ...(sender ? [chip('From', sender, { sender: null })] : []),
+  ];
+}
+
+export function sameFilters(a: Filters, b: Filters): boolean {
+  const key = (filters: Filters): string =>
+    JSON.stringify([
+      [...filters.within].sort(),
+      [...filters.types].sort(),
+      filters.after,
+      filters.before,
+      filters.sender,
+    ]);
+  return key(a) === key(b);
+}

@@ -1,0 +1,27 @@
+// The keys that the search box and the list of hits share.
+
+import { search } from '../state/search.svelte';
+import { isComposing } from '../text/keys';
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 5, PageUp: -5 };
+
+function read(): void {
+  if (search.selected === null) return search.move(1);
+  document.querySelector<HTMLElement>('[role=document]')?.focus();
+}
+
+/** In a text field, Right belongs to the caret until it is at the end. */
+function caretIsFree({ target }: KeyboardEvent): boolean {
+  return !(target instanceof HTMLInputElement) || target.selectionStart === target.value.length;
+}
+
+export function handleListKey(event: KeyboardEvent): void {
+  if (isComposing(event) || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+  const step = STEPS[event.key];
+  const row = search.rows.find(({ key }) => key === search.selected);
+  if (step) search.move(step);
+  else if (event.key === 'Enter') read();
+  else if (event.key === 'ArrowRight' && row && caretIsFree(event)) search.toggle(row.hit);
+  else return;
+  event.preventDefault();
+}

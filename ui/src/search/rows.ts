@@ -1,0 +1,45 @@
+// The list of hits as rows, and how a new answer joins one that is on show.
+
+import type { Hit } from '../api/types/Hit';
+import type { PassageHit } from '../api/types/PassageHit';
+
+/** A hit with its best passage, or one of its further passages. */
+export interface Row {
+  /** Also the id of the row's element. */
+  key: string;
+  hit: Hit;
+  passage: PassageHit | undefined;
+  further: boolean;
+}
+
+export function hitKey(hit: Hit): string {
+  return `hit-${hit.id.file}-${hit.id.document}`;
+}
+
+export function toRows(hits: Hit[], expanded: string[]): Row[] {
+  return hits.flatMap((hit) => {
+    const key = hitKey(hit);
+    const [best, ...others] = hit.passages;
+    const further = expanded.includes(key) ? others : [];
+    return [
+      { key, hit, passage: best, further: false },
+      ...further.map((passage) => ({ key: `${key}-${passage.index}`, hit, passage, further: true })),
+    ];
+  });
+}
+
+export function sameOrder(a: Hit[], b: Hit[]): boolean {
+  return a.map(hitKey).join() === b.map(hitKey).join();
+}
+
+/** The shown hits in their order, each with what the new answer says of it. */
+export function updatedInPlace(shown: Hit[], fresh: Hit[]): Hit[] {
+  const byKey = new Map(fresh.map((hit) => [hitKey(hit), hit]));
+  return shown.map((hit) => byKey.get(hitKey(hit)) ?? hit);
+}
+
+/** The shown hits untouched, and then those that are new. */
+export function extended(shown: Hit[], fresh: Hit[]): Hit[] {
+  const keys = new Set(shown.map(hitKey));
+  return [...shown, ...fresh.filter((hit) => !keys.has(hitKey(hit)))];
+}

@@ -1,0 +1,67 @@
+// The open library, and the work on it.
+
+import { api } from '../api/commands';
+import { toFailure } from '../api/failure';
+import type { Failure } from '../api/types/Failure';
+import type { Overview } from '../api/types/Overview';
+import type { Source } from '../api/types/Source';
+import { attempt } from './toasts.svelte';
+
+class Library {
+  overview: Overview | null = $state.raw(null);
+  /** Why no library is open. */
+  failure: Failure | null = $state.raw(null);
+  /** Whether files are being dragged over the window. */
+  dragging = $state(false);
+
+  path: string | null = $derived(this.overview?.library ?? null);
+  sources: Source[] = $derived(this.overview?.sources ?? []);
+  /** Changes whenever a search might give something else. */
+  revision: string = $derived.by(() => {
+    const { counts, model } = this.overview ?? {};
+    return JSON.stringify([counts, model?.name, model?.ready, this.sources.map((source) => source.offline)]);
+  });
+  #updates = 0;
+
+  update(overview: Overview): void {
+    this.#updates += 1;
+    this.overview = overview;
+    this.failure = null;
+  }
+
+  async load(): Promise<void> {
+    const before = this.#updates;
+    try {
+      const overview = await api.overview();
+      // An event that overtook this answer is newer.
+      if (before === this.#updates) this.update(overview);
+    } catch (error) {
+      this.overview = null;
+      this.failure = toFailure(error);
+    }
+  }
+
+  /** With no path, the user picks a file. */
+  open(path: string | null = null): Promise<void> {
+    return this.#replace(api.openLibrary(path));
+  }
+
+  create(): Promise<void> {
+    return this.#replace(api.newLibrary());
+  }
+
+  rebuild(): Promise<void> {
+    return this.#replace(api.rebuildLibrary());
+  }
+
+  add(kind: 'folders' | 'files'): Promise<boolean> {
+    return attempt(api.pickSources(kind === 'folders'));
+  }
+
+  async #replace(call: Promise<void>): Promise<void> {
+    await attempt(call);
+    await this.load();
+  }
+}
+
+export const library = new Library();

@@ -1,0 +1,89 @@
+// Where the user is, and the way back.
+
+import type { Filters } from '../api/types/Filters';
+import { NO_QUESTION, search, type Question } from './search.svelte';
+
+export type PageName = 'search' | 'collection' | 'problems' | 'models' | 'settings' | 'about';
+
+interface Visit {
+  page: PageName;
+  question: Question;
+}
+
+const MOST_VISITS = 100;
+
+export class Navigation {
+  page: PageName = $state('search');
+  showsFilters = $state(false);
+  showsShortcuts = $state(false);
+  /** Goes up to ask the search box to take the focus. */
+  boxCalls = $state(0);
+  behind: Visit[] = $state.raw([]);
+  ahead: Visit[] = $state.raw([]);
+
+  go(page: PageName): void {
+    if (page === this.page) return;
+    this.#leave();
+    this.page = page;
+  }
+
+  toSearchBox(): void {
+    this.go('search');
+    this.boxCalls += 1;
+  }
+
+  /** Edits the search. Only one that led to a hit is worth coming back to, so keys do not fill the history. */
+  edit(change: Partial<Question>): void {
+    if (this.page !== 'search' || search.selected !== null) this.#leave();
+    this.page = 'search';
+    search.ask(change);
+  }
+
+  /** Starts another search. */
+  find(query: string, filters: Filters): void {
+    this.#leave();
+    this.page = 'search';
+    search.ask({ query, filters });
+    this.boxCalls += 1;
+  }
+
+  back(): void {
+    const visit = this.behind.at(-1);
+    if (!visit) return;
+    this.behind = this.behind.slice(0, -1);
+    this.ahead = [...this.ahead, this.#here];
+    this.#restore(visit);
+  }
+
+  forward(): void {
+    const visit = this.ahead.at(-1);
+    if (!visit) return;
+    this.ahead = this.ahead.slice(0, -1);
+    this.behind = [...this.behind, this.#here];
+    this.#restore(visit);
+  }
+
+  reset(): void {
+    this.behind = [];
+    this.ahead = [];
+    this.showsFilters = false;
+    this.page = 'search';
+    search.ask(NO_QUESTION);
+  }
+
+  get #here(): Visit {
+    return { page: this.page, question: search.question };
+  }
+
+  #leave(): void {
+    this.behind = [...this.behind, this.#here].slice(-MOST_VISITS);
+    this.ahead = [];
+  }
+
+  #restore({ page, question }: Visit): void {
+    this.page = page;
+    if (JSON.stringify(question) !== JSON.stringify(search.question)) search.ask(question);
+  }
+}
+
+export const navigation = new Navigation();

@@ -1,0 +1,257 @@
+// The query and its hits. A key gets a quick answer; a rest in typing gets a refined one.
+
+import { api } from '../api/commands';
+import { toFailure } from '../api/failure';
+import type { Failure } from '../api/types/Failure';
+import type { Filters } from '../api/types/Filters';
+import type { Hit } from '../api/types/Hit';
+import type { Mode } from '../api/types/Mode';
+import type { Results } from '../api/types/Results';
+import type { SearchRequest } from '../api/types/SearchRequest';
+import { chips, NO_FILTERS } from '../search/filters';
+import { extended, hitKey, sameOrder, toRows, updatedInPlace, type Row } from '../search/rows';
+import { collection } from './collection.svelte';
+import { Lane } from './lane';
+import { reader } from './reader.svelte';
+import { settings } from './settings.svelte';
+
+/** A tall window's worth, and few enough to draw within a frame or two. */
+export const PAGE_OF_HITS = 15;
+/** Longer than the gap between two keys of a steady typist. */
+export const REST_MS = 250;
+/** How often, at most, a changing library is asked again. */
+export const RECHECK_MS = 1500;
+
+/** All that is needed to come back to a search. */
+export interface Question {
+  query: string;
+  filters: Filters;
+  mode: Mode;
+  limit: number;
+  expanded: string[];
+  selected: string | null;
+}
+
+export const NO_QUESTION: Question = {
+  query: '',
+  filters: NO_FILTERS,
+  mode: 'hybrid',
+  limit: PAGE_OF_HITS,
+  expanded: [],
+  selected: null,
+};
+
+export class Search {
+  query = $state('');
+  filters: Filters = $state.raw(NO_FILTERS);
+  mode: Mode = $state('hybrid');
+  results: Results | null = $state.raw(null);
+  failure: Failure | null = $state.raw(null);
+  /** The key of the selected row. */
+  selected: string | null = $state(null);
+  /** The keys of the hits that show all their passages. */
+  expanded: string[] = $state.raw([]);
+  /** There are newer results, held back because the user is in the list. */
+  outdated = $state(false);
+  /** Counts the times that the list was replaced, so that it can scroll back to the top. */
+  answers = $state(0);
+  /** Whether the pointer has moved over the list since the last question. */
+  hovered = false;
+
+  active: boolean = $derived(this.query.trim() !== '' || chips(this.filters).length > 0);
+  rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded));
+
+  #limit = PAGE_OF_HITS;
+  /** An answer counts only if no other question was put since it was asked for. */
+  #turn = 0;
+  #waiting = false;
+  #selectFirst = false;
+  #remembered = false;
+  /** The last answer as it came, before any refining. */
+  #plain: Hit[] = [];
+  #quick = new Lane();
+  #refining = new Lane();
+  #rechecking = new Lane();
+  #rest: ReturnType<typeof setTimeout> | undefined;
+  #recheckDue = false;
+
+  get question(): Question {
+    const { query, filters, mode, expanded, selected } = this;
+    return { query, filters, mode, expanded, selected, limit: this.#limit };
+  }
+
+  /** The request behind the list as it stands once typing rests. */
+  get request(): SearchRequest {
+    return { ...this.#quickRequest(), explain: true, rerank: settings.value?.rerank ?? false };
+  }
+
+  /** Changes the question. What `change` does not name stays, but the list starts afresh. */
+  ask(change: Partial<Question>): void {
+    const question = { ...this.question, limit: PAGE_OF_HITS, expanded: [], selected: null, ...change };
+    this.query = question.query;
+    this.filters = question.filters;
+    this.mode = question.mode;
+    this.expanded = question.expanded;
+    this.selected = question.selected;
+    this.#limit = question.limit;
+    this.#selectFirst = this.#remembered = this.hovered = false;
+    this.outdated = false;
+    reader.close();
+    this.#send(this.#quickRequest(), (results) => this.#replace(results));
+    if (!this.active) this.results = this.failure = null;
+  }
+
+  /** Asks the same again, for the final order at once. The selection stays if its hit is still there. */
+  refresh(): void {
+    this.#send(this.request, (results) => this.#replace(results));
+    this.outdated = false;
+  }
+
+  more(): void {
+    const shown = this.results;
+    if (!shown?.more || this.#waiting) return;
+    this.#limit += PAGE_OF_HITS;
+    this.#send(
+      this.#quickRequest(),
+      (results) => (this.results = { ...results, results: extended(shown.results, results.results) }),
+    );
+  }
+
+  select(row: Row): void {
+    this.selected = row.key;
+    reader.open(row.hit, row.passage, this.query);
+    if (!this.#remembered) void collection.remember(this.query, this.filters);
+    this.#remembered = true;
+  }
+
+  deselect(): void {
+    this.selected = null;
+    reader.close();
+  }
+
+  /** Moves the selection by so many rows. Ahead of an answer, it waits for that answer's first row. */
+  move(step: number): void {
+    if (this.#waiting && this.selected === null) {
+      this.#selectFirst = true;
+      return;
+    }
+    const at = this.rows.findIndex((row) => row.key === this.selected);
+    const row = this.rows[Math.max(0, Math.min(at + step, this.rows.length - 1))];
+    if (row && row.key !== this.selected) this.select(row);
+  }
+
+  /** Shows or hides a hit's further passages. */
+  toggle(hit: Hit): void {
+    const key = hitKey(hit);
+    this.expanded = this.expanded.includes(key)
+      ? this.expanded.filter((other) => other !== key)
+      : [...this.expanded, key];
+    if (this.selected?.startsWith(`${key}-`)) this.selected = key;
+  }
+
+  /** Takes note that indexing has changed the library. */
+  libraryChanged(): void {
+    if (this.#recheckDue) return;
+    this.#recheckDue = true;
+    setTimeout(() => {
+      this.#recheckDue = false;
+      if (this.#waiting) return this.libraryChanged();
+      if (!this.active || (this.outdated && this.#held)) return;
+      this.#aside(this.#rechecking, this.#quickRequest(), (results) => this.#rechecked(results));
+    }, RECHECK_MS);
+  }
+
+  /** Whether a change of order would move something from under the user. */
+  get #held(): boolean {
+    return this.rows.length > 0 && (this.selected !== null || this.hovered);
+  }
+
+  #quickRequest(): SearchRequest {
+    const { query, filters, mode } = this;
+    // The last word stays a prefix when typing rests, or hits would vanish a moment after they came.
+    return { query, filters, mode, limit: this.#limit, typing: /\S$/.test(query), rerank: false, explain: false };
+  }
+
+  #send(request: SearchRequest, show: (results: Results) => void): void {
+    const turn = ++this.#turn;
+    clearTimeout(this.#rest);
+    this.#waiting = this.active;
+    if (!this.active) return;
+    this.#quick.run(async () => {
+      if (turn !== this.#turn) return;
+      try {
+        const results = await api.search(request);
+        if (turn !== this.#turn) return;
+        this.#waiting = false;
+        this.failure = null;
+        this.#plain = results.results;
+        show(results);
+        if (!request.explain) this.#refineAtRest();
+      } catch (error) {
+        if (turn !== this.#turn) return;
+        this.#waiting = false;
+        this.failure = toFailure(error);
+        this.results = null;
+      }
+    });
+  }
+
+  #replace(results: Results): void {
+    this.results = results;
+    this.outdated = false;
+    this.answers += 1;
+    const row = this.#selectFirst ? this.rows[0] : this.rows.find((row) => row.key === this.selected);
+    this.#selectFirst = false;
+    if (row) this.select(row);
+    else this.deselect();
+  }
+
+  #refineAtRest(): void {
+    clearTimeout(this.#rest);
+    if (!this.query.trim() || !this.rows.length) return;
+    this.#rest = setTimeout(
+      () => this.#aside(this.#refining, this.request, (results) => this.#refined(results)),
+      REST_MS,
+    );
+  }
+
+  #refined(results: Results): void {
+    const shown = this.results?.results ?? [];
+    if (this.#held && !sameOrder(shown, results.results)) {
+      this.results = { ...results, results: updatedInPlace(shown, results.results) };
+      this.outdated = true;
+    } else {
+      this.results = results;
+    }
+  }
+
+  #rechecked(results: Results): void {
+    if (this.results && sameOrder(this.#plain, results.results)) {
+      this.results = { ...results, results: this.results.results };
+    } else if (this.#held) {
+      this.outdated = true;
+    } else {
+      this.#plain = results.results;
+      this.results = results;
+      this.failure = null;
+      this.outdated = false;
+      this.#refineAtRest();
+    }
+  }
+
+  /** Asks without holding up the next key. If it fails, the hits on show are still good, so it only leaves a notice. */
+  #aside(lane: Lane, request: SearchRequest, show: (results: Results) => void): void {
+    const turn = this.#turn;
+    lane.run(async () => {
+      if (turn !== this.#turn) return;
+      try {
+        const results = await api.search(request);
+        if (turn === this.#turn) show(results);
+      } catch (error) {
+        if (turn === this.#turn && this.results) this.results = { ...this.results, notice: toFailure(error).message };
+      }
+    });
+  }
+}
+
+export const search = new Search();

@@ -1,0 +1,89 @@
+// The keys that work anywhere in the window. The sheet of shortcuts is drawn from the same table.
+
+import { IS_MAC, matches } from '../text/keys';
+import { collection } from './collection.svelte';
+import { navigation, type PageName } from './navigation.svelte';
+import { reader } from './reader.svelte';
+import { search } from './search.svelte';
+
+export interface Shortcut {
+  does: string;
+  keys: string[];
+  /** Absent where the focused control handles the key itself. */
+  run?: () => unknown;
+  /** The item of the native menu that does the same. */
+  menu?: string;
+}
+
+function toPage(page: PageName, does: string, keys: string[]): Shortcut {
+  return { does, keys, menu: page, run: () => navigation.go(page) };
+}
+
+function onSearchPage(run: () => unknown): () => unknown {
+  return () => navigation.page === 'search' && run();
+}
+
+export const SHORTCUTS: Record<string, Shortcut[]> = {
+  Searching: [
+    { does: 'Go to the search box', keys: ['Mod+K', '/'], menu: 'search', run: () => navigation.toSearchBox() },
+    { does: 'Next or previous hit', keys: ['ArrowDown', 'ArrowUp'] },
+    { does: 'More passages of the hit', keys: ['ArrowRight'] },
+    { does: 'Read the hit', keys: ['Enter'] },
+    { does: 'Step back, then clear', keys: ['Escape'] },
+    {
+      does: 'Filters',
+      keys: ['Mod+Shift+F'],
+      run: onSearchPage(() => (navigation.showsFilters = !navigation.showsFilters)),
+    },
+    {
+      does: 'Save the search',
+      keys: ['Mod+S'],
+      run: onSearchPage(() => search.active && collection.toggleSaved(search.query, search.filters)),
+    },
+    { does: 'Refresh the results', keys: ['Mod+R'], run: onSearchPage(() => search.refresh()) },
+  ],
+  Reading: [
+    { does: 'Next match', keys: ['Mod+G', 'F3'], run: onSearchPage(() => reader.step(1)) },
+    { does: 'Previous match', keys: ['Mod+Shift+G', 'Shift+F3'], run: onSearchPage(() => reader.step(-1)) },
+    { does: 'Zoom in', keys: ['Mod+=', 'Mod++'], run: onSearchPage(() => reader.zoomBy(1)) },
+    { does: 'Zoom out', keys: ['Mod+-'], run: onSearchPage(() => reader.zoomBy(-1)) },
+    { does: 'Reset the zoom', keys: ['Mod+0'], run: onSearchPage(() => (reader.zoom = 1)) },
+  ],
+  'Taking it away': [
+    { does: 'Copy as a quote', keys: ['Mod+Shift+C'], run: onSearchPage(() => reader.copyQuote()) },
+    { does: 'Add to the collection', keys: ['Mod+D'], run: onSearchPage(() => reader.collect()) },
+    { does: 'Open the file', keys: ['Mod+Enter'], run: onSearchPage(() => reader.openFile()) },
+    { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: onSearchPage(() => reader.revealFile()) },
+  ],
+  'Getting around': [
+    // On a Mac, Option and an arrow moves by a word.
+    { does: 'Back', keys: [IS_MAC ? 'Mod+[' : 'Alt+ArrowLeft'], menu: 'back', run: () => navigation.back() },
+    { does: 'Forward', keys: [IS_MAC ? 'Mod+]' : 'Alt+ArrowRight'], menu: 'forward', run: () => navigation.forward() },
+    { does: 'Search', keys: ['Mod+1'], run: () => navigation.toSearchBox() },
+    toPage('collection', 'Collection', ['Mod+2']),
+    toPage('problems', 'Problems', ['Mod+3']),
+    toPage('models', 'Models', ['Mod+4']),
+    toPage('settings', 'Settings', ['Mod+,']),
+    toPage('about', 'About', ['F1']),
+    {
+      does: 'Keyboard shortcuts',
+      keys: ['Mod+/', '?'],
+      menu: 'shortcuts',
+      run: () => (navigation.showsShortcuts = true),
+    },
+  ],
+};
+
+const ALL = Object.values(SHORTCUTS).flat();
+
+export function runMenuItem(id: string): void {
+  ALL.find((shortcut) => shortcut.menu === id)?.run?.();
+}
+
+export function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
+  const shortcut = ALL.find(({ keys, run }) => run && keys.some((key) => matches(key, event)));
+  if (!shortcut) return;
+  event.preventDefault();
+  shortcut.run?.();
+}
