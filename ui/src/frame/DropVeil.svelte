@@ -1,0 +1,25 @@
+<script lang="ts">
+  import FolderDownIcon from '@lucide/svelte/icons/folder-down';
+  import Blank from '../controls/Blank.svelte';
+</script>
+
+<aside aria-label="Drop target">
+  <Blank
+    icon={FolderDownIcon}
+    title="Drop to add to the library"
+    text="Files are read where they are, and never copied or changed."
+  />
+</aside>
+
+<style>
+  aside {
+    position: fixed;
+    z-index: 2;
+    display: flex;
+    inset: var(--space-1);
+    border: 1.5px dashed var(--accent);
+    border-radius: var(--radius-large);
+    background: var(--accent-wash);
+    opacity: 0.96;
+  }
+</style>

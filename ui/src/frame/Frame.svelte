@@ -1,0 +1,71 @@
+<script lang="ts">
+  import type { Overview } from '../api/types/Overview';
+  import Splitter from '../controls/Splitter.svelte';
+  import AboutPage from '../pages/AboutPage.svelte';
+  import CollectionPage from '../pages/CollectionPage.svelte';
+  import ModelsPage from '../pages/ModelsPage.svelte';
+  import ProblemsPage from '../pages/ProblemsPage.svelte';
+  import SettingsPage from '../pages/SettingsPage.svelte';
+  import SearchBar from '../search/SearchBar.svelte';
+  import SearchPage from '../search/SearchPage.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import Sidebar from './Sidebar.svelte';
+  import StatusBar from './StatusBar.svelte';
+
+  let { overview }: { overview: Overview } = $props();
+
+  const PAGES = {
+    search: SearchPage,
+    collection: CollectionPage,
+    problems: ProblemsPage,
+    models: ModelsPage,
+    settings: SettingsPage,
+    about: AboutPage,
+  };
+  const Page = $derived(PAGES[navigation.page]);
+  let width = $state(216);
+</script>
+
+<div class="frame">
+  <div class="body">
+    <nav aria-label="Kindred">
+      <div class="side" style:width="{width}px"><Sidebar {overview} /></div>
+      <Splitter name="sidebar-width" label="Width of the sidebar" min={168} max={360} bind:width />
+    </nav>
+    <main>
+      {#if overview.sources.length}<SearchBar />{/if}
+      <Page />
+    </main>
+  </div>
+  <StatusBar {overview} />
+</div>
+
+<style>
+  .frame,
+  main,
+  .side {
+    display: flex;
+    flex-direction: column;
+  }
+  .frame {
+    height: 100%;
+  }
+  .body {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  nav {
+    display: flex;
+    flex: none;
+  }
+  .side {
+    max-width: 22vw;
+    background: var(--ground-side);
+  }
+  main {
+    position: relative;
+    flex: 1;
+    min-width: 0;
+  }
+</style>

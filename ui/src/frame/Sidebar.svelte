@@ -1,0 +1,93 @@
+<script lang="ts">
+  import BookmarkIcon from '@lucide/svelte/icons/bookmark';
+  import BoxIcon from '@lucide/svelte/icons/box';
+  import FilePlusIcon from '@lucide/svelte/icons/file-plus';
+  import FolderPlusIcon from '@lucide/svelte/icons/folder-plus';
+  import InfoIcon from '@lucide/svelte/icons/info';
+  import KeyboardIcon from '@lucide/svelte/icons/keyboard';
+  import SearchIcon from '@lucide/svelte/icons/search';
+  import SettingsIcon from '@lucide/svelte/icons/settings';
+  import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
+  import type { Overview } from '../api/types/Overview';
+  import IconButton from '../controls/IconButton.svelte';
+  import { NO_FILTERS } from '../search/filters';
+  import { collection } from '../state/collection.svelte';
+  import { library } from '../state/library.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import { search } from '../state/search.svelte';
+  import type { PageName } from '../state/navigation.svelte';
+  import Logo from './Logo.svelte';
+  import SidebarItem from './SidebarItem.svelte';
+  import Sources from './Sources.svelte';
+
+  let { overview }: { overview: Overview } = $props();
+
+  function leadsTo(page: PageName): { current: boolean; onclick: () => void } {
+    return { current: navigation.page === page, onclick: () => navigation.go(page) };
+  }
+
+  /** A second click leads on to the saved and recent searches. */
+  function toSearch(): void {
+    if (navigation.page === 'search' && search.active) navigation.find('', NO_FILTERS);
+    else navigation.toSearchBox();
+  }
+</script>
+
+<h1 class="row"><Logo size={24} />Kindred</h1>
+<div class="group">
+  <SidebarItem icon={SearchIcon} label="Search" current={navigation.page === 'search'} onclick={toSearch} />
+  <SidebarItem
+    icon={BookmarkIcon}
+    label="Collection"
+    count={collection.quotes.value?.length}
+    {...leadsTo('collection')}
+  />
+  <SidebarItem
+    icon={TriangleAlertIcon}
+    label="Problems"
+    count={overview.counts.problem_count}
+    {...leadsTo('problems')}
+  />
+</div>
+<h2 class="caption">Sources</h2>
+<div class="group sources">
+  <Sources />
+  <SidebarItem icon={FolderPlusIcon} label="Add folder" quiet onclick={() => library.add('folders')} />
+  <SidebarItem icon={FilePlusIcon} label="Add files" quiet onclick={() => library.add('files')} />
+</div>
+<div class="group end">
+  <SidebarItem icon={BoxIcon} label="Models" {...leadsTo('models')} />
+  <SidebarItem icon={SettingsIcon} label="Settings" {...leadsTo('settings')} />
+  <div class="about">
+    <SidebarItem icon={InfoIcon} label="About" {...leadsTo('about')} />
+    <IconButton icon={KeyboardIcon} label="Keyboard shortcuts" onclick={() => (navigation.showsShortcuts = true)} />
+  </div>
+</div>
+
+<style>
+  h1 {
+    flex: none;
+    height: var(--bar);
+    padding: 0 var(--space-1h);
+    font-size: var(--type-reading);
+  }
+  h2 {
+    padding: var(--space-3) var(--space-2) var(--space-half);
+  }
+  .group {
+    padding: 0 var(--space-1);
+  }
+  .sources {
+    flex: 1;
+    min-height: 0;
+    overflow: hidden auto;
+  }
+  .end {
+    padding-block: var(--space-1);
+  }
+  .about {
+    display: flex;
+    align-items: center;
+    gap: var(--space-half);
+  }
+</style>

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { api } from '../api/commands';
+  import type { Source } from '../api/types/Source';
+  import Dialog from '../controls/Dialog.svelte';
+  import { attempt } from '../state/toasts.svelte';
+  import { count } from '../text/format';
+
+  let { source, onclose }: { source: Source; onclose: () => void } = $props();
+
+  let patterns = $state(untrack(() => source.exclusions.join('\n')));
+  let removing = $state(false);
+
+  /** Closes first: a failure's toast cannot be reached behind a modal sheet. */
+  function finish(call: Promise<void>, note?: string): void {
+    onclose();
+    void attempt(call, note);
+  }
+
+  function save(): void {
+    finish(
+      api.setExclusions(
+        source.id,
+        patterns.split('\n').filter((line) => line.trim()),
+      ),
+      'Exclusions saved',
+    );
+  }
+</script>
+
+<Dialog title={removing ? `Remove ${source.name}?` : source.name} {onclose}>
+  {#if removing}
+    <p>
+      Kindred forgets its {count(source.documents, 'document')} and all their text. The files themselves are not touched.
+    </p>
+    <div class="row">
+      <span class="grow"></span>
+      <button class="button" onclick={() => (removing = false)} {@attach (button) => button.focus()}>Keep</button>
+      <button class="button danger" onclick={() => finish(api.removeSource(source.id), 'Source removed')}>
+        Remove source
+      </button>
+    </div>
+  {:else}
+    <div>
+      <p class="selectable">{source.path}</p>
+      <p class="faint">{count(source.documents, 'document')}</p>
+    </div>
+    {#if source.offline}
+      <p class="note">
+        This source is offline. Its documents stay searchable. Connect its drive, or locate it if it has moved.
+      </p>
+    {:else if source.unwatched}
+      <p class="note">{source.unwatched}</p>
+    {/if}
+    {#if source.is_folder}
+      <label>
+        <strong>Leave out</strong>
+        <span class="faint">One pattern a line, as in .gitignore: <code>drafts/</code> or <code>*.log</code></span>
+        <textarea class="field" rows="4" spellcheck="false" bind:value={patterns}></textarea>
+      </label>
+    {/if}
+    <div class="row">
+      <button class="button danger" onclick={() => (removing = true)}>Remove…</button>
+      <span class="grow"></span>
+      <button class="button" onclick={() => finish(api.relocateSource(source.id))}>Locate…</button>
+      <button class="button" onclick={() => finish(api.syncNow())}>Sync now</button>
+      {#if source.is_folder}<button class="button primary" onclick={save}>Save</button>{/if}
+    </div>
+  {/if}
+</Dialog>
+
+<style>
+  label {
+    display: flex;
+    flex-direction: column;
+  }
+  textarea {
+    margin-top: var(--space-1);
+    font-family: var(--font-mono);
+    resize: none;
+  }
+  .note {
+    padding: var(--space-1) var(--space-1h);
+    border-radius: var(--radius);
+    background: var(--warning-wash);
+  }
+</style>

@@ -1,0 +1,58 @@
+<script lang="ts">
+  import EllipsisIcon from '@lucide/svelte/icons/ellipsis';
+  import FileTextIcon from '@lucide/svelte/icons/file-text';
+  import FolderIcon from '@lucide/svelte/icons/folder';
+  import UnplugIcon from '@lucide/svelte/icons/unplug';
+  import IconButton from '../controls/IconButton.svelte';
+  import { NO_FILTERS } from '../search/filters';
+  import { library } from '../state/library.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import SidebarItem from './SidebarItem.svelte';
+  import SourceDialog from './SourceDialog.svelte';
+
+  let opened: number | null = $state(null);
+  const openedSource = $derived(library.sources.find((source) => source.id === opened));
+</script>
+
+<ul>
+  {#each library.sources as source (source.id)}
+    <li class={{ offline: source.offline }}>
+      <SidebarItem
+        icon={source.offline ? UnplugIcon : source.is_folder ? FolderIcon : FileTextIcon}
+        label={source.offline ? `${source.name} (offline)` : source.name}
+        title={source.path}
+        count={source.is_folder ? source.documents : undefined}
+        onclick={() => navigation.find('', { ...NO_FILTERS, within: [source.path] })}
+      />
+      <span class="options">
+        <IconButton icon={EllipsisIcon} label="Options for {source.name}" onclick={() => (opened = source.id)} />
+      </span>
+    </li>
+  {/each}
+</ul>
+{#if openedSource}<SourceDialog source={openedSource} onclose={() => (opened = null)} />{/if}
+
+<style>
+  li {
+    position: relative;
+  }
+  .offline > :global(button > .lucide) {
+    color: var(--warning);
+  }
+  .options {
+    position: absolute;
+    top: 2px;
+    right: 2px;
+    border-radius: var(--radius);
+    background: var(--ground-side);
+    opacity: 0;
+  }
+  li:hover .options,
+  li:has(:focus-visible) .options {
+    opacity: 1;
+  }
+  li:hover :global(.count),
+  li:has(:focus-visible) :global(.count) {
+    visibility: hidden;
+  }
+</style>

@@ -1,0 +1,89 @@
+<script lang="ts">
+  import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
+  import CpuIcon from '@lucide/svelte/icons/cpu';
+  import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
+  import { api } from '../api/commands';
+  import type { Overview } from '../api/types/Overview';
+  import { attempt } from '../state/toasts.svelte';
+  import { navigation } from '../state/navigation.svelte';
+  import { count } from '../text/format';
+  import { progress } from './progress';
+
+  let { overview }: { overview: Overview } = $props();
+
+  const { text, fraction, action } = $derived(progress(overview));
+  const { model, counts } = $derived(overview);
+  const engine = $derived.by(() => {
+    if (model.switching_to) return `Switching to ${model.switching_to}`;
+    return model.ready ? `${model.name} · ${model.device}` : 'No model yet';
+  });
+</script>
+
+<footer class="row small figures">
+  <div class={['work row', { failed: action === 'Try again' }]}>
+    {#if action === 'Try again'}<CircleAlertIcon />{/if}
+    {#if fraction !== undefined}<progress aria-label="Progress" value={fraction}></progress>{/if}
+    {#if action === 'Pause'}<button class="link" onclick={() => attempt(api.pause())}>Pause</button>
+    {:else if action}<button class="link" onclick={() => attempt(api.resume())}>{action}</button>{/if}
+    <span role="status" class="clip" title={text}>{text}</span>
+  </div>
+  {#if counts.problem_count}
+    <button class="fact whole row" onclick={() => navigation.go('problems')}>
+      <TriangleAlertIcon />{count(counts.problem_count, 'problem')}
+    </button>
+  {/if}
+  <button
+    class={['fact row', { fallback: model.fallback }]}
+    title={model.fallback ?? engine}
+    onclick={() => navigation.go('models')}
+  >
+    <CpuIcon /><span class="clip">{model.fallback ? `${model.device} · ${model.fallback}` : engine}</span>
+  </button>
+</footer>
+
+<style>
+  footer {
+    --icon: 14px;
+    flex: none;
+    gap: 0;
+    min-height: var(--control);
+    padding: 0 var(--space-1) 0 var(--space-2);
+    border-top: var(--hairline);
+    background: var(--ground-side);
+    color: var(--text-faint);
+  }
+  .work {
+    flex: 1;
+    padding-right: var(--space-2);
+  }
+  .link {
+    flex: none;
+  }
+  .failed {
+    color: var(--danger);
+  }
+  .failed span {
+    padding-block: var(--space-half);
+    overflow-wrap: anywhere;
+    white-space: normal;
+  }
+  .failed .link {
+    order: 1;
+  }
+  .fact {
+    gap: 6px;
+    max-width: 32%;
+    height: 24px;
+    padding: 0 var(--space-1);
+  }
+  .fact:hover {
+    background: var(--ground-hover);
+    color: var(--text);
+  }
+  .whole {
+    flex: none;
+  }
+  .fallback {
+    color: var(--warning);
+  }
+</style>

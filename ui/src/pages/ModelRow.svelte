@@ -1,0 +1,85 @@
+<script lang="ts">
+  import LightbulbIcon from '@lucide/svelte/icons/lightbulb';
+  import Trash2Icon from '@lucide/svelte/icons/trash-2';
+  import type { ModelChoice } from '../api/types/ModelChoice';
+  import IconButton from '../controls/IconButton.svelte';
+  import { library } from '../state/library.svelte';
+  import { models } from '../state/models.svelte';
+  import { bytes, duration } from '../text/format';
+
+  let { choice }: { choice: ModelChoice } = $props();
+
+  const { name, installed, reranker, in_use: inUse, estimated_seconds: seconds } = $derived(choice);
+  const next = $derived(library.overview?.model.switching_to === name);
+  const download = $derived(library.overview?.activity.download);
+  const facts = $derived(
+    [
+      choice.languages,
+      `${bytes(choice.bytes)}${installed ? ', downloaded' : ''}`,
+      choice.licence,
+      !inUse && !reranker && seconds && `${duration(seconds)} to index this library`,
+    ].filter(Boolean),
+  );
+</script>
+
+<li class="row">
+  <div class="grow">
+    <div class="row">
+      <strong class="clip" title={name}>{name}</strong>
+      {#if inUse || next}<span class="badge small">{next ? 'Switching' : 'In use'}</span>{/if}
+    </div>
+    <p class="summary">{choice.summary}</p>
+    <p class="faint small">{facts.join(' · ')}</p>
+    {#if choice.suggestion}<p class="suggestion row small"><LightbulbIcon />{choice.suggestion}</p>{/if}
+  </div>
+  {#if download?.name === name}
+    <progress aria-label="Download of {name}" value={download.done_bytes} max={download.total_bytes ?? choice.bytes}
+    ></progress>
+  {:else if !next}
+    {#if installed && !inUse}
+      <IconButton icon={Trash2Icon} label="Remove {name}" disabled={models.busy} onclick={() => models.remove(name)} />
+    {/if}
+    {#if !reranker && !inUse}
+      {const verb = $derived(installed ? 'Use' : 'Download and use')}
+      <button class="button" aria-label="{verb} {name}" disabled={models.busy} onclick={() => models.use(name)}>
+        {verb}
+      </button>
+    {:else if !installed}
+      <button
+        class={['button', { primary: !reranker }]}
+        aria-label="Download {name}"
+        disabled={models.busy}
+        onclick={() => (reranker ? models.get(name) : models.fetch())}
+      >
+        Download
+      </button>
+    {/if}
+  {/if}
+</li>
+
+<style>
+  li {
+    padding: var(--space-1h) 0;
+    border-bottom: var(--hairline);
+  }
+  .grow {
+    padding-right: var(--space-2);
+  }
+  .badge {
+    flex: none;
+    padding: 0 var(--space-1);
+    border-radius: 10px;
+    background: var(--accent-wash);
+    color: var(--accent);
+  }
+  .summary {
+    color: var(--text-soft);
+    overflow-wrap: anywhere;
+  }
+  .suggestion {
+    --icon: 14px;
+    gap: var(--space-half);
+    margin-top: var(--space-half);
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,104 @@
+<script lang="ts">
+  import CircleCheckIcon from '@lucide/svelte/icons/circle-check';
+  import EyeOffIcon from '@lucide/svelte/icons/eye-off';
+  import { api } from '../api/commands';
+  import type { Problem } from '../api/types/Problem';
+  import type { ProblemGroup } from '../api/types/ProblemGroup';
+  import Blank from '../controls/Blank.svelte';
+  import { Remote } from '../state/remote.svelte';
+  import { attempt } from '../state/toasts.svelte';
+  import { library } from '../state/library.svelte';
+  import { watch } from '../state/watch.svelte';
+  import { count } from '../text/format';
+  import { causeOf } from './causes';
+  import Fold from './Fold.svelte';
+  import Page from './Page.svelte';
+  import ProblemRow from './ProblemRow.svelte';
+  import Section from './Section.svelte';
+  import UnlockDialog from './UnlockDialog.svelte';
+
+  /** A longer group starts as one line. */
+  const SHORT_GROUP = 5;
+
+  const unsearched = new Remote(api.unsearched);
+  let locked: Problem | null = $state.raw(null);
+  const unread = $derived(library.overview?.counts.unread ?? 0);
+
+  watch(
+    () => {
+      const counts = library.overview?.counts;
+      return `${counts?.problem_count} ${counts?.left_out} ${unread > 0}`;
+    },
+    () => unsearched.load(),
+  );
+
+  async function act(call: Promise<void>, note?: string): Promise<void> {
+    await attempt(call, note);
+    unsearched.load();
+  }
+
+  function filesOf({ problems }: ProblemGroup): number[] {
+    return problems.map(({ file }) => file).filter((file) => file !== null);
+  }
+</script>
+
+<Page
+  title="Problems"
+  lead="What is not searched, or not wholly, and what you can do about it.{unread
+    ? ` ${count(unread, 'file is', 'files are')} still to be read.`
+    : ''}"
+  failure={unsearched.failure}
+>
+  {#if unsearched.value}
+    {const { groups, left_out: leftOut } = $derived(unsearched.value)}
+    {#if groups.length}
+      <Section title="By cause">
+        {#each groups as group (`${group.code} ${group.file_type}`)}
+          {const { title, icon, retry } = $derived(causeOf(group))}
+          <Fold
+            {icon}
+            {title}
+            count={group.count}
+            listed={group.problems.length}
+            startsOpen={group.code !== 'unsupported' && group.count <= SHORT_GROUP}
+          >
+            {#snippet actions()}
+              {#if retry && group.count > 1}
+                <button class="button quiet" onclick={() => act(api.retry(filesOf(group)), 'Reading again')}>
+                  Retry {group.count > group.problems.length ? `the first ${group.problems.length}` : 'all'}
+                </button>
+              {/if}
+            {/snippet}
+            {#each group.problems as problem, index (index)}
+              <ProblemRow {problem} {retry} {act} onunlock={() => (locked = problem)} />
+            {/each}
+          </Fold>
+        {/each}
+      </Section>
+    {:else}
+      <Blank
+        icon={CircleCheckIcon}
+        title="No problems"
+        text="A file that Kindred cannot read is listed here, with the reason."
+      />
+    {/if}
+    {#if leftOut.length}
+      <Section title="Left out by a rule">
+        {#each leftOut as { rule, count, paths } (rule)}
+          <Fold icon={EyeOffIcon} title={rule.replaceAll('`', '')} {count} listed={paths.length}>
+            {#each paths as path, index (index)}<li class="faint small selectable">{path}</li>{/each}
+          </Fold>
+        {/each}
+      </Section>
+    {/if}
+  {/if}
+</Page>
+{#if locked}
+  <UnlockDialog
+    problem={locked}
+    onclose={() => {
+      locked = null;
+      unsearched.load();
+    }}
+  />
+{/if}

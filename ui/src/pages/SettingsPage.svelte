@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { api } from '../api/commands';
+  import type { Device } from '../api/types/Device';
+  import type { Theme } from '../api/types/Theme';
+  import Segments from '../controls/Segments.svelte';
+  import Switch from '../controls/Switch.svelte';
+  import { Remote } from '../state/remote.svelte';
+  import { settings } from '../state/settings.svelte';
+  import Entry from './Entry.svelte';
+  import LibrarySettings from './LibrarySettings.svelte';
+  import LimitSettings from './LimitSettings.svelte';
+  import OcrSettings from './OcrSettings.svelte';
+  import Page from './Page.svelte';
+  import Section from './Section.svelte';
+
+  const THEMES: [Theme, string][] = [
+    ['system', 'System'],
+    ['light', 'Light'],
+    ['dark', 'Dark'],
+  ];
+  const DEVICES: [Device, string][] = [
+    ['auto', 'Automatic'],
+    ['cpu', 'CPU'],
+    ['gpu', 'GPU'],
+  ];
+
+  const about = new Remote(api.about);
+  about.load();
+</script>
+
+<Page title="Settings" lead="They are kept in this library, and apply at once." failure={about.failure}>
+  {#if settings.value}
+    {const { theme, device, index_on_battery: onBattery, ocr_languages: languages, limits } = $derived(settings.value)}
+    <Section title="General">
+      <Entry name="Theme">
+        <Segments label="Theme" options={THEMES} value={theme} onchange={(theme) => settings.change({ theme })} />
+      </Entry>
+      <Entry name="Run models on" detail="Automatic takes the best GPU, and falls back to the CPU.">
+        <Segments
+          label="Run models on"
+          options={DEVICES}
+          value={device}
+          onchange={(device) => settings.change({ device })}
+        />
+      </Entry>
+      <Entry name="Index on battery" detail="Otherwise a long run pauses until the computer is plugged in.">
+        <Switch
+          label="Index on battery"
+          on={onBattery}
+          onclick={() => settings.change({ index_on_battery: !onBattery })}
+        />
+      </Entry>
+      {#if about.value}<OcrSettings installed={about.value.ocr_languages} chosen={languages} />{/if}
+    </Section>
+    {#if about.value}<LibrarySettings about={about.value} />{/if}
+    <LimitSettings {limits} />
+  {/if}
+</Page>

@@ -1,0 +1,57 @@
+<script lang="ts">
+  import { api } from '../api/commands';
+  import { toFailure } from '../api/failure';
+  import type { Problem } from '../api/types/Problem';
+  import Dialog from '../controls/Dialog.svelte';
+  import { toasts } from '../state/toasts.svelte';
+  import { fileName } from '../text/paths';
+
+  let { problem, onclose }: { problem: Problem; onclose: () => void } = $props();
+
+  let password = $state('');
+  let busy = $state(false);
+  let failure: string | null = $state(null);
+
+  async function unlock(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (problem.file === null) return;
+    busy = true;
+    failure = null;
+    try {
+      await api.unlock(problem.file, password);
+      toasts.note('Unlocked');
+      onclose();
+    } catch (error) {
+      failure = toFailure(error).message;
+    } finally {
+      busy = false;
+    }
+  }
+</script>
+
+<Dialog title="Unlock {fileName(problem.path)}" {onclose}>
+  <p>
+    The password is used once and never stored. The document’s text will be stored in the library, where it can be read
+    without the password.
+  </p>
+  <form class="row" onsubmit={unlock}>
+    <input
+      class="field grow"
+      type="password"
+      aria-label="Password"
+      placeholder="Password"
+      autocomplete="off"
+      aria-invalid={failure !== null}
+      bind:value={password}
+    />
+    <button class="button primary" disabled={busy || !password}>Unlock</button>
+  </form>
+  {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
+</Dialog>
+
+<style>
+  .failure {
+    color: var(--danger);
+    overflow-wrap: anywhere;
+  }
+</style>
