@@ -1,7 +1,6 @@
 <script lang="ts">
   import DownloadIcon from '@lucide/svelte/icons/download';
   import type { ExportFormat } from '../api/types/ExportFormat';
-  import { attempt } from '../state/toasts.svelte';
 
   interface Props {
     what: string;
@@ -18,7 +17,7 @@
 <div>
   {#each FORMATS as [format, name], index (format)}
     {const label = $derived(`Export ${what} as ${name}`)}
-    <button class="button quiet" aria-label={label} title={label} onclick={() => attempt(save(format), 'Exported')}>
+    <button class="button quiet" aria-label={label} title={label} onclick={() => save(format)}>
       {#if index === 0}<DownloadIcon />{/if}{name}
     </button>
   {/each}

@@ -15,7 +15,9 @@
             <div class="row">
               <dt class="grow">{does}</dt>
               <dd class="row">
-                {#each keys as combination (combination)}<Keys {combination} />{/each}
+                {#each keys as combination, index (combination)}{#if index > 0}<span class="faint small">
+                      or
+                    </span>{/if}<Keys {combination} />{/each}
               </dd>
             </div>
           {/each}
@@ -34,8 +36,11 @@
     padding-bottom: var(--space-2);
     break-inside: avoid;
   }
+  dd {
+    gap: var(--space-half);
+  }
   dl > div {
-    height: var(--control);
+    min-height: 26px;
     border-bottom: var(--hairline);
   }
 </style>

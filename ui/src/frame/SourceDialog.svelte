@@ -1,9 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { api } from '../api/commands';
   import type { Source } from '../api/types/Source';
   import Dialog from '../controls/Dialog.svelte';
-  import { attempt } from '../state/toasts.svelte';
+  import { library } from '../state/library.svelte';
   import { count } from '../text/format';
 
   let { source, onclose }: { source: Source; onclose: () => void } = $props();
@@ -11,19 +10,18 @@
   let patterns = $state(untrack(() => source.exclusions.join('\n')));
   let removing = $state(false);
 
-  /** Closes first: a failure's toast cannot be reached behind a modal sheet. */
-  function finish(call: Promise<void>, note?: string): void {
+  /** Closes at once: a failure's toast cannot be reached behind a modal sheet. */
+  function finish(action: () => Promise<boolean>): void {
+    void action();
     onclose();
-    void attempt(call, note);
   }
 
   function save(): void {
-    finish(
-      api.setExclusions(
-        source.id,
+    finish(() =>
+      library.setExclusions(
+        source,
         patterns.split('\n').filter((line) => line.trim()),
       ),
-      'Exclusions saved',
     );
   }
 </script>
@@ -36,9 +34,7 @@
     <div class="row">
       <span class="grow"></span>
       <button class="button" onclick={() => (removing = false)} {@attach (button) => button.focus()}>Keep</button>
-      <button class="button danger" onclick={() => finish(api.removeSource(source.id), 'Source removed')}>
-        Remove source
-      </button>
+      <button class="button danger" onclick={() => finish(() => library.remove(source))}> Remove source </button>
     </div>
   {:else}
     <div>
@@ -62,8 +58,8 @@
     <div class="row">
       <button class="button danger" onclick={() => (removing = true)}>Remove…</button>
       <span class="grow"></span>
-      <button class="button" onclick={() => finish(api.relocateSource(source.id))}>Locate…</button>
-      <button class="button" onclick={() => finish(api.syncNow())}>Sync now</button>
+      <button class="button" onclick={() => finish(() => library.relocate(source))}>Locate…</button>
+      <button class="button" onclick={() => finish(() => library.sync())}>Sync now</button>
       {#if source.is_folder}<button class="button primary" onclick={save}>Save</button>{/if}
     </div>
   {/if}

@@ -2,9 +2,8 @@
   import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
   import CpuIcon from '@lucide/svelte/icons/cpu';
   import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
-  import { api } from '../api/commands';
   import type { Overview } from '../api/types/Overview';
-  import { attempt } from '../state/toasts.svelte';
+  import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { count } from '../text/format';
   import { progress } from './progress';
@@ -23,8 +22,8 @@
   <div class={['work row', { failed: action === 'Try again' }]}>
     {#if action === 'Try again'}<CircleAlertIcon />{/if}
     {#if fraction !== undefined}<progress aria-label="Progress" value={fraction}></progress>{/if}
-    {#if action === 'Pause'}<button class="link" onclick={() => attempt(api.pause())}>Pause</button>
-    {:else if action}<button class="link" onclick={() => attempt(api.resume())}>{action}</button>{/if}
+    {#if action === 'Pause'}<button class="link" onclick={() => library.pause()}>Pause</button>
+    {:else if action}<button class="link" onclick={() => library.resume()}>{action}</button>{/if}
     <span role="status" class="clip" title={text}>{text}</span>
   </div>
   {#if counts.problem_count}

@@ -1,13 +1,11 @@
 <script lang="ts">
-  import { api } from '../api/commands';
   import Logo from '../frame/Logo.svelte';
-  import { Remote } from '../state/remote.svelte';
-  import { attempt } from '../state/toasts.svelte';
+  import { library } from '../state/library.svelte';
   import Entry from './Entry.svelte';
   import Page from './Page.svelte';
   import Section from './Section.svelte';
 
-  const about = new Remote(api.about);
+  const { about } = library;
   about.load();
 </script>
 
@@ -24,9 +22,7 @@
     </div>
     <Section title="Diagnostics">
       <Entry name="For a bug report" detail="They hold no text or name of any document.">
-        <button class="button" onclick={() => attempt(api.copyText(diagnostics), 'Diagnostics copied')}>
-          Copy diagnostics
-        </button>
+        <button class="button" onclick={() => library.copyDiagnostics()}> Copy diagnostics </button>
       </Entry>
       <pre class="selectable">{diagnostics}</pre>
     </Section>

@@ -2,25 +2,14 @@
   import BookmarkIcon from '@lucide/svelte/icons/bookmark';
   import CopyIcon from '@lucide/svelte/icons/copy';
   import Trash2Icon from '@lucide/svelte/icons/trash-2';
-  import { api } from '../api/commands';
-  import type { Quote } from '../api/types/Quote';
   import Blank from '../controls/Blank.svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
   import IconButton from '../controls/IconButton.svelte';
-  import { attempt } from '../state/toasts.svelte';
   import { collection } from '../state/collection.svelte';
-  import { count } from '../text/format';
+  import { citation, count } from '../text/format';
   import Page from './Page.svelte';
 
   const quotes = $derived(collection.quotes.value ?? []);
-
-  function citation({ title, place }: Quote): string {
-    return place ? `${title}, ${place}` : title;
-  }
-
-  function copy(quote: Quote): void {
-    void attempt(api.copyText(`“${quote.text}”\n— ${citation(quote)}`), 'Quote copied');
-  }
 </script>
 
 <Page
@@ -29,14 +18,14 @@
   failure={collection.quotes.failure}
 >
   {#snippet actions()}
-    {#if quotes.length}<ExportButtons what="collection" save={api.exportQuotes} />{/if}
+    {#if quotes.length}<ExportButtons what="collection" save={(format) => collection.export(format)} />{/if}
   {/snippet}
   {#each quotes as quote (quote.id)}
     <figure>
       <blockquote class="selectable" dir="auto">{quote.text}</blockquote>
       <figcaption class="row">
         <span class="grow clip faint" title={quote.path}><bdi>{citation(quote)}</bdi></span>
-        <IconButton icon={CopyIcon} label="Copy quote" onclick={() => copy(quote)} />
+        <IconButton icon={CopyIcon} label="Copy quote" onclick={() => collection.copy(quote)} />
         <IconButton icon={Trash2Icon} label="Remove quote" onclick={() => collection.removeQuote(quote.id)} />
       </figcaption>
     </figure>

@@ -1,8 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/commands';
   import type { About } from '../api/types/About';
-  import { Remote } from '../state/remote.svelte';
-  import { attempt } from '../state/toasts.svelte';
   import { library } from '../state/library.svelte';
   import { bytes } from '../text/format';
   import { fileName } from '../text/paths';
@@ -11,8 +8,7 @@
 
   let { about }: { about: About } = $props();
 
-  const libraries = new Remote(api.libraries);
-  libraries.load();
+  library.others.load();
 
   let checking = $state(false);
   let faults: string[] | null = $state.raw(null);
@@ -20,7 +16,7 @@
   async function check(): Promise<void> {
     checking = true;
     faults = null;
-    await attempt(api.checkLibrary().then((found) => (faults = found)));
+    faults = await library.check();
     checking = false;
   }
 </script>
@@ -28,7 +24,7 @@
 <Section title="Where the data lives">
   <Entry name="This library, {bytes(about.library_bytes)}" detail={about.library}>
     <button class="button" disabled={checking} onclick={check}>{checking ? 'Checking…' : 'Check'}</button>
-    <button class="button" onclick={() => attempt(api.backupLibrary(), 'Backup saved')}>Back up…</button>
+    <button class="button" onclick={() => library.backUp()}>Back up…</button>
   </Entry>
   <div role="status">
     {#if faults?.length}
@@ -44,7 +40,7 @@
     <button class="button" onclick={() => library.create()}>New library…</button>
     <button class="button" onclick={() => library.open()}>Open library…</button>
   </Entry>
-  {#each libraries.value?.recent ?? [] as path (path)}
+  {#each library.others.value?.recent ?? [] as path (path)}
     <Entry name={fileName(path)} detail={path}>
       <button class="button" aria-label="Open {fileName(path)}" onclick={() => library.open(path)}>Open</button>
     </Entry>

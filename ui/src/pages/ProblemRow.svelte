@@ -1,20 +1,19 @@
 <script lang="ts">
   import EyeOffIcon from '@lucide/svelte/icons/eye-off';
   import FolderOpenIcon from '@lucide/svelte/icons/folder-open';
-  import { api } from '../api/commands';
   import type { Problem } from '../api/types/Problem';
   import IconButton from '../controls/IconButton.svelte';
-  import { attempt } from '../state/toasts.svelte';
+  import { problems } from '../state/problems.svelte';
   import { library } from '../state/library.svelte';
   import { fileName } from '../text/paths';
 
   interface Props {
     problem: Problem;
     retry: boolean;
-    act: (call: Promise<void>, note?: string) => void;
+
     onunlock: () => void;
   }
-  let { problem, retry, act, onunlock }: Props = $props();
+  let { problem, retry, onunlock }: Props = $props();
 
   const { file, path, member, code, message } = $derived(problem);
   const name = $derived(fileName(path));
@@ -30,22 +29,14 @@
     {#if code === 'password'}
       <button class="button" aria-label="Unlock {name}" onclick={onunlock}>Unlock</button>
     {:else if code === 'online-only'}
-      <button class="button" aria-label="Download {name}" onclick={() => act(api.downloadFile(file), 'Downloading')}>
-        Download
-      </button>
+      <button class="button" aria-label="Download {name}" onclick={() => problems.download(file)}> Download </button>
     {:else if retry}
-      <button class="button" aria-label="Retry {name}" onclick={() => act(api.retry([file]), 'Reading again')}>
-        Retry
-      </button>
+      <button class="button" aria-label="Retry {name}" onclick={() => problems.retry([file])}> Retry </button>
     {/if}
-    <IconButton icon={FolderOpenIcon} label="Show {name} in folder" onclick={() => attempt(api.revealFile(file))} />
-    <IconButton
-      icon={EyeOffIcon}
-      label="Exclude {name}"
-      onclick={() => act(api.exclude(file), `${name} is left out`)}
-    />
+    <IconButton icon={FolderOpenIcon} label="Show {name} in folder" onclick={() => problems.reveal(file)} />
+    <IconButton icon={EyeOffIcon} label="Exclude {name}" onclick={() => problems.exclude(file)} />
   {:else if source}
-    <button class="button" aria-label="Locate {name}" onclick={() => act(api.relocateSource(source.id))}>Locate</button>
+    <button class="button" aria-label="Locate {name}" onclick={() => library.relocate(source)}>Locate</button>
   {/if}
 </li>
 

@@ -1,12 +1,10 @@
 <script lang="ts">
   import CircleCheckIcon from '@lucide/svelte/icons/circle-check';
   import EyeOffIcon from '@lucide/svelte/icons/eye-off';
-  import { api } from '../api/commands';
   import type { Problem } from '../api/types/Problem';
   import type { ProblemGroup } from '../api/types/ProblemGroup';
   import Blank from '../controls/Blank.svelte';
-  import { Remote } from '../state/remote.svelte';
-  import { attempt } from '../state/toasts.svelte';
+  import { problems } from '../state/problems.svelte';
   import { library } from '../state/library.svelte';
   import { watch } from '../state/watch.svelte';
   import { count } from '../text/format';
@@ -20,7 +18,7 @@
   /** A longer group starts as one line. */
   const SHORT_GROUP = 5;
 
-  const unsearched = new Remote(api.unsearched);
+  const { unsearched } = problems;
   let locked: Problem | null = $state.raw(null);
   const unread = $derived(library.overview?.counts.unread ?? 0);
 
@@ -32,13 +30,8 @@
     () => unsearched.load(),
   );
 
-  async function act(call: Promise<void>, note?: string): Promise<void> {
-    await attempt(call, note);
-    unsearched.load();
-  }
-
-  function filesOf({ problems }: ProblemGroup): number[] {
-    return problems.map(({ file }) => file).filter((file) => file !== null);
+  function filesOf(group: ProblemGroup): number[] {
+    return group.problems.map(({ file }) => file).filter((file) => file !== null);
   }
 </script>
 
@@ -64,13 +57,13 @@
           >
             {#snippet actions()}
               {#if retry && group.count > 1}
-                <button class="button quiet" onclick={() => act(api.retry(filesOf(group)), 'Reading again')}>
+                <button class="button quiet" onclick={() => problems.retry(filesOf(group))}>
                   Retry {group.count > group.problems.length ? `the first ${group.problems.length}` : 'all'}
                 </button>
               {/if}
             {/snippet}
             {#each group.problems as problem, index (index)}
-              <ProblemRow {problem} {retry} {act} onunlock={() => (locked = problem)} />
+              <ProblemRow {problem} {retry} onunlock={() => (locked = problem)} />
             {/each}
           </Fold>
         {/each}
@@ -94,11 +87,5 @@
   {/if}
 </Page>
 {#if locked}
-  <UnlockDialog
-    problem={locked}
-    onclose={() => {
-      locked = null;
-      unsearched.load();
-    }}
-  />
+  <UnlockDialog problem={locked} onclose={() => (locked = null)} />
 {/if}

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { api } from '../api/commands';
   import type { Device } from '../api/types/Device';
   import type { Theme } from '../api/types/Theme';
   import Segments from '../controls/Segments.svelte';
   import Switch from '../controls/Switch.svelte';
-  import { Remote } from '../state/remote.svelte';
+  import { library } from '../state/library.svelte';
   import { settings } from '../state/settings.svelte';
   import Entry from './Entry.svelte';
   import LibrarySettings from './LibrarySettings.svelte';
@@ -24,7 +23,7 @@
     ['gpu', 'GPU'],
   ];
 
-  const about = new Remote(api.about);
+  const { about } = library;
   about.load();
 </script>
 

@@ -1,9 +1,7 @@
 <script lang="ts">
-  import { api } from '../api/commands';
-  import { toFailure } from '../api/failure';
   import type { Problem } from '../api/types/Problem';
   import Dialog from '../controls/Dialog.svelte';
-  import { toasts } from '../state/toasts.svelte';
+  import { problems } from '../state/problems.svelte';
   import { fileName } from '../text/paths';
 
   let { problem, onclose }: { problem: Problem; onclose: () => void } = $props();
@@ -17,15 +15,9 @@
     if (problem.file === null) return;
     busy = true;
     failure = null;
-    try {
-      await api.unlock(problem.file, password);
-      toasts.note('Unlocked');
-      onclose();
-    } catch (error) {
-      failure = toFailure(error).message;
-    } finally {
-      busy = false;
-    }
+    failure = (await problems.unlock(problem.file, password))?.message ?? null;
+    busy = false;
+    if (failure === null) onclose();
   }
 </script>
 

@@ -1,5 +1,7 @@
 <!-- A document's real pages in one column. Only those near the view exist. -->
 <script lang="ts">
+  import { tick } from 'svelte';
+  import type { Match } from '../api/types/Match';
   import type { PageWord } from '../api/types/PageWord';
   import Spans from '../controls/Spans.svelte';
   import { reader, type OpenDocument } from '../state/reader.svelte';
@@ -18,8 +20,8 @@
   let scrollTop = $state(0);
   /** The focused passage's page has no words to mark: it is a scan. */
   let scanned = $state(false);
-  /** Pages load again as they scroll in and out, but each passage is sought only once. */
-  let seeking = false;
+  /** Pages load again as they scroll in and out, but the view goes to each passage only once. */
+  let reached: Match | null = null;
 
   const { pages, title } = $derived(document.outline);
   const layout = $derived(layOut(pages, width, reader.zoom));
@@ -42,15 +44,13 @@
     },
   );
 
-  $effect(() => {
-    void reader.at;
-    seeking = true;
-  });
-
   watch(
     () => width > 0 && target && { page: target, at: reader.at },
-    (wanted) => {
-      if (wanted && seeking && pageAt(layout, scrollTop + height / 2) + 1 !== wanted.page) showPage(wanted.page);
+    async (wanted) => {
+      // The column has its height only after the pane's width has reached the markup.
+      await tick();
+      if (pane && wanted && wanted.at !== reached && pageAt(layout, scrollTop + height / 3) + 1 !== wanted.page)
+        showPage(wanted.page);
     },
   );
 
@@ -58,11 +58,11 @@
     if (page !== target) return;
     scanned = !words.some((word) => word.passage);
     const [word, box] = [landmark(words), layout.boxes[page - 1]];
-    if (seeking && word && box) {
+    if (reached !== reader.at && word && box) {
       scrollTo(Math.max(box.top - PAGE_GAP, box.top + word.top * box.height - height / 3));
       pane.scrollLeft = word.left * box.width - width / 3;
     }
-    seeking = false;
+    reached = reader.at;
   }
 
   /** Each word is a box of its own, which the web view would copy as a line of its own. */

@@ -6,9 +6,9 @@
   import Banner from '../controls/Banner.svelte';
   import Blank from '../controls/Blank.svelte';
   import Keys from '../controls/Keys.svelte';
-  import { navigation } from '../state/navigation.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
+  import { watch } from '../state/watch.svelte';
   import PagesView from './PagesView.svelte';
   import ReaderHead from './ReaderHead.svelte';
   import TextView from './TextView.svelte';
@@ -19,12 +19,19 @@
     ['Mod+Enter', 'Open the file'],
   ] as const;
 
-  function leaveOnEscape(event: KeyboardEvent): void {
-    if (event.key === 'Escape') navigation.toSearchBox();
-  }
+  let section: HTMLElement;
+
+  watch(
+    () => reader.entering && !reader.loading,
+    (ready) => {
+      if (!ready) return;
+      section.querySelector<HTMLElement>('[role=document]')?.focus();
+      reader.entering = false;
+    },
+  );
 </script>
 
-<section aria-label="Reader" onkeydowncapture={leaveOnEscape}>
+<section aria-label="Reader" bind:this={section}>
   {#if reader.document}
     {const { outline } = $derived(reader.document)}
     <ReaderHead document={reader.document} />

@@ -8,7 +8,7 @@
   import type { Snippet } from 'svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { reader } from '../state/reader.svelte';
-  import { count, number } from '../text/format';
+  import { number } from '../text/format';
 
   let { children }: { children?: Snippet } = $props();
 
@@ -31,7 +31,8 @@
       onclick={() => reader.step(1)}
     />
     <span class="position clip" aria-live="polite">
-      {position ? `${number(position)} of ` : ''}{count(reader.stops.length, one, many)}
+      {#if position}{number(position)} of{/if}
+      {number(reader.stops.length)} <span class="noun">{reader.stops.length === 1 ? one : many}</span>
     </span>
   </div>
   {@render children?.()}
@@ -41,7 +42,7 @@
         icon={TypeIcon}
         label="Show as text"
         aria-pressed={reader.prefersText}
-        onclick={() => (reader.prefersText = !reader.prefersText)}
+        onclick={() => reader.toggleText()}
       />
     {/if}
     <IconButton icon={MinusIcon} label="Zoom out" onclick={() => reader.zoomBy(-1)} />
@@ -85,7 +86,8 @@
     background: var(--ground-pressed);
   }
   @container (width < 440px) {
-    .zoom {
+    .zoom,
+    .noun {
       display: none;
     }
   }

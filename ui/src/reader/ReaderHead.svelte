@@ -18,10 +18,11 @@
 <div class="head">
   <div class="name">
     <h3 class="clip" dir="auto" title={outline.title}>{outline.title}</h3>
-    <p class="clip faint small" title={outline.path}>{trail(outline.path, outline.member, outline.title)}</p>
+    <p class="clip faint small" title={outline.path}>
+      {[outline.sender, trail(outline.path, outline.member, outline.title)].filter(Boolean).join(' · ')}
+    </p>
   </div>
   <div class="actions">
-    <IconButton icon={QuoteIcon} label="Copy as a quote" disabled={!reader.at} onclick={() => reader.copyQuote()} />
     <IconButton
       icon={BookmarkPlusIcon}
       label="Add to the collection"
@@ -30,6 +31,15 @@
     />
     <IconButton icon={LinkIcon} label="Copy path" onclick={() => reader.copyPath()} />
     <IconButton icon={FolderOpenIcon} label="Show in folder" disabled={offline} onclick={() => reader.revealFile()} />
+    <button
+      class="button"
+      aria-label="Copy as a quote"
+      title="Copy the passage with its title and page"
+      disabled={!reader.at}
+      onclick={() => reader.copyQuote()}
+    >
+      <QuoteIcon /><span class="word">Quote</span>
+    </button>
     <button
       class="button"
       aria-label="Open"
@@ -70,7 +80,8 @@
   }
   .button {
     --icon: 14px;
-    margin-left: var(--space-1);
+    margin-left: var(--space-half);
+    padding: 0 10px;
   }
   details {
     flex: none;
@@ -86,14 +97,17 @@
   ul {
     padding-bottom: var(--space-1);
   }
-  @container (width < 440px) {
+  @container (width < 520px) {
     .word {
       display: none;
     }
     .button {
       width: var(--control);
-      margin-left: var(--space-half);
+      margin: 0;
       padding: 0;
+      border-color: transparent;
+      background: none;
+      color: var(--text-faint);
     }
   }
 </style>

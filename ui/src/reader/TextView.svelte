@@ -38,11 +38,13 @@
     },
   );
 
+  watch(() => reader.zoom, showFocus);
+
   function showFocus(): void {
     const spot = pane?.querySelector('.focused mark') ?? pane?.querySelector('.focused');
     if (!pane || !spot) return;
     const below = spot.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-    if (below < 0 || below > pane.clientHeight / 2) pane.scrollTop += below - pane.clientHeight / 3;
+    if (below < 0 || below > pane.clientHeight * 0.7) pane.scrollTop += below - pane.clientHeight / 3;
   }
 
   async function fill(): Promise<void> {

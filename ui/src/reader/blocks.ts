@@ -16,6 +16,9 @@ export type Block = { key: string } & (
   | { kind: 'table'; rows: { passage: number; cells: Span[][] }[] }
 );
 
+/** Text that starts in a script which puts no space between sentences. */
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+
 function textOf(spans: Span[]): string {
   return spans.map((span) => span.text).join('');
 }
@@ -83,7 +86,11 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
       }
       const kind = preformatted ? 'code' : 'paragraph';
       if (continues && before?.kind === kind) {
-        const joint = { text: preformatted ? '\n' : ' ', word: false, meaning: false };
+        const joint = {
+          text: preformatted ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
+          word: false,
+          meaning: false,
+        };
         before.runs.push({ passage: index, spans: [joint, ...spans] });
       } else blocks.push({ key: key(), kind, runs: [{ passage: index, spans }] });
     });

@@ -1,10 +1,8 @@
 <script lang="ts">
-  import { api } from '../api/commands';
   import type { Filters } from '../api/types/Filters';
   import type { Mode } from '../api/types/Mode';
   import Segments from '../controls/Segments.svelte';
   import Toggles from '../controls/Toggles.svelte';
-  import { Remote } from '../state/remote.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
@@ -21,7 +19,7 @@
   ];
   const DAY = '\\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\\d|3[01]))?)?';
 
-  const types = new Remote(api.fileTypes);
+  const { types } = library;
   watch(
     () => library.overview?.counts.documents,
     () => types.load(),
@@ -91,12 +89,7 @@
       value={filters.before}
       onchange={(before) => set({ before })}
     />
-    <FilterField
-      label="Mail from"
-      example="Name or address"
-      value={filters.sender}
-      onchange={(sender) => set({ sender })}
-    />
+    <FilterField label="Mail from" example="Sender" value={filters.sender} onchange={(sender) => set({ sender })} />
     <FilterField label="In folder" example="Folder name" onchange={addFolder} />
     <FilterField label="Without" example="Words" onchange={exclude} />
   </div>

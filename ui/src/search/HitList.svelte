@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
   import { handleListKey } from './listKeys';
@@ -31,8 +30,7 @@
   );
 
   function pressed(event: KeyboardEvent): void {
-    if (event.key === 'Escape') navigation.toSearchBox();
-    else if (event.key === 'Home') search.move(-Infinity);
+    if (event.key === 'Home') search.move(-Infinity);
     else if (event.key === 'End') search.move(Infinity);
     else handleListKey(event);
   }

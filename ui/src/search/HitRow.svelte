@@ -32,7 +32,9 @@
     <div class="row faint">
       <TypeIcon type={hit.file_type} />
       <strong class="grow clip" dir="auto" title={hit.title}>{hit.title}</strong>
-      <span class="place clip small figures" dir="auto">{where}</span>
+      {#if where !== hit.title}<span class={['place clip small figures', { page: passage?.page }]} dir="auto">
+          {where}
+        </span>{/if}
     </div>
   {/if}
   {#if passage}<p class="snippet" dir="auto"><Spans spans={passage.snippet} /></p>{/if}
@@ -82,10 +84,16 @@
     padding-left: 40px;
   }
   strong {
+    flex: 1 1 auto;
     color: var(--text);
   }
+  /* A heading gives way to the title, and the title to a page. */
   .place {
-    max-width: 36%;
+    flex-shrink: 4;
+    max-width: 40%;
+  }
+  .page {
+    flex: none;
   }
   .snippet {
     display: -webkit-box;

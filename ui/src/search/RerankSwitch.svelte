@@ -1,14 +1,13 @@
 <script lang="ts">
+  import type { ModelChoice } from '../api/types/ModelChoice';
   import Dialog from '../controls/Dialog.svelte';
   import Switch from '../controls/Switch.svelte';
   import { library } from '../state/library.svelte';
   import { models } from '../state/models.svelte';
   import { search } from '../state/search.svelte';
   import { settings } from '../state/settings.svelte';
-  import { bytes } from '../text/format';
-  import { api } from '../api/commands';
-  import type { ModelChoice } from '../api/types/ModelChoice';
   import { attempt } from '../state/toasts.svelte';
+  import { bytes } from '../text/format';
 
   /** The reranker that has to be downloaded first. */
   let offer: ModelChoice | null = $state.raw(null);
@@ -22,10 +21,8 @@
   }
 
   async function turnOn(): Promise<void> {
-    const reranker = (await api.models()).find((choice) => choice.reranker);
-    models.failure = null;
-    if (reranker && !reranker.installed) offer = reranker;
-    else await set(true);
+    offer = await models.missingReranker();
+    if (!offer) await set(true);
   }
 </script>
 

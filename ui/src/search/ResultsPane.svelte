@@ -2,7 +2,6 @@
   import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
   import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
   import SearchXIcon from '@lucide/svelte/icons/search-x';
-  import { api } from '../api/commands';
   import Blank from '../controls/Blank.svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
   import { library } from '../state/library.svelte';
@@ -35,7 +34,7 @@
     {/if}
     <div class="foot row small">
       <RerankSwitch />
-      <ExportButtons what="results" save={(format) => api.exportResults(search.request, format)} />
+      <ExportButtons what="results" save={(format) => search.export(format)} />
     </div>
   {:else}
     <Blank icon={SearchXIcon} title="No hits" text={advice} />

@@ -28,6 +28,14 @@
     },
   );
 
+  // Writing to the box while an input method composes would cancel the composition.
+  watch(
+    () => search.query,
+    (query) => {
+      if (!composing && box.value !== query) box.value = query;
+    },
+  );
+
   /** What an input method has not committed is no query yet. */
   function typed(): void {
     if (!composing && box.value !== search.query) navigation.edit({ query: box.value });
@@ -72,7 +80,6 @@
       type="search"
       class="grow"
       dir="auto"
-      value={search.query}
       aria-label="Search your documents"
       placeholder="Search by meaning or by exact words"
       aria-controls={searching && search.rows.length ? 'hits' : undefined}

@@ -10,6 +10,8 @@
   import Start from './Start.svelte';
 
   let width = $state(380);
+  /** With nothing to read, the reason gets the whole width. */
+  const barren = $derived(search.failure !== null || search.results?.results.length === 0);
 </script>
 
 <h2 class="unseen">Search</h2>
@@ -18,9 +20,9 @@
 <FilterChips />
 {#if search.active}
   <div class="panes">
-    <section class="results" aria-label="Results" style:width="{width}px"><ResultsPane /></section>
-    <Splitter name="results-width" label="Width of the results" min={264} max={720} bind:width />
-    <Reader />
+    <section class={['results', { barren }]} aria-label="Results" style:width="{width}px"><ResultsPane /></section>
+    {#if !barren}<Splitter name="results-width" label="Width of the results" min={264} max={720} bind:width />
+      <Reader />{/if}
   </div>
 {:else}
   <Start />
@@ -38,5 +40,9 @@
     flex: none;
     flex-direction: column;
     max-width: max(44%, 100% - 560px);
+  }
+  .barren {
+    flex: 1;
+    max-width: none;
   }
 </style>

@@ -11,7 +11,7 @@
     const { word_matches: matches, results: hits, more } = results;
     if (matches === 0)
       return hits.length ? 'No document has these words. Nearest by meaning:' : 'No document has these words';
-    if (matches !== null) return `${count(matches, 'document matches', 'documents match')} by words`;
+    if (matches !== null) return `Words in ${count(matches, 'document')}`;
     if (search.query.trim()) return 'Nearest by meaning';
     return `${more ? `${number(hits.length)}+ documents` : count(hits.length, 'document')}, newest first`;
   });

@@ -1,13 +1,14 @@
 // The keys that the search box and the list of hits share.
 
+import { reader } from '../state/reader.svelte';
 import { search } from '../state/search.svelte';
 import { isComposing } from '../text/keys';
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 5, PageUp: -5 };
 
 function read(): void {
-  if (search.selected === null) return search.move(1);
-  document.querySelector<HTMLElement>('[role=document]')?.focus();
+  if (search.selected === null) search.move(1);
+  else reader.entering = true;
 }
 
 /** In a text field, Right belongs to the caret until it is at the end. */

@@ -2,9 +2,12 @@
 
 import { api } from '../api/commands';
 import type { DocumentRef } from '../api/types/DocumentRef';
+import type { ExportFormat } from '../api/types/ExportFormat';
 import type { Filters } from '../api/types/Filters';
 import type { KeptSearch } from '../api/types/KeptSearch';
+import type { Quote } from '../api/types/Quote';
 import { sameFilters } from '../search/filters';
+import { citation } from '../text/format';
 import { Remote } from './remote.svelte';
 import { attempt } from './toasts.svelte';
 
@@ -20,6 +23,14 @@ class Collection {
   async collect(id: DocumentRef, passage: number): Promise<void> {
     await attempt(api.collect(id, passage), 'Added to the collection');
     this.quotes.load();
+  }
+
+  copy(quote: Quote): Promise<boolean> {
+    return attempt(api.copyText(`“${quote.text}”\n— ${citation(quote)}`), 'Quote copied');
+  }
+
+  export(format: ExportFormat): Promise<boolean> {
+    return attempt(api.exportQuotes(format), 'Collection exported');
   }
 
   async removeQuote(quote: number): Promise<void> {

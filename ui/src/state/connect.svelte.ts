@@ -26,7 +26,7 @@ export function connect(): void {
     (path, before) => {
       if (before) navigation.reset();
       if (!path) return;
-      models.failure = null;
+
       void settings.load();
       collection.load();
     },
@@ -35,6 +35,11 @@ export function connect(): void {
   watch(
     () => library.revision,
     () => search.libraryChanged(),
+  );
+
+  watch(
+    () => `${library.path} ${library.overview?.model.ready}`,
+    () => (models.failure = null),
   );
 
   // The text of a removed source must leave the window too, wherever the cursor is.

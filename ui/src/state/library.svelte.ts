@@ -5,7 +5,8 @@ import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
 import type { Overview } from '../api/types/Overview';
 import type { Source } from '../api/types/Source';
-import { attempt } from './toasts.svelte';
+import { Remote } from './remote.svelte';
+import { attempt, toasts } from './toasts.svelte';
 
 class Library {
   overview: Overview | null = $state.raw(null);
@@ -13,6 +14,10 @@ class Library {
   failure: Failure | null = $state.raw(null);
   /** Whether files are being dragged over the window. */
   dragging = $state(false);
+
+  about = new Remote(api.about);
+  others = new Remote(api.libraries);
+  types = new Remote(api.fileTypes);
 
   path: string | null = $derived(this.overview?.library ?? null);
   sources: Source[] = $derived(this.overview?.sources ?? []);
@@ -54,8 +59,50 @@ class Library {
     return this.#replace(api.rebuildLibrary());
   }
 
+  backUp(): Promise<boolean> {
+    return attempt(api.backupLibrary(), 'Backup saved');
+  }
+
+  /** The faults that were found, or null if the check itself failed. */
+  async check(): Promise<string[] | null> {
+    try {
+      return await api.checkLibrary();
+    } catch (error) {
+      toasts.fail(error);
+      return null;
+    }
+  }
+
+  copyDiagnostics(): Promise<boolean> {
+    return attempt(api.copyText(this.about.value?.diagnostics ?? ''), 'Diagnostics copied');
+  }
+
   add(kind: 'folders' | 'files'): Promise<boolean> {
     return attempt(api.pickSources(kind === 'folders'));
+  }
+
+  remove(source: Source): Promise<boolean> {
+    return attempt(api.removeSource(source.id), 'Source removed');
+  }
+
+  relocate(source: Source): Promise<boolean> {
+    return attempt(api.relocateSource(source.id));
+  }
+
+  setExclusions(source: Source, patterns: string[]): Promise<boolean> {
+    return attempt(api.setExclusions(source.id, patterns), 'Exclusions saved');
+  }
+
+  sync(): Promise<boolean> {
+    return attempt(api.syncNow());
+  }
+
+  pause(): Promise<boolean> {
+    return attempt(api.pause());
+  }
+
+  resume(): Promise<boolean> {
+    return attempt(api.resume());
   }
 
   async #replace(call: Promise<void>): Promise<void> {

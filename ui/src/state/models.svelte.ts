@@ -3,6 +3,7 @@
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
+import type { ModelChoice } from '../api/types/ModelChoice';
 import type { ProfileOverrides } from '../api/types/ProfileOverrides';
 import { Remote } from './remote.svelte';
 
@@ -14,6 +15,13 @@ class Models {
   busy = $state(false);
   /** Why the last step failed. It is shown beside the ways out, not as a toast. */
   failure: Failure | null = $state.raw(null);
+
+  /** The reranker, if it has yet to be downloaded. */
+  async missingReranker(): Promise<ModelChoice | null> {
+    this.failure = null;
+    const reranker = (await api.models()).find((choice) => choice.reranker);
+    return reranker && !reranker.installed ? reranker : null;
+  }
 
   /** Downloads the model that the library already names. */
   fetch(): Promise<boolean> {

@@ -27,9 +27,13 @@ export class Navigation {
     this.page = page;
   }
 
+  focusBox(): void {
+    this.boxCalls += 1;
+  }
+
   toSearchBox(): void {
     this.go('search');
-    this.boxCalls += 1;
+    this.focusBox();
   }
 
   /** Edits the search. Only one that led to a hit is worth coming back to, so keys do not fill the history. */
@@ -44,7 +48,7 @@ export class Navigation {
     this.#leave();
     this.page = 'search';
     search.ask({ query, filters });
-    this.boxCalls += 1;
+    this.focusBox();
   }
 
   back(): void {
@@ -83,6 +87,7 @@ export class Navigation {
   #restore({ page, question }: Visit): void {
     this.page = page;
     if (JSON.stringify(question) !== JSON.stringify(search.question)) search.ask(question);
+    if (page === 'search') this.focusBox();
   }
 }
 

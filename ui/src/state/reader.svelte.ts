@@ -35,6 +35,11 @@ export class Reader {
   /** Whether the user wants the stored text of a document that has pages. */
   prefersText = $state(false);
 
+  /** Whether another document is on its way. */
+  loading = $state(false);
+  /** The user has asked for the keyboard's focus to go to the document, once that is there. */
+  entering = $state(false);
+
   focus: Focus = $derived({ query: this.document?.query ?? '', passage: this.at?.index ?? null });
   stops: Match[] = $derived(this.document ? stops(this.document.hit, this.document.outline, this.document.query) : []);
 
@@ -48,14 +53,17 @@ export class Reader {
     const at = passage && query.trim() ? { index: passage.index, page: passage.page } : null;
     const shown = this.document;
     if (shown?.id.file === hit.id.file && shown.id.document === hit.id.document && shown.query === query) {
+      this.loading = false;
       return this.point(at);
     }
+    this.loading = true;
     this.#outlines.run(async () => {
       try {
         const outline = await api.outline(hit.id, query);
         if (turn !== this.#turn) return;
         this.document = { id: hit.id, hit, outline, query };
         this.failure = null;
+        this.loading = false;
         this.point(at);
       } catch (error) {
         if (turn !== this.#turn) return;
@@ -68,6 +76,7 @@ export class Reader {
   close(): void {
     this.#turn += 1;
     this.document = this.failure = this.at = this.passage = null;
+    this.loading = this.entering = false;
   }
 
   point(at: Match | null): void {
@@ -88,6 +97,11 @@ export class Reader {
   step(direction: 1 | -1): void {
     const stop = nextStop(this.stops, this.at?.index ?? null, direction);
     if (stop) this.point({ ...stop });
+  }
+
+  toggleText(): void {
+    this.prefersText = !this.prefersText;
+    this.entering = true;
   }
 
   zoomBy(direction: 1 | -1): void {

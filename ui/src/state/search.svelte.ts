@@ -2,6 +2,7 @@
 
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
+import type { ExportFormat } from '../api/types/ExportFormat';
 import type { Failure } from '../api/types/Failure';
 import type { Filters } from '../api/types/Filters';
 import type { Hit } from '../api/types/Hit';
@@ -14,6 +15,7 @@ import { collection } from './collection.svelte';
 import { Lane } from './lane';
 import { reader } from './reader.svelte';
 import { settings } from './settings.svelte';
+import { attempt } from './toasts.svelte';
 
 /** A tall window's worth, and few enough to draw within a frame or two. */
 export const PAGE_OF_HITS = 15;
@@ -124,11 +126,6 @@ export class Search {
     this.#remembered = true;
   }
 
-  deselect(): void {
-    this.selected = null;
-    reader.close();
-  }
-
   /** Moves the selection by so many rows. Ahead of an answer, it waits for that answer's first row. */
   move(step: number): void {
     if (this.#waiting && this.selected === null) {
@@ -147,6 +144,10 @@ export class Search {
       ? this.expanded.filter((other) => other !== key)
       : [...this.expanded, key];
     if (this.selected?.startsWith(`${key}-`)) this.selected = key;
+  }
+
+  export(format: ExportFormat): Promise<boolean> {
+    return attempt(api.exportResults(this.request, format), 'Results exported');
   }
 
   /** Takes note that indexing has changed the library. */
@@ -196,14 +197,20 @@ export class Search {
     });
   }
 
+  #deselect(): void {
+    this.selected = null;
+    reader.close();
+  }
+
   #replace(results: Results): void {
     this.results = results;
     this.outdated = false;
     this.answers += 1;
     const row = this.#selectFirst ? this.rows[0] : this.rows.find((row) => row.key === this.selected);
     this.#selectFirst = false;
-    if (row) this.select(row);
-    else this.deselect();
+    // A refresh leaves the reader where the user has got to.
+    if (!row) this.#deselect();
+    else if (!reader.document) this.select(row);
   }
 
   #refineAtRest(): void {

@@ -26,10 +26,11 @@ function onSearchPage(run: () => unknown): () => unknown {
 export const SHORTCUTS: Record<string, Shortcut[]> = {
   Searching: [
     { does: 'Go to the search box', keys: ['Mod+K', '/'], menu: 'search', run: () => navigation.toSearchBox() },
-    { does: 'Next or previous hit', keys: ['ArrowDown', 'ArrowUp'] },
+    { does: 'Next hit', keys: ['ArrowDown'] },
+    { does: 'Previous hit', keys: ['ArrowUp'] },
     { does: 'More passages of the hit', keys: ['ArrowRight'] },
     { does: 'Read the hit', keys: ['Enter'] },
-    { does: 'Step back, then clear', keys: ['Escape'] },
+    { does: 'Back to the box, then clear', keys: ['Escape'], run: () => navigation.focusBox() },
     {
       does: 'Filters',
       keys: ['Mod+Shift+F'],

@@ -1,6 +1,7 @@
 // Numbers, times and places in words.
 
 import type { Place } from '../api/types/Place';
+import type { Quote } from '../api/types/Quote';
 
 // The window's words are English, so its numbers are too.
 const NUMBERS = new Intl.NumberFormat('en');
@@ -39,6 +40,10 @@ export function date(seconds: number, withTime: boolean = false): string {
 
 export function hasSlides(fileType: string): boolean {
   return SLIDE_TYPES.includes(fileType);
+}
+
+export function citation(quote: Quote): string {
+  return quote.place ? `${quote.title}, ${quote.place}` : quote.title;
 }
 
 export function place(where: Place, fileType: string): string {

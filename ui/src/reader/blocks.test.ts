@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import type { Span } from '../api/types/Span';
+import type { TextPassage } from '../api/types/TextPassage';
+import { passage, plain } from '../testing/samples';
+import { split, toBlocks } from './blocks';
+
+const text = (spans: Span[]): string => spans.map((span) => span.text).join('');
+
+function read(passages: TextPassage[], fileType: string = 'txt'): string[] {
+  return toBlocks(passages, fileType).map((block) => {
+    if (block.kind === 'place') return `place: ${block.text}`;
+    if (block.kind === 'table') return `table: ${block.rows.map(({ cells }) => cells.map(text).join('|')).join(' / ')}`;
+    return `${block.kind}: ${block.runs.map(({ spans }) => text(spans)).join('')}`;
+  });
+}
+
+test('splitting keeps marks, also where the separator straddles two spans', () => {
+  const marked = { text: '\nrent', word: true, meaning: false };
+  expect(split([plain('lease\n'), marked], /\n\n/g)).toEqual([[plain('lease')], [{ ...marked, text: 'rent' }]]);
+});
+
+test('a paragraph that two passages share is whole again', () => {
+  expect(read([passage(0, 'One.\n\nTwo.'), passage(1, 'Three.\n\nFour.', { continues: true })])).toEqual([
+    'paragraph: One.',
+    'paragraph: Two. Three.',
+    'paragraph: Four.',
+  ]);
+  expect(read([passage(0, '春。'), passage(1, '夏。', { continues: true })])).toEqual(['paragraph: 春。夏。']);
+});
+
+test('each slide is named once, before its headings', () => {
+  const slides = [
+    passage(0, 'a', { page: 1, headings: [plain('Plan\nCosts')] }),
+    passage(1, 'b', { page: 1 }),
+    passage(2, 'c', { page: 2 }),
+  ];
+  expect(read(slides, 'pptx')).toEqual([
+    'place: Slide 1',
+    'heading: Plan',
+    'heading: Costs',
+    'paragraph: a',
+    'paragraph: b',
+    'place: Slide 2',
+    'paragraph: c',
+  ]);
+});
+
+test('rows make one table across passages, with their empty cells', () => {
+  const rows = [passage(0, 'a\tb\tc', { preformatted: true }), passage(1, 'd\t\tf', { preformatted: true })];
+  expect(read(rows)).toEqual(['table: a|b|c / d||f']);
+});
+
+test('code that is indented with tabs is no table, and keeps its empty lines', () => {
+  const code = 'func main() {\n\tone()\n\n\ttwo()\n}';
+  expect(read([passage(0, code, { preformatted: true })])).toEqual([`code: ${code}`]);
+});

@@ -1,0 +1,59 @@
+import { beforeEach, expect, test, vi } from 'vitest';
+import { Rust } from '../testing/rust';
+import { results } from '../testing/samples';
+import type { Navigation } from './navigation.svelte';
+import type { Search } from './search.svelte';
+
+let rust: Rust;
+let navigation: Navigation;
+let search: Search;
+
+beforeEach(async () => {
+  vi.resetModules();
+  ({ navigation } = await import('./navigation.svelte'));
+  ({ search } = await import('./search.svelte'));
+  rust = new Rust();
+});
+
+test('keys do not fill the history', () => {
+  for (const query of ['l', 'le', 'lea']) navigation.edit({ query });
+  expect(navigation.behind).toEqual([]);
+});
+
+test('back returns to the search that led to a hit, with that hit selected', async () => {
+  navigation.edit({ query: 'lease' });
+  await rust.last('search').answer(results([1, 2]));
+  search.move(2);
+  navigation.edit({ query: 'rent' });
+  await rust.last('search').answer(results([3]));
+
+  navigation.back();
+  await rust.last('search').answer(results([1, 2]));
+  expect([search.query, search.selected]).toEqual(['lease', 'hit-2-2']);
+  navigation.forward();
+  expect([search.query, search.selected]).toEqual(['rent', null]);
+});
+
+test('coming back from a page does not search again', async () => {
+  navigation.edit({ query: 'lease' });
+  await rust.last('search').answer(results([1]));
+  navigation.go('settings');
+  navigation.back();
+  expect([navigation.page, rust.calls('search').length]).toEqual(['search', 1]);
+});
+
+test('a new step ends the way forward', () => {
+  navigation.go('models');
+  navigation.back();
+  navigation.go('about');
+  navigation.forward();
+  expect(navigation.page).toBe('about');
+});
+
+test('typing on another page leads to the search, and back again', () => {
+  navigation.go('problems');
+  navigation.edit({ query: 'l' });
+  expect(navigation.page).toBe('search');
+  navigation.back();
+  expect(navigation.page).toBe('problems');
+});

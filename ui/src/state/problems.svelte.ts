@@ -1,0 +1,46 @@
+// What is not searched, and the ways to mend it.
+
+import { api } from '../api/commands';
+import { toFailure } from '../api/failure';
+import type { Failure } from '../api/types/Failure';
+import { Remote } from './remote.svelte';
+import { attempt, toasts } from './toasts.svelte';
+
+class Problems {
+  unsearched = new Remote(api.unsearched);
+
+  retry(files: number[]): Promise<void> {
+    return this.#mend(api.retry(files), 'Reading again');
+  }
+
+  download(file: number): Promise<void> {
+    return this.#mend(api.downloadFile(file), 'Downloading');
+  }
+
+  exclude(file: number): Promise<void> {
+    return this.#mend(api.exclude(file), 'Left out. Undo this in its source’s options.');
+  }
+
+  async reveal(file: number): Promise<void> {
+    await attempt(api.revealFile(file));
+  }
+
+  /** Gives its failure back, to be shown beside the password. */
+  async unlock(file: number, password: string): Promise<Failure | null> {
+    try {
+      await api.unlock(file, password);
+    } catch (error) {
+      return toFailure(error);
+    }
+    toasts.note('Unlocked');
+    this.unsearched.load();
+    return null;
+  }
+
+  async #mend(call: Promise<void>, note: string): Promise<void> {
+    await attempt(call, note);
+    this.unsearched.load();
+  }
+}
+
+export const problems = new Problems();

@@ -1,0 +1,171 @@
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import type { SearchRequest } from '../api/types/SearchRequest';
+import { NO_FILTERS } from '../search/filters';
+import { Rust } from '../testing/rust';
+import { hit, results } from '../testing/samples';
+import { PAGE_OF_HITS, RECHECK_MS, REST_MS, Search } from './search.svelte';
+
+let rust: Rust;
+let search: Search;
+
+const requests = (): SearchRequest[] => rust.calls('search').map(({ args }) => args.request as SearchRequest);
+const shown = (): number[] | undefined => search.results?.results.map(({ id }) => id.file);
+
+async function found(query: string, files: number[], more: boolean = false): Promise<void> {
+  search.ask({ query });
+  await rust.last('search').answer(results(files, { more }));
+  await vi.advanceTimersByTimeAsync(REST_MS);
+  await rust.last('search').answer(results(files, { more }));
+}
+
+async function libraryNowGives(files: number[]): Promise<void> {
+  search.libraryChanged();
+  await vi.advanceTimersByTimeAsync(RECHECK_MS);
+  await rust.last('search').answer(results(files));
+}
+
+beforeEach(() => {
+  rust = new Rust();
+  vi.clearAllTimers();
+  search = new Search();
+});
+
+describe('typing', () => {
+  test('the first key is sent at once, and of those behind it only the newest', async () => {
+    for (const query of ['l', 'le', 'lea']) search.ask({ query });
+    expect(requests()).toMatchObject([{ query: 'l', typing: true, explain: false }]);
+    await rust.last('search').answer(results([1]));
+    expect(shown()).toBeUndefined();
+    expect(requests().map(({ query }) => query)).toEqual(['l', 'lea']);
+    await rust.last('search').answer(results([2]));
+    expect(shown()).toEqual([2]);
+  });
+
+  test('a slow explanation neither holds up the next key nor replaces its hits', async () => {
+    search.ask({ query: 'lease' });
+    await rust.last('search').answer(results([1]));
+    await vi.advanceTimersByTimeAsync(REST_MS);
+    const explanation = rust.last('search');
+    expect(explanation.args.request).toMatchObject({ query: 'lease', explain: true });
+    search.ask({ query: 'rent' });
+    await rust.last('search').answer(results([2]));
+    await explanation.answer(results([1]));
+    expect(shown()).toEqual([2]);
+  });
+
+  test('an answer to a query that was cleared is dropped', async () => {
+    search.ask({ query: 'lease' });
+    search.ask({ query: '' });
+    await rust.last('search').answer(results([1]));
+    expect(search.results).toBeNull();
+  });
+
+  test('Down ahead of the answer selects the new first hit, not the old one', async () => {
+    await found('lease', [1]);
+    search.ask({ query: 'rent' });
+    search.move(1);
+    expect(search.selected).toBeNull();
+    await rust.last('search').answer(results([2, 3]));
+    expect(search.selected).toBe('hit-2-2');
+  });
+
+  test('a failed search says why, and the next key works', async () => {
+    search.ask({ query: 'a' });
+    await rust.last('search').fail({ code: 'busy', message: 'The library is busy.' });
+    expect(search.failure?.code).toBe('busy');
+    await found('ab', [1]);
+    expect([search.failure, shown()]).toEqual([null, [1]]);
+  });
+
+  test('a failed explanation leaves the hits', async () => {
+    search.ask({ query: 'a' });
+    await rust.last('search').answer(results([1]));
+    await vi.advanceTimersByTimeAsync(REST_MS);
+    await rust.last('search').fail({ code: 'model-missing', message: 'No reranker.' });
+    expect([shown(), search.results?.notice]).toEqual([[1], 'No reranker.']);
+  });
+
+  test('a filter alone browses, with nothing to explain', async () => {
+    search.ask({ filters: { ...NO_FILTERS, types: ['pdf'] } });
+    await rust.last('search').answer(results([1]));
+    await vi.advanceTimersByTimeAsync(REST_MS);
+    expect(requests()).toMatchObject([{ query: '', filters: { types: ['pdf'] } }]);
+  });
+});
+
+describe('the list does not move under the user', () => {
+  test('it follows the library while nobody is in it', async () => {
+    await found('lease', [1]);
+    await libraryNowGives([2, 1]);
+    expect([shown(), search.outdated]).toEqual([[2, 1], false]);
+  });
+
+  test('it only offers newer results while the pointer is over it', async () => {
+    await found('lease', [1]);
+    search.hovered = true;
+    await libraryNowGives([2, 1]);
+    expect([shown(), search.outdated]).toEqual([[1], true]);
+  });
+
+  test('taking the offer keeps the selection', async () => {
+    await found('lease', [1]);
+    search.move(1);
+    await libraryNowGives([2, 1]);
+    expect(shown()).toEqual([1]);
+    search.refresh();
+    await rust.last('search').answer(results([2, 1]));
+    expect([shown(), search.selected, search.outdated]).toEqual([[2, 1], 'hit-1-1', false]);
+  });
+
+  test('nothing is offered when the change leaves the hits as they are', async () => {
+    await found('lease', [1]);
+    search.move(1);
+    await libraryNowGives([1]);
+    expect(search.outdated).toBe(false);
+  });
+
+  test('an empty list fills, wherever the pointer is', async () => {
+    search.ask({ query: 'lease' });
+    await rust.last('search').answer(results([]));
+    search.hovered = true;
+    await libraryNowGives([1]);
+    expect(shown()).toEqual([1]);
+  });
+
+  test('a refined answer in another order updates the hits in place', async () => {
+    search.ask({ query: 'lease' });
+    await rust.last('search').answer(results([1, 2]));
+    search.move(1);
+    await vi.advanceTimersByTimeAsync(REST_MS);
+    await rust.last('search').answer(results([], { results: [hit(2), hit(1, [7])] }));
+    expect([shown(), search.rows[0]?.passage?.index, search.outdated]).toEqual([[1, 2], 7, true]);
+  });
+
+  test('more hits go below those on show, and are asked for once', async () => {
+    await found('lease', [1, 2], true);
+    search.more();
+    search.more();
+    expect(requests().filter(({ limit }) => limit !== PAGE_OF_HITS)).toMatchObject([{ limit: 2 * PAGE_OF_HITS }]);
+    await rust.last('search').answer(results([3, 2, 1, 4]));
+    expect(shown()).toEqual([1, 2, 3, 4]);
+  });
+});
+
+test('folding a hit moves the selection from its further passage to the hit', async () => {
+  const lease = hit(1, [4, 9]);
+  search.ask({ query: 'lease' });
+  await rust.last('search').answer(results([], { results: [lease, hit(2)] }));
+  search.toggle(lease);
+  search.move(2);
+  expect(search.selected).toBe('hit-1-1-9');
+  search.toggle(lease);
+  expect([search.selected, search.rows.length]).toEqual(['hit-1-1', 2]);
+});
+
+test('a search is noted as recent when it first leads to a hit', async () => {
+  await found('lease ', [1, 2]);
+  expect(rust.calls('keep_search')).toEqual([]);
+  search.move(1);
+  search.move(1);
+  expect(rust.calls('keep_search')).toMatchObject([{ args: { query: 'lease', saved: false } }]);
+});

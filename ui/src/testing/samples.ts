@@ -1,0 +1,78 @@
+// Small values of the types that Rust sends.
+
+import type { Hit } from '../api/types/Hit';
+import type { Outline } from '../api/types/Outline';
+import type { Overview } from '../api/types/Overview';
+import type { Place } from '../api/types/Place';
+import type { Results } from '../api/types/Results';
+import type { Span } from '../api/types/Span';
+import type { TextPassage } from '../api/types/TextPassage';
+
+const NOWHERE: Place = { page: null, page_label: null, section: null, heading: null, line: null };
+
+export function plain(text: string): Span {
+  return { text, word: false, meaning: false };
+}
+
+export function hit(file: number, passages: number[] = [0]): Hit {
+  return {
+    id: { file, document: file },
+    path: `/notes/${file}.txt`,
+    member: null,
+    title: `${file}.txt`,
+    file_type: 'txt',
+    date: 1,
+    sender: null,
+    score: 1,
+    weak: false,
+    offline: false,
+    copies: [],
+    passages: passages.map((index) => ({ ...NOWHERE, index, text: 'text', snippet: [plain('text')] })),
+  };
+}
+
+export function results(files: number[], rest: Partial<Results> = {}): Results {
+  return {
+    results: files.map((file) => hit(file)),
+    more: false,
+    word_matches: files.length,
+    unsearched: 0,
+    suggestion: null,
+    notice: null,
+    ...rest,
+  };
+}
+
+export function outline(rest: Partial<Outline> = {}): Outline {
+  return {
+    title: 'Lease',
+    path: '/notes/lease.txt',
+    member: null,
+    file_type: 'txt',
+    date: 1,
+    sender: null,
+    view: 'text',
+    stale: null,
+    pages: [],
+    passage_count: 10,
+    matches: [],
+    ...rest,
+  };
+}
+
+export function passage(index: number, body: string, rest: Partial<TextPassage> = {}): TextPassage {
+  return { ...NOWHERE, index, headings: [], body: [plain(body)], preformatted: false, continues: false, ...rest };
+}
+
+export function overview(
+  activity: Partial<Overview['activity']> = {},
+  counts: Partial<Overview['counts']> = {},
+): Overview {
+  return {
+    library: '/library.db',
+    counts: { documents: 12, passages: 40, pending: 0, unread: 0, problem_count: 0, left_out: 0, ...counts },
+    sources: [],
+    model: { name: 'MiniLM', ready: true, download_bytes: null, device: 'CPU', fallback: null, switching_to: null },
+    activity: { download: null, reading: null, embedding: null, paused: null, error: null, ...activity },
+  };
+}
