@@ -38,9 +38,10 @@
 
   watch(
     () => layout,
-    (now, before) => {
+    async (now, before) => {
       if (before && scrollTop > 0) scrollTo(carryOver(scrollTop + height / 2, before, now) - height / 2);
-      pane.scrollLeft = (now.width - width) / 2;
+      await tick();
+      if (pane) pane.scrollLeft = (now.width - width) / 2;
     },
   );
 
@@ -60,7 +61,8 @@
     const [word, box] = [landmark(words), layout.boxes[page - 1]];
     if (reached !== reader.at && word && box) {
       scrollTo(Math.max(box.top - PAGE_GAP, box.top + word.top * box.height - height / 3));
-      pane.scrollLeft = word.left * box.width - width / 3;
+      const left = word.left * box.width;
+      if (left < pane.scrollLeft || left > pane.scrollLeft + width * 0.8) pane.scrollLeft = left - width / 3;
     }
     reached = reader.at;
   }
@@ -129,9 +131,12 @@
     min-height: 0;
     overflow: auto scroll;
     background: var(--ground-desk);
+    isolation: isolate;
   }
+  /* Beneath the pane's focus ring. */
   .column {
     position: relative;
+    z-index: -1;
     flex: none;
     margin: 0 auto auto;
   }

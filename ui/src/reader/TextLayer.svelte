@@ -63,6 +63,7 @@
     margin: -1px;
     padding: 1px;
     border-radius: 2px;
+    mix-blend-mode: multiply;
   }
   .passage {
     background: var(--paper-passage);
