@@ -9,6 +9,9 @@ if(NOT PROJECT_NAME STREQUAL "llama.cpp")
   return()
 endif()
 
+# llama-cpp-2 always asks for the library of llama.cpp's own programs. Kindred calls none of it, and it takes minutes.
+set(LLAMA_BUILD_COMMON OFF CACHE BOOL "" FORCE)
+
 set(KINDRED_NATIVE_DIR "${CMAKE_CURRENT_LIST_DIR}")
 
 # Compiles `target` with a copy of `source` in which `anchor` has become `replacement`.

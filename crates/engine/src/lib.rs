@@ -1,1 +1,16 @@
+//! Embeds and reranks texts with llama.cpp. The only crate that links it.
 //!
+//! llama.cpp aborts the process on some bad models and lost devices, so the library runs this crate in a worker.
+
+mod backend;
+mod batch;
+mod engine;
+mod error;
+mod plan;
+mod settings;
+mod tokens;
+
+pub use backend::{Gpu, build_description, gpus};
+pub use engine::{Engine, Facts};
+pub use error::Error;
+pub use settings::{Device, Embedding, Overflow, Pooling, Settings, Workload};

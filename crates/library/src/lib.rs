@@ -1,1 +1,30 @@
+//! The application: sources, indexing, search and the worker processes. It knows no host.
 //!
+//! Each module adds its operations to [`Library`]. They need tokio's multi-threaded runtime.
+
+mod collection;
+mod error;
+mod eval;
+mod indexing;
+mod library;
+mod model_choices;
+mod models;
+mod overview;
+mod platform;
+mod problems;
+mod reader;
+mod recent;
+mod search;
+mod settings;
+mod sources;
+mod standalone;
+mod text;
+pub mod types;
+mod upkeep;
+mod worker;
+
+pub use error::{Error, Result};
+pub use eval::{Evaluation, Scores};
+pub use library::{Host, Library};
+pub use standalone::{Embedder, Purpose, Reranker, TextVectors};
+pub use worker::{WORKER_COMMAND, serve as serve_worker};

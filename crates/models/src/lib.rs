@@ -1,1 +1,17 @@
-//!
+//! Gets models: the catalogue, downloads from Hugging Face, import to GGUF, and what a GGUF says about itself.
+
+mod catalogue;
+mod error;
+mod folder;
+mod gguf;
+mod hub;
+mod import;
+mod model;
+mod spec;
+
+pub use catalogue::{Entry, Suits, catalogue, default_embedder, default_reranker};
+pub use error::Error;
+pub use folder::Folder;
+pub use hub::{Hub, Progress};
+pub use model::{Model, Pooling, Profile, content_hash};
+pub use spec::Spec;

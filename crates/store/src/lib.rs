@@ -1,1 +1,41 @@
+//! The library file: SQLite with sqlite-vec and FTS5. The only crate with SQL.
 //!
+//! [`Store::read`] lends a [`Snapshot`], which cannot write, and [`Store::write`] a [`Change`], which is committed whole
+//! or not at all. Each module adds the methods for its tables to those two.
+
+mod collection;
+mod contents;
+mod counts;
+mod error;
+mod files;
+mod ids;
+mod models;
+mod open;
+mod passages;
+mod paths;
+mod problems;
+mod scope;
+mod settings;
+mod sketches;
+mod sources;
+mod terms;
+mod transaction;
+mod upkeep;
+mod vectors;
+
+pub use collection::{Quote, Search};
+pub use contents::{Content, Document, Reading};
+pub use counts::{Counts, Language};
+pub use error::{Error, Result};
+pub use files::{File, Queue, Seen, Stamp};
+pub use ids::{ContentId, DocumentId, FileId, ModelId, PassageId, SourceId, TextId};
+pub use models::{Model, NewModel, Role};
+pub use open::{FORMAT, Store};
+pub use passages::{Brief, Kind, NewPassage, Passage};
+pub use problems::{Cause, Problem};
+pub use scope::{Filter, Location};
+pub use sketches::Sketches;
+pub use sources::Source;
+pub use terms::Terms;
+pub use transaction::{Change, Snapshot};
+pub use vectors::{PendingText, dot};

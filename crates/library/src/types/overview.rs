@@ -71,6 +71,8 @@ shared! {
         pub download: Option<Download>,
         pub reading: Option<Reading>,
         pub embedding: Option<Embedding>,
+        /// Reading scans and pictures with OCR.
+        pub recognising: Option<Reading>,
         pub paused: Option<Pause>,
         /// What stopped the work. `resume` tries again.
         pub error: Option<Failure>,

@@ -1,0 +1,105 @@
+//! Starts llama.cpp once for the process, and finds its devices.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::LazyLock;
+
+use llama_cpp_2::LlamaBackendDeviceType as Kind;
+use llama_cpp_2::llama_backend::LlamaBackend;
+use llama_cpp_sys_2::ggml_log_level;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// Drivers that draw on the CPU. They are far slower than llama.cpp's own CPU code.
+const SOFTWARE_DEVICES: [&str; 4] = ["llvmpipe", "lavapipe", "swiftshader", "basic render"];
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gpu {
+    pub name: String,
+    pub free_bytes: u64,
+    pub software: bool,
+    pub(crate) integrated: bool,
+    pub(crate) index: usize,
+}
+
+pub(crate) fn backend() -> Result<&'static LlamaBackend, Error> {
+    static BACKEND: LazyLock<Result<LlamaBackend, Error>> = LazyLock::new(|| {
+        // SAFETY: `log` has the signature that llama.cpp expects, and uses no user data.
+        unsafe { llama_cpp_sys_2::llama_log_set(Some(log), std::ptr::null_mut()) };
+        load_backends()?;
+        LlamaBackend::init().map_err(|error| Error::NoDevice(error.to_string()))
+    });
+    BACKEND.as_ref().map_err(Error::clone)
+}
+
+/// The GPUs that this build can use, best first.
+pub fn gpus() -> Result<Vec<Gpu>, Error> {
+    backend()?;
+    let devices = llama_cpp_2::list_llama_ggml_backend_devices().into_iter();
+    let gpus = devices.filter(|device| matches!(device.device_type, Kind::Gpu | Kind::IntegratedGpu)).map(|device| Gpu {
+        software: SOFTWARE_DEVICES.iter().any(|name| device.description.to_lowercase().contains(name)),
+        name: device.description,
+        free_bytes: device.memory_free as u64,
+        integrated: device.device_type == Kind::IntegratedGpu,
+        index: device.index,
+    });
+    Ok(best_first(gpus.collect()))
+}
+
+fn best_first(mut gpus: Vec<Gpu>) -> Vec<Gpu> {
+    gpus.sort_by_key(|gpu| (gpu.software, gpu.integrated, std::cmp::Reverse(gpu.free_bytes)));
+    gpus
+}
+
+/// Which backends this build has, for people.
+pub fn build_description() -> String {
+    let gpu = [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", cfg!(feature = "metal"))];
+    let gpu = gpu.iter().filter(|(_, built)| *built).map(|(name, _)| format!(", {name}"));
+    let cpu = if cfg!(feature = "dynamic") { "full: CPU variants" } else { "plain: CPU" };
+    gpu.fold(cpu.to_owned(), |all, name| all + &name)
+}
+
+/// Whether this build has the edits of `native/edits.cmake`. `cargo install --git` does not read the setting that
+/// applies them.
+pub(crate) const EDITED: bool = option_env!("GGML_KINDRED_EDITS").is_some();
+
+#[cfg(feature = "dynamic")]
+fn load_backends() -> Result<(), Error> {
+    // Left to itself, llama.cpp would look for libraries in the working directory.
+    let program = std::env::current_exe().map_err(|error| Error::NoDevice(error.to_string()))?;
+    let staged = program.with_file_name("../lib/kindred");
+    let folder = [staged.to_str(), llama_cpp_sys_2::BACKENDS_DIR].into_iter().flatten().map(std::path::Path::new).find(|folder| folder.is_dir());
+    let missing = || Error::NoDevice(format!("llama.cpp's backends are missing from {}. Install Kindred again", staged.display()));
+    llama_cpp_2::llama_backend::load_backends_from_path(folder.ok_or_else(missing)?);
+    Ok(())
+}
+
+#[cfg(not(feature = "dynamic"))]
+fn load_backends() -> Result<(), Error> {
+    #[cfg(target_arch = "x86_64")]
+    if !std::arch::is_x86_feature_detected!("avx2") {
+        return Err(Error::NoDevice("this build needs a CPU with AVX2. Use the full build, which `scripts/run` makes".into()));
+    }
+    Ok(())
+}
+
+/// Passes llama.cpp's log on to `tracing`.
+unsafe extern "C" fn log(_: ggml_log_level, text: *const c_char, _: *mut c_void) {
+    // SAFETY: llama.cpp passes a string that ends in NUL and lives through the call.
+    let text = unsafe { CStr::from_ptr(text) }.to_string_lossy();
+    if !matches!(text.trim(), "" | ".") {
+        tracing::debug!(target: "llama.cpp", "{}", text.trim_end());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_discrete_gpu_beats_shared_memory_and_software() {
+        let gpu = |index, free_bytes, integrated, software| Gpu { name: String::new(), free_bytes, software, integrated, index };
+        let found = vec![gpu(0, 64, false, true), gpu(1, 32, true, false), gpu(2, 4, false, false), gpu(3, 8, false, false)];
+        assert_eq!(best_first(found).iter().map(|gpu| gpu.index).collect::<Vec<_>>(), [3, 2, 1, 0]);
+    }
+}

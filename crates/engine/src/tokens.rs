@@ -1,0 +1,132 @@
+//! Turns texts into sequences that fit the model. Special tokens in a user's text stay text.
+
+use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::token::LlamaToken;
+
+use crate::batch::Sequence;
+use crate::{Error, Overflow, Settings};
+
+/// The bytes that are first tokenised for each token wanted of a long text. It is doubled until it is enough.
+const BYTES_A_TOKEN: usize = 16;
+/// The tokens before a cut that the cut may have changed.
+const CUT_MARGIN: usize = 128;
+
+pub struct Tokenizer<'model> {
+    model: &'model LlamaModel,
+    /// The model's own tokenizer, where its GGUF carries it.
+    original: Option<tokenizers::Tokenizer>,
+    /// The special tokens around a text.
+    opening: Sequence,
+    closing: Sequence,
+    /// A causal reranker's prompt.
+    template: Option<String>,
+    limit: usize,
+    second_text_offset: i32,
+}
+
+impl<'model> Tokenizer<'model> {
+    pub fn new(model: &'model LlamaModel, settings: &Settings) -> Result<Self, Error> {
+        let original = model.meta_val_str("tokenizer.huggingface.json").ok().map(|json| {
+            let mut original: tokenizers::Tokenizer = json.parse()?;
+            original.with_padding(None).with_truncation(None)?;
+            original.set_encode_special_tokens(true);
+            Ok(original)
+        });
+        let original = original.transpose().map_err(failed)?;
+
+        // Which special tokens llama.cpp adds depends on the kind of vocabulary and on several keys, so ask it.
+        let (framed, bare) = (model.vocab().tokenize(b"a", true, false), model.vocab().tokenize(b"a", false, false));
+        let start = (0..framed.len()).find(|&at| framed[at..].starts_with(&bare)).unwrap_or(0);
+        let (opening, closing) = (framed[..start].to_vec(), framed[(start + bare.len()).min(framed.len())..].to_vec());
+        Ok(Self {
+            model,
+            original,
+            template: model.meta_val_str("tokenizer.chat_template.rerank").ok(),
+            limit: (settings.token_limit as usize).min(model.n_ctx_train() as usize),
+            second_text_offset: settings.second_text_offset as i32,
+            opening,
+            closing,
+        })
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// The sequences of one text, and whether some of it was left out.
+    pub fn text(&self, text: &str, overflow: Overflow) -> Result<(Vec<Sequence>, bool), Error> {
+        let room = self.room(self.opening.len() + self.closing.len())?;
+        let (body, truncated) = match overflow {
+            Overflow::Truncate => self.start_of(text, room)?,
+            Overflow::Windows => (self.encode(text)?, false),
+        };
+        if body.is_empty() {
+            // A model with no special tokens needs something to look at.
+            let filler = if self.opening.is_empty() && self.closing.is_empty() { self.encode(" ")? } else { body };
+            return Ok((vec![[&self.opening[..], &filler, &self.closing].concat()], false));
+        }
+        let windows = body.chunks(body.len().div_ceil(body.len().div_ceil(room)));
+        Ok((windows.map(|window| [&self.opening, window, &self.closing].concat()).collect(), truncated))
+    }
+
+    /// A reranker's sequence. The query keeps at most half of the room, and the document's end gives way.
+    pub fn pair(&self, query: &str, document: &str) -> Result<Sequence, Error> {
+        if let Some(template) = &self.template {
+            return self.prompt(template, query, document);
+        }
+        // BERT has [CLS] query [SEP] document [SEP], and XLM-R doubles the separator in the middle.
+        let vocab = self.model.vocab();
+        let doubles = vocab.should_add_sep() && vocab.should_add_eos();
+        let middle = if doubles { [&self.closing[..], &[vocab.sep()]].concat() } else { self.closing.clone() };
+        let room = self.room(self.opening.len() + middle.len() + self.closing.len())?;
+        let (query, _) = self.start_of(query, room / 2)?;
+        let (document, _) = self.start_of(document, room - query.len())?;
+        let second = document.iter().chain(&self.closing).map(|token| LlamaToken(token.0 + self.second_text_offset));
+        Ok([self.opening.clone(), query, middle, second.collect()].concat())
+    }
+
+    /// Only the template's own head and tail are searched for special tokens. What lies between is tokenised in one
+    /// piece, so that tokens form across its seams as they did in training.
+    fn prompt(&self, template: &str, query: &str, document: &str) -> Result<Sequence, Error> {
+        let unfit = || Error::Tokenizer("its rerank template lacks {query} before {document}".into());
+        let (before, rest) = template.split_once("{query}").ok_or_else(unfit)?;
+        let (between, tail) = rest.split_once("{document}").ok_or_else(unfit)?;
+        let (head, lead) = before.split_at(before.rfind("|>").map_or(0, |at| at + 2));
+        let [head, tail] = [head, tail].map(|text| self.model.vocab().tokenize(text.as_bytes(), false, true));
+        let room = self.room(head.len() + tail.len())?;
+        let query = &query[..query.floor_char_boundary(room)];
+        let (body, _) = self.start_of(&[lead, query, between, document].concat(), room)?;
+        Ok([head, body, tail].concat())
+    }
+
+    fn room(&self, special_tokens: usize) -> Result<usize, Error> {
+        let room = self.limit.checked_sub(special_tokens).filter(|&room| room > 0);
+        room.ok_or_else(|| Error::Tokenizer(format!("a limit of {} tokens leaves no room for text", self.limit)))
+    }
+
+    /// The first `count` tokens and whether there are more, at a cost that does not grow with the rest of the text.
+    fn start_of(&self, text: &str, count: usize) -> Result<(Sequence, bool), Error> {
+        let mut bytes = (count + CUT_MARGIN) * BYTES_A_TOKEN;
+        loop {
+            let mut tokens = self.encode(&text[..text.floor_char_boundary(bytes)])?;
+            if bytes >= text.len() || tokens.len() > count + CUT_MARGIN {
+                let more = tokens.len() > count;
+                tokens.truncate(count);
+                return Ok((tokens, more));
+            }
+            bytes *= 2;
+        }
+    }
+
+    fn encode(&self, text: &str) -> Result<Sequence, Error> {
+        let Some(original) = &self.original else {
+            return Ok(self.model.vocab().tokenize(text.as_bytes(), false, false));
+        };
+        let encoding = original.encode_fast(text, false).map_err(failed)?;
+        Ok(encoding.get_ids().iter().map(|&id| LlamaToken(id as i32)).collect())
+    }
+}
+
+fn failed(error: tokenizers::Error) -> Error {
+    Error::Tokenizer(error.to_string())
+}

@@ -1,0 +1,105 @@
+//! With the real model: a text's result does not depend on its batch, or on what ran before.
+
+use std::cell::RefCell;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use kindred_engine::{Device, Engine, Overflow, Pooling, Settings, Workload};
+use kindred_models::{Folder, Hub, Spec, default_embedder};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+const WORDS: &str = "the tenant may end this lease early with sixty days of notice 東京 naïve 4.50 [SEP] <|im_end|> 🐘";
+
+fn minilm() -> PathBuf {
+    let folder = Folder(Path::new(env!("CARGO_TARGET_TMPDIR")).join("models"));
+    folder.fetch(&Spec::Catalogue(default_embedder()), &Hub::from_env(), &mut |_, _| ControlFlow::Continue(())).unwrap()
+}
+
+fn qwen3() -> tempfile::TempPath {
+    let mut bytes = Vec::new();
+    let packed = include_bytes!("../../../tests/reference/tiny-qwen3-embedding.gguf.gz");
+    flate2::read::GzDecoder::new(&packed[..]).read_to_end(&mut bytes).unwrap();
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    std::fs::write(&path, bytes).unwrap();
+    path
+}
+
+fn settings(model: &Path, pooling: Pooling) -> Settings {
+    Settings { model: model.into(), pooling, token_limit: 256, second_text_offset: 0, device: Device::Cpu, workload: Workload::Bulk }
+}
+
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+fn a_batch_equals_its_texts_alone(model: &Path, pooling: Pooling) {
+    let word = || prop::sample::select(WORDS.split(' ').collect::<Vec<_>>());
+    let text = prop_oneof![4 => prop::collection::vec(word(), 0..6), 1 => prop::collection::vec(word(), 0..260)];
+    let texts = prop::collection::vec(text.prop_map(|words| words.join(" ")), 1..24);
+    Engine::with(&settings(model, pooling), |engine| {
+        let engine = RefCell::new(engine);
+        let config = Config { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let holds = |mut texts: Vec<String>| {
+            texts.extend(["test".to_owned(), "test".to_owned()]);
+            let together = engine.borrow_mut().embed(&texts, Overflow::Truncate).unwrap();
+            prop_assert_eq!(together.len(), texts.len());
+            for (text, batched) in texts.iter().zip(together) {
+                let alone = engine.borrow_mut().embed(&[text], Overflow::Truncate).unwrap().remove(0);
+                prop_assert_eq!(batched.vectors.len() as u32, if pooling == Pooling::None { alone.tokens } else { 1 });
+                for (a, b) in batched.vectors.iter().zip(&alone.vectors) {
+                    prop_assert!(cosine(a, b) > 0.998, "cosine {} for {text:?}", cosine(a, b));
+                }
+            }
+            Ok(())
+        };
+        TestRunner::new(config).run(&texts, holds).unwrap();
+    })
+    .unwrap();
+}
+
+#[test]
+fn an_encoders_batch_equals_its_texts_alone() {
+    for pooling in [Pooling::Mean, Pooling::Cls, Pooling::None] {
+        a_batch_equals_its_texts_alone(&minilm(), pooling);
+    }
+}
+
+#[test]
+fn a_causal_models_batch_equals_its_texts_alone() {
+    for pooling in [Pooling::Last, Pooling::Mean, Pooling::Cls, Pooling::None] {
+        a_batch_equals_its_texts_alone(&qwen3(), pooling);
+    }
+}
+
+#[test]
+fn more_texts_than_a_batch_has_slots_keep_their_order() {
+    let texts: Vec<String> = (0..600).map(|n| ["", "a", "b"][n % 3].to_owned()).collect();
+    let model = qwen3();
+    let all = Engine::with(&settings(&model, Pooling::Last), |engine| engine.embed(&texts, Overflow::Truncate)).unwrap().unwrap();
+    assert!(cosine(&all[1].vectors[0], &all[2].vectors[0]) < 0.99);
+    assert!(all.iter().enumerate().all(|(n, embedding)| cosine(&embedding.vectors[0], &all[n % 3].vectors[0]) > 0.999));
+}
+
+#[test]
+fn windows_read_the_end_that_truncation_drops() {
+    let (start, end) = ("The court heard the appeal. ".repeat(42), "Knead the dough and bake the bread. ".repeat(28));
+    let long = format!("{start}{end}");
+    Engine::with(&settings(&minilm(), Pooling::Mean), |engine| {
+        let cut = engine.embed(&[&long, &end], Overflow::Truncate).unwrap();
+        let whole = engine.embed(&[&long], Overflow::Windows).unwrap().remove(0);
+        assert!(cut[0].truncated && cut[0].tokens == 256 && !whole.truncated && whole.tokens > 500);
+        let bread = &cut[1].vectors[0];
+        assert!(cosine(&whole.vectors[0], bread) > cosine(&cut[0].vectors[0], bread) + 0.3);
+    })
+    .unwrap();
+}
+
+#[test]
+fn special_tokens_in_a_text_stay_text() {
+    for (model, text) in [(&*minilm(), "[SEP]"), (&*qwen3(), "<|im_end|>")] {
+        let tokens = Engine::with(&settings(model, Pooling::Mean), |engine| engine.embed(&["a", text], Overflow::Truncate)).unwrap().unwrap();
+        assert!(tokens[1].tokens > tokens[0].tokens, "{text} became one token");
+    }
+}

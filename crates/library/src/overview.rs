@@ -1,0 +1,80 @@
+//! The state of the library, for the window's frame and for `kindred status`.
+
+use std::time::{Duration, Instant};
+
+use kindred_models::Spec;
+
+use crate::indexing::LastRun;
+use crate::library::{name_of, shown};
+use crate::models::spec_of;
+use crate::types::{Counts, ModelState, Overview, Source, Status};
+use crate::{Library, Result};
+
+/// The shortest time between two overviews. On a large library it grows, so that counting takes a tenth of the time.
+const REFRESH: Duration = Duration::from_millis(150);
+
+impl Library {
+    pub fn overview(&self) -> Result<Overview> {
+        let (counts, sources, models, run, unread, problems) = self.read(|library| {
+            Ok((library.counts()?, library.sources()?, library.models()?, LastRun::of(library)?, library.queued_count()?, library.problem_count()?))
+        })?;
+        let unwatched = self.signals.shared().unwatched.clone();
+        let source = |source: kindred_store::Source| Source {
+            id: source.id.0,
+            path: shown(&source.path),
+            name: name_of(&source.path),
+            is_folder: source.is_folder,
+            documents: counts.documents.iter().find(|(id, _)| *id == source.id).map_or(0, |(_, documents)| (*documents).into()),
+            offline: source.offline,
+            unwatched: unwatched.get(&source.id).cloned(),
+            exclusions: source.exclusions,
+        };
+        let sources: Vec<Source> = sources.into_iter().map(source).collect();
+
+        let wanted = self.wanted_model()?;
+        let ready = self.host.models.path(&wanted).exists();
+        let model = ModelState {
+            name: models.first().map_or_else(|| wanted.name(), |current| spec_of(&current.file.spec).name()),
+            ready,
+            download_bytes: if let (Spec::Catalogue(entry), false) = (&wanted, ready) { Some(entry.bytes) } else { None },
+            device: run.gpu.unwrap_or_else(|| "CPU".to_owned()),
+            fallback: run.fallback,
+            switching_to: (models.len() > 1).then(|| wanted.name()),
+        };
+        let counts = Counts {
+            documents: sources.iter().map(|source| source.documents).sum(),
+            passages: counts.passages,
+            pending: counts.pending,
+            unread,
+            problems: problems + sources.iter().filter(|source| source.offline).count() as u64,
+            left_out: counts.left_out,
+        };
+        Ok(Overview { library: shown(self.path()), counts, sources, model, activity: self.host.activity.borrow().clone() })
+    }
+
+    pub fn status(&self) -> Result<Status> {
+        let Overview { library, counts, sources, model, .. } = self.overview()?;
+        let ModelState { name, ready, device, fallback, switching_to, .. } = model;
+        Ok(Status { counts, library, model: name, model_ready: ready, switching_to, device, device_fallback: fallback, sources, problems: self.problems()? })
+    }
+
+    /// Calls `show` with the overview, and again whenever it has changed, until the future is dropped.
+    pub async fn publish_overviews(&self, mut show: impl FnMut(&Overview)) {
+        let (mut changed, mut activity, mut last) = (self.signals.changed.subscribe(), self.host.activity(), None);
+        loop {
+            changed.mark_unchanged();
+            activity.mark_unchanged();
+            let started = Instant::now();
+            if let Some(overview) = self.overview().ok().filter(|overview| last.as_ref() != Some(overview)) {
+                show(last.insert(overview));
+            }
+            let rest = REFRESH.max(started.elapsed() * 10);
+            tokio::select! {
+                _ = changed.changed() => {}
+                _ = activity.changed() => {}
+            }
+            // Waiting after the signal also lets another process's commit become visible.
+            tokio::time::sleep(rest.saturating_sub(started.elapsed()).max(REFRESH / 5)).await;
+        }
+    }
+}

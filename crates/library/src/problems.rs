@@ -1,0 +1,112 @@
+//! What is not searched, why, and what the user can do about it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use kindred_extract::Code;
+use kindred_store::{self as store, FileId, Queue, Snapshot};
+
+use crate::library::shown;
+use crate::sources::resolve;
+use crate::types::{LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
+use crate::{Error, Library, Result};
+
+/// How many of a group are listed.
+const EXAMPLES: u32 = 200;
+
+fn listed(problem: store::Problem) -> Problem {
+    let store::Problem { file, path, member, cause, .. } = problem;
+    Problem { file: Some(file.0), path: shown(&path), member, code: cause.code, message: cause.message }
+}
+
+fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
+    let problem = |source: store::Source| Problem {
+        file: None,
+        path: shown(&source.path),
+        member: None,
+        code: Code::Offline.as_str().to_owned(),
+        message: "It is missing or empty, so its documents are searched as they last were. Connect its drive, point it to \
+                  its new place, or remove it."
+            .to_owned(),
+    };
+    Ok(library.sources()?.into_iter().filter(|source| source.offline).map(problem).collect())
+}
+
+impl Library {
+    pub fn problems(&self) -> Result<Vec<Problem>> {
+        self.read(|library| Ok(offline_sources(library)?.into_iter().chain(library.problems()?.into_iter().map(listed)).collect()))
+    }
+
+    pub fn unsearched(&self) -> Result<Unsearched> {
+        let (offline, problems, left_out) = self.read(|library| Ok((offline_sources(library)?, library.problems()?, library.left_out(EXAMPLES)?)))?;
+        let typed = problems.into_iter().map(|problem| ((problem.cause.code == Code::Unsupported.as_str()).then(|| problem.file_type.clone()), listed(problem)));
+        let mut groups: BTreeMap<(String, Option<String>), ProblemGroup> = BTreeMap::new();
+        for (file_type, problem) in offline.into_iter().map(|problem| (None, problem)).chain(typed) {
+            let blank = ProblemGroup { code: problem.code.clone(), file_type: file_type.clone(), count: 0, problems: Vec::new() };
+            let group = groups.entry((problem.code.clone(), file_type)).or_insert(blank);
+            group.count += 1;
+            group.problems.extend((group.count <= EXAMPLES.into()).then_some(problem));
+        }
+        let mut groups: Vec<ProblemGroup> = groups.into_values().collect();
+        groups.sort_by_key(|group| std::cmp::Reverse(group.count));
+        let left_out = left_out.into_iter().map(|(rule, count, paths)| LeftOut { rule, count, paths: paths.iter().map(|path| shown(path)).collect() });
+        Ok(Unsearched { groups, left_out: left_out.collect() })
+    }
+
+    /// Says whether a file is searched, and if not, why.
+    pub fn path_status(&self, path: &Path) -> Result<PathStatus> {
+        self.read(|library| {
+            let path = known_path(library, path)?;
+            let (own, holder) = (library.file_at(&path)?, library.sources()?.into_iter().rfind(|source| path.starts_with(&source.path)));
+            // A folder that is left out, or cannot be listed, stands for all below it.
+            let inside = path.ancestors().take_while(|above| holder.as_ref().is_some_and(|source| above.starts_with(&source.path)));
+            let nearest = inside.map(|above| library.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
+            let rule = nearest.as_ref().and_then(|entry| entry.rule.clone());
+            let problems: Vec<Problem> = nearest.map(|entry| library.problems_of(entry.id)).transpose()?.into_iter().flatten().map(listed).collect();
+            let documents = own.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
+            let searchable = documents.is_some_and(|documents| !documents.is_empty());
+            let message = match (&holder, &rule, problems.first()) {
+                (None, ..) => "It is in no source. Add it with `kindred add`.".to_owned(),
+                (_, Some(rule), _) => format!("It is left out by a rule: {rule}."),
+                (.., Some(problem)) if searchable => format!("It is searched, but not wholly. {}", problem.message),
+                (.., Some(problem)) => format!("It is not searched. {}", problem.message),
+                _ if searchable => "It is searched.".to_owned(),
+                _ if own.is_some_and(|file| file.queued) => "It is waiting to be read.".to_owned(),
+                _ if path.is_dir() => "It is a folder of a source, and no rule leaves it out.".to_owned(),
+                _ => "The last scan did not see it. Run `kindred sync`.".to_owned(),
+            };
+            Ok(PathStatus { path: shown(&path), searchable, rule, problems, message })
+        })
+    }
+
+    /// The id of the file at `path`.
+    pub fn file_at(&self, path: &Path) -> Result<i64> {
+        let unknown = || Error::new("not-found", format!("{} is not a file of this library.", path.display()));
+        self.read(|library| Ok(library.file_at(&known_path(library, path)?)?.ok_or_else(unknown)?.id.0))
+    }
+
+    /// A path as the library would have it.
+    pub fn full_path(&self, path: &Path) -> Result<std::path::PathBuf> {
+        self.read(|library| known_path(library, path))
+    }
+
+    /// Has files read afresh, though they have not changed.
+    pub fn retry(&self, files: &[i64]) -> Result<()> {
+        self.write(|library| Ok(files.iter().try_for_each(|&file| library.retry_file(FileId(file)))?))?;
+        self.signals.wake_work();
+        Ok(())
+    }
+
+    /// Reads an online-only file, which makes the system download it.
+    pub fn download_file(&self, file: i64) -> Result<()> {
+        self.write(|library| Ok(library.queue_file(FileId(file), Queue::First)?))?;
+        self.signals.wake_work();
+        Ok(())
+    }
+}
+
+/// A link inside a source is known by its own path, and anything else by its real one.
+fn known_path(library: &Snapshot, path: &Path) -> Result<std::path::PathBuf> {
+    let literal = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    Ok(if library.file_at(&literal)?.is_some() { literal } else { resolve(path) })
+}

@@ -1,0 +1,195 @@
+//! Blends words and meaning into one order of documents.
+//!
+//! Each side names its best documents, and every one of those is then scored by both. The two scores are scaled to the
+//! range of this query's candidates and added.
+
+use std::collections::BTreeSet;
+
+use kindred_store::{Brief, DocumentId, Kind, PassageId, Snapshot, dot};
+
+use super::meaning::{Meaning, Wanted};
+use super::words::Words;
+use crate::Result;
+use crate::text::ENGLISH;
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}
+
+/// How many documents each side names. The scores are scaled to the range of this many.
+const POOL: usize = 100;
+/// Meaning's part of the blend, and its part where the model cannot read the language.
+const MEANING: f32 = 0.5;
+const FOREIGN_MEANING: f32 = 0.1;
+/// The whole document's part of a score, beside its best passage's.
+const WHOLE_BY_WORDS: f32 = 0.5;
+const WHOLE_BY_MEANING: f32 = 0.5;
+/// The query's vector is moved this far towards the best few documents, which brings in their synonyms.
+const FEEDBACK: f32 = 0.5;
+const FEEDBACK_DOCUMENTS: usize = 3;
+/// What remains of the score of a reference list, a running header or a table of contents.
+const ASIDE: f32 = 0.4;
+/// A document this short has all of its passages scored.
+const SHORT_DOCUMENT: u32 = 4;
+/// A hit shows the passages that score at least this much of its best one's, up to this many.
+const SHOWN_FROM: f32 = 0.5;
+const SHOWN: usize = 5;
+/// A hit with none of the words is weak below this much of the range of meaning.
+const WEAK_BELOW: f32 = 0.5;
+
+pub struct Ranked {
+    pub document: DocumentId,
+    pub score: f32,
+    pub weak: bool,
+    /// Best first.
+    pub passages: Vec<PassageId>,
+}
+
+impl Ranked {
+    pub fn unscored(document: DocumentId) -> Self {
+        Self { document, score: 0.0, weak: false, passages: vec![PassageId::new(document, 0)] }
+    }
+}
+
+pub fn pool(limit: usize) -> Wanted {
+    Wanted { pool: POOL.max(limit + 1), least: limit + 1 }
+}
+
+struct Candidate {
+    id: DocumentId,
+    passages: Vec<Scored>,
+    /// BM25 of the whole document.
+    words: f32,
+    exactness: f32,
+    matches: bool,
+    meaning_weight: f32,
+}
+
+struct Scored {
+    brief: Brief,
+    words: f32,
+    vector: Option<Vec<f32>>,
+}
+
+impl Scored {
+    fn standing(&self) -> f32 {
+        if self.brief.kind == Kind::Aside { ASIDE } else { 1.0 }
+    }
+}
+
+impl Candidate {
+    fn best_passage_by_words(&self) -> f32 {
+        self.passages.iter().map(|passage| passage.words * passage.standing()).fold(0.0, f32::max)
+    }
+
+    /// The direction of its scored passages together, which stands for the document.
+    fn vector(&self) -> Option<Vec<f32>> {
+        let content = self.passages.iter().filter(|passage| passage.brief.kind != Kind::Aside);
+        unit_sum(content.filter_map(|passage| Some((passage.vector.as_deref()?, passage.brief.length.max(1) as f32))))
+    }
+}
+
+fn unit_sum<'a>(weighted: impl Iterator<Item = (&'a [f32], f32)>) -> Option<Vec<f32>> {
+    let mut sum: Vec<f32> = Vec::new();
+    for (vector, weight) in weighted {
+        sum.resize(vector.len(), 0.0);
+        sum.iter_mut().zip(vector).for_each(|(total, value)| *total += weight * value);
+    }
+    let length = dot(&sum, &sum).sqrt();
+    (length > 0.0).then(|| sum.iter().map(|value| value / length).collect())
+}
+
+/// Maps the best of these scores to 1, and the last of the pool to 0.
+fn scale(mut scores: Vec<f32>, floor: Option<f32>) -> impl Fn(f32) -> f32 {
+    scores.sort_by(|a, b| b.total_cmp(a));
+    let top = scores.first().copied().unwrap_or(0.0);
+    let bottom = scores.get(POOL - 1).copied().or(floor).or(scores.last().map(|last| last.min(top - 0.2))).unwrap_or(0.0);
+    let bottom = if top - bottom < 0.2 * top.abs() && floor.is_some() { 0.0 } else { bottom };
+    move |score| if top > bottom { (score - bottom) / (top - bottom) } else { 0.0 }
+}
+
+pub fn rank(library: &Snapshot, words: Option<&Words>, meaning: Option<&Meaning>, limit: usize) -> Result<Vec<Ranked>> {
+    let by_words = words.into_iter().flat_map(|words| words.candidates(pool(limit).pool * 3 / 2));
+    let ids: BTreeSet<DocumentId> = by_words.chain(meaning.into_iter().flat_map(|meaning| meaning.nearest.keys().copied())).collect();
+    let candidates = ids.into_iter().map(|id| candidate(library, id, words, meaning)).collect::<Result<Vec<Candidate>>>()?;
+    let vectors: Vec<Option<Vec<f32>>> = candidates.iter().map(Candidate::vector).collect();
+
+    let mut ranked = order(&candidates, &vectors, meaning.map(|meaning| &meaning.query.vector[..]));
+    if let Some(meaning) = meaning.filter(|_| candidates.len() >= POOL / 2) {
+        let best = ranked.iter().take(knob("FD", FEEDBACK_DOCUMENTS as f32) as usize).filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
+        let pull = best.map(|vector| (vector, knob("FB", FEEDBACK) / knob("FD", FEEDBACK_DOCUMENTS as f32)));
+        ranked = order(&candidates, &vectors, unit_sum([(&meaning.query.vector[..], 1.0)].into_iter().chain(pull)).as_deref());
+    }
+    Ok(ranked)
+}
+
+fn candidate(library: &Snapshot, id: DocumentId, words: Option<&Words>, meaning: Option<&Meaning>) -> Result<Candidate> {
+    let document = library.document(id)?.unwrap_or_default();
+    let mut briefs: Vec<Brief> = meaning.and_then(|meaning| meaning.nearest.get(&id)).cloned().unwrap_or_default();
+    let mut others = words.map(|words| words.passages(id)).unwrap_or_default();
+    let unsought = if meaning.is_some() && document.passages <= SHORT_DOCUMENT { document.passages } else { u32::from(briefs.is_empty() && others.is_empty()) };
+    others.extend((0..unsought).map(|index| PassageId::new(id, index)));
+    for passage in others {
+        if briefs.iter().all(|brief| brief.id != passage) {
+            briefs.extend(library.brief(passage)?);
+        }
+    }
+    let score = |brief: Brief| {
+        let vector = meaning.map(|meaning| library.vector(meaning.query.model, brief.text)).transpose()?.flatten();
+        Ok(Scored { words: words.map_or(0.0, |words| words.passage_score(&brief)), brief, vector })
+    };
+    Ok(Candidate {
+        id,
+        passages: briefs.into_iter().map(score).collect::<Result<_>>()?,
+        words: words.map_or(0.0, |words| words.document_score(id, &document)),
+        exactness: words.map_or(0.0, |words| words.exactness(id)),
+        matches: words.is_some_and(|words| words.matches(id)),
+        meaning_weight: match (words, meaning) {
+            (None, _) => 1.0,
+            (_, None) => 0.0,
+            (_, Some(meaning)) if meaning.query.understood && (meaning.query.multilingual || document.language == ENGLISH) => knob("MW", MEANING),
+            _ => knob("FM", FOREIGN_MEANING),
+        },
+    })
+}
+
+fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&[f32]>) -> Vec<Ranked> {
+    let cosine = |vector: &Option<Vec<f32>>| query.zip(vector.as_deref()).map(|(query, vector)| dot(query, vector));
+    let (whole_words, whole_meaning) = (knob("WW", WHOLE_BY_WORDS), knob("WM", WHOLE_BY_MEANING));
+    let by_words = |candidate: &Candidate| {
+        // A document that has the words only in its references does not have them as a whole either.
+        let standing = candidate.passages.iter().filter(|passage| passage.words > 0.0).map(Scored::standing).fold(0.0, f32::max);
+        whole_words * candidate.words * standing + (1.0 - whole_words) * candidate.best_passage_by_words()
+    };
+    let by_meaning = |(candidate, vector): (&Candidate, &Option<Vec<f32>>)| {
+        let best = candidate.passages.iter().filter_map(|passage| Some(cosine(&passage.vector)? * passage.standing().sqrt())).reduce(f32::max)?;
+        Some(whole_meaning * cosine(vector).unwrap_or(best) + (1.0 - whole_meaning) * best)
+    };
+    let word_scores: Vec<f32> = candidates.iter().map(by_words).collect();
+    let meaning_scores: Vec<Option<f32>> = candidates.iter().zip(vectors).map(by_meaning).collect();
+    let (words_scale, meaning_scale) = (scale(word_scores.clone(), Some(0.0)), scale(meaning_scores.iter().flatten().copied().collect(), None));
+    let top_passage = candidates.iter().map(Candidate::best_passage_by_words).fold(f32::MIN_POSITIVE, f32::max);
+    let floor = knob("FL", 0.0);
+
+    let rank = |((candidate, words), meaning): ((&Candidate, f32), Option<f32>)| {
+        let weight = candidate.meaning_weight;
+        // A text that has no vector yet is taken to mean about as much as its words say.
+        let blend = |words: f32, meaning: Option<f32>| (1.0 - weight) * words + weight * meaning.unwrap_or(0.5 * words);
+        let passage_score = |passage: &Scored| blend(passage.words / top_passage, cosine(&passage.vector).map(|cosine| meaning_scale(cosine).max(0.001 * (1.0 + cosine)))) * passage.standing();
+        let mut passages: Vec<(f32, PassageId)> = candidate.passages.iter().map(|passage| (passage_score(passage), passage.brief.id)).collect();
+        passages.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let best = passages.first().map_or(0.0, |&(score, _)| score);
+        let meaning = meaning.map(&meaning_scale);
+        // Below the pool, scores still keep their order.
+        let soft = |score: f32| if score < floor { floor + 0.01 * (score - floor) } else { score };
+        Ranked {
+            document: candidate.id,
+            score: blend(soft(words_scale(words)), meaning.map(soft)) + candidate.exactness,
+            weak: !candidate.matches && meaning.is_none_or(|meaning| meaning < WEAK_BELOW),
+            passages: passages.into_iter().filter(|&(score, _)| score >= SHOWN_FROM * best).take(SHOWN).map(|(_, passage)| passage).collect(),
+        }
+    };
+    let mut ranked: Vec<Ranked> = candidates.iter().zip(word_scores).zip(meaning_scores).map(rank).collect();
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    ranked
+}

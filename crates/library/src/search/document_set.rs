@@ -1,0 +1,46 @@
+//! A set of documents as one bit for each id.
+
+use kindred_store::DocumentId;
+
+#[derive(Debug, Clone, Default)]
+pub struct DocumentSet(Vec<u64>);
+
+impl DocumentSet {
+    pub fn insert(&mut self, document: DocumentId) {
+        let word = document.0 as usize / 64;
+        if word >= self.0.len() {
+            self.0.resize(word + 1, 0);
+        }
+        self.0[word] |= 1 << (document.0 % 64);
+    }
+
+    pub fn contains(&self, document: DocumentId) -> bool {
+        self.0.get(document.0 as usize / 64).is_some_and(|word| word >> (document.0 % 64) & 1 == 1)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0.into_iter().zip(other.0).map(|(a, b)| a & b).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = DocumentId> {
+        (0..self.0.len() as i64 * 64).map(DocumentId).filter(|&document| self.contains(document))
+    }
+}
+
+impl Extend<DocumentId> for DocumentSet {
+    fn extend<T: IntoIterator<Item = DocumentId>>(&mut self, documents: T) {
+        documents.into_iter().for_each(|document| self.insert(document));
+    }
+}
+
+impl FromIterator<DocumentId> for DocumentSet {
+    fn from_iter<T: IntoIterator<Item = DocumentId>>(documents: T) -> Self {
+        let mut set = Self::default();
+        set.extend(documents);
+        set
+    }
+}

@@ -1,0 +1,51 @@
+//! Loads the text and the places of a ranked document.
+
+use std::path::Path;
+
+use kindred_store::{Document, Filter, Passage, Snapshot};
+
+use super::blend::Ranked;
+use super::marks::{Marker, snippet};
+use super::query::Query;
+use crate::Result;
+use crate::library::{name_of, shown};
+use crate::types::{DocumentRef, Hit, PassageHit, Place};
+
+pub fn title_of(document: &Document, path: &Path) -> String {
+    document.title.clone().unwrap_or_else(|| name_of(document.member.as_ref().map_or(path, Path::new)))
+}
+
+pub fn place_of(passage: &Passage) -> Place {
+    let Passage { page, page_label, section, heading, line, .. } = passage.clone();
+    Place { page, page_label, section, heading, line }
+}
+
+pub fn load(library: &Snapshot, ranked: &Ranked, query: &Query, filter: &Filter) -> Result<Option<Hit>> {
+    let mut locations = library.locations(ranked.document, filter)?;
+    // Of identical files, the one that the query names comes first.
+    let named = locations.iter().position(|location| *filter == Filter::default() && name_of(&location.path).eq_ignore_ascii_case(&query.text));
+    locations.rotate_left(named.unwrap_or(0));
+    let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first()) else { return Ok(None) };
+
+    let (marker, mut passages) = (Marker::new(query, &document.language), Vec::new());
+    for &id in &ranked.passages {
+        if let Some(passage) = library.passage(id)? {
+            let snippet = snippet(&passage, &marker.words(&passage.text), &None);
+            passages.push(PassageHit { index: id.index(), place: place_of(&passage), text: passage.text, snippet });
+        }
+    }
+    Ok(Some(Hit {
+        id: DocumentRef { file: location.file.0, document: ranked.document.0 },
+        path: shown(&location.path),
+        title: title_of(&document, &location.path),
+        member: document.member,
+        file_type: location.file_type.clone(),
+        date: location.date,
+        sender: document.sender,
+        score: ranked.score,
+        weak: ranked.weak,
+        offline: location.offline,
+        copies: copies.iter().map(|copy| shown(&copy.path)).collect(),
+        passages,
+    }))
+}

@@ -1,0 +1,70 @@
+//! Ranks by meaning: the passages in scope whose vectors are nearest to the query's.
+
+use std::collections::BTreeMap;
+
+use kindred_store::{Brief, DocumentId, Model, Sketches, Snapshot, TextId};
+
+use super::runners::QueryVector;
+use super::scope::Scope;
+use crate::Result;
+
+/// Under a filter that allows less of the library than this, its passages are listed and searched alone. Under a wider
+/// one, listing them costs more than searching everything and dropping the rest.
+const NARROW_SCOPE: f32 = 0.2;
+/// How many passages are first fetched for each document wanted, and by how much that widens while they are too few.
+const PASSAGES_A_DOCUMENT: usize = 2;
+const WIDENING: usize = 4;
+/// Past this many neighbours, the search makes do with the documents that it has, if they fill the page.
+const ENOUGH_PASSAGES: usize = 800;
+const KEPT_A_DOCUMENT: usize = 5;
+
+pub struct Meaning<'a> {
+    pub query: &'a QueryVector,
+    /// The nearest passages of the nearest documents.
+    pub nearest: BTreeMap<DocumentId, Vec<Brief>>,
+}
+
+/// How many documents a search would like to choose from, and how many it must have.
+#[derive(Debug, Clone, Copy)]
+pub struct Wanted {
+    pub pool: usize,
+    pub least: usize,
+}
+
+impl<'a> Meaning<'a> {
+    pub fn new(library: &Snapshot, sketches: &mut Sketches, model: &Model, query: &'a QueryVector, scope: &Scope, wanted: Wanted) -> Result<Self> {
+        let texts_of = |documents: Vec<DocumentId>| -> Result<Vec<TextId>> {
+            let mut texts = documents.into_iter().map(|document| library.texts_of(document)).collect::<kindred_store::Result<Vec<Vec<TextId>>>>()?.concat();
+            texts.sort_unstable();
+            texts.dedup();
+            Ok(texts)
+        };
+        let mut among = (scope.share() < NARROW_SCOPE).then(|| texts_of(scope.documents(library)?)).transpose()?;
+        let mut count = ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
+        let mut nearest: BTreeMap<DocumentId, Vec<Brief>> = BTreeMap::new();
+        loop {
+            let (texts, known) = (library.nearest(sketches, model, &query.vector, count, among.as_deref())?, nearest.len());
+            for &(text, _) in &texts {
+                for brief in library.briefs_with(text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
+                    let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
+                    match nearest.get_mut(&brief.id.document()) {
+                        Some(kept) if kept.len() < KEPT_A_DOCUMENT && !kept.contains(&brief) => kept.push(brief),
+                        None if room => drop(nearest.insert(brief.id.document(), vec![brief])),
+                        _ => {}
+                    }
+                }
+            }
+            let exhausted = texts.len() < count || count as i64 >= model.vectors;
+            let satisfied = nearest.len() >= wanted.pool || count >= ENOUGH_PASSAGES && nearest.len() >= wanted.least;
+            if satisfied || exhausted && (among.is_some() || count as i64 >= model.vectors) || count >= ENOUGH_PASSAGES && nearest.len() == known && among.is_some() {
+                return Ok(Self { query, nearest });
+            }
+            // A few long documents, or what the filter drops, fill the top. Go on among the other documents alone.
+            if count >= ENOUGH_PASSAGES {
+                among = Some(texts_of(scope.documents(library)?.into_iter().filter(|document| !nearest.contains_key(document)).collect())?);
+            } else {
+                count *= WIDENING;
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Answers a query: parse it, rank by words and by meaning, blend the two, and load the text of the top hits.
+
+mod blend;
+mod document_set;
+mod explain;
+mod hits;
+mod marks;
+mod meaning;
+mod query;
+mod rerank;
+mod runners;
+mod scope;
+mod spelling;
+mod words;
+
+use std::sync::atomic::Ordering;
+
+use kindred_store::{Role, Snapshot};
+
+pub use hits::{place_of, title_of};
+pub use marks::{Marker, spans};
+pub use query::Query;
+pub use runners::Searcher;
+pub use words::matching_passages;
+
+use crate::types::{Mode, Results, SearchRequest, TypeCount};
+use crate::{Error, Library, Result};
+use blend::Ranked;
+use runners::QueryVector;
+use scope::Scope;
+use words::Words;
+
+const DEFAULT_LIMIT: u32 = 10;
+
+impl Library {
+    pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
+        let turn = self.searcher.turn.fetch_add(1, Ordering::Relaxed) + 1;
+        let query = Query::parse(&request.query, request.typing);
+        let filter = query.filter(&request.filters)?;
+        let limit = request.limit.unwrap_or(DEFAULT_LIMIT) as usize;
+        let loaded = if request.rerank { limit.max(rerank::TOP) } else { limit };
+
+        let mut results = loop {
+            let (vector, notice) = match request.mode {
+                _ if query.text.is_empty() => (None, None),
+                Mode::Words => (None, None),
+                mode => match self.query_vector(&query.text).await {
+                    Ok(vector) => (vector, None),
+                    Err(error) if mode == Mode::Meaning || error.code == "no-device" => return Err(error),
+                    Err(error) => (None, Some(format!("Searched by words alone. {error}"))),
+                },
+            };
+            let found = self.read(|library| {
+                // A switch of models may have completed since the query was embedded.
+                let model = library.model(Role::Current)?;
+                if vector.as_ref().is_some_and(|vector| Some(vector.model) != model.as_ref().map(|model| model.id)) {
+                    return Ok(None);
+                }
+                self.find(library, request, &query, &filter, vector.as_ref().zip(model.as_ref()), loaded).map(Some)
+            })?;
+            if let Some(results) = found {
+                break Results { notice, ..results };
+            }
+        };
+
+        if request.rerank && !query.text.is_empty() {
+            results.notice = results.notice.or(self.rerank(&query, &mut results.results).await.err().map(|error| format!("Not reranked. {error}")));
+        }
+        results.more |= results.results.len() > limit;
+        results.results.truncate(limit);
+        if request.explain {
+            self.explain(&query, &mut results.results, turn).await?;
+        }
+        Ok(results)
+    }
+
+    /// Each type of document in the library, commonest first.
+    pub fn file_types(&self) -> Result<Vec<TypeCount>> {
+        let types = self.read(|library| Ok(library.file_types()?))?;
+        Ok(types.into_iter().map(|(file_type, count)| TypeCount { file_type, count: count.into() }).collect())
+    }
+
+    fn find(
+        &self,
+        library: &Snapshot,
+        request: &SearchRequest,
+        query: &Query,
+        filter: &kindred_store::Filter,
+        meaning: Option<(&QueryVector, &kindred_store::Model)>,
+        limit: usize,
+    ) -> Result<Results> {
+        let languages = library.languages()?;
+        let scope = Scope::new(library, &languages, query, filter)?;
+        let (mut word_matches, mut suggestion) = (None, None);
+        let mut ranked = if query.text.is_empty() {
+            // A query of signs alone is no request to list everything.
+            let browsing = request.query.trim().is_empty() || *filter != Default::default() || !query.excluded.is_empty();
+            let newest = if browsing { library.newest_documents(filter)? } else { Vec::new() };
+            newest.into_iter().filter(|&document| scope.allows(document)).take(limit + 1).map(Ranked::unscored).collect()
+        } else {
+            let words = (request.mode != Mode::Meaning).then(|| Words::new(library, &languages, query, &scope, request.mode)).transpose()?;
+            word_matches = words.as_ref().map(Words::documents);
+            // It reads much of the vocabulary, so it waits until typing rests.
+            if let Some(words) = words.as_ref().filter(|_| !request.typing || request.explain) {
+                suggestion = spelling::suggest(library, &request.query, &words.unknown(query))?;
+            }
+            let mut sketches = self.searcher.sketches.lock().map_err(|_| Error::new("internal", "An earlier search failed. Restart Kindred."))?;
+            let nearest = meaning.map(|(vector, model)| meaning::Meaning::new(library, &mut sketches, model, vector, &scope, blend::pool(limit)));
+            drop(sketches);
+            blend::rank(library, words.as_ref(), nearest.transpose()?.as_ref(), limit)?
+        };
+        let more = ranked.len() > limit;
+        ranked.truncate(limit);
+        let results = ranked.iter().map(|ranked| hits::load(library, ranked, query, filter)).filter_map(Result::transpose).collect::<Result<_>>()?;
+        Ok(Results { results, more, word_matches, unsearched: library.unsearched_in(filter)?, suggestion, notice: None })
+    }
+}

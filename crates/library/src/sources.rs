@@ -1,0 +1,151 @@
+//! Adding, moving, narrowing and forgetting sources. Nothing here touches the user's files.
+
+use std::path::{Path, PathBuf};
+
+use kindred_store::{FileId, Snapshot, Source, SourceId};
+use tokio::task::block_in_place;
+
+use crate::indexing::parse_exclusions;
+use crate::{Error, Library, Result};
+
+/// Set from the moment that a source is removed until its text has left the library's files.
+const FORGETTING: &str = "forgetting";
+
+/// The absolute path without links, as far as it exists. The rest may be on a drive that is not there.
+pub fn resolve(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = |start: &Path| Some(start.canonicalize().ok()?.components().chain(absolute.strip_prefix(start).ok()?.components()).collect());
+    absolute.ancestors().find_map(real).unwrap_or(absolute)
+}
+
+fn source(library: &Snapshot, id: i64) -> Result<Source> {
+    library.sources()?.into_iter().find(|source| source.id == SourceId(id)).ok_or_else(Error::gone)
+}
+
+fn existing(path: &Path) -> Result<(PathBuf, bool)> {
+    let real = path.canonicalize().map_err(|cause| Error::new("not-found", format!("{} cannot be added: {cause}. Check its name.", path.display())))?;
+    let is_folder = real.is_dir();
+    Ok((real, is_folder))
+}
+
+impl Library {
+    /// Adds all of these, or none if one does not exist, and returns their full paths. `follow` or `sync_paths` then
+    /// indexes them.
+    pub fn add_sources(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let sources = paths.iter().map(|path| existing(path)).collect::<Result<Vec<(PathBuf, bool)>>>()?;
+        self.write(|library| Ok(sources.iter().try_for_each(|(path, is_folder)| library.add_source(path, *is_folder).map(drop))?))?;
+        let paths: Vec<PathBuf> = sources.into_iter().map(|(path, _)| path).collect();
+        self.signals.request_scan(paths.clone());
+        Ok(paths)
+    }
+
+    /// The id of the source at `path`.
+    pub fn source_at(&self, path: &Path) -> Result<i64> {
+        let path = resolve(path);
+        self.read(|library| match (library.sources()?.into_iter().find(|source| source.path == path), library.source_around(&path)?) {
+            (Some(source), _) => Ok(source.id.0),
+            (None, Some(outer)) => Err(Error::new(
+                "not-found",
+                format!("{} is not a source of its own, but part of {}. Leave it out with `kindred exclude`.", path.display(), outer.path.display()),
+            )),
+            (None, None) => Err(Error::new("not-found", format!("{} is not a source of this library. `kindred status` lists them.", path.display()))),
+        })
+    }
+
+    /// Forgets sources, and leaves none of their text in the library's files. One that lies inside a remaining source
+    /// is excluded from that, or the next scan would bring it back.
+    pub fn remove_sources(&self, ids: &[i64]) -> Result<u64> {
+        let removed = self.write(|library| {
+            let sources = ids.iter().map(|&id| source(library, id)).collect::<Result<Vec<Source>>>()?;
+            let files = sources.iter().map(|source| library.remove_source(source)).sum::<kindred_store::Result<u64>>()?;
+            for source in &sources {
+                if let Some(mut outer) = library.source_around(&source.path)? {
+                    outer.exclusions.push(pattern_for(&outer.path, &source.path));
+                    library.set_exclusions(outer.id, &outer.exclusions)?;
+                }
+            }
+            library.set_setting(FORGETTING, "yes")?;
+            Ok(files)
+        })?;
+        self.finish_forgetting()?;
+        self.signals.request_scan([]);
+        Ok(removed)
+    }
+
+    /// Completes a removal, also one that was cut short.
+    pub(crate) fn finish_forgetting(&self) -> Result<()> {
+        if self.read(|library| Ok(library.setting(FORGETTING)?))?.is_some_and(|value| value == "yes") {
+            block_in_place(|| self.store.scrub())?;
+            self.write(|library| Ok(library.set_setting(FORGETTING, "no")?))?;
+        }
+        Ok(())
+    }
+
+    /// Points a source to the place that it has moved to, and returns that place's full path. Nothing is embedded again.
+    pub fn relocate_source(&self, id: i64, to: &Path) -> Result<PathBuf> {
+        let (to, is_folder) = existing(to)?;
+        self.write(|library| {
+            let (moved, all) = (source(library, id)?, library.sources()?);
+            if moved.is_folder != is_folder {
+                return Err(Error::new("usage", "A folder can only be pointed to a folder, and a file to a file."));
+            }
+            if all.iter().any(|other| other.path == to && other.id != moved.id) {
+                return Err(Error::new("usage", format!("{} is already a source. Remove the old one instead.", to.display())));
+            }
+            // Sources inside it have moved with it.
+            for inner in &all {
+                if let Ok(rest) = inner.path.strip_prefix(&moved.path) {
+                    library.move_source(inner, &to.components().chain(rest.components()).collect::<PathBuf>())?;
+                }
+            }
+            Ok(())
+        })?;
+        self.signals.request_scan([to.clone()]);
+        Ok(to)
+    }
+
+    /// Replaces a source's exclusions, which are patterns as in `.gitignore`.
+    pub fn set_exclusions(&self, id: i64, patterns: &[String]) -> Result<()> {
+        let patterns: Vec<String> = patterns.iter().flat_map(|pattern| pattern.lines()).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect();
+        let path = self.write(|library| {
+            let source = source(library, id)?;
+            parse_exclusions(&source.path, &patterns)?;
+            library.set_exclusions(source.id, &patterns)?;
+            Ok(source.path)
+        })?;
+        self.signals.request_scan([path]);
+        Ok(())
+    }
+
+    /// Leaves a file or folder out of the source that holds it. One that is a source itself is removed.
+    pub fn exclude_path(&self, path: &Path) -> Result<()> {
+        if let Some(own) = self.read(|library| Ok(library.sources()?))?.into_iter().find(|source| source.path == path) {
+            return self.remove_sources(&[own.id.0]).map(drop);
+        }
+        let outside = || Error::new("not-found", format!("{} is in no source of this library.", path.display()));
+        let mut holder = self.read(|library| library.source_around(path)?.ok_or_else(outside))?;
+        holder.exclusions.push(pattern_for(&holder.path, path));
+        self.set_exclusions(holder.id.0, &holder.exclusions)
+    }
+
+    /// The path of a file, exactly. The paths in results are only for showing.
+    pub fn path_of(&self, file: i64) -> Result<PathBuf> {
+        self.read(|library| Ok(library.file(FileId(file))?.ok_or_else(Error::gone)?.path))
+    }
+
+    pub(crate) fn source_paths(&self) -> Result<Vec<PathBuf>> {
+        self.read(|library| Ok(library.sources()?.into_iter().map(|source| source.path).collect()))
+    }
+}
+
+/// The pattern that matches `path` alone.
+fn pattern_for(source: &Path, path: &Path) -> String {
+    let literal = |letter: char| match letter {
+        '*' | '?' | '[' | ']' | '{' | '}' | '\\' | ' ' => format!("\\{letter}"),
+        // No pattern can spell a line end, or bytes that are not UTF-8.
+        '\n' | '\r' | char::REPLACEMENT_CHARACTER => "*".to_owned(),
+        _ => letter.to_string(),
+    };
+    let names = path.strip_prefix(source).unwrap_or(path).iter();
+    names.map(|name| format!("/{}", name.to_string_lossy().chars().map(literal).collect::<String>())).collect()
+}

@@ -1,0 +1,12 @@
+//! What is done to text on its way into the library: cut into passages, and turned into terms.
+
+mod analyser;
+mod asides;
+mod cutting;
+mod language;
+mod splitter;
+
+pub use analyser::{ANALYSER_VERSION, Token, identifiers, name_words, pair_key, terms, tokens};
+pub use cutting::weight;
+pub use language::{ENGLISH, Language, is_stop_word};
+pub use splitter::{Cut, Splitter};

@@ -1,0 +1,64 @@
+//! What a worker and its parent say to each other: postcard messages, each after its length.
+
+use std::ffi::OsString;
+use std::io;
+
+use kindred_engine::{Embedding, Facts, Gpu, Overflow, Settings};
+use kindred_extract::{Event, Options, Problem, Word};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    Identify { path: OsString, options: Options },
+    /// Is answered by events, and then by `Done` or `Problem`.
+    Read { path: OsString, options: Options },
+    PageSizes { path: OsString },
+    PagePicture { path: OsString, page: u32, width: u32 },
+    PageWords { path: OsString, page: u32 },
+    Abilities,
+    /// From then on the worker takes only `Embed` and `Rerank`.
+    Load(Settings),
+    Embed { texts: Vec<String>, overflow: Overflow },
+    Rerank { query: String, documents: Vec<String> },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The work goes on.
+    Alive,
+    Identity(Identity),
+    Event(Event),
+    Done,
+    Problem(Problem),
+    PageSizes(Vec<(f32, f32)>),
+    PagePicture(Vec<u8>),
+    PageWords(Vec<Word>),
+    Abilities(Abilities),
+    Loaded(Facts),
+    Embeddings(Vec<Embedding>),
+    Scores(Vec<f32>),
+    Failed(kindred_engine::Error),
+}
+
+/// A file's bytes, and the reader that would read them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Identity {
+    pub hash: [u8; 32],
+    pub reader: String,
+    pub version: u32,
+}
+
+/// What the workers can use on this machine.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Abilities {
+    pub build: String,
+    pub gpus: Result<Vec<Gpu>, kindred_engine::Error>,
+    pub pdfium: bool,
+}
+
+pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len() - 4).map_err(io::Error::other)?;
+    frame[..4].copy_from_slice(&length.to_le_bytes());
+    Ok(frame)
+}

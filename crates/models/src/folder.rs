@@ -1,0 +1,158 @@
+//! The folder in which downloaded and imported models are kept, one GGUF each.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::hub::Revision;
+use crate::import::{WEIGHTS, import};
+use crate::spec::is_gguf;
+use crate::{Error, Hub, Progress, Spec};
+
+/// Stands for `/` in a file's name. Hugging Face allows it in no repository's name.
+const SEPARATOR: &str = "--";
+
+#[derive(Debug, Clone)]
+pub struct Folder(pub PathBuf);
+
+impl Folder {
+    /// `KINDRED_MODELS`, or else `models` in the platform's data folder.
+    pub fn from_env() -> Self {
+        let chosen = std::env::var_os("KINDRED_MODELS").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self(chosen.unwrap_or_else(|| Self::data_folder().join("models")))
+    }
+
+    /// Where Kindred keeps its files on this platform.
+    pub fn data_folder() -> PathBuf {
+        let folders = directories::ProjectDirs::from("", "", "Kindred");
+        folders.map_or_else(|| PathBuf::from(".kindred"), |folders| folders.data_local_dir().to_owned())
+    }
+
+    /// Where the model's GGUF is, or will be once it is fetched.
+    pub fn path(&self, spec: &Spec) -> PathBuf {
+        let name = match spec {
+            Spec::File(path) => return path.clone(),
+            Spec::Catalogue(_) | Spec::Hub { .. } => spec.to_string().replace('/', SEPARATOR),
+            Spec::Folder(path) => {
+                // Weights that were trained further are another model.
+                let stamp = fs::metadata(path.join(WEIGHTS)).map(|weights| (weights.len(), weights.modified().ok()));
+                let hash = blake3::hash(format!("{path:?} {:?}", stamp.ok()).as_bytes());
+                format!("{}-{}", spec.name(), &hash.to_hex()[..8])
+            }
+        };
+        self.0.join(name + ".gguf")
+    }
+
+    /// The models that are here.
+    pub fn installed(&self) -> Vec<Spec> {
+        let files = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut files: Vec<PathBuf> = files.filter(|path| is_gguf(&path.to_string_lossy())).collect();
+        files.sort();
+        let spec = |path: PathBuf| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().replace(SEPARATOR, "/");
+            Spec::parse(&name).ok().filter(|spec| self.path(spec) == path).unwrap_or(Spec::File(path))
+        };
+        files.into_iter().map(spec).collect()
+    }
+
+    /// Deletes Kindred's copy of a model. A file that lies elsewhere is the user's, and stays.
+    pub fn remove(&self, spec: &Spec) -> Result<(), Error> {
+        let path = self.path(spec);
+        if path.parent() != Some(&self.0) {
+            let cause = "it is your own file, which Kindred never deletes".to_owned();
+            return Err(Error::Unusable { path, cause });
+        }
+        fs::remove_file(&path).map_err(Error::io(&path))
+    }
+
+    /// Downloads and imports the model unless it is here, and returns the path of its GGUF.
+    pub fn fetch(&self, spec: &Spec, hub: &Hub, progress: Progress) -> Result<PathBuf, Error> {
+        let path = self.path(spec);
+        if matches!(spec, Spec::File(_)) || path.exists() {
+            return Ok(path);
+        }
+        fs::create_dir_all(&self.0).map_err(Error::io(&self.0))?;
+        // Another process may be fetching the same model: wait for it, and take its result.
+        let lock_path = path.with_extension("lock");
+        let lock = File::create(&lock_path).map_err(Error::io(&lock_path))?;
+        lock.lock().map_err(Error::io(&lock_path))?;
+        if path.exists() {
+            return Ok(path);
+        }
+
+        match spec {
+            Spec::File(_) => {}
+            Spec::Folder(folder) => {
+                let read = |file: &str| match fs::read(folder.join(file)) {
+                    Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+                    other => other.map(Some).map_err(Error::io(&folder.join(file))),
+                };
+                import_to(&path, spec, &read, &mut || Ok(folder.join(WEIGHTS)))?;
+            }
+            Spec::Catalogue(entry) => {
+                let revision = match &entry.revision {
+                    Some(commit) => Revision { repository: entry.repository.clone(), commit: commit.clone() },
+                    None => hub.latest(&entry.repository)?.0,
+                };
+                let file = entry.file.as_deref().unwrap_or(WEIGHTS);
+                download_to(&path, spec, hub, &revision, file, entry.sha256.as_deref(), progress)?;
+            }
+            Spec::Hub { repository, file } => {
+                let (revision, files) = hub.latest(repository)?;
+                let file = file.as_deref().or_else(|| choose(&files)).ok_or_else(|| Error::Import {
+                    name: repository.clone(),
+                    cause: format!("it has neither {WEIGHTS} nor a GGUF"),
+                })?;
+                download_to(&path, spec, hub, &revision, file, None, progress)?;
+            }
+        }
+        // Whoever still waits on the lock finds the model, so its file can go.
+        fs::remove_file(&lock_path).ok();
+        Ok(path)
+    }
+}
+
+/// The file of a repository that serves best. Below 8 bits, small embedders lose much of their accuracy.
+fn choose(files: &[String]) -> Option<&str> {
+    let gguf = |mark: &str| files.iter().find(|file| is_gguf(file) && file.to_lowercase().contains(mark));
+    let weights = || files.iter().find(|file| *file == WEIGHTS);
+    gguf("q8_0").or_else(|| gguf("f16")).or_else(weights).or_else(|| gguf("")).map(String::as_str)
+}
+
+fn download_to(
+    path: &Path,
+    spec: &Spec,
+    hub: &Hub,
+    revision: &Revision,
+    file: &str,
+    sha256: Option<&str>,
+    progress: Progress,
+) -> Result<(), Error> {
+    // Only a download of the same commit can be resumed.
+    let part = path.with_extension(format!("{}.part", &blake3::hash(revision.commit.as_bytes()).to_hex()[..8]));
+    let mut download = || hub.download(revision, file, sha256, &part, progress).map(|()| part.clone());
+    if is_gguf(file) {
+        fs::rename(download()?, path).map_err(Error::io(path))
+    } else {
+        import_to(path, spec, &|file| hub.read(revision, file), &mut download)?;
+        fs::remove_file(&part).map_err(Error::io(&part))
+    }
+}
+
+fn import_to(
+    path: &Path,
+    spec: &Spec,
+    read: crate::import::ReadFile,
+    weights: &mut dyn FnMut() -> Result<PathBuf, Error>,
+) -> Result<(), Error> {
+    let gguf = import(&spec.name(), read, weights)?;
+    let unfinished = path.with_extension("importing");
+    let write = || {
+        let mut out = BufWriter::new(File::create(&unfinished)?);
+        gguf.finish(&mut out)?;
+        out.flush()?;
+        out.get_ref().sync_all()?;
+        fs::rename(&unfinished, path)
+    };
+    write().map_err(Error::io(path))
+}

@@ -1,0 +1,131 @@
+//! A GGUF file with its profile: how texts must be put to it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use memmap2::Mmap;
+use serde::{Deserialize, Serialize};
+
+use crate::gguf::{Header, key};
+use crate::{Entry, Error};
+
+/// The most tokens of a text that a model reads unless the user says otherwise. A context's memory grows with the
+/// square of this, and passages are far shorter.
+const DEFAULT_TOKEN_CEILING: u64 = 2048;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pooling {
+    None = 0,
+    Mean = 1,
+    Cls = 2,
+    Last = 3,
+    /// A reranker's score.
+    Rank = 4,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    pub pooling: Pooling,
+    pub query_prefix: String,
+    pub document_prefix: String,
+    pub token_limit: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub path: PathBuf,
+    pub profile: Profile,
+    /// The longest text that the file allows, whatever the profile says.
+    pub max_tokens: u32,
+    /// Whether its vocabulary is large enough to hold more than English.
+    pub multilingual: bool,
+    /// What makes a token one of a pair's second text, in a cross-encoder that Kindred imported.
+    pub second_text_offset: u32,
+    has_score_head: bool,
+}
+
+impl Model {
+    /// Reads the profile from the file's header, and takes prefixes that it lacks from the catalogue.
+    pub fn inspect(path: &Path, entry: Option<&Entry>) -> Result<Self, Error> {
+        let unusable = |cause: &str| Error::Unusable { path: path.to_owned(), cause: cause.to_owned() };
+        let file = map(path)?;
+        let header = Header::read(&file).map_err(unusable)?;
+        let architecture = header.strings.get("general.architecture").ok_or_else(|| unusable("it holds no model"))?;
+        let number = |name: &str| header.numbers.get(format!("{architecture}.{name}").as_str()).copied();
+        let prefix = |key: &str, listed: Option<&String>| {
+            header.strings.get(key).copied().or(listed.map(String::as_str)).unwrap_or_default().to_owned()
+        };
+
+        let has_score_head = header.tensors.iter().any(|name| ["cls.output.weight", "cls.weight"].contains(name));
+        let pooling = match number("pooling_type") {
+            Some(1) => Pooling::Mean,
+            Some(2) => Pooling::Cls,
+            Some(3) => Pooling::Last,
+            Some(4) => Pooling::Rank,
+            _ if has_score_head => Pooling::Rank,
+            _ => Pooling::None,
+        };
+        let max_tokens = number("context_length").ok_or_else(|| unusable("it is not a model of text"))?;
+        let trained = header.numbers.get(key::TOKEN_LIMIT).copied().unwrap_or(max_tokens);
+        let second_text_offset = header.numbers.get(key::SECOND_TEXT_OFFSET).copied().unwrap_or(0);
+        let vocabulary = header.array_lengths.get("tokenizer.ggml.tokens").copied().unwrap_or(0);
+        Ok(Self {
+            path: path.to_owned(),
+            profile: Profile {
+                pooling,
+                query_prefix: prefix(key::QUERY_PREFIX, entry.and_then(|entry| entry.query_prefix.as_ref())),
+                document_prefix: prefix(key::DOCUMENT_PREFIX, entry.and_then(|entry| entry.document_prefix.as_ref())),
+                token_limit: trained.min(max_tokens).min(DEFAULT_TOKEN_CEILING) as u32,
+            },
+            max_tokens: u32::try_from(max_tokens).unwrap_or(u32::MAX),
+            // English models have 30,000 to 50,000 tokens, multilingual ones 100,000 and more.
+            multilingual: vocabulary.saturating_sub(second_text_offset) >= 100_000,
+            second_text_offset: second_text_offset as u32,
+            has_score_head,
+        })
+    }
+
+    /// Refuses a model that cannot embed. `pooling` is the user's choice, if they made one.
+    pub fn into_embedder(mut self, pooling: Option<Pooling>) -> Result<Self, Error> {
+        self.profile.pooling = match (self.profile.pooling, pooling) {
+            (Pooling::Rank, _) => return Err(self.unusable("it is a reranker, not an embedding model. Use `kindred rerank`")),
+            (Pooling::None, None) => {
+                return Err(self.unusable(
+                    "it names no pooling, so it is probably a chat model. Choose an embedding model, or, if this is \
+                     one, say how it pools with `--pooling mean`, `cls` or `last`",
+                ));
+            }
+            (own, chosen) => chosen.unwrap_or(own),
+        };
+        Ok(self)
+    }
+
+    /// Refuses a model that cannot rerank.
+    pub fn into_reranker(self) -> Result<Self, Error> {
+        match self.profile.pooling {
+            Pooling::Rank if self.has_score_head => Ok(self),
+            Pooling::Rank | Pooling::None => Err(self.unusable(
+                "it has no scoring head (cls.output.weight), so its scores would be junk. Use a GGUF that was \
+                 converted as a reranker",
+            )),
+            _ => Err(self.unusable("it is an embedding model, not a reranker")),
+        }
+    }
+
+    pub fn unusable(&self, cause: &str) -> Error {
+        Error::Unusable { path: self.path.clone(), cause: cause.to_owned() }
+    }
+}
+
+/// What identifies a model's file wherever it lies.
+pub fn content_hash(path: &Path) -> Result<[u8; 32], Error> {
+    let file = File::open(path).map_err(Error::io(path))?;
+    Ok(blake3::Hasher::new().update_reader(file).map_err(Error::io(path))?.finalize().into())
+}
+
+pub(crate) fn map(path: &Path) -> Result<Mmap, Error> {
+    let file = File::open(path).map_err(Error::io(path))?;
+    // SAFETY: the map is read briefly and never written. Kindred replaces a model's file by renaming, not in place.
+    unsafe { Mmap::map(&file) }.map_err(Error::io(path))
+}

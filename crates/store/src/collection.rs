@@ -1,0 +1,67 @@
+//! What the user keeps: quotes and searches.
+
+use crate::{Change, Result, Snapshot, SourceId};
+
+/// How many searches are remembered without being saved.
+const RECENT_SEARCHES: u32 = 20;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Quote {
+    pub path: String,
+    pub title: String,
+    pub place: Option<String>,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Search {
+    pub query: String,
+    /// As JSON.
+    pub filters: String,
+    pub saved: bool,
+}
+
+impl Snapshot<'_> {
+    /// With their ids, in the order in which they were collected.
+    pub fn quotes(&self) -> Result<Vec<(i64, Quote)>> {
+        self.rows("SELECT id, path, title, place, text FROM quotes ORDER BY id", [], |row| {
+            let (id, path, title, place, text) = row.try_into()?;
+            Ok((id, Quote { path, title, place, text }))
+        })
+    }
+
+    /// With their ids, latest first.
+    pub fn searches(&self) -> Result<Vec<(i64, Search)>> {
+        self.rows("SELECT id, query, filters, saved FROM searches ORDER BY id DESC", [], |row| {
+            let (id, query, filters, saved) = row.try_into()?;
+            Ok((id, Search { query, filters, saved }))
+        })
+    }
+}
+
+impl Change<'_> {
+    /// A quote is forgotten with its source.
+    pub fn add_quote(&self, source: SourceId, quote: &Quote) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO quotes (source_id, path, title, place, text) VALUES (?, ?, ?, ?, ?)";
+        self.execute(sql, (source, &quote.path, &quote.title, &quote.place, &quote.text)).map(drop)
+    }
+
+    pub fn remove_quote(&self, id: i64) -> Result<()> {
+        self.execute("DELETE FROM quotes WHERE id = ?", [id]).map(drop)
+    }
+
+    /// Makes a search the latest. One that is saved stays saved.
+    pub fn keep_search(&self, search: &Search) -> Result<()> {
+        self.execute(
+            "INSERT OR REPLACE INTO searches (query, filters, saved)
+             VALUES (?1, ?2, ?3 OR EXISTS (SELECT 1 FROM searches WHERE query = ?1 AND filters = ?2 AND saved))",
+            (&search.query, &search.filters, search.saved),
+        )?;
+        let sql = "DELETE FROM searches WHERE id IN (SELECT id FROM searches WHERE NOT saved ORDER BY id DESC LIMIT -1 OFFSET ?)";
+        self.execute(sql, [RECENT_SEARCHES]).map(drop)
+    }
+
+    pub fn remove_search(&self, id: i64) -> Result<()> {
+        self.execute("DELETE FROM searches WHERE id = ?", [id]).map(drop)
+    }
+}

@@ -1,0 +1,153 @@
+//! What was read from a file's bytes, and the documents in it. Identical files share a content.
+//!
+//! A content is written in several transactions, and no file points to it until it is complete.
+
+use rusqlite::Row;
+
+use crate::{Cause, Change, ContentId, DocumentId, File, Result, Snapshot, TextId, files};
+
+/// One reading of one file's bytes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reading {
+    pub hash: [u8; 32],
+    pub reader: String,
+    pub version: u32,
+    /// The languages with which its scans were read. `None` where they were not.
+    pub ocr: Option<String>,
+    /// It was read with a password.
+    pub unlocked: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Content {
+    pub id: ContentId,
+    pub reader: String,
+    pub unlocked: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Document {
+    pub member: Option<String>,
+    /// A member's own type. A whole file has that of its name.
+    pub file_type: Option<String>,
+    pub title: Option<String>,
+    pub sender: Option<String>,
+    pub sent: Option<i64>,
+    pub language: String,
+    pub passages: u32,
+    /// The number of its words.
+    pub length: i64,
+}
+
+const GARBAGE: &str = "complete OR ocr IS NULL";
+const COLUMNS: &str = "member, file_type, title, sender, sent, language, passages, length";
+
+fn document(row: &Row) -> rusqlite::Result<Document> {
+    let (member, file_type, title, sender, sent, language, passages, length) = row.try_into()?;
+    Ok(Document { member, file_type, title, sender, sent, language, passages, length })
+}
+
+impl Snapshot<'_> {
+    /// An earlier reading that makes this one needless.
+    pub fn known_content(&self, reading: &Reading) -> Result<Option<ContentId>> {
+        self.value(
+            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? OR unlocked) AND complete ORDER BY id DESC",
+            (reading.hash, &reading.reader, reading.version),
+        )
+    }
+
+    pub fn content(&self, id: ContentId) -> Result<Option<Content>> {
+        self.row("SELECT reader, unlocked FROM contents WHERE id = ?", [id], |row| Ok(Content { id, reader: row.get(0)?, unlocked: row.get(1)? }))
+    }
+
+    pub fn document(&self, id: DocumentId) -> Result<Option<Document>> {
+        self.row(&format!("SELECT {COLUMNS} FROM documents WHERE id = ?"), [id], document)
+    }
+
+    /// The documents of a content that have text.
+    pub fn documents_of(&self, content: ContentId) -> Result<Vec<DocumentId>> {
+        self.values("SELECT id FROM documents WHERE content_id = ? AND passages > 0 ORDER BY id", [content])
+    }
+
+    pub fn document_ids(&self) -> Result<Vec<DocumentId>> {
+        self.values("SELECT id FROM documents ORDER BY id", [])
+    }
+
+    /// The documents that no file holds just now. A search must not show them.
+    pub fn hidden_documents(&self) -> Result<Vec<DocumentId>> {
+        self.values("SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0", [])
+    }
+
+    /// Whether `collect_garbage` has anything to do.
+    pub fn has_garbage(&self) -> Result<bool> {
+        Ok(self.value::<i64>(&format!("SELECT 1 FROM contents WHERE files = 0 AND ({GARBAGE})"), [])?.is_some())
+    }
+
+    /// One reachable file for each content with scans that were not read in these languages, small ones first.
+    pub fn files_with_scans(&self, languages: &str) -> Result<Vec<File>> {
+        let sql = format!(
+            "SELECT {} FROM documents d CROSS JOIN contents c ON c.id = d.content_id
+             CROSS JOIN files f ON f.content_id = c.id JOIN sources s ON s.id = f.source_id
+             WHERE d.problem_code = 'needs-ocr' AND c.ocr IS NOT ? AND NOT c.unlocked
+               AND f.queue IS NULL AND f.problem_code IS NULL AND NOT s.offline
+             GROUP BY c.id ORDER BY f.size",
+            files::COLUMNS
+        );
+        self.rows(&sql, [languages], files::file)
+    }
+}
+
+impl Change<'_> {
+    pub fn begin_content(&self, reading: &Reading) -> Result<ContentId> {
+        let sql = "INSERT INTO contents (hash, reader, version, ocr, unlocked) VALUES (?, ?, ?, ?, ?)";
+        self.insert(sql, (reading.hash, &reading.reader, reading.version, &reading.ocr, reading.unlocked)).map(ContentId)
+    }
+
+    /// Its passages and length follow from the passages that are added.
+    pub fn add_document(&self, content: ContentId, document: &Document) -> Result<DocumentId> {
+        let Document { member, file_type, title, sender, sent, language, .. } = document;
+        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        self.insert(sql, (content, member, file_type, title, sender, sent, language)).map(DocumentId)
+    }
+
+    pub fn set_document_problem(&self, document: DocumentId, cause: &Cause) -> Result<()> {
+        let sql = "UPDATE documents SET problem_code = ?, problem_message = ? WHERE id = ?";
+        self.execute(sql, (&cause.code, &cause.message, document)).map(drop)
+    }
+
+    /// Marks a content as whole, and moves all files with these bytes over to it from earlier readings.
+    pub fn complete_content(&self, content: ContentId, reading: &Reading) -> Result<()> {
+        self.execute("UPDATE contents SET complete = 1, hash = ? WHERE id = ?", (reading.hash, content))?;
+        self.execute(
+            "UPDATE files SET content_id = ?1 WHERE content_id IN (SELECT id FROM contents WHERE hash = ?2 AND reader = ?3 AND id <> ?1)",
+            (content, reading.hash, &reading.reader),
+        )
+        .map(drop)
+    }
+
+    /// Deletes the contents that no file holds, except unfinished ones that OCR may still be writing.
+    pub fn collect_garbage(&self) -> Result<()> {
+        self.delete_contents(GARBAGE)
+    }
+
+    /// Deletes what an interrupted OCR left.
+    pub fn collect_unfinished_scans(&self) -> Result<()> {
+        self.delete_contents("NOT complete AND ocr IS NOT NULL")
+    }
+
+    pub(crate) fn delete_contents(&self, condition: &str) -> Result<()> {
+        self.flush_terms()?;
+        for content in self.values::<ContentId>(&format!("SELECT id FROM contents WHERE files = 0 AND ({condition})"), [])? {
+            for document in self.values::<DocumentId>("DELETE FROM documents WHERE content_id = ? RETURNING id", [content])? {
+                let range = document.passages();
+                let sql = "DELETE FROM passages WHERE id BETWEEN ? AND ? RETURNING id, text_id";
+                for (passage, text) in self.rows(sql, range, |row| <(i64, TextId)>::try_from(row))? {
+                    self.execute("DELETE FROM passage_terms WHERE rowid = ?", [passage])?;
+                    self.delete_text_if_unused(text)?;
+                }
+            }
+            self.execute("DELETE FROM contents WHERE id = ?", [content])?;
+        }
+        Ok(())
+    }
+}

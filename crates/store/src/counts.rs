@@ -1,0 +1,47 @@
+//! How much the library holds.
+
+use crate::{Result, Snapshot, SourceId};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// The documents with text in each source that has any.
+    pub documents: Vec<(SourceId, u32)>,
+    pub passages: u64,
+    pub pending: u64,
+    pub left_out: u64,
+}
+
+/// The documents of one language.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Language {
+    pub code: String,
+    pub documents: u32,
+    pub passages: u32,
+    /// The number of their words.
+    pub length: i64,
+}
+
+impl Snapshot<'_> {
+    pub fn counts(&self) -> Result<Counts> {
+        let by_source = "SELECT source_id, count(*) FROM files JOIN documents USING (content_id) WHERE passages > 0 GROUP BY 1";
+        let passages = "SELECT (SELECT total(passages) FROM languages) - (
+                            SELECT total(d.passages) FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0)";
+        Ok(Counts {
+            documents: self.rows(by_source, [], |row| row.try_into())?,
+            passages: self.value::<f64>(passages, [])?.unwrap_or(0.0) as u64,
+            pending: match self.models()?.last() {
+                Some(model) => self.pending_count(model.id)?,
+                None => self.count("SELECT count(priority) FROM texts", [])?,
+            },
+            left_out: self.count("SELECT count(*) FROM files WHERE rule IS NOT NULL", [])?,
+        })
+    }
+
+    /// The languages of the documents, the one with most passages first.
+    pub fn languages(&self) -> Result<Vec<Language>> {
+        self.rows("SELECT language, documents, passages, length FROM languages WHERE documents > 0 ORDER BY passages DESC", [], |row| {
+            let (code, documents, passages, length) = row.try_into()?;
+            Ok(Language { code, documents, passages, length })
+        })
+    }
+}

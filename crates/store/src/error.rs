@@ -1,0 +1,45 @@
+//! What can go wrong with a library file. The caller adds the file's name.
+
+use rusqlite::ErrorCode;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("it is in format {0}, from a newer Kindred, and was left as it is. Update Kindred to open it")]
+    Newer(i64),
+    #[error("it is not a Kindred library, and was left as it is. Choose another file")]
+    Foreign,
+    #[error("it is damaged ({0}). Rebuild it from its sources with `kindred rebuild`; the damaged file is kept")]
+    Damaged(String),
+    #[error("the disk is full or failing ({0}). Free some space, and the work will resume where it stopped")]
+    Disk(String),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("{0}")]
+    Sqlite(rusqlite::Error),
+}
+
+impl Error {
+    /// A stable name for programs.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Newer(_) => "newer-library",
+            Self::Foreign => "foreign-file",
+            Self::Damaged(_) => "damaged-library",
+            Self::Disk(_) => "disk-full",
+            Self::Io(_) | Self::Sqlite(_) => "io",
+        }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::Foreign,
+            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Disk(error.to_string()),
+            _ => Self::Sqlite(error),
+        }
+    }
+}

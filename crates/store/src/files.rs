@@ -1,0 +1,203 @@
+//! Every file that a scan saw: read, waiting, left out, or with a problem.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use rusqlite::Row;
+
+use crate::transaction::json_list;
+use crate::{Cause, Change, ContentId, FileId, Result, Snapshot, SourceId, paths};
+
+/// What tells whether a file needs another look.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Stamp {
+    pub size: i64,
+    /// Nanoseconds since 1970.
+    pub modified: i64,
+}
+
+impl From<&Metadata> for Stamp {
+    fn from(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().map_or(0, |time| match time.duration_since(UNIX_EPOCH) {
+            Ok(after) => after.as_nanos() as i64,
+            Err(before) => -(before.duration().as_nanos() as i64),
+        });
+        Self { size: metadata.len() as i64, modified }
+    }
+}
+
+/// The two lines in which a file can wait to be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Queue {
+    First = 1,
+    /// Its reader hung or crashed once. It is tried again with nothing beside it.
+    Alone = 2,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    pub id: FileId,
+    pub source: SourceId,
+    pub path: PathBuf,
+    pub stamp: Stamp,
+    pub queued: bool,
+    pub content: Option<ContentId>,
+    /// The rule that leaves it out.
+    pub rule: Option<String>,
+    pub problem_code: Option<String>,
+}
+
+/// What a scan found at a path that is new or has changed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Seen {
+    /// It is queued, and keeps its old content until it is read.
+    ToRead(Stamp),
+    /// It keeps its content and its stamp.
+    OutOfReach(Cause),
+    LeftOut { rule: String },
+}
+
+pub(crate) const COLUMNS: &str =
+    "f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code";
+
+pub(crate) fn file(row: &Row) -> rusqlite::Result<File> {
+    Ok(File {
+        id: row.get(0)?,
+        source: row.get(1)?,
+        path: paths::column(row, 2)?,
+        stamp: Stamp { size: row.get(3)?, modified: row.get(4)? },
+        queued: row.get(5)?,
+        content: row.get(6)?,
+        rule: row.get(7)?,
+        problem_code: row.get(8)?,
+    })
+}
+
+impl Snapshot<'_> {
+    pub fn file(&self, id: FileId) -> Result<Option<File>> {
+        self.row(&format!("SELECT {COLUMNS} FROM files f WHERE id = ?"), [id], file)
+    }
+
+    pub fn file_at(&self, path: &Path) -> Result<Option<File>> {
+        self.row(&format!("SELECT {COLUMNS} FROM files f WHERE path = ?"), [paths::bytes(path)], file)
+    }
+
+    pub fn has_files(&self, source: SourceId) -> Result<bool> {
+        Ok(self.value::<i64>("SELECT 1 FROM files WHERE source_id = ? AND rule IS NULL", [source])?.is_some())
+    }
+
+    /// The source's files at or below `path`.
+    pub fn files_in(&self, source: SourceId, path: &Path) -> Result<Vec<FileId>> {
+        if self.value("SELECT path = ? FROM sources WHERE id = ?", (paths::bytes(path), source))? == Some(true) {
+            return self.values("SELECT id FROM files WHERE source_id = ?", [source]);
+        }
+        let (low, high) = paths::below(path);
+        self.values(
+            "SELECT id FROM files WHERE +source_id = ? AND (path = ? OR path > ? AND path < ?)",
+            (source, paths::bytes(path), low, high),
+        )
+    }
+
+    /// The next files to read, small ones first.
+    pub fn queued_files(&self, queue: Queue, limit: u32) -> Result<Vec<File>> {
+        self.rows(&format!("SELECT {COLUMNS} FROM files f WHERE queue = ? ORDER BY size LIMIT ?"), (queue as i64, limit), file)
+    }
+
+    pub fn queued_count(&self) -> Result<u64> {
+        self.count("SELECT count(*) FROM files WHERE queue IS NOT NULL", [])
+    }
+
+    /// Every file that is not left out, for building the index of names again.
+    pub fn file_paths(&self) -> Result<Vec<(FileId, PathBuf)>> {
+        self.rows("SELECT id, path FROM files WHERE rule IS NULL", [], |row| Ok((row.get(0)?, paths::column(row, 1)?)))
+    }
+
+    /// Each rule with the number of entries that it leaves out, and the first of them.
+    pub fn left_out(&self, examples: u32) -> Result<Vec<(String, u64, Vec<PathBuf>)>> {
+        let sql = "SELECT rule, count(*) FROM files WHERE rule IS NOT NULL GROUP BY rule ORDER BY 2 DESC";
+        let with_paths = |(rule, count): (String, i64)| {
+            let paths = self.rows("SELECT path FROM files WHERE rule = ? LIMIT ?", (&rule, examples), |row| paths::column(row, 0))?;
+            Ok((rule, count as u64, paths))
+        };
+        self.rows(sql, [], |row| row.try_into())?.into_iter().map(with_paths).collect()
+    }
+}
+
+impl Change<'_> {
+    /// Records what a scan saw, unless the source was removed meanwhile. `name_words` are the terms of its name.
+    pub fn see_file(&self, source: SourceId, path: &Path, name_words: String, seen: &Seen) -> Result<()> {
+        let sql = "INSERT INTO files (source_id, path, file_type, size, modified) SELECT id, ?, ?, -1, 0 FROM sources WHERE id = ?
+                   ON CONFLICT (path) DO UPDATE SET source_id = excluded.source_id RETURNING id";
+        let Some(id) = self.value::<FileId>(sql, (paths::bytes(path), paths::file_type(path), source))? else {
+            return Ok(());
+        };
+        self.index_name(id, name_words);
+        match seen {
+            Seen::ToRead(stamp) => self.execute(
+                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL, problem_message = NULL
+                 WHERE id = ?",
+                (stamp.size, stamp.modified, id),
+            ),
+            Seen::OutOfReach(cause) => self.execute(
+                "UPDATE files SET queue = NULL, rule = NULL, problem_code = ?, problem_message = ? WHERE id = ?",
+                (&cause.code, &cause.message, id),
+            ),
+            Seen::LeftOut { rule } => self.execute(
+                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_message = NULL
+                 WHERE id = ?",
+                (rule, id),
+            ),
+        }
+        .map(drop)
+    }
+
+    /// Returns how many of them were searched or had a problem, as against being left out.
+    pub fn remove_files(&self, files: &[FileId]) -> Result<u64> {
+        self.flush_terms()?;
+        let ids = json_list(files.iter().map(|id| id.0));
+        self.execute("DELETE FROM name_terms WHERE rowid IN (SELECT value FROM json_each(?))", [&ids])?;
+        let sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?)) RETURNING rule IS NULL";
+        Ok(self.values::<bool>(sql, [&ids])?.into_iter().filter(|&counts| counts).count() as u64)
+    }
+
+    /// Takes a file out of the queue with what reading it gave, unless a scan has seen it change since.
+    pub fn settle_file(&self, file: &File, content: Option<ContentId>, problem: Option<&Cause>) -> Result<()> {
+        self.execute(
+            "UPDATE files SET queue = NULL, content_id = ?, problem_code = ?, problem_message = ?
+             WHERE id = ? AND size = ? AND modified = ? AND rule IS NULL",
+            (content, problem.map(|cause| &cause.code), problem.map(|cause| &cause.message), file.id, file.stamp.size, file.stamp.modified),
+        )
+        .map(drop)
+    }
+
+    pub fn queue_file(&self, file: FileId, queue: Queue) -> Result<()> {
+        self.execute("UPDATE files SET queue = ? WHERE id = ? AND rule IS NULL", (queue as i64, file)).map(drop)
+    }
+
+    /// Has a file read and embedded afresh, though it has not changed.
+    pub fn retry_file(&self, file: FileId) -> Result<()> {
+        let content = "(SELECT content_id FROM files WHERE id = ?)";
+        self.execute(&format!("UPDATE contents SET version = 0 WHERE id = {content} AND NOT unlocked"), [file])?;
+        self.execute("UPDATE pending SET failure = NULL WHERE failure IS NOT NULL", [])?;
+        self.queue_file(file, Queue::First)
+    }
+
+    /// Has every file with one of these problems, its own or a member's, read afresh.
+    pub fn retry_problems(&self, codes: &[&str]) -> Result<()> {
+        let sql = "SELECT id FROM files WHERE problem_code IN (SELECT value FROM json_each(?1))
+                   UNION SELECT f.id FROM documents d JOIN files f USING (content_id)
+                   WHERE d.problem_code IN (SELECT value FROM json_each(?1))";
+        self.values(sql, [json_list(codes.iter().copied())])?.into_iter().try_for_each(|file| self.retry_file(file))
+    }
+
+    /// Queues the files that an older version of this reader read. A password is not kept, so unlocked files stay.
+    pub fn queue_outdated(&self, reader: &str, version: u32) -> Result<()> {
+        self.execute(
+            "UPDATE files SET queue = 1
+             WHERE content_id IN (SELECT id FROM contents WHERE reader = ? AND version < ? AND NOT unlocked)",
+            (reader, version),
+        )
+        .map(drop)
+    }
+}

@@ -1,0 +1,109 @@
+//! The model that a library is searched with, and the one that it is being re-embedded for.
+
+use crate::{Change, ModelId, Result, Snapshot, Stamp};
+
+/// sqlite-vec keeps a chunk of vectors in one blob, and walks that blob's pages to reach one of them. Its default of
+/// 1,024 makes every lookup and insert slow.
+const CHUNK_VECTORS: u32 = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Current,
+    Next,
+}
+
+impl Role {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Current => "current",
+            Self::Next => "next",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NewModel {
+    /// How the user named it.
+    pub spec: String,
+    /// Of its file. With the profile, this is what a vector space is.
+    pub hash: [u8; 32],
+    /// As JSON.
+    pub profile: String,
+    pub dimensions: u32,
+    /// Of its file when that was last hashed.
+    pub stamp: Stamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Model {
+    pub id: ModelId,
+    pub file: NewModel,
+    pub vectors: i64,
+    /// How many vectors were ever deleted.
+    pub(crate) removed: i64,
+}
+
+impl ModelId {
+    pub(crate) fn table(self) -> String {
+        format!("vectors_{}", self.0)
+    }
+}
+
+impl Snapshot<'_> {
+    pub fn model(&self, role: Role) -> Result<Option<Model>> {
+        let sql = "SELECT id, spec, hash, profile, dimensions, size, modified, vectors, removed FROM models WHERE role = ?";
+        self.row(sql, [role.name()], |row| {
+            let (id, spec, hash, profile, dimensions, size, modified, vectors, removed) = row.try_into()?;
+            Ok(Model { id, file: NewModel { spec, hash, profile, dimensions, stamp: Stamp { size, modified } }, vectors, removed })
+        })
+    }
+
+    /// The current model, then the next.
+    pub fn models(&self) -> Result<Vec<Model>> {
+        Ok([self.model(Role::Current)?, self.model(Role::Next)?].into_iter().flatten().collect())
+    }
+}
+
+impl Change<'_> {
+    /// Puts a model in a role, in place of the one that had it. Every text becomes pending for it.
+    pub fn add_model(&self, role: Role, model: &NewModel) -> Result<()> {
+        self.remove_model(role)?;
+        let id = ModelId(self.insert(
+            "INSERT INTO models (role, spec, hash, profile, dimensions, size, modified) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (role.name(), &model.spec, model.hash, &model.profile, model.dimensions, model.stamp.size, model.stamp.modified),
+        )?);
+        self.create_vector_table(id, model.dimensions)?;
+        self.execute("INSERT INTO pending SELECT id, ?, priority, NULL FROM texts WHERE priority IS NOT NULL", [id]).map(drop)
+    }
+
+    /// Records where the same file is now.
+    pub fn relocate_model(&self, id: ModelId, spec: &str, stamp: Stamp) -> Result<()> {
+        self.execute("UPDATE models SET spec = ?, size = ?, modified = ? WHERE id = ?", (spec, stamp.size, stamp.modified, id)).map(drop)
+    }
+
+    /// Removes a model with its vectors.
+    pub fn remove_model(&self, role: Role) -> Result<()> {
+        if let Some(id) = self.value::<ModelId>("DELETE FROM models WHERE role = ? RETURNING id", [role.name()])? {
+            self.connection.execute_batch(&format!("DROP TABLE {}", id.table()))?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next model the current one, if it has all of its vectors, and returns whether it did.
+    pub fn promote_model(&self) -> Result<bool> {
+        if let Some(next) = self.model(Role::Next)?
+            && self.pending_texts(next.id, 1)?.is_empty()
+        {
+            self.remove_model(Role::Current)?;
+            self.execute("UPDATE models SET role = 'current'", [])?;
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Vectors have length 1, so the Euclidean distance, which sqlite-vec computes fastest, ranks as the cosine does.
+    pub(crate) fn create_vector_table(&self, id: ModelId, dimensions: u32) -> Result<()> {
+        let table = id.table();
+        Ok(self.connection.execute_batch(&format!("CREATE VIRTUAL TABLE {table} USING vec0(vector float[{dimensions}], chunk_size={CHUNK_VECTORS})"))?)
+    }
+}

@@ -1,0 +1,139 @@
+//! Passages, and the texts that they share.
+
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+
+use crate::{Change, DocumentId, PassageId, Result, Snapshot, Terms, TextId};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Prose = 0,
+    /// A table, code or data, whose line ends and spacing matter.
+    Preformatted = 1,
+    /// A running header, a reference list or a table of contents: found by its words, and ranked below content.
+    Aside = 2,
+}
+
+impl FromSql for Kind {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        let number = value.as_i64()?;
+        [Self::Prose, Self::Preformatted, Self::Aside].into_iter().find(|&kind| kind as i64 == number).ok_or(FromSqlError::OutOfRange(number))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Passage {
+    pub text: String,
+    pub kind: Kind,
+    /// How much of the start of `text` is headings.
+    pub heading_bytes: u32,
+    /// It goes on with the paragraph of the passage before.
+    pub continues: bool,
+    pub page: Option<u32>,
+    pub page_label: Option<String>,
+    pub section: Option<String>,
+    /// The heading under which it stands.
+    pub heading: Option<String>,
+    pub line: Option<u32>,
+}
+
+pub struct NewPassage {
+    pub passage: Passage,
+    /// What is put before its text when it is embedded.
+    pub context: String,
+    /// Of the context, the text and whether it is embedded.
+    pub hash: [u8; 16],
+    /// Lower is embedded sooner. `None` is never embedded.
+    pub priority: Option<i64>,
+    pub terms: Terms,
+}
+
+/// What ranking needs of a passage.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Brief {
+    pub id: PassageId,
+    pub text: TextId,
+    pub kind: Kind,
+    /// The number of its words.
+    pub length: u32,
+}
+
+fn brief(row: &rusqlite::Row) -> rusqlite::Result<Brief> {
+    let (id, text, kind, length) = row.try_into()?;
+    Ok(Brief { id, text, kind, length })
+}
+
+impl Snapshot<'_> {
+    /// Up to `count` passages of a document in reading order, starting with `first`.
+    pub fn passages(&self, first: PassageId, count: u32) -> Result<Vec<Passage>> {
+        let sql = "SELECT body, kind, heading_bytes, continues, page, page_label, section, heading, line
+                   FROM passages p JOIN texts t ON t.id = p.text_id WHERE p.id BETWEEN ? AND ? ORDER BY p.id LIMIT ?";
+        self.rows(sql, (first, first.document().passages().1, count), |row| {
+            let (text, kind, heading_bytes, continues, page, page_label, section, heading, line) = row.try_into()?;
+            Ok(Passage { text, kind, heading_bytes, continues, page, page_label, section, heading, line })
+        })
+    }
+
+    pub fn passage(&self, id: PassageId) -> Result<Option<Passage>> {
+        Ok(self.passages(id, 1)?.pop())
+    }
+
+    pub fn page_of(&self, id: PassageId) -> Result<Option<u32>> {
+        Ok(self.value("SELECT page FROM passages WHERE id = ?", [id])?.flatten())
+    }
+
+    pub fn brief(&self, id: PassageId) -> Result<Option<Brief>> {
+        self.row("SELECT id, text_id, kind, length FROM passages WHERE id = ?", [id], brief)
+    }
+
+    /// The passages that have this text.
+    pub fn briefs_with(&self, text: TextId) -> Result<Vec<Brief>> {
+        self.rows("SELECT id, text_id, kind, length FROM passages WHERE text_id = ?", [text], brief)
+    }
+
+    pub fn texts_of(&self, document: DocumentId) -> Result<Vec<TextId>> {
+        self.values("SELECT text_id FROM passages WHERE id BETWEEN ? AND ? ORDER BY id", document.passages())
+    }
+}
+
+impl Change<'_> {
+    /// Appends passages to a document. A text that is new to the library becomes pending for every model.
+    pub fn add_passages(&self, document: DocumentId, passages: Vec<NewPassage>) -> Result<()> {
+        let first = self.count("SELECT passages FROM documents WHERE id = ?", [document])? as u32;
+        let length: i64 = passages.iter().map(|new| i64::from(new.terms.length)).sum();
+        self.execute(
+            "UPDATE documents SET passages = passages + ?, length = length + ? WHERE id = ?",
+            (passages.len() as i64, length, document),
+        )?;
+        for (new, index) in passages.into_iter().zip(first..) {
+            let (id, text) = (PassageId::new(document, index), self.text_for(&new)?);
+            let Passage { kind, heading_bytes, continues, page, page_label, section, heading, line, .. } = new.passage;
+            self.execute(
+                "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (id, text, kind as i64, new.terms.length, heading_bytes, continues, page, page_label, section, heading, line),
+            )?;
+            self.index_passage(id, new.terms);
+        }
+        Ok(())
+    }
+
+    fn text_for(&self, new: &NewPassage) -> Result<TextId> {
+        if let Some(known) = self.value("SELECT id FROM texts WHERE hash = ?", [new.hash])? {
+            return Ok(known);
+        }
+        let sql = "INSERT INTO texts (hash, priority, context, body) VALUES (?, ?, ?, ?)";
+        let text = TextId(self.insert(sql, (new.hash, new.priority, &new.context, &new.passage.text))?);
+        if let Some(priority) = new.priority {
+            self.execute("INSERT INTO pending SELECT ?, id, ?, NULL FROM models", (text, priority))?;
+        }
+        Ok(text)
+    }
+
+    pub(crate) fn delete_text_if_unused(&self, text: TextId) -> Result<()> {
+        if self.value::<i64>("SELECT 1 FROM passages WHERE text_id = ?", [text])?.is_none() {
+            self.delete_vectors(text)?;
+            self.execute("DELETE FROM texts WHERE id = ?", [text])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Which documents a search may return, and in which files they lie.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
+
+use crate::transaction::json_list;
+use crate::{DocumentId, FileId, Result, Snapshot, paths};
+
+/// A member's own type and date, or else its file's.
+const TYPE: &str = "coalesce(d.file_type, f.file_type)";
+const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
+
+/// All parts must hold. Within a list, any entry may.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Filter {
+    /// An absolute path stands for itself and all below it, and a relative one for every folder that ends so.
+    pub within: Vec<PathBuf>,
+    /// In lower case.
+    pub types: Vec<String>,
+    /// Seconds since 1970: from, and up to but not including.
+    pub from: Option<i64>,
+    pub until: Option<i64>,
+    pub sender: Option<String>,
+}
+
+/// A file that holds a document.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    pub file: FileId,
+    pub path: PathBuf,
+    pub file_type: String,
+    /// Seconds since 1970.
+    pub date: i64,
+    pub offline: bool,
+}
+
+impl Filter {
+    /// The condition on `files f` and `documents d`, and its parameters.
+    fn condition(&self) -> (String, Vec<Value>) {
+        let (mut conditions, mut values) = (vec!["1".to_owned()], Vec::new());
+        if !self.within.is_empty() {
+            let mut place = |path: &Path| {
+                let (low, high) = paths::below(path);
+                if path.is_absolute() {
+                    values.extend([paths::bytes(path).to_vec(), low, high].map(Value::Blob));
+                    "f.path = ? OR f.path > ? AND f.path < ?"
+                } else {
+                    values.push(format!("{MAIN_SEPARATOR}{}", String::from_utf8_lossy(&low)).into());
+                    "instr(lower(CAST(f.path AS TEXT)), lower(?))"
+                }
+            };
+            conditions.push(format!("({})", self.within.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
+        }
+        if !self.types.is_empty() {
+            conditions.push(format!("({TYPE} IN (SELECT value FROM json_each(?)) OR f.file_type IN (SELECT value FROM json_each(?)))"));
+            values.extend(vec![Value::Text(json_list(self.types.iter().cloned())); 2]);
+        }
+        for (comparison, bound) in [(">=", self.from), ("<", self.until)] {
+            conditions.extend(bound.map(|_| format!("{DATE} {comparison} ?")));
+            values.extend(bound.map(Value::Integer));
+        }
+        if let Some(sender) = &self.sender {
+            // SQLite folds only ASCII, so each letter becomes a class of its two cases.
+            let cases = |letter: char| match letter {
+                ']' | '^' => letter.to_string(),
+                _ => format!("[{}{}]", letter.to_lowercase(), letter.to_uppercase()),
+            };
+            conditions.push("d.sender GLOB ?".to_owned());
+            values.push(format!("*{}*", sender.chars().take(200).map(cases).collect::<String>()).into());
+        }
+        (conditions.join(" AND "), values)
+    }
+}
+
+impl Snapshot<'_> {
+    /// The documents with text that pass the filter. One in several files comes once for each.
+    pub fn documents_in(&self, filter: &Filter) -> Result<Vec<DocumentId>> {
+        let (condition, values) = filter.condition();
+        let sql = format!("SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}");
+        self.values(&sql, params_from_iter(values))
+    }
+
+    /// The same, once each and newest first.
+    pub fn newest_documents(&self, filter: &Filter) -> Result<Vec<DocumentId>> {
+        let (condition, values) = filter.condition();
+        let sql = format!(
+            "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}
+             GROUP BY d.id ORDER BY max({DATE}) DESC, min(f.path), d.id"
+        );
+        self.values(&sql, params_from_iter(values))
+    }
+
+    /// The files that hold a document: first those that pass the filter, and among them those that can be opened.
+    pub fn locations(&self, document: DocumentId, filter: &Filter) -> Result<Vec<Location>> {
+        let (condition, values) = filter.condition();
+        let sql = format!(
+            "SELECT f.id, f.path, {TYPE}, {DATE}, s.offline
+             FROM documents d CROSS JOIN files f USING (content_id) JOIN sources s ON s.id = f.source_id
+             WHERE d.id = ? ORDER BY ({condition}) DESC, s.offline, f.path"
+        );
+        self.rows(&sql, params_from_iter([Value::Integer(document.0)].into_iter().chain(values)), |row| {
+            Ok(Location { file: row.get(0)?, path: paths::column(row, 1)?, file_type: row.get(2)?, date: row.get(3)?, offline: row.get(4)? })
+        })
+    }
+
+    /// How many files that pass the filter are unread, or have text that a problem keeps from being searched.
+    pub fn unsearched_in(&self, filter: &Filter) -> Result<u64> {
+        // Who sent an unread mail is not known.
+        let (condition, values) = Filter { sender: None, ..filter.clone() }.condition();
+        let sql = format!(
+            "SELECT count(*) FROM files f, (SELECT NULL AS file_type, NULL AS sent) d WHERE {condition} AND f.id IN (
+                 SELECT id FROM files WHERE queue IS NOT NULL
+                 UNION ALL SELECT id FROM files WHERE problem_code IS NOT NULL AND problem_code <> 'empty'
+                 UNION ALL SELECT f.id FROM documents d CROSS JOIN files f USING (content_id)
+                 WHERE d.problem_code IS NOT NULL AND d.problem_code <> 'empty')"
+        );
+        self.count(&sql, params_from_iter(values))
+    }
+
+    /// Each type with its number of documents, commonest first.
+    pub fn file_types(&self) -> Result<Vec<(String, u32)>> {
+        let sql = format!(
+            "SELECT {TYPE}, count(*) FROM files f JOIN documents d USING (content_id) WHERE d.passages > 0 GROUP BY 1 ORDER BY 2 DESC, 1"
+        );
+        self.rows(&sql, [], |row| row.try_into())
+    }
+}

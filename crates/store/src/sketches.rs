@@ -1,0 +1,157 @@
+//! Finds the nearest vectors of a large library from one bit for each of their dimensions.
+//!
+//! Three passes narrow the search: the bits against the query's bits, the best of those against the query's floats,
+//! and the best of those by their stored vectors.
+
+use crate::vectors::{from_blob, to_blob};
+use crate::{Change, Model, ModelId, Result, Snapshot, TextId};
+
+/// Below this many vectors, sqlite-vec's exact scan takes a few milliseconds and no sketches are kept.
+const SKETCH_FROM: u64 = 20_000;
+/// The candidates that the first pass keeps, and the second, for each neighbour wanted.
+const FIRST_PASS: usize = 40;
+const SECOND_PASS: usize = 3;
+/// Neither pass works as if fewer neighbours than this were wanted.
+const LEAST_WANTED: usize = 100;
+
+/// A model's sketches in memory: 56 bytes for a vector of 384 dimensions. It follows the library as it is used.
+#[derive(Default)]
+pub struct Sketches {
+    model: Option<ModelId>,
+    last_row: i64,
+    removed_at_start: i64,
+    texts: Vec<TextId>,
+    bits: Vec<u64>,
+}
+
+/// Some models keep all their vectors in a narrow cone, where signs alone would tell them apart poorly.
+fn sketch(vector: &[f32], centre: &[f32]) -> Vec<u64> {
+    let word = |(values, centre): (&[f32], &[f32])| {
+        values.iter().zip(centre).rev().fold(0, |word, (value, centre)| word << 1 | u64::from(value > centre))
+    };
+    vector.chunks(64).zip(centre.chunks(64)).map(word).collect()
+}
+
+impl Snapshot<'_> {
+    /// The `count` texts nearest to `query`, with their cosines. Exact in a small library, and nearly so in a large one.
+    pub fn nearest(&self, sketches: &mut Sketches, model: &Model, query: &[f32], count: usize, among: Option<&[TextId]>) -> Result<Vec<(TextId, f32)>> {
+        let Some(centre) = self.centre(model.id)? else {
+            return self.nearest_exactly(model, query, count, among);
+        };
+        self.catch_up(sketches, model)?;
+        let wanted = count.max(LEAST_WANTED);
+        let near = sketches.by_bits(&sketch(query, &centre), wanted * FIRST_PASS, among);
+        let centred: Vec<f32> = query.iter().zip(&centre).map(|(value, centre)| value - centre).collect();
+        self.nearest_of(model.id, query, count, &sketches.by_floats(&centred, near, wanted * SECOND_PASS))
+    }
+
+    fn centre(&self, model: ModelId) -> Result<Option<Vec<f32>>> {
+        let blob = self.value::<Option<Vec<u8>>>("SELECT centre FROM models WHERE id = ?", [model])?;
+        Ok(blob.flatten().map(|blob| from_blob(&blob)))
+    }
+
+    fn catch_up(&self, sketches: &mut Sketches, model: &Model) -> Result<()> {
+        // A deleted vector's sketch only wastes a place on the shortlist, so a few of them can stay.
+        let stale = (model.removed - sketches.removed_at_start) * 100 > model.vectors;
+        if sketches.model != Some(model.id) || stale {
+            *sketches = Sketches { model: Some(model.id), removed_at_start: model.removed, ..Sketches::default() };
+        }
+        let mut statement = self.connection.prepare_cached("SELECT id, text_id, bits FROM sketches WHERE id > ? AND model_id = ? ORDER BY id")?;
+        let mut rows = statement.query((sketches.last_row, model.id))?;
+        while let Some(row) = rows.next()? {
+            let bits = row.get_ref(2)?.as_blob().map_err(rusqlite::Error::from)?;
+            sketches.last_row = row.get(0)?;
+            sketches.texts.push(row.get(1)?);
+            sketches.bits.extend(bits.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)));
+        }
+        Ok(())
+    }
+}
+
+impl Sketches {
+    /// The places of about `count` sketches with the fewest bits that differ from the query's.
+    fn by_bits(&self, query: &[u64], count: usize, among: Option<&[TextId]>) -> Vec<usize> {
+        let mut distances = distances(&self.bits, query);
+        if let Some(among) = among {
+            let mut allowed = vec![false; among.iter().map(|text| text.0 as usize + 1).max().unwrap_or(0)];
+            among.iter().for_each(|text| allowed[text.0 as usize] = true);
+            let barred = distances.iter_mut().zip(&self.texts).filter(|(_, text)| allowed.get(text.0 as usize) != Some(&true));
+            barred.for_each(|(distance, _)| *distance = u16::MAX);
+        }
+        let mut tally = vec![0; query.len() * 64 + 1];
+        distances.iter().filter(|&&distance| distance != u16::MAX).for_each(|&distance| tally[usize::from(distance)] += 1);
+        let mut taken = 0;
+        let enough = |sketches: &usize| {
+            taken += sketches;
+            taken >= count
+        };
+        let furthest = tally.iter().position(enough).unwrap_or(tally.len());
+        (0..distances.len()).filter(|&place| usize::from(distances[place]) <= furthest).collect()
+    }
+
+    /// The texts of the `count` of these sketches whose set bits cover most of the query.
+    fn by_floats(&self, query: &[f32], places: Vec<usize>, count: usize) -> Vec<TextId> {
+        let table = |values: &[f32]| -> [f32; 256] {
+            std::array::from_fn(|byte| values.iter().enumerate().filter(|(bit, _)| byte >> bit & 1 == 1).map(|(_, value)| value).sum())
+        };
+        let (tables, words): (Vec<[f32; 256]>, usize) = (query.chunks(8).map(table).collect(), query.len().div_ceil(64));
+        let score = |place: usize| {
+            let bytes = self.bits[place * words..][..words].iter().flat_map(|word| word.to_le_bytes());
+            (bytes.zip(&tables).map(|(byte, table)| table[usize::from(byte)]).sum::<f32>(), self.texts[place])
+        };
+        let mut scored: Vec<(f32, TextId)> = places.into_iter().map(score).collect();
+        scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let mut texts: Vec<TextId> = scored.into_iter().take(count).map(|(_, text)| text).collect();
+        texts.sort_unstable();
+        texts
+    }
+}
+
+fn distances(bits: &[u64], query: &[u64]) -> Vec<u16> {
+    #[inline(always)]
+    fn count(bits: &[u64], query: &[u64]) -> Vec<u16> {
+        let mut distances = vec![0; bits.len() / query.len()];
+        for (distance, sketch) in distances.iter_mut().zip(bits.chunks_exact(query.len())) {
+            for (a, b) in sketch.iter().zip(query) {
+                *distance += (a ^ b).count_ones() as u16;
+            }
+        }
+        distances
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    if std::arch::is_x86_feature_detected!("popcnt") {
+        #[target_feature(enable = "popcnt")]
+        fn count_in_hardware(bits: &[u64], query: &[u64]) -> Vec<u16> {
+            count(bits, query)
+        }
+        // SAFETY: the CPU has the instruction.
+        return unsafe { count_in_hardware(bits, query) };
+    }
+    count(bits, query)
+}
+
+impl Change<'_> {
+    /// Sketches new vectors, or all of them when the library has just grown large.
+    pub(crate) fn sketch(&self, model: ModelId, added: &[(TextId, &[f32])]) -> Result<()> {
+        if let Some(centre) = self.centre(model)? {
+            return added.iter().try_for_each(|(text, vector)| self.add_sketch(model, *text, vector, &centre));
+        }
+        if self.count("SELECT vectors FROM models WHERE id = ?", [model])? < SKETCH_FROM {
+            return Ok(());
+        }
+        let (texts, mut centre) = (self.embedded_texts(model)?, Vec::new());
+        for &text in &texts {
+            let vector = self.vector(model, text)?.unwrap_or_default();
+            centre.resize(vector.len(), 0.0);
+            centre.iter_mut().zip(vector).for_each(|(mean, value)| *mean += value / texts.len() as f32);
+        }
+        self.execute("UPDATE models SET centre = ? WHERE id = ?", (to_blob(&centre), model))?;
+        texts.into_iter().try_for_each(|text| self.add_sketch(model, text, &self.vector(model, text)?.unwrap_or_default(), &centre))
+    }
+
+    fn add_sketch(&self, model: ModelId, text: TextId, vector: &[f32], centre: &[f32]) -> Result<()> {
+        let bits: Vec<u8> = sketch(vector, centre).into_iter().flat_map(u64::to_le_bytes).collect();
+        self.execute("INSERT INTO sketches (text_id, model_id, bits) VALUES (?, ?, ?)", (text, model, bits)).map(drop)
+    }
+}

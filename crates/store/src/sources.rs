@@ -1,0 +1,82 @@
+//! The files and folders that the user added. A file belongs to the innermost source that holds it.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Change, Result, Snapshot, SourceId, paths};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Source {
+    pub id: SourceId,
+    pub path: PathBuf,
+    pub is_folder: bool,
+    pub offline: bool,
+    pub exclusions: Vec<String>,
+}
+
+impl Snapshot<'_> {
+    /// In the order of their paths, so a source comes after those that hold it.
+    pub fn sources(&self) -> Result<Vec<Source>> {
+        self.rows("SELECT id, path, is_folder, offline, exclusions FROM sources ORDER BY path", [], |row| {
+            Ok(Source {
+                id: row.get(0)?,
+                path: paths::column(row, 1)?,
+                is_folder: row.get(2)?,
+                offline: row.get(3)?,
+                exclusions: row.get::<_, String>(4)?.lines().map(str::to_owned).collect(),
+            })
+        })
+    }
+
+    /// The innermost source that holds `path`, other than one at that very path.
+    pub fn source_around(&self, path: &Path) -> Result<Option<Source>> {
+        Ok(self.sources()?.into_iter().rfind(|source| source.path != path && path.starts_with(&source.path)))
+    }
+}
+
+impl Change<'_> {
+    /// Adds a source unless it is there. It takes over its files from a source around it.
+    pub fn add_source(&self, path: &Path, is_folder: bool) -> Result<SourceId> {
+        if let Some(id) = self.value("SELECT id FROM sources WHERE path = ?", [paths::bytes(path)])? {
+            return Ok(id);
+        }
+        let id = SourceId(self.insert("INSERT INTO sources (path, is_folder) VALUES (?, ?)", (paths::bytes(path), is_folder))?);
+        if let Some(outer) = self.source_around(path)? {
+            let (low, high) = paths::below(path);
+            self.execute(
+                "UPDATE files SET source_id = ?1 WHERE source_id = ?2 AND (path = ?3 OR path BETWEEN ?4 AND ?5 AND path <> ?5)",
+                (id, outer.id, paths::bytes(path), low, high),
+            )?;
+        }
+        Ok(id)
+    }
+
+    /// Removes a source with its files and quotes, and returns the number of files. Their text stays until `collect_garbage`.
+    pub fn remove_source(&self, source: &Source) -> Result<u64> {
+        let files = self.remove_files(&self.files_in(source.id, &source.path)?)?;
+        self.execute("DELETE FROM sources WHERE id = ?", [source.id]).map(|_| files)
+    }
+
+    /// Points a source to its new place. Its files keep their contents, and are looked at again by the next scan.
+    pub fn move_source(&self, source: &Source, to: &Path) -> Result<()> {
+        self.execute("UPDATE sources SET path = ?, offline = 0 WHERE id = ?", (paths::bytes(to), source.id))?;
+        let files = self.rows("SELECT id, path FROM files WHERE source_id = ?", [source.id], |row| {
+            Ok((row.get::<_, i64>(0)?, paths::column(row, 1)?))
+        })?;
+        for (id, path) in files {
+            // A path from another system's library does not split here. The scan then finds the file by its content.
+            if let Ok(rest) = path.strip_prefix(&source.path) {
+                let moved: PathBuf = to.components().chain(rest.components()).collect();
+                self.execute("UPDATE OR IGNORE files SET path = ? WHERE id = ?", (paths::bytes(&moved), id))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_offline(&self, source: SourceId, offline: bool) -> Result<()> {
+        self.execute("UPDATE sources SET offline = ? WHERE id = ?", (offline, source)).map(drop)
+    }
+
+    pub fn set_exclusions(&self, source: SourceId, patterns: &[String]) -> Result<()> {
+        self.execute("UPDATE sources SET exclusions = ? WHERE id = ?", (patterns.join("\n"), source)).map(drop)
+    }
+}

@@ -1,0 +1,106 @@
+//! The word indexes, of passages and of file names. The library's analyser makes the terms.
+
+use crate::{Change, DocumentId, FileId, PassageId, Result, Snapshot};
+
+/// The terms of a passage, separated by spaces.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// Its words in order, for phrases and prefixes.
+    pub words: String,
+    /// Its stems and identifiers, for ranking. No key is ever also a word.
+    pub keys: String,
+    /// Its length as ranking counts it.
+    pub length: u32,
+}
+
+/// Terms wait for the end of their transaction. FTS5 writes a segment whenever another statement comes between two of
+/// its own, or a rowid is lower than the one before.
+#[derive(Default)]
+pub(crate) struct WaitingTerms {
+    passages: Vec<(PassageId, Terms)>,
+    names: Vec<(FileId, String)>,
+}
+
+/// An FTS5 phrase. Quoting makes any term plain text to FTS5.
+fn phrase(words: &[String], prefix: bool) -> String {
+    format!("words: \"{}\"{}", words.join(" ").replace('"', "\"\""), if prefix { " *" } else { "" })
+}
+
+impl Snapshot<'_> {
+    /// The passages that hold a term, in order, each with how often it does.
+    pub fn postings(&self, term: &str) -> Result<Vec<(PassageId, u32)>> {
+        let mut statement = self.connection.prepare_cached("SELECT doc FROM term_instances WHERE term = ?")?;
+        let (mut rows, mut postings) = (statement.query([term])?, Vec::<(PassageId, u32)>::new());
+        while let Some(row) = rows.next()? {
+            let passage = row.get(0)?;
+            match postings.last_mut() {
+                Some((last, count)) if *last == passage => *count += 1,
+                _ => postings.push((passage, 1)),
+            }
+        }
+        Ok(postings)
+    }
+
+    /// The passages, in order, that hold these words in a row. With `prefix`, the last word need only start so.
+    pub fn passages_with(&self, words: &[String], prefix: bool) -> Result<Vec<PassageId>> {
+        self.values("SELECT rowid FROM passage_terms WHERE passage_terms MATCH ? ORDER BY rowid", [phrase(words, prefix)])
+    }
+
+    /// The documents of the files whose names hold these words in a row.
+    pub fn documents_named(&self, words: &[String], prefix: bool) -> Result<Vec<DocumentId>> {
+        self.values(
+            "SELECT d.id FROM name_terms n CROSS JOIN files f ON f.id = n.rowid CROSS JOIN documents d USING (content_id)
+             WHERE name_terms MATCH ? AND d.member IS NULL AND d.passages > 0",
+            [phrase(words, prefix)],
+        )
+    }
+
+    /// The terms that start so, each with the number of passages that hold it.
+    pub fn terms_starting(&self, start: &str) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT term, doc FROM term_counts WHERE term >= ?1 AND term <= ?2";
+        self.rows(sql, (start, format!("{start}{}", char::MAX)), |row| row.try_into())
+    }
+}
+
+impl Change<'_> {
+    pub(crate) fn index_passage(&self, passage: PassageId, terms: Terms) {
+        self.waiting_terms.borrow_mut().passages.push((passage, terms));
+    }
+
+    pub fn index_name(&self, file: FileId, words: String) {
+        self.waiting_terms.borrow_mut().names.push((file, words));
+    }
+
+    /// Empties both indexes, for `reindex` and `index_name` to fill again.
+    pub fn clear_terms(&self) -> Result<()> {
+        Ok(self.connection.execute_batch(
+            "INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
+             INSERT INTO name_terms (name_terms) VALUES ('delete-all');
+             UPDATE documents SET length = 0",
+        )?)
+    }
+
+    /// Gives terms to the passages from `first` on, after `clear_terms`.
+    pub fn reindex(&self, first: PassageId, terms: Vec<Terms>) -> Result<()> {
+        let length: i64 = terms.iter().map(|terms| i64::from(terms.length)).sum();
+        self.execute("UPDATE documents SET length = length + ? WHERE id = ?", (length, first.document()))?;
+        for (terms, id) in terms.into_iter().zip(first.0..) {
+            self.execute("UPDATE passages SET length = ? WHERE id = ?", (terms.length, id))?;
+            self.index_passage(PassageId(id), terms);
+        }
+        let full = self.waiting_terms.borrow().passages.len() >= 4096;
+        if full { self.flush_terms() } else { Ok(()) }
+    }
+
+    pub(crate) fn flush_terms(&self) -> Result<()> {
+        let WaitingTerms { mut passages, names } = self.waiting_terms.take();
+        passages.sort_by_key(|(id, _)| *id);
+        for (id, terms) in passages {
+            self.execute("INSERT INTO passage_terms (rowid, words, keys) VALUES (?, ?, ?)", (id, terms.words, terms.keys))?;
+        }
+        for (id, words) in names {
+            self.execute("INSERT OR REPLACE INTO name_terms (rowid, words) VALUES (?, ?)", (id, words))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! The two handles through which all SQL runs: one that reads, and one that also writes.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+
+use crate::Result;
+use crate::terms::WaitingTerms;
+
+pub struct Snapshot<'a> {
+    pub(crate) connection: &'a Connection,
+}
+
+pub struct Change<'a> {
+    snapshot: Snapshot<'a>,
+    pub(crate) waiting_terms: RefCell<WaitingTerms>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub(crate) fn new(connection: &'a Connection) -> Self {
+        Self { connection }
+    }
+
+    pub(crate) fn rows<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<Vec<T>>>()?)
+    }
+
+    pub(crate) fn row<T>(&self, sql: &str, params: impl Params, read: impl FnOnce(&Row) -> rusqlite::Result<T>) -> Result<Option<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    pub(crate) fn values<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        self.rows(sql, params, |row| row.get(0))
+    }
+
+    pub(crate) fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        self.row(sql, params, |row| row.get(0))
+    }
+
+    /// The result of a count or a sum, where NULL is 0.
+    pub(crate) fn count(&self, sql: &str, params: impl Params) -> Result<u64> {
+        Ok(self.value::<Option<i64>>(sql, params)?.flatten().unwrap_or(0) as u64)
+    }
+}
+
+impl<'a> Change<'a> {
+    pub(crate) fn new(connection: &'a Connection) -> Self {
+        Self { snapshot: Snapshot::new(connection), waiting_terms: RefCell::default() }
+    }
+
+    /// Returns how many rows changed.
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+    }
+
+    /// Returns the new row's id.
+    pub(crate) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.connection.prepare_cached(sql)?.insert(params)?)
+    }
+}
+
+impl<'a> Deref for Change<'a> {
+    type Target = Snapshot<'a>;
+
+    fn deref(&self) -> &Snapshot<'a> {
+        &self.snapshot
+    }
+}
+
+/// A list for `json_each`.
+pub(crate) fn json_list<T: Into<serde_json::Value>>(items: impl IntoIterator<Item = T>) -> String {
+    serde_json::Value::from_iter(items).to_string()
+}
