@@ -123,3 +123,23 @@ pub enum Ocr {
     /// Tesseract reads them, where it is installed. No languages means all that it has.
     Now { languages: Vec<String> },
 }
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { password: None, ocr: Ocr::Later, max_file_bytes: 4 << 30, max_unpacked_bytes: 2 << 30, max_nesting: 5 }
+    }
+}
+
+impl Place {
+    pub(crate) fn on_page(page: u32) -> Self {
+        Self { page: Some(page), ..Self::default() }
+    }
+
+    pub(crate) fn on_line(line: u32) -> Self {
+        Self { line: Some(line), ..Self::default() }
+    }
+
+    pub(crate) fn in_section(section: &str) -> Self {
+        Self { section: Some(crate::clean::one_line(section)).filter(|name| !name.is_empty()), ..Self::default() }
+    }
+}

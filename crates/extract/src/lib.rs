@@ -1,5 +1,32 @@
 //! Reads a file into parts of text, each with its place. Knows nothing of models or SQLite.
 
+mod clean;
+mod decode;
 mod event;
+mod formats;
+mod identify;
+mod ocr;
+mod pages;
+mod problems;
+mod reading;
+mod run;
+mod title;
+mod wrapping;
+
+use std::path::Path;
 
 pub use event::*;
+pub use formats::pdf::pdfium_available;
+pub use formats::{Reader, readers};
+pub use identify::identify;
+pub use ocr::ocr_languages;
+pub use pages::{Word, has_pages, page_picture, page_sizes, page_words};
+
+/// Streams the documents of a file into `sink`, the file's own first.
+///
+/// An error before any event means that nothing could be read, and one after some that the file is only partly read.
+/// Either way it belongs to the file itself, not to the last member. `sink` must not call back into this crate.
+pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
+    let reader = identify(path, options)?;
+    reading::read_file(reader, path, options, sink)
+}

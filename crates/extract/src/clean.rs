@@ -1,0 +1,41 @@
+//! Brings text into the one form that every part has.
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// NFC with `\n` line ends, and without control characters, byte-order marks or soft hyphens.
+pub(crate) fn text(raw: &str) -> String {
+    let mut kept = String::with_capacity(raw.len());
+    let mut chars = raw.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            ' '..='~' | '\n' | '\t' => kept.push(c),
+            '\r' if chars.peek() == Some(&'\n') => {}
+            '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => kept.push('\n'),
+            '\u{ad}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{fffc}' => {}
+            // Ligatures and Arabic letter shapes are glyphs: nobody types them into a search box.
+            '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => kept.extend(c.nfkc()),
+            _ if c.is_control() => {}
+            _ => kept.push(c),
+        }
+    }
+    if kept.is_ascii() || is_nfc_quick(kept.chars()) == IsNormalized::Yes { kept } else { kept.nfc().collect() }
+}
+
+/// Clean text with one space for each run of white space.
+pub(crate) fn one_line(raw: &str) -> String {
+    text(raw).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// How much of `text` to take so that it has at most `limit` bytes and ends at a line end, or else between words.
+pub(crate) fn cut(text: &str, limit: usize) -> usize {
+    if text.len() <= limit {
+        return text.len();
+    }
+    let head = &text[..text.floor_char_boundary(limit)];
+    let breaks: [&[char]; 3] = [&['\n'], &[' ', '\t'], &[',', ';', '。', '、', '，']];
+    breaks
+        .iter()
+        .filter_map(|marks| head.rmatch_indices(*marks).next().map(|(at, mark)| at + mark.len()))
+        .find(|&end| end > limit / 2)
+        .unwrap_or(head.len())
+}

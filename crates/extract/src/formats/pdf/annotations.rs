@@ -1,0 +1,37 @@
+//! What people typed onto a page: the values of form fields, text boxes and notes.
+
+use pdfium_render::prelude::*;
+
+use super::geometry::{Flow, Viewport};
+use super::glyphs::Style;
+use super::lines::Word;
+use super::paragraphs::Paragraph;
+use crate::Kind;
+
+/// One paragraph for each, as a single word that fills its box.
+pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Paragraph> {
+    let paragraph = |annotation: PdfPageAnnotation| {
+        let text = text(&annotation).filter(|text| !text.trim().is_empty() && !annotation.is_hidden())?;
+        let word = Word {
+            text: format!("{}\n", text.trim()),
+            rect: viewport.rect(annotation.bounds().ok()?),
+            style: Style { size: 0.0, bold: false, flow: Flow::Right },
+            spaced: true,
+        };
+        Some(Paragraph { kind: Kind::Prose, words: vec![word], lines: 1, size: 0.0, level: true })
+    };
+    page.annotations().iter().filter_map(paragraph).collect()
+}
+
+fn text(annotation: &PdfPageAnnotation) -> Option<String> {
+    use PdfPageAnnotationType::{Link, Popup};
+    match annotation.as_form_field() {
+        Some(PdfFormField::Text(field)) if !field.is_password() => field.value(),
+        Some(PdfFormField::ComboBox(field)) => field.value(),
+        Some(PdfFormField::ListBox(field)) => field.value(),
+        Some(_) => None,
+        // A pop-up repeats the note that it belongs to.
+        None if matches!(annotation.annotation_type(), Link | Popup) => None,
+        None => annotation.contents(),
+    }
+}

@@ -1,0 +1,153 @@
+//! The characters of a page with their boxes and type, in the order in which the file draws them.
+
+use std::f32::consts::FRAC_PI_2;
+
+use pdfium_render::prelude::*;
+
+use super::geometry::{Flow, Rect, Viewport};
+use crate::wrapping::is_unspaced;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Glyph {
+    /// U+FFFD where the font does not say what the glyph means.
+    pub char: char,
+    pub rect: Rect,
+    pub style: Style,
+    /// Whether the file, or PDFium, puts white space before it.
+    pub spaced: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Style {
+    pub size: f32,
+    pub bold: bool,
+    pub flow: Flow,
+}
+
+impl Glyph {
+    pub fn upright(&self) -> Rect {
+        self.rect.upright(self.style.flow)
+    }
+}
+
+pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Glyph> {
+    let Ok(text) = page.text() else { return Vec::new() };
+    let mut glyphs: Vec<Glyph> = Vec::with_capacity(text.len().max(0) as usize);
+    let mut spaced = true;
+    let mut high_surrogate = None;
+    for found in text.chars().iter() {
+        let char = match (found.unicode_value(), high_surrogate.take()) {
+            (high @ 0xd800..=0xdbff, _) => {
+                high_surrogate = Some(high);
+                continue;
+            }
+            (low @ 0xdc00..=0xdfff, Some(high)) => meaning(0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00)),
+            // PDFium's marks for a hyphen at the end of a line.
+            (2 | 0xfffe, _) if found.is_hyphen().unwrap_or(false) => '-',
+            (code, _) => meaning(code),
+        };
+        if char.is_whitespace() {
+            spaced = true;
+            continue;
+        }
+        let Ok(bounds) = found.loose_bounds() else { continue };
+        let rect = viewport.rect(bounds);
+        // Asking for the style costs more than all the rest, and it seldom changes inside a word.
+        let same_run = |last: &&Glyph| {
+            let (before, here) = (last.upright(), rect.upright(last.style.flow));
+            !spaced && (before.top - here.top).abs() + (before.bottom - here.bottom).abs() < 0.1 * before.height()
+        };
+        let style = glyphs.last().filter(same_run).map_or_else(|| style(&found, rect, viewport), |last| last.style);
+        glyphs.push(Glyph { char, rect, style, spaced });
+        spaced = false;
+    }
+    mark_vertical_writing(&mut glyphs);
+    attach_accents(&mut glyphs);
+    glyphs
+}
+
+fn meaning(code: u32) -> char {
+    match char::from_u32(code) {
+        // The bullets of Word's lists, in the fonts Symbol and Wingdings.
+        Some('\u{f0b7}' | '\u{f0a7}' | '\u{f0d8}' | '\u{f076}' | '\u{f0fc}') => '•',
+        Some('\u{e000}'..='\u{f8ff}') | None => char::REPLACEMENT_CHARACTER,
+        Some(c) if c.is_control() && !c.is_whitespace() => char::REPLACEMENT_CHARACTER,
+        // Fonts share a glyph between a Kangxi radical and its ideograph, and files often name the radical.
+        Some(c @ '\u{2f00}'..='\u{2fd5}') => unicode_normalization::UnicodeNormalization::nfkc(c).next().unwrap_or(c),
+        Some(c) => c,
+    }
+}
+
+fn style(found: &PdfPageTextChar, rect: Rect, viewport: &Viewport) -> Style {
+    let (a, b, c, d) = found.matrix().map_or((1.0, 0.0, 0.0, 1.0), |m| (m.a(), m.b(), m.c(), m.d()));
+    let flow = Flow::clockwise(viewport.quarter_turns - (b.atan2(a) / FRAC_PI_2).round() as i32);
+    let height = rect.upright(flow).height();
+    // A Type 3 font may have any nominal size.
+    let nominal = found.unscaled_font_size().value.abs() * c.hypot(d);
+    let size = if nominal > height / 4.0 && nominal < height * 4.0 { nominal } else { height.max(1.0) };
+    let font = found.font_name().to_ascii_lowercase();
+    // URW's Times and TeX's Computer Modern have names of their own for bold.
+    let bold = ["bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx"].iter().any(|mark| font.contains(mark));
+    Style { size, bold: bold && !font.contains("medium"), flow }
+}
+
+/// Chinese and Japanese in columns keep their glyphs upright, so only the way from one to the next shows the flow.
+fn mark_vertical_writing(glyphs: &mut [Glyph]) {
+    let below = |a: &Glyph, b: &Glyph| {
+        let step = b.rect.top - a.rect.top;
+        (a.rect.centre() - b.rect.centre()).abs() < 0.6 * a.style.size && step > 0.3 * a.style.size
+    };
+    let pairs = || glyphs.windows(2).filter(|pair| is_unspaced(pair[0].char) && is_unspaced(pair[1].char));
+    if pairs().filter(|pair| below(&pair[0], &pair[1])).count() * 2 <= pairs().count() {
+        return;
+    }
+    for index in 1..glyphs.len() {
+        if below(&glyphs[index - 1], &glyphs[index]) {
+            glyphs[index - 1].style.flow = Flow::Down;
+            glyphs[index].style.flow = Flow::Down;
+        }
+    }
+}
+
+/// TeX draws "é" as an accent and an "e" on the same spot.
+fn attach_accents(glyphs: &mut [Glyph]) {
+    let mut index = 0;
+    while index < glyphs.len() {
+        let accent = glyphs[index];
+        index += 1;
+        let Some(mark) = combining(accent.char) else { continue };
+        let carries = |base: &Glyph| {
+            let (over, under) = (accent.upright(), base.upright());
+            base.char.is_alphabetic()
+                && over.shared_height(under) > 0.0
+                && over.shared_width(under) > 0.5 * over.width().min(under.width())
+        };
+        if let Some(base) = glyphs.get(index).copied().filter(carries) {
+            let char = if base.char == 'ı' { 'i' } else { base.char };
+            glyphs[index - 1] = Glyph { char, spaced: accent.spaced, ..base };
+            glyphs[index] = Glyph { char: mark, spaced: false, ..base };
+            index += 1;
+        } else if let Some(base) = index.checked_sub(2).map(|before| glyphs[before]).filter(carries) {
+            glyphs[index - 1] = Glyph { char: mark, spaced: false, ..base };
+        }
+    }
+}
+
+fn combining(accent: char) -> Option<char> {
+    Some(match accent {
+        '`' => '\u{300}',
+        '´' => '\u{301}',
+        '^' | 'ˆ' => '\u{302}',
+        '~' | '˜' => '\u{303}',
+        '¯' => '\u{304}',
+        '˘' => '\u{306}',
+        '˙' => '\u{307}',
+        '¨' => '\u{308}',
+        '˚' => '\u{30a}',
+        '˝' => '\u{30b}',
+        'ˇ' => '\u{30c}',
+        '¸' => '\u{327}',
+        '˛' => '\u{328}',
+        _ => return None,
+    })
+}

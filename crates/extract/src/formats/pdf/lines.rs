@@ -1,0 +1,129 @@
+//! Gathers glyphs into words and lines.
+
+use super::bidi;
+use super::geometry::{Flow, Rect};
+use super::glyphs::{Glyph, Style};
+use crate::wrapping::is_unspaced;
+
+/// In font sizes. A wider gap parts two words even where no space was drawn.
+const WORD_GAP: f32 = 0.5;
+
+#[derive(Debug, Clone)]
+pub(super) struct Word {
+    pub text: String,
+    /// As displayed.
+    pub rect: Rect,
+    pub style: Style,
+    /// Whether a space comes before it. In Chinese and Japanese each character is a word, without one.
+    pub spaced: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Line {
+    pub words: Vec<Word>,
+    /// Turned upright. Its height is that of the main type, without raised or lowered marks.
+    pub frame: Rect,
+    /// Of most of its letters. Bold only if nearly all are.
+    pub style: Style,
+    pub right_to_left: bool,
+}
+
+impl Line {
+    pub fn new(words: Vec<Word>) -> Option<Self> {
+        let mut by_size: Vec<&Word> = words.iter().collect();
+        by_size.sort_by(|a, b| a.style.size.total_cmp(&b.style.size));
+        let letters: usize = words.iter().map(|word| word.text.len()).sum();
+        let mut passed = 0;
+        let main = by_size.into_iter().find(|word| {
+            passed += word.text.len();
+            passed * 2 > letters
+        })?;
+        let bold: usize = words.iter().filter(|word| word.style.bold).map(|word| word.text.len()).sum();
+        let style = Style { bold: bold * 10 >= letters * 9, ..main.style };
+        let Rect { left, right, .. } = words.iter().map(|word| word.rect).reduce(Rect::union)?.upright(style.flow);
+        let frame = Rect { left, right, ..main.rect.upright(style.flow) };
+        let right_to_left = bidi::is_mostly_right_to_left(words.iter().flat_map(|word| word.text.chars()));
+        Some(Self { words, frame, style, right_to_left })
+    }
+
+    /// The blank stretch before each word but the first, with that word's index.
+    pub fn gaps(&self) -> impl Iterator<Item = (usize, Rect)> {
+        self.words.windows(2).enumerate().map(|(index, pair)| {
+            let (a, b) = (pair[0].rect.upright(self.style.flow), pair[1].rect.upright(self.style.flow));
+            (index + 1, Rect { left: a.right.min(b.right), right: a.left.max(b.left), ..self.frame })
+        })
+    }
+
+    pub fn first_word(&self) -> &str {
+        self.words.first().map_or("", |word| &word.text)
+    }
+
+    pub fn last_word(&self) -> &str {
+        self.words.last().map_or("", |word| &word.text)
+    }
+
+    pub fn chars(&self) -> usize {
+        self.words.iter().map(|word| word.text.chars().count()).sum()
+    }
+
+    pub fn is_level(&self) -> bool {
+        self.style.flow == Flow::Right
+    }
+}
+
+pub(super) fn from_glyphs(glyphs: &[Glyph]) -> Vec<Line> {
+    let page_right_to_left = bidi::is_mostly_right_to_left(glyphs.iter().map(|glyph| glyph.char));
+    let mut lines = Vec::new();
+    let mut rest = glyphs;
+    while !rest.is_empty() {
+        let (line, after) = rest.split_at(line_length(rest));
+        let words = if line.iter().any(|glyph| bidi::is_right_to_left(glyph.char)) {
+            words(&bidi::logical_order(line, page_right_to_left), f32::INFINITY)
+        } else {
+            words(line, WORD_GAP)
+        };
+        lines.extend(Line::new(words));
+        rest = after;
+    }
+    lines
+}
+
+/// How many of the first glyphs lie on one line.
+fn line_length(glyphs: &[Glyph]) -> usize {
+    let mut main = glyphs[0];
+    let mut both_ways = bidi::is_right_to_left(main.char);
+    let on_line = |pair: &&[Glyph]| {
+        let (last, glyph) = (&pair[0], &pair[1]);
+        both_ways |= bidi::is_right_to_left(glyph.char);
+        let (line, here) = (main.upright(), glyph.upright());
+        let level = line.shared_height(here) >= 0.45 * line.height().min(here.height());
+        let onwards = both_ways || here.left > last.upright().left - 2.0 * main.style.size;
+        let stays = glyph.style.flow == main.style.flow && level && onwards;
+        // The line is measured by its letters: not by an index, and not by an initial that spans several lines.
+        if glyph.style.size >= 0.85 * main.style.size || glyph.style.size < 0.5 * main.style.size {
+            main = *glyph;
+        }
+        stays
+    };
+    1 + glyphs.windows(2).take_while(on_line).count()
+}
+
+fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
+    let mut words: Vec<Word> = Vec::new();
+    let mut last: Option<&Glyph> = None;
+    for glyph in glyphs.iter().filter(|glyph| glyph.char != char::REPLACEMENT_CHARACTER) {
+        let gap = last.map_or(0.0, |last| -last.upright().shared_width(glyph.upright()) / glyph.style.size);
+        let unspaced = last.is_some_and(|last| is_unspaced(last.char) && is_unspaced(glyph.char));
+        // Justified Chinese and Japanese spread their characters, and PDFium takes that for spaces.
+        let spaced = if unspaced { gap > WORD_GAP } else { glyph.spaced || gap > word_gap };
+        match words.last_mut() {
+            Some(word) if !spaced && !unspaced => {
+                word.text.push(glyph.char);
+                word.rect = word.rect.union(glyph.rect);
+            }
+            _ => words.push(Word { text: glyph.char.into(), rect: glyph.rect, style: glyph.style, spaced }),
+        }
+        last = Some(glyph);
+    }
+    words
+}

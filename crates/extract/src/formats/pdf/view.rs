@@ -1,0 +1,55 @@
+//! A PDF's pages for the eye: sizes, pictures and the boxes of words.
+
+use std::path::Path;
+
+use image::DynamicImage;
+use pdfium_render::prelude::*;
+
+use super::page::Page;
+use super::pdfium::with_document;
+use crate::formats::picture;
+use crate::pages::no_such_page;
+use crate::{Options, Problem, Word, clean};
+
+/// Bounds a picture of a poster, or of a till roll, to 256 MiB.
+const MAX_SIDE_PX: i32 = 8192;
+/// Stands in for a page that cannot be measured, so that the others keep their numbers.
+const A4: (f32, f32) = (595.0, 842.0);
+
+pub(crate) fn sizes(path: &Path) -> Result<Vec<(f32, f32)>, Problem> {
+    with_document(path, &Options::default(), |document| {
+        let pages = document.pages();
+        let size = |index| pages.page_size(index).map_or(A4, |size| (size.width().value, size.height().value));
+        Ok(pages.as_range().map(size).collect())
+    })
+}
+
+pub(crate) fn picture(path: &Path, number: u32, width_px: u32) -> Result<Vec<u8>, Problem> {
+    let rendered = with_document(path, &Options::default(), |document| render(&load(document, number)?, width_px))?;
+    picture::png(&rendered.into_rgb8().into())
+}
+
+pub(crate) fn words(path: &Path, number: u32) -> Result<Vec<Word>, Problem> {
+    let page = with_document(path, &Options::default(), |document| Ok(Page::of(&load(document, number)?)))?;
+    let (width, height) = (page.viewport.width, page.viewport.height);
+    let words = page.paragraphs.iter().flat_map(|paragraph| &paragraph.words).map(|word| {
+        let [left, right] = [word.rect.left, word.rect.right].map(|x| (x / width).clamp(0.0, 1.0));
+        let [top, bottom] = [word.rect.top, word.rect.bottom].map(|y| (y / height).clamp(0.0, 1.0));
+        Word { text: clean::text(&word.text).replace('\t', " "), left, top, width: right - left, height: bottom - top }
+    });
+    Ok(if page.is_scan { Vec::new() } else { words.collect() })
+}
+
+/// The page with this number, from 1.
+pub(super) fn load<'a>(document: &PdfDocument<'a>, number: u32) -> Result<PdfPage<'a>, Problem> {
+    let index = number.checked_sub(1).and_then(|index| PdfPageIndex::try_from(index).ok());
+    let index = index.filter(|&index| index < document.pages().len()).ok_or_else(|| no_such_page(number))?;
+    document.pages().get(index).map_err(|_| Problem::damaged(format_args!("page {number} cannot be opened")))
+}
+
+pub(super) fn render(page: &PdfPage, width_px: u32) -> Result<DynamicImage, Problem> {
+    let width = width_px.clamp(1, MAX_SIDE_PX as u32) as i32;
+    let config = PdfRenderConfig::new().set_target_width(width).set_maximum_height(MAX_SIDE_PX);
+    let picture = page.render_with_config(&config).and_then(|bitmap| bitmap.as_image());
+    picture.map_err(|_| Problem::damaged("a page cannot be drawn"))
+}

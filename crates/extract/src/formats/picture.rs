@@ -1,0 +1,93 @@
+//! Pictures: read by OCR, and shown as one page.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+
+use super::{Reader, Signature, Storage};
+use crate::ocr::Tesseract;
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem};
+
+pub(crate) const READER: Reader = Reader {
+    name: "picture",
+    version: 1,
+    extensions: &["png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp"],
+    storage: Storage::Structured,
+    // Only likely: a camera's raw file starts like a TIFF.
+    signature: Signature::Likely(|head| {
+        use ImageFormat::{Gif, Jpeg, Png, Tiff, WebP};
+        matches!(image::guess_format(head), Ok(Png | Jpeg | Tiff | Gif | WebP))
+    }),
+    read,
+};
+
+/// Tesseract needs about 10 bytes a pixel. An A3 page at 600 dpi has 70 million.
+const MAX_PIXELS: f32 = 150e6;
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let is_tiff = open(path)?.format() == Some(ImageFormat::Tiff);
+    match size(path) {
+        Ok((width, height)) if width * height > MAX_PIXELS => return Err(Problem::too_large_for_memory()),
+        // Tesseract knows more of TIFF's many compressions than the decoder here does.
+        Err(problem) if !is_tiff => return Err(problem),
+        _ => {}
+    }
+    let tesseract = Tesseract::find(&reading.options.ocr).map_err(|why| why.problem("This is a picture."))?;
+    let mut page = 0;
+    tesseract.read(path, |paragraphs| {
+        page += 1;
+        // The window shows a picture as one page, so the further sheets of a fax are sections.
+        let place = if page > 1 { Place::in_section(&format!("Page {page}")) } else { Place::default() };
+        paragraphs.iter().for_each(|paragraph| reading.part(Kind::Prose, paragraph, &place));
+        reading.progress();
+    })
+}
+
+/// In pixels, as displayed.
+pub(crate) fn size(path: &Path) -> Result<(f32, f32), Problem> {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let mut decoder = open(path)?.into_decoder().map_err(problem)?;
+    let (width, height) = decoder.dimensions();
+    let turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
+    Ok(if turned { (height as f32, width as f32) } else { (width as f32, height as f32) })
+}
+
+/// The picture in a format that a browser shows.
+pub(crate) fn for_display(path: &Path, width_px: u32) -> Result<Vec<u8>, Problem> {
+    let reader = open(path)?;
+    if reader.format() != Some(ImageFormat::Tiff) {
+        return Ok(std::fs::read(path)?);
+    }
+    let mut decoder = reader.into_decoder().map_err(problem)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(problem)?;
+    picture.apply_orientation(orientation);
+    if picture.width() > width_px {
+        picture = picture.thumbnail(width_px, u32::MAX);
+    }
+    png(&picture.into_rgb8().into())
+}
+
+pub(crate) fn png(picture: &DynamicImage) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
+    picture.write_with_encoder(encoder).map_err(problem)?;
+    Ok(bytes)
+}
+
+/// Goes by the content alone.
+fn open(path: &Path) -> Result<ImageReader<BufReader<File>>, Problem> {
+    Ok(ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?)
+}
+
+fn problem(error: ImageError) -> Problem {
+    match error {
+        ImageError::Limits(_) => Problem::too_large_for_memory(),
+        error => Problem::damaged(error),
+    }
+}

@@ -1,0 +1,67 @@
+//! Pages as the window's reader shows them: their sizes, their pictures, and where their words are.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::formats::{pdf, picture};
+use crate::problems::catching_panics;
+use crate::{Code, Options, Problem, identify};
+
+/// A word on a page. Its box is in fractions of the page as displayed, from the top left.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    /// With the space or line end that follows it. The first half of a hyphenated word has neither, and no hyphen.
+    pub text: String,
+    pub left: f32,
+    pub top: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+/// Whether the files of this reader can be shown as pages.
+pub fn has_pages(reader_name: &str) -> bool {
+    reader_name == pdf::READER.name || reader_name == picture::READER.name
+}
+
+/// The width and height of each page as displayed: in points for a PDF, in pixels for a picture.
+pub fn page_sizes(path: &Path) -> Result<Vec<(f32, f32)>, Problem> {
+    catching_panics(|| match paged(path)? {
+        Paged::Pdf => pdf::view::sizes(path),
+        Paged::Picture => Ok(vec![picture::size(path)?]),
+    })
+}
+
+/// A page, from 1, as a PNG that is `width_px` wide. A picture that a browser can show is given as it is.
+pub fn page_picture(path: &Path, page: u32, width_px: u32) -> Result<Vec<u8>, Problem> {
+    catching_panics(|| match paged(path)? {
+        Paged::Pdf => pdf::view::picture(path, page, width_px),
+        Paged::Picture if page == 1 => picture::for_display(path, width_px.max(1)),
+        Paged::Picture => Err(no_such_page(page)),
+    })
+}
+
+/// The words of a page, from 1, in the order and with the letters that `read` gives. A scan or a picture has none.
+pub fn page_words(path: &Path, page: u32) -> Result<Vec<Word>, Problem> {
+    catching_panics(|| match paged(path)? {
+        Paged::Pdf => pdf::view::words(path, page),
+        Paged::Picture => Ok(Vec::new()),
+    })
+}
+
+pub(crate) fn no_such_page(page: u32) -> Problem {
+    Problem::new(Code::Unreadable, format!("The file has no page {page}. It may have changed since it was indexed."))
+}
+
+enum Paged {
+    Pdf,
+    Picture,
+}
+
+fn paged(path: &Path) -> Result<Paged, Problem> {
+    match identify(path, &Options { max_file_bytes: u64::MAX, ..Options::default() })?.name {
+        name if name == pdf::READER.name => Ok(Paged::Pdf),
+        name if name == picture::READER.name => Ok(Paged::Picture),
+        _ => Err(Problem::new(Code::Unsupported, "Only PDFs and pictures have pages to show. Read its text instead.")),
+    }
+}

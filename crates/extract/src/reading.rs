@@ -1,0 +1,204 @@
+//! What a format writes to: it cleans and bounds parts, settles the title, and reads members within the limits.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::identify::{self, HEAD_BYTES};
+use crate::problems::catching_panics;
+use crate::{Document, Event, Kind, Options, Part, Place, Problem, Reader, clean, title};
+
+const PART_BYTES: usize = 60 << 10;
+/// A heading that comes after more parts than this names a section, not the document.
+const TITLE_PARTS: usize = 8;
+
+/// One document while it is read.
+pub(crate) struct Reading<'a> {
+    pub options: &'a Options,
+    sink: &'a mut dyn FnMut(Event),
+    document: Document,
+    /// The events that wait for the title, which the `Document` before them carries. `None` once that is sent.
+    held: Option<Vec<Event>>,
+    has_text: bool,
+    has_members: bool,
+    depth: u32,
+    /// Shared by a file and all its members.
+    unpacked_bytes: &'a Cell<u64>,
+}
+
+pub(crate) fn read_file(
+    reader: &Reader,
+    path: &Path,
+    options: &Options,
+    sink: &mut dyn FnMut(Event),
+) -> Result<(), Problem> {
+    let mut reading = Reading {
+        options,
+        sink,
+        document: Document::default(),
+        held: Some(Vec::new()),
+        has_text: false,
+        has_members: false,
+        depth: 0,
+        unpacked_bytes: &Cell::new(0),
+    };
+    reading.complete(|reading| (reader.read)(path, reading))
+}
+
+impl Reading<'_> {
+    /// Offers a title from the file's metadata. The first real one wins.
+    pub fn metadata_title(&mut self, text: &str) {
+        self.document.title = self.document.title.take().or_else(|| title::from_metadata(text));
+    }
+
+    /// Offers a title that the author wrote.
+    pub fn title(&mut self, text: &str) {
+        self.document.title = self.document.title.take().or_else(|| title::from_text(text));
+    }
+
+    /// Marks the document, and the members that follow, as a mail. Must come before its parts.
+    pub fn sent(&mut self, sender: Option<&str>, time: Option<i64>) {
+        self.document.sender = sender.map(clean::one_line).filter(|sender| !sender.is_empty());
+        self.document.sent = time.or(self.document.sent);
+    }
+
+    pub fn part(&mut self, kind: Kind, text: &str, place: &Place) {
+        let text = if kind == Kind::Heading { clean::one_line(text) } else { clean::text(text) };
+        let kind = if kind == Kind::Heading && text.chars().count() > title::MAX_CHARS { Kind::Prose } else { kind };
+        if kind == Kind::Heading && self.held.is_some() {
+            self.title(&text);
+        }
+        let mut place = place.clone();
+        let mut rest = text.as_str();
+        while !rest.is_empty() {
+            let (piece, after) = rest.split_at(clean::cut(rest, PART_BYTES));
+            // Indentation means something in code, and a tab is an empty cell.
+            let indented = matches!(kind, Kind::Code | Kind::Table);
+            let text = if indented { piece.trim_start_matches('\n') } else { piece.trim_start() }.trim_end();
+            if !text.is_empty() {
+                self.has_text = true;
+                self.send(Event::Part(Part { text: text.into(), kind, place: place.clone() }));
+            }
+            place.line = place.line.map(|line| line.saturating_add(piece.matches('\n').count() as u32));
+            rest = after;
+        }
+    }
+
+    /// Says that the reader is alive. The second time also ends the wait for a title, lest it seem to hang.
+    pub fn progress(&mut self) {
+        if self.held.as_ref().is_some_and(|held| held.contains(&Event::Progress)) {
+            self.open();
+        }
+        self.send(Event::Progress);
+    }
+
+    /// Reports what is missing from the document. It is the document's failure if nothing else was read.
+    pub fn incomplete(&mut self, problem: Problem) -> Result<(), Problem> {
+        if !self.has_text {
+            return Err(problem);
+        }
+        self.send(Event::Problem(problem));
+        Ok(())
+    }
+
+    /// Counts bytes that are about to be unpacked against the limit.
+    pub fn unpack(&self, bytes: u64) -> Result<(), Problem> {
+        let total = self.unpacked_bytes.get().saturating_add(bytes);
+        if total > self.options.max_unpacked_bytes {
+            let limit = self.options.max_unpacked_bytes >> 20;
+            return Err(Problem::past_limit(format_args!("The file unpacks to more than the limit of {limit} MiB")));
+        }
+        self.unpacked_bytes.set(total);
+        Ok(())
+    }
+
+    /// Reads a member from its bytes, in whatever format they are.
+    pub fn member_file(&mut self, name: &str, bytes: &mut dyn Read) {
+        self.member(name, |reading| {
+            let mut head = Vec::new();
+            bytes.take(HEAD_BYTES).read_to_end(&mut head)?;
+            let extension = identify::extension(Path::new(name));
+            if !identify::may_be_readable(&extension, &head) {
+                return Err(Problem::unsupported(&extension));
+            }
+            // Some formats tell their dialects apart by the extension.
+            let mut file = tempfile::Builder::new().prefix("kindred-").suffix(&format!(".{extension}")).tempfile()?;
+            let limit = reading.options.max_file_bytes.saturating_add(1);
+            io::copy(&mut head.as_slice().chain(bytes).take(limit), &mut file)?;
+            (identify::identify(file.path(), reading.options)?.read)(file.path(), reading)
+        });
+    }
+
+    /// Lets `read` write a member, whose failure is its own. This document can have no more parts afterwards.
+    pub fn member(&mut self, name: &str, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) {
+        // An archive inside a file is only a folder: it gets a document if it has something to say.
+        if self.has_text || self.depth == 0 {
+            self.open();
+        }
+        self.has_members = true;
+        let name = clean::one_line(name);
+        let document = Document {
+            file_type: identify::extension(Path::new(&name)),
+            member: Some(self.document.member.as_ref().map_or(name.clone(), |parent| format!("{parent}/{name}"))),
+            title: None,
+            sender: self.document.sender.clone(),
+            sent: self.document.sent,
+        };
+        let mut member = Reading {
+            options: self.options,
+            sink: self.sink,
+            document,
+            held: Some(Vec::new()),
+            has_text: false,
+            has_members: false,
+            depth: self.depth + 1,
+            unpacked_bytes: self.unpacked_bytes,
+        };
+        let limit = self.options.max_nesting;
+        let outcome = if member.depth > limit {
+            Err(Problem::past_limit(format_args!("The file lies deeper inside others than the limit of {limit}")))
+        } else {
+            member.complete(read)
+        };
+        if let Err(problem) = outcome {
+            if member.has_members && member.held.is_none() {
+                member.held = Some(Vec::new());
+            }
+            member.open();
+            member.send(Event::Problem(problem));
+        }
+    }
+
+    /// Gives the next message of a mailbox file the whole limit: years of attachments add up to any size.
+    pub fn reset_unpacked(&self) {
+        if self.depth == 0 {
+            self.unpacked_bytes.set(0);
+        }
+    }
+
+    fn complete(&mut self, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) -> Result<(), Problem> {
+        let outcome = catching_panics(|| read(self));
+        if self.has_text {
+            self.open();
+        }
+        match outcome {
+            Ok(()) if !self.has_text && !self.has_members => Err(Problem::empty()),
+            outcome => outcome,
+        }
+    }
+
+    fn send(&mut self, event: Event) {
+        let Some(held) = &mut self.held else { return (self.sink)(event) };
+        held.push(event);
+        if self.has_text && (self.document.title.is_some() || held.len() >= TITLE_PARTS) {
+            self.open();
+        }
+    }
+
+    fn open(&mut self) {
+        if let Some(held) = self.held.take() {
+            (self.sink)(Event::Document(self.document.clone()));
+            held.into_iter().for_each(&mut *self.sink);
+        }
+    }
+}

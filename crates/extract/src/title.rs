@@ -1,0 +1,43 @@
+//! Tells a real title from what programs leave in a file's metadata.
+
+use crate::clean;
+
+pub(crate) const MAX_CHARS: usize = 300;
+
+/// What programs call a document that nobody named. A number may follow.
+#[rustfmt::skip]
+const PLACEHOLDERS: &[&str] = &[
+    "untitled", "untitled document", "untitled presentation", "untitled spreadsheet", "no title", "title", "unknown",
+    "none", "null", "document", "new document", "word document", "pdf document", "doc", "book", "sheet", "slide",
+    "page", "layout", "print", "scan", "scanned document", "scanned image", "image", "presentation", "default",
+    "powerpoint presentation", "no slide title", "about:blank", "dokument", "unbenannt", "ohne titel", "folie",
+    "powerpoint-präsentation", "sans titre", "diapositive", "présentation powerpoint", "documento", "sin título",
+    "presentación de powerpoint", "diapositiva", "презентация powerpoint", "слайд", "документ", "无标题", "無題",
+    "powerpoint 演示文稿", "powerpoint プレゼンテーション",
+];
+const PRINTER_PREFIXES: &[&str] = &["microsoft word - ", "microsoft powerpoint - ", "microsoft excel - "];
+#[rustfmt::skip]
+const FILE_EXTENSIONS: &[&str] = &[
+    "doc", "docx", "dot", "rtf", "odt", "wpd", "pages", "txt", "md", "pdf", "ps", "eps", "dvi", "tex", "ppt", "pptx",
+    "xls", "xlsx", "htm", "html", "indd", "qxd", "qxp", "pmd", "p65", "fm", "cdr", "ai", "psd", "pub", "dwg", "tif",
+    "tiff", "jpg", "png", "tmp",
+];
+
+/// A heading or a subject as a title, if it has words and is short enough.
+pub(crate) fn from_text(text: &str) -> Option<String> {
+    let title = clean::one_line(text);
+    (title.chars().any(char::is_alphanumeric) && title.chars().count() <= MAX_CHARS).then_some(title)
+}
+
+/// The title in a file's metadata, unless it is a placeholder, a file name or an address.
+pub(crate) fn from_metadata(text: &str) -> Option<String> {
+    let title = from_text(text)?;
+    let lower = title.to_lowercase();
+    let placeholder = PLACEHOLDERS.contains(&lower.trim_matches(|c: char| !c.is_alphabetic()));
+    let file_name = lower.rsplit_once('.').is_some_and(|(_, extension)| FILE_EXTENSIONS.contains(&extension))
+        || PRINTER_PREFIXES.iter().any(|prefix| lower.starts_with(prefix))
+        || (lower.contains('_') && !lower.contains(' '));
+    let address = lower.contains("://") || lower.contains(":\\") || lower.starts_with('/');
+    let words = lower.chars().filter(|c| c.is_alphabetic()).count() > 1 && !lower.contains('\u{fffd}');
+    (words && !placeholder && !file_name && !address).then_some(title)
+}
