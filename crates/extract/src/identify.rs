@@ -7,11 +7,14 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use crate::formats::{self, Signature};
+use crate::office::{compound, package};
+use crate::problems::catching_panics;
 use crate::{Code, Options, Problem, Reader, readers};
 
 pub(crate) const HEAD_BYTES: u64 = 4096;
 
-/// The reader for a file, or why it has none. Looks only at the file's size, its name and its first bytes.
+/// The reader for a file, or why it has none. Looks only at the file's size, its name, its first bytes and,
+/// for an Office file, its list of entries.
 pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Problem> {
     let metadata = path.metadata()?;
     // Opening a pipe or a device could block for ever.
@@ -29,7 +32,25 @@ pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Probl
         let (size, limit) = (metadata.len().div_ceil(1 << 20), options.max_file_bytes >> 20);
         return Err(Problem::past_limit(format_args!("The file has {size} MiB, more than the limit of {limit} MiB")));
     }
-    Ok(reader)
+    Ok(look_inside(path, &extension, reader, &head).unwrap_or(reader))
+}
+
+/// Office files all start alike, as a ZIP or a compound file, and are often renamed. Their entries tell them apart.
+fn look_inside(path: &Path, extension: &str, reader: &Reader, head: &[u8]) -> Option<&'static Reader> {
+    if reader.name == formats::archive::READER.name && !extension.is_empty() {
+        return None;
+    }
+    let entries = if head.starts_with(package::MAGIC) {
+        catching_panics(|| package::entry_names(path)).ok()?
+    } else if head.starts_with(compound::MAGIC) {
+        catching_panics(|| compound::entry_names(path)).ok()?
+    } else {
+        return None;
+    };
+    readers().find(|reader| match reader.signature {
+        Signature::Holds(marks) => entries.iter().any(|entry| marks.contains(&entry.as_str())),
+        _ => false,
+    })
 }
 
 /// Whether a member is worth unpacking.
@@ -48,17 +69,19 @@ fn choose(extension: &str, head: &[u8]) -> Option<&'static Reader> {
     let named = readers().find(|reader| reader.extensions.contains(&extension));
     let recognised = |reader: &&Reader| match reader.signature {
         Signature::Certain(matches) => matches(head),
-        // A note that starts with "<html>" is still a note, and a program that is a ZIP is no archive.
+        // A note that starts with "<html>" is still a note, and a camera's raw file is no TIFF.
         Signature::Likely(matches) => {
             named.map_or(extension.is_empty() || is_text(head), |named| !named.is_text()) && matches(head)
         }
-        Signature::None => false,
+        Signature::None | Signature::Holds(_) => false,
     };
     match named {
         Some(named) if named.signature.matches(head) => Some(named),
         _ => readers().find(recognised).or_else(|| match named {
             Some(named) if named.is_text() => is_text(head).then_some(named),
             Some(named) => Some(formats::saved_as_text(extension).filter(|_| is_text(head)).unwrap_or(named)),
+            None if extension.is_empty() && head.starts_with(package::MAGIC) => Some(&formats::archive::READER),
+            None if extension.is_empty() && head.starts_with(compound::MAGIC) => Some(&formats::doc::READER),
             None => (is_text(head) && (!head.contains(&0) || has_bom(head))).then_some(&formats::text::READER),
         }),
     }

@@ -36,7 +36,7 @@ pub(crate) fn from_metadata(text: &str) -> Option<String> {
     let placeholder = PLACEHOLDERS.contains(&lower.trim_matches(|c: char| !c.is_alphabetic()));
     let file_name = lower.rsplit_once('.').is_some_and(|(_, extension)| FILE_EXTENSIONS.contains(&extension))
         || PRINTER_PREFIXES.iter().any(|prefix| lower.starts_with(prefix))
-        || (lower.contains('_') && !lower.contains(' '));
+        || (!lower.contains(' ') && (lower.contains('_') || lower.matches('-').count() > 2));
     let address = lower.contains("://") || lower.contains(":\\") || lower.starts_with('/');
     let words = lower.chars().filter(|c| c.is_alphabetic()).count() > 1 && !lower.contains('\u{fffd}');
     (words && !placeholder && !file_name && !address).then_some(title)

@@ -55,7 +55,8 @@ impl Vocabulary {
         let stands_alone = |half: &String| half.chars().count() >= COMPOUND_HALF_CHARS && self.0.contains(half);
         let same_case = (stem.ends_with(char::is_lowercase) && next.starts_with(char::is_lowercase))
             || (stem.ends_with(char::is_uppercase) && next.chars().take(2).all(char::is_uppercase));
-        same_case && !(stands_alone(&first) && stands_alone(&second))
+        // No typesetter leaves one letter behind: that is "x-ray".
+        same_case && first.chars().count() > 1 && !(stands_alone(&first) && stands_alone(&second))
     }
 }
 

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{Reader, Signature, Storage, text};
+use super::{Reader, Signature, Storage, html, text};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "markdown",
-    version: 1,
+    version: 1 + html::READER.version,
     extensions: &["md", "markdown", "mdown", "mkd", "mdx", "rmd", "qmd"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -73,7 +73,9 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
             Event::End(TagEnd::Heading(_)) => block.end(Kind::Heading, reading),
             Event::End(TagEnd::CodeBlock) => block.end(Kind::Code, reading),
             Event::End(TagEnd::Table) => block.end(Kind::Table, reading),
-            Event::End(TagEnd::HtmlBlock) => block.end(Kind::Prose, reading),
+            Event::End(TagEnd::HtmlBlock) => {
+                html::parse(&std::mem::take(&mut block.text)).write(&block.place, reading);
+            }
             Event::End(TagEnd::MetadataBlock(_)) => {
                 if let Some(title) = block.text.lines().find_map(front_matter_title) {
                     reading.metadata_title(title);

@@ -2,7 +2,8 @@
 //!
 //! Files draw such lines in any order, so only the places of the glyphs can be trusted.
 
-use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
+use unicode_bidi::BidiClass::{AL, L, NSM, R};
+use unicode_bidi::{Level, ParagraphBidiInfo, bidi_class};
 
 use super::glyphs::Glyph;
 
@@ -10,17 +11,27 @@ use super::glyphs::Glyph;
 const SPACE_GAP: f32 = 0.14;
 
 pub(super) fn is_right_to_left(c: char) -> bool {
-    c >= '\u{590}' && matches!(bidi_class(c), BidiClass::R | BidiClass::AL)
+    c >= '\u{590}' && matches!(bidi_class(c), R | AL)
 }
 
 pub(super) fn is_mostly_right_to_left(chars: impl Iterator<Item = char>) -> bool {
     chars.map(|c| if is_right_to_left(c) { 2 } else { -i64::from(c.is_alphabetic()) }).sum::<i64>() > 0
 }
 
+/// PDFium turns a run of Arabic around letter by letter, and so also the letters of each ligature in it.
+///
+/// The file may have foreseen that. Lam with alef tells: it is on every page, and no ligature starts with alef.
+pub(super) fn mend_ligatures(glyphs: &mut [Glyph]) {
+    let turned = |pair: &[Glyph]| pair[0].rect == pair[1].rect && "اأإآ".contains(pair[0].char) && pair[1].char == 'ل';
+    if glyphs.chunk_by(|a, b| a.rect == b.rect).any(|ligature| ligature.len() == 2 && turned(ligature)) {
+        let ligatures = glyphs.chunk_by_mut(|a, b| a.rect == b.rect);
+        ligatures.filter(|ligature| is_right_to_left(ligature[0].char)).for_each(<[Glyph]>::reverse);
+    }
+}
+
 /// The glyphs of one line in logical order, with `spaced` set anew.
 pub(super) fn logical_order(line: &[Glyph], page_right_to_left: bool) -> Vec<Glyph> {
-    let (marks, letters): (Vec<Glyph>, Vec<Glyph>) =
-        line.iter().partition(|glyph| bidi_class(glyph.char) == BidiClass::NSM);
+    let (marks, letters): (Vec<Glyph>, Vec<Glyph>) = line.iter().partition(|glyph| bidi_class(glyph.char) == NSM);
     // The letters of a ligature share one box, and keep their order.
     let mut clusters: Vec<Vec<Glyph>> = letters.chunk_by(|a, b| a.rect == b.rect).map(Vec::from).collect();
     clusters.sort_by(|a, b| a[0].upright().centre().total_cmp(&b[0].upright().centre()));
@@ -53,7 +64,11 @@ pub(super) fn logical_order(line: &[Glyph], page_right_to_left: bool) -> Vec<Gly
     let mut spaced = true;
     for index in ParagraphBidiInfo::reorder_visual(&levels) {
         for glyph in visual[index].unwrap_or_default() {
-            logical.push(Glyph { spaced: std::mem::take(&mut spaced), ..*glyph });
+            // A Latin word often touches the Arabic one beside it, and could not be found as part of it.
+            let other_script = logical.last().is_some_and(|last: &Glyph| {
+                matches!((bidi_class(last.char), bidi_class(glyph.char)), (L, R | AL) | (R | AL, L))
+            });
+            logical.push(Glyph { spaced: std::mem::take(&mut spaced) || other_script, ..*glyph });
         }
         spaced |= visual[index].is_none();
     }

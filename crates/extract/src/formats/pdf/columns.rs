@@ -1,4 +1,4 @@
-//! Restores the reading order of columns that a file draws row by row.
+//! Restores the reading order of columns that a file draws row by row, or from their last line to their first.
 //!
 //! Most files draw one column after the other, and their order is kept: it knows more than the geometry does.
 
@@ -11,8 +11,20 @@ const MIN_GUTTER: f32 = 0.9;
 const MIN_ROWS: usize = 4;
 /// A column of prose has about this many letters a line at least. Shorter cells are a table, which is read by rows.
 const MIN_COLUMN_CHARS: usize = 20;
+/// In font sizes: how far above the line before it a line may be, to belong to a stack that is drawn backwards.
+const STACK_STEP: f32 = 6.0;
 
-pub(super) fn in_reading_order(lines: Vec<Line>) -> Vec<Line> {
+pub(super) fn in_reading_order(mut lines: Vec<Line>) -> Vec<Line> {
+    let stacks = lines.chunk_by_mut(|last, line| {
+        let rise = (last.frame.bottom - line.frame.bottom) / line.style.size;
+        let same_type = last.style.flow == line.style.flow && (last.style.size - line.style.size).abs() < 0.5;
+        same_type && (0.8..STACK_STEP).contains(&rise) && last.frame.shared_width(line.frame) > 0.0
+    });
+    stacks.filter(|stack| stack.len() > 2).for_each(<[Line]>::reverse);
+    by_columns(lines)
+}
+
+fn by_columns(lines: Vec<Line>) -> Vec<Line> {
     let mut ordered = Vec::with_capacity(lines.len());
     let mut rest = lines.as_slice();
     while let Some(first) = rest.first() {
@@ -23,7 +35,7 @@ pub(super) fn in_reading_order(lines: Vec<Line>) -> Vec<Line> {
             continue;
         };
         let columns = if first.right_to_left { [right, left] } else { [left, right] };
-        ordered.extend(columns.into_iter().flat_map(in_reading_order));
+        ordered.extend(columns.into_iter().flat_map(by_columns));
         rest = &rest[rows..];
     }
     ordered

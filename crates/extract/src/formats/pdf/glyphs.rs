@@ -3,7 +3,9 @@
 use std::f32::consts::FRAC_PI_2;
 
 use pdfium_render::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
+use super::bidi;
 use super::geometry::{Flow, Rect, Viewport};
 use crate::wrapping::is_unspaced;
 
@@ -63,6 +65,7 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Glyph> {
     }
     mark_vertical_writing(&mut glyphs);
     attach_accents(&mut glyphs);
+    bidi::mend_ligatures(&mut glyphs);
     glyphs
 }
 
@@ -73,7 +76,7 @@ fn meaning(code: u32) -> char {
         Some('\u{e000}'..='\u{f8ff}') | None => char::REPLACEMENT_CHARACTER,
         Some(c) if c.is_control() && !c.is_whitespace() => char::REPLACEMENT_CHARACTER,
         // Fonts share a glyph between a Kangxi radical and its ideograph, and files often name the radical.
-        Some(c @ '\u{2f00}'..='\u{2fd5}') => unicode_normalization::UnicodeNormalization::nfkc(c).next().unwrap_or(c),
+        Some(c @ '\u{2f00}'..='\u{2fd5}') => c.nfkc().next().unwrap_or(c),
         Some(c) => c,
     }
 }
@@ -109,27 +112,29 @@ fn mark_vertical_writing(glyphs: &mut [Glyph]) {
     }
 }
 
-/// TeX draws "é" as an accent and an "e" on the same spot.
-fn attach_accents(glyphs: &mut [Glyph]) {
+/// TeX draws "é" as an accent and an "e" on the same spot, and PDFium may move the accent to the end of the word.
+fn attach_accents(glyphs: &mut Vec<Glyph>) {
+    const REACH: usize = 24;
     let mut index = 0;
-    while index < glyphs.len() {
-        let accent = glyphs[index];
-        index += 1;
-        let Some(mark) = combining(accent.char) else { continue };
+    while let Some(&accent) = glyphs.get(index) {
         let carries = |base: &Glyph| {
             let (over, under) = (accent.upright(), base.upright());
             base.char.is_alphabetic()
-                && over.shared_height(under) > 0.0
+                && combining(base.char).is_none()
+                && over.shared_height(under) > 0.5 * over.height().min(under.height())
                 && over.shared_width(under) > 0.5 * over.width().min(under.width())
         };
-        if let Some(base) = glyphs.get(index).copied().filter(carries) {
-            let char = if base.char == 'ı' { 'i' } else { base.char };
-            glyphs[index - 1] = Glyph { char, spaced: accent.spaced, ..base };
-            glyphs[index] = Glyph { char: mark, spaced: false, ..base };
-            index += 1;
-        } else if let Some(base) = index.checked_sub(2).map(|before| glyphs[before]).filter(carries) {
-            glyphs[index - 1] = Glyph { char: mark, spaced: false, ..base };
+        let mut near = index.saturating_sub(REACH)..glyphs.len().min(index + REACH);
+        let found = combining(accent.char).and_then(|mark| Some((mark, near.find(|&at| carries(&glyphs[at]))?)));
+        if let Some((mark, at)) = found {
+            let base = &mut glyphs[at];
+            base.char = if base.char == 'ı' { 'i' } else { base.char };
+            base.spaced = if at == index + 1 { accent.spaced } else { base.spaced };
+            let mark = Glyph { char: mark, spaced: false, ..*base };
+            glyphs.insert(at + 1, mark);
+            glyphs.remove(if at < index { index + 1 } else { index });
         }
+        index += 1;
     }
 }
 

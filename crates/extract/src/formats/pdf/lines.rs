@@ -111,11 +111,17 @@ fn line_length(glyphs: &[Glyph]) -> usize {
 fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let mut last: Option<&Glyph> = None;
-    for glyph in glyphs.iter().filter(|glyph| glyph.char != char::REPLACEMENT_CHARACTER) {
+    for glyph in glyphs {
+        if glyph.char == char::REPLACEMENT_CHARACTER {
+            // It has no text, but leaves no gap either.
+            words.last_mut().into_iter().for_each(|word| word.rect = word.rect.union(glyph.rect));
+            continue;
+        }
         let gap = last.map_or(0.0, |last| -last.upright().shared_width(glyph.upright()) / glyph.style.size);
         let unspaced = last.is_some_and(|last| is_unspaced(last.char) && is_unspaced(glyph.char));
         // Justified Chinese and Japanese spread their characters, and PDFium takes that for spaces.
         let spaced = if unspaced { gap > WORD_GAP } else { glyph.spaced || gap > word_gap };
+        let spaced = spaced || last.zip(words.last()).is_some_and(|(last, word)| parts_note_mark(word, last, glyph));
         match words.last_mut() {
             Some(word) if !spaced && !unspaced => {
                 word.text.push(glyph.char);
@@ -126,4 +132,14 @@ fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
         last = Some(glyph);
     }
     words
+}
+
+/// Whether a footnote's raised number ends at `last` or starts at `glyph`. That of "m²" or "x²" stays in its word.
+fn parts_note_mark(word: &Word, last: &Glyph, glyph: &Glyph) -> bool {
+    let is_mark = |mark: &Glyph, beside: &Glyph| {
+        mark.char.is_ascii_digit()
+            && mark.style.size < 0.85 * beside.style.size
+            && mark.upright().bottom < beside.upright().bottom - 0.2 * beside.style.size
+    };
+    (is_mark(glyph, last) && word.text.chars().count() > 2) || (is_mark(last, glyph) && glyph.char.is_alphabetic())
 }

@@ -1,0 +1,55 @@
+//! JSON, logs and settings, streamed line by line. Nothing is parsed, so a file of any size or dialect is read.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::{Reader, Signature, Storage};
+use crate::reading::Reading;
+use crate::run::Run;
+use crate::{Kind, Place, Problem, decode, identify};
+
+#[rustfmt::skip]
+pub(crate) const READER: Reader = Reader {
+    name: "data",
+    version: 1,
+    extensions: &[
+        "json", "jsonl", "ndjson", "jsonc", "json5", "geojson", "log", "yaml", "yml", "toml", "ini", "cfg", "conf",
+        "properties", "bib", "ris", "ics", "vcf",
+    ],
+    storage: Storage::Text,
+    signature: Signature::None,
+    read,
+};
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let is_json = identify::extension(path).contains("json");
+    let mut run = Run::new(Kind::Data);
+    decode::for_each_line(decode::open(path)?, |line, number| {
+        run.line(&if is_json { unescaped(line) } else { line.into() }, || Place::on_line(number), reading);
+    })?;
+    run.end(reading);
+    Ok(())
+}
+
+/// Most programs write "café" as `caf\u00e9`, and `\n` would become part of the word after it.
+fn unescaped(line: &str) -> Cow<'_, str> {
+    if !line.contains('\\') {
+        return line.into();
+    }
+    let mut units: Vec<u16> = Vec::with_capacity(line.len());
+    let mut rest = line;
+    while let Some((before, escape)) = rest.split_once('\\') {
+        units.extend(before.encode_utf16());
+        let code = escape.strip_prefix('u').and_then(|digits| u16::from_str_radix(digits.get(..4)?, 16).ok());
+        let (unit, length) = match (code, escape.bytes().next()) {
+            (Some(unit), _) => (unit, 5),
+            (_, Some(b'n' | b'r' | b't' | b'b' | b'f')) => (b' '.into(), 1),
+            (_, Some(byte @ (b'"' | b'/' | b'\\'))) => (byte.into(), 1),
+            _ => (b'\\'.into(), 0),
+        };
+        units.push(unit);
+        rest = &escape[length..];
+    }
+    units.extend(rest.encode_utf16());
+    String::from_utf16_lossy(&units).into()
+}

@@ -1,0 +1,67 @@
+//! EPUB books, chapter by chapter.
+
+use std::path::Path;
+
+use super::{Reader, Signature, Storage, html};
+use crate::office::element::Element;
+use crate::office::package::{Package, resolve};
+use crate::reading::Reading;
+use crate::{Code, Place, Problem};
+
+pub(crate) const READER: Reader = Reader {
+    name: "epub",
+    version: 1 + html::READER.version,
+    extensions: &["epub"],
+    storage: Storage::Structured,
+    signature: Signature::Holds(&["application/epub+zip"]),
+    read,
+};
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut package = Package::open(path, reading)?;
+    let container = package.xml("META-INF/container.xml")?;
+    let root = container.first("rootfile").and_then(|root| root.attribute("full-path"));
+    let root = root.ok_or_else(|| Problem::damaged("it names no book"))?;
+    let book = package.xml(root)?;
+    reading.metadata_title(&book.first("title").map(Element::text).unwrap_or_default());
+
+    let items = book.all("item");
+    let entry = |reference: &Element| {
+        let item = items.iter().find(|item| item.attribute("id") == reference.attribute("idref"))?;
+        let is_picture = item.attribute("media-type").is_some_and(|media_type| media_type.starts_with("image/"));
+        item.attribute("href").filter(|_| !is_picture).map(|link| resolve(root, link))
+    };
+    let entries: Vec<String> = book.all("itemref").into_iter().filter_map(entry).collect();
+
+    // Books without copy protection list their fonts here too.
+    let encryption = package.xml("META-INF/encryption.xml").unwrap_or_default();
+    let mut encrypted = encryption.all("CipherReference").into_iter().filter_map(|cipher| cipher.attribute("URI"));
+    if encrypted.any(|link| entries.contains(&resolve("", link))) {
+        return Err(Problem::new(
+            Code::Password,
+            "The book is copy-protected (DRM). Only a copy without it can be read.",
+        ));
+    }
+
+    let mut place = Place::default();
+    let mut failure = Ok(());
+    for entry in entries {
+        match package.text(&entry) {
+            Ok(markup) => write_chapters(&markup, &mut place, reading),
+            Err(problem) => failure = Err(problem),
+        }
+    }
+    failure
+}
+
+/// An entry may hold several chapters, or the rest of the one before, so headings name the chapters.
+fn write_chapters(markup: &str, place: &mut Place, reading: &mut Reading) {
+    let page = html::parse(markup);
+    let top_level = page.blocks.iter().filter_map(|block| block.level).min().map(|level| level.max(2));
+    for block in &page.blocks {
+        if block.level.is_some() && block.level <= top_level {
+            *place = Place::in_section(&block.text);
+        }
+        reading.part(block.kind, &block.text, place);
+    }
+}

@@ -1,0 +1,233 @@
+//! HTML as a browser shows it, without scripts and styles.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use scraper::{ElementRef, Html, Node};
+
+use super::{Reader, Signature, Storage};
+use crate::office::blocks::CELL_BYTES;
+use crate::reading::Reading;
+use crate::run::row;
+use crate::{Kind, Place, Problem, decode};
+
+pub(crate) const READER: Reader = Reader {
+    name: "html",
+    version: 1,
+    extensions: &["html", "htm", "xhtml", "shtml"],
+    storage: Storage::Text,
+    signature: Signature::Likely(starts_like_html),
+    read,
+};
+
+#[rustfmt::skip]
+const UNSHOWN: &[&str] = &[
+    "script", "style", "template", "noscript", "noframes", "noembed", "iframe", "svg", "select", "datalist", "rt", "rp",
+    "annotation", "xml", "title",
+];
+#[rustfmt::skip]
+const BLOCKS: &[&str] = &[
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend",
+    "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+];
+
+fn starts_like_html(head: &[u8]) -> bool {
+    let head = decode::bytes(head).unwrap_or_default().to_ascii_lowercase();
+    head.trim_start().starts_with('<')
+        && ["<!doctype html", "<html", "<body", "<table>", "<table "].iter().any(|tag| head.contains(tag))
+        && !head.contains("<?mso-application")
+}
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let page = parse(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?)?);
+    reading.metadata_title(&page.title);
+    page.write(&Place::default(), reading);
+    Ok(())
+}
+
+#[derive(Default)]
+pub(crate) struct Page {
+    title: String,
+    pub blocks: Vec<Block>,
+}
+
+pub(crate) struct Block {
+    pub kind: Kind,
+    pub text: String,
+    /// Of a heading, from 1.
+    pub level: Option<u8>,
+}
+
+impl Page {
+    pub fn write(&self, place: &Place, reading: &mut Reading) {
+        self.blocks.iter().for_each(|block| reading.part(block.kind, &block.text, place));
+    }
+}
+
+pub(crate) fn parse(markup: &str) -> Page {
+    let document = Html::parse_document(&without_self_closed(markup));
+    let mut walk = Walk::default();
+    // A loop, since pages nest deeper than a stack allows.
+    let mut next = Some(document.tree.root());
+    while let Some(mut node) = next {
+        let entered = match node.value() {
+            Node::Text(text) => {
+                walk.text(text);
+                false
+            }
+            _ => ElementRef::wrap(node).is_none_or(|element| walk.enter(element)),
+        };
+        next = node.first_child().filter(|_| entered);
+        while next.is_none() {
+            ElementRef::wrap(node).into_iter().for_each(|element| walk.leave(element));
+            next = node.next_sibling();
+            match node.parent() {
+                Some(parent) => node = parent,
+                None => break,
+            }
+        }
+    }
+    walk.end_block();
+    walk.page
+}
+
+/// XHTML may close `<script/>` or `<title/>` in one tag, after which an HTML parser takes all the rest for its content.
+fn without_self_closed(markup: &str) -> Cow<'_, str> {
+    let unclosed = |tag: &str| {
+        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+        let end = tag.find('>').filter(|&end| tag[..end].ends_with('/'))?;
+        (UNSHOWN.contains(&name) || name == "textarea").then_some(end)
+    };
+    if !markup.split('<').any(|tag| unclosed(tag).is_some()) {
+        return markup.into();
+    }
+    let tags = markup.split('<').map(|tag| unclosed(tag).map_or(tag.into(), |end| format!("wbr{}", &tag[end..])));
+    tags.collect::<Vec<String>>().join("<").into()
+}
+
+#[derive(Default)]
+struct Walk {
+    page: Page,
+    text: String,
+    /// The marker of a list's item, until the item has text.
+    marker: Option<String>,
+    /// The last number of each open list, or `None` for one with bullets.
+    lists: Vec<Option<i64>>,
+    /// The cells of the open row, inside a table of data.
+    row: Option<Vec<String>>,
+    rows: String,
+    heading: Option<u8>,
+    /// How many `pre` are open.
+    preformatted: u32,
+    /// How many `nav` and `footer` are open.
+    margins: u32,
+}
+
+impl Walk {
+    fn text(&mut self, text: &str) {
+        if !text.trim().is_empty() {
+            self.text.extend(self.marker.take());
+        }
+        for c in text.chars() {
+            if self.preformatted > 0 || !c.is_whitespace() {
+                self.text.push(c);
+            } else if !self.text.is_empty() && !self.text.ends_with([' ', '\n']) {
+                self.text.push(' ');
+            }
+        }
+    }
+
+    /// Whether the element's content is shown.
+    fn enter(&mut self, element: ElementRef) -> bool {
+        let name = element.value().name();
+        if BLOCKS.contains(&name) {
+            self.end_block();
+        }
+        match name {
+            "title" if self.page.title.is_empty() => self.page.title = element.text().collect(),
+            "br" if self.text.ends_with('\n') && self.preformatted == 0 && self.heading.is_none() => self.end_block(),
+            "br" => self.text.push('\n'),
+            "button" | "label" | "input" | "textarea" => self.text(" "),
+            "pre" => self.preformatted += 1,
+            "nav" | "footer" => self.margins += 1,
+            "ul" => self.lists.push(None),
+            "ol" => {
+                let start = element.attr("start").and_then(|start| start.parse::<i32>().ok());
+                self.lists.push(Some(i64::from(start.unwrap_or(1)) - 1));
+            }
+            "li" => {
+                self.marker = Some(match self.lists.last_mut() {
+                    Some(Some(number)) => {
+                        *number += 1;
+                        format!("{number}. ")
+                    }
+                    _ => "• ".into(),
+                });
+            }
+            "table" if holds_data(element) => self.row = Some(Vec::new()),
+            _ => self.heading = heading_level(name).or(self.heading),
+        }
+        !UNSHOWN.contains(&name)
+    }
+
+    fn leave(&mut self, element: ElementRef) {
+        let name = element.value().name();
+        if BLOCKS.contains(&name) {
+            self.end_block();
+        }
+        match (name, &mut self.row) {
+            ("td" | "th", Some(cells)) => cells.push(std::mem::take(&mut self.text)),
+            ("caption", Some(_)) => self.rows += &(row([std::mem::take(&mut self.text)]) + "\n"),
+            ("tr", Some(cells)) => {
+                let row = row(cells.drain(..));
+                self.rows.extend((!row.is_empty()).then(|| row + "\n"));
+            }
+            ("table", Some(_)) => {
+                self.row = None;
+                let text = std::mem::take(&mut self.rows);
+                self.page.blocks.push(Block { kind: Kind::Table, text, level: None });
+            }
+            ("pre", _) => self.preformatted -= 1,
+            ("nav" | "footer", _) => self.margins -= 1,
+            ("ul" | "ol", _) => drop(self.lists.pop()),
+            ("li", _) => self.marker = None,
+            _ if heading_level(name).is_some() => self.heading = None,
+            _ => {}
+        }
+    }
+
+    fn end_block(&mut self) {
+        if self.row.is_some() {
+            return self.text.push(' ');
+        }
+        let kind = match self.heading {
+            _ if self.margins > 0 => Kind::Margin,
+            Some(_) => Kind::Heading,
+            None if self.preformatted > 0 => Kind::Code,
+            None => Kind::Prose,
+        };
+        let text = std::mem::take(&mut self.text);
+        if !text.trim().is_empty() {
+            self.page.blocks.push(Block { kind, text, level: self.heading.filter(|_| kind == Kind::Heading) });
+        }
+    }
+}
+
+fn heading_level(name: &str) -> Option<u8> {
+    name.strip_prefix('h')?.parse().ok()
+}
+
+/// Mails and old pages lay out their prose with tables.
+fn holds_data(table: ElementRef) -> bool {
+    let mut side_by_side = false;
+    let plain = table.descendent_elements().skip(1).all(|inner| match inner.value().name() {
+        "tr" => {
+            side_by_side |= inner.child_elements().count() > 1;
+            true
+        }
+        "td" => inner.text().try_fold(CELL_BYTES, |room, text| room.checked_sub(text.trim().len())).is_some(),
+        name => name != "table" && heading_level(name).is_none(),
+    });
+    plain && side_by_side && table.attr("role") != Some("presentation")
+}

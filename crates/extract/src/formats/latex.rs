@@ -1,0 +1,240 @@
+//! LaTeX: the prose and the headings, without comments and commands. Formulas stay as they are written.
+
+use std::path::Path;
+
+use super::{Reader, Signature, Storage};
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem, clean, decode};
+
+pub(crate) const READER: Reader = Reader {
+    name: "latex",
+    version: 1,
+    extensions: &["tex", "ltx", "latex"],
+    storage: Storage::Text,
+    signature: Signature::None,
+    read,
+};
+
+const HEADINGS: &[&str] = &["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "frametitle"];
+/// Commands whose first argument is not text.
+#[rustfmt::skip]
+const SILENT: &[&str] = &[
+    "label", "ref", "eqref", "pageref", "autoref", "cref", "Cref", "includegraphics", "input", "include", "index",
+    "bibliography", "bibliographystyle", "bibitem", "vspace", "hspace", "usepackage", "documentclass", "pagestyle",
+    "thispagestyle", "color", "textcolor", "href", "cline", "cmidrule", "multicolumn", "multirow",
+];
+/// Commands none of whose arguments is text.
+const DEFINITIONS: &[&str] =
+    &["newcommand", "renewcommand", "providecommand", "newenvironment", "setlength", "setcounter"];
+const LISTINGS: &[&str] = &["verbatim", "lstlisting", "minted"];
+const FORMULAS: &[&str] = &["equation", "align", "gather", "multline", "eqnarray", "displaymath"];
+/// Environments whose arguments are a layout.
+const LAYOUTS: &[&str] =
+    &["tabular", "tabularx", "longtable", "minipage", "multicols", "thebibliography", "wrapfigure"];
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let source =
+        decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?)?.replace("\r\n", "\n").replace('\r', "\n");
+    let mut scanner = Scanner::new(&source);
+    scanner.in_preamble = source.contains(r"\begin{document}");
+    scanner.run();
+    scanner.parts.iter().for_each(|(kind, text, line)| reading.part(*kind, text, &Place::on_line(*line)));
+    Ok(())
+}
+
+struct Scanner<'a> {
+    rest: &'a str,
+    line: u32,
+    in_preamble: bool,
+    /// Inside an argument that is read by a scanner of its own, which starts no further one.
+    nested: bool,
+    text: String,
+    text_line: u32,
+    parts: Vec<(Kind, String, u32)>,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(rest: &'a str) -> Self {
+        Self { rest, line: 1, in_preamble: false, nested: false, text: String::new(), text_line: 1, parts: Vec::new() }
+    }
+
+    fn run(&mut self) {
+        while let Some(c) = self.rest.chars().next() {
+            if self.text.is_empty() {
+                self.text_line = self.line;
+            }
+            self.take(c.len_utf8());
+            match c {
+                '%' => {
+                    self.take(self.rest.find('\n').unwrap_or(self.rest.len()));
+                }
+                '\n' if self.rest.trim_start_matches([' ', '\t']).starts_with('\n') => self.end_paragraph(),
+                '\\' => self.command(),
+                '$' => {
+                    let end = if self.eat("$") { "$$" } else { "$" };
+                    let formula = self.until(end);
+                    self.text.push_str(formula);
+                }
+                '-' if self.eat("--") => self.text.push('—'),
+                '-' if self.eat("-") => self.text.push('–'),
+                '`' if self.eat("`") => self.text.push('“'),
+                '\'' if self.eat("'") => self.text.push('”'),
+                '{' | '}' => {}
+                _ if c.is_whitespace() && self.text.is_empty() => {}
+                '~' | '&' => self.text.push(' '),
+                _ => self.text.push(c),
+            }
+        }
+        self.end_paragraph();
+    }
+
+    fn command(&mut self) {
+        let letters = self.rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(self.rest.len());
+        let name = self.take(if letters > 0 { letters } else { self.rest.ceil_char_boundary(1) });
+        if letters > 0 {
+            self.eat("*");
+        }
+        if let Some(mark) = accent(name) {
+            self.eat(" ");
+            let base = self.group('{', '}').unwrap_or_else(|| self.take(self.rest.ceil_char_boundary(1)));
+            self.text.push_str(base.trim_start_matches('\\'));
+            return self.text.push(mark);
+        }
+        if let Some(letter) = letter(name) {
+            self.eat(" ");
+            return self.text.push(letter);
+        }
+        match name {
+            "begin" => self.environment(),
+            "end" | "par" => {
+                self.group('{', '}');
+                self.end_paragraph();
+            }
+            "item" => {
+                self.end_paragraph();
+                self.text_line = self.line;
+                self.text.push_str("• ");
+            }
+            "title" if !self.nested => self.argument_as(Kind::Heading),
+            "author" if !self.nested => self.argument_as(Kind::Prose),
+            _ if HEADINGS.contains(&name) && !self.nested => self.argument_as(Kind::Heading),
+            _ if DEFINITIONS.contains(&name) => {
+                while self.group('{', '}').or_else(|| self.group('[', ']')).is_some() {}
+            }
+            _ if SILENT.contains(&name) || name.starts_with("cite") || (name == "thanks" && self.nested) => {
+                while self.group('[', ']').is_some() {}
+                self.group('{', '}');
+            }
+            "(" | "[" => {
+                let formula = self.until(if name == "(" { r"\)" } else { r"\]" });
+                self.text.push_str(formula);
+            }
+            "url" => {
+                let address = self.group('{', '}');
+                self.text.extend(address);
+            }
+            "%" | "&" | "$" | "#" | "_" | "{" | "}" | "TeX" | "LaTeX" => self.text.push_str(name),
+            "dots" | "ldots" => self.text.push('…'),
+            "-" | "/" | "@" => {}
+            "\\" | "footnote" | "caption" | "and" | "newline" | "quad" | "qquad" => {
+                self.group('[', ']');
+                self.text.push(' ');
+            }
+            _ if letters == 0 => self.text.push(' '),
+            _ => drop(self.group('[', ']')),
+        }
+    }
+
+    fn environment(&mut self) {
+        self.end_paragraph();
+        let name = self.group('{', '}').unwrap_or_default();
+        self.group('[', ']');
+        match name.trim_end_matches('*') {
+            "document" => self.in_preamble = false,
+            plain if LISTINGS.contains(&plain) || FORMULAS.contains(&plain) => {
+                let line = self.line + u32::from(self.rest.starts_with('\n'));
+                let code = self.until(&format!(r"\end{{{name}}}"));
+                self.parts.push((Kind::Code, code.strip_prefix('\n').unwrap_or(code).into(), line));
+            }
+            "comment" | "tikzpicture" => drop(self.until(&format!(r"\end{{{name}}}"))),
+            plain if LAYOUTS.contains(&plain) => while self.group('{', '}').is_some() {},
+            _ => {}
+        }
+    }
+
+    /// Makes a part of a command's argument, even in the preamble.
+    fn argument_as(&mut self, kind: Kind) {
+        self.end_paragraph();
+        let line = self.line;
+        self.group('[', ']');
+        let mut inner = Scanner { nested: true, ..Scanner::new(self.group('{', '}').unwrap_or_default()) };
+        inner.run();
+        self.parts.push((kind, inner.parts.into_iter().map(|(_, text, _)| text + " ").collect(), line));
+    }
+
+    fn end_paragraph(&mut self) {
+        let text = clean::one_line(&std::mem::take(&mut self.text));
+        if !self.in_preamble && text.contains(char::is_alphanumeric) {
+            self.parts.push((Kind::Prose, text, self.text_line));
+        }
+    }
+
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
+        self.line += taken.matches('\n').count() as u32;
+        taken
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        self.rest.starts_with(text) && !self.take(text.len()).is_empty()
+    }
+
+    /// What comes before `end`, or nothing if that never comes.
+    fn until(&mut self, end: &str) -> &'a str {
+        let reach = if end.len() > 2 { self.rest } else { self.near() };
+        let taken = self.take(reach.find(end).unwrap_or(0));
+        self.eat(end);
+        taken
+    }
+
+    /// The content of the brackets that open here, if they do and close nearby.
+    fn group(&mut self, open: char, close: char) -> Option<&'a str> {
+        self.rest.strip_prefix(open)?;
+        let mut depth = 0;
+        let (end, _) = self.near().match_indices([open, close]).find(|(_, bracket)| {
+            depth += if bracket.starts_with(open) { 1 } else { -1 };
+            depth == 0
+        })?;
+        Some(&self.take(end + 1)[1..end])
+    }
+
+    /// As far as a closing mark is looked for, so that a file full of unclosed ones is still read in linear time.
+    fn near(&self) -> &'a str {
+        &self.rest[..self.rest.floor_char_boundary(4096)]
+    }
+}
+
+fn accent(command: &str) -> Option<char> {
+    Some(match command {
+        "`" => '\u{300}',
+        "'" => '\u{301}',
+        "^" => '\u{302}',
+        "~" => '\u{303}',
+        "=" => '\u{304}',
+        "u" => '\u{306}',
+        "." => '\u{307}',
+        "\"" => '\u{308}',
+        "r" => '\u{30a}',
+        "H" => '\u{30b}',
+        "v" => '\u{30c}',
+        "c" => '\u{327}',
+        "k" => '\u{328}',
+        _ => return None,
+    })
+}
+
+fn letter(command: &str) -> Option<char> {
+    const LETTERS: [&str; 12] = ["ss", "ae", "AE", "oe", "OE", "aa", "AA", "o", "O", "l", "L", "i"];
+    "ßæÆœŒåÅøØłŁi".chars().nth(LETTERS.iter().position(|name| *name == command)?)
+}

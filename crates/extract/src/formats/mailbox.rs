@@ -1,0 +1,68 @@
+//! A mailbox file (mbox), streamed message by message. Each is a document of its own.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use super::mail::{self, MESSAGE_BYTES};
+use super::{CONTAINER_VERSION, Reader, Signature, Storage};
+use crate::Problem;
+use crate::reading::Reading;
+
+pub(super) const VERSION: u32 = 1;
+
+pub(crate) const READER: Reader = Reader {
+    name: "mbox",
+    version: CONTAINER_VERSION,
+    extensions: &["mbox", "mbx"],
+    storage: Storage::Structured,
+    signature: Signature::Likely(|head| head.split(|&byte| byte == b'\n').next().is_some_and(is_separator)),
+    read,
+};
+
+const LINE_BYTES: u64 = 64 << 10;
+
+/// "From ada@example.org Mon Jan  1 09:30:00 2024". Many programs leave a sentence that starts with "From" unquoted.
+fn is_separator(line: &[u8]) -> bool {
+    let Some(rest) = line.strip_prefix(b"From ") else { return false };
+    let rest = String::from_utf8_lossy(rest);
+    let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    let has_time = rest.split_whitespace().any(|word| word.contains(':') && word.split(':').all(is_number));
+    let has_year = rest.split_whitespace().any(|word| word.len() == 4 && is_number(word));
+    // Thunderbird may write nothing after it, or a dash.
+    matches!(rest.trim(), "" | "-") || (has_time && has_year && rest.split_whitespace().count() <= 9)
+}
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut file = BufReader::new(File::open(path)?);
+    let (mut message, mut line) = (Vec::new(), Vec::new());
+    let mut number = 0;
+    loop {
+        line.clear();
+        let ended = file.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? == 0;
+        if ended || is_separator(&line) || (message.is_empty() && line.starts_with(b"From ")) {
+            if !message.trim_ascii().is_empty() {
+                number += 1;
+                write(&message, number, reading);
+            }
+            message.clear();
+        } else if message.len() as u64 <= MESSAGE_BYTES {
+            let marks = line.iter().take_while(|&&byte| byte == b'>').count();
+            let quoted = marks > 0 && line[marks..].starts_with(b"From ");
+            message.extend_from_slice(&line[usize::from(quoted)..]);
+        }
+        if ended {
+            return Ok(());
+        }
+    }
+}
+
+fn write(message: &[u8], number: u64, reading: &mut Reading) {
+    reading.reset_unpacked();
+    reading.member(&format!("message-{number}.eml"), |reading| {
+        if message.len() as u64 > MESSAGE_BYTES {
+            return Err(Problem::too_large_for_memory());
+        }
+        mail::write(message, reading)
+    });
+}

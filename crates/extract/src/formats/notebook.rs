@@ -1,0 +1,90 @@
+//! Jupyter notebooks: prose, code and what it printed, without pictures. Each cell is a section.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::{Reader, Signature, Storage, markdown};
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem, decode};
+
+pub(crate) const READER: Reader = Reader {
+    name: "notebook",
+    version: 1 + markdown::READER.version,
+    extensions: &["ipynb"],
+    storage: Storage::Text,
+    signature: Signature::None,
+    read,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Notebook {
+    cells: Vec<Cell>,
+    /// Where version 3 of the format keeps its cells.
+    worksheets: Vec<Notebook>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Cell {
+    cell_type: String,
+    #[serde(alias = "input")]
+    source: Option<Lines>,
+    outputs: Vec<Output>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Output {
+    #[serde(alias = "evalue")]
+    text: Option<Lines>,
+    data: Forms,
+}
+
+#[derive(Default, Deserialize)]
+struct Forms {
+    #[serde(rename = "text/plain")]
+    plain: Option<Lines>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Lines {
+    Joined(String),
+    Split(Vec<String>),
+}
+
+fn joined(lines: Option<Lines>) -> String {
+    match lines {
+        Some(Lines::Joined(text)) => text,
+        Some(Lines::Split(lines)) => lines.concat(),
+        None => String::new(),
+    }
+}
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let notebook: Notebook = serde_json::from_reader(decode::open(path)?).map_err(Problem::damaged)?;
+    let cells = notebook.cells.into_iter().chain(notebook.worksheets.into_iter().flat_map(|sheet| sheet.cells));
+    for (cell, number) in cells.zip(1..) {
+        let place = Place::in_section(&format!("Cell {number}"));
+        let source = joined(cell.source);
+        match cell.cell_type.as_str() {
+            "markdown" => markdown::write(&source, &place, reading),
+            "heading" => reading.part(Kind::Heading, &source, &place),
+            _ => reading.part(Kind::Code, &source, &place),
+        }
+        for output in cell.outputs {
+            reading.part(Kind::Data, &without_colours(&joined(output.text.or(output.data.plain))), &place);
+        }
+    }
+    Ok(())
+}
+
+/// Drops a terminal's colour codes, such as `ESC[1;31m`.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next();
+    let rest = pieces.map(|piece| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after));
+    first.into_iter().chain(rest).collect()
+}

@@ -1,0 +1,78 @@
+//! XML of any vocabulary: its text and its attributes' values, streamed, a line for each element.
+
+use std::path::Path;
+
+use quick_xml::XmlVersion;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{Reader, Signature, Storage};
+use crate::office::element::resolve;
+use crate::reading::Reading;
+use crate::run::Run;
+use crate::{Kind, Place, Problem, decode};
+
+pub(crate) const READER: Reader = Reader {
+    name: "xml",
+    version: 1,
+    extensions: &["xml", "svg", "rss", "atom", "opml", "xliff", "xlf", "kml", "gpx", "fb2", "fodt", "fodp", "fods"],
+    storage: Storage::Text,
+    signature: Signature::Likely(|head| head.trim_ascii_start().starts_with(b"<?xml")),
+    read,
+};
+
+/// Elements that mark up words inside a sentence, in the vocabularies that people keep documents in.
+#[rustfmt::skip]
+const INLINE: &[&str] = &[
+    "a", "b", "i", "u", "em", "strong", "span", "tspan", "sub", "sup", "r", "t", "rPr", "emphasis", "italic", "bold",
+    "link", "xref", "hi", "code", "literal",
+];
+const UNSHOWN: &[&str] = &["style", "script", "binary", "binary-data", "binData", "instrText", "delText"];
+/// Other attributes hold geometry, styles and references.
+const SHOWN_ATTRIBUTES: &[&str] = &["name", "title", "text", "label", "value", "description", "body", "content"];
+/// Text is written out at this length even inside one element.
+const LINE_BYTES: usize = 32 << 10;
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut xml = quick_xml::Reader::from_reader(decode::open(path)?);
+    let config = xml.config_mut();
+    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    let mut run = Run::new(Kind::Prose);
+    let (mut buffer, mut line) = (Vec::new(), String::new());
+    let mut shown = true;
+    let outcome = loop {
+        buffer.clear();
+        let event = xml.read_event_into(&mut buffer);
+        let name = match &event {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => Some(tag.local_name().into_inner()),
+            Ok(Event::End(tag)) => Some(tag.local_name().into_inner()),
+            Ok(Event::Eof) | Err(_) => Some(""),
+            _ => None,
+        };
+        if name.is_some_and(|name| !INLINE.contains(&name) || line.len() > LINE_BYTES) {
+            run.row([std::mem::take(&mut line)], Place::default, reading);
+        }
+        match &event {
+            Ok(Event::Start(tag)) => {
+                shown = !name.is_some_and(|name| UNSHOWN.contains(&name));
+                add_attributes(tag, &mut line);
+            }
+            Ok(Event::Empty(tag)) => add_attributes(tag, &mut line),
+            Ok(Event::End(_)) => shown = true,
+            Ok(Event::Text(text)) if shown => line.push_str(text),
+            Ok(Event::CData(text)) if shown => line.push_str(text),
+            Ok(Event::GeneralRef(entity)) if shown => line.push_str(&resolve(entity)),
+            Ok(Event::Eof) => break Ok(()),
+            Err(error) => break Err(Problem::damaged(error)),
+            Ok(_) => {}
+        }
+    };
+    run.end(reading);
+    outcome
+}
+
+fn add_attributes(tag: &BytesStart, line: &mut String) {
+    for attribute in tag.attributes().flatten().filter(|attribute| SHOWN_ATTRIBUTES.contains(&attribute.key.0)) {
+        line.push_str(&attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or_default());
+        line.push(' ');
+    }
+}

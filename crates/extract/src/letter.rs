@@ -1,0 +1,82 @@
+//! What mails share, whichever program saved them: the head, the choice of body, and the attachments.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use crate::formats::{html, picture, text};
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem, identify};
+
+/// A smaller picture inside a body is a logo, a banner or a signature. A legible screenshot or photo is larger.
+const DECORATION_BYTES: u64 = 48 << 10;
+/// Digital signatures, which nobody wrote.
+const MACHINE_EXTENSIONS: &[&str] = &["p7s", "sig"];
+
+pub(crate) struct Head {
+    pub subject: String,
+    pub from: String,
+    pub to: String,
+    pub cc: String,
+    pub sent: Option<i64>,
+}
+
+impl Head {
+    pub fn write(&self, reading: &mut Reading) {
+        reading.sent(Some(&self.from), self.sent);
+        reading.part(Kind::Heading, &self.subject, &Place::default());
+        let time = self.sent.and_then(|seconds| Timestamp::from_second(seconds).ok());
+        let date = time.map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string()).unwrap_or_default();
+        let fields = [("From", &self.from), ("To", &self.to), ("Cc", &self.cc), ("Date", &date)];
+        let given = fields.iter().filter(|(_, value)| !value.trim_matches(['\0', ' ']).is_empty());
+        let lines: String = given.map(|(name, value)| format!("{name}: {value}\n")).collect();
+        reading.part(Kind::Data, &lines, &Place::default());
+    }
+}
+
+/// As "Ada Byron <ada@example.org>", or whichever of the two is known.
+pub(crate) fn person(name: &str, address: &str) -> String {
+    match (name.trim(), address.trim()) {
+        ("", only) | (only, "") => only.into(),
+        (name, address) if name == address => address.into(),
+        (name, address) => format!("{name} <{address}>"),
+    }
+}
+
+/// Writes one of a body's two forms: the HTML, which has real paragraphs, unless it says much less than the plain one.
+pub(crate) fn write_body(plain: &str, markup: &str, reading: &mut Reading) -> Result<(), Problem> {
+    let page = html::parse(markup);
+    let shown: usize = page.blocks.iter().map(|block| block.text.split_whitespace().count()).sum();
+    // The plain form spells out its links, and marks its quotations.
+    let written = plain.split_whitespace().filter(|word| !word.contains("://") && word.contains(char::is_alphanumeric));
+    if shown * 10 >= written.count() * 9 && shown > 0 {
+        page.write(&Place::default(), reading);
+        return Ok(());
+    }
+    text::write(plain.as_bytes(), &Place::default(), reading)
+}
+
+/// Gives the attachments of one mail names that differ.
+#[derive(Default)]
+pub(crate) struct Attachments(HashSet<String>);
+
+impl Attachments {
+    /// `inline` says that the body shows it.
+    pub fn file(&mut self, name: &str, inline: bool, size: u64, bytes: &mut dyn Read, reading: &mut Reading) {
+        let extension = identify::extension(Path::new(name));
+        let decoration = inline && size < DECORATION_BYTES && picture::READER.extensions.contains(&extension.as_str());
+        if !decoration && !MACHINE_EXTENSIONS.contains(&extension.as_str()) {
+            reading.member_file(&self.name(name), bytes);
+        }
+    }
+
+    pub fn name(&mut self, wanted: &str) -> String {
+        let wanted = wanted.replace(['/', '\\'], "-");
+        let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+        let name = if self.0.contains(&wanted) { format!("{stem} ({}){extension}", self.0.len() + 1) } else { wanted };
+        self.0.insert(name.clone());
+        name
+    }
+}

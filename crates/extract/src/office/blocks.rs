@@ -1,0 +1,129 @@
+//! Parses a word-processor file with `anydoc`, and writes its tree of blocks as parts.
+
+use std::path::Path;
+
+use anydoc::model::{Block, CellSlot, Inline, List, Table, TableKind};
+use anydoc::{ConvertError, Format};
+
+use crate::reading::Reading;
+use crate::run::Run;
+use crate::{Code, Kind, Place, Problem, decode};
+
+/// The parser takes the whole file, most of which is pictures when it is this large.
+const FILE_BYTES: u64 = 512 << 20;
+/// A longer paragraph in bold is emphasis, not a heading.
+const BOLD_HEADING_CHARS: usize = 100;
+/// A table with a longer cell lays out prose, which is better read paragraph by paragraph.
+pub(crate) const CELL_BYTES: usize = 600;
+
+pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Problem> {
+    decode::load(path, FILE_BYTES)
+}
+
+/// The body, and then the footnotes and endnotes.
+pub(crate) fn parse(bytes: &[u8], format: Format) -> Result<Vec<Block>, Problem> {
+    let document = anydoc::to_document(bytes, format).map_err(|error| match error {
+        ConvertError::Encrypted => Problem::encrypted(),
+        ConvertError::ResourceLimit { .. } => Problem::too_large_for_memory(),
+        ConvertError::Unsupported(what) => Problem::new(
+            Code::Unsupported,
+            format!("Kindred cannot read this file ({what}). Save it in a newer format."),
+        ),
+        error => Problem::damaged(error),
+    })?;
+    Ok(document.blocks.into_iter().chain(document.notes.into_iter().flat_map(|note| note.blocks)).collect())
+}
+
+pub(crate) fn write(blocks: &[Block], reading: &mut Reading) {
+    let place = Place::default();
+    for block in blocks {
+        match block {
+            Block::Heading { content, .. } => reading.part(Kind::Heading, &inline_text(content), &place),
+            Block::Paragraph(content) => {
+                let text = inline_text(content);
+                let kind = if looks_like_heading(content, text.trim()) { Kind::Heading } else { Kind::Prose };
+                reading.part(kind, &text, &place);
+            }
+            Block::List(list) => {
+                for (label, blocks) in items(list) {
+                    let (first, rest) = match blocks {
+                        [Block::Paragraph(first), rest @ ..] => (inline_text(first), rest),
+                        _ => (String::new(), blocks),
+                    };
+                    if !first.trim().is_empty() {
+                        reading.part(Kind::Prose, &format!("{label} {}", first.trim_start()), &place);
+                    }
+                    write(rest, reading);
+                }
+            }
+            Block::Table(table) => write_table(table, reading),
+            Block::BlockQuote(blocks) => write(blocks, reading),
+            Block::CodeBlock { text, .. } | Block::Math(text) => reading.part(Kind::Code, text, &place),
+            Block::Rule => {}
+        }
+    }
+}
+
+/// Many people make their headings with the bold button.
+fn looks_like_heading(content: &[Inline], text: &str) -> bool {
+    let bold = content.iter().all(|inline| match inline {
+        Inline::Text { text, style } => style.bold || text.trim().is_empty(),
+        other => !matches!(other, Inline::Link { .. }),
+    });
+    bold && text.chars().count() <= BOLD_HEADING_CHARS
+        && !text.ends_with(['.', ','])
+        && text.contains(char::is_alphabetic)
+}
+
+fn write_table(table: &Table, reading: &mut Reading) {
+    let rows: Vec<Vec<String>> = table.grid.iter().map(|row| row.iter().map(cell).map(text).collect()).collect();
+    if table.kind == TableKind::Layout || rows.iter().flatten().any(|cell| cell.len() > CELL_BYTES) {
+        return table.grid.iter().flatten().for_each(|slot| write(cell(slot), reading));
+    }
+    let mut run = Run::new(Kind::Table);
+    rows.iter().for_each(|row| run.row(row, Place::default, reading));
+    run.end(reading);
+}
+
+fn cell(slot: &CellSlot) -> &[Block] {
+    match slot {
+        CellSlot::Origin(cell) => &cell.blocks,
+        CellSlot::Covered { .. } => &[],
+    }
+}
+
+fn items(list: &List) -> impl Iterator<Item = (String, &[Block])> {
+    list.items.iter().zip(0..).map(|(item, index)| {
+        let number =
+            || item.marker_label.clone().unwrap_or_else(|| list.marker.label(list.start.saturating_add(index)));
+        (if list.ordered() { number() } else { "•".into() }, item.blocks.as_slice())
+    })
+}
+
+/// All the text of `blocks`, on one line.
+pub(crate) fn text(blocks: &[Block]) -> String {
+    let pieces = blocks.iter().flat_map(|block| match block {
+        Block::Heading { content, .. } | Block::Paragraph(content) => vec![inline_text(content)],
+        Block::List(list) => items(list).flat_map(|(label, blocks)| [label, text(blocks)]).collect(),
+        Block::Table(table) => table.grid.iter().flatten().map(cell).map(text).collect(),
+        Block::BlockQuote(blocks) => vec![text(blocks)],
+        Block::CodeBlock { text, .. } | Block::Math(text) => vec![text.clone()],
+        Block::Rule => Vec::new(),
+    });
+    pieces.collect::<Vec<_>>().join(" ")
+}
+
+/// Without the descriptions of pictures, which Office makes up by itself.
+fn inline_text(content: &[Inline]) -> String {
+    let mut line = String::new();
+    for inline in content {
+        match inline {
+            Inline::Text { text, .. } | Inline::Math(text) => line.push_str(text),
+            Inline::Link { content, .. } => line.push_str(&inline_text(content)),
+            Inline::LineBreak => line.push('\n'),
+            Inline::Checkbox(checked) => line.push(if *checked { '☒' } else { '☐' }),
+            Inline::Image { .. } | Inline::Anchor(_) | Inline::NoteRef(_) => {}
+        }
+    }
+    line
+}

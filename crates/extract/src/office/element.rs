@@ -1,0 +1,126 @@
+//! A small XML tree. Elements go by their local names, since no format here gives one name two meanings in one place.
+
+use std::borrow::Cow;
+
+use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use crate::Problem;
+
+/// Bounds the recursion of all that walks a tree. Real files stay under 50.
+const MAX_DEPTH: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Element {
+    pub name: String,
+    /// With their prefixes.
+    attributes: Vec<(String, String)>,
+    nodes: Vec<Node>,
+}
+
+enum Node {
+    Element(Element),
+    Text(String),
+}
+
+impl Element {
+    /// An unnamed element that holds the document's root.
+    pub fn parse(xml: &str) -> Result<Self, Problem> {
+        let mut reader = Reader::from_str(xml);
+        reader.config_mut().expand_empty_elements = true;
+        reader.config_mut().allow_dangling_amp = true;
+        let mut parents = Vec::new();
+        let mut open = Self::default();
+        loop {
+            match reader.read_event().map_err(Problem::damaged)? {
+                Event::Start(_) if parents.len() >= MAX_DEPTH => {
+                    return Err(Problem::damaged("its XML nests too deep"));
+                }
+                Event::Start(tag) => parents.push(std::mem::replace(&mut open, Self::start(&tag))),
+                Event::End(_) => {
+                    let closed = std::mem::replace(&mut open, parents.pop().unwrap_or_default());
+                    open.nodes.push(Node::Element(closed));
+                }
+                Event::Text(text) => open.nodes.push(Node::Text(text.into_inner().into())),
+                Event::CData(text) => open.nodes.push(Node::Text(text.into_inner().into())),
+                Event::GeneralRef(entity) => open.nodes.push(Node::Text(resolve(&entity).into())),
+                Event::Eof if parents.is_empty() => return Ok(open),
+                Event::Eof => return Err(Problem::damaged("its XML breaks off")),
+                _ => {}
+            }
+        }
+    }
+
+    fn start(tag: &BytesStart) -> Self {
+        let attributes = tag.attributes().flatten().filter_map(|attribute| {
+            Some((attribute.key.0.to_owned(), attribute.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned()))
+        });
+        Self { name: tag.local_name().into_inner().into(), attributes: attributes.collect(), nodes: Vec::new() }
+    }
+
+    /// An attribute without a prefix.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// An attribute with any prefix, such as `r:id`.
+    pub fn prefixed(&self, name: &str) -> Option<&str> {
+        let found = self.attributes.iter().find(|(key, _)| key.split_once(':').is_some_and(|(_, local)| local == name));
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// Without the copies that Office keeps for older programs.
+    pub fn children(&self) -> impl Iterator<Item = &Element> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Element(child) if child.name != "Fallback" => Some(child),
+            _ => None,
+        })
+    }
+
+    /// The outermost elements of this name, at any depth.
+    pub fn all(&self, name: &str) -> Vec<&Element> {
+        self.children().flat_map(|child| if child.name == name { vec![child] } else { child.all(name) }).collect()
+    }
+
+    pub fn first(&self, name: &str) -> Option<&Element> {
+        self.children().find_map(|child| if child.name == name { Some(child) } else { child.first(name) })
+    }
+
+    /// The text as it is shown, in Office Open XML and in OpenDocument: a line for each paragraph.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        self.collect(&mut text);
+        text
+    }
+
+    fn collect(&self, text: &mut String) {
+        // In Office Open XML only `t` holds text, and white space between other tags is the file's indentation.
+        let holds_text = !self.children().any(|child| matches!(child.name.as_str(), "r" | "t" | "p"));
+        for node in &self.nodes {
+            match node {
+                Node::Text(own) if holds_text => text.push_str(own),
+                Node::Text(_) => {}
+                Node::Element(child) => match child.name.as_str() {
+                    "br" | "line-break" => text.push('\n'),
+                    "s" | "tab" => text.push(' '),
+                    "Fallback" | "del" | "moveFrom" | "instrText" | "pPr" | "anchor" | "rPh" | "binary-data"
+                    | "page-number" | "creator" | "creator-initials" | "date" => {}
+                    "p" | "h" => {
+                        child.collect(text);
+                        text.push('\n');
+                    }
+                    _ => child.collect(text),
+                },
+            }
+        }
+    }
+}
+
+/// The text of `&amp;` or `&#8364;`. An entity that only a DTD declares gives a space: none is ever loaded.
+pub(crate) fn resolve(entity: &BytesRef) -> Cow<'static, str> {
+    match entity.resolve_char_ref() {
+        Ok(Some(c)) => c.to_string().into(),
+        _ => resolve_predefined_entity(entity).unwrap_or(" ").into(),
+    }
+}

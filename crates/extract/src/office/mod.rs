@@ -1,0 +1,6 @@
+//! The layers that office formats share: their two containers, their XML, and the tree of a word-processor file.
+
+pub(crate) mod blocks;
+pub(crate) mod compound;
+pub(crate) mod element;
+pub(crate) mod package;
