@@ -41,7 +41,8 @@ pub(crate) fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
     let mut file = File::open(path)?;
     let encoding = guess(&mut file)?;
     file.rewind()?;
-    let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(file);
+    let decoder =
+        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).strip_bom(true).build(file);
     Ok(BufReader::with_capacity(BLOCK_BYTES, decoder))
 }
 

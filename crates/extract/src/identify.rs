@@ -27,11 +27,22 @@ pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Probl
         return Err(Problem::empty());
     }
     let extension = extension(path);
-    let reader = choose(&extension, &head).ok_or_else(|| Problem::unsupported(&extension))?;
+    let chosen = choose(&extension, &head);
+    // A film is unsupported whatever its size: a higher limit would not help.
+    if chosen.is_none() && named(&extension).is_none() {
+        return Err(Problem::unsupported(&extension));
+    }
     if metadata.len() > options.max_file_bytes {
         let (size, limit) = (metadata.len().div_ceil(1 << 20), options.max_file_bytes >> 20);
         return Err(Problem::past_limit(format_args!("The file has {size} MiB, more than the limit of {limit} MiB")));
     }
+    let reader = chosen.ok_or_else(|| {
+        let next = "If an editor shows it as text, save it as UTF-8.";
+        Problem::new(
+            Code::Unsupported,
+            format!("The file holds binary data, not the text that its type promises. {next}"),
+        )
+    })?;
     Ok(look_inside(path, &extension, reader, &head).unwrap_or(reader))
 }
 
@@ -65,8 +76,12 @@ pub(crate) fn extension(path: &Path) -> String {
     if plausible { extension.to_ascii_lowercase() } else { String::new() }
 }
 
+fn named(extension: &str) -> Option<&'static Reader> {
+    readers().find(|reader| reader.extensions.contains(&extension))
+}
+
 fn choose(extension: &str, head: &[u8]) -> Option<&'static Reader> {
-    let named = readers().find(|reader| reader.extensions.contains(&extension));
+    let named = named(extension);
     let recognised = |reader: &&Reader| match reader.signature {
         Signature::Certain(matches) => matches(head),
         // A note that starts with "<html>" is still a note, and a camera's raw file is no TIFF.

@@ -12,6 +12,8 @@ use crate::{Kind, Place, Problem, identify};
 
 /// A smaller picture inside a body is a logo, a banner or a signature. A legible screenshot or photo is larger.
 const DECORATION_BYTES: u64 = 48 << 10;
+/// Forwarding turns inline pictures into attached ones. Below this size, those are still icons.
+const ICON_BYTES: u64 = 8 << 10;
 /// Digital signatures, which nobody wrote.
 const MACHINE_EXTENSIONS: &[&str] = &["p7s", "sig"];
 
@@ -66,7 +68,8 @@ impl Attachments {
     /// `inline` says that the body shows it.
     pub fn file(&mut self, name: &str, inline: bool, size: u64, bytes: &mut dyn Read, reading: &mut Reading) {
         let extension = identify::extension(Path::new(name));
-        let decoration = inline && size < DECORATION_BYTES && picture::READER.extensions.contains(&extension.as_str());
+        let small = size < if inline { DECORATION_BYTES } else { ICON_BYTES };
+        let decoration = small && picture::READER.extensions.contains(&extension.as_str());
         if !decoration && !MACHINE_EXTENSIONS.contains(&extension.as_str()) {
             reading.member_file(&self.name(name), bytes);
         }

@@ -13,7 +13,7 @@ const PLACEHOLDERS: &[&str] = &[
     "powerpoint presentation", "no slide title", "about:blank", "dokument", "unbenannt", "ohne titel", "folie",
     "powerpoint-präsentation", "sans titre", "diapositive", "présentation powerpoint", "documento", "sin título",
     "presentación de powerpoint", "diapositiva", "презентация powerpoint", "слайд", "документ", "无标题", "無題",
-    "powerpoint 演示文稿", "powerpoint プレゼンテーション",
+    "powerpoint 演示文稿", "powerpoint プレゼンテーション", "adobe photoshop pdf", "camscanner",
 ];
 const PRINTER_PREFIXES: &[&str] = &["microsoft word - ", "microsoft powerpoint - ", "microsoft excel - "];
 #[rustfmt::skip]

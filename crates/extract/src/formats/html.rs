@@ -149,6 +149,10 @@ impl Walk {
             "br" if self.text.ends_with('\n') && self.preformatted == 0 && self.heading.is_none() => self.end_block(),
             "br" => self.text.push('\n'),
             "button" | "label" | "input" | "textarea" => self.text(" "),
+            // Only their styles keep the links of a menu apart.
+            "a" if element.prev_sibling().and_then(ElementRef::wrap).is_some_and(|last| last.value().name() == "a") => {
+                self.text(" ");
+            }
             "pre" => self.preformatted += 1,
             "nav" | "footer" => self.margins += 1,
             "ul" => self.lists.push(None),

@@ -37,15 +37,20 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut file = BufReader::new(File::open(path)?);
     let (mut message, mut line) = (Vec::new(), Vec::new());
     let mut number = 0;
+    let mut separated = false;
     loop {
         line.clear();
         let ended = file.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? == 0;
+        if ended && !separated {
+            return Err(Problem::damaged("it holds no messages"));
+        }
         if ended || is_separator(&line) || (message.is_empty() && line.starts_with(b"From ")) {
             if !message.trim_ascii().is_empty() {
                 number += 1;
                 write(&message, number, reading);
             }
             message.clear();
+            separated = true;
         } else if message.len() as u64 <= MESSAGE_BYTES {
             let marks = line.iter().take_while(|&&byte| byte == b'>').count();
             let quoted = marks > 0 && line[marks..].starts_with(b"From ");

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use anydoc::Format;
-
 use super::{Reader, Signature, Storage};
-use crate::office::blocks;
+use crate::office::opendocument::Walk;
 use crate::office::package::Package;
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem};
@@ -21,16 +19,11 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut package = Package::open_document(path, reading)?;
-    blocks::write(&blocks::parse(&blocks::load(path)?, Format::Odt)?, reading);
-
-    let (content, styles) =
-        (package.xml("content.xml").unwrap_or_default(), package.xml("styles.xml").unwrap_or_default());
-    for comment in content.all("annotation") {
-        reading.part(Kind::Prose, &comment.text(), &Place::default());
-    }
-    let mut margins: Vec<String> =
-        ["header", "footer"].iter().flat_map(|name| styles.all(name)).map(|margin| margin.text()).collect();
-    margins.dedup();
-    margins.iter().for_each(|margin| reading.part(Kind::Margin, margin, &Place::default()));
+    let (content, styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
+    let body = content.first("body").ok_or_else(|| Problem::damaged("it has no body"))?;
+    let mut walk = Walk::new([&styles, &content]);
+    let mut parts = walk.parts(body, Kind::Prose);
+    parts.extend(styles.first("master-styles").map(|pages| walk.parts(pages, Kind::Margin)).unwrap_or_default());
+    parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::default()));
     Ok(())
 }

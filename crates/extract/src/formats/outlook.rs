@@ -40,9 +40,11 @@ const ATTACHED_DATA: u16 = 0x3701;
 const SHORT_FILE_NAME: u16 = 0x3704;
 const FILE_NAME: u16 = 0x3707;
 const CONTENT_ID: u16 = 0x3712;
+const CONTENT_LOCATION: u16 = 0x3713;
 const SMTP_ADDRESS: u16 = 0x39fe;
 const CODE_PAGE: u16 = 0x3ffd;
 const SENDER_SMTP_ADDRESS: u16 = 0x5d01;
+const HIDDEN: u16 = 0x7ffe;
 
 /// Windows counts tenths of microseconds from 1601.
 const TICKS_A_SECOND: u64 = 10_000_000;
@@ -81,7 +83,8 @@ fn write_message(message: &mut Object, reading: &mut Reading) -> Result<(), Prob
         let mut attachment = message.child(&storage, 8);
         let name = [FILE_NAME, SHORT_FILE_NAME, DISPLAY_NAME].into_iter().find_map(|id| attachment.text(id));
         let name = name.unwrap_or_else(|| "attachment".into());
-        let inline = attachment.text(CONTENT_ID).is_some();
+        let inline = [CONTENT_ID, CONTENT_LOCATION].into_iter().any(|id| attachment.text(id).is_some())
+            || attachment.number(HIDDEN).is_some_and(|hidden| hidden as u8 != 0);
         if let Some((mut bytes, size)) = attachment.file.stream(&attachment.stream(ATTACHED_DATA, "0102")) {
             attachments.file(&name, inline, size, &mut bytes, reading);
         }

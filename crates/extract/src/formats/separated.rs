@@ -1,7 +1,7 @@
 //! CSV and TSV, streamed row by row.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
@@ -31,8 +31,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     // Excel's way to name the delimiter.
     let delimiter = match sample[..] {
         [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] => {
-            text.fill_buf()?;
-            text.consume("sep=;".len());
+            text.read_exact(&mut [0; "sep=;".len()])?;
             delimiter
         }
         _ => DELIMITERS.into_iter().max_by_key(|&delimiter| regular_rows(&sample, delimiter)).unwrap_or(b','),

@@ -10,6 +10,11 @@ use crate::Problem;
 
 /// Bounds the recursion of all that walks a tree. Real files stay under 50.
 const MAX_DEPTH: usize = 200;
+/// Copies, deleted text, field codes, formatting, positions, and readings printed above Japanese words.
+#[rustfmt::skip]
+const UNSHOWN: &[&str] = &[
+    "Fallback", "del", "moveFrom", "instrText", "pPr", "positionH", "positionV", "rPh", "ruby-text", "page-number",
+];
 
 #[derive(Default)]
 pub(crate) struct Element {
@@ -89,31 +94,28 @@ impl Element {
 
     /// The text as it is shown, in Office Open XML and in OpenDocument: a line for each paragraph.
     pub fn text(&self) -> String {
-        let mut text = String::new();
-        self.collect(&mut text);
-        text
+        self.text_without(&mut |_| false)
     }
 
-    fn collect(&self, text: &mut String) {
+    /// The text, less that of the inner elements for which `left_out` holds.
+    pub fn text_without<'a>(&'a self, left_out: &mut dyn FnMut(&'a Element) -> bool) -> String {
         // In Office Open XML only `t` holds text, and white space between other tags is the file's indentation.
         let holds_text = !self.children().any(|child| matches!(child.name.as_str(), "r" | "t" | "p"));
+        let mut text = String::new();
         for node in &self.nodes {
             match node {
-                Node::Text(own) if holds_text => text.push_str(own),
+                Node::Text(own) if holds_text => text.extend(own.chars().map(|c| if c == '\n' { ' ' } else { c })),
                 Node::Text(_) => {}
                 Node::Element(child) => match child.name.as_str() {
+                    name if UNSHOWN.contains(&name) || left_out(child) => {}
                     "br" | "line-break" => text.push('\n'),
                     "s" | "tab" => text.push(' '),
-                    "Fallback" | "del" | "moveFrom" | "instrText" | "pPr" | "anchor" | "rPh" | "binary-data"
-                    | "page-number" | "creator" | "creator-initials" | "date" => {}
-                    "p" | "h" => {
-                        child.collect(text);
-                        text.push('\n');
-                    }
-                    _ => child.collect(text),
+                    "p" => text.extend([&child.text_without(left_out), "\n"]),
+                    _ => text.push_str(&child.text_without(left_out)),
                 },
             }
         }
+        text
     }
 }
 

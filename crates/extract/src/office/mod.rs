@@ -3,4 +3,5 @@
 pub(crate) mod blocks;
 pub(crate) mod compound;
 pub(crate) mod element;
+pub(crate) mod opendocument;
 pub(crate) mod package;

@@ -7,6 +7,7 @@ use super::glyphs::Style;
 use super::lines::Word;
 use super::paragraphs::Paragraph;
 use crate::Kind;
+use crate::formats::html;
 
 /// One paragraph for each, as a single word that fills its box.
 pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Paragraph> {
@@ -26,7 +27,11 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Paragraph> {
 fn text(annotation: &PdfPageAnnotation) -> Option<String> {
     use PdfPageAnnotationType::{Link, Popup};
     match annotation.as_form_field() {
-        Some(PdfFormField::Text(field)) if !field.is_password() => field.value(),
+        Some(PdfFormField::Text(field)) if field.is_password() => None,
+        Some(PdfFormField::Text(field)) if field.is_rich_text() => {
+            Some(html::parse(&field.value()?).blocks.into_iter().map(|block| block.text + "\n").collect())
+        }
+        Some(PdfFormField::Text(field)) => field.value(),
         Some(PdfFormField::ComboBox(field)) => field.value(),
         Some(PdfFormField::ListBox(field)) => field.value(),
         Some(_) => None,

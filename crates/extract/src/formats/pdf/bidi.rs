@@ -72,5 +72,24 @@ pub(super) fn logical_order(line: &[Glyph], page_right_to_left: bool) -> Vec<Gly
         }
         spaced |= visual[index].is_none();
     }
+    mend_brackets(&mut logical);
     logical
+}
+
+/// Brackets are mirrored in right-to-left text, and files differ on whether they name the shape or the meaning. One
+/// that starts a word opens, and one that ends a word closes.
+fn mend_brackets(line: &mut [Glyph]) {
+    for word in line.chunk_by_mut(|_, next| !next.spaced) {
+        let is_letter = |glyph: &Glyph| glyph.char.is_alphanumeric();
+        let (Some(first), Some(last)) = (word.iter().position(is_letter), word.iter().rposition(is_letter)) else {
+            continue;
+        };
+        for (index, glyph) in word.iter_mut().enumerate() {
+            match [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find(|pair| [pair.0, pair.1].contains(&glyph.char)) {
+                Some((open, _)) if index < first => glyph.char = open,
+                Some((_, close)) if index > last => glyph.char = close,
+                _ => {}
+            }
+        }
+    }
 }

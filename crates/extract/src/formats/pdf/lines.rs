@@ -54,6 +54,15 @@ impl Line {
         })
     }
 
+    /// Whether this is the rest of `last`, which a formula's stacked indices or fraction broke off.
+    fn carries_on(&self, last: &Self) -> bool {
+        let size = self.style.size.max(last.style.size);
+        self.style.flow == last.style.flow
+            && (self.frame.bottom - last.frame.bottom).abs() < 0.85 * size
+            && (-2.0 * size..0.6 * size).contains(&(self.frame.left - last.frame.right))
+            && self.frame.left > last.frame.left
+    }
+
     pub fn first_word(&self) -> &str {
         self.words.first().map_or("", |word| &word.text)
     }
@@ -82,7 +91,12 @@ pub(super) fn from_glyphs(glyphs: &[Glyph]) -> Vec<Line> {
         } else {
             words(line, WORD_GAP)
         };
-        lines.extend(Line::new(words));
+        match (Line::new(words), lines.pop()) {
+            (Some(line), Some(last)) if line.carries_on(&last) => {
+                lines.extend(Line::new([last.words, line.words].concat()))
+            }
+            (line, last) => lines.extend(last.into_iter().chain(line)),
+        }
         rest = after;
     }
     lines

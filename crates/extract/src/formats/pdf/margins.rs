@@ -8,26 +8,30 @@ use crate::Kind;
 pub(super) const NEIGHBOURS: usize = 2;
 /// The share of a page's height, at its top and at its bottom, in which they are looked for.
 const BAND: f32 = 0.125;
-/// TeX and many books print the page number well above the edge.
-const NUMBER_BAND: f32 = 0.2;
+/// TeX and many books keep them further from the edge. There, only a single line outside all others counts.
+const WIDE_BAND: f32 = 0.2;
 const MAX_LINES: usize = 3;
 /// In points: how far a header may move from page to page.
 const DRIFT: f32 = 4.0;
 
 /// The kind of each paragraph of `page`, with `Kind::Margin` for those that are.
 pub(super) fn kinds(page: &Page, neighbours: &[&Page]) -> Vec<Kind> {
-    let body = || page.paragraphs.iter().filter(|paragraph| !in_band(paragraph, page, BAND));
+    let body = || page.paragraphs.iter().filter(|paragraph| !at_edge(paragraph, page));
     let body_size = body().max_by_key(|paragraph| paragraph.words.len()).map(|paragraph| paragraph.size);
     let kind = |paragraph: &Paragraph| {
         // Larger type at the top of each page is a slide's or a chapter's title.
-        let running = in_band(paragraph, page, BAND)
+        let running = at_edge(paragraph, page)
             && body_size.is_some_and(|size| paragraph.size <= size * 1.1)
             && neighbours.iter().any(|other| repeats(paragraph, other));
-        let number =
-            in_band(paragraph, page, NUMBER_BAND) && is_page_number(&paragraph.text()) && is_outermost(paragraph, page);
+        let number = at_edge(paragraph, page) && is_page_number(&paragraph.text());
         if running || number { Kind::Margin } else { paragraph.kind }
     };
     page.paragraphs.iter().map(kind).collect()
+}
+
+fn at_edge(paragraph: &Paragraph, page: &Page) -> bool {
+    in_band(paragraph, page, BAND)
+        || (paragraph.lines == 1 && in_band(paragraph, page, WIDE_BAND) && is_outermost(paragraph, page))
 }
 
 fn in_band(paragraph: &Paragraph, page: &Page, band: f32) -> bool {
@@ -48,7 +52,7 @@ fn is_outermost(paragraph: &Paragraph, page: &Page) -> bool {
 fn repeats(paragraph: &Paragraph, other: &Page) -> bool {
     let letters = |paragraph: &Paragraph| paragraph.text().matches(char::is_alphabetic).collect::<String>();
     let (top, own) = (paragraph.rect().top, letters(paragraph));
-    let mut candidates = other.paragraphs.iter().filter(|twin| in_band(twin, other, BAND));
+    let mut candidates = other.paragraphs.iter().filter(|twin| in_band(twin, other, WIDE_BAND));
     candidates.any(|twin| (twin.rect().top - top).abs() < DRIFT && letters(twin) == own)
 }
 

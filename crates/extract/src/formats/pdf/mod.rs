@@ -34,6 +34,10 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
+/// A longer paragraph on the first page is the start of the prose.
+const OPENING_LINES: usize = 4;
+/// A later heading must be this much larger than the first to be the title in its stead.
+const TITLE_SIZE: f32 = 1.25;
 /// The resolution that Tesseract is made for.
 const OCR_DPI: f32 = 300.0;
 /// Scanners often make a point of each pixel, and 300 dpi of such a page only costs time. This is A3's long side.
@@ -101,10 +105,12 @@ fn write_page(page: &Page, number: u32, neighbours: &[&Page], recognised: &[Stri
     let place = Place { page_label, ..Place::on_page(number) };
     let kinds = margins::kinds(page, neighbours);
     if number == 1 {
-        // The largest heading: a journal's name or a sideways stamp often comes before the title.
-        let headings =
-            page.paragraphs.iter().zip(&kinds).filter(|(found, kind)| **kind == Kind::Heading && found.level);
-        if let Some((largest, _)) = headings.rev().max_by_key(|(heading, _)| heading.size.round() as u32) {
+        // The largest heading above the prose: a journal's name or a sideways stamp often comes before the title.
+        let opening = page.paragraphs.iter().zip(&kinds).take_while(|(found, _)| found.lines <= OPENING_LINES);
+        let headings: Vec<_> = opening.filter(|(found, kind)| **kind == Kind::Heading && found.level).collect();
+        let first_size = headings.first().map_or(0.0, |(first, _)| first.size);
+        let larger = headings.iter().rev().filter(|(heading, _)| heading.size >= TITLE_SIZE * first_size);
+        if let Some((largest, _)) = larger.max_by_key(|(heading, _)| heading.size.round() as u32).or(headings.first()) {
             reading.title(&largest.text());
         }
     }

@@ -66,7 +66,8 @@ impl Body {
     fn of(lines: &[Line]) -> Self {
         let size = commonest(lines.iter().map(|line| (line.style.size, line.chars()))).unwrap_or(1.0);
         let bold_chars: usize = lines.iter().filter(|line| line.style.bold).map(Line::chars).sum();
-        let steps = lines.windows(2).filter(|pair| same_size(pair[0].style.size, size));
+        // The step after a sentence may be that to the next paragraph.
+        let steps = lines.windows(2).filter(|pair| same_size(pair[0].style.size, size) && !ends_sentence(&pair[0]));
         let steps = steps.map(|pair| (leading(&pair[0], &pair[1]), pair[0].chars()));
         let leading = commonest(steps.filter(|(step, _)| (0.8..MAX_LEADING).contains(step))).unwrap_or(1.2);
         Self { size, bold: bold_chars * 2 > lines.iter().map(Line::chars).sum(), leading }
@@ -98,7 +99,7 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
         return false;
     }
     let step = leading(last, line);
-    let ends_sentence = last.last_word().trim_end_matches(['"', '”', '’', ')', '」']).ends_with(is_full_stop);
+    let ends_sentence = ends_sentence(last);
     let mid_sentence = !ends_sentence && line.first_word().starts_with(char::is_lowercase);
     if is_row(last) || is_row(line) {
         return is_row(last) && is_row(line) && step > 0.0 && step < MAX_LEADING;
@@ -134,8 +135,9 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
     !ended_early && !indented && last.style.bold == line.style.bold
 }
 
-fn is_full_stop(c: char) -> bool {
-    matches!(c, '.' | '!' | '?' | ':' | ';' | '。' | '！' | '？' | '؟' | '।')
+fn ends_sentence(line: &Line) -> bool {
+    let word = line.last_word().trim_end_matches(['"', '”', '’', ')', '」']);
+    word.ends_with(['.', '!', '?', ':', ';', '。', '！', '？', '؟', '।'])
 }
 
 /// A bullet always starts an item. "3." and "(a)" may as well be where a sentence wrapped.

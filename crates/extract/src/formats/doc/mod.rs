@@ -1,0 +1,44 @@
+//! Word's binary format, from Word 97 on.
+
+mod stories;
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anydoc::Format;
+
+use super::{Reader, Signature, Storage};
+use crate::office::blocks;
+use crate::office::compound;
+use crate::reading::Reading;
+use crate::{Place, Problem};
+
+pub(crate) const READER: Reader = Reader {
+    name: "doc",
+    version: 1,
+    extensions: &["doc", "dot"],
+    storage: Storage::Structured,
+    signature: Signature::Holds(&[MAIN_STREAM]),
+    read,
+};
+
+const MAIN_STREAM: &str = "WordDocument";
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut file = compound::open(path)?;
+    let mut main = file.bytes(MAIN_STREAM).ok_or_else(|| Problem::unsupported(""))?;
+    file.offer_title(reading);
+    let table = stories::table_stream(&main).and_then(|name| file.bytes(name)).unwrap_or_default();
+    let pieces = stories::pieces(&main, &table).unwrap_or_default();
+
+    // Only this copy in memory is changed.
+    let mut bytes = blocks::load(path)?;
+    if stories::blank_deleted(&mut main, &table, &pieces) {
+        cfb::CompoundFile::open(Cursor::new(&mut bytes))?.open_stream(MAIN_STREAM)?.write_all(&main)?;
+    }
+    blocks::write(&blocks::parse(&bytes, Format::Doc)?, reading);
+    for (kind, story) in stories::beside_body(&main, &pieces).unwrap_or_default() {
+        story.split('\r').for_each(|paragraph| reading.part(kind, paragraph, &Place::default()));
+    }
+    Ok(())
+}

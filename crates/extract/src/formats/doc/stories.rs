@@ -1,0 +1,156 @@
+//! What `anydoc` does not do for a binary Word file: it skips text boxes, comments and headers, and keeps deleted text.
+//!
+//! The structures are those of [MS-DOC].
+
+use std::ops::Range;
+
+use encoding_rs::{UTF_16LE, WINDOWS_1252};
+
+use crate::Kind;
+use crate::office::compound::length_at;
+
+/// The stories in the order in which the file stores them, with the kind of those that `anydoc` leaves out: body,
+/// footnotes, headers and footers, macros, comments, endnotes, text boxes, and text boxes in headers.
+const STORIES: [Option<Kind>; 8] =
+    [None, None, Some(Kind::Margin), None, Some(Kind::Prose), None, Some(Kind::Prose), Some(Kind::Margin)];
+
+// Offsets in the file information block.
+const TABLE_FLAG: usize = 0x0b;
+const STORY_LENGTHS: usize = 0x4c;
+const FORMATTING_PAGES: usize = 0xfa;
+const PIECE_TABLE: usize = 0x1a2;
+
+const PAGE_BYTES: usize = 512;
+const MARKED_DELETED: u16 = 0x0800;
+/// Word's optional hyphen, which gives no text.
+const INVISIBLE: u8 = 0x1f;
+
+/// The name of the stream that holds the tables of `main`.
+pub(super) fn table_stream(main: &[u8]) -> Option<&'static str> {
+    Some(if main.get(TABLE_FLAG)? & 2 == 0 { "0Table" } else { "1Table" })
+}
+
+/// A stretch of characters that is stored in one place.
+pub(super) struct Piece {
+    positions: Range<usize>,
+    offset: usize,
+    /// The bytes of a character: 2 in UTF-16, or 1.
+    width: usize,
+}
+
+pub(super) fn pieces(main: &[u8], table: &[u8]) -> Option<Vec<Piece>> {
+    const ONE_BYTE_EACH: usize = 1 << 30;
+    let mut list = table.get(length_at(main, PIECE_TABLE)?..)?;
+    // Records of formatting come first.
+    while let [1, low, high, rest @ ..] = list {
+        list = rest.get(usize::from(u16::from_le_bytes([*low, *high]))..)?;
+    }
+    let list = list.get(5..)?.get(..length_at(list, 1)?)?;
+    let count = list.len().checked_sub(4)? / 12;
+    let piece = |index: usize| {
+        let positions = length_at(list, 4 * index)?..length_at(list, 4 * index + 4)?;
+        Some(match length_at(list, 4 * (count + 1) + 8 * index + 2)? {
+            offset if offset & ONE_BYTE_EACH == 0 => Piece { positions, offset, width: 2 },
+            offset => Piece { positions, offset: (offset - ONE_BYTE_EACH) / 2, width: 1 },
+        })
+    };
+    (0..count).map(piece).collect()
+}
+
+/// Overwrites the characters of tracked deletions, but not the marks that end paragraphs, cells and fields.
+/// Says whether there were any.
+pub(super) fn blank_deleted(main: &mut [u8], table: &[u8], pieces: &[Piece]) -> bool {
+    let runs = deleted_runs(main, table).unwrap_or_default();
+    for run in &runs {
+        for piece in pieces {
+            let end = piece.offset + piece.positions.len() * piece.width;
+            let bytes = main.get_mut(run.start.max(piece.offset)..run.end.min(end)).unwrap_or_default();
+            for character in
+                bytes.chunks_exact_mut(piece.width).filter(|bytes| !matches!(bytes, [..0x20] | [..0x20, 0]))
+            {
+                character.copy_from_slice(&[INVISIBLE, 0][..piece.width]);
+            }
+        }
+    }
+    !runs.is_empty()
+}
+
+/// As offsets in `main`. Each page of formatting has the bounds of its runs, then where their properties are.
+fn deleted_runs(main: &[u8], table: &[u8]) -> Option<Vec<Range<usize>>> {
+    let list = table.get(length_at(main, FORMATTING_PAGES)?..)?.get(..length_at(main, FORMATTING_PAGES + 4)?)?;
+    let pages = list.len().checked_sub(4)? / 8;
+    let mut runs = Vec::new();
+    for index in 0..pages {
+        let page = main.chunks_exact(PAGE_BYTES).nth(length_at(list, 4 * (pages + 1 + index))?)?;
+        let count = usize::from(*page.last()?);
+        for run in 0..count {
+            let start = 2 * usize::from(*page.get(4 * (count + 1) + run)?);
+            if start > 0 && is_deleted(page.get(start + 1..)?.get(..usize::from(*page.get(start)?))?) {
+                runs.push(length_at(page, 4 * run)?..length_at(page, 4 * run + 4)?);
+            }
+        }
+    }
+    Some(runs)
+}
+
+fn is_deleted(mut properties: &[u8]) -> bool {
+    while let [low, high, value @ ..] = properties {
+        let code = u16::from_le_bytes([*low, *high]);
+        let first = value.first().copied().unwrap_or(0);
+        if code == MARKED_DELETED {
+            return first & 1 == 1;
+        }
+        // The top three bits of the code give the length of the value.
+        let length = [1, 1, 2, 4, 2, 2, 1 + usize::from(first), 3][usize::from(code >> 13)];
+        properties = value.get(length..).unwrap_or_default();
+    }
+    false
+}
+
+/// The text of the stories beside the body and its notes, with `\r` after each paragraph.
+pub(super) fn beside_body(main: &[u8], pieces: &[Piece]) -> Option<Vec<(Kind, String)>> {
+    let mut stories = Vec::new();
+    let mut start = 0;
+    for (index, kind) in STORIES.into_iter().enumerate() {
+        let end = start + length_at(main, STORY_LENGTHS + 4 * index)?;
+        if let Some(kind) = kind {
+            stories.push((kind, without_field_codes(&characters(main, pieces, start..end)?)));
+        }
+        start = end;
+    }
+    Some(stories)
+}
+
+fn characters(main: &[u8], pieces: &[Piece], wanted: Range<usize>) -> Option<String> {
+    let mut text = String::new();
+    for Piece { positions, offset, width } in pieces {
+        let from = wanted.start.saturating_sub(positions.start);
+        let to = wanted.end.min(positions.end).saturating_sub(positions.start);
+        // Pieces of a damaged file may all point to the same bytes.
+        if from < to && text.len() < 3 * main.len() {
+            let encoding = if *width == 2 { UTF_16LE } else { WINDOWS_1252 };
+            text.push_str(
+                &encoding.decode_without_bom_handling(main.get(offset + from * width..offset + to * width)?).0,
+            );
+        }
+    }
+    Some(text)
+}
+
+/// A field is 0x13, its code, 0x14, its result, 0x15. Fields nest.
+fn without_field_codes(story: &str) -> String {
+    let mut in_code = Vec::new();
+    let mut text = String::new();
+    for c in story.chars() {
+        match c {
+            '\u{13}' => in_code.push(true),
+            '\u{14}' => in_code.last_mut().into_iter().for_each(|code| *code = false),
+            '\u{15}' => drop(in_code.pop()),
+            _ if in_code.contains(&true) => {}
+            // The end of a table's cell.
+            '\u{7}' => text.push(' '),
+            _ => text.push(c),
+        }
+    }
+    text
+}

@@ -1,0 +1,65 @@
+//! Mail, with its messages and attachments as members.
+
+use kindred_extract::{Code, Kind};
+
+use crate::outcome::read;
+use crate::samples;
+
+const FIRST_OF_MARCH: i64 = 1_709_285_400;
+
+#[test]
+fn a_mail_has_a_subject_a_sender_a_date_and_one_body() {
+    for text in [samples::EML.to_string(), samples::EML.replace('\n', "\r\n")] {
+        let outcome = read("a.eml", text);
+        let mail = &outcome.documents[0];
+        assert_eq!(mail.title(), Some("Kündigung"));
+        assert_eq!(mail.about.sender.as_deref(), Some("Jonas Lindqvist <jonas@example.org>"));
+        assert_eq!(mail.about.sent, Some(FIRST_OF_MARCH));
+        assert_eq!(mail.of_kind(Kind::Prose), ["May we leave before June?"]);
+        mail.part_with("To: marta@example.org");
+    }
+}
+
+#[test]
+fn attachments_are_documents_and_logos_are_not() {
+    let mail = read("a.eml", samples::EML);
+    assert_eq!(mail.members(), ["list.txt", "list (2).txt", "torn.pdf", "Rent.eml"]);
+    let list = mail.member("list.txt");
+    assert_eq!(list.texts(), ["Grüße aus Köln, und schöne Straßen."]);
+    assert_eq!((list.about.file_type.as_str(), list.about.sent), ("txt", Some(FIRST_OF_MARCH)));
+    assert_eq!(mail.member("torn.pdf").codes(), [Code::Damaged]);
+    assert_eq!(mail.member("Rent.eml").about.sent, Some(1_704_067_200));
+    assert_eq!(mail.failure, None);
+}
+
+#[test]
+fn a_mailbox_splits_only_between_messages() {
+    for name in ["a.mbox", "Inbox"] {
+        let mailbox = read(name, samples::MBOX);
+        assert_eq!(mailbox.members(), ["message-1.eml", "message-2.eml"]);
+        assert_eq!(mailbox.documents[0].parts, []);
+        let first = mailbox.member("message-1.eml");
+        assert_eq!(first.of_kind(Kind::Prose), ["From here on we meet weekly.\nFrom Monday, that is."]);
+        assert_eq!(mailbox.member("message-2.eml").title(), Some("Second"));
+    }
+}
+
+#[test]
+fn apple_mail_and_maildir_files_are_mails() {
+    let message = "Message-ID: <1@example.org>\nSubject: Hello\n\nA short one.\n";
+    let apple = format!("{}   \n{message}<?xml version=\"1.0\"?><plist>flags</plist>", message.len());
+    for (name, text) in [("1.emlx", apple.as_str()), ("1709285400.M1P2.host,S=58", message)] {
+        assert_eq!(read(name, text).only().texts(), ["Hello", "A short one."], "{name}");
+    }
+}
+
+#[test]
+fn an_outlook_message_reads_like_any_mail() {
+    let outcome = read("a.msg", samples::msg());
+    let head = "From: Marta Okafor <marta@example.org>\nTo: Jonas\nDate: 2024-03-01 09:30 UTC";
+    assert_eq!(outcome.documents[0].texts(), ["Keys", head, "The keys are with the café."]);
+    assert_eq!(outcome.documents[0].about.sent, Some(FIRST_OF_MARCH));
+    assert_eq!(outcome.members(), ["meter.txt", "Boiler.msg"]);
+    assert_eq!(outcome.member("meter.txt").texts(), ["The meter reads 4417."]);
+    assert_eq!(outcome.member("Boiler.msg").texts(), ["The boiler was serviced."]);
+}

@@ -1,0 +1,12 @@
+//! Reads small files of every format through the crate's public interface. Needs PDFium and Tesseract.
+
+mod archives;
+mod corruption;
+mod mail;
+mod office;
+mod outcome;
+mod pdf;
+mod pictures;
+mod problems;
+mod samples;
+mod text;

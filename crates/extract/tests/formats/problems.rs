@@ -1,0 +1,53 @@
+//! A file that cannot be read says why.
+
+use kindred_extract::{Code, Options, identify};
+
+use crate::outcome::{read, read_with, save};
+use crate::samples::{self, fixture};
+
+#[test]
+fn each_cause_has_its_code() {
+    let noise: Vec<u8> = (0..9000u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    let encrypted_package = samples::compound(&[("/EncryptionInfo", vec![4]), ("/EncryptedPackage", noise.clone())]);
+    let encrypted_odt = samples::zip(&[("META-INF/manifest.xml", b"<manifest><encryption-data/></manifest>")]);
+    let mut protected_book = samples::entries(&samples::epub());
+    let cipher = br#"<encryption><CipherReference URI="book/text/spring.xhtml"/></encryption>"#;
+    protected_book.push(("META-INF/encryption.xml".into(), cipher.into()));
+    let cases = [
+        ("nothing.pdf", Vec::new(), Code::Empty),
+        ("blank.txt", b" \n\n\t".into(), Code::Empty),
+        ("blank.html", b"<script>only()</script>".into(), Code::Empty),
+        ("blank.pdf", samples::pdf("", &[("", String::new())]), Code::Empty),
+        ("program.exe", [b"MZ", &noise[..]].concat(), Code::Unsupported),
+        ("film.ts", noise.clone(), Code::Unsupported),
+        ("library.jar", samples::zip(&[("a.txt", b"text")]), Code::Unsupported),
+        ("noise.pdf", [b"%PDF-1.7\n", &noise[..]].concat(), Code::Damaged),
+        ("noise.doc", noise.clone(), Code::Damaged),
+        ("noise.mbox", noise, Code::Damaged),
+        ("cut.docx", fixture("memo.docx")[..900].into(), Code::Damaged),
+        ("cut.ipynb", samples::NOTEBOOK[..40].into(), Code::Damaged),
+        ("list.png", b"another.png\n".into(), Code::Damaged),
+        ("locked.docx", encrypted_package.clone(), Code::Password),
+        ("locked.xlsx", encrypted_package, Code::Password),
+        ("locked.odt", encrypted_odt, Code::Password),
+        ("locked.epub", samples::repack(&protected_book), Code::Password),
+    ];
+    for (name, bytes, code) in cases {
+        assert_eq!(read(name, bytes).refusal(), code, "{name}");
+    }
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_too_large() {
+    let options = Options { max_file_bytes: 10, ..Options::default() };
+    assert_eq!(read_with("a.txt", "eleven long", &options).refusal(), Code::TooLarge);
+    assert_eq!(read_with("a.txt", "ten is ok.", &options).only().texts(), ["ten is ok."]);
+}
+
+#[test]
+fn a_missing_file_is_unreadable_and_a_folder_unsupported() {
+    let file = save("a.txt", "text");
+    let code = |path: &std::path::Path| identify(path, &Options::default()).unwrap_err().code;
+    assert_eq!(code(&file.path.with_file_name("gone.txt")), Code::Unreadable);
+    assert_eq!(code(file.path.parent().unwrap()), Code::Unsupported);
+}
