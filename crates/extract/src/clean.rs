@@ -12,6 +12,11 @@ pub(crate) fn text(raw: &str) -> String {
             '\r' if chars.peek() == Some(&'\n') => {}
             '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => kept.push('\n'),
             '\u{ad}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{fffc}' => {}
+            // A terminal's colour code, such as `ESC[32m`, would become part of the word after it.
+            '\u{1b}' if chars.next_if_eq(&'[').is_some() => {
+                while chars.next_if(|c| matches!(c, '0'..='?')).is_some() {}
+                chars.next_if(char::is_ascii_alphabetic);
+            }
             // Ligatures and Arabic letter shapes are glyphs: nobody types them into a search box.
             '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => kept.extend(c.nfkc()),
             _ if c.is_control() => {}

@@ -75,16 +75,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             _ => reading.part(Kind::Code, &source, &place),
         }
         for output in cell.outputs {
-            reading.part(Kind::Data, &without_colours(&joined(output.text.or(output.data.plain))), &place);
+            reading.part(Kind::Data, &joined(output.text.or(output.data.plain)), &place);
         }
     }
     Ok(())
-}
-
-/// Drops a terminal's colour codes, such as `ESC[1;31m`.
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next();
-    let rest = pieces.map(|piece| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after));
-    first.into_iter().chain(rest).collect()
 }

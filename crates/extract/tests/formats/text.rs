@@ -18,6 +18,7 @@ fn one_text_saved_many_ways_reads_alike() {
         ("windows.txt", text.replace('\n', "\r\n").into()),
         ("mac.notes", text.replace('\n', "\r").nfd().collect::<String>().into()),
         ("README", text.into()),
+        ("terminal.txt", text.replace("Köln", "\u{1b}[1;32mKöln\u{1b}[0m").into()),
     ];
     for (name, bytes) in ways {
         assert_eq!(read(name, bytes).only().texts(), [text], "{name}");

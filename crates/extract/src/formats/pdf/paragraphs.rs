@@ -17,6 +17,8 @@ const HEADING_CHARS: usize = 160;
 const MAX_LEADING: f32 = 2.5;
 /// How much more than the usual leading parts two paragraphs.
 const PARAGRAPH_SPACE: f32 = 0.25;
+/// A shorter line that ends without a full stop may be a heading or a label.
+const FULL_LINE_CHARS: usize = 40;
 const MIN_INDENT: f32 = 0.7;
 /// A gap this wide parts the cells of a table.
 const CELL_GAP: f32 = 1.6;
@@ -95,11 +97,14 @@ fn leading(upper: &Line, lower: &Line) -> f32 {
 fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> bool {
     let Some(last) = so_far.last() else { return false };
     let size = last.style.size;
-    if line.style.flow != last.style.flow || !same_size(size, line.style.size) {
+    let ends_sentence = ends_sentence(last);
+    // A line of a sentence may be mostly in the slightly smaller type of code or of an address.
+    let near_body = |line: &Line| (body.size / HEADING_SIZE..body.size * HEADING_SIZE).contains(&line.style.size);
+    let mixed_type = !ends_sentence && last.chars() > FULL_LINE_CHARS && near_body(last) && near_body(line);
+    if line.style.flow != last.style.flow || !(same_size(size, line.style.size) || mixed_type) || has_leader(last) {
         return false;
     }
     let step = leading(last, line);
-    let ends_sentence = ends_sentence(last);
     let mid_sentence = !ends_sentence && line.first_word().starts_with(char::is_lowercase);
     if is_row(last) || is_row(line) {
         return is_row(last) && is_row(line) && step > 0.0 && step < MAX_LEADING;
@@ -112,7 +117,9 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
         [.., before, last] if leading(before, last) > 0.5 => leading(before, last),
         _ => body.leading,
     };
-    let spaced = step > usual + PARAGRAPH_SPACE && !(mid_sentence && so_far.len() == 1);
+    // A paragraph may have a leading of its own, which its first two lines set.
+    let own_leading = mid_sentence && so_far.len() == 1 && last.frame.width() > 0.8 * line.frame.width();
+    let spaced = step > usual + PARAGRAPH_SPACE && !own_leading;
     if step > MAX_LEADING || spaced || is_list_marker(line.first_word(), ends_sentence) {
         return false;
     }
@@ -138,6 +145,13 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
 fn ends_sentence(line: &Line) -> bool {
     let word = line.last_word().trim_end_matches(['"', '”', '’', ')', '」']);
     word.ends_with(['.', '!', '?', ':', ';', '。', '！', '？', '؟', '।'])
+}
+
+/// Whether a row of dots leads to the line's end, as in a table of contents.
+fn has_leader(line: &Line) -> bool {
+    let before_last = line.words.iter().rev().skip(1).take(5);
+    before_last.filter(|word| word.text == ".").count() == 5
+        || line.words.iter().any(|word| word.text.contains("....."))
 }
 
 /// A bullet always starts an item. "3." and "(a)" may as well be where a sentence wrapped.
