@@ -1,0 +1,34 @@
+//! OpenDocument slides and drawings, page by page, with tables and the speaker's notes.
+
+use std::path::Path;
+
+use super::{Reader, Signature, Storage};
+use crate::office::opendocument::Walk;
+use crate::office::package::Package;
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem};
+
+pub(crate) const READER: Reader = Reader {
+    name: "odp",
+    version: 1,
+    extensions: &["odp", "otp", "odg"],
+    storage: Storage::Structured,
+    signature: Signature::Holds(&[
+        "application/vnd.oasis.opendocument.presentation",
+        "application/vnd.oasis.opendocument.graphics",
+    ]),
+    read,
+};
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut package = Package::open_document(path, reading)?;
+    let (content, styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
+    let mut walk = Walk::new([&styles, &content]);
+    for (slide, number) in content.all("page").into_iter().zip(1..) {
+        let mut parts = walk.parts(slide, Kind::Prose);
+        // Shapes are stored from back to front, so the title may be anywhere.
+        parts.sort_by_key(|(kind, _)| *kind != Kind::Heading);
+        parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::on_page(number)));
+    }
+    Ok(())
+}

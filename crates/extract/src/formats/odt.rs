@@ -1,0 +1,29 @@
+//! OpenDocument text.
+
+use std::path::Path;
+
+use super::{Reader, Signature, Storage};
+use crate::office::opendocument::Walk;
+use crate::office::package::Package;
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem};
+
+pub(crate) const READER: Reader = Reader {
+    name: "odt",
+    version: 1,
+    extensions: &["odt", "ott"],
+    storage: Storage::Structured,
+    signature: Signature::Holds(&["application/vnd.oasis.opendocument.text"]),
+    read,
+};
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut package = Package::open_document(path, reading)?;
+    let (content, styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
+    let body = content.first("body").ok_or_else(|| Problem::damaged("it has no body"))?;
+    let mut walk = Walk::new([&styles, &content]);
+    let mut parts = walk.parts(body, Kind::Prose);
+    parts.extend(styles.first("master-styles").map(|pages| walk.parts(pages, Kind::Margin)).unwrap_or_default());
+    parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::default()));
+    Ok(())
+}
