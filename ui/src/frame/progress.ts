@@ -19,7 +19,7 @@ function fraction(done: number, total: number | null): number | undefined {
 }
 
 export function progress({ activity, counts, model }: Overview): Progress {
-  const { error, download, paused, reading, embedding } = activity;
+  const { error, download, paused, reading, embedding, recognising } = activity;
   if (download) {
     const { name, done_bytes: done, total_bytes: total } = download;
     return {
@@ -48,6 +48,14 @@ export function progress({ activity, counts, model }: Overview): Progress {
       needed >= NOTABLE_BYTES && `${bytes(needed)} more on disk`,
     ];
     return { text: parts.filter(Boolean).join(' · '), fraction: fraction(done, total), action: 'Pause' };
+  }
+  if (recognising) {
+    const { done, total } = recognising;
+    return {
+      text: `Recognising text in ${number(done)} of ${count(total, 'scan')}`,
+      fraction: fraction(done, total),
+      action: 'Pause',
+    };
   }
   const documents = count(counts.documents, 'document');
   if (!model.ready) return { text: `${documents} · searched by words only` };

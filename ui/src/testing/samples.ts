@@ -73,6 +73,14 @@ export function overview(
     counts: { documents: 12, passages: 40, pending: 0, unread: 0, problem_count: 0, left_out: 0, ...counts },
     sources: [],
     model: { name: 'MiniLM', ready: true, download_bytes: null, device: 'CPU', fallback: null, switching_to: null },
-    activity: { download: null, reading: null, embedding: null, paused: null, error: null, ...activity },
+    activity: {
+      download: null,
+      reading: null,
+      recognising: null,
+      embedding: null,
+      paused: null,
+      error: null,
+      ...activity,
+    },
   };
 }

@@ -4,4 +4,4 @@ import type { Failure } from "./Failure";
 import type { Pause } from "./Pause";
 import type { Reading } from "./Reading";
 
-export type Activity = { download: Download | null, reading: Reading | null, embedding: Embedding | null, paused: Pause | null, error: Failure | null, };
+export type Activity = { download: Download | null, reading: Reading | null, recognising: Reading | null, embedding: Embedding | null, paused: Pause | null, error: Failure | null, };
