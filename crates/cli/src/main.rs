@@ -1,1 +1,68 @@
-fn main(){}
+//! `kindred`: the command line. Each command is a call into the library, and a way to print its answer.
+
+mod args;
+mod commands;
+mod output;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use kindred_library::{Error, Host};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
+
+use args::{Args, Command};
+use output::Output;
+
+const USAGE: &str = "usage";
+
+fn main() -> ExitCode {
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(wrong) => {
+            let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+            if json && wrong.use_stderr() {
+                Output { json }.json_error(USAGE, wrong.render().to_string().trim());
+            }
+            wrong.exit()
+        }
+    };
+    let level = if args.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN };
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
+    tracing_subscriber::registry()
+        .with(log.with_filter(Targets::new().with_target("kindred", level).with_target("llama.cpp", level)))
+        .init();
+
+    let output = Output { json: args.json };
+    match run(args, output) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read the output has seen enough of it.
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let code = error.downcast_ref::<Error>().map_or("io", |error| error.code);
+            eprintln!("kindred: {}", output::plain(&format!("{error:#}")));
+            output.json_error(code, &format!("{error:#}"));
+            ExitCode::from(if code == USAGE { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(args: Args, output: Output) -> anyhow::Result<()> {
+    if let Command::Worker { niceness } = args.command {
+        return Ok(kindred_library::serve_worker(niceness)?);
+    }
+    let mut host = Host::from_env(std::env::current_exe()?)?;
+    (host.device, host.verbose) = (args.device.or(host.device), args.verbose);
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()?;
+    let result = runtime.block_on(commands::run(args.command, &commands::Context::new(host, args.library, output)));
+    // A thread may still be waiting for standard input or the network.
+    runtime.shutdown_timeout(std::time::Duration::from_millis(100));
+    result
+}

@@ -36,13 +36,14 @@ pub(crate) fn backend() -> Result<&'static LlamaBackend, Error> {
 pub fn gpus() -> Result<Vec<Gpu>, Error> {
     backend()?;
     let devices = llama_cpp_2::list_llama_ggml_backend_devices().into_iter();
-    let gpus = devices.filter(|device| matches!(device.device_type, Kind::Gpu | Kind::IntegratedGpu)).map(|device| Gpu {
-        software: SOFTWARE_DEVICES.iter().any(|name| device.description.to_lowercase().contains(name)),
-        name: device.description,
-        free_bytes: device.memory_free as u64,
-        integrated: device.device_type == Kind::IntegratedGpu,
-        index: device.index,
-    });
+    let gpus =
+        devices.filter(|device| matches!(device.device_type, Kind::Gpu | Kind::IntegratedGpu)).map(|device| Gpu {
+            software: SOFTWARE_DEVICES.iter().any(|name| device.description.to_lowercase().contains(name)),
+            name: device.description,
+            free_bytes: device.memory_free as u64,
+            integrated: device.device_type == Kind::IntegratedGpu,
+            index: device.index,
+        });
     Ok(best_first(gpus.collect()))
 }
 
@@ -53,7 +54,8 @@ fn best_first(mut gpus: Vec<Gpu>) -> Vec<Gpu> {
 
 /// Which backends this build has, for people.
 pub fn build_description() -> String {
-    let gpu = [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", cfg!(feature = "metal"))];
+    let gpu =
+        [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", cfg!(feature = "metal"))];
     let gpu = gpu.iter().filter(|(_, built)| *built).map(|(name, _)| format!(", {name}"));
     let cpu = if cfg!(feature = "dynamic") { "full: CPU variants" } else { "plain: CPU" };
     gpu.fold(cpu.to_owned(), |all, name| all + &name)
@@ -68,8 +70,14 @@ fn load_backends() -> Result<(), Error> {
     // Left to itself, llama.cpp would look for libraries in the working directory.
     let program = std::env::current_exe().map_err(|error| Error::NoDevice(error.to_string()))?;
     let staged = program.with_file_name("../lib/kindred");
-    let folder = [staged.to_str(), llama_cpp_sys_2::BACKENDS_DIR].into_iter().flatten().map(std::path::Path::new).find(|folder| folder.is_dir());
-    let missing = || Error::NoDevice(format!("llama.cpp's backends are missing from {}. Install Kindred again", staged.display()));
+    let folder = [staged.to_str(), llama_cpp_sys_2::BACKENDS_DIR]
+        .into_iter()
+        .flatten()
+        .map(std::path::Path::new)
+        .find(|folder| folder.is_dir());
+    let missing = || {
+        Error::NoDevice(format!("llama.cpp's backends are missing from {}. Install Kindred again", staged.display()))
+    };
     llama_cpp_2::llama_backend::load_backends_from_path(folder.ok_or_else(missing)?);
     Ok(())
 }
@@ -78,7 +86,9 @@ fn load_backends() -> Result<(), Error> {
 fn load_backends() -> Result<(), Error> {
     #[cfg(target_arch = "x86_64")]
     if !std::arch::is_x86_feature_detected!("avx2") {
-        return Err(Error::NoDevice("this build needs a CPU with AVX2. Use the full build, which `scripts/run` makes".into()));
+        return Err(Error::NoDevice(
+            "this build needs a CPU with AVX2. Use the full build, which `scripts/run` makes".into(),
+        ));
     }
     Ok(())
 }
@@ -98,8 +108,15 @@ mod tests {
 
     #[test]
     fn a_discrete_gpu_beats_shared_memory_and_software() {
-        let gpu = |index, free_bytes, integrated, software| Gpu { name: String::new(), free_bytes, software, integrated, index };
-        let found = vec![gpu(0, 64, false, true), gpu(1, 32, true, false), gpu(2, 4, false, false), gpu(3, 8, false, false)];
+        let gpu = |index, free_bytes, integrated, software| Gpu {
+            name: String::new(),
+            free_bytes,
+            software,
+            integrated,
+            index,
+        };
+        let found =
+            vec![gpu(0, 64, false, true), gpu(1, 32, true, false), gpu(2, 4, false, false), gpu(3, 8, false, false)];
         assert_eq!(best_first(found).iter().map(|gpu| gpu.index).collect::<Vec<_>>(), [3, 2, 1, 0]);
     }
 }

@@ -27,7 +27,8 @@ enum Row {
 /// Groups sequences, by their index, into batches of at most `fill` tokens. Each batch is topped up with the longest
 /// sequences that still fit, and the longest go first so that the contexts finish together.
 pub fn pack(lengths: &[usize], fill: usize) -> Vec<Vec<usize>> {
-    let mut waiting: BTreeSet<(usize, Reverse<usize>)> = lengths.iter().zip(0..).map(|(&n, at)| (n, Reverse(at))).collect();
+    let mut waiting: BTreeSet<(usize, Reverse<usize>)> =
+        lengths.iter().zip(0..).map(|(&n, at)| (n, Reverse(at))).collect();
     let mut batches = Vec::new();
     while let Some((length, Reverse(first))) = waiting.pop_last() {
         let (mut batch, mut room) = (vec![first], fill.saturating_sub(length));

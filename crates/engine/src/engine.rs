@@ -123,11 +123,17 @@ impl Engine<'_> {
 }
 
 impl<'model> Engine<'model> {
-    fn new(model: &'model LlamaModel, settings: &Settings, workload: Workload, gpu: Option<&Gpu>) -> Result<Self, Error> {
+    fn new(
+        model: &'model LlamaModel,
+        settings: &Settings,
+        workload: Workload,
+        gpu: Option<&Gpu>,
+    ) -> Result<Self, Error> {
         let token_limit = if EDITED { settings.token_limit } else { settings.token_limit.min(UNEDITED_TOKEN_LIMIT) };
         let tokenizer = Tokenizer::new(model, &Settings { token_limit, ..settings.clone() })?;
         // Activations, then a causal model's keys and values, then the logits of a build that keeps them.
-        let floats = model.n_embd() as u64 * (24 + u64::from(model.n_layer())) + if EDITED { 0 } else { 2 * model.n_vocab() as u64 };
+        let floats = model.n_embd() as u64 * (24 + u64::from(model.n_layer()))
+            + if EDITED { 0 } else { 2 * model.n_vocab() as u64 };
         let demand = Demand { token_limit: tokenizer.limit(), token_bytes: 4 * floats };
         let plan = match gpu {
             Some(gpu) => Plan::for_gpu(demand, workload, gpu.free_bytes.saturating_sub(model.size())),
@@ -135,7 +141,11 @@ impl<'model> Engine<'model> {
         };
         tracing::debug!("{plan:?}");
 
-        let context = |_| model.new_context(backend()?, context_params(plan, settings.pooling, gpu.is_some())).map_err(|_| Error::Context);
+        let context = |_| {
+            model
+                .new_context(backend()?, context_params(plan, settings.pooling, gpu.is_some()))
+                .map_err(|_| Error::Context)
+        };
         let facts = Facts {
             gpu: gpu.map(|gpu| gpu.name.clone()),
             fallback: None,
@@ -183,7 +193,9 @@ fn context_params(plan: Plan, pooling: Pooling, on_gpu: bool) -> LlamaContextPar
 
 fn no_gpu() -> Error {
     let build = crate::build_description();
-    Error::NoDevice(format!("no GPU was found by this build ({build}). Check the GPU's driver, or choose the device `auto`"))
+    Error::NoDevice(format!(
+        "no GPU was found by this build ({build}). Check the GPU's driver, or choose the device `auto`"
+    ))
 }
 
 /// Runs `job` on every item, with a thread for each context, and returns the results in the items' order.

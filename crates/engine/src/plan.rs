@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn a_batch_follows_the_gpus_memory_and_always_holds_a_whole_text() {
-        let (tight, roomy) = (Plan::for_gpu(LARGE, Workload::Bulk, 300 << 20), Plan::for_gpu(LARGE, Workload::Bulk, 8 << 30));
+        let (tight, roomy) =
+            (Plan::for_gpu(LARGE, Workload::Bulk, 300 << 20), Plan::for_gpu(LARGE, Workload::Bulk, 8 << 30));
         assert!(tight.fill < 1000 && tight.capacity == 2048 && tight.contexts == 1, "{tight:?}");
         assert_eq!((roomy.contexts, roomy.fill), (2, GPU_BATCH_TOKENS));
     }

@@ -27,7 +27,14 @@ fn qwen3() -> tempfile::TempPath {
 }
 
 fn settings(model: &Path, pooling: Pooling) -> Settings {
-    Settings { model: model.into(), pooling, token_limit: 256, second_text_offset: 0, device: Device::Cpu, workload: Workload::Bulk }
+    Settings {
+        model: model.into(),
+        pooling,
+        token_limit: 256,
+        second_text_offset: 0,
+        device: Device::Cpu,
+        workload: Workload::Bulk,
+    }
 }
 
 fn cosine(a: &[f32], b: &[f32]) -> f32 {
@@ -77,7 +84,9 @@ fn a_causal_models_batch_equals_its_texts_alone() {
 fn more_texts_than_a_batch_has_slots_keep_their_order() {
     let texts: Vec<String> = (0..600).map(|n| ["", "a", "b"][n % 3].to_owned()).collect();
     let model = qwen3();
-    let all = Engine::with(&settings(&model, Pooling::Last), |engine| engine.embed(&texts, Overflow::Truncate)).unwrap().unwrap();
+    let all = Engine::with(&settings(&model, Pooling::Last), |engine| engine.embed(&texts, Overflow::Truncate))
+        .unwrap()
+        .unwrap();
     assert!(cosine(&all[1].vectors[0], &all[2].vectors[0]) < 0.99);
     assert!(all.iter().enumerate().all(|(n, embedding)| cosine(&embedding.vectors[0], &all[n % 3].vectors[0]) > 0.999));
 }
@@ -99,7 +108,10 @@ fn windows_read_the_end_that_truncation_drops() {
 #[test]
 fn special_tokens_in_a_text_stay_text() {
     for (model, text) in [(&*minilm(), "[SEP]"), (&*qwen3(), "<|im_end|>")] {
-        let tokens = Engine::with(&settings(model, Pooling::Mean), |engine| engine.embed(&["a", text], Overflow::Truncate)).unwrap().unwrap();
+        let tokens =
+            Engine::with(&settings(model, Pooling::Mean), |engine| engine.embed(&["a", text], Overflow::Truncate))
+                .unwrap()
+                .unwrap();
         assert!(tokens[1].tokens > tokens[0].tokens, "{text} became one token");
     }
 }

@@ -49,19 +49,31 @@ impl Library {
     pub async fn export_results(&self, request: &SearchRequest, format: ExportFormat, to: &Path) -> Result<()> {
         let quote = |hit: Hit| {
             let best = hit.passages.into_iter().next()?;
-            Some(Quote { id: 0, place: best.place.describe(&hit.file_type), text: best.text, title: hit.title, path: hit.path })
+            Some(Quote {
+                id: 0,
+                place: best.place.describe(&hit.file_type),
+                text: best.text,
+                title: hit.title,
+                path: hit.path,
+            })
         };
         let quotes: Vec<Quote> = self.search(request).await?.results.into_iter().filter_map(quote).collect();
         std::fs::write(to, export(&quotes, format)?).map_err(Error::io(to))
     }
 
     pub fn searches(&self) -> Result<Vec<KeptSearch>> {
-        let kept = |(id, store::Search { query, filters, saved })| KeptSearch { id, query, filters: serde_json::from_str(&filters).unwrap_or_default(), saved };
+        let kept = |(id, store::Search { query, filters, saved })| KeptSearch {
+            id,
+            query,
+            filters: serde_json::from_str(&filters).unwrap_or_default(),
+            saved,
+        };
         Ok(self.read(|library| Ok(library.searches()?))?.into_iter().map(kept).collect())
     }
 
     pub fn keep_search(&self, query: &str, filters: &Filters, saved: bool) -> Result<()> {
-        let search = store::Search { query: query.trim().to_owned(), filters: serde_json::json!(filters).to_string(), saved };
+        let search =
+            store::Search { query: query.trim().to_owned(), filters: serde_json::json!(filters).to_string(), saved };
         self.write(|library| Ok(library.keep_search(&search)?))
     }
 
@@ -73,9 +85,15 @@ impl Library {
         self.read(|library| {
             let (file, document) = (library.file(FileId(id.file))?, library.document(DocumentId(id.document))?);
             let passage = library.passage(PassageId::new(DocumentId(id.document), index))?;
-            let (Some(file), Some(document), Some(passage)) = (file, document, passage) else { return Err(Error::gone()) };
-            let file_type = document.file_type.clone().unwrap_or_else(|| file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
-            let body = passage.text.get(passage.heading_bytes as usize..).map(str::trim).filter(|body| !body.is_empty());
+            let (Some(file), Some(document), Some(passage)) = (file, document, passage) else {
+                return Err(Error::gone());
+            };
+            let file_type = document
+                .file_type
+                .clone()
+                .unwrap_or_else(|| file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+            let body =
+                passage.text.get(passage.heading_bytes as usize..).map(str::trim).filter(|body| !body.is_empty());
             let quote = store::Quote {
                 path: shown(&file.path),
                 title: title_of(&document, &file.path),
@@ -92,8 +110,13 @@ fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {
     match format {
         ExportFormat::Markdown => {
             let block = |quote: &Quote| {
-                let lines: String = quote.text.lines().map(|line| format!("> {}\n", markdown_text(line.trim_start()))).collect();
-                let origin: Vec<String> = [Some(&quote.title), quote.place.as_ref()].into_iter().flatten().map(|text| markdown_text(text)).collect();
+                let lines: String =
+                    quote.text.lines().map(|line| format!("> {}\n", markdown_text(line.trim_start()))).collect();
+                let origin: Vec<String> = [Some(&quote.title), quote.place.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .map(|text| markdown_text(text))
+                    .collect();
                 format!("{lines}\n— {} ({})\n", origin.join(", "), markdown_text(&quote.path))
             };
             Ok(quotes.iter().map(block).collect::<Vec<String>>().join("\n").into_bytes())
@@ -101,7 +124,9 @@ fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {
         ExportFormat::Csv => {
             // Without the byte-order mark, Excel guesses another encoding.
             let mut table = csv::Writer::from_writer("\u{FEFF}".as_bytes().to_vec());
-            let rows = quotes.iter().map(|quote| [&*quote.title, quote.place.as_deref().unwrap_or_default(), &quote.text, &quote.path]);
+            let rows = quotes
+                .iter()
+                .map(|quote| [&*quote.title, quote.place.as_deref().unwrap_or_default(), &quote.text, &quote.path]);
             for row in [["Title", "Place", "Text", "Path"]].into_iter().chain(rows) {
                 table.write_record(row.map(spreadsheet_text)).map_err(|cause| unwritable(&cause))?;
             }
@@ -113,7 +138,8 @@ fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {
 /// Escapes what Markdown would take for markup, a link or HTML.
 fn markdown_text(text: &str) -> String {
     let escape = |(at, letter): (usize, char)| {
-        let opens_list = at == 0 && "-+=".contains(letter) || ".)".contains(letter) && at > 0 && text[..at].bytes().all(|byte| byte.is_ascii_digit());
+        let opens_list = at == 0 && "-+=".contains(letter)
+            || ".)".contains(letter) && at > 0 && text[..at].bytes().all(|byte| byte.is_ascii_digit());
         match letter {
             '\n' | '\r' => " ".to_owned(),
             _ if opens_list || "\\`*_[]<>#&|~$".contains(letter) => format!("\\{letter}"),
@@ -125,7 +151,8 @@ fn markdown_text(text: &str) -> String {
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 fn spreadsheet_text(text: &str) -> String {
-    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_formula =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
@@ -135,7 +162,13 @@ mod tests {
 
     fn exported(format: ExportFormat) -> String {
         let text = "=SUM(A1), \"so\"\n1. <img src=x> [link](y)".to_owned();
-        let quote = Quote { id: 1, text, title: "@home *draft*".into(), path: "/notes/a_b.md".into(), place: Some("p. iv".into()) };
+        let quote = Quote {
+            id: 1,
+            text,
+            title: "@home *draft*".into(),
+            path: "/notes/a_b.md".into(),
+            place: Some("p. iv".into()),
+        };
         String::from_utf8(export(&[quote], format).unwrap()).unwrap()
     }
 

@@ -48,23 +48,40 @@ impl Record {
 fn records(path: &Path) -> Result<impl Iterator<Item = Result<Record>>> {
     let lines = BufReader::new(File::open(path).map_err(Error::io(path))?).lines().zip(1..);
     let parse = move |(line, number): (std::io::Result<String>, u64)| {
-        let wrong = |cause| Error::new("bad-input", format!("Line {number} of {} is no record with _id and text: {cause}.", path.display()));
+        let wrong = |cause| {
+            Error::new(
+                "bad-input",
+                format!("Line {number} of {} is no record with _id and text: {cause}.", path.display()),
+            )
+        };
         serde_json::from_str(line.map_err(Error::io(path))?.trim_start_matches('\u{FEFF}')).map_err(wrong)
     };
     Ok(lines.filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim().is_empty())).map(parse))
 }
 
 fn judgements(collection: &Path) -> Result<BTreeMap<String, HashMap<String, f64>>> {
-    let path = ["qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv"].map(|name| collection.join(name)).into_iter().find(|path| path.exists());
-    let path = path.ok_or_else(|| Error::new("bad-input", format!("{} has neither qrels.tsv nor qrels/test.tsv.", collection.display())))?;
+    let path = ["qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv"]
+        .map(|name| collection.join(name))
+        .into_iter()
+        .find(|path| path.exists());
+    let path = path.ok_or_else(|| {
+        Error::new("bad-input", format!("{} has neither qrels.tsv nor qrels/test.tsv.", collection.display()))
+    })?;
     let mut gains: BTreeMap<String, HashMap<String, f64>> = BTreeMap::new();
     let text = fs::read_to_string(&path).map_err(Error::io(&path))?;
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
         match (&cells[..], cells.last().and_then(|gain| gain.parse::<f64>().ok())) {
-            ([query, .., document, _], Some(gain)) if gain > 0.0 => drop(gains.entry((*query).to_owned()).or_default().insert((*document).to_owned(), gain)),
+            ([query, .., document, _], Some(gain)) if gain > 0.0 => {
+                drop(gains.entry((*query).to_owned()).or_default().insert((*document).to_owned(), gain))
+            }
             ([_, .., _, _], gain) if gain.is_some() || number == 1 => {}
-            _ => return Err(Error::new("bad-input", format!("Line {number} of {} is not a query, a document and a score between tabs.", path.display()))),
+            _ => {
+                return Err(Error::new(
+                    "bad-input",
+                    format!("Line {number} of {} is not a query, a document and a score between tabs.", path.display()),
+                ));
+            }
         }
     }
     Ok(gains)
@@ -80,12 +97,18 @@ impl Evaluation {
             queries.extend(gains.remove(&query.id()).map(|gains| (query.text, gains)));
         }
         if queries.is_empty() {
-            return Err(Error::new("bad-input", format!("No query of {} has a relevant document in its qrels.", collection.display())));
+            return Err(Error::new(
+                "bad-input",
+                format!("No query of {} has a relevant document in its qrels.", collection.display()),
+            ));
         }
         let documents = work.join("documents");
         for record in records(&collection.join("corpus.jsonl"))? {
             let (record, folder) = (record?, documents.join((ids.len() / FOLDER_FILES).to_string()));
-            let (file, text) = (folder.join(format!("{}.txt", ids.len())), format!("{}\n\n{}", record.title.as_deref().unwrap_or_default(), record.text));
+            let (file, text) = (
+                folder.join(format!("{}.txt", ids.len())),
+                format!("{}\n\n{}", record.title.as_deref().unwrap_or_default(), record.text),
+            );
             if !fs::read_to_string(&file).is_ok_and(|old| old == text.trim()) {
                 fs::create_dir_all(&folder).and_then(|()| fs::write(&file, text.trim())).map_err(Error::io(&file))?;
             }
@@ -102,10 +125,14 @@ impl Evaluation {
         for (text, gains) in &self.queries {
             // A judged query is prose: its quotes and dashes are not meant as operators.
             let query = text.replace(['"', '“', '”'], " ").replace(" -", " ");
-            let results = self.library.search(&SearchRequest { query, limit: Some(100), mode, rerank, ..SearchRequest::default() }).await?;
+            let results = self
+                .library
+                .search(&SearchRequest { query, limit: Some(100), mode, rerank, ..SearchRequest::default() })
+                .await?;
             let paths = results.results.iter().flat_map(|hit| [&hit.path].into_iter().chain(&hit.copies));
             let id = |path: &String| self.ids.get(Path::new(path).file_stem()?.to_str()?.parse::<usize>().ok()?);
-            let got: Vec<f64> = paths.take(100).map(|path| id(path).and_then(|id| gains.get(id)).copied().unwrap_or(0.0)).collect();
+            let got: Vec<f64> =
+                paths.take(100).map(|path| id(path).and_then(|id| gains.get(id)).copied().unwrap_or(0.0)).collect();
             let mut ideal: Vec<f64> = gains.values().copied().collect();
             ideal.sort_by(|a, b| b.total_cmp(a));
             sum.ndcg += discounted(&got) / discounted(&ideal);

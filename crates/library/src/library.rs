@@ -36,7 +36,13 @@ impl Host {
             let wrong = format!("KINDRED_DEVICE is “{name}”. Set it to auto, cpu or gpu.");
             serde_json::from_value(name.to_lowercase().into()).map_err(|_| Error::new("usage", wrong))
         });
-        Ok(Self { program, models: Folder::from_env(), device: device.transpose()?, verbose: false, activity: watch::Sender::default() })
+        Ok(Self {
+            program,
+            models: Folder::from_env(),
+            device: device.transpose()?,
+            verbose: false,
+            activity: watch::Sender::default(),
+        })
     }
 
     /// Follows what this process is doing.

@@ -13,10 +13,15 @@ const PASSAGES_A_CORE_SECOND: f64 = 20.0;
 
 impl Library {
     pub async fn model_choices(&self) -> Result<Vec<ModelChoice>> {
-        let (languages, run, stored) = self.read(|library| Ok((library.languages()?, LastRun::of(library)?, library.models()?)))?;
+        let (languages, run, stored) =
+            self.read(|library| Ok((library.languages()?, LastRun::of(library)?, library.models()?)))?;
         let has_gpu = self.host.abilities().await?.gpus.is_ok_and(|gpus| gpus.iter().any(|gpu| !gpu.software));
         let passages: u64 = languages.iter().map(|language| u64::from(language.passages)).sum();
-        let foreign: u64 = languages.iter().filter(|language| language.code != ENGLISH).map(|language| u64::from(language.passages)).sum();
+        let foreign: u64 = languages
+            .iter()
+            .filter(|language| language.code != ENGLISH)
+            .map(|language| u64::from(language.passages))
+            .sum();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let speed = run.passages_a_second.unwrap_or(PASSAGES_A_CORE_SECOND * cores as f64);
 
@@ -25,9 +30,10 @@ impl Library {
         let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), None).ok();
         let reads_only_english = !inspect(&wanted).is_some_and(|model| model.multilingual);
         let suggestion = |suits: Suits| match suits {
-            Suits::OtherLanguages if reads_only_english && foreign * 5 > passages => {
-                Some(format!("{}% of this library is not in English, which the model in use cannot read.", foreign * 100 / passages))
-            }
+            Suits::OtherLanguages if reads_only_english && foreign * 5 > passages => Some(format!(
+                "{}% of this library is not in English, which the model in use cannot read.",
+                foreign * 100 / passages
+            )),
             Suits::Gpu if has_gpu && wanted.entry().is_some_and(|entry| entry.cost < 5.0) => {
                 Some("This computer has a GPU, so it can run a larger and better model.".to_owned())
             }
@@ -46,7 +52,12 @@ impl Library {
             let own = ModelChoice {
                 name: spec.to_string(),
                 summary: "A model that you added.".to_owned(),
-                languages: if model.as_ref().is_some_and(|model| model.multilingual) { "Probably many" } else { "Probably English" }.to_owned(),
+                languages: if model.as_ref().is_some_and(|model| model.multilingual) {
+                    "Probably many"
+                } else {
+                    "Probably English"
+                }
+                .to_owned(),
                 licence: "See its source".to_owned(),
                 bytes: size,
                 reranker: model.as_ref().is_some_and(|model| model.profile.pooling == Pooling::Rank),
@@ -76,8 +87,15 @@ impl Library {
     /// Deletes Kindred's copy of a model that this library does not use.
     pub fn remove_model(&self, name: &str) -> Result<()> {
         let (spec, folder) = (Spec::parse(name)?, &self.host.models);
-        if self.read(|library| Ok(library.models()?))?.iter().any(|model| folder.path(&spec_of(&model.file.spec)) == folder.path(&spec)) {
-            return Err(Error::new("model-in-use", format!("This library uses {}. Switch it to another model first.", spec.name())));
+        if self
+            .read(|library| Ok(library.models()?))?
+            .iter()
+            .any(|model| folder.path(&spec_of(&model.file.spec)) == folder.path(&spec))
+        {
+            return Err(Error::new(
+                "model-in-use",
+                format!("This library uses {}. Switch it to another model first.", spec.name()),
+            ));
         }
         Ok(folder.remove(&spec)?)
     }

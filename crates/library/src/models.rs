@@ -47,14 +47,19 @@ impl Host {
     pub(crate) async fn fetch(&self, spec: &Spec) -> Result<Model> {
         let path = self.models.path(spec);
         if matches!(spec, Spec::File(_)) && !path.exists() {
-            return Err(Error::new("model-missing", format!("The model {} is missing. Put it back, or choose another model.", path.display())));
+            return Err(Error::new(
+                "model-missing",
+                format!("The model {} is missing. Put it back, or choose another model.", path.display()),
+            ));
         }
         if !path.exists() {
             let (host, spec, (caller, _waiting)) = (self.clone(), spec.clone(), tokio::sync::oneshot::channel::<()>());
             let download = tokio::task::spawn_blocking(move || {
                 let _shown = host.finally(|activity| activity.download = None);
                 let mut progress = |done_bytes: u64, total_bytes: Option<u64>| {
-                    host.report(|activity| activity.download = Some(Download { name: spec.name(), done_bytes, total_bytes }));
+                    host.report(|activity| {
+                        activity.download = Some(Download { name: spec.name(), done_bytes, total_bytes })
+                    });
                     if caller.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 };
                 let _ = progress(0, spec.entry().map(|entry| entry.bytes));
@@ -78,7 +83,9 @@ impl Host {
         profile.document_prefix = overrides.document_prefix.clone().unwrap_or(profile.document_prefix.clone());
         profile.token_limit = overrides.token_limit.unwrap_or(profile.token_limit);
         if profile.token_limit > model.max_tokens {
-            return Err(model.unusable(&format!("it takes at most {} tokens. Choose a lower limit", model.max_tokens)).into());
+            return Err(model
+                .unusable(&format!("it takes at most {} tokens. Choose a lower limit", model.max_tokens))
+                .into());
         }
         Ok(model)
     }
@@ -94,18 +101,22 @@ impl Library {
     }
 
     /// Gives a new library its model. A library that has vectors must already have this one.
-    pub async fn start_with_model(&self, name: &str, overrides: &ProfileOverrides) -> Result<()> {
+    pub async fn start_with_model(&self, name: &str) -> Result<()> {
         let spec = Spec::parse(name)?;
         let Some(current) = self.read(|library| Ok(library.models()?))?.pop().filter(|model| model.vectors > 0) else {
-            return self.use_model(name, overrides).await;
+            return self.use_model(name, &ProfileOverrides::default()).await;
         };
         let path = self.host.models.path(&spec);
-        let same = spec_of(&current.file.spec) == spec || block_in_place(|| content_hash(&path)).is_ok_and(|hash| hash == current.file.hash);
-        if same && *overrides == ProfileOverrides::default() {
+        let same = spec_of(&current.file.spec) == spec
+            || block_in_place(|| content_hash(&path)).is_ok_and(|hash| hash == current.file.hash);
+        if same {
             return Ok(());
         }
         let current = spec_of(&current.file.spec).name();
-        Err(Error::new("other-model", format!("This library already uses {current}. Switch it with `kindred model use {name}`.")))
+        Err(Error::new(
+            "other-model",
+            format!("This library already uses {current}. Switch it with `kindred model use {name}`."),
+        ))
     }
 
     /// Gives up a switch, with the vectors that it has made.
@@ -150,10 +161,13 @@ impl Library {
 
     async fn register(&self, spec: &Spec, model: Model) -> Result<()> {
         if model.profile.pooling == models::Pooling::None {
-            return Err(model.unusable("a library needs one vector for a passage. Choose the pooling mean, cls or last").into());
+            return Err(model
+                .unusable("a library needs one vector for a passage. Choose the pooling mean, cls or last")
+                .into());
         }
         let stamp = Stamp::from(&std::fs::metadata(&model.path).map_err(Error::io(&model.path))?);
-        let (hash, profile) = (block_in_place(|| content_hash(&model.path))?, serde_json::json!(model.profile).to_string());
+        let (hash, profile) =
+            (block_in_place(|| content_hash(&model.path))?, serde_json::json!(model.profile).to_string());
         let mut probe = Runner::new(&self.host, model, Device::Cpu, Workload::Queries, Priority::Waited);
         let dimensions = probe.vectors(vec!["test".to_owned()], Overflow::Truncate).await?.concat().len() as u32;
         let new = NewModel { spec: spec.to_string(), hash, profile, dimensions, stamp };
@@ -182,16 +196,25 @@ impl Library {
     pub(crate) fn usable(&self, stored: store::Model) -> Result<Usable> {
         let spec = spec_of(&stored.file.spec);
         let (name, path) = (spec.name(), self.host.models.path(&spec));
-        let missing = |_| Error::new("model-missing", format!("The model {name} is missing from {}. Get it again, or choose another.", path.display()));
+        let missing = |_| {
+            Error::new(
+                "model-missing",
+                format!("The model {name} is missing from {}. Get it again, or choose another.", path.display()),
+            )
+        };
         let stamp = Stamp::from(&std::fs::metadata(&path).map_err(missing)?);
         if stamp != stored.file.stamp {
             if block_in_place(|| content_hash(&path))? != stored.file.hash {
-                let message = format!("{} is no longer the model that made this library's vectors. A sync embeds them again.", path.display());
+                let message = format!(
+                    "{} is no longer the model that made this library's vectors. A sync embeds them again.",
+                    path.display()
+                );
                 return Err(Error::new("model-changed", message));
             }
             self.write(|library| Ok(library.relocate_model(stored.id, &stored.file.spec, stamp)?))?;
         }
-        let profile: Profile = serde_json::from_str(&stored.file.profile).map_err(|cause| store::Error::Damaged(cause.to_string()))?;
+        let profile: Profile =
+            serde_json::from_str(&stored.file.profile).map_err(|cause| store::Error::Damaged(cause.to_string()))?;
         let mut model = Model::inspect(&path, None)?;
         model.profile = profile;
         Ok(Usable { model, stored })

@@ -16,7 +16,14 @@ const REFRESH: Duration = Duration::from_millis(150);
 impl Library {
     pub fn overview(&self) -> Result<Overview> {
         let (counts, sources, models, run, unread, problems) = self.read(|library| {
-            Ok((library.counts()?, library.sources()?, library.models()?, LastRun::of(library)?, library.queued_count()?, library.problem_count()?))
+            Ok((
+                library.counts()?,
+                library.sources()?,
+                library.models()?,
+                LastRun::of(library)?,
+                library.queued_count()?,
+                library.problem_count()?,
+            ))
         })?;
         let unwatched = self.signals.shared().unwatched.clone();
         let source = |source: kindred_store::Source| Source {
@@ -24,7 +31,11 @@ impl Library {
             path: shown(&source.path),
             name: name_of(&source.path),
             is_folder: source.is_folder,
-            documents: counts.documents.iter().find(|(id, _)| *id == source.id).map_or(0, |(_, documents)| (*documents).into()),
+            documents: counts
+                .documents
+                .iter()
+                .find(|(id, _)| *id == source.id)
+                .map_or(0, |(_, documents)| (*documents).into()),
             offline: source.offline,
             unwatched: unwatched.get(&source.id).cloned(),
             exclusions: source.exclusions,
@@ -36,7 +47,11 @@ impl Library {
         let model = ModelState {
             name: models.first().map_or_else(|| wanted.name(), |current| spec_of(&current.file.spec).name()),
             ready,
-            download_bytes: if let (Spec::Catalogue(entry), false) = (&wanted, ready) { Some(entry.bytes) } else { None },
+            download_bytes: if let (Spec::Catalogue(entry), false) = (&wanted, ready) {
+                Some(entry.bytes)
+            } else {
+                None
+            },
             device: run.gpu.unwrap_or_else(|| "CPU".to_owned()),
             fallback: run.fallback,
             switching_to: (models.len() > 1).then(|| wanted.name()),
@@ -49,13 +64,29 @@ impl Library {
             problems: problems + sources.iter().filter(|source| source.offline).count() as u64,
             left_out: counts.left_out,
         };
-        Ok(Overview { library: shown(self.path()), counts, sources, model, activity: self.host.activity.borrow().clone() })
+        Ok(Overview {
+            library: shown(self.path()),
+            counts,
+            sources,
+            model,
+            activity: self.host.activity.borrow().clone(),
+        })
     }
 
     pub fn status(&self) -> Result<Status> {
         let Overview { library, counts, sources, model, .. } = self.overview()?;
         let ModelState { name, ready, device, fallback, switching_to, .. } = model;
-        Ok(Status { counts, library, model: name, model_ready: ready, switching_to, device, device_fallback: fallback, sources, problems: self.problems()? })
+        Ok(Status {
+            counts,
+            library,
+            model: name,
+            model_ready: ready,
+            switching_to,
+            device,
+            device_fallback: fallback,
+            sources,
+            problems: self.problems()?,
+        })
     }
 
     /// Calls `show` with the overview, and again whenever it has changed, until the future is dropped.

@@ -36,6 +36,14 @@ pub fn private_stdout() -> std::io::Result<Box<dyn Write>> {
     Ok(Box::new(std::io::stdout()))
 }
 
+/// A temporary folder that only its owner can look into.
+pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("kindred-").tempdir()
+}
+
 /// Ends the process without the exit handlers of native libraries, which another thread may still be inside.
 pub fn exit_at_once() -> ! {
     // SAFETY: `_exit` touches no memory.
@@ -81,7 +89,8 @@ pub fn is_on_network(path: &Path) -> bool {
         };
         // NFS, SMB, CIFS, SMB2, 9P, Ceph and FUSE, which carries sshfs and rclone.
         #[cfg(target_os = "linux")]
-        return [0x6969, 0x517B, 0xFF53_4D42, 0xFE53_4D42, 0x0102_1997, 0x00C3_6400, 0x6573_5546].contains(&(system.f_type as u32));
+        return [0x6969, 0x517B, 0xFF53_4D42, 0xFE53_4D42, 0x0102_1997, 0x00C3_6400, 0x6573_5546]
+            .contains(&(system.f_type as u32));
         #[cfg(not(target_os = "linux"))]
         return system.f_flags as u64 & libc::MNT_LOCAL as u64 == 0;
     }

@@ -25,31 +25,46 @@ fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
         path: shown(&source.path),
         member: None,
         code: Code::Offline.as_str().to_owned(),
-        message: "It is missing or empty, so its documents are searched as they last were. Connect its drive, point it to \
+        message:
+            "It is missing or empty, so its documents are searched as they last were. Connect its drive, point it to \
                   its new place, or remove it."
-            .to_owned(),
+                .to_owned(),
     };
     Ok(library.sources()?.into_iter().filter(|source| source.offline).map(problem).collect())
 }
 
 impl Library {
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        self.read(|library| Ok(offline_sources(library)?.into_iter().chain(library.problems()?.into_iter().map(listed)).collect()))
+        self.read(|library| {
+            Ok(offline_sources(library)?.into_iter().chain(library.problems()?.into_iter().map(listed)).collect())
+        })
     }
 
     pub fn unsearched(&self) -> Result<Unsearched> {
-        let (offline, problems, left_out) = self.read(|library| Ok((offline_sources(library)?, library.problems()?, library.left_out(EXAMPLES)?)))?;
-        let typed = problems.into_iter().map(|problem| ((problem.cause.code == Code::Unsupported.as_str()).then(|| problem.file_type.clone()), listed(problem)));
+        let (offline, problems, left_out) =
+            self.read(|library| Ok((offline_sources(library)?, library.problems()?, library.left_out(EXAMPLES)?)))?;
+        let typed = problems.into_iter().map(|problem| {
+            ((problem.cause.code == Code::Unsupported.as_str()).then(|| problem.file_type.clone()), listed(problem))
+        });
         let mut groups: BTreeMap<(String, Option<String>), ProblemGroup> = BTreeMap::new();
         for (file_type, problem) in offline.into_iter().map(|problem| (None, problem)).chain(typed) {
-            let blank = ProblemGroup { code: problem.code.clone(), file_type: file_type.clone(), count: 0, problems: Vec::new() };
+            let blank = ProblemGroup {
+                code: problem.code.clone(),
+                file_type: file_type.clone(),
+                count: 0,
+                problems: Vec::new(),
+            };
             let group = groups.entry((problem.code.clone(), file_type)).or_insert(blank);
             group.count += 1;
             group.problems.extend((group.count <= EXAMPLES.into()).then_some(problem));
         }
         let mut groups: Vec<ProblemGroup> = groups.into_values().collect();
         groups.sort_by_key(|group| std::cmp::Reverse(group.count));
-        let left_out = left_out.into_iter().map(|(rule, count, paths)| LeftOut { rule, count, paths: paths.iter().map(|path| shown(path)).collect() });
+        let left_out = left_out.into_iter().map(|(rule, count, paths)| LeftOut {
+            rule,
+            count,
+            paths: paths.iter().map(|path| shown(path)).collect(),
+        });
         Ok(Unsearched { groups, left_out: left_out.collect() })
     }
 
@@ -57,13 +72,26 @@ impl Library {
     pub fn path_status(&self, path: &Path) -> Result<PathStatus> {
         self.read(|library| {
             let path = known_path(library, path)?;
-            let (own, holder) = (library.file_at(&path)?, library.sources()?.into_iter().rfind(|source| path.starts_with(&source.path)));
+            let (own, holder) = (
+                library.file_at(&path)?,
+                library.sources()?.into_iter().rfind(|source| path.starts_with(&source.path)),
+            );
             // A folder that is left out, or cannot be listed, stands for all below it.
-            let inside = path.ancestors().take_while(|above| holder.as_ref().is_some_and(|source| above.starts_with(&source.path)));
-            let nearest = inside.map(|above| library.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
+            let inside = path
+                .ancestors()
+                .take_while(|above| holder.as_ref().is_some_and(|source| above.starts_with(&source.path)));
+            let nearest =
+                inside.map(|above| library.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
             let rule = nearest.as_ref().and_then(|entry| entry.rule.clone());
-            let problems: Vec<Problem> = nearest.map(|entry| library.problems_of(entry.id)).transpose()?.into_iter().flatten().map(listed).collect();
-            let documents = own.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
+            let problems: Vec<Problem> = nearest
+                .map(|entry| library.problems_of(entry.id))
+                .transpose()?
+                .into_iter()
+                .flatten()
+                .map(listed)
+                .collect();
+            let documents =
+                own.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
             let searchable = documents.is_some_and(|documents| !documents.is_empty());
             let message = match (&holder, &rule, problems.first()) {
                 (None, ..) => "It is in no source. Add it with `kindred add`.".to_owned(),

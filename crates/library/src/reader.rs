@@ -29,21 +29,33 @@ impl Library {
     pub async fn outline(&self, id: DocumentRef, query: &str) -> Result<Outline> {
         let (file, document, location, drawable, matches) = self.read(|library| {
             let (file, document) = open(library, id)?;
-            let location = library.locations(DocumentId(id.document), &Filter::default())?.into_iter().find(|location| location.file == file.id);
+            let location = library
+                .locations(DocumentId(id.document), &Filter::default())?
+                .into_iter()
+                .find(|location| location.file == file.id);
             let content = file.content.map(|content| library.content(content)).transpose()?.flatten();
-            let drawable = document.member.is_none() && content.is_some_and(|content| kindred_extract::has_pages(&content.reader) && !content.unlocked);
-            let passages = matching_passages(library, &Query::parse(query, true), DocumentId(id.document))?.into_iter().take(MAX_MATCHES);
-            let matches = passages.map(|passage| Ok(Match { index: passage.index(), page: library.page_of(passage)? })).collect::<Result<Vec<Match>>>()?;
+            let drawable = document.member.is_none()
+                && content.is_some_and(|content| kindred_extract::has_pages(&content.reader) && !content.unlocked);
+            let passages = matching_passages(library, &Query::parse(query, true), DocumentId(id.document))?
+                .into_iter()
+                .take(MAX_MATCHES);
+            let matches = passages
+                .map(|passage| Ok(Match { index: passage.index(), page: library.page_of(passage)? }))
+                .collect::<Result<Vec<Match>>>()?;
             Ok((file, document, location.ok_or_else(Error::gone)?, drawable, matches))
         })?;
         let stale = match std::fs::metadata(&file.path) {
-            Ok(metadata) if !platform::is_online_only(&metadata) => (Stamp::from(&metadata) != file.stamp || file.queued).then_some(Stale::Changed),
+            Ok(metadata) if !platform::is_online_only(&metadata) => {
+                (Stamp::from(&metadata) != file.stamp || file.queued).then_some(Stale::Changed)
+            }
             _ => Some(Stale::Offline),
         };
         let mut pages = Vec::new();
         if drawable && stale.is_none() {
             // Where the pages cannot be drawn, the stored text still can.
-            let sizes = self.draw(async |reader| reader.page_sizes(&file.path).await.map_err(|fault| fault.into_error(&file.path))).await;
+            let sizes = self
+                .draw(async |reader| reader.page_sizes(&file.path).await.map_err(|fault| fault.into_error(&file.path)))
+                .await;
             pages.extend(sizes.into_iter().flatten().map(|(width, height)| PageSize { width, height }));
         }
         Ok(Outline {
@@ -63,11 +75,16 @@ impl Library {
 
     pub async fn passages(&self, id: DocumentRef, from: u32, count: u32, focus: &Focus) -> Result<Vec<TextPassage>> {
         let first = PassageId::new(DocumentId(id.document), from);
-        let (document, passages) = self.read(|library| Ok((open(library, id)?.1, library.passages(first, count.min(MAX_PASSAGES))?)))?;
+        let (document, passages) =
+            self.read(|library| Ok((open(library, id)?.1, library.passages(first, count.min(MAX_PASSAGES))?)))?;
         let query = Query::parse(&focus.query, true);
         let (marker, mut shown) = (Marker::new(&query, &document.language), Vec::new());
         for (passage, index) in passages.into_iter().zip(from..) {
-            let sentence = if focus.passage == Some(index) { self.telling_sentence(&query, &marker, &passage.text).await } else { None };
+            let sentence = if focus.passage == Some(index) {
+                self.telling_sentence(&query, &marker, &passage.text).await
+            } else {
+                None
+            };
             let (words, text) = (marker.words(&passage.text), &passage.text);
             let headings = text.floor_char_boundary(passage.heading_bytes as usize);
             let body = text.len() - text[headings..].trim_start_matches('\n').len();
@@ -86,7 +103,13 @@ impl Library {
     /// A PNG or JPEG of a page, which counts from 1.
     pub async fn page_picture(&self, id: DocumentRef, page: u32, width: u32) -> Result<Vec<u8>> {
         let path = self.path_of(id.file)?;
-        self.draw(async |reader| reader.page_picture(&path, page, width.clamp(16, MAX_PAGE_WIDTH)).await.map_err(|fault| fault.into_error(&path))).await
+        self.draw(async |reader| {
+            reader
+                .page_picture(&path, page, width.clamp(16, MAX_PAGE_WIDTH))
+                .await
+                .map_err(|fault| fault.into_error(&path))
+        })
+        .await
     }
 
     pub async fn page_words(&self, id: DocumentRef, page: u32, focus: &Focus) -> Result<Vec<PageWord>> {
@@ -94,15 +117,24 @@ impl Library {
             let passage = focus.passage.map(|index| library.passage(PassageId::new(DocumentId(id.document), index)));
             Ok((open(library, id)?, passage.transpose()?.flatten().filter(|passage| passage.page == Some(page))))
         })?;
-        let words = self.draw(async |reader| reader.page_words(&file.path, page).await.map_err(|fault| fault.into_error(&file.path))).await?;
+        let words = self
+            .draw(async |reader| {
+                reader.page_words(&file.path, page).await.map_err(|fault| fault.into_error(&file.path))
+            })
+            .await?;
         let text: String = words.iter().map(|word| word.text.as_str()).collect();
         let query = Query::parse(&focus.query, true);
         let marker = Marker::new(&query, &document.language);
         let (marked, mut in_passage, mut in_sentence) = (marker.words(&text), None, None);
         if let Some(Passage { text: passage, .. }) = passage.filter(|_| !words.is_empty()) {
             in_passage = locate(&text, &passage);
-            let (sentence, start) = (self.telling_sentence(&query, &marker, &passage).await, in_passage.as_ref().map_or(0, |range| range.start));
-            in_sentence = sentence.and_then(|sentence| locate(&text[start..], &passage[sentence])).map(|range| start + range.start..start + range.end);
+            let (sentence, start) = (
+                self.telling_sentence(&query, &marker, &passage).await,
+                in_passage.as_ref().map_or(0, |range| range.start),
+            );
+            in_sentence = sentence
+                .and_then(|sentence| locate(&text[start..], &passage[sentence]))
+                .map(|range| start + range.start..start + range.end);
         }
 
         let mut end = 0;
@@ -111,7 +143,16 @@ impl Library {
             end += word.text.len();
             let touches = |range: &Range<usize>| range.start < own.end && own.start < range.end;
             let (passage, meaning) = (in_passage.iter().any(touches), in_sentence.iter().any(touches));
-            PageWord { word: marked.iter().any(touches), passage, meaning, text: word.text, left: word.left, top: word.top, width: word.width, height: word.height }
+            PageWord {
+                word: marked.iter().any(touches),
+                passage,
+                meaning,
+                text: word.text,
+                left: word.left,
+                top: word.top,
+                width: word.width,
+                height: word.height,
+            }
         };
         Ok(words.into_iter().map(place).collect())
     }
@@ -119,23 +160,35 @@ impl Library {
     /// The path of a file that the desktop can be asked to open without running it.
     pub fn path_to_open(&self, file: i64) -> Result<PathBuf> {
         let path = self.path_of(file)?;
-        let real = path.canonicalize().map_err(|cause| Error::new("offline", format!("{} cannot be opened: {cause}.", path.display())))?;
+        let real = path
+            .canonicalize()
+            .map_err(|cause| Error::new("offline", format!("{} cannot be opened: {cause}.", path.display())))?;
         // Some desktops go by a file's content, so an executable must not be a script or program under another name.
         let runs = || {
             let mut start = [0; 2];
             let read = std::fs::File::open(&real).and_then(|mut file| std::io::Read::read(&mut file, &mut start));
-            real.metadata().is_ok_and(|metadata| platform::is_executable(&metadata)) && (read.is_err() || matches!(&start, b"#!" | b"\x7FE" | b"MZ" | b"[D"))
+            real.metadata().is_ok_and(|metadata| platform::is_executable(&metadata))
+                && (read.is_err() || matches!(&start, b"#!" | b"\x7FE" | b"MZ" | b"[D"))
         };
         let extension = real.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if !SAFE_TO_OPEN.split(' ').any(|safe| safe == extension) || runs() {
-            return Err(Error::new("unsafe-to-open", format!("Opening {} might run it. Show it in its folder, and open it from there.", path.display())));
+            return Err(Error::new(
+                "unsafe-to-open",
+                format!("Opening {} might run it. Show it in its folder, and open it from there.", path.display()),
+            ));
         }
         Ok(path)
     }
 
     async fn draw<T>(&self, work: impl AsyncFnOnce(&mut ReaderWorker) -> Result<T>) -> Result<T> {
         let limits = self.settings()?.limits;
-        work(self.page_reader.lock().await.get_or_insert_with(|| ReaderWorker::new(&self.host, Priority::Waited, limits))).await
+        work(
+            self.page_reader
+                .lock()
+                .await
+                .get_or_insert_with(|| ReaderWorker::new(&self.host, Priority::Waited, limits)),
+        )
+        .await
     }
 }
 
@@ -145,7 +198,10 @@ fn locate(text: &str, piece: &str) -> Option<Range<usize>> {
     let page = tokens(text);
     let letters: String = page.iter().map(|token| token.word.as_str()).collect();
     let wanted: String = tokens(piece).into_iter().map(|token| token.word).collect();
-    let (head, tail) = (&wanted[..wanted.floor_char_boundary(ANCHOR_LETTERS)], &wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(ANCHOR_LETTERS))..]);
+    let (head, tail) = (
+        &wanted[..wanted.floor_char_boundary(ANCHOR_LETTERS)],
+        &wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(ANCHOR_LETTERS))..],
+    );
     let start = letters.find(&wanted).or_else(|| letters.find(head))?;
     let end = match letters[start..].starts_with(&wanted) {
         true => start + wanted.len(),
@@ -168,7 +224,10 @@ mod tests {
     #[test]
     fn a_passage_is_found_on_its_page_across_hyphens_and_ligatures() {
         let page = "Keys.\nEither party may termi-\nnate by certiﬁed mail.\nPets.";
-        assert_eq!(&page[locate(page, "Either party may terminate by certified mail.").unwrap()], "Either party may termi-\nnate by certiﬁed mail");
+        assert_eq!(
+            &page[locate(page, "Either party may terminate by certified mail.").unwrap()],
+            "Either party may termi-\nnate by certiﬁed mail"
+        );
         assert_eq!(locate(page, "The rent is due monthly."), None);
     }
 }

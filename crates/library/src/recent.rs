@@ -14,7 +14,8 @@ fn list_file() -> PathBuf {
 
 /// Those that still exist, latest first.
 fn recent() -> Vec<PathBuf> {
-    let listed: Option<Vec<PathBuf>> = std::fs::read(list_file()).ok().and_then(|json| serde_json::from_slice(&json).ok());
+    let listed: Option<Vec<PathBuf>> =
+        std::fs::read(list_file()).ok().and_then(|json| serde_json::from_slice(&json).ok());
     listed.into_iter().flatten().filter(|path| path.exists()).collect()
 }
 
@@ -36,6 +37,9 @@ impl Library {
     pub fn libraries(current: &Path) -> Libraries {
         let mut others = recent();
         others.extend(Self::default_path().canonicalize().ok().filter(|default| !others.contains(default)));
-        Libraries { current: shown(current), recent: others.iter().filter(|path| *path != current).map(|path| shown(path)).collect() }
+        Libraries {
+            current: shown(current),
+            recent: others.iter().filter(|path| *path != current).map(|path| shown(path)).collect(),
+        }
     }
 }

@@ -9,7 +9,10 @@ pub const SETTINGS: &str = "settings";
 
 impl Library {
     pub fn settings(&self) -> Result<Settings> {
-        Ok(self.read(|library| Ok(library.setting(SETTINGS)?))?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+        Ok(self
+            .read(|library| Ok(library.setting(SETTINGS)?))?
+            .and_then(|json| serde_json::from_str(&json).ok())
+            .unwrap_or_default())
     }
 
     /// Files that ran into the old limits are tried again under the new ones.

@@ -14,7 +14,9 @@ const FORGETTING: &str = "forgetting";
 /// The absolute path without links, as far as it exists. The rest may be on a drive that is not there.
 pub fn resolve(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = |start: &Path| Some(start.canonicalize().ok()?.components().chain(absolute.strip_prefix(start).ok()?.components()).collect());
+    let real = |start: &Path| {
+        Some(start.canonicalize().ok()?.components().chain(absolute.strip_prefix(start).ok()?.components()).collect())
+    };
     absolute.ancestors().find_map(real).unwrap_or(absolute)
 }
 
@@ -23,7 +25,9 @@ fn source(library: &Snapshot, id: i64) -> Result<Source> {
 }
 
 fn existing(path: &Path) -> Result<(PathBuf, bool)> {
-    let real = path.canonicalize().map_err(|cause| Error::new("not-found", format!("{} cannot be added: {cause}. Check its name.", path.display())))?;
+    let real = path.canonicalize().map_err(|cause| {
+        Error::new("not-found", format!("{} cannot be added: {cause}. Check its name.", path.display()))
+    })?;
     let is_folder = real.is_dir();
     Ok((real, is_folder))
 }
@@ -33,7 +37,9 @@ impl Library {
     /// indexes them.
     pub fn add_sources(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let sources = paths.iter().map(|path| existing(path)).collect::<Result<Vec<(PathBuf, bool)>>>()?;
-        self.write(|library| Ok(sources.iter().try_for_each(|(path, is_folder)| library.add_source(path, *is_folder).map(drop))?))?;
+        self.write(|library| {
+            Ok(sources.iter().try_for_each(|(path, is_folder)| library.add_source(path, *is_folder).map(drop))?)
+        })?;
         let paths: Vec<PathBuf> = sources.into_iter().map(|(path, _)| path).collect();
         self.signals.request_scan(paths.clone());
         Ok(paths)
@@ -42,13 +48,22 @@ impl Library {
     /// The id of the source at `path`.
     pub fn source_at(&self, path: &Path) -> Result<i64> {
         let path = resolve(path);
-        self.read(|library| match (library.sources()?.into_iter().find(|source| source.path == path), library.source_around(&path)?) {
-            (Some(source), _) => Ok(source.id.0),
-            (None, Some(outer)) => Err(Error::new(
-                "not-found",
-                format!("{} is not a source of its own, but part of {}. Leave it out with `kindred exclude`.", path.display(), outer.path.display()),
-            )),
-            (None, None) => Err(Error::new("not-found", format!("{} is not a source of this library. `kindred status` lists them.", path.display()))),
+        self.read(|library| {
+            match (library.sources()?.into_iter().find(|source| source.path == path), library.source_around(&path)?) {
+                (Some(source), _) => Ok(source.id.0),
+                (None, Some(outer)) => Err(Error::new(
+                    "not-found",
+                    format!(
+                        "{} is not a source of its own, but part of {}. Leave it out with `kindred exclude`.",
+                        path.display(),
+                        outer.path.display()
+                    ),
+                )),
+                (None, None) => Err(Error::new(
+                    "not-found",
+                    format!("{} is not a source of this library. `kindred status` lists them.", path.display()),
+                )),
+            }
         })
     }
 
@@ -57,7 +72,8 @@ impl Library {
     pub fn remove_sources(&self, ids: &[i64]) -> Result<u64> {
         let removed = self.write(|library| {
             let sources = ids.iter().map(|&id| source(library, id)).collect::<Result<Vec<Source>>>()?;
-            let files = sources.iter().map(|source| library.remove_source(source)).sum::<kindred_store::Result<u64>>()?;
+            let files =
+                sources.iter().map(|source| library.remove_source(source)).sum::<kindred_store::Result<u64>>()?;
             for source in &sources {
                 if let Some(mut outer) = library.source_around(&source.path)? {
                     outer.exclusions.push(pattern_for(&outer.path, &source.path));
@@ -90,7 +106,10 @@ impl Library {
                 return Err(Error::new("usage", "A folder can only be pointed to a folder, and a file to a file."));
             }
             if all.iter().any(|other| other.path == to && other.id != moved.id) {
-                return Err(Error::new("usage", format!("{} is already a source. Remove the old one instead.", to.display())));
+                return Err(Error::new(
+                    "usage",
+                    format!("{} is already a source. Remove the old one instead.", to.display()),
+                ));
             }
             // Sources inside it have moved with it.
             for inner in &all {
@@ -106,7 +125,12 @@ impl Library {
 
     /// Replaces a source's exclusions, which are patterns as in `.gitignore`.
     pub fn set_exclusions(&self, id: i64, patterns: &[String]) -> Result<()> {
-        let patterns: Vec<String> = patterns.iter().flat_map(|pattern| pattern.lines()).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect();
+        let patterns: Vec<String> = patterns
+            .iter()
+            .flat_map(|pattern| pattern.lines())
+            .filter(|line| !line.trim().is_empty())
+            .map(str::to_owned)
+            .collect();
         let path = self.write(|library| {
             let source = source(library, id)?;
             parse_exclusions(&source.path, &patterns)?;

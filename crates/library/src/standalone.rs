@@ -38,7 +38,9 @@ pub struct Reranker {
 impl Embedder {
     pub async fn embed(&mut self, texts: Vec<String>, purpose: Option<Purpose>) -> Result<Vec<TextVectors>> {
         let profile = &self.runner.model.profile;
-        let prefix = purpose.map_or("", |purpose| if purpose == Purpose::Query { &profile.query_prefix } else { &profile.document_prefix });
+        let prefix = purpose.map_or("", |purpose| {
+            if purpose == Purpose::Query { &profile.query_prefix } else { &profile.document_prefix }
+        });
         let texts = texts.into_iter().map(|text| [prefix, &text].concat()).collect();
         self.runner.embed(texts, Overflow::Truncate).await
     }
@@ -92,12 +94,19 @@ impl Host {
                     (member, heading) = (document.member, None);
                 }
                 Ok(Some(Event::Part(part))) => {
-                    heading = if part.kind == kindred_extract::Kind::Heading { Some(part.text.clone()) } else { heading };
+                    heading =
+                        if part.kind == kindred_extract::Kind::Heading { Some(part.text.clone()) } else { heading };
                     let kindred_extract::Place { page, page_label, section, line } = part.place;
-                    parts.push(TextPart { text: part.text, member: member.clone(), place: Place { page, page_label, section, heading: heading.clone(), line } });
+                    parts.push(TextPart {
+                        text: part.text,
+                        member: member.clone(),
+                        place: Place { page, page_label, section, heading: heading.clone(), line },
+                    });
                 }
                 Ok(Some(Event::Problem(problem))) => problems.push((member.clone(), problem)),
-                Err(ReadFault::Refused(problem) | ReadFault::Died(problem)) => break problems.insert(0, (None, problem)),
+                Err(ReadFault::Refused(problem) | ReadFault::Died(problem)) => {
+                    break problems.insert(0, (None, problem));
+                }
                 Err(ReadFault::Broken(error)) => return Err(error),
             }
         }
@@ -111,6 +120,10 @@ impl Host {
             code: problem.code.as_str().to_owned(),
             message: problem.message,
         };
-        Ok(FileText { title: title.unwrap_or_else(|| name_of(path)), parts, problems: problems.into_iter().map(listed).collect() })
+        Ok(FileText {
+            title: title.unwrap_or_else(|| name_of(path)),
+            parts,
+            problems: problems.into_iter().map(listed).collect(),
+        })
     }
 }

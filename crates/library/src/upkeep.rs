@@ -29,7 +29,9 @@ impl Library {
             Err(error) if error.code != "damaged-library" => return Err(error),
             _ => {}
         }
-        let with_suffix = |path: &Path, suffix: &str| PathBuf::from([path.as_os_str(), suffix.as_ref()].join("".as_ref() as &std::ffi::OsStr));
+        let with_suffix = |path: &Path, suffix: &str| {
+            PathBuf::from([path.as_os_str(), suffix.as_ref()].join("".as_ref() as &std::ffi::OsStr))
+        };
         let names = (1..).map(|number: u32| with_suffix(path, &format!(".damaged-{number}")));
         let kept = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
         for suffix in ["-wal", "-shm", ""] {
@@ -53,7 +55,11 @@ impl Library {
         let library_bytes = std::fs::metadata(self.path()).map_or(0, |file| file.len());
         let gpus = match abilities.gpus {
             Ok(gpus) if gpus.is_empty() => "none".to_owned(),
-            Ok(gpus) => gpus.iter().map(|gpu| format!("{} ({} MiB free)", gpu.name, gpu.free_bytes >> 20)).collect::<Vec<String>>().join(", "),
+            Ok(gpus) => gpus
+                .iter()
+                .map(|gpu| format!("{} ({} MiB free)", gpu.name, gpu.free_bytes >> 20))
+                .collect::<Vec<String>>()
+                .join(", "),
             Err(cause) => cause.to_string(),
         };
         let (version, counts, model) = (env!("CARGO_PKG_VERSION"), overview.counts, overview.model);
@@ -62,12 +68,34 @@ impl Library {
             format!("Kindred {version} on {} {}, {cores} cores", std::env::consts::OS, std::env::consts::ARCH),
             format!("Build: {}", abilities.build),
             format!("GPUs: {gpus}"),
-            format!("Model: {} ({}), last run on {}", model.name, if model.ready { "here" } else { "missing" }, model.device),
+            format!(
+                "Model: {} ({}), last run on {}",
+                model.name,
+                if model.ready { "here" } else { "missing" },
+                model.device
+            ),
             format!("PDFium: {}", if abilities.pdfium { "found" } else { "missing" }),
-            format!("Tesseract: {}", ocr_languages.as_ref().map_or("missing".to_owned(), |languages| languages.join(", "))),
-            format!("Library: format {}, {library_bytes} bytes, {} sources", kindred_store::FORMAT, overview.sources.len()),
-            format!("Documents: {}, passages: {}, pending: {}, unread: {}, problems: {}", counts.documents, counts.passages, counts.pending, counts.unread, counts.problems),
+            format!(
+                "Tesseract: {}",
+                ocr_languages.as_ref().map_or("missing".to_owned(), |languages| languages.join(", "))
+            ),
+            format!(
+                "Library: format {}, {library_bytes} bytes, {} sources",
+                kindred_store::FORMAT,
+                overview.sources.len()
+            ),
+            format!(
+                "Documents: {}, passages: {}, pending: {}, unread: {}, problems: {}",
+                counts.documents, counts.passages, counts.pending, counts.unread, counts.problems
+            ),
         ];
-        Ok(About { version: version.to_owned(), library: overview.library, library_bytes, models_folder: shown(&self.host.models.0), ocr_languages, diagnostics: lines.join("\n") })
+        Ok(About {
+            version: version.to_owned(),
+            library: overview.library,
+            library_bytes,
+            models_folder: shown(&self.host.models.0),
+            ocr_languages,
+            diagnostics: lines.join("\n"),
+        })
     }
 }

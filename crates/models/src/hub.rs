@@ -65,7 +65,8 @@ impl Hub {
             rfilename: String,
         }
         let url = format!("{}/api/models/{repository}/revision/main", self.endpoint);
-        let listing: Listing = self.retry(repository, || self.signed(self.agent.get(&url)).call()?.body_mut().read_json())?;
+        let listing: Listing =
+            self.retry(repository, || self.signed(self.agent.get(&url)).call()?.body_mut().read_json())?;
         let files = listing.siblings.into_iter().map(|sibling| sibling.rfilename).collect();
         Ok((Revision { repository: repository.to_owned(), commit: listing.sha }, files))
     }
@@ -73,7 +74,8 @@ impl Hub {
     /// A small file's content, or `None` if the repository has no such file.
     pub(crate) fn read(&self, revision: &Revision, file: &str) -> Result<Option<Vec<u8>>, Error> {
         let get = || self.signed(self.agent.get(self.url(revision, file))).call();
-        match self.retry(&revision.repository, || get()?.body_mut().with_config().limit(SMALL_FILE_BYTES).read_to_vec()) {
+        match self.retry(&revision.repository, || get()?.body_mut().with_config().limit(SMALL_FILE_BYTES).read_to_vec())
+        {
             Err(Error::NotFound(_)) => Ok(None),
             other => other.map(Some),
         }
@@ -91,11 +93,14 @@ impl Hub {
         let (name, url) = (format!("{}/{file}", revision.repository), self.url(revision, file));
         // The hub's own answer has the hash and size. The storage that it redirects to has an ETag of another kind.
         let head = self.retry(&name, || self.signed(self.agent.head(&url)).config().max_redirects(0).build().call())?;
-        let own = |linked: &str, plain: &str| header(&head, linked).or(header(&head, plain).filter(|_| head.status().is_success()));
+        let own = |linked: &str, plain: &str| {
+            header(&head, linked).or(header(&head, plain).filter(|_| head.status().is_success()))
+        };
         let reported = own("x-linked-etag", "etag").map(|etag| etag.trim_matches('"')).filter(|etag| etag.len() == 64);
         let total = own("x-linked-size", "content-length").and_then(|size| size.parse().ok());
 
-        let mut out = OpenOptions::new().create(true).truncate(false).write(true).open(part).map_err(Error::io(part))?;
+        let mut out =
+            OpenOptions::new().create(true).truncate(false).write(true).open(part).map_err(Error::io(part))?;
         let mut failures = 0;
         loop {
             let before = out.metadata().map_err(Error::io(part))?.len();

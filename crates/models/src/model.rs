@@ -89,7 +89,9 @@ impl Model {
     /// Refuses a model that cannot embed. `pooling` is the user's choice, if they made one.
     pub fn into_embedder(mut self, pooling: Option<Pooling>) -> Result<Self, Error> {
         self.profile.pooling = match (self.profile.pooling, pooling) {
-            (Pooling::Rank, _) => return Err(self.unusable("it is a reranker, not an embedding model. Use `kindred rerank`")),
+            (Pooling::Rank, _) => {
+                return Err(self.unusable("it is a reranker, not an embedding model. Use `kindred rerank`"));
+            }
             (Pooling::None, None) => {
                 return Err(self.unusable(
                     "it names no pooling, so it is probably a chat model. Choose an embedding model, or, if this is \

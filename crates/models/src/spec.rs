@@ -9,7 +9,10 @@ use crate::{Entry, Error, catalogue};
 pub enum Spec {
     Catalogue(&'static Entry),
     /// A Hugging Face repository, or one GGUF in it.
-    Hub { repository: String, file: Option<String> },
+    Hub {
+        repository: String,
+        file: Option<String>,
+    },
     File(PathBuf),
     /// A folder of safetensors.
     Folder(PathBuf),
@@ -19,7 +22,8 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let name = text.trim().trim_start_matches("https://huggingface.co/").trim_start_matches("hf.co/");
         let name = name.split('?').next().unwrap_or(name).trim_end_matches('/');
-        let listed = |entry: &&Entry| entry.name.eq_ignore_ascii_case(name) || entry.repository.eq_ignore_ascii_case(name);
+        let listed =
+            |entry: &&Entry| entry.name.eq_ignore_ascii_case(name) || entry.repository.eq_ignore_ascii_case(name);
         if let Some(entry) = catalogue().iter().find(listed) {
             return Ok(Self::Catalogue(entry));
         }

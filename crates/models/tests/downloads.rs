@@ -29,7 +29,11 @@ struct Scene {
 
 fn scene(answer: Answer) -> Scene {
     let server = Server::http("127.0.0.1:0").unwrap();
-    let scene = Scene { url: format!("http://{}", server.server_addr()), folder: tempfile::tempdir().unwrap(), offsets: Arc::default() };
+    let scene = Scene {
+        url: format!("http://{}", server.server_addr()),
+        folder: tempfile::tempdir().unwrap(),
+        offsets: Arc::default(),
+    };
     let offsets = scene.offsets.clone();
     std::thread::spawn(move || {
         for request in server.incoming_requests() {
@@ -39,13 +43,21 @@ fn scene(answer: Answer) -> Scene {
                 ),
                 (Method::Head, "/ada/tiny/resolve/c0ffee/tiny-Q8_0.gguf") => {
                     let hash: String = Sha256::digest(file()).iter().map(|byte| format!("{byte:02x}")).collect();
-                    let headers = [("X-Linked-ETag", format!("\"{hash}\"")), ("X-Linked-Size", SIZE.to_string()), ("Location", "/storage".into())];
+                    let headers = [
+                        ("X-Linked-ETag", format!("\"{hash}\"")),
+                        ("X-Linked-Size", SIZE.to_string()),
+                        ("Location", "/storage".into()),
+                    ];
                     let redirect = Response::from_data([]).with_status_code(302);
-                    headers.iter().fold(redirect, |all, (name, value)| all.with_header(Header::from_bytes(*name, &**value).unwrap()))
+                    headers.iter().fold(redirect, |all, (name, value)| {
+                        all.with_header(Header::from_bytes(*name, &**value).unwrap())
+                    })
                 }
                 (Method::Get, "/ada/tiny/resolve/c0ffee/tiny-Q8_0.gguf") => {
                     let mut offsets = offsets.lock().unwrap();
-                    offsets.push(header(&request, "Range").unwrap().trim_matches(|c: char| !c.is_numeric()).parse().unwrap());
+                    offsets.push(
+                        header(&request, "Range").unwrap().trim_matches(|c: char| !c.is_numeric()).parse().unwrap(),
+                    );
                     let (status, body) = answer(&offsets, header(&request, "Authorization"));
                     Response::from_data(body).with_status_code(status)
                 }
@@ -67,7 +79,11 @@ impl Scene {
             assert_eq!(total, Some(SIZE as u64));
             if done >= stop_at { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        Folder(self.folder.path().into()).fetch(&Spec::parse(name).unwrap(), &Hub::new(&self.url, token.map(Into::into)), &mut progress)
+        Folder(self.folder.path().into()).fetch(
+            &Spec::parse(name).unwrap(),
+            &Hub::new(&self.url, token.map(Into::into)),
+            &mut progress,
+        )
     }
 
     fn fetch(&self) -> Result<PathBuf, Error> {
@@ -121,7 +137,11 @@ fn a_missing_repository_or_file_is_named() {
 
 #[test]
 fn a_private_repository_asks_for_the_token_and_takes_it() {
-    let hub = scene(|offsets, token| if token.as_deref() == Some("Bearer secret") { (206, the_rest(offsets)) } else { (401, vec![]) });
+    let hub = scene(
+        |offsets, token| {
+            if token.as_deref() == Some("Bearer secret") { (206, the_rest(offsets)) } else { (401, vec![]) }
+        },
+    );
     assert!(hub.fetch().unwrap_err().to_string().contains("HF_TOKEN"));
     assert!(hub.fetch_as("ada/tiny", Some("secret"), u64::MAX).unwrap().exists());
 }

@@ -57,7 +57,9 @@ impl Snapshot<'_> {
     }
 
     pub fn content(&self, id: ContentId) -> Result<Option<Content>> {
-        self.row("SELECT reader, unlocked FROM contents WHERE id = ?", [id], |row| Ok(Content { id, reader: row.get(0)?, unlocked: row.get(1)? }))
+        self.row("SELECT reader, unlocked FROM contents WHERE id = ?", [id], |row| {
+            Ok(Content { id, reader: row.get(0)?, unlocked: row.get(1)? })
+        })
     }
 
     pub fn document(&self, id: DocumentId) -> Result<Option<Document>> {
@@ -100,7 +102,8 @@ impl Snapshot<'_> {
 impl Change<'_> {
     pub fn begin_content(&self, reading: &Reading) -> Result<ContentId> {
         let sql = "INSERT INTO contents (hash, reader, version, ocr, unlocked) VALUES (?, ?, ?, ?, ?)";
-        self.insert(sql, (reading.hash, &reading.reader, reading.version, &reading.ocr, reading.unlocked)).map(ContentId)
+        self.insert(sql, (reading.hash, &reading.reader, reading.version, &reading.ocr, reading.unlocked))
+            .map(ContentId)
     }
 
     /// Its passages and length follow from the passages that are added.
@@ -137,8 +140,12 @@ impl Change<'_> {
 
     pub(crate) fn delete_contents(&self, condition: &str) -> Result<()> {
         self.flush_terms()?;
-        for content in self.values::<ContentId>(&format!("SELECT id FROM contents WHERE files = 0 AND ({condition})"), [])? {
-            for document in self.values::<DocumentId>("DELETE FROM documents WHERE content_id = ? RETURNING id", [content])? {
+        for content in
+            self.values::<ContentId>(&format!("SELECT id FROM contents WHERE files = 0 AND ({condition})"), [])?
+        {
+            for document in
+                self.values::<DocumentId>("DELETE FROM documents WHERE content_id = ? RETURNING id", [content])?
+            {
                 let range = document.passages();
                 let sql = "DELETE FROM passages WHERE id BETWEEN ? AND ? RETURNING id, text_id";
                 for (passage, text) in self.rows(sql, range, |row| <(i64, TextId)>::try_from(row))? {

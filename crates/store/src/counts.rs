@@ -23,7 +23,8 @@ pub struct Language {
 
 impl Snapshot<'_> {
     pub fn counts(&self) -> Result<Counts> {
-        let by_source = "SELECT source_id, count(*) FROM files JOIN documents USING (content_id) WHERE passages > 0 GROUP BY 1";
+        let by_source =
+            "SELECT source_id, count(*) FROM files JOIN documents USING (content_id) WHERE passages > 0 GROUP BY 1";
         let passages = "SELECT (SELECT total(passages) FROM languages) - (
                             SELECT total(d.passages) FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0)";
         Ok(Counts {
@@ -39,9 +40,13 @@ impl Snapshot<'_> {
 
     /// The languages of the documents, the one with most passages first.
     pub fn languages(&self) -> Result<Vec<Language>> {
-        self.rows("SELECT language, documents, passages, length FROM languages WHERE documents > 0 ORDER BY passages DESC", [], |row| {
-            let (code, documents, passages, length) = row.try_into()?;
-            Ok(Language { code, documents, passages, length })
-        })
+        self.rows(
+            "SELECT language, documents, passages, length FROM languages WHERE documents > 0 ORDER BY passages DESC",
+            [],
+            |row| {
+                let (code, documents, passages, length) = row.try_into()?;
+                Ok(Language { code, documents, passages, length })
+            },
+        )
     }
 }

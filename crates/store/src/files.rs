@@ -55,7 +55,9 @@ pub enum Seen {
     ToRead(Stamp),
     /// It keeps its content and its stamp.
     OutOfReach(Cause),
-    LeftOut { rule: String },
+    LeftOut {
+        rule: String,
+    },
 }
 
 pub(crate) const COLUMNS: &str =
@@ -101,7 +103,11 @@ impl Snapshot<'_> {
 
     /// The next files to read, small ones first.
     pub fn queued_files(&self, queue: Queue, limit: u32) -> Result<Vec<File>> {
-        self.rows(&format!("SELECT {COLUMNS} FROM files f WHERE queue = ? ORDER BY size LIMIT ?"), (queue as i64, limit), file)
+        self.rows(
+            &format!("SELECT {COLUMNS} FROM files f WHERE queue = ? ORDER BY size LIMIT ?"),
+            (queue as i64, limit),
+            file,
+        )
     }
 
     pub fn queued_count(&self) -> Result<u64> {
@@ -117,7 +123,9 @@ impl Snapshot<'_> {
     pub fn left_out(&self, examples: u32) -> Result<Vec<(String, u64, Vec<PathBuf>)>> {
         let sql = "SELECT rule, count(*) FROM files WHERE rule IS NOT NULL GROUP BY rule ORDER BY 2 DESC";
         let with_paths = |(rule, count): (String, i64)| {
-            let paths = self.rows("SELECT path FROM files WHERE rule = ? LIMIT ?", (&rule, examples), |row| paths::column(row, 0))?;
+            let paths = self.rows("SELECT path FROM files WHERE rule = ? LIMIT ?", (&rule, examples), |row| {
+                paths::column(row, 0)
+            })?;
             Ok((rule, count as u64, paths))
         };
         self.rows(sql, [], |row| row.try_into())?.into_iter().map(with_paths).collect()
@@ -166,7 +174,14 @@ impl Change<'_> {
         self.execute(
             "UPDATE files SET queue = NULL, content_id = ?, problem_code = ?, problem_message = ?
              WHERE id = ? AND size = ? AND modified = ? AND rule IS NULL",
-            (content, problem.map(|cause| &cause.code), problem.map(|cause| &cause.message), file.id, file.stamp.size, file.stamp.modified),
+            (
+                content,
+                problem.map(|cause| &cause.code),
+                problem.map(|cause| &cause.message),
+                file.id,
+                file.stamp.size,
+                file.stamp.modified,
+            ),
         )
         .map(drop)
     }

@@ -51,10 +51,16 @@ impl ModelId {
 
 impl Snapshot<'_> {
     pub fn model(&self, role: Role) -> Result<Option<Model>> {
-        let sql = "SELECT id, spec, hash, profile, dimensions, size, modified, vectors, removed FROM models WHERE role = ?";
+        let sql =
+            "SELECT id, spec, hash, profile, dimensions, size, modified, vectors, removed FROM models WHERE role = ?";
         self.row(sql, [role.name()], |row| {
             let (id, spec, hash, profile, dimensions, size, modified, vectors, removed) = row.try_into()?;
-            Ok(Model { id, file: NewModel { spec, hash, profile, dimensions, stamp: Stamp { size, modified } }, vectors, removed })
+            Ok(Model {
+                id,
+                file: NewModel { spec, hash, profile, dimensions, stamp: Stamp { size, modified } },
+                vectors,
+                removed,
+            })
         })
     }
 
@@ -70,15 +76,28 @@ impl Change<'_> {
         self.remove_model(role)?;
         let id = ModelId(self.insert(
             "INSERT INTO models (role, spec, hash, profile, dimensions, size, modified) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (role.name(), &model.spec, model.hash, &model.profile, model.dimensions, model.stamp.size, model.stamp.modified),
+            (
+                role.name(),
+                &model.spec,
+                model.hash,
+                &model.profile,
+                model.dimensions,
+                model.stamp.size,
+                model.stamp.modified,
+            ),
         )?);
         self.create_vector_table(id, model.dimensions)?;
-        self.execute("INSERT INTO pending SELECT id, ?, priority, NULL FROM texts WHERE priority IS NOT NULL", [id]).map(drop)
+        self.execute("INSERT INTO pending SELECT id, ?, priority, NULL FROM texts WHERE priority IS NOT NULL", [id])
+            .map(drop)
     }
 
     /// Records where the same file is now.
     pub fn relocate_model(&self, id: ModelId, spec: &str, stamp: Stamp) -> Result<()> {
-        self.execute("UPDATE models SET spec = ?, size = ?, modified = ? WHERE id = ?", (spec, stamp.size, stamp.modified, id)).map(drop)
+        self.execute(
+            "UPDATE models SET spec = ?, size = ?, modified = ? WHERE id = ?",
+            (spec, stamp.size, stamp.modified, id),
+        )
+        .map(drop)
     }
 
     /// Removes a model with its vectors.
@@ -104,6 +123,8 @@ impl Change<'_> {
     /// Vectors have length 1, so the Euclidean distance, which sqlite-vec computes fastest, ranks as the cosine does.
     pub(crate) fn create_vector_table(&self, id: ModelId, dimensions: u32) -> Result<()> {
         let table = id.table();
-        Ok(self.connection.execute_batch(&format!("CREATE VIRTUAL TABLE {table} USING vec0(vector float[{dimensions}], chunk_size={CHUNK_VECTORS})"))?)
+        Ok(self.connection.execute_batch(&format!(
+            "CREATE VIRTUAL TABLE {table} USING vec0(vector float[{dimensions}], chunk_size={CHUNK_VECTORS})"
+        ))?)
     }
 }

@@ -55,7 +55,10 @@ impl Store {
     }
 
     /// Runs `look` on one state of the library, whatever is written meanwhile.
-    pub fn read<T, E: From<Error>>(&self, look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>) -> std::result::Result<T, E> {
+    pub fn read<T, E: From<Error>>(
+        &self,
+        look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let mut connection = idle.map_or_else(|| connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
         let result = look(&Snapshot::new(&*connection.transaction().map_err(Error::from)?));
@@ -64,7 +67,10 @@ impl Store {
     }
 
     /// Runs `edit`, and commits what it did if it succeeds.
-    pub fn write<T, E: From<Error>>(&self, edit: impl FnOnce(&Change) -> std::result::Result<T, E>) -> std::result::Result<T, E> {
+    pub fn write<T, E: From<Error>>(
+        &self,
+        edit: impl FnOnce(&Change) -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
         let mut connection = self.writer();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
         let change = Change::new(&transaction);
@@ -102,7 +108,9 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     SQLITE_VEC.call_once(|| {
         // SAFETY: the crate declares its entry point without arguments, but it is an ordinary SQLite extension's.
         unsafe {
-            let entry = std::mem::transmute::<*const (), rusqlite::auto_extension::RawAutoExtension>(sqlite_vec::sqlite3_vec_init as *const ());
+            let entry = std::mem::transmute::<*const (), rusqlite::auto_extension::RawAutoExtension>(
+                sqlite_vec::sqlite3_vec_init as *const (),
+            );
             rusqlite::auto_extension::register_auto_extension(entry).expect("SQLite takes an extension");
         }
     });

@@ -17,7 +17,10 @@ pub enum Kind {
 impl FromSql for Kind {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         let number = value.as_i64()?;
-        [Self::Prose, Self::Preformatted, Self::Aside].into_iter().find(|&kind| kind as i64 == number).ok_or(FromSqlError::OutOfRange(number))
+        [Self::Prose, Self::Preformatted, Self::Aside]
+            .into_iter()
+            .find(|&kind| kind as i64 == number)
+            .ok_or(FromSqlError::OutOfRange(number))
     }
 }
 
@@ -110,7 +113,19 @@ impl Change<'_> {
             let Passage { kind, heading_bytes, continues, page, page_label, section, heading, line, .. } = new.passage;
             self.execute(
                 "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (id, text, kind as i64, new.terms.length, heading_bytes, continues, page, page_label, section, heading, line),
+                (
+                    id,
+                    text,
+                    kind as i64,
+                    new.terms.length,
+                    heading_bytes,
+                    continues,
+                    page,
+                    page_label,
+                    section,
+                    heading,
+                    line,
+                ),
             )?;
             self.index_passage(id, new.terms);
         }

@@ -51,10 +51,13 @@ impl Filter {
                     "instr(lower(CAST(f.path AS TEXT)), lower(?))"
                 }
             };
-            conditions.push(format!("({})", self.within.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
+            conditions
+                .push(format!("({})", self.within.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
         }
         if !self.types.is_empty() {
-            conditions.push(format!("({TYPE} IN (SELECT value FROM json_each(?)) OR f.file_type IN (SELECT value FROM json_each(?)))"));
+            conditions.push(format!(
+                "({TYPE} IN (SELECT value FROM json_each(?)) OR f.file_type IN (SELECT value FROM json_each(?)))"
+            ));
             values.extend(vec![Value::Text(json_list(self.types.iter().cloned())); 2]);
         }
         for (comparison, bound) in [(">=", self.from), ("<", self.until)] {
@@ -78,7 +81,9 @@ impl Snapshot<'_> {
     /// The documents with text that pass the filter. One in several files comes once for each.
     pub fn documents_in(&self, filter: &Filter) -> Result<Vec<DocumentId>> {
         let (condition, values) = filter.condition();
-        let sql = format!("SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}");
+        let sql = format!(
+            "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}"
+        );
         self.values(&sql, params_from_iter(values))
     }
 
@@ -101,7 +106,13 @@ impl Snapshot<'_> {
              WHERE d.id = ? ORDER BY ({condition}) DESC, s.offline, f.path"
         );
         self.rows(&sql, params_from_iter([Value::Integer(document.0)].into_iter().chain(values)), |row| {
-            Ok(Location { file: row.get(0)?, path: paths::column(row, 1)?, file_type: row.get(2)?, date: row.get(3)?, offline: row.get(4)? })
+            Ok(Location {
+                file: row.get(0)?,
+                path: paths::column(row, 1)?,
+                file_type: row.get(2)?,
+                date: row.get(3)?,
+                offline: row.get(4)?,
+            })
         })
     }
 

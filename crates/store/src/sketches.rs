@@ -34,7 +34,14 @@ fn sketch(vector: &[f32], centre: &[f32]) -> Vec<u64> {
 
 impl Snapshot<'_> {
     /// The `count` texts nearest to `query`, with their cosines. Exact in a small library, and nearly so in a large one.
-    pub fn nearest(&self, sketches: &mut Sketches, model: &Model, query: &[f32], count: usize, among: Option<&[TextId]>) -> Result<Vec<(TextId, f32)>> {
+    pub fn nearest(
+        &self,
+        sketches: &mut Sketches,
+        model: &Model,
+        query: &[f32],
+        count: usize,
+        among: Option<&[TextId]>,
+    ) -> Result<Vec<(TextId, f32)>> {
         let Some(centre) = self.centre(model.id)? else {
             return self.nearest_exactly(model, query, count, among);
         };
@@ -56,7 +63,9 @@ impl Snapshot<'_> {
         if sketches.model != Some(model.id) || stale {
             *sketches = Sketches { model: Some(model.id), removed_at_start: model.removed, ..Sketches::default() };
         }
-        let mut statement = self.connection.prepare_cached("SELECT id, text_id, bits FROM sketches WHERE id > ? AND model_id = ? ORDER BY id")?;
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT id, text_id, bits FROM sketches WHERE id > ? AND model_id = ? ORDER BY id")?;
         let mut rows = statement.query((sketches.last_row, model.id))?;
         while let Some(row) = rows.next()? {
             let bits = row.get_ref(2)?.as_blob().map_err(rusqlite::Error::from)?;
@@ -75,11 +84,15 @@ impl Sketches {
         if let Some(among) = among {
             let mut allowed = vec![false; among.iter().map(|text| text.0 as usize + 1).max().unwrap_or(0)];
             among.iter().for_each(|text| allowed[text.0 as usize] = true);
-            let barred = distances.iter_mut().zip(&self.texts).filter(|(_, text)| allowed.get(text.0 as usize) != Some(&true));
+            let barred =
+                distances.iter_mut().zip(&self.texts).filter(|(_, text)| allowed.get(text.0 as usize) != Some(&true));
             barred.for_each(|(distance, _)| *distance = u16::MAX);
         }
         let mut tally = vec![0; query.len() * 64 + 1];
-        distances.iter().filter(|&&distance| distance != u16::MAX).for_each(|&distance| tally[usize::from(distance)] += 1);
+        distances
+            .iter()
+            .filter(|&&distance| distance != u16::MAX)
+            .for_each(|&distance| tally[usize::from(distance)] += 1);
         let mut taken = 0;
         let enough = |sketches: &usize| {
             taken += sketches;
@@ -92,9 +105,12 @@ impl Sketches {
     /// The texts of the `count` of these sketches whose set bits cover most of the query.
     fn by_floats(&self, query: &[f32], places: Vec<usize>, count: usize) -> Vec<TextId> {
         let table = |values: &[f32]| -> [f32; 256] {
-            std::array::from_fn(|byte| values.iter().enumerate().filter(|(bit, _)| byte >> bit & 1 == 1).map(|(_, value)| value).sum())
+            std::array::from_fn(|byte| {
+                values.iter().enumerate().filter(|(bit, _)| byte >> bit & 1 == 1).map(|(_, value)| value).sum()
+            })
         };
-        let (tables, words): (Vec<[f32; 256]>, usize) = (query.chunks(8).map(table).collect(), query.len().div_ceil(64));
+        let (tables, words): (Vec<[f32; 256]>, usize) =
+            (query.chunks(8).map(table).collect(), query.len().div_ceil(64));
         let score = |place: usize| {
             let bytes = self.bits[place * words..][..words].iter().flat_map(|word| word.to_le_bytes());
             (bytes.zip(&tables).map(|(byte, table)| table[usize::from(byte)]).sum::<f32>(), self.texts[place])
@@ -147,7 +163,9 @@ impl Change<'_> {
             centre.iter_mut().zip(vector).for_each(|(mean, value)| *mean += value / texts.len() as f32);
         }
         self.execute("UPDATE models SET centre = ? WHERE id = ?", (to_blob(&centre), model))?;
-        texts.into_iter().try_for_each(|text| self.add_sketch(model, text, &self.vector(model, text)?.unwrap_or_default(), &centre))
+        texts
+            .into_iter()
+            .try_for_each(|text| self.add_sketch(model, text, &self.vector(model, text)?.unwrap_or_default(), &centre))
     }
 
     fn add_sketch(&self, model: ModelId, text: TextId, vector: &[f32], centre: &[f32]) -> Result<()> {

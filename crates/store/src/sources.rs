@@ -39,7 +39,9 @@ impl Change<'_> {
         if let Some(id) = self.value("SELECT id FROM sources WHERE path = ?", [paths::bytes(path)])? {
             return Ok(id);
         }
-        let id = SourceId(self.insert("INSERT INTO sources (path, is_folder) VALUES (?, ?)", (paths::bytes(path), is_folder))?);
+        let id = SourceId(
+            self.insert("INSERT INTO sources (path, is_folder) VALUES (?, ?)", (paths::bytes(path), is_folder))?,
+        );
         if let Some(outer) = self.source_around(path)? {
             let (low, high) = paths::below(path);
             self.execute(

@@ -43,7 +43,10 @@ impl Snapshot<'_> {
 
     /// The passages, in order, that hold these words in a row. With `prefix`, the last word need only start so.
     pub fn passages_with(&self, words: &[String], prefix: bool) -> Result<Vec<PassageId>> {
-        self.values("SELECT rowid FROM passage_terms WHERE passage_terms MATCH ? ORDER BY rowid", [phrase(words, prefix)])
+        self.values(
+            "SELECT rowid FROM passage_terms WHERE passage_terms MATCH ? ORDER BY rowid",
+            [phrase(words, prefix)],
+        )
     }
 
     /// The documents of the files whose names hold these words in a row.
@@ -96,7 +99,10 @@ impl Change<'_> {
         let WaitingTerms { mut passages, names } = self.waiting_terms.take();
         passages.sort_by_key(|(id, _)| *id);
         for (id, terms) in passages {
-            self.execute("INSERT INTO passage_terms (rowid, words, keys) VALUES (?, ?, ?)", (id, terms.words, terms.keys))?;
+            self.execute(
+                "INSERT INTO passage_terms (rowid, words, keys) VALUES (?, ?, ?)",
+                (id, terms.words, terms.keys),
+            )?;
         }
         for (id, words) in names {
             self.execute("INSERT OR REPLACE INTO name_terms (rowid, words) VALUES (?, ?)", (id, words))?;

@@ -10,15 +10,24 @@ use crate::{Change, Error, Quote, Result, Search, Snapshot, Source, Store};
 /// Queries that count the rows on which two parts of the library disagree.
 const AGREEMENTS: [(&str, &str); 9] = [
     ("rows point to a row that is gone", "SELECT count(*) FROM pragma_foreign_key_check"),
-    ("passages are missing from the word index", "SELECT count(*) FROM (SELECT id FROM passages EXCEPT SELECT rowid FROM passage_terms)"),
-    ("entries of the word index have no passage", "SELECT count(*) FROM (SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages)"),
+    (
+        "passages are missing from the word index",
+        "SELECT count(*) FROM (SELECT id FROM passages EXCEPT SELECT rowid FROM passage_terms)",
+    ),
+    (
+        "entries of the word index have no passage",
+        "SELECT count(*) FROM (SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages)",
+    ),
     ("passages have no document", "SELECT count(*) FROM passages WHERE id >> 24 NOT IN (SELECT id FROM documents)"),
     (
         "documents miscount their passages",
         "SELECT count(*) FROM documents d WHERE passages <> (SELECT count(*) FROM passages WHERE id >= d.id << 24 AND id < (d.id + 1) << 24)",
     ),
     ("texts belong to no passage", "SELECT count(*) FROM texts WHERE id NOT IN (SELECT text_id FROM passages)"),
-    ("contents miscount their files", "SELECT count(*) FROM contents c WHERE files <> (SELECT count(*) FROM files WHERE content_id = c.id)"),
+    (
+        "contents miscount their files",
+        "SELECT count(*) FROM contents c WHERE files <> (SELECT count(*) FROM files WHERE content_id = c.id)",
+    ),
     ("files point to a content that is not complete", "SELECT count(*) FROM contents WHERE files > 0 AND NOT complete"),
     (
         "languages miscount their passages",
@@ -44,7 +53,10 @@ impl Store {
     /// Returns free pages to the disk, and empties the log.
     pub fn shrink(&self) -> Result<()> {
         let connection = self.writer();
-        connection.prepare("PRAGMA incremental_vacuum")?.query_map([], |_| Ok(()))?.collect::<rusqlite::Result<()>>()?;
+        connection
+            .prepare("PRAGMA incremental_vacuum")?
+            .query_map([], |_| Ok(()))?
+            .collect::<rusqlite::Result<()>>()?;
         Ok(connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
@@ -55,7 +67,9 @@ impl Store {
             let mut faults: Vec<String> = library.values("PRAGMA integrity_check(20)", [])?;
             faults.retain(|fault| fault != "ok");
             for (fault, sql) in library.agreements()? {
-                faults.extend(Some(library.count(&sql, [])?).filter(|&count| count > 0).map(|count| format!("{count} {fault}")));
+                faults.extend(
+                    Some(library.count(&sql, [])?).filter(|&count| count > 0).map(|count| format!("{count} {fault}")),
+                );
             }
             Ok(faults)
         });
@@ -68,11 +82,17 @@ impl Store {
     /// Copies one state of the library to a new file, while work on it goes on.
     pub fn backup(&self, to: &Path) -> Result<()> {
         if !create_private(to)? {
-            return Err(std::io::Error::new(std::io::ErrorKind::AlreadyExists, "it exists already. Choose a new name").into());
+            return Err(
+                std::io::Error::new(std::io::ErrorKind::AlreadyExists, "it exists already. Choose a new name").into()
+            );
         }
         let copy = self.read(|library| {
             let mut copy = connect(to, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-            rusqlite::backup::Backup::new(library.connection, &mut copy)?.run_to_completion(i32::MAX, std::time::Duration::ZERO, None)?;
+            rusqlite::backup::Backup::new(library.connection, &mut copy)?.run_to_completion(
+                i32::MAX,
+                std::time::Duration::ZERO,
+                None,
+            )?;
             Ok(())
         });
         copy.inspect_err(|_: &Error| drop(std::fs::remove_file(to)))
@@ -86,14 +106,16 @@ impl Store {
         connection.execute_batch("PRAGMA writable_schema = ON").ok();
         let old = Snapshot::new(&connection);
         let sources: Vec<Source> = old.sources().unwrap_or_default();
-        let (quotes, searches): (Vec<(i64, Quote)>, Vec<(i64, Search)>) = (old.quotes().unwrap_or_default(), old.searches().unwrap_or_default());
+        let (quotes, searches): (Vec<(i64, Quote)>, Vec<(i64, Search)>) =
+            (old.quotes().unwrap_or_default(), old.searches().unwrap_or_default());
         self.write(|new| {
             for source in &sources {
                 new.set_exclusions(new.add_source(&source.path, source.is_folder)?, &source.exclusions)?;
             }
             let sources = new.sources()?;
             for (_, quote) in &quotes {
-                let holder = sources.iter().rfind(|source| Path::new(&quote.path).starts_with(&source.path)).or(sources.first());
+                let holder =
+                    sources.iter().rfind(|source| Path::new(&quote.path).starts_with(&source.path)).or(sources.first());
                 holder.map(|source| new.add_quote(source.id, quote)).transpose()?;
             }
             searches.iter().rev().try_for_each(|(_, search)| new.keep_search(search))?;
@@ -108,7 +130,9 @@ impl Snapshot<'_> {
         let mut all: Vec<(&str, String)> = AGREEMENTS.iter().map(|&(fault, sql)| (fault, sql.to_owned())).collect();
         for model in self.models()? {
             let (id, embedded) = (model.id.0, format!("SELECT rowid FROM {}", model.id.table()));
-            let wanted = format!("SELECT id FROM texts WHERE priority IS NOT NULL AND id NOT IN (SELECT text_id FROM pending WHERE model_id = {id})");
+            let wanted = format!(
+                "SELECT id FROM texts WHERE priority IS NOT NULL AND id NOT IN (SELECT text_id FROM pending WHERE model_id = {id})"
+            );
             let sketched = format!("SELECT text_id FROM sketches WHERE model_id = {id}");
             all.extend([
                 ("texts have no vector and await none", format!("SELECT count(*) FROM ({wanted} EXCEPT {embedded})")),
@@ -129,7 +153,9 @@ impl Change<'_> {
     fn repack_vectors(&self) -> Result<()> {
         for model in self.models()? {
             let table = model.id.table();
-            if self.count(&format!("SELECT sum(size) - max(size) FROM {table}_chunks"), [])? * 3 > model.vectors as u64 * 4 {
+            if self.count(&format!("SELECT sum(size) - max(size) FROM {table}_chunks"), [])? * 3
+                > model.vectors as u64 * 4
+            {
                 self.connection.execute_batch(&format!(
                     "CREATE TABLE repacking AS SELECT rowid AS text_id, vector FROM {table}; DROP TABLE {table}"
                 ))?;

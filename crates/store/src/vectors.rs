@@ -17,7 +17,10 @@ pub struct PendingText {
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     // Eight sums side by side, which the compiler may not make of one.
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let sums = a.iter().zip(b).fold([0.0; 8], |sums: [f32; 8], (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
+    let sums = a
+        .iter()
+        .zip(b)
+        .fold([0.0; 8], |sums: [f32; 8], (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
     sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
@@ -34,7 +37,9 @@ impl Snapshot<'_> {
     pub fn pending_texts(&self, model: ModelId, limit: u32) -> Result<Vec<PendingText>> {
         let sql = "SELECT t.id, context, body FROM pending p CROSS JOIN texts t ON t.id = p.text_id
                    WHERE model_id = ? AND failure IS NULL ORDER BY p.priority LIMIT ?";
-        self.rows(sql, (model, limit), |row| Ok(PendingText { id: row.get(0)?, context: row.get(1)?, body: row.get(2)? }))
+        self.rows(sql, (model, limit), |row| {
+            Ok(PendingText { id: row.get(0)?, context: row.get(1)?, body: row.get(2)? })
+        })
     }
 
     /// Whether any text awaits a vector. In a library with no model yet, every text does.
@@ -50,16 +55,26 @@ impl Snapshot<'_> {
     }
 
     pub fn vector(&self, model: ModelId, text: TextId) -> Result<Option<Vec<f32>>> {
-        self.row(&format!("SELECT vector FROM {} WHERE rowid = ?", model.table()), [text], |row| Ok(from_blob(row.get_ref(0)?.as_blob()?)))
+        self.row(&format!("SELECT vector FROM {} WHERE rowid = ?", model.table()), [text], |row| {
+            Ok(from_blob(row.get_ref(0)?.as_blob()?))
+        })
     }
 
     /// The `count` texts nearest to `query`, with their cosines, by sqlite-vec's scan of every vector.
-    pub fn nearest_exactly(&self, model: &Model, query: &[f32], count: usize, among: Option<&[TextId]>) -> Result<Vec<(TextId, f32)>> {
+    pub fn nearest_exactly(
+        &self,
+        model: &Model,
+        query: &[f32],
+        count: usize,
+        among: Option<&[TextId]>,
+    ) -> Result<Vec<(TextId, f32)>> {
         let cosine = |row: &rusqlite::Row| Ok((row.get(0)?, 1.0 - row.get::<_, f32>(1)?.powi(2) / 2.0));
         let scan = format!("SELECT rowid, distance FROM {} WHERE vector MATCH ? AND k = ?", model.id.table());
         match among {
             // With one value, `rowid IN` would filter after the top k.
-            Some(texts) if texts.len() <= count || count > MAX_NEIGHBOURS => self.nearest_of(model.id, query, count, texts),
+            Some(texts) if texts.len() <= count || count > MAX_NEIGHBOURS => {
+                self.nearest_of(model.id, query, count, texts)
+            }
             Some(texts) => self.rows(
                 &format!("{scan} AND rowid IN (SELECT value FROM json_each(?))"),
                 (to_blob(query), count as i64, json_list(texts.iter().map(|text| text.0))),
@@ -71,7 +86,13 @@ impl Snapshot<'_> {
     }
 
     /// The same by looking each text up, for a few of them.
-    pub(crate) fn nearest_of(&self, model: ModelId, query: &[f32], count: usize, texts: &[TextId]) -> Result<Vec<(TextId, f32)>> {
+    pub(crate) fn nearest_of(
+        &self,
+        model: ModelId,
+        query: &[f32],
+        count: usize,
+        texts: &[TextId],
+    ) -> Result<Vec<(TextId, f32)>> {
         let mut nearest = Vec::with_capacity(texts.len());
         for &text in texts {
             nearest.extend(self.vector(model, text)?.map(|vector| (text, dot(query, &vector))));
@@ -92,7 +113,10 @@ impl Change<'_> {
         let mut added = Vec::new();
         for (text, vector) in vectors {
             if self.execute("DELETE FROM pending WHERE text_id = ? AND model_id = ?", (text, model))? > 0 {
-                self.execute(&format!("INSERT INTO {} (rowid, vector) VALUES (?, ?)", model.table()), (text, to_blob(vector)))?;
+                self.execute(
+                    &format!("INSERT INTO {} (rowid, vector) VALUES (?, ?)", model.table()),
+                    (text, to_blob(vector)),
+                )?;
                 added.push((*text, &vector[..]));
             }
         }
@@ -103,7 +127,8 @@ impl Change<'_> {
 
     /// Takes a text that the model cannot embed out of the queue. The files that hold it get a problem.
     pub fn fail_text(&self, model: ModelId, text: TextId, message: &str) -> Result<()> {
-        self.execute("UPDATE pending SET failure = ? WHERE text_id = ? AND model_id = ?", (message, text, model)).map(drop)
+        self.execute("UPDATE pending SET failure = ? WHERE text_id = ? AND model_id = ?", (message, text, model))
+            .map(drop)
     }
 
     pub(crate) fn delete_vectors(&self, text: TextId) -> Result<()> {

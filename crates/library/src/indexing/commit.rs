@@ -22,11 +22,16 @@ pub enum Step {
 /// How reading a file ended.
 pub enum Outcome {
     /// `problem` is why it was read only in part.
-    Read { problem: Option<Cause> },
+    Read {
+        problem: Option<Cause>,
+    },
     /// The library already has these bytes.
     Known(ContentId),
     /// It has no text now. With `keeps`, the text that it had stays searchable.
-    Failed { cause: Cause, keeps: bool },
+    Failed {
+        cause: Cause,
+        keeps: bool,
+    },
     RetryAlone,
 }
 
@@ -70,7 +75,9 @@ impl Drafts {
                 return Ok(());
             }
             (Some(Outcome::RetryAlone), ..) => return Ok(library.queue_file(file.id, Queue::Alone)?),
-            (Some(Outcome::Failed { cause, keeps }), ..) => return Ok(library.settle_file(&file, now.content.filter(|_| keeps), Some(&cause))?),
+            (Some(Outcome::Failed { cause, keeps }), ..) => {
+                return Ok(library.settle_file(&file, now.content.filter(|_| keeps), Some(&cause))?);
+            }
             (Some(Outcome::Known(content)), ..) if library.content(content)?.is_some() => content,
             (Some(Outcome::Read { problem }), Some(draft), Some(reading)) => {
                 if let (Some(problem), Some(own)) = (problem, draft.first) {

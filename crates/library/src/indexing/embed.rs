@@ -63,7 +63,8 @@ impl Library {
     /// Embeds all that is pending for the models whose files are here, and completes a switch of models.
     pub(super) async fn embed_pending(&self, embedder: &mut Embedder) -> Result<()> {
         self.adopt_model().await?;
-        let switch_is_ready = self.read(|library| Ok(library.model(Role::Next)?.is_some() && !library.has_pending()?))?;
+        let switch_is_ready =
+            self.read(|library| Ok(library.model(Role::Next)?.is_some() && !library.has_pending()?))?;
         if self.next_to_embed()?.is_none() && !switch_is_ready {
             return Ok(());
         }
@@ -106,25 +107,43 @@ impl Library {
             }
         };
         let least = runner.facts().await?.parallel_tokens * 2 / PASSAGE_TOKENS;
-        let count = embedder.speed().map_or(least, |speed| (speed * REQUEST_TIME.as_secs_f64()) as u32).min(MAX_REQUEST_TEXTS).max(least);
+        let count = embedder
+            .speed()
+            .map_or(least, |speed| (speed * REQUEST_TIME.as_secs_f64()) as u32)
+            .min(MAX_REQUEST_TEXTS)
+            .max(least);
         let texts = self.read(|library| Ok(library.pending_texts(id, count)?))?;
 
         let started = Instant::now();
         let vectors = match embed_texts(&mut runner, &texts).await {
             Ok(vectors) => vectors,
             Err(error) => {
-                let path = texts.first().map(|text| self.read(|library| Ok(library.path_with(text.id)?))).transpose()?.flatten();
-                tracing::warn!("{error} It was embedding {}, and has been started again.", path.unwrap_or_default().display());
+                let path = texts
+                    .first()
+                    .map(|text| self.read(|library| Ok(library.path_with(text.id)?)))
+                    .transpose()?
+                    .flatten();
+                tracing::warn!(
+                    "{error} It was embedding {}, and has been started again.",
+                    path.unwrap_or_default().display()
+                );
                 self.embed_singly(&mut runner, id, &texts).await?
             }
         };
         // A request that took far longer than planned has spanned the computer's sleep, or a fall from the GPU.
-        embedder.pace = (embedder.pace.0 * 0.95 + texts.len() as f64, embedder.pace.1 * 0.95 + started.elapsed().min(60 * REQUEST_TIME).as_secs_f64());
+        embedder.pace = (
+            embedder.pace.0 * 0.95 + texts.len() as f64,
+            embedder.pace.1 * 0.95 + started.elapsed().min(60 * REQUEST_TIME).as_secs_f64(),
+        );
 
         let facts = runner.facts().await?;
         let added = self.write(|library| {
             let measured = embedder.speed().filter(|_| embedder.pace.1 > 1.0).map(|speed| speed * cost);
-            let run = LastRun { gpu: facts.gpu, fallback: facts.fallback, passages_a_second: measured.or(LastRun::of(library)?.passages_a_second) };
+            let run = LastRun {
+                gpu: facts.gpu,
+                fallback: facts.fallback,
+                passages_a_second: measured.or(LastRun::of(library)?.passages_a_second),
+            };
             library.set_setting(LAST_RUN, &serde_json::json!(run).to_string())?;
             Ok(library.add_vectors(id, &vectors)?)
         })?;
@@ -135,7 +154,12 @@ impl Library {
     }
 
     /// Finds the text that the model fails on, and blames the files that hold it.
-    async fn embed_singly(&self, runner: &mut Runner, model: ModelId, texts: &[PendingText]) -> Result<Vec<(TextId, Vec<f32>)>> {
+    async fn embed_singly(
+        &self,
+        runner: &mut Runner,
+        model: ModelId,
+        texts: &[PendingText],
+    ) -> Result<Vec<(TextId, Vec<f32>)>> {
         let mut vectors = Vec::new();
         for text in texts {
             match embed_texts(runner, std::slice::from_ref(text)).await {
@@ -143,7 +167,9 @@ impl Library {
                 Err(error) => {
                     // If a plain word fails too, the fault is the model's and no file's.
                     runner.vectors(vec!["test".to_owned()], Overflow::Truncate).await?;
-                    let message = format!("Some of it is found only by its words, because embedding failed. {error} Retry, or choose another model.");
+                    let message = format!(
+                        "Some of it is found only by its words, because embedding failed. {error} Retry, or choose another model."
+                    );
                     self.write(|library| Ok(library.fail_text(model, text.id, &message)?))?;
                 }
             }
@@ -165,7 +191,10 @@ impl Library {
         // The first requests hold the shortest documents, so they promise too much.
         let settled = embedder.speed().filter(|_| embedder.pace.1 > 2.0 * REQUEST_TIME.as_secs_f64());
         let seconds_left = settled.map(|speed| (left as f64 / speed).ceil() as u64);
-        self.host.report(|activity| activity.embedding = Some(Embedding { done: embedder.done, total: embedder.done + left, seconds_left, bytes_needed }));
+        self.host.report(|activity| {
+            activity.embedding =
+                Some(Embedding { done: embedder.done, total: embedder.done + left, seconds_left, bytes_needed })
+        });
         Ok(Duration::from_secs(seconds_left.unwrap_or(0)))
     }
 
@@ -176,6 +205,7 @@ impl Library {
 }
 
 async fn embed_texts(runner: &mut Runner, texts: &[PendingText]) -> Result<Vec<(TextId, Vec<f32>)>> {
-    let inputs = texts.iter().map(|text| [&*runner.model.profile.document_prefix, &text.context, &text.body].concat()).collect();
+    let inputs =
+        texts.iter().map(|text| [&*runner.model.profile.document_prefix, &text.context, &text.body].concat()).collect();
     Ok(texts.iter().map(|text| text.id).zip(runner.vectors(inputs, Overflow::Windows).await?).collect())
 }

@@ -103,7 +103,8 @@ impl Library {
             loop {
                 self.unless_paused(self.embed_pending(&mut embedder)).await;
                 let Activity { paused, error, .. } = self.host.activity.borrow().clone();
-                if paused.is_some() || error.is_some() || timeout(LINGER, self.signals.embed.notified()).await.is_err() {
+                if paused.is_some() || error.is_some() || timeout(LINGER, self.signals.embed.notified()).await.is_err()
+                {
                     break;
                 }
             }
@@ -147,14 +148,24 @@ impl Library {
         let (mut all_due, mut unwatched_due) = (Instant::now(), Instant::now() + UNWATCHED_EVERY);
         loop {
             let now = Instant::now();
-            let due = |source: &Source| now >= all_due || source.offline || now >= unwatched_due && self.signals.shared().unwatched.contains_key(&source.id);
+            let due = |source: &Source| {
+                now >= all_due
+                    || source.offline
+                    || now >= unwatched_due && self.signals.shared().unwatched.contains_key(&source.id)
+            };
             self.note(block_in_place(|| self.scan_due(&mut watcher, &due, &mut unquiet)));
             all_due = if now >= all_due { now + ALL_EVERY } else { all_due };
             unwatched_due = if now >= unwatched_due { now + UNWATCHED_EVERY } else { unwatched_due };
 
-            let any_offline = self.read(|library| Ok(library.sources()?)).is_ok_and(|sources| sources.iter().any(|source| source.offline));
+            let any_offline = self
+                .read(|library| Ok(library.sources()?))
+                .is_ok_and(|sources| sources.iter().any(|source| source.offline));
             let any_unwatched = !self.signals.shared().unwatched.is_empty();
-            let soon = [(!unquiet.is_empty(), Instant::now() + QUIET), (any_offline, Instant::now() + OFFLINE_EVERY), (any_unwatched, unwatched_due)];
+            let soon = [
+                (!unquiet.is_empty(), Instant::now() + QUIET),
+                (any_offline, Instant::now() + OFFLINE_EVERY),
+                (any_unwatched, unwatched_due),
+            ];
             let wake = soon.into_iter().filter(|(needed, _)| *needed).fold(all_due, |first, (_, at)| first.min(at));
             if timeout_at(wake, self.signals.scan.notified()).await.is_ok() {
                 let latest = Instant::now() + LONGEST_WAIT;
@@ -182,8 +193,12 @@ impl Library {
 
         let listing = sources.iter().any(|source| !source.offline && requested.contains(&source.path));
         self.host.report(|activity| activity.reading = activity.reading.take().or(listing.then(Default::default)));
-        let _shown = self.host.finally(|activity| activity.reading = activity.reading.take().filter(|reading| reading.total > 0));
-        let scan = |paths: &BTreeSet<PathBuf>, patience| if paths.is_empty() { Ok(Vec::new()) } else { self.scan(paths, patience) };
+        let _shown = self
+            .host
+            .finally(|activity| activity.reading = activity.reading.take().filter(|reading| reading.total > 0));
+        let scan = |paths: &BTreeSet<PathBuf>, patience| {
+            if paths.is_empty() { Ok(Vec::new()) } else { self.scan(paths, patience) }
+        };
         scan(&requested, Patience::ReadAll)?;
         *unquiet = scan(&touched, Patience::WaitForQuiet)?;
 

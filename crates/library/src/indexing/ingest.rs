@@ -49,11 +49,19 @@ impl Ingest {
                     sent: new.sent,
                     ..Document::default()
                 };
-                self.open = Some(OpenDocument { document, splitter: Splitter::default(), waiting: Vec::new(), language: None, problem: None });
+                self.open = Some(OpenDocument {
+                    document,
+                    splitter: Splitter::default(),
+                    waiting: Vec::new(),
+                    language: None,
+                    problem: None,
+                });
             }
             (Event::Part(part), Some(open)) => {
                 open.waiting.extend(open.splitter.push(part));
-                if open.language.is_some() || open.waiting.iter().map(|cut| cut.passage.text.len()).sum::<usize>() >= LANGUAGE_SAMPLE_BYTES {
+                if open.language.is_some()
+                    || open.waiting.iter().map(|cut| cut.passage.text.len()).sum::<usize>() >= LANGUAGE_SAMPLE_BYTES
+                {
                     open.emit(self.priority, &mut self.steps);
                 }
             }
@@ -64,6 +72,10 @@ impl Ingest {
     }
 
     pub fn finish(mut self) -> Vec<Step> {
+        if self.open.is_none() {
+            // A scan that gave no event still needs a document to carry its problem.
+            self.steps = self.push(Event::Document(Default::default()));
+        }
         self.close();
         self.steps
     }
@@ -87,15 +99,30 @@ impl OpenDocument {
         });
         for Cut { passage, embedded } in self.waiting.drain(..) {
             if self.document.passages == PassageId::PER_DOCUMENT {
-                self.problem = Some(cause(Code::TooLarge, "Only its first 16 million passages are searched. Split it into several files."));
+                self.problem = Some(cause(
+                    Code::TooLarge,
+                    "Only its first 16 million passages are searched. Split it into several files.",
+                ));
                 break;
             }
             let context = if embedded { context(&self.document, &passage) } else { String::new() };
             let mut hash = [0; 16];
             let mut hasher = blake3::Hasher::new();
-            hasher.update(&[embedded.into()]).update(context.as_bytes()).update(&[0]).update(passage.text.as_bytes()).finalize_xof().fill(&mut hash);
+            hasher
+                .update(&[embedded.into()])
+                .update(context.as_bytes())
+                .update(&[0])
+                .update(passage.text.as_bytes())
+                .finalize_xof()
+                .fill(&mut hash);
             let terms = passage_terms(&self.document, &passage, self.document.passages, language);
-            steps.push(Step::Passage(Box::new(NewPassage { passage, context, hash, priority: embedded.then_some(priority), terms })));
+            steps.push(Step::Passage(Box::new(NewPassage {
+                passage,
+                context,
+                hash,
+                priority: embedded.then_some(priority),
+                terms,
+            })));
             self.document.passages += 1;
         }
     }
@@ -107,7 +134,10 @@ fn context(document: &Document, passage: &Passage) -> String {
     let mut context = String::new();
     for line in [&document.title, &passage.heading].into_iter().flatten() {
         let line = &line[..line.floor_char_boundary(CONTEXT_BYTES)];
-        if !passage.text.contains(line) && !context.contains(line) && weight(&context) + weight(line) <= weight(&passage.text) {
+        if !passage.text.contains(line)
+            && !context.contains(line)
+            && weight(&context) + weight(line) <= weight(&passage.text)
+        {
             context.extend([line, "\n"]);
         }
     }
@@ -116,5 +146,9 @@ fn context(document: &Document, passage: &Passage) -> String {
 
 /// A title that is only in the file's metadata is found as part of the first passage.
 pub fn passage_terms(document: &Document, passage: &Passage, index: u32, language: &Language) -> Terms {
-    terms(&passage.text, document.title.as_deref().filter(|title| index == 0 && !passage.text.contains(title)), language)
+    terms(
+        &passage.text,
+        document.title.as_deref().filter(|title| index == 0 && !passage.text.contains(title)),
+        language,
+    )
 }

@@ -28,7 +28,6 @@ use crate::types::Report;
 
 pub use embed::LastRun;
 pub use rules::parse_exclusions;
-pub use scan::Patience;
 
 /// How the stages of one process wake each other, and what they share.
 #[derive(Default)]
@@ -37,6 +36,8 @@ pub struct Signals {
     pub read: Notify,
     pub embed: Notify,
     pub ocr: Notify,
+    /// Another process asks for this one's window.
+    pub window: Notify,
     /// Fires whenever the library has changed.
     pub changed: signal::Sender<()>,
     shared: Mutex<Shared>,

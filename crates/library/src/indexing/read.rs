@@ -37,7 +37,8 @@ impl Library {
             self.read_queue(Queue::First, workers).await?;
             self.read_queue(Queue::Alone, 1).await?;
             // A queued file may be the new place of a content that has just lost its old one.
-            let collected = self.write(|library| Ok(library.queued_count()? == 0 && library.collect_garbage().map(|()| true)?))?;
+            let collected =
+                self.write(|library| Ok(library.queued_count()? == 0 && library.collect_garbage().map(|()| true)?))?;
             if collected {
                 return Ok(());
             }
@@ -141,7 +142,8 @@ impl Library {
                 tokio::time::sleep(GATHER).await;
                 gathered.extend(std::iter::from_fn(|| inbox.try_recv().ok()).take(CHANNEL));
             }
-            let finished = gathered.iter().filter(|parcel| parcel.outcome.is_some() && busy.remove(&parcel.file.id)).count();
+            let finished =
+                gathered.iter().filter(|parcel| parcel.outcome.is_some() && busy.remove(&parcel.file.id)).count();
             let name = gathered.last().map(|parcel| name_of(&parcel.file.path)).unwrap_or_default();
             self.store_parcels(&mut drafts, gathered)?;
             self.show_reading(finished as u64, &name)?;

@@ -14,9 +14,16 @@ const PARCEL_STEPS: usize = 32;
 
 impl Library {
     /// Reads one file into parcels, of which the last has its outcome.
-    pub(super) async fn read_file(&self, reader: &mut ReaderWorker, file: File, attempt: Attempt, parcels: &mpsc::Sender<Parcel>) -> Result<()> {
+    pub(super) async fn read_file(
+        &self,
+        reader: &mut ReaderWorker,
+        file: File,
+        attempt: Attempt,
+        parcels: &mpsc::Sender<Parcel>,
+    ) -> Result<()> {
         let mut parcel = Parcel { file, reading: None, steps: Vec::new(), outcome: None };
-        let failed = |problem: Problem, keeps: bool| Outcome::Failed { cause: cause(problem.code, &problem.message), keeps };
+        let failed =
+            |problem: Problem, keeps: bool| Outcome::Failed { cause: cause(problem.code, &problem.message), keeps };
         parcel.outcome = Some(match self.fill(reader, &mut parcel, &attempt, parcels).await {
             Ok(outcome) => outcome,
             Err(ReadFault::Broken(error)) => return Err(error),
@@ -35,14 +42,28 @@ impl Library {
         Ok(())
     }
 
-    async fn fill(&self, reader: &mut ReaderWorker, parcel: &mut Parcel, attempt: &Attempt, parcels: &mpsc::Sender<Parcel>) -> std::result::Result<Outcome, ReadFault> {
+    async fn fill(
+        &self,
+        reader: &mut ReaderWorker,
+        parcel: &mut Parcel,
+        attempt: &Attempt,
+        parcels: &mpsc::Sender<Parcel>,
+    ) -> std::result::Result<Outcome, ReadFault> {
         let path = parcel.file.path.clone();
         let stamp = || std::fs::metadata(&path).map(|metadata| Stamp::from(&metadata)).ok();
         let (before, identity) = (stamp(), reader.identify(&path).await?);
-        let mut reading = Reading { hash: identity.hash, reader: identity.reader, version: identity.version, ocr: None, unlocked: reader.options.password.is_some() };
+        let mut reading = Reading {
+            hash: identity.hash,
+            reader: identity.reader,
+            version: identity.version,
+            ocr: None,
+            unlocked: reader.options.password.is_some(),
+        };
         if let Attempt::Again { ocr } = attempt {
             reading.ocr = Some(ocr.clone());
-        } else if let Some(known) = self.read(|library| Ok(library.known_content(&reading)?)).map_err(ReadFault::Broken)? {
+        } else if let Some(known) =
+            self.read(|library| Ok(library.known_content(&reading)?)).map_err(ReadFault::Broken)?
+        {
             return Ok(Outcome::Known(known));
         }
 
@@ -54,12 +75,19 @@ impl Library {
                     parcel.steps.extend(ingest.push(event));
                 }
                 Ok(None) => break None,
-                Err(ReadFault::Refused(problem)) if problem.code == Code::NeedsOcr || has_text && problem.code != Code::Unreadable => break Some(problem),
+                Err(ReadFault::Refused(problem))
+                    if problem.code == Code::NeedsOcr || has_text && problem.code != Code::Unreadable =>
+                {
+                    break Some(problem);
+                }
                 Err(fault) => return Err(fault),
             }
             if parcel.steps.len() >= PARCEL_STEPS {
                 let steps = std::mem::take(&mut parcel.steps);
-                parcels.send(Parcel { file: parcel.file.clone(), reading: Some(reading.clone()), steps, outcome: None }).await.ok();
+                parcels
+                    .send(Parcel { file: parcel.file.clone(), reading: Some(reading.clone()), steps, outcome: None })
+                    .await
+                    .ok();
             }
         };
         parcel.steps.extend(ingest.finish());
@@ -76,5 +104,7 @@ impl Library {
 pub enum Attempt {
     Queued(Queue),
     /// With OCR or a password, though the library may know its bytes.
-    Again { ocr: String },
+    Again {
+        ocr: String,
+    },
 }

@@ -8,7 +8,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::{Error, Library, Result};
 
 const TEMPORARY_STARTS: [&str; 2] = ["~$", ".~lock."];
-const TEMPORARY_ENDS: [&str; 10] = ["~", ".tmp", ".temp", ".swp", ".lock", ".lck", ".part", ".partial", ".crdownload", ".download"];
+const TEMPORARY_ENDS: [&str; 10] =
+    ["~", ".tmp", ".temp", ".swp", ".lock", ".lck", ".part", ".partial", ".crdownload", ".download"];
 const SYSTEM_NAMES: [&str; 5] = ["thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"];
 
 /// The library's files and the folder of models.
@@ -26,7 +27,8 @@ impl OwnFiles {
 
     pub fn holds(&self, path: &Path) -> bool {
         let suffix = path.as_os_str().as_encoded_bytes().strip_prefix(self.library.as_os_str().as_encoded_bytes());
-        let is_sidecar = |suffix: &[u8]| matches!(suffix, b"" | b"-wal" | b"-shm" | b"-journal") || suffix.ends_with(b".lock");
+        let is_sidecar =
+            |suffix: &[u8]| matches!(suffix, b"" | b"-wal" | b"-shm" | b"-journal") || suffix.ends_with(b".lock");
         suffix.is_some_and(is_sidecar) || path == self.models
     }
 }
@@ -66,14 +68,20 @@ impl Rules {
             Match::None => {}
         }
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        let temporary = TEMPORARY_STARTS.iter().any(|start| name.starts_with(start)) || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
+        let temporary = TEMPORARY_STARTS.iter().any(|start| name.starts_with(start))
+            || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
         let rule = match name.as_str() {
             _ if temporary && !is_folder => "lock and temporary files",
             _ if name.starts_with('.') => "hidden files and folders",
             "node_modules" => "node_modules",
             name if SYSTEM_NAMES.contains(&name) => "the system's own files",
             _ => {
-                let nearest = self.gitignores.iter().rev().map(|file| file.matched(path, is_folder)).find(|found| !found.is_none())?;
+                let nearest = self
+                    .gitignores
+                    .iter()
+                    .rev()
+                    .map(|file| file.matched(path, is_folder))
+                    .find(|found| !found.is_none())?;
                 let Match::Ignore(pattern) = nearest else { return None };
                 return Some(format!("`{}` in {}", pattern.original(), pattern.from()?.display()));
             }

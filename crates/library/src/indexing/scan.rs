@@ -70,7 +70,12 @@ impl Scan<'_> {
             return Ok(());
         }
 
-        let known = library.read(|library| Ok(wanted.iter().map(|path| library.files_in(source.id, path)).collect::<kindred_store::Result<Vec<_>>>()?))?;
+        let known = library.read(|library| {
+            Ok(wanted
+                .iter()
+                .map(|path| library.files_in(source.id, path))
+                .collect::<kindred_store::Result<Vec<_>>>()?)
+        })?;
         self.missing.extend(known.iter().flatten());
         let mut chunk = Vec::new();
         let mut found = |path: PathBuf, entry: Entry| {
@@ -83,10 +88,16 @@ impl Scan<'_> {
 
         // The drive may have been pulled during the walk.
         if looks_offline(source, had_files) {
-            known.iter().flatten().for_each(|file| drop(self.missing.remove(file)));
+            self.keep(known.iter().flatten());
             library.write(|library| Ok(library.set_offline(source.id, true)?))?;
         }
         Ok(())
+    }
+
+    fn keep<'a>(&mut self, files: impl IntoIterator<Item = &'a FileId>) {
+        for file in files {
+            self.missing.remove(file);
+        }
     }
 
     fn compare(&mut self, source: &Source, chunk: Vec<(PathBuf, Entry)>) -> Result<()> {
@@ -94,14 +105,14 @@ impl Scan<'_> {
         library.read(|library| {
             for (path, entry) in chunk {
                 let known = library.file_at(&path)?;
-                if let Some(known) = &known {
-                    self.missing.remove(&known.id);
-                }
+                self.keep(known.as_ref().map(|known| &known.id));
                 if matches!(entry, Entry::Unreadable(_)) {
-                    library.files_in(source.id, &path)?.iter().for_each(|below| drop(self.missing.remove(below)));
+                    self.keep(&library.files_in(source.id, &path)?);
                 }
                 match change(known.as_ref().filter(|known| known.source == source.id), entry) {
-                    Some(Seen::ToRead(stamp)) if self.patience == Patience::WaitForQuiet && is_fresh(stamp) => self.unquiet.push(path),
+                    Some(Seen::ToRead(stamp)) if self.patience == Patience::WaitForQuiet && is_fresh(stamp) => {
+                        self.unquiet.push(path)
+                    }
                     Some(seen) => changes.push((path, seen)),
                     None => unchanged += u64::from(known.is_some_and(|known| known.content.is_some() && !known.queued)),
                 }
@@ -112,7 +123,9 @@ impl Scan<'_> {
         if changes.is_empty() {
             return Ok(());
         }
-        library.write(|library| Ok(changes.iter().try_for_each(|(path, seen)| library.see_file(source.id, path, name_words(path), seen))?))
+        library.write(|library| {
+            Ok(changes.iter().try_for_each(|(path, seen)| library.see_file(source.id, path, name_words(path), seen))?)
+        })
     }
 }
 
@@ -123,14 +136,29 @@ fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
     let is_current = |stamp: Stamp| known.is_some_and(|known| known.stamp == stamp && known.rule.is_none());
     match entry {
         // Mending a file's permissions does not change its stamp.
-        Entry::File(stamp) => (!is_current(stamp) || has(Code::Unreadable) || has(Code::OnlineOnly)).then_some(Seen::ToRead(stamp)),
-        // A file that was evicted after it was read keeps its index.
-        Entry::OnlineOnly(stamp) if known.is_some_and(|known| known.content.is_some()) && stamp.is_none_or(is_current) => None,
-        Entry::OnlineOnly(_) => unless_known(cause(Code::OnlineOnly, "It is kept only in the cloud. Download it, and Kindred will read it."), Code::OnlineOnly),
-        Entry::Unreadable(error) => {
-            unless_known(cause(Code::Unreadable, &format!("It cannot be opened: {error}. Check its permissions, or where it links to.")), Code::Unreadable)
+        Entry::File(stamp) => {
+            (!is_current(stamp) || has(Code::Unreadable) || has(Code::OnlineOnly)).then_some(Seen::ToRead(stamp))
         }
-        Entry::LeftOut(rule) => (known.and_then(|known| known.rule.as_ref()) != Some(&rule)).then_some(Seen::LeftOut { rule }),
+        // A file that was evicted after it was read keeps its index.
+        Entry::OnlineOnly(stamp)
+            if known.is_some_and(|known| known.content.is_some()) && stamp.is_none_or(is_current) =>
+        {
+            None
+        }
+        Entry::OnlineOnly(_) => unless_known(
+            cause(Code::OnlineOnly, "It is kept only in the cloud. Download it, and Kindred will read it."),
+            Code::OnlineOnly,
+        ),
+        Entry::Unreadable(error) => unless_known(
+            cause(
+                Code::Unreadable,
+                &format!("It cannot be opened: {error}. Check its permissions, or where it links to."),
+            ),
+            Code::Unreadable,
+        ),
+        Entry::LeftOut(rule) => {
+            (known.and_then(|known| known.rule.as_ref()) != Some(&rule)).then_some(Seen::LeftOut { rule })
+        }
     }
 }
 

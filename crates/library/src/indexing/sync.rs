@@ -38,7 +38,10 @@ impl Library {
         }
         embedded?;
 
-        let problems = self.problems()?.into_iter().filter(|problem| paths.iter().any(|path| std::path::Path::new(&problem.path).starts_with(path)));
+        let problems = self
+            .problems()?
+            .into_iter()
+            .filter(|problem| paths.iter().any(|path| std::path::Path::new(&problem.path).starts_with(path)));
         let problems = problems.count() as u64;
         Ok(Report { problems, ..self.signals.shared().report })
     }

@@ -15,7 +15,8 @@ const CHUNK: u32 = 512;
 impl Library {
     /// Queues the files that a reader has become better at, or that there was no reader for.
     pub(super) fn queue_outdated(&self) -> Result<()> {
-        let readers: String = kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
+        let readers: String =
+            kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
         if self.read(|library| Ok(library.setting(READERS)?))?.as_ref() == Some(&readers) {
             return Ok(());
         }
@@ -39,7 +40,10 @@ impl Library {
                 let language = Language::of(&document.language);
                 for first in (0..document.passages).step_by(CHUNK as usize) {
                     let passages = library.passages(PassageId::new(id, first), CHUNK)?;
-                    let terms = passages.iter().zip(first..).map(|(passage, index)| passage_terms(&document, passage, index, &language));
+                    let terms = passages
+                        .iter()
+                        .zip(first..)
+                        .map(|(passage, index)| passage_terms(&document, passage, index, &language));
                     library.reindex(PassageId::new(id, first), terms.collect())?;
                 }
             }

@@ -34,10 +34,15 @@ pub struct Walk<'a> {
 pub fn looks_offline(source: &Source, had_files: bool) -> bool {
     // A file manager may leave hidden files in an empty mount point.
     let in_use = |folder: &Path| {
-        fs::read_dir(folder).map(|entries| entries.flatten().any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".") || placeholder_for(&entry.path()).is_some()))
+        fs::read_dir(folder).map(|entries| {
+            entries.flatten().any(|entry| {
+                !entry.file_name().as_encoded_bytes().starts_with(b".") || placeholder_for(&entry.path()).is_some()
+            })
+        })
     };
     match source.is_folder {
-        true => in_use(&source.path).map_or_else(|cause| cause.kind() != ErrorKind::PermissionDenied, |in_use| !in_use && had_files),
+        true => in_use(&source.path)
+            .map_or_else(|cause| cause.kind() != ErrorKind::PermissionDenied, |in_use| !in_use && had_files),
         false => !source.path.exists() && !source.path.parent().is_some_and(|folder| in_use(folder).unwrap_or(false)),
     }
 }
@@ -58,17 +63,25 @@ impl Walk<'_> {
     }
 
     /// `links` are the real places of the links that were followed to get here.
-    fn visit(&mut self, path: PathBuf, metadata: io::Result<Metadata>, whole: bool, links: &mut Vec<PathBuf>) -> Result<()> {
+    fn visit(
+        &mut self,
+        path: PathBuf,
+        metadata: io::Result<Metadata>,
+        whole: bool,
+        links: &mut Vec<PathBuf>,
+    ) -> Result<()> {
         let entry = match metadata {
-            Ok(folder) if folder.is_dir() => match fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<DirEntry>>>) {
-                Ok(entries) => {
-                    self.rules.enter(&path);
-                    entries.into_iter().try_for_each(|entry| self.visit_entry(&entry, whole, links))?;
-                    self.rules.leave();
-                    return Ok(());
+            Ok(folder) if folder.is_dir() => {
+                match fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<DirEntry>>>) {
+                    Ok(entries) => {
+                        self.rules.enter(&path);
+                        entries.into_iter().try_for_each(|entry| self.visit_entry(&entry, whole, links))?;
+                        self.rules.leave();
+                        return Ok(());
+                    }
+                    Err(cause) => Entry::Unreadable(cause),
                 }
-                Err(cause) => Entry::Unreadable(cause),
-            },
+            }
             Ok(other) if !other.is_file() => Entry::LeftOut("pipes, sockets and devices".to_owned()),
             Ok(file) if platform::is_online_only(&file) => Entry::OnlineOnly(Some((&file).into())),
             Ok(file) => Entry::File((&file).into()),
@@ -81,8 +94,15 @@ impl Walk<'_> {
         let evicted = placeholder_for(&entry.path()).filter(|real| !real.exists());
         let path = evicted.clone().unwrap_or_else(|| entry.path());
         let whole = whole || self.wanted.contains(&path);
-        let leads_to_wanted = || self.wanted.range::<Path, _>((Bound::Excluded(&*path), Bound::Unbounded)).next().is_some_and(|next| next.starts_with(&path));
-        if !whole && !leads_to_wanted() || self.all_sources.iter().any(|inner| inner.path.as_os_str() == path.as_os_str()) {
+        let leads_to_wanted = || {
+            self.wanted
+                .range::<Path, _>((Bound::Excluded(&*path), Bound::Unbounded))
+                .next()
+                .is_some_and(|next| next.starts_with(&path))
+        };
+        if !whole && !leads_to_wanted()
+            || self.all_sources.iter().any(|inner| inner.path.as_os_str() == path.as_os_str())
+        {
             return Ok(());
         }
 

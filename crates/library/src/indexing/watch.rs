@@ -7,6 +7,7 @@ use kindred_store::Source;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::lock::Work;
 use super::rules::OwnFiles;
 use super::walk::placeholder_for;
 use crate::{Library, platform};
@@ -35,9 +36,12 @@ impl Watcher {
         let online = || sources.iter().filter(|source| !source.offline);
         let own_folder = library.path().parent().map(|folder| (folder, RecursiveMode::NonRecursive));
         let wanted: Vec<(&Path, RecursiveMode)> = online().map(folder_of).chain(own_folder).collect();
-        let covers = |outer: &(&Path, RecursiveMode), inner: &(&Path, RecursiveMode)| outer != inner && outer.1 == RecursiveMode::Recursive && inner.0.starts_with(outer.0);
+        let covers = |outer: &(&Path, RecursiveMode), inner: &(&Path, RecursiveMode)| {
+            outer != inner && outer.1 == RecursiveMode::Recursive && inner.0.starts_with(outer.0)
+        };
         let outermost = wanted.iter().filter(|inner| !wanted.iter().any(|outer| covers(outer, inner)));
-        let folders: BTreeMap<PathBuf, RecursiveMode> = outermost.map(|&(folder, mode)| (folder.to_owned(), mode)).collect();
+        let folders: BTreeMap<PathBuf, RecursiveMode> =
+            outermost.map(|&(folder, mode)| (folder.to_owned(), mode)).collect();
         if folders == self.folders {
             return false;
         }
@@ -46,7 +50,10 @@ impl Watcher {
         self.system = None;
         let (heard_by, own, roots) = (library.clone(), OwnFiles::of(library), Vec::from_iter(folders.keys().cloned()));
         let hear = move |event: notify::Result<Event>| hear(&heard_by, &own, &roots, event);
-        let mut system = RecommendedWatcher::new(hear, Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE));
+        let mut system = RecommendedWatcher::new(
+            hear,
+            Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE),
+        );
         let mut unwatched = HashMap::new();
         for (folder, mode) in &folders {
             let failure = match &mut system {
@@ -55,7 +62,12 @@ impl Watcher {
             };
             for source in online().filter(|source| folder_of(source).0.starts_with(folder)) {
                 let network = platform::is_on_network(&source.path).then(|| "It is on a network drive".to_owned());
-                unwatched.extend(failure.clone().or(network).map(|cause| (source.id, format!("{cause}, so it is rescanned every few minutes."))));
+                unwatched.extend(
+                    failure
+                        .clone()
+                        .or(network)
+                        .map(|cause| (source.id, format!("{cause}, so it is rescanned every few minutes."))),
+                );
             }
         }
         library.signals.shared().unwatched = unwatched;
@@ -72,7 +84,9 @@ impl Watcher {
 
 fn explain(error: &notify::Error) -> String {
     match error.kind {
-        ErrorKind::MaxFilesWatch => "It has more folders than the system lets a user watch (fs.inotify.max_user_watches)".to_owned(),
+        ErrorKind::MaxFilesWatch => {
+            "It has more folders than the system lets a user watch (fs.inotify.max_user_watches)".to_owned()
+        }
         _ => format!("It cannot be watched ({error})"),
     }
 }
@@ -98,13 +112,20 @@ fn hear(library: &Library, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
             // Another process may have written.
             if path.as_os_str().as_encoded_bytes().ends_with(b"-wal") {
                 signals.changed.send_replace(());
+            } else if path == library.lock_path(Work::Window) && matches!(event.kind, EventKind::Modify(_)) {
+                signals.window.notify_one();
             }
             continue;
         }
         let rules_changed = path.file_name().is_some_and(|name| name == ".gitignore");
-        let path = placeholder_for(&path).or_else(|| path.parent().filter(|_| rules_changed).map(Path::to_owned)).unwrap_or(path);
+        let path = placeholder_for(&path)
+            .or_else(|| path.parent().filter(|_| rules_changed).map(Path::to_owned))
+            .unwrap_or(path);
         let mut shared = signals.shared();
-        shared.lost_watches |= roots.contains(&path) && path.is_dir() && !rules_changed && !matches!(event.kind, EventKind::Modify(notify::event::ModifyKind::Metadata(_)));
+        shared.lost_watches |= roots.contains(&path)
+            && path.is_dir()
+            && !rules_changed
+            && !matches!(event.kind, EventKind::Modify(notify::event::ModifyKind::Metadata(_)));
         shared.touched.insert(path);
         signals.scan.notify_one();
     }

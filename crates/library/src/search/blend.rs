@@ -103,31 +103,50 @@ fn unit_sum<'a>(weighted: impl Iterator<Item = (&'a [f32], f32)>) -> Option<Vec<
 fn scale(mut scores: Vec<f32>, floor: Option<f32>) -> impl Fn(f32) -> f32 {
     scores.sort_by(|a, b| b.total_cmp(a));
     let top = scores.first().copied().unwrap_or(0.0);
-    let bottom = scores.get(POOL - 1).copied().or(floor).or(scores.last().map(|last| last.min(top - 0.2))).unwrap_or(0.0);
+    let bottom =
+        scores.get(POOL - 1).copied().or(floor).or(scores.last().map(|last| last.min(top - 0.2))).unwrap_or(0.0);
     let bottom = if top - bottom < 0.2 * top.abs() && floor.is_some() { 0.0 } else { bottom };
     move |score| if top > bottom { (score - bottom) / (top - bottom) } else { 0.0 }
 }
 
 pub fn rank(library: &Snapshot, words: Option<&Words>, meaning: Option<&Meaning>, limit: usize) -> Result<Vec<Ranked>> {
     let by_words = words.into_iter().flat_map(|words| words.candidates(pool(limit).pool * 3 / 2));
-    let ids: BTreeSet<DocumentId> = by_words.chain(meaning.into_iter().flat_map(|meaning| meaning.nearest.keys().copied())).collect();
-    let candidates = ids.into_iter().map(|id| candidate(library, id, words, meaning)).collect::<Result<Vec<Candidate>>>()?;
+    let ids: BTreeSet<DocumentId> =
+        by_words.chain(meaning.into_iter().flat_map(|meaning| meaning.nearest.keys().copied())).collect();
+    let candidates =
+        ids.into_iter().map(|id| candidate(library, id, words, meaning)).collect::<Result<Vec<Candidate>>>()?;
     let vectors: Vec<Option<Vec<f32>>> = candidates.iter().map(Candidate::vector).collect();
 
     let mut ranked = order(&candidates, &vectors, meaning.map(|meaning| &meaning.query.vector[..]));
     if let Some(meaning) = meaning.filter(|_| candidates.len() >= POOL / 2) {
-        let best = ranked.iter().take(knob("FD", FEEDBACK_DOCUMENTS as f32) as usize).filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
+        let best = ranked
+            .iter()
+            .take(knob("FD", FEEDBACK_DOCUMENTS as f32) as usize)
+            .filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
         let pull = best.map(|vector| (vector, knob("FB", FEEDBACK) / knob("FD", FEEDBACK_DOCUMENTS as f32)));
-        ranked = order(&candidates, &vectors, unit_sum([(&meaning.query.vector[..], 1.0)].into_iter().chain(pull)).as_deref());
+        ranked = order(
+            &candidates,
+            &vectors,
+            unit_sum([(&meaning.query.vector[..], 1.0)].into_iter().chain(pull)).as_deref(),
+        );
     }
     Ok(ranked)
 }
 
-fn candidate(library: &Snapshot, id: DocumentId, words: Option<&Words>, meaning: Option<&Meaning>) -> Result<Candidate> {
+fn candidate(
+    library: &Snapshot,
+    id: DocumentId,
+    words: Option<&Words>,
+    meaning: Option<&Meaning>,
+) -> Result<Candidate> {
     let document = library.document(id)?.unwrap_or_default();
     let mut briefs: Vec<Brief> = meaning.and_then(|meaning| meaning.nearest.get(&id)).cloned().unwrap_or_default();
     let mut others = words.map(|words| words.passages(id)).unwrap_or_default();
-    let unsought = if meaning.is_some() && document.passages <= SHORT_DOCUMENT { document.passages } else { u32::from(briefs.is_empty() && others.is_empty()) };
+    let unsought = if meaning.is_some() && document.passages <= SHORT_DOCUMENT {
+        document.passages
+    } else {
+        u32::from(briefs.is_empty() && others.is_empty())
+    };
     others.extend((0..unsought).map(|index| PassageId::new(id, index)));
     for passage in others {
         if briefs.iter().all(|brief| brief.id != passage) {
@@ -147,7 +166,11 @@ fn candidate(library: &Snapshot, id: DocumentId, words: Option<&Words>, meaning:
         meaning_weight: match (words, meaning) {
             (None, _) => 1.0,
             (_, None) => 0.0,
-            (_, Some(meaning)) if meaning.query.understood && (meaning.query.multilingual || document.language == ENGLISH) => knob("MW", MEANING),
+            (_, Some(meaning))
+                if meaning.query.understood && (meaning.query.multilingual || document.language == ENGLISH) =>
+            {
+                knob("MW", MEANING)
+            }
             _ => knob("FM", FOREIGN_MEANING),
         },
     })
@@ -158,16 +181,22 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
     let (whole_words, whole_meaning) = (knob("WW", WHOLE_BY_WORDS), knob("WM", WHOLE_BY_MEANING));
     let by_words = |candidate: &Candidate| {
         // A document that has the words only in its references does not have them as a whole either.
-        let standing = candidate.passages.iter().filter(|passage| passage.words > 0.0).map(Scored::standing).fold(0.0, f32::max);
+        let standing =
+            candidate.passages.iter().filter(|passage| passage.words > 0.0).map(Scored::standing).fold(0.0, f32::max);
         whole_words * candidate.words * standing + (1.0 - whole_words) * candidate.best_passage_by_words()
     };
     let by_meaning = |(candidate, vector): (&Candidate, &Option<Vec<f32>>)| {
-        let best = candidate.passages.iter().filter_map(|passage| Some(cosine(&passage.vector)? * passage.standing().sqrt())).reduce(f32::max)?;
+        let best = candidate
+            .passages
+            .iter()
+            .filter_map(|passage| Some(cosine(&passage.vector)? * passage.standing().sqrt()))
+            .reduce(f32::max)?;
         Some(whole_meaning * cosine(vector).unwrap_or(best) + (1.0 - whole_meaning) * best)
     };
     let word_scores: Vec<f32> = candidates.iter().map(by_words).collect();
     let meaning_scores: Vec<Option<f32>> = candidates.iter().zip(vectors).map(by_meaning).collect();
-    let (words_scale, meaning_scale) = (scale(word_scores.clone(), Some(0.0)), scale(meaning_scores.iter().flatten().copied().collect(), None));
+    let (words_scale, meaning_scale) =
+        (scale(word_scores.clone(), Some(0.0)), scale(meaning_scores.iter().flatten().copied().collect(), None));
     let top_passage = candidates.iter().map(Candidate::best_passage_by_words).fold(f32::MIN_POSITIVE, f32::max);
     let floor = knob("FL", 0.0);
 
@@ -175,8 +204,14 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
         let weight = candidate.meaning_weight;
         // A text that has no vector yet is taken to mean about as much as its words say.
         let blend = |words: f32, meaning: Option<f32>| (1.0 - weight) * words + weight * meaning.unwrap_or(0.5 * words);
-        let passage_score = |passage: &Scored| blend(passage.words / top_passage, cosine(&passage.vector).map(|cosine| meaning_scale(cosine).max(0.001 * (1.0 + cosine)))) * passage.standing();
-        let mut passages: Vec<(f32, PassageId)> = candidate.passages.iter().map(|passage| (passage_score(passage), passage.brief.id)).collect();
+        let passage_score = |passage: &Scored| {
+            blend(
+                passage.words / top_passage,
+                cosine(&passage.vector).map(|cosine| meaning_scale(cosine).max(0.001 * (1.0 + cosine))),
+            ) * passage.standing()
+        };
+        let mut passages: Vec<(f32, PassageId)> =
+            candidate.passages.iter().map(|passage| (passage_score(passage), passage.brief.id)).collect();
         passages.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let best = passages.first().map_or(0.0, |&(score, _)| score);
         let meaning = meaning.map(&meaning_scale);
@@ -186,7 +221,12 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
             document: candidate.id,
             score: blend(soft(words_scale(words)), meaning.map(soft)) + candidate.exactness,
             weak: !candidate.matches && meaning.is_none_or(|meaning| meaning < WEAK_BELOW),
-            passages: passages.into_iter().filter(|&(score, _)| score >= SHOWN_FROM * best).take(SHOWN).map(|(_, passage)| passage).collect(),
+            passages: passages
+                .into_iter()
+                .filter(|&(score, _)| score >= SHOWN_FROM * best)
+                .take(SHOWN)
+                .map(|(_, passage)| passage)
+                .collect(),
         }
     };
     let mut ranked: Vec<Ranked> = candidates.iter().zip(word_scores).zip(meaning_scores).map(rank).collect();

@@ -23,9 +23,14 @@ pub fn place_of(passage: &Passage) -> Place {
 pub fn load(library: &Snapshot, ranked: &Ranked, query: &Query, filter: &Filter) -> Result<Option<Hit>> {
     let mut locations = library.locations(ranked.document, filter)?;
     // Of identical files, the one that the query names comes first.
-    let named = locations.iter().position(|location| *filter == Filter::default() && name_of(&location.path).eq_ignore_ascii_case(&query.text));
+    let named = locations
+        .iter()
+        .position(|location| *filter == Filter::default() && name_of(&location.path).eq_ignore_ascii_case(&query.text));
     locations.rotate_left(named.unwrap_or(0));
-    let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first()) else { return Ok(None) };
+    let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first())
+    else {
+        return Ok(None);
+    };
 
     let (marker, mut passages) = (Marker::new(query, &document.language), Vec::new());
     for &id in &ranked.passages {

@@ -21,8 +21,19 @@ pub struct Marker<'a> {
 impl<'a> Marker<'a> {
     pub fn new(query: &'a Query, language: &str) -> Self {
         let language = Language::of(language);
-        let stem = |pattern: &Pattern| if let Pattern::Word(word) | Pattern::Typed(word) = pattern { language.stem_key(word) } else { String::new() };
-        let patterns = query.clauses.iter().filter(|clause| !clause.piece).map(|clause| (&clause.pattern, stem(&clause.pattern))).collect();
+        let stem = |pattern: &Pattern| {
+            if let Pattern::Word(word) | Pattern::Typed(word) = pattern {
+                language.stem_key(word)
+            } else {
+                String::new()
+            }
+        };
+        let patterns = query
+            .clauses
+            .iter()
+            .filter(|clause| !clause.piece)
+            .map(|clause| (&clause.pattern, stem(&clause.pattern)))
+            .collect();
         Self { patterns, language }
     }
 
@@ -50,21 +61,32 @@ impl<'a> Marker<'a> {
         let tokens = tokens(text);
         let stems: Vec<String> = tokens.iter().map(|token| self.language.stem_key(&token.word)).collect();
         let in_a_row = |words: &[&String], prefix: bool| -> Vec<Range<usize>> {
-            let fits = |(at, (token, word)): (usize, (&Token, &&String))| token.word == **word || prefix && at + 1 == words.len() && token.word.starts_with(*word);
+            let fits = |(at, (token, word)): (usize, (&Token, &&String))| {
+                token.word == **word || prefix && at + 1 == words.len() && token.word.starts_with(*word)
+            };
             let runs = tokens.windows(words.len()).filter(|run| run.iter().zip(words).enumerate().all(fits));
             runs.map(|run| run[0].range.start..run[run.len() - 1].range.end).collect()
         };
         let find = |(pattern, stem): &(&Pattern, String)| match pattern {
             Pattern::Word(word) | Pattern::Typed(word) => {
-                let starts = |token: &Token| matches!(pattern, Pattern::Typed(_)) && word.len() > 1 && token.word.starts_with(word);
-                tokens.iter().zip(&stems).filter(|(token, own)| *own == stem || starts(token)).map(|(token, _)| token.range.clone()).collect()
+                let starts = |token: &Token| {
+                    matches!(pattern, Pattern::Typed(_)) && word.len() > 1 && token.word.starts_with(word)
+                };
+                tokens
+                    .iter()
+                    .zip(&stems)
+                    .filter(|(token, own)| *own == stem || starts(token))
+                    .map(|(token, _)| token.range.clone())
+                    .collect()
             }
             Pattern::Pair(first, second) => in_a_row(&[first, second], false),
             Pattern::Phrase { words, prefix } => in_a_row(&Vec::from_iter(words), *prefix),
             Pattern::Identifier { words, key } => {
                 let suffix = key.len() - key.trim_end_matches(['+', '#']).len();
                 let literal = identifiers(text, &tokens).into_iter().filter(|identifier| identifier.key == *key);
-                let literal = literal.map(|identifier| tokens[identifier.tokens.start].range.start..tokens[identifier.tokens.end - 1].range.end + suffix);
+                let literal = literal.map(|identifier| {
+                    tokens[identifier.tokens.start].range.start..tokens[identifier.tokens.end - 1].range.end + suffix
+                });
                 literal.chain(in_a_row(&Vec::from_iter(words), false).into_iter().filter(|_| suffix == 0)).collect()
             }
         };
@@ -74,8 +96,10 @@ impl<'a> Marker<'a> {
 
 /// The part of `text` in `range`, cut wherever a mark starts or ends.
 pub fn spans(text: &str, range: Range<usize>, words: &[Range<usize>], sentence: &Option<Range<usize>>) -> Vec<Span> {
-    let edges = words.iter().chain(sentence).flat_map(|mark| [mark.start, mark.end]).filter(|edge| range.contains(edge));
-    let edges: Vec<usize> = Vec::from_iter(edges.chain([range.start, range.end]).collect::<std::collections::BTreeSet<usize>>());
+    let edges =
+        words.iter().chain(sentence).flat_map(|mark| [mark.start, mark.end]).filter(|edge| range.contains(edge));
+    let edges: Vec<usize> =
+        Vec::from_iter(edges.chain([range.start, range.end]).collect::<std::collections::BTreeSet<usize>>());
     let span = |pair: &[usize]| Span {
         text: text[pair[0]..pair[1]].to_owned(),
         word: words.iter().any(|word| word.contains(&pair[0])),
@@ -87,25 +111,42 @@ pub fn spans(text: &str, range: Range<usize>, words: &[Range<usize>], sentence: 
 /// A few lines of a passage: from its telling sentence, or else from where its marked words lie thickest.
 pub fn snippet(passage: &Passage, words: &[Range<usize>], sentence: &Option<Range<usize>>) -> Vec<Span> {
     let text = &passage.text;
-    let breaks: Vec<usize> = [0].into_iter().chain(tokens(text).iter().map(|token| token.range.start).filter(|&at| is_break(text, at))).collect();
+    let breaks: Vec<usize> = [0]
+        .into_iter()
+        .chain(tokens(text).iter().map(|token| token.range.start).filter(|&at| is_break(text, at)))
+        .collect();
     let end_from = |start: usize| {
         let mut total = 0;
         let over = text[start..].char_indices().find(|(_, letter)| {
             total += weight(letter.encode_utf8(&mut [0; 4]));
             total > SNIPPET_WEIGHT
         });
-        over.map_or(text.len(), |(at, _)| breaks.iter().copied().rfind(|&edge| edge > start + at / 2 && edge <= start + at).unwrap_or(start + at))
+        over.map_or(text.len(), |(at, _)| {
+            breaks.iter().copied().rfind(|&edge| edge > start + at / 2 && edge <= start + at).unwrap_or(start + at)
+        })
     };
-    let start_for = |at: usize| breaks.iter().copied().rev().filter(|&edge| edge <= at).take_while(|&edge| weight(&text[edge..at]) <= LEAD_WEIGHT).last().unwrap_or(at);
+    let start_for = |at: usize| {
+        breaks
+            .iter()
+            .copied()
+            .rev()
+            .filter(|&edge| edge <= at)
+            .take_while(|&edge| weight(&text[edge..at]) <= LEAD_WEIGHT)
+            .last()
+            .unwrap_or(at)
+    };
     let variety = |start: &usize| {
         let shown = *start..end_from(*start);
-        let inside = words.iter().filter(|word| shown.contains(&word.start)).map(|word| text[word.clone()].to_lowercase());
+        let inside =
+            words.iter().filter(|word| shown.contains(&word.start)).map(|word| text[word.clone()].to_lowercase());
         inside.collect::<std::collections::HashSet<String>>().len()
     };
     // A heading is usually the hit's title as well, so the text under it says more.
     let body = text.len() - text.get(passage.heading_bytes as usize..).unwrap_or(text).trim_start().len();
     let opening = if body < text.len() { body } else { 0 };
-    let starts = [opening].into_iter().chain(words.iter().take(24).map(|word| start_for(word.start).max(if word.start >= opening { opening } else { 0 })));
+    let starts = [opening].into_iter().chain(
+        words.iter().take(24).map(|word| start_for(word.start).max(if word.start >= opening { opening } else { 0 })),
+    );
     let start = match sentence {
         Some(sentence) if sentence.end > end_from(opening) || sentence.start < opening => sentence.start,
         Some(_) => opening,
@@ -115,7 +156,11 @@ pub fn snippet(passage: &Passage, words: &[Range<usize>], sentence: &Option<Rang
     let end = end_from(start);
     let plain = |text: &str| Span { text: text.to_owned(), word: false, meaning: false };
     let (before, after) = ((start > opening).then(|| plain("…")), (end < text.len()).then(|| plain("…")));
-    before.into_iter().chain(spans(text, start..start + text[start..end].trim_end().len(), words, sentence)).chain(after).collect()
+    before
+        .into_iter()
+        .chain(spans(text, start..start + text[start..end].trim_end().len(), words, sentence))
+        .chain(after)
+        .collect()
 }
 
 /// Whether a snippet may start or end before the word at `at`.
@@ -136,14 +181,21 @@ mod tests {
 
     #[test]
     fn every_form_that_matches_is_marked() {
-        assert_eq!(marked("the leases C++ 合約 termin", "The leasing of C, C++ and 中文合約 terminates."), "The [leasing] of C, [C++] and 中文[合約] [terminates].");
+        assert_eq!(
+            marked("the leases C++ 合約 termin", "The leasing of C, C++ and 中文合約 terminates."),
+            "The [leasing] of C, [C++] and 中文[合約] [terminates]."
+        );
         assert_eq!(marked("\"don't reply\" ", "Please don’t reply, Don."), "Please [don’t reply], Don.");
     }
 
     #[test]
     fn a_snippet_shows_where_the_most_different_words_are() {
         let filler = "Nothing of note happens in this part of the text. ".repeat(8);
-        let shown = marked("heron marsh ", &format!("A heron, a heron, a heron. {filler}The heron left the marsh. {filler}"));
-        assert!(shown.starts_with('…') && shown.ends_with('…') && shown.contains("The [heron] left the [marsh]."), "{shown}");
+        let shown =
+            marked("heron marsh ", &format!("A heron, a heron, a heron. {filler}The heron left the marsh. {filler}"));
+        assert!(
+            shown.starts_with('…') && shown.ends_with('…') && shown.contains("The [heron] left the [marsh]."),
+            "{shown}"
+        );
     }
 }

@@ -32,18 +32,31 @@ pub struct Wanted {
 }
 
 impl<'a> Meaning<'a> {
-    pub fn new(library: &Snapshot, sketches: &mut Sketches, model: &Model, query: &'a QueryVector, scope: &Scope, wanted: Wanted) -> Result<Self> {
+    pub fn new(
+        library: &Snapshot,
+        sketches: &mut Sketches,
+        model: &Model,
+        query: &'a QueryVector,
+        scope: &Scope,
+        wanted: Wanted,
+    ) -> Result<Self> {
         let texts_of = |documents: Vec<DocumentId>| -> Result<Vec<TextId>> {
-            let mut texts = documents.into_iter().map(|document| library.texts_of(document)).collect::<kindred_store::Result<Vec<Vec<TextId>>>>()?.concat();
+            let mut texts = documents
+                .into_iter()
+                .map(|document| library.texts_of(document))
+                .collect::<kindred_store::Result<Vec<Vec<TextId>>>>()?
+                .concat();
             texts.sort_unstable();
             texts.dedup();
             Ok(texts)
         };
         let mut among = (scope.share() < NARROW_SCOPE).then(|| texts_of(scope.documents(library)?)).transpose()?;
-        let mut count = ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
+        let mut count =
+            ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
         let mut nearest: BTreeMap<DocumentId, Vec<Brief>> = BTreeMap::new();
         loop {
-            let (texts, known) = (library.nearest(sketches, model, &query.vector, count, among.as_deref())?, nearest.len());
+            let (texts, known) =
+                (library.nearest(sketches, model, &query.vector, count, among.as_deref())?, nearest.len());
             for &(text, _) in &texts {
                 for brief in library.briefs_with(text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
                     let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
@@ -56,12 +69,17 @@ impl<'a> Meaning<'a> {
             }
             let exhausted = texts.len() < count || count as i64 >= model.vectors;
             let satisfied = nearest.len() >= wanted.pool || count >= ENOUGH_PASSAGES && nearest.len() >= wanted.least;
-            if satisfied || exhausted && (among.is_some() || count as i64 >= model.vectors) || count >= ENOUGH_PASSAGES && nearest.len() == known && among.is_some() {
+            if satisfied
+                || exhausted && (among.is_some() || count as i64 >= model.vectors)
+                || count >= ENOUGH_PASSAGES && nearest.len() == known && among.is_some()
+            {
                 return Ok(Self { query, nearest });
             }
             // A few long documents, or what the filter drops, fill the top. Go on among the other documents alone.
             if count >= ENOUGH_PASSAGES {
-                among = Some(texts_of(scope.documents(library)?.into_iter().filter(|document| !nearest.contains_key(document)).collect())?);
+                among = Some(texts_of(
+                    scope.documents(library)?.into_iter().filter(|document| !nearest.contains_key(document)).collect(),
+                )?);
             } else {
                 count *= WIDENING;
             }

@@ -64,7 +64,11 @@ impl Library {
         };
 
         if request.rerank && !query.text.is_empty() {
-            results.notice = results.notice.or(self.rerank(&query, &mut results.results).await.err().map(|error| format!("Not reranked. {error}")));
+            results.notice = results.notice.or(self
+                .rerank(&query, &mut results.results)
+                .await
+                .err()
+                .map(|error| format!("Not reranked. {error}")));
         }
         results.more |= results.results.len() > limit;
         results.results.truncate(limit);
@@ -94,24 +98,49 @@ impl Library {
         let (mut word_matches, mut suggestion) = (None, None);
         let mut ranked = if query.text.is_empty() {
             // A query of signs alone is no request to list everything.
-            let browsing = request.query.trim().is_empty() || *filter != Default::default() || !query.excluded.is_empty();
+            let browsing =
+                request.query.trim().is_empty() || *filter != Default::default() || !query.excluded.is_empty();
             let newest = if browsing { library.newest_documents(filter)? } else { Vec::new() };
-            newest.into_iter().filter(|&document| scope.allows(document)).take(limit + 1).map(Ranked::unscored).collect()
+            newest
+                .into_iter()
+                .filter(|&document| scope.allows(document))
+                .take(limit + 1)
+                .map(Ranked::unscored)
+                .collect()
         } else {
-            let words = (request.mode != Mode::Meaning).then(|| Words::new(library, &languages, query, &scope, request.mode)).transpose()?;
+            let words = (request.mode != Mode::Meaning)
+                .then(|| Words::new(library, &languages, query, &scope, request.mode))
+                .transpose()?;
             word_matches = words.as_ref().map(Words::documents);
             // It reads much of the vocabulary, so it waits until typing rests.
             if let Some(words) = words.as_ref().filter(|_| !request.typing || request.explain) {
                 suggestion = spelling::suggest(library, &request.query, &words.unknown(query))?;
             }
-            let mut sketches = self.searcher.sketches.lock().map_err(|_| Error::new("internal", "An earlier search failed. Restart Kindred."))?;
-            let nearest = meaning.map(|(vector, model)| meaning::Meaning::new(library, &mut sketches, model, vector, &scope, blend::pool(limit)));
+            let mut sketches = self
+                .searcher
+                .sketches
+                .lock()
+                .map_err(|_| Error::new("internal", "An earlier search failed. Restart Kindred."))?;
+            let nearest = meaning.map(|(vector, model)| {
+                meaning::Meaning::new(library, &mut sketches, model, vector, &scope, blend::pool(limit))
+            });
             drop(sketches);
             blend::rank(library, words.as_ref(), nearest.transpose()?.as_ref(), limit)?
         };
         let more = ranked.len() > limit;
         ranked.truncate(limit);
-        let results = ranked.iter().map(|ranked| hits::load(library, ranked, query, filter)).filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok(Results { results, more, word_matches, unsearched: library.unsearched_in(filter)?, suggestion, notice: None })
+        let results = ranked
+            .iter()
+            .map(|ranked| hits::load(library, ranked, query, filter))
+            .filter_map(Result::transpose)
+            .collect::<Result<_>>()?;
+        Ok(Results {
+            results,
+            more,
+            word_matches,
+            unsearched: library.unsearched_in(filter)?,
+            suggestion,
+            notice: None,
+        })
     }
 }

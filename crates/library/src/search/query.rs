@@ -64,7 +64,8 @@ impl Query {
         let items = query.items(input);
         let is_joiner = |at: usize| {
             let operator = |item: &Item| !item.quoted && matches!(item.text, "AND" | "OR" | "NOT");
-            let between = (at > 0 || items[at].text == "NOT") && items.get(at + 1).is_some_and(|next| !operator(next) || next.text == "NOT");
+            let between = (at > 0 || items[at].text == "NOT")
+                && items.get(at + 1).is_some_and(|next| !operator(next) || next.text == "NOT");
             operator(&items[at]) && between && items.iter().any(|item| !operator(item))
         };
         let is_logical = (0..items.len()).any(|at| is_joiner(at) && items[at].text != "NOT");
@@ -107,8 +108,13 @@ impl Query {
     pub fn filter(&self, given: &Filters) -> Result<Filter> {
         let both = [given, &self.filters];
         let days = |pick: fn(&Filters) -> &Option<String>| {
-            let wrong = |text: &str| Error::new("usage", format!("“{text}” is not a date. Write it as 2024-01-31, 2024-01 or 2024."));
-            both.iter().filter_map(|filters| pick(filters).as_deref()).map(|text| start_of(text).ok_or_else(|| wrong(text))).collect::<Result<Vec<i64>>>()
+            let wrong = |text: &str| {
+                Error::new("usage", format!("“{text}” is not a date. Write it as 2024-01-31, 2024-01 or 2024."))
+            };
+            both.iter()
+                .filter_map(|filters| pick(filters).as_deref())
+                .map(|text| start_of(text).ok_or_else(|| wrong(text)))
+                .collect::<Result<Vec<i64>>>()
         };
         let place = |text: &String| match text.strip_prefix("~/").zip(std::env::home_dir()) {
             Some((rest, home)) => resolve(&home.join(rest)),
@@ -116,11 +122,17 @@ impl Query {
             None => PathBuf::from(text),
         };
         // What is typed narrows further than the controls, so it takes their place.
-        let list = |pick: fn(&Filters) -> &Vec<String>| if pick(&self.filters).is_empty() { pick(given).clone() } else { pick(&self.filters).clone() };
+        let list = |pick: fn(&Filters) -> &Vec<String>| {
+            if pick(&self.filters).is_empty() { pick(given).clone() } else { pick(&self.filters).clone() }
+        };
         let types = list(|filters| &filters.types);
         Ok(Filter {
             within: list(|filters| &filters.within).iter().map(place).collect(),
-            types: types.iter().flat_map(|types| types.split(',')).map(|name| name.trim_start_matches(['*', '.']).to_lowercase()).collect(),
+            types: types
+                .iter()
+                .flat_map(|types| types.split(','))
+                .map(|name| name.trim_start_matches(['*', '.']).to_lowercase())
+                .collect(),
             from: days(|filters| &filters.after)?.into_iter().max(),
             until: days(|filters| &filters.before)?.into_iter().min(),
             sender: self.filters.sender.clone().or(given.sender.clone()).filter(|sender| !sender.is_empty()),
@@ -132,12 +144,17 @@ impl Query {
         const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
         let (mut items, mut rest) = (Vec::new(), input.trim_start());
         while !rest.is_empty() {
-            let name = ["type:", "in:", "after:", "before:", "from:"].into_iter().find(|name| rest.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)));
+            let name = ["type:", "in:", "after:", "before:", "from:"]
+                .into_iter()
+                .find(|name| rest.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)));
             // A minus before a number is its sign.
-            let negated = rest.strip_prefix('-').is_some_and(|after| after.starts_with(|next: char| next.is_alphabetic() || QUOTES.contains(&next)));
+            let negated = rest
+                .strip_prefix('-')
+                .is_some_and(|after| after.starts_with(|next: char| next.is_alphabetic() || QUOTES.contains(&next)));
             let (start, body) = (rest, &rest[name.map_or(usize::from(negated), str::len)..]);
             let quotation = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
-            let (text, after) = quotation.unwrap_or_else(|| body.split_at(body.find(char::is_whitespace).unwrap_or(body.len())));
+            let (text, after) =
+                quotation.unwrap_or_else(|| body.split_at(body.find(char::is_whitespace).unwrap_or(body.len())));
             rest = after.trim_start();
             match (name, text.to_owned()) {
                 (None, _) => items.push(Item { text, quoted: quotation.is_some(), negated }),
@@ -167,8 +184,10 @@ impl Query {
         }
 
         let mut first = 0;
-        for run in tokens.chunk_by(|left, right| left.unspaced && right.unspaced && left.range.end == right.range.start) {
-            let (words, end): (Vec<String>, usize) = (run.iter().map(|token| token.word.clone()).collect(), first + run.len());
+        for run in tokens.chunk_by(|left, right| left.unspaced && right.unspaced && left.range.end == right.range.start)
+        {
+            let (words, end): (Vec<String>, usize) =
+                (run.iter().map(|token| token.word.clone()).collect(), first + run.len());
             match identifiers.iter().find(|identifier| identifier.tokens.contains(&first)) {
                 _ if run[0].unspaced => {
                     words.windows(2).for_each(|pair| self.add(Pattern::Pair(pair[0].clone(), pair[1].clone()), false));
@@ -206,8 +225,10 @@ impl Query {
 /// An item as one pattern, for where it is required or excluded.
 fn whole_pattern(item: &Item) -> Option<Pattern> {
     let tokens = tokens(item.text);
-    let (words, prefix): (Vec<String>, bool) = (tokens.iter().map(|token| token.word.clone()).collect(), !item.quoted && item.text.ends_with('*'));
-    let identifier = identifiers(item.text, &tokens).into_iter().find(|identifier| identifier.tokens.len() == words.len());
+    let (words, prefix): (Vec<String>, bool) =
+        (tokens.iter().map(|token| token.word.clone()).collect(), !item.quoted && item.text.ends_with('*'));
+    let identifier =
+        identifiers(item.text, &tokens).into_iter().find(|identifier| identifier.tokens.len() == words.len());
     match (&tokens[..], identifier) {
         ([], _) => None,
         (_, Some(identifier)) if !prefix => Some(Pattern::Identifier { words, key: identifier.key }),
@@ -218,8 +239,12 @@ fn whole_pattern(item: &Item) -> Option<Pattern> {
 
 /// The first second, in local time, of a day, month or year.
 fn start_of(text: &str) -> Option<i64> {
-    let date: Date = [text, &"0000-01-01"[text.len().min(10)..]].concat().parse().ok().filter(|_| matches!(text.len(), 4 | 7 | 10))?;
-    Some(date.to_zoned(TimeZone::system()).ok()?.timestamp().as_second())
+    let date: Date = [text, &"0000-01-01"[text.len().min(10)..]]
+        .concat()
+        .parse()
+        .ok()
+        .filter(|_| matches!(text.len(), 4 | 7 | 10))?;
+    Some(date.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().as_second())
 }
 
 #[cfg(test)]
@@ -245,9 +270,15 @@ mod tests {
     fn operators_and_filters_leave_the_text() {
         let query = Query::parse("the “notice period” -pets Type:.PDF in:\"My Home\" after:2024-02 lease", false);
         assert_eq!(query.text, "the notice period lease");
-        assert_eq!((&query.required, &query.excluded), (&vec![vec![phrase("notice period", false)]], &vec![word("pets")]));
+        assert_eq!(
+            (&query.required, &query.excluded),
+            (&vec![vec![phrase("notice period", false)]], &vec![word("pets")])
+        );
         let filter = query.filter(&Filters::default()).unwrap();
-        assert_eq!((filter.types, filter.within, filter.from), (vec!["pdf".into()], vec!["My Home".into()], start_of("2024-02-01")));
+        assert_eq!(
+            (filter.types, filter.within, filter.from),
+            (vec!["pdf".into()], vec!["My Home".into()], start_of("2024-02-01"))
+        );
     }
 
     #[test]

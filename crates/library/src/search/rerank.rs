@@ -14,20 +14,32 @@ impl Library {
     pub(super) async fn rerank(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
         let top = hits.len().min(TOP);
         let hits = &mut hits[..top];
-        let passages = hits.iter().flat_map(|hit| hit.passages.iter().take(PASSAGES).map(|passage| passage.text.clone())).collect();
+        let passages = hits
+            .iter()
+            .flat_map(|hit| hit.passages.iter().take(PASSAGES).map(|passage| passage.text.clone()))
+            .collect();
         // Probabilities crowd at 0 and 1, where their logits still tell passages apart.
-        let mut logits = self.rerank_now(&query.text, passages).await?.into_iter().map(|score| score.clamp(1e-7, 1.0 - 1e-7)).map(|score| (score / (1.0 - score)).ln());
+        let mut logits = self
+            .rerank_now(&query.text, passages)
+            .await?
+            .into_iter()
+            .map(|score| score.clamp(1e-7, 1.0 - 1e-7))
+            .map(|score| (score / (1.0 - score)).ln());
 
         let mut judged = Vec::new();
         for hit in hits.iter_mut() {
-            let own = logits.by_ref().take(hit.passages.len().min(PASSAGES)).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            let own =
+                logits.by_ref().take(hit.passages.len().min(PASSAGES)).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
             let (best, logit) = own.unwrap_or((0, f32::MIN));
             hit.passages[..own.map_or(0, |_| best + 1)].rotate_right(usize::from(best > 0));
             judged.push(logit);
         }
         // The logits are stretched over the hits' own range of scores, so that the hits below them stay below.
-        let range = |scores: &mut dyn Iterator<Item = f32>| scores.fold((f32::MAX, f32::MIN), |(low, high), score| (low.min(score), high.max(score)));
-        let ((low, high), (least, most)) = (range(&mut hits.iter().map(|hit| hit.score)), range(&mut judged.iter().copied()));
+        let range = |scores: &mut dyn Iterator<Item = f32>| {
+            scores.fold((f32::MAX, f32::MIN), |(low, high), score| (low.min(score), high.max(score)))
+        };
+        let ((low, high), (least, most)) =
+            (range(&mut hits.iter().map(|hit| hit.score)), range(&mut judged.iter().copied()));
         let weight = std::env::var("RR").ok().and_then(|v| v.parse().ok()).unwrap_or(RERANKER);
         for (hit, logit) in hits.iter_mut().zip(judged) {
             hit.score += weight * (low + (high - low) * (logit - least) / (most - least).max(f32::EPSILON) - hit.score);

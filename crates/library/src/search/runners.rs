@@ -47,7 +47,8 @@ impl Library {
     pub(super) async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {
             let message = format!("The model {} has not been downloaded yet.", self.wanted_model()?.name());
-            let waits = self.read(|library| Ok(library.has_pending()?))? && !self.host.models.path(&self.wanted_model()?).exists();
+            let waits = self.read(|library| Ok(library.has_pending()?))?
+                && !self.host.models.path(&self.wanted_model()?).exists();
             return if waits { Err(Error::new("model-missing", message)) } else { Ok(None) };
         };
         let last = self.searcher.last_query.lock().ok().and_then(|last| last.clone());
@@ -56,9 +57,18 @@ impl Library {
         }
 
         let model = stored.id;
-        let (mut vectors, multilingual) = self.embed_now(stored, |model| vec![[&model.profile.query_prefix, text].concat()]).await?;
-        let (latin, letters) = text.chars().filter(|letter| letter.is_alphabetic()).fold((0, 0), |(latin, all), letter| (latin + u32::from(letter < '\u{250}'), all + 1));
-        let vector = QueryVector { model, vector: vectors.pop().unwrap_or_default(), multilingual, understood: multilingual || latin * 2 >= letters };
+        let (mut vectors, multilingual) =
+            self.embed_now(stored, |model| vec![[&model.profile.query_prefix, text].concat()]).await?;
+        let (latin, letters) = text
+            .chars()
+            .filter(|letter| letter.is_alphabetic())
+            .fold((0, 0), |(latin, all), letter| (latin + u32::from(letter < '\u{250}'), all + 1));
+        let vector = QueryVector {
+            model,
+            vector: vectors.pop().unwrap_or_default(),
+            multilingual,
+            understood: multilingual || latin * 2 >= letters,
+        };
         if let Ok(mut last) = self.searcher.last_query.lock() {
             *last = Some((text.to_owned(), vector.clone()));
         }
@@ -66,7 +76,11 @@ impl Library {
     }
 
     /// Embeds the texts that `texts` makes for the model, and tells whether that is multilingual.
-    pub(super) async fn embed_now(&self, stored: kindred_store::Model, texts: impl FnOnce(&Model) -> Vec<String>) -> Result<(Vec<Vec<f32>>, bool)> {
+    pub(super) async fn embed_now(
+        &self,
+        stored: kindred_store::Model,
+        texts: impl FnOnce(&Model) -> Vec<String>,
+    ) -> Result<(Vec<Vec<f32>>, bool)> {
         let mut slot = self.searcher.embedder.lock().await;
         let (_, runner) = match slot.take().filter(|(id, _)| *id == stored.id) {
             Some(kept) => slot.insert(kept),
@@ -89,7 +103,10 @@ impl Library {
             None => {
                 let (entry, path) = (default_reranker(), self.host.models.path(&Spec::Catalogue(default_reranker())));
                 if !path.exists() {
-                    return Err(Error::new("model-missing", format!("The reranker {} has not been downloaded yet.", entry.name)));
+                    return Err(Error::new(
+                        "model-missing",
+                        format!("The reranker {} has not been downloaded yet.", entry.name),
+                    ));
                 }
                 slot.insert(self.runner(Model::inspect(&path, Some(entry))?.into_reranker()?, Workload::Bulk)?)
             }

@@ -20,15 +20,23 @@ impl Scope {
         let holders = |patterns: &[Pattern]| {
             let mut documents = DocumentSet::default();
             for pattern in patterns {
-                documents.extend(postings(library, languages, pattern)?.into_iter().map(|(passage, _)| passage.document()));
+                documents
+                    .extend(postings(library, languages, pattern)?.into_iter().map(|(passage, _)| passage.document()));
             }
             Ok(documents)
         };
         let filtered = (*filter != Filter::default()).then(|| Ok(library.documents_in(filter)?.into_iter().collect()));
-        let sets = filtered.into_iter().chain(query.required.iter().map(|group| holders(group))).collect::<Result<Vec<DocumentSet>>>()?;
+        let sets = filtered
+            .into_iter()
+            .chain(query.required.iter().map(|group| holders(group)))
+            .collect::<Result<Vec<DocumentSet>>>()?;
         let mut except = holders(&query.excluded)?;
         except.extend(library.hidden_documents()?);
-        Ok(Self { only: sets.into_iter().reduce(DocumentSet::intersection), except, total: languages.iter().map(|language| language.documents as usize).sum() })
+        Ok(Self {
+            only: sets.into_iter().reduce(DocumentSet::intersection),
+            except,
+            total: languages.iter().map(|language| language.documents as usize).sum(),
+        })
     }
 
     pub fn allows(&self, document: DocumentId) -> bool {
@@ -37,11 +45,13 @@ impl Scope {
 
     /// Roughly what part of the library it allows, from 0 to 1.
     pub fn share(&self) -> f32 {
-        self.only.as_ref().map_or(self.total.saturating_sub(self.except.len()), DocumentSet::len) as f32 / self.total.max(1) as f32
+        self.only.as_ref().map_or(self.total.saturating_sub(self.except.len()), DocumentSet::len) as f32
+            / self.total.max(1) as f32
     }
 
     pub fn documents(&self, library: &Snapshot) -> Result<Vec<DocumentId>> {
-        let mut documents = self.only.as_ref().map_or_else(|| library.document_ids(), |only| Ok(only.iter().collect()))?;
+        let mut documents =
+            self.only.as_ref().map_or_else(|| library.document_ids(), |only| Ok(only.iter().collect()))?;
         documents.retain(|&document| self.allows(document));
         Ok(documents)
     }

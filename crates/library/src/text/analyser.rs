@@ -59,7 +59,9 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let unspaced = is_unspaced(letter);
         match all.last_mut() {
             Some(last) if last.range.end == at && is_invisible(letter) => last.range.end = end,
-            Some(last) if last.range.end == at && counts && !raised && !unspaced && !last.unspaced => last.range.end = end,
+            Some(last) if last.range.end == at && counts && !raised && !unspaced && !last.unspaced => {
+                last.range.end = end
+            }
             _ if counts && !is_invisible(letter) => all.push(Token { range: at..end, word: String::new(), unspaced }),
             _ => {}
         }
@@ -133,7 +135,9 @@ pub fn identifiers(text: &str, tokens: &[Token]) -> Vec<Identifier> {
             end += 1;
         }
         let rest = &text[tokens[end - 1].range.end..];
-        let suffix = ["++", "+", "#"].into_iter().find(|suffix| rest.strip_prefix(suffix).is_some_and(|after| !after.starts_with(char::is_alphabetic)));
+        let suffix = ["++", "+", "#"]
+            .into_iter()
+            .find(|suffix| rest.strip_prefix(suffix).is_some_and(|after| !after.starts_with(char::is_alphabetic)));
         let suffix = suffix.filter(|_| !tokens[first].unspaced).unwrap_or_default();
         let joined = special && !tail.is_empty() || !suffix.is_empty();
         // A lone number or code is one as well: 1250, A4.
@@ -158,7 +162,9 @@ pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
             if own {
                 terms.words.extend([&token.word, " "]);
             }
-            let next = tokens.get(at + 1).filter(|next| next.unspaced && text[token.range.end..next.range.start].trim_matches('\n').is_empty());
+            let next = tokens
+                .get(at + 1)
+                .filter(|next| next.unspaced && text[token.range.end..next.range.start].trim_matches('\n').is_empty());
             let key = match token.unspaced {
                 true => next.map(|next| pair_key(&token.word, &next.word)),
                 false => (!is_stop_word(&token.word)).then(|| language.stem_key(&token.word)),
@@ -195,7 +201,10 @@ mod tests {
 
     #[test]
     fn how_a_word_is_printed_does_not_matter() {
-        assert_eq!(words("Señor MUÑOZ’s certiﬁed ＡＢＣ１ co\u{AD}operate Straße Ångström¹"), "senor munoz s certified abc1 cooperate strasse angstrom 1");
+        assert_eq!(
+            words("Señor MUÑOZ’s certiﬁed ＡＢＣ１ co\u{AD}operate Straße Ångström¹"),
+            "senor munoz s certified abc1 cooperate strasse angstrom 1"
+        );
         assert_eq!(words("ｶﾞｽ"), words("ガス"));
         assert_eq!(words("كَتَبَ"), words("كتب"));
         assert_ne!(words("कुल"), words("कल"));
@@ -204,7 +213,9 @@ mod tests {
     #[test]
     fn identifiers_keep_their_punctuation() {
         assert_eq!(
-            keys("See ADR‑0054, rotate_keys (v2026.4.10), C++ and C#. A well-known ada@example.org owes $1,250.50 or 1250."),
+            keys(
+                "See ADR‑0054, rotate_keys (v2026.4.10), C++ and C#. A well-known ada@example.org owes $1,250.50 or 1250."
+            ),
             ["=adr-0054", "=rotate_keys", "=v2026.4.10", "=c++", "=c#", "=ada@example.org", "=1250.50", "=1250"]
         );
     }

@@ -7,16 +7,39 @@ pub fn is_aside(text: &str, heading: Option<&str>) -> bool {
     let is_year = |run: &&str| run.len() == 4 && ("1800"..="2099").contains(run);
     let years = text.split(|letter: char| !letter.is_ascii_digit()).filter(is_year).count();
     match heading.as_str() {
-        "references" | "bibliography" | "works cited" | "literature cited" | "literatur" | "literaturverzeichnis"
-        | "références" | "bibliographie" | "referencias" | "bibliografía" | "литература" | "参考文献" => years * 80 >= words || words < 25,
-        "contents" | "table of contents" | "index" | "inhalt" | "inhaltsverzeichnis" | "table des matières" | "índice" | "目次" | "目录" => {
-            text.split_whitespace().filter(|word| word.starts_with(|letter: char| letter.is_ascii_digit())).count() * 8 >= words
+        "references"
+        | "bibliography"
+        | "works cited"
+        | "literature cited"
+        | "literatur"
+        | "literaturverzeichnis"
+        | "références"
+        | "bibliographie"
+        | "referencias"
+        | "bibliografía"
+        | "литература"
+        | "参考文献" => years * 80 >= words || words < 25,
+        "contents"
+        | "table of contents"
+        | "index"
+        | "inhalt"
+        | "inhaltsverzeichnis"
+        | "table des matières"
+        | "índice"
+        | "目次"
+        | "目录" => {
+            text.split_whitespace().filter(|word| word.starts_with(|letter: char| letter.is_ascii_digit())).count() * 8
+                >= words
         }
         // With no heading to go by, only a run of entries is sure: a year and initials for every few words.
         _ => {
-            let is_initial = |word: &&str| word.len() <= 6 && word.starts_with(char::is_uppercase) && word.chars().nth(1) == Some('.');
+            let is_initial = |word: &&str| {
+                word.len() <= 6 && word.starts_with(char::is_uppercase) && word.chars().nth(1) == Some('.')
+            };
             let initials = text.split_whitespace().filter(is_initial).count();
-            years >= 2 && years * 40 >= words && initials * 10 >= words || text.contains(". . . . .") || text.contains("........")
+            years >= 2 && years * 40 >= words && initials * 10 >= words
+                || text.contains(". . . . .")
+                || text.contains("........")
         }
     }
 }
@@ -28,7 +51,9 @@ pub fn is_blob(text: &str) -> bool {
 
 /// Rows of figures or a log, though its format does not say so.
 pub fn is_figures(text: &str) -> bool {
-    text.len() >= 200 && text.chars().filter(char::is_ascii_digit).count() * 2 > text.chars().filter(|letter| letter.is_alphabetic()).count()
+    text.len() >= 200
+        && text.chars().filter(char::is_ascii_digit).count() * 2
+            > text.chars().filter(|letter| letter.is_alphabetic()).count()
 }
 
 #[cfg(test)]
@@ -38,7 +63,8 @@ mod tests {
     #[test]
     fn references_are_told_from_prose_that_cites() {
         let entries = "Okafor, N., and Lind, T. P. 2019. Tides of the inner sea. Coast Letters 4. Baptiste, R. 2021. Salt. Marsh Press.";
-        let prose = "Okafor and Lind (2019) measured the tides, and Baptiste (2021) later showed why the marsh keeps its salt.";
+        let prose =
+            "Okafor and Lind (2019) measured the tides, and Baptiste (2021) later showed why the marsh keeps its salt.";
         assert!(is_aside(entries, None) && is_aside(entries, Some("7. References")));
         assert!(!is_aside(prose, Some("Related work")));
         assert!(!is_aside(&"An appendix whose heading was missed goes on in prose. ".repeat(4), Some("References")));

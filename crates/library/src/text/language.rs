@@ -57,7 +57,8 @@ impl Language {
         if words().filter(|word| word.len() > 2 && is_stop_word(word)).count() * 8 > words().count() {
             return ENGLISH;
         }
-        let guess = whatlang::detect(sample).filter(|guess| guess.is_reliable() || guess.script() != whatlang::Script::Latin);
+        let guess =
+            whatlang::detect(sample).filter(|guess| guess.is_reliable() || guess.script() != whatlang::Script::Latin);
         guess.map_or(ENGLISH, |guess| guess.lang().code())
     }
 
@@ -77,8 +78,12 @@ mod tests {
 
     #[test]
     fn words_are_stemmed_in_the_language_of_their_text() {
-        let german = Language::detect("Der Mieter kann den Vertrag mit einer Frist von drei Monaten schriftlich kündigen.");
-        assert_eq!((german, Language::detect("Zorblax couplings"), Language::detect("合約已經簽署")), ("deu", ENGLISH, "cmn"));
+        let german =
+            Language::detect("Der Mieter kann den Vertrag mit einer Frist von drei Monaten schriftlich kündigen.");
+        assert_eq!(
+            (german, Language::detect("Zorblax couplings"), Language::detect("合約已經簽署")),
+            ("deu", ENGLISH, "cmn")
+        );
         assert_eq!(Language::of(german).stem_key("hausern"), Language::of(german).stem_key("haus"));
         assert_eq!(Language::of(ENGLISH).stem_key("leases"), Language::of(ENGLISH).stem_key("leasing"));
     }

@@ -169,12 +169,26 @@ mod tests {
 
     /// Each character that is not white space, with its page.
     fn placed<'a>(texts: impl Iterator<Item = (&'a String, Option<u32>)>) -> Vec<(char, Option<u32>)> {
-        texts.flat_map(|(text, page)| text.chars().filter(|letter| !letter.is_whitespace()).map(move |letter| (letter, page))).collect()
+        texts
+            .flat_map(|(text, page)| {
+                text.chars().filter(|letter| !letter.is_whitespace()).map(move |letter| (letter, page))
+            })
+            .collect()
     }
 
     fn parts() -> impl Strategy<Value = Vec<Part>> {
-        let text = prop_oneof!["[a-z]{1,9}( [a-z]{1,9}){0,12}\\.?", "([A-Z][a-z ]{5,120}[.?\n] ){1,40}", "[語🐘e\u{301}A0 \n]{0,900}", "x{3000}", " {5000}y"];
-        let one = (text, prop::sample::select(&[Prose, Prose, Prose, Heading, Table, Code, Data][..]), prop::bool::weighted(0.2));
+        let text = prop_oneof![
+            "[a-z]{1,9}( [a-z]{1,9}){0,12}\\.?",
+            "([A-Z][a-z ]{5,120}[.?\n] ){1,40}",
+            "[語🐘e\u{301}A0 \n]{0,900}",
+            "x{3000}",
+            " {5000}y"
+        ];
+        let one = (
+            text,
+            prop::sample::select(&[Prose, Prose, Prose, Heading, Table, Code, Data][..]),
+            prop::bool::weighted(0.2),
+        );
         prop::collection::vec(one, 0..16).prop_map(|all| {
             let mut page = 1;
             let placed = |(text, kind, turns): (String, extract::Kind, bool)| {
@@ -206,17 +220,22 @@ mod tests {
         let text: String = (1..=400).map(|line| format!("let value = {line};\n")).collect();
         let cuts = split(&[Part { text, kind: Code, place: Place { line: Some(1), ..Place::default() } }]);
         assert!(cuts.len() > 5);
-        assert!(cuts.iter().all(|cut| cut.passage.text.starts_with(&format!("let value = {};", cut.passage.line.unwrap()))));
+        assert!(
+            cuts.iter().all(|cut| cut.passage.text.starts_with(&format!("let value = {};", cut.passage.line.unwrap())))
+        );
     }
 
     #[test]
     fn boundaries_settle_soon_after_an_insertion() {
-        let sentences: Vec<String> = (0..600).map(|n| format!("The {}th keeper counted {} gulls.", n * 7, n % 13)).collect();
+        let sentences: Vec<String> =
+            (0..600).map(|n| format!("The {}th keeper counted {} gulls.", n * 7, n % 13)).collect();
         let mut edited = sentences.clone();
         edited.insert(40, "A narwhal went by, which nobody had expected that day.".to_owned());
         let as_paragraphs = |all: &[String]| texts(&all.iter().map(|text| part(text, Prose)).collect::<Vec<_>>());
         let as_one = |all: &[String]| texts(&[part(&all.join(" "), Prose)]);
-        for (before, after) in [(as_paragraphs(&sentences), as_paragraphs(&edited)), (as_one(&sentences), as_one(&edited))] {
+        for (before, after) in
+            [(as_paragraphs(&sentences), as_paragraphs(&edited)), (as_one(&sentences), as_one(&edited))]
+        {
             let new = after.iter().filter(|text| !before.contains(text)).count();
             assert!(before.len() > 30 && (1..=5).contains(&new), "{new} of {}", before.len());
         }
@@ -224,11 +243,23 @@ mod tests {
 
     #[test]
     fn a_heading_opens_its_passage_and_a_sentence_stands_alone() {
-        let (pets, rent) = ("No cats, dogs or other animals may be kept anywhere in the flat or the yard.", "The rent is due monthly. ".repeat(9));
-        let cuts = split(&[part("Terms", Heading), part(&rent, Prose), part("ACME Ltd", Margin), part(pets, Prose), part("ACME Ltd", Margin)]);
+        let (pets, rent) = (
+            "No cats, dogs or other animals may be kept anywhere in the flat or the yard.",
+            "The rent is due monthly. ".repeat(9),
+        );
+        let cuts = split(&[
+            part("Terms", Heading),
+            part(&rent, Prose),
+            part("ACME Ltd", Margin),
+            part(pets, Prose),
+            part("ACME Ltd", Margin),
+        ]);
         let seen: Vec<_> = cuts.iter().map(|cut| (cut.passage.text.as_str(), cut.passage.kind, cut.embedded)).collect();
         let first = format!("Terms\n\n{}", rent.trim());
-        assert_eq!(seen, [(first.as_str(), Kind::Prose, true), ("ACME Ltd", Kind::Aside, false), (pets, Kind::Prose, true)]);
+        assert_eq!(
+            seen,
+            [(first.as_str(), Kind::Prose, true), ("ACME Ltd", Kind::Aside, false), (pets, Kind::Prose, true)]
+        );
         assert_eq!(cuts[2].passage.heading.as_deref(), Some("Terms"));
     }
 

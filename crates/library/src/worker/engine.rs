@@ -99,11 +99,15 @@ impl Runner {
             return Ok(loaded);
         }
         loop {
-            let mut worker = Worker::start(&self.host, self.priority)?;
+            let mut worker = Worker::start(&self.host, self.priority, None)?;
             match worker.ask(&Request::Load(self.settings.clone()), Bounds::GENEROUS).await {
-                Ok(Reply::Loaded(facts)) => return Ok((worker, Facts { fallback: facts.fallback.or(self.fallback.clone()), ..facts })),
+                Ok(Reply::Loaded(facts)) => {
+                    return Ok((worker, Facts { fallback: facts.fallback.or(self.fallback.clone()), ..facts }));
+                }
                 Ok(Reply::Failed(cause)) => return Err(self.refused(&cause)),
-                Err(death) if self.settings.device == engine::Device::Auto => self.leave_gpu(format!("Loading the model failed: {death}")),
+                Err(death) if self.settings.device == engine::Device::Auto => {
+                    self.leave_gpu(format!("Loading the model failed: {death}"))
+                }
                 Err(death) => return Err(self.died(&death.to_string())),
                 Ok(_) => return Err(self.died("it spoke out of turn")),
             }

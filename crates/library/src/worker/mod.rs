@@ -11,7 +11,6 @@ mod serve;
 
 pub use engine::Runner;
 pub use process::Priority;
-pub use protocol::{Abilities, Identity};
 pub use reader::{ReadFault, ReaderSlot, ReaderWorker};
 pub use serve::serve;
 

@@ -5,12 +5,13 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 
 use super::WORKER_COMMAND;
-use super::protocol::{Abilities, Reply, Request, encode};
+use super::protocol::{Abilities, Reply, Request, SCRATCH_VARIABLE, encode};
 use crate::{Error, Host, Result, platform};
 
 /// Time is counted in ticks, not read from a clock, so a night's sleep of the computer is one tick.
@@ -63,23 +64,39 @@ pub struct Worker {
     output: BufReader<ChildStdout>,
     last_words: JoinHandle<String>,
     measured: Instant,
+    /// Holds what a reader unpacks, so that none of it outlasts a worker that is killed.
+    _scratch: Option<TempDir>,
 }
 
 impl Worker {
-    pub fn start(host: &Host, priority: Priority) -> Result<Self> {
+    pub fn start(host: &Host, priority: Priority, scratch: Option<TempDir>) -> Result<Self> {
         let mut command = Command::new(&host.program);
+        if let Some(folder) = &scratch {
+            command.envs([SCRATCH_VARIABLE, "TMPDIR", "TMP"].map(|name| (name, folder.path())));
+        }
         command.args([WORKER_COMMAND, &(priority as u8).to_string()]).args(host.verbose.then_some("--verbose"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
         platform::prepare_worker(&mut command, priority as u8);
         let unstartable = |cause: &dyn fmt::Display| {
-            Error::new("no-worker", format!("{} cannot be started: {cause}. Install Kindred again.", host.program.display()))
+            Error::new(
+                "no-worker",
+                format!("{} cannot be started: {cause}. Install Kindred again.", host.program.display()),
+            )
         };
         let mut child = command.spawn().map_err(|cause| unstartable(&cause))?;
-        let (Some(input), Some(output), Some(log)) = (child.stdin.take(), child.stdout.take(), child.stderr.take()) else {
+        let (Some(input), Some(output), Some(log)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
             return Err(unstartable(&"it has no pipes"));
         };
         let last_words = tokio::spawn(follow_log(log, host.verbose));
-        Ok(Self { child, input, output: BufReader::with_capacity(1 << 16, output), last_words, measured: Instant::now() })
+        Ok(Self {
+            child,
+            input,
+            output: BufReader::with_capacity(1 << 16, output),
+            last_words,
+            measured: Instant::now(),
+            _scratch: scratch,
+        })
     }
 
     pub fn is_running(&mut self) -> bool {
@@ -127,7 +144,10 @@ impl Worker {
 
     async fn crashed(&mut self) -> Death {
         let status = tokio::time::timeout(10 * TICK, self.child.wait()).await;
-        let how = status.ok().and_then(std::io::Result::ok).map_or("it spoke out of turn".to_owned(), |status| status.to_string());
+        let how = status
+            .ok()
+            .and_then(std::io::Result::ok)
+            .map_or("it spoke out of turn".to_owned(), |status| status.to_string());
         match tokio::time::timeout(TICK, &mut self.last_words).await {
             Ok(Ok(words)) if !words.is_empty() => Death::Crashed(format!("{how}, after “{words}”")),
             _ => Death::Crashed(how),
@@ -161,7 +181,7 @@ async fn follow_log(log: ChildStderr, verbose: bool) -> String {
 
 impl Host {
     pub(crate) async fn abilities(&self) -> Result<Abilities> {
-        match Worker::start(self, Priority::Waited)?.ask(&Request::Abilities, Bounds::GENEROUS).await {
+        match Worker::start(self, Priority::Waited, None)?.ask(&Request::Abilities, Bounds::GENEROUS).await {
             Ok(Reply::Abilities(abilities)) => Ok(abilities),
             other => Err(Error::new("no-worker", format!("A worker could not list the devices: {other:?}."))),
         }

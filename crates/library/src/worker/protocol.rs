@@ -7,19 +7,43 @@ use kindred_engine::{Embedding, Facts, Gpu, Overflow, Settings};
 use kindred_extract::{Event, Options, Problem, Word};
 use serde::{Deserialize, Serialize};
 
+/// Names a folder that the worker deletes if it outlives its parent.
+pub const SCRATCH_VARIABLE: &str = "KINDRED_WORKER_SCRATCH";
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Identify { path: OsString, options: Options },
+    Identify {
+        path: OsString,
+        options: Options,
+    },
     /// Is answered by events, and then by `Done` or `Problem`.
-    Read { path: OsString, options: Options },
-    PageSizes { path: OsString },
-    PagePicture { path: OsString, page: u32, width: u32 },
-    PageWords { path: OsString, page: u32 },
+    Read {
+        path: OsString,
+        options: Options,
+    },
+    PageSizes {
+        path: OsString,
+    },
+    PagePicture {
+        path: OsString,
+        page: u32,
+        width: u32,
+    },
+    PageWords {
+        path: OsString,
+        page: u32,
+    },
     Abilities,
     /// From then on the worker takes only `Embed` and `Rerank`.
     Load(Settings),
-    Embed { texts: Vec<String>, overflow: Overflow },
-    Rerank { query: String, documents: Vec<String> },
+    Embed {
+        texts: Vec<String>,
+        overflow: Overflow,
+    },
+    Rerank {
+        query: String,
+        documents: Vec<String>,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

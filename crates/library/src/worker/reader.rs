@@ -65,7 +65,8 @@ impl ReaderWorker {
 
     /// The next event of reading a file, or `None` after the last. The first call starts the reading.
     pub async fn next_event(&mut self, path: &Path) -> Result<Option<Event>, ReadFault> {
-        let request = self.reading.is_none().then(|| Request::Read { path: path.into(), options: self.options.clone() });
+        let request =
+            self.reading.is_none().then(|| Request::Read { path: path.into(), options: self.options.clone() });
         match self.ask(request).await? {
             Reply::Event(event) => Ok(Some(event)),
             Reply::Done => Ok(None),
@@ -97,13 +98,21 @@ impl ReaderWorker {
     /// With no request, waits for more of the reading that is under way.
     async fn ask(&mut self, request: Option<Request>) -> Result<Reply, ReadFault> {
         let patience = if self.options.ocr == Ocr::Later { 1 } else { OCR_PATIENCE };
-        let bounds = Bounds { silence: Duration::from_secs(self.limits.seconds.into()) * patience, memory_bytes: u64::from(self.limits.memory_mib) << 20 };
+        let bounds = Bounds {
+            silence: Duration::from_secs(self.limits.seconds.into()) * patience,
+            memory_bytes: u64::from(self.limits.memory_mib) << 20,
+        };
         let (reply, worker) = match (request, self.reading.take()) {
             (None, Some(mut worker)) => (worker.reply(bounds).await, worker),
             (None, None) => return Err(self.out_of_turn()),
             (Some(request), _) => {
                 let idle = self.idle.take_if(Worker::is_running);
-                let mut worker = idle.map_or_else(|| Worker::start(&self.host, self.priority), Ok).map_err(ReadFault::Broken)?;
+                let mut worker = idle
+                    .map_or_else(
+                        || Worker::start(&self.host, self.priority, crate::platform::private_folder().ok()),
+                        Ok,
+                    )
+                    .map_err(ReadFault::Broken)?;
                 (worker.ask(&request, bounds).await, worker)
             }
         };
@@ -122,9 +131,22 @@ impl ReaderWorker {
     fn blame(&self, death: Death) -> ReadFault {
         let Limits { seconds, memory_mib, .. } = self.limits;
         ReadFault::Died(match death {
-            Death::Silent => Problem::new(Code::Timeout, format!("Reading it made no progress for {seconds} seconds. Retry, or raise the time limit in the settings.")),
-            Death::OutOfMemory => Problem::new(Code::TooLarge, format!("Reading it takes more than {memory_mib} MiB of memory. Raise the memory limit in the settings.")),
-            Death::Crashed(how) => Problem::new(Code::Damaged, format!("Its reader crashed ({how}). Save it again from the program that made it, or retry.")),
+            Death::Silent => Problem::new(
+                Code::Timeout,
+                format!(
+                    "Reading it made no progress for {seconds} seconds. Retry, or raise the time limit in the settings."
+                ),
+            ),
+            Death::OutOfMemory => Problem::new(
+                Code::TooLarge,
+                format!(
+                    "Reading it takes more than {memory_mib} MiB of memory. Raise the memory limit in the settings."
+                ),
+            ),
+            Death::Crashed(how) => Problem::new(
+                Code::Damaged,
+                format!("Its reader crashed ({how}). Save it again from the program that made it, or retry."),
+            ),
         })
     }
 }

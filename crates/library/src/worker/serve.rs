@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use kindred_engine::Engine;
 use kindred_extract::{self as extract, Code, Event, Options, Problem};
 
-use super::protocol::{Abilities, Identity, Reply, Request, encode};
+use super::protocol::{Abilities, Identity, Reply, Request, SCRATCH_VARIABLE, encode};
 use crate::platform;
 
 /// How long events may gather before they are sent.
@@ -24,14 +24,15 @@ struct Replies {
 
 impl Replies {
     fn send(&mut self, reply: &Reply) {
-        let can_wait = matches!(reply, Reply::Event(Event::Part(_) | Event::Document(_))) && self.flushed.elapsed() < FLUSH_EVERY;
+        let can_wait =
+            matches!(reply, Reply::Event(Event::Part(_) | Event::Document(_))) && self.flushed.elapsed() < FLUSH_EVERY;
         let mut sent = encode(reply).and_then(|frame| self.out.write_all(&frame));
         if !can_wait {
             sent = sent.and_then(|()| self.out.flush());
             self.flushed = Instant::now();
         }
         if sent.is_err() {
-            platform::exit_at_once();
+            leave();
         }
     }
 }
@@ -39,16 +40,20 @@ impl Replies {
 /// Runs this process as a worker until its parent closes its standard input.
 pub fn serve(niceness: u8) -> io::Result<()> {
     platform::lower_priority(niceness);
-    let mut replies = Replies { out: BufWriter::with_capacity(1 << 16, platform::private_stdout()?), flushed: Instant::now() };
+    let mut replies =
+        Replies { out: BufWriter::with_capacity(1 << 16, platform::private_stdout()?), flushed: Instant::now() };
     let requests = requests();
     for request in &requests {
         let reply = match request {
             Request::Identify { path, options } => identify(path.as_ref(), &options, &mut replies).map(Reply::Identity),
             Request::Read { path, options } => {
-                extract::read(path.as_ref(), &options, &mut |event| replies.send(&Reply::Event(event))).map(|()| Reply::Done)
+                extract::read(path.as_ref(), &options, &mut |event| replies.send(&Reply::Event(event)))
+                    .map(|()| Reply::Done)
             }
             Request::PageSizes { path } => extract::page_sizes(path.as_ref()).map(Reply::PageSizes),
-            Request::PagePicture { path, page, width } => extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture),
+            Request::PagePicture { path, page, width } => {
+                extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
+            }
             Request::PageWords { path, page } => extract::page_words(path.as_ref(), page).map(Reply::PageWords),
             Request::Abilities => Ok(Reply::Abilities(Abilities {
                 build: kindred_engine::build_description(),
@@ -56,13 +61,19 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                 pdfium: extract::pdfium_available(),
             })),
             Request::Load(settings) => {
-                Ok(Engine::with(&settings, |engine| serve_model(engine, &requests, &mut replies)).map_or_else(Reply::Failed, |()| Reply::Done))
+                Ok(Engine::with(&settings, |engine| serve_model(engine, &requests, &mut replies))
+                    .map_or_else(Reply::Failed, |()| Reply::Done))
             }
             Request::Embed { .. } | Request::Rerank { .. } => return Err(io::Error::other("no model is loaded")),
         };
         replies.send(&reply.unwrap_or_else(Reply::Problem));
     }
     Ok(())
+}
+
+fn leave() -> ! {
+    std::env::var_os(SCRATCH_VARIABLE).map(std::fs::remove_dir_all);
+    platform::exit_at_once()
 }
 
 fn serve_model(engine: &mut Engine, requests: &Receiver<Request>, replies: &mut Replies) {
@@ -90,7 +101,7 @@ fn requests() -> Receiver<Request> {
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         while next(&mut input).is_some_and(|request| sender.send(request).is_ok()) {}
-        platform::exit_at_once()
+        leave()
     });
     receiver
 }
@@ -104,6 +115,8 @@ fn identify(path: &Path, options: &Options, replies: &mut Replies) -> Result<Ide
         }
         Ok(hasher.finalize().into())
     };
-    let hash = hash().map_err(|cause: io::Error| Problem::new(Code::Unreadable, format!("It cannot be read: {cause}. Check the disk, then retry.")))?;
+    let hash = hash().map_err(|cause: io::Error| {
+        Problem::new(Code::Unreadable, format!("It cannot be read: {cause}. Check the disk, then retry."))
+    })?;
     Ok(Identity { hash, reader: reader.name.to_owned(), version: reader.version })
 }

@@ -51,7 +51,9 @@ impl Config {
             return Err(unfit(format!("its architecture is {family}, and Kindred imports only BERT and XLM-R")));
         }
         let bert: Bert = serde_json::from_value(config).map_err(|error| unfit(format!("config.json: {error}")))?;
-        if !bert.hidden_act.starts_with("gelu") || bert.position_embedding_type.as_ref().is_some_and(|it| it != "absolute") {
+        if !bert.hidden_act.starts_with("gelu")
+            || bert.position_embedding_type.as_ref().is_some_and(|it| it != "absolute")
+        {
             return Err(unfit("it is a variant of BERT with another activation or other positions"));
         }
 
@@ -87,8 +89,12 @@ fn pooling(read: ReadFile) -> Result<Pooling, Fault> {
             "Transformer" | "Normalize" => {}
             "Pooling" => {
                 let file = format!("{}/config.json", module.path);
-                let modes: HashMap<String, Value> = json(read, &file)?.ok_or_else(|| unfit(format!("it has no {file}")))?;
-                let flagged = modes.iter().filter(|(_, on)| **on == true).filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
+                let modes: HashMap<String, Value> =
+                    json(read, &file)?.ok_or_else(|| unfit(format!("it has no {file}")))?;
+                let flagged = modes
+                    .iter()
+                    .filter(|(_, on)| **on == true)
+                    .filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
                 let modes: Vec<&str> = flagged.chain(modes.get("pooling_mode").and_then(Value::as_str)).collect();
                 pooling = match modes[..] {
                     ["mean_tokens" | "mean"] => Pooling::Mean,

@@ -38,7 +38,11 @@ fn unfit(cause: impl Into<String>) -> Fault {
 }
 
 /// `weights` is called only once the small files have shown that the model can be imported.
-pub fn import(name: &str, read: ReadFile, weights: &mut dyn FnMut() -> Result<PathBuf, Error>) -> Result<Writer, Error> {
+pub fn import(
+    name: &str,
+    read: ReadFile,
+    weights: &mut dyn FnMut() -> Result<PathBuf, Error>,
+) -> Result<Writer, Error> {
     let mut convert = || {
         let (config, vocabulary) = (Config::read(read)?, Vocabulary::read(read)?);
         let path = weights()?;
@@ -46,7 +50,8 @@ pub fn import(name: &str, read: ReadFile, weights: &mut dyn FnMut() -> Result<Pa
             return Err(unfit(format!("it has no {WEIGHTS}")));
         }
         let file = model::map(&path)?;
-        let tensors = SafeTensors::deserialize(&file).map_err(|error| unfit(format!("{WEIGHTS} is damaged ({error})")))?;
+        let tensors =
+            SafeTensors::deserialize(&file).map_err(|error| unfit(format!("{WEIGHTS} is damaged ({error})")))?;
         write(&config, vocabulary, &Tensors(tensors))
     };
     convert().map_err(|fault| match fault {

@@ -60,7 +60,8 @@ impl Tensors<'_> {
 
         if config.pooling == Pooling::Rank {
             let is_bert = config.bert.model_type == "bert";
-            let (hidden, output) = if is_bert { ("pooler.dense", "classifier") } else { ("classifier.dense", "classifier.out_proj") };
+            let (hidden, output) =
+                if is_bert { ("pooler.dense", "classifier") } else { ("classifier.dense", "classifier.out_proj") };
             if self.get(&format!("{output}.bias"))?.values.len() != 1 {
                 return Err(unfit("it is a classifier with several labels, not a reranker"));
             }

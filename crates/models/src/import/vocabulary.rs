@@ -25,8 +25,12 @@ struct Token {
 
 enum Scheme {
     /// llama.cpp's WordPiece differs from the original on some scripts, so the file itself goes along.
-    WordPiece { json: String },
-    Unigram { character_map: Vec<u8> },
+    WordPiece {
+        json: String,
+    },
+    Unigram {
+        character_map: Vec<u8>,
+    },
 }
 
 impl Vocabulary {
@@ -48,7 +52,10 @@ impl Vocabulary {
             }
             Value::Array(pieces) => {
                 let piece = |pair: &Value| token(pair[0].as_str().unwrap_or_default(), pair[1].as_f64().unwrap_or(0.0));
-                (pieces.iter().map(piece).collect(), Scheme::Unigram { character_map: character_map(&file["normalizer"])? })
+                (
+                    pieces.iter().map(piece).collect(),
+                    Scheme::Unigram { character_map: character_map(&file["normalizer"])? },
+                )
             }
             _ => return Err(unfit("its tokenizer is neither WordPiece nor Unigram")),
         };
@@ -79,11 +86,16 @@ impl Vocabulary {
             }
             Scheme::Unigram { character_map } => {
                 gguf.string("tokenizer.ggml.model", "t5");
-                gguf.floats("tokenizer.ggml.scores", &self.tokens.iter().map(|token| token.score).collect::<Vec<f32>>());
+                gguf.floats(
+                    "tokenizer.ggml.scores",
+                    &self.tokens.iter().map(|token| token.score).collect::<Vec<f32>>(),
+                );
                 if !character_map.is_empty() {
                     gguf.bytes("tokenizer.ggml.precompiled_charsmap", character_map);
                 }
-                for flag in ["add_space_prefix", "remove_extra_whitespaces", "add_bos_token", "add_eos_token", "add_sep_token"] {
+                for flag in
+                    ["add_space_prefix", "remove_extra_whitespaces", "add_bos_token", "add_eos_token", "add_sep_token"]
+                {
                     gguf.flag(&format!("tokenizer.ggml.{flag}"), true);
                 }
                 ["<s>", "</s>", "</s>", "<unk>", "<pad>"]

@@ -1,0 +1,236 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand, ValueEnum};
+use kindred_library::types::{Device, Filters, Mode, Pooling, ProfileOverrides};
+use kindred_library::{Host, WORKER_COMMAND};
+use serde::de::DeserializeOwned;
+
+/// Finds the passage you mean in your own documents, by meaning and by exact words.
+#[derive(Parser)]
+#[command(name = "kindred", version)]
+pub struct Args {
+    /// The library file [default: $KINDRED_LIBRARY, or library.db in your data folder]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "For every command")]
+    pub library: Option<PathBuf>,
+    /// Where models run [default: $KINDRED_DEVICE, or the library's setting]
+    #[arg(long, global = true, ignore_case = true, value_parser = named::<Device>(&["auto", "cpu", "gpu"]), help_heading = "For every command")]
+    pub device: Option<Device>,
+    /// Print one JSON value
+    #[arg(long, global = true, help_heading = "For every command")]
+    pub json: bool,
+    /// Add llama.cpp's own log to standard error
+    #[arg(long, global = true, help_heading = "For every command")]
+    pub verbose: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add files and folders as sources, and index them
+    Add {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// The model for a new library
+        #[arg(long)]
+        model: Option<String>,
+    },
+    /// Bring every source up to date
+    Sync,
+    /// Sync, then follow changes until stopped
+    Watch,
+    /// Forget sources and all their text. The files are not touched
+    Remove {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Point a source to the place that it has moved to
+    Relocate { from: PathBuf, to: PathBuf },
+    /// Leave a file or folder out of its source, or set a source's patterns
+    Exclude {
+        path: PathBuf,
+        /// Replace the exclusions of the source at PATH with these, written as in .gitignore
+        #[arg(long, num_args = 0.., value_name = "PATTERN")]
+        patterns: Option<Vec<String>>,
+    },
+    /// Search the library
+    Search {
+        /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender
+        #[arg(required = true)]
+        query: Vec<String>,
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+    /// Show counts, the model and the problems, or say why one file is or is not searched
+    Status { path: Option<PathBuf> },
+    /// Read files again: those named, or all that have a problem
+    Retry { paths: Vec<PathBuf> },
+    /// Read a locked file with the password on standard input. Its text is stored, and the password is not
+    Unlock { path: PathBuf },
+    /// Print the text that Kindred reads in a file
+    Read {
+        path: PathBuf,
+        #[arg(long)]
+        password: Option<String>,
+    },
+    /// Verify the library file and its indexes
+    Check,
+    /// Write a copy of the library to a new file
+    Backup { file: PathBuf },
+    /// Make a damaged library again from its sources. The damaged file is kept
+    Rebuild,
+    /// Show the library's settings, or change them
+    Settings {
+        /// Such as limits.seconds=300 or ocr_languages=eng,deu
+        #[arg(value_name = "NAME=VALUE")]
+        changes: Vec<String>,
+    },
+    /// List, get, switch and remove models
+    #[command(subcommand)]
+    Model(ModelCommand),
+    /// Write a vector for each line of standard input
+    Embed {
+        #[arg(long, default_value = Host::default_model())]
+        model: String,
+        /// Add the model's prefix for this kind of text
+        #[arg(long = "as", value_name = "KIND")]
+        purpose: Option<TextKind>,
+        /// Each line is a JSON string
+        #[arg(long)]
+        jsonl: bool,
+        #[command(flatten)]
+        profile: ProfileFlags,
+    },
+    /// Score how well each line of standard input answers a query
+    Rerank {
+        query: String,
+        #[arg(long, default_value = Host::default_reranker())]
+        model: String,
+        /// Each line is a JSON string
+        #[arg(long)]
+        jsonl: bool,
+    },
+    /// Score search on a collection in BEIR's layout
+    Eval {
+        folder: PathBuf,
+        #[arg(long, default_value = Host::default_model())]
+        model: String,
+        /// The mode whose scores head the result. All three are scored
+        #[arg(long, default_value = "hybrid", value_parser = modes())]
+        mode: Mode,
+        /// Score that mode with the reranker
+        #[arg(long)]
+        rerank: bool,
+        /// Keep the indexed collection in this folder, for the next run
+        #[arg(long, value_name = "FOLDER")]
+        keep: Option<PathBuf>,
+    },
+    #[command(name = WORKER_COMMAND, hide = true)]
+    Worker { niceness: u8 },
+}
+
+/// A MODEL is a name from the list, a Hugging Face repository or file, a .gguf file, or a folder of safetensors.
+#[derive(Subcommand)]
+pub enum ModelCommand {
+    /// Show the catalogue and the models that are here
+    List,
+    /// Download and import a model
+    Get { model: String },
+    /// Switch the library to a model, and embed it again
+    Use {
+        model: String,
+        #[command(flatten)]
+        profile: ProfileFlags,
+    },
+    /// Give up a switch that is under way
+    Cancel,
+    /// Delete Kindred's copy of a model
+    Remove { model: String },
+}
+
+#[derive(clap::Args)]
+pub struct SearchFlags {
+    /// How many documents to show
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    pub limit: u32,
+    #[arg(long, default_value = "hybrid", value_parser = modes())]
+    pub mode: Mode,
+    /// Refine the order of the top hits with a reranker
+    #[arg(long)]
+    pub rerank: bool,
+    /// Only in this folder or file
+    #[arg(long = "in", value_name = "PATH")]
+    within: Vec<PathBuf>,
+    /// Only files with this extension
+    #[arg(long = "type", value_name = "EXT")]
+    types: Vec<String>,
+    /// Only from this day on: 2024-01-31, 2024-01 or 2024
+    #[arg(long, value_name = "DATE")]
+    after: Option<String>,
+    /// Only before this day
+    #[arg(long, value_name = "DATE")]
+    before: Option<String>,
+    /// Only mail whose sender holds this
+    #[arg(long, value_name = "SENDER")]
+    from: Option<String>,
+}
+
+impl SearchFlags {
+    pub fn filters(&self) -> Filters {
+        // What is no path from here is the name of a folder anywhere.
+        let place =
+            |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone()).to_string_lossy().into_owned();
+        Filters {
+            within: self.within.iter().map(place).collect(),
+            types: self.types.clone(),
+            after: self.after.clone(),
+            before: self.before.clone(),
+            sender: self.from.clone(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "In place of the model's own")]
+pub struct ProfileFlags {
+    #[arg(long, value_parser = named::<Pooling>(&["mean", "cls", "last", "none"]))]
+    pooling: Option<Pooling>,
+    #[arg(long, value_name = "TEXT")]
+    query_prefix: Option<String>,
+    #[arg(long, value_name = "TEXT")]
+    document_prefix: Option<String>,
+    /// The most tokens that are read of one text
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(8..))]
+    token_limit: Option<u32>,
+}
+
+impl From<ProfileFlags> for ProfileOverrides {
+    fn from(flags: ProfileFlags) -> Self {
+        Self {
+            pooling: flags.pooling,
+            query_prefix: flags.query_prefix,
+            document_prefix: flags.document_prefix,
+            token_limit: flags.token_limit,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TextKind {
+    Query,
+    Document,
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    named(&["hybrid", "meaning", "words"])
+}
+
+/// Parses one of the library's enums by its names in JSON.
+fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.to_lowercase().into()))
+}

@@ -1,0 +1,119 @@
+//! The commands that change what is indexed.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use kindred_library::types::Report;
+
+use super::Context;
+use crate::output::{counted, plain};
+
+/// Waits for a run of indexing, and prints what it did.
+pub async fn report(context: &Context, run: impl Future<Output = kindred_library::Result<Report>>) -> Result<()> {
+    context.output.print(&context.with_progress(run).await?, |report| {
+        let Report { indexed, unchanged, removed, problems, passages_embedded } = *report;
+        let done = format!(
+            "Indexed {}, {unchanged} unchanged, {removed} removed. Embedded {}.",
+            counted(indexed, "file"),
+            counted(passages_embedded, "passage")
+        );
+        [done]
+            .into_iter()
+            .chain((problems > 0).then(|| format!("{}: see `kindred status`.", counted(problems, "problem"))))
+            .collect()
+    })
+}
+
+pub async fn add(context: &Context, paths: &[PathBuf], model: Option<String>) -> Result<()> {
+    let library = context.open()?;
+    report(context, async {
+        if let Some(model) = model {
+            library.start_with_model(&model).await?;
+        }
+        library.sync_paths(library.add_sources(paths)?).await
+    })
+    .await
+}
+
+pub async fn watch(context: &Context) -> Result<()> {
+    let library = context.open()?;
+    eprintln!("Following the sources of {}. Stop with Ctrl+C.", library.path().display());
+    let mut told = Vec::new();
+    let tell = library.publish_overviews(|overview| {
+        let unwatched = overview
+            .sources
+            .iter()
+            .filter_map(|source| Some(format!("{}: {}", source.path, source.unwatched.as_ref()?)));
+        let offline = overview
+            .sources
+            .iter()
+            .filter(|source| source.offline)
+            .map(|source| format!("{} is offline.", source.path));
+        let notes: Vec<String> =
+            unwatched.chain(offline).chain(overview.activity.error.iter().map(|error| error.message.clone())).collect();
+        notes.iter().filter(|note| !told.contains(*note)).for_each(|note| eprintln!("{}", plain(note)));
+        told = notes;
+    });
+    let follow = async {
+        let model =
+            async { library.fetch_model().await.unwrap_or_else(|error| eprintln!("Indexing by words alone. {error}")) };
+        tokio::join!(library.follow(), model, tell)
+    };
+    tokio::select! {
+        _ = context.with_progress(follow) => {}
+        stopped = tokio::signal::ctrl_c() => stopped?,
+    }
+    context.output.done("Stopped.".to_owned())
+}
+
+pub fn remove(context: &Context, paths: &[PathBuf]) -> Result<()> {
+    let library = context.open()?;
+    let sources = paths.iter().map(|path| library.source_at(path)).collect::<kindred_library::Result<Vec<i64>>>()?;
+    let report = Report { removed: library.remove_sources(&sources)?, ..Report::default() };
+    context.output.print(&report, |report| vec![format!("Forgot {}.", counted(report.removed, "file"))])
+}
+
+pub async fn relocate(context: &Context, from: &Path, to: &Path) -> Result<()> {
+    let library = context.open()?;
+    let moved = library.relocate_source(library.source_at(from)?, to)?;
+    report(context, library.sync_paths(vec![moved])).await
+}
+
+pub async fn exclude(context: &Context, path: &Path, patterns: Option<Vec<String>>) -> Result<()> {
+    let library = context.open()?;
+    let path = library.full_path(path)?;
+    match patterns {
+        Some(patterns) => library.set_exclusions(library.source_at(&path)?, &patterns)?,
+        None => library.exclude_path(&path)?,
+    }
+    report(context, library.sync_paths(vec![path])).await
+}
+
+pub async fn retry(context: &Context, paths: &[PathBuf]) -> Result<()> {
+    let library = context.open()?;
+    let files: Vec<i64> = match paths {
+        // Retrying one of these would download it.
+        [] => library
+            .problems()?
+            .into_iter()
+            .filter(|problem| problem.code != "online-only")
+            .filter_map(|problem| problem.file)
+            .collect(),
+        _ => paths.iter().map(|path| library.file_at(path)).collect::<kindred_library::Result<_>>()?,
+    };
+    library.retry(&files)?;
+    report(context, library.sync()).await
+}
+
+pub async fn unlock(context: &Context, path: &Path) -> Result<()> {
+    let (library, terminal) = (context.open()?, console::Term::stderr());
+    let file = library.file_at(path)?;
+    let password = if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+        terminal.write_str("The text will be stored in the library, and the password will not.\nPassword: ")?;
+        terminal.read_secure_line()?
+    } else {
+        std::io::stdin().lines().next().transpose()?.unwrap_or_default()
+    };
+    library.unlock(file, &password).await?;
+    report(context, library.sync_paths(vec![library.path_of(file)?])).await
+}

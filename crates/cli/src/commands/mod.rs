@@ -1,0 +1,69 @@
+//! Runs a command.
+
+mod eval;
+mod indexing;
+mod lines;
+mod models;
+mod search;
+mod settings;
+mod status;
+mod upkeep;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use kindred_library::{Host, Library};
+
+use crate::args::Command;
+use crate::output::Output;
+use crate::progress;
+
+pub struct Context {
+    host: Host,
+    library: PathBuf,
+    output: Output,
+}
+
+impl Context {
+    pub fn new(host: Host, library: Option<PathBuf>, output: Output) -> Self {
+        Self { host, library: library.or_else(Library::path_from_env).unwrap_or_else(Library::default_path), output }
+    }
+
+    fn open(&self) -> kindred_library::Result<Library> {
+        Library::open(&self.host, &self.library)
+    }
+
+    async fn with_progress<T>(&self, work: impl Future<Output = T>) -> T {
+        progress::shown(&self.host, work).await
+    }
+}
+
+pub async fn run(command: Command, context: &Context) -> Result<()> {
+    match command {
+        Command::Add { paths, model } => indexing::add(context, &paths, model).await,
+        Command::Sync => indexing::report(context, context.open()?.sync()).await,
+        Command::Watch => indexing::watch(context).await,
+        Command::Remove { paths } => indexing::remove(context, &paths),
+        Command::Relocate { from, to } => indexing::relocate(context, &from, &to).await,
+        Command::Exclude { path, patterns } => indexing::exclude(context, &path, patterns).await,
+        Command::Retry { paths } => indexing::retry(context, &paths).await,
+        Command::Unlock { path } => indexing::unlock(context, &path).await,
+        Command::Search { query, flags } => search::search(context, query.join(" "), &flags).await,
+        Command::Read { path, password } => search::read(context, &path, password).await,
+        Command::Status { path: None } => status::library(context),
+        Command::Status { path: Some(path) } => status::path(context, &path),
+        Command::Check => upkeep::check(context),
+        Command::Backup { file } => upkeep::backup(context, &file),
+        Command::Rebuild => upkeep::rebuild(context).await,
+        Command::Settings { changes } => settings::run(context, &changes),
+        Command::Model(command) => models::run(context, command).await,
+        Command::Embed { model, purpose, jsonl, profile } => {
+            lines::embed(context, &model, purpose, jsonl, &profile.into()).await
+        }
+        Command::Rerank { query, model, jsonl } => lines::rerank(context, &query, &model, jsonl).await,
+        Command::Eval { folder, model, mode, rerank, keep } => {
+            eval::run(context, &folder, &model, (mode, rerank), keep).await
+        }
+        Command::Worker { .. } => unreachable!("a worker starts no runtime"),
+    }
+}

@@ -1,0 +1,87 @@
+//! `status`: what is searched, and why the rest is not.
+
+use std::path::Path;
+
+use anyhow::Result;
+use console::style;
+use kindred_library::types::{ProblemGroup, Status};
+
+use super::Context;
+use crate::output::{counted, line, plain};
+
+/// How many files of each cause people are shown.
+const EXAMPLES: usize = 10;
+
+pub fn library(context: &Context) -> Result<()> {
+    let library = context.open()?;
+    let unsearched = (!context.output.json).then(|| library.unsearched()).transpose()?;
+    context.output.print(&library.status()?, |status| {
+        let mut lines = summary(status);
+        for unsearched in unsearched.iter().filter(|all| !all.groups.is_empty()) {
+            lines.push(style("\nNot searched, or not wholly").bold().to_string());
+            lines.extend(unsearched.groups.iter().flat_map(group));
+        }
+        for unsearched in unsearched.iter().filter(|all| !all.left_out.is_empty()) {
+            lines.push(format!("\n{} (`kindred status PATH` tells of one file)", style("Left out").bold()));
+            lines.extend(unsearched.left_out.iter().map(|rule| format!("  {:>6}  {}", rule.count, line(&rule.rule))));
+        }
+        lines
+    })
+}
+
+fn summary(status: &Status) -> Vec<String> {
+    let counts = status.counts;
+    let state =
+        if status.model_ready { format!("on {}", status.device) } else { "not downloaded, or missing".to_owned() };
+    let mut lines = vec![
+        format!("Library  {}", line(&status.library)),
+        format!("Holds    {}, {}", counted(counts.documents, "document"), counted(counts.passages, "passage")),
+        format!("Model    {}, {state}", line(&status.model)),
+    ];
+    let switching = status.switching_to.iter().map(|name| format!("Switching to {name}."));
+    lines.extend(switching.chain(status.device_fallback.clone()).map(|note| format!("         {}", line(&note))));
+    lines.extend((counts.unread + counts.pending > 0).then(|| {
+        format!("To do    read {}, embed {}", counted(counts.unread, "file"), counted(counts.pending, "passage"))
+    }));
+    for source in &status.sources {
+        lines.push(format!(
+            "Source   {} ({}{})",
+            line(&source.path),
+            counted(source.documents, "document"),
+            if source.offline { ", offline" } else { "" }
+        ));
+    }
+    lines
+}
+
+fn group(group: &ProblemGroup) -> Vec<String> {
+    if let Some(file_type) = &group.file_type {
+        let kind =
+            if file_type.is_empty() { "with no extension".to_owned() } else { format!("of type .{}", line(file_type)) };
+        return vec![format!("  {}: {} {kind}", group.code, counted(group.count, "file"))];
+    }
+    let hint = if group.code == "password" { " (`kindred unlock PATH`)" } else { "" };
+    let mut lines = vec![format!("  {}: {}{hint}", group.code, counted(group.count, "file"))];
+    for problem in group.problems.iter().take(EXAMPLES) {
+        let member = problem.member.as_ref().map(|member| format!(" › {member}")).unwrap_or_default();
+        lines.push(format!(
+            "    {}\n      {}",
+            line(&format!("{}{member}", problem.path)),
+            style(line(&problem.message)).dim()
+        ));
+    }
+    lines.extend(
+        group
+            .count
+            .checked_sub(EXAMPLES as u64)
+            .filter(|&more| more > 0)
+            .map(|more| format!("    and {more} more, which --json lists")),
+    );
+    lines
+}
+
+pub fn path(context: &Context, path: &Path) -> Result<()> {
+    context.output.print(&context.open()?.path_status(path)?, |status| {
+        vec![format!("{}: {}", line(&status.path), plain(&status.message))]
+    })
+}

@@ -1,0 +1,35 @@
+//! `check`, `backup` and `rebuild`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use kindred_library::{Error, Library};
+
+use super::{Context, indexing};
+
+pub fn check(context: &Context) -> Result<()> {
+    let faults = context.open()?.check()?;
+    if faults.is_empty() {
+        return context.output.done("The library is sound.".to_owned());
+    }
+    let next = "Make it again from its sources with `kindred rebuild`; the damaged file is kept.";
+    Err(Error::new(
+        "damaged-library",
+        format!("{} is damaged:\n  {}\n{next}", context.library.display(), faults.join("\n  ")),
+    )
+    .into())
+}
+
+pub fn backup(context: &Context, file: &Path) -> Result<()> {
+    context.open()?.backup(file)?;
+    context.output.done(format!("Copied the library to {}.", file.display()))
+}
+
+pub async fn rebuild(context: &Context) -> Result<()> {
+    let (library, kept) = context.with_progress(Library::rebuild(&context.host, &context.library)).await?;
+    eprintln!("The old file is kept as {}.", kept.display());
+    if library.overview()?.sources.is_empty() {
+        eprintln!("No source could be read from it. Add them again with `kindred add`.");
+    }
+    indexing::report(context, library.sync()).await
+}

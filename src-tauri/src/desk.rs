@@ -1,0 +1,105 @@
+//! The library that the window has open, and the tasks that run for it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use kindred_library::types::Failure;
+use kindred_library::{Error, Host, Library};
+use tauri::async_runtime::{JoinHandle, spawn};
+use tauri::{AppHandle, Emitter, Manager};
+use tokio::sync::Notify;
+
+pub type Answer<T> = Result<T, Failure>;
+
+pub struct Opened {
+    pub library: Library,
+    /// `None` if another window shows this library.
+    pub claim: Option<File>,
+}
+
+impl Opened {
+    pub async fn open(host: &Host, path: &Path) -> Result<Self, Error> {
+        let library = Library::open(host, path)?;
+        Ok(Self { claim: library.claim_window().await?, library })
+    }
+}
+
+pub struct Desk {
+    pub host: Host,
+    /// Stops a download of a model.
+    pub cancel: Notify,
+    current: Mutex<Current>,
+}
+
+struct Current {
+    path: PathBuf,
+    opened: Result<Opened, Error>,
+    tasks: Vec<JoinHandle<()>>,
+}
+
+impl Desk {
+    pub fn new(host: Host) -> Self {
+        let current = Current { path: PathBuf::new(), opened: Err(closed()), tasks: Vec::new() };
+        Self { host, cancel: Notify::new(), current: Mutex::new(current) }
+    }
+
+    pub fn library(&self) -> Answer<Library> {
+        self.current().opened.as_ref().map(|opened| opened.library.clone()).map_err(|error| error.clone().into())
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.current().path.clone()
+    }
+
+    /// Stops all work on the library, and lets go of its file.
+    pub async fn close(&self) {
+        self.cancel.notify_waiters();
+        let tasks = {
+            let mut current = self.current();
+            current.opened = Err(closed());
+            std::mem::take(&mut current.tasks)
+        };
+        for task in tasks {
+            task.abort();
+            task.await.ok();
+        }
+    }
+
+    fn current(&self) -> MutexGuard<'_, Current> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn closed() -> Error {
+    Error::new("no-library", "No library is open. Open one, or make a new one.")
+}
+
+/// Makes the window show a library, or why it could not be opened.
+pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
+    let (mut path, mut tasks) = (path, Vec::new());
+    if let Ok(Opened { library, .. }) = &opened {
+        path = library.path().to_owned();
+        let [followed, published, warmed, wanted] = [(); 4].map(|()| library.clone());
+        let (page, window) = (app.clone(), app.get_webview_window("main"));
+        tasks.push(spawn(async move { followed.follow().await }));
+        tasks.push(spawn(async move {
+            published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
+        }));
+        tasks.push(spawn(async move { warmed.warm_up().await }));
+        tasks.push(spawn(async move {
+            while let Some(window) = &window {
+                wanted.window_wanted().await;
+                window.unminimize().and_then(|()| window.set_focus()).ok();
+            }
+        }));
+    }
+    *app.state::<Desk>().current() = Current { path, opened, tasks };
+}
+
+/// For work that no command of the page waits for.
+pub fn tell_failure(app: &AppHandle, result: Answer<()>) {
+    if let Err(failure) = result {
+        app.emit("failure", failure).ok();
+    }
+}

@@ -1,0 +1,59 @@
+//! The native menu. Its File items are handled here, and the rest is passed to the page by id.
+
+use tauri::async_runtime::spawn;
+use tauri::menu::{Menu, MenuBuilder, MenuEvent, MenuItem, SubmenuBuilder};
+use tauri::{AppHandle, Emitter, Manager, Wry};
+
+use crate::commands::{libraries, sources};
+use crate::desk::tell_failure;
+
+pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
+    let item = |id: &str, text: &str, keys: &str| MenuItem::with_id(app, id, text, true, Some(keys));
+    let file = SubmenuBuilder::new(app, "&File")
+        .item(&item("add-folders", "Add &Folders…", "CmdOrCtrl+O")?)
+        .item(&item("add-files", "Add F&iles…", "CmdOrCtrl+Shift+O")?)
+        .separator()
+        .text("new-library", "&New Library…")
+        .text("open-library", "&Open Library…")
+        .text("backup-library", "&Back Up Library…")
+        .separator()
+        .text("settings", "&Settings")
+        .item(&item("quit", "&Quit", "CmdOrCtrl+Q")?);
+    let go = SubmenuBuilder::new(app, "&Go")
+        .text("back", "&Back")
+        .text("forward", "&Forward")
+        .separator()
+        .text("search", "&Search")
+        .text("collection", "&Collection")
+        .text("problems", "&Problems")
+        .text("models", "&Models");
+    let help =
+        SubmenuBuilder::new(app, "&Help").text("shortcuts", "&Keyboard Shortcuts").text("about", "&About Kindred");
+
+    let menu = MenuBuilder::new(app);
+    // macOS turns the first menu into the app's own, and routes the editing keys through an Edit menu.
+    #[cfg(target_os = "macos")]
+    let menu = menu.item(&SubmenuBuilder::new(app, "Kindred").hide().hide_others().separator().quit().build()?);
+    let menu = menu.item(&file.build()?);
+    #[cfg(target_os = "macos")]
+    let menu = menu
+        .item(&SubmenuBuilder::new(app, "Edit").undo().redo().separator().cut().copy().paste().select_all().build()?);
+    menu.item(&go.build()?).item(&help.build()?).build()
+}
+
+pub fn handle(app: &AppHandle, event: MenuEvent) {
+    let app = app.clone();
+    spawn(async move {
+        let done = match event.id().as_ref() {
+            id @ ("add-folders" | "add-files") => {
+                sources::pick_sources(app.clone(), app.state(), id == "add-folders").await
+            }
+            "new-library" => libraries::new_library(app.clone()).await,
+            "open-library" => libraries::open_library(app.clone(), None).await,
+            "backup-library" => libraries::backup_library(app.clone(), app.state()).await.map(drop),
+            "quit" => return app.exit(0),
+            id => return drop(app.emit("menu", id)),
+        };
+        tell_failure(&app, done);
+    });
+}
