@@ -1,20 +1,34 @@
 <script lang="ts">
+  import type { Span } from '../api/types/Span';
   import Spans from '../controls/Spans.svelte';
-  import type { Block } from './blocks';
+  import { textOf, type Block } from './blocks';
 
   let { block, focused }: { block: Block; focused: number | undefined } = $props();
 
-  const TAGS = { heading: 'h4', paragraph: 'p', code: 'pre' };
+  const TAGS = { heading: 'h4', paragraph: 'p', code: 'pre', headers: 'p' };
+  /** In a wide table, a cell of prose keeps this many characters on a line, and the table scrolls. */
+  const NARROWEST_CELL = 16;
+
+  function leastWidth(spans: Span[]): string {
+    return `${Math.min(textOf(spans).length, NARROWEST_CELL)}ch`;
+  }
 </script>
 
 {#if block.kind === 'place'}
   <div class="place caption row"><bdi class="clip">{block.text}</bdi></div>
 {:else if block.kind === 'table'}
+  {const columns = $derived(Math.max(...block.rows.map(({ cells }) => cells.length)))}
   <table>
     <tbody>
       {#each block.rows as { passage, cells }, row (row)}
         <tr data-passage={passage} class={{ focused: passage === focused }}>
-          {#each cells as spans, cell (cell)}<td dir="auto"><Spans {spans} /></td>{/each}
+          {#each cells as spans, cell (cell)}<td
+              dir="auto"
+              colspan={cells.length === 1 ? columns : 1}
+              style:min-width={leastWidth(spans)}
+            >
+              <Spans {spans} />
+            </td>{/each}
         </tr>
       {/each}
     </tbody>
@@ -50,6 +64,14 @@
   }
   .paragraph {
     margin-bottom: 0.9em;
+    white-space: pre-line;
+  }
+  .headers {
+    margin-bottom: var(--space-2);
+    padding-bottom: var(--space-2);
+    border-bottom: var(--hairline);
+    color: var(--text-soft);
+    font-size: 0.87em;
     white-space: pre-line;
   }
   .code {

@@ -6,7 +6,7 @@
   import { reader, type OpenDocument } from '../state/reader.svelte';
   import { Stretch } from '../state/stretch.svelte';
   import { watch } from '../state/watch.svelte';
-  import { date } from '../text/format';
+
   import { toBlocks } from './blocks';
   import ReaderFoot from './ReaderFoot.svelte';
   import TextBlock from './TextBlock.svelte';
@@ -81,16 +81,6 @@
   onclick={pointAtClick}
 >
   <div class="text selectable" style:--zoom={reader.zoom}>
-    {#if outline.sender && stretch.passages[0]?.index === 0}
-      <dl>
-        <dt>Subject</dt>
-        <dd><strong><bdi>{outline.title}</bdi></strong></dd>
-        <dt>From</dt>
-        <dd><bdi>{outline.sender}</bdi></dd>
-        <dt>Date</dt>
-        <dd>{date(outline.date, true)}</dd>
-      </dl>
-    {/if}
     {#each blocks as block (block.key)}
       <TextBlock {block} focused={reader.at?.index} />
     {/each}
@@ -112,18 +102,5 @@
     padding: var(--space-3) clamp(var(--space-2), 6%, var(--space-6)) var(--space-6);
     font-size: calc(var(--type-reading) * var(--zoom));
     line-height: 1.65;
-  }
-  dl {
-    display: grid;
-    grid-template-columns: auto 1fr;
-    gap: 0 var(--space-2);
-    margin-bottom: var(--space-3);
-    padding-bottom: var(--space-2);
-    border-bottom: var(--hairline);
-    font-size: 0.87em;
-  }
-  dt {
-    color: var(--text-faint);
-    white-space: nowrap;
   }
 </style>

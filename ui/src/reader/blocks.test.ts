@@ -54,3 +54,9 @@ test('code that is indented with tabs is no table, and keeps its empty lines', (
   const code = 'func main() {\n\tone()\n\n\ttwo()\n}';
   expect(read([passage(0, code, { preformatted: true })])).toEqual([`code: ${code}`]);
 });
+
+test('lines that were wrapped at a fixed width flow again, but lists and short lines stay', () => {
+  const long = 'The boiler was looked at on Monday and the engineer says that the';
+  const [block] = toBlocks([passage(0, `${long}\n${long}\nvalve\nis worn\n${long}\n- item`)], 'eml');
+  expect(block).toMatchObject({ runs: [{ spans: [{ text: `${long} ${long} valve\nis worn\n${long}\n- item` }] }] });
+});

@@ -12,14 +12,14 @@ export interface Run {
 
 export type Block = { key: string } & (
   | { kind: 'place'; text: string }
-  | { kind: 'heading' | 'paragraph' | 'code'; runs: Run[] }
+  | { kind: 'heading' | 'paragraph' | 'code' | 'headers'; runs: Run[] }
   | { kind: 'table'; rows: { passage: number; cells: Span[][] }[] }
 );
 
 /** Text that starts in a script which puts no space between sentences. */
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
-function textOf(spans: Span[]): string {
+export function textOf(spans: Span[]): string {
   return spans.map((span) => span.text).join('');
 }
 
@@ -55,6 +55,21 @@ function isTable(spans: Span[]): boolean {
   return lines.filter((line) => /\S\t/.test(line)).length > lines.length / 2;
 }
 
+/** A line that was cut at a fixed width, in mid-sentence, and is not followed by a list's item or a quotation. */
+const HARD_WRAP = /^(.{50,}[^\n.!?:])\n(?!\s*(?:[-*•>]|\d+[.)]))/gm;
+
+/** Undoes the wrapping of mail and plain text, which would be wrapped a second time in a narrow pane. */
+function reflowed(spans: Span[]): Span[] {
+  const text = textOf(spans).replace(HARD_WRAP, '$1 ');
+  let end = 0;
+  return spans.map((span) => ({ ...span, text: text.slice(end, (end += span.text.length)) }));
+}
+
+function kindOf({ index, preformatted, body }: TextPassage): 'paragraph' | 'code' | 'headers' {
+  if (!preformatted) return 'paragraph';
+  return index === 0 && textOf(body).startsWith('From: ') ? 'headers' : 'code';
+}
+
 function placeName(passage: TextPassage, fileType: string): string | null {
   if (passage.page === null) return passage.section;
   return `${hasSlides(fileType) ? 'Slide' : 'Page'} ${passage.page_label ?? passage.page}`;
@@ -84,15 +99,16 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
         else blocks.push({ key: key(), kind: 'table', rows });
         return;
       }
-      const kind = preformatted ? 'code' : 'paragraph';
+      const kind = kindOf(passage);
+      const text = preformatted ? spans : reflowed(spans);
       if (continues && before?.kind === kind) {
         const joint = {
           text: preformatted ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
           word: false,
           meaning: false,
         };
-        before.runs.push({ passage: index, spans: [joint, ...spans] });
-      } else blocks.push({ key: key(), kind, runs: [{ passage: index, spans }] });
+        before.runs.push({ passage: index, spans: [joint, ...text] });
+      } else blocks.push({ key: key(), kind, runs: [{ passage: index, spans: text }] });
     });
   }
   return blocks;
