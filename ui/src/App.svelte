@@ -6,6 +6,7 @@
   import Unopened from './frame/Unopened.svelte';
   import Welcome from './frame/Welcome.svelte';
   import { connect } from './state/connect.svelte';
+  import { drag } from './state/drag.svelte';
   import { library } from './state/library.svelte';
   import { navigation } from './state/navigation.svelte';
   import { runShortcut } from './state/shortcuts';
@@ -36,7 +37,7 @@
     <Welcome />
   {:else}
     {#key library.path}<Frame overview={library.overview} />{/key}
-    {#if library.dragging}<DropVeil />{/if}
+    {#if drag.overWindow}<DropVeil />{/if}
   {/if}
 {/if}
 {#if navigation.showsShortcuts}<ShortcutSheet />{/if}

@@ -2,12 +2,16 @@
 
 import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
+import type { Comparison } from './types/Comparison';
+import type { Connections } from './types/Connections';
 import type { DocumentRef } from './types/DocumentRef';
+import type { Duplicates } from './types/Duplicates';
 import type { ExportFormat } from './types/ExportFormat';
 import type { Filters } from './types/Filters';
 import type { Focus } from './types/Focus';
 import type { KeptSearch } from './types/KeptSearch';
 import type { Libraries } from './types/Libraries';
+import type { LibraryMap } from './types/LibraryMap';
 import type { ModelChoice } from './types/ModelChoice';
 import type { Outline } from './types/Outline';
 import type { Overview } from './types/Overview';
@@ -17,11 +21,16 @@ import type { Quote } from './types/Quote';
 import type { Results } from './types/Results';
 import type { SearchRequest } from './types/SearchRequest';
 import type { Settings } from './types/Settings';
+import type { SimilarRequest } from './types/SimilarRequest';
+import type { Subject } from './types/Subject';
 import type { TextPassage } from './types/TextPassage';
 import type { TypeCount } from './types/TypeCount';
 import type { Unsearched } from './types/Unsearched';
 
 type Done = Promise<void>;
+
+/** In CSS pixels. */
+export type Zone = [left: number, top: number, width: number, height: number];
 
 export const api = {
   overview: (): Promise<Overview> => invoke('overview'),
@@ -51,6 +60,13 @@ export const api = {
   search: (request: SearchRequest): Promise<Results> => invoke('search', { request }),
   fileTypes: (): Promise<TypeCount[]> => invoke('file_types'),
 
+  similar: (request: SimilarRequest): Promise<Results> => invoke('similar', { request }),
+  setQueryZone: (zone: Zone | null): Done => invoke('set_query_zone', { zone }),
+  compare: (a: Subject, b: Subject): Promise<Comparison> => invoke('compare', { a, b }),
+  pickDocument: (): Promise<string | null> => invoke('pick_document'),
+  duplicates: (): Promise<Duplicates> => invoke('duplicates'),
+  map: (afresh: boolean): Promise<LibraryMap> => invoke('map', { afresh }),
+
   outline: (id: DocumentRef, query: string): Promise<Outline> => invoke('outline', { id, query }),
   passages: (id: DocumentRef, from: number, count: number, focus: Focus): Promise<TextPassage[]> =>
     invoke('passages', { id, from, count, focus }),
@@ -65,6 +81,7 @@ export const api = {
   quote: (id: DocumentRef, passage: number): Promise<string> => invoke('quote', { id, passage }),
   collect: (id: DocumentRef, passage: number): Done => invoke('collect', { id, passage }),
   quotes: (): Promise<Quote[]> => invoke('quotes'),
+  collectedQuote: (quote: number): Promise<string> => invoke('collected_quote', { quote }),
   removeQuote: (quote: number): Done => invoke('remove_quote', { quote }),
   exportQuotes: (format: ExportFormat): Promise<boolean> => invoke('export_quotes', { format }),
   exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> =>
@@ -76,11 +93,13 @@ export const api = {
 
   unsearched: (): Promise<Unsearched> => invoke('unsearched'),
   retry: (files: number[]): Done => invoke('retry', { files }),
+  retryGroup: (code: string): Done => invoke('retry_group', { code }),
   unlock: (file: number, password: string): Done => invoke('unlock', { file, password }),
   exclude: (file: number): Done => invoke('exclude', { file }),
   downloadFile: (file: number): Done => invoke('download_file', { file }),
 
   settings: (): Promise<Settings> => invoke('settings'),
   saveSettings: (settings: Settings): Done => invoke('save_settings', { settings }),
+  connections: (): Promise<Connections> => invoke('connections'),
   about: (): Promise<About> => invoke('about'),
 };

@@ -8,6 +8,10 @@ interface Events {
   overview: Overview;
   /** Whether files are being dragged over the window. */
   drag: boolean;
+  /** Whether they are over the search box. */
+  'drag-query': boolean;
+  /** The path of a file that was dropped on the search box. */
+  'query-file': string;
   failure: Failure;
   /** The id of an item of the native menu. */
   menu: string;

@@ -1,9 +1,10 @@
 <script lang="ts">
   import FolderDownIcon from '@lucide/svelte/icons/folder-down';
   import Blank from '../controls/Blank.svelte';
+  import { drag } from '../state/drag.svelte';
 </script>
 
-<aside aria-label="Drop target">
+<aside aria-label="Drop target" class={{ passed: drag.overBox }}>
   <Blank
     icon={FolderDownIcon}
     title="Drop to add to the library"
@@ -16,10 +17,15 @@
     position: fixed;
     z-index: 2;
     display: flex;
-    inset: var(--space-1);
+    /* The search box is a target of its own. */
+    inset: calc(var(--bar) + var(--space-1)) var(--space-1) var(--space-1);
     border: 1.5px dashed var(--accent);
     border-radius: var(--radius-large);
     background: var(--accent-wash);
     opacity: 0.96;
+  }
+  .passed {
+    border-color: var(--line-strong);
+    background: var(--ground-side);
   }
 </style>

@@ -1,6 +1,10 @@
 <script lang="ts">
   import type { Overview } from '../api/types/Overview';
+  import ComparePage from '../compare/ComparePage.svelte';
+  import SideDialog from '../compare/SideDialog.svelte';
   import Splitter from '../controls/Splitter.svelte';
+  import DuplicatesPage from '../duplicates/DuplicatesPage.svelte';
+  import MapPage from '../map/MapPage.svelte';
   import AboutPage from '../pages/AboutPage.svelte';
   import CollectionPage from '../pages/CollectionPage.svelte';
   import ModelsPage from '../pages/ModelsPage.svelte';
@@ -8,6 +12,7 @@
   import SettingsPage from '../pages/SettingsPage.svelte';
   import SearchBar from '../search/SearchBar.svelte';
   import SearchPage from '../search/SearchPage.svelte';
+  import { comparing } from '../state/comparing.svelte';
   import { navigation } from '../state/navigation.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
@@ -16,6 +21,9 @@
 
   const PAGES = {
     search: SearchPage,
+    map: MapPage,
+    duplicates: DuplicatesPage,
+    compare: ComparePage,
     collection: CollectionPage,
     problems: ProblemsPage,
     models: ModelsPage,
@@ -39,6 +47,7 @@
   </div>
   <StatusBar {overview} />
 </div>
+{#if comparing.choice}<SideDialog choice={comparing.choice} />{/if}
 
 <style>
   .frame,

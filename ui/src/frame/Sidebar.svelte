@@ -1,10 +1,13 @@
 <script lang="ts">
   import BookmarkIcon from '@lucide/svelte/icons/bookmark';
   import BoxIcon from '@lucide/svelte/icons/box';
+  import FileDiffIcon from '@lucide/svelte/icons/file-diff';
   import FilePlusIcon from '@lucide/svelte/icons/file-plus';
+  import FilesIcon from '@lucide/svelte/icons/files';
   import FolderPlusIcon from '@lucide/svelte/icons/folder-plus';
   import InfoIcon from '@lucide/svelte/icons/info';
   import KeyboardIcon from '@lucide/svelte/icons/keyboard';
+  import MapIcon from '@lucide/svelte/icons/map';
   import SearchIcon from '@lucide/svelte/icons/search';
   import SettingsIcon from '@lucide/svelte/icons/settings';
   import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
@@ -29,13 +32,16 @@
   /** A second click leads on to the saved and recent searches. */
   function toSearch(): void {
     if (navigation.page === 'search' && search.active) navigation.find('', NO_FILTERS);
-    else navigation.toSearchBox();
+    else navigation.toSearch();
   }
 </script>
 
 <h1 class="row"><Logo size={24} />Kindred</h1>
 <div class="group">
   <SidebarItem icon={SearchIcon} label="Search" current={navigation.page === 'search'} onclick={toSearch} />
+  <SidebarItem icon={MapIcon} label="Map" {...leadsTo('map')} />
+  <SidebarItem icon={FilesIcon} label="Duplicates" {...leadsTo('duplicates')} />
+  <SidebarItem icon={FileDiffIcon} label="Compare" {...leadsTo('compare')} />
   <SidebarItem
     icon={BookmarkIcon}
     label="Collection"

@@ -1,12 +1,13 @@
 <!-- The screen of an empty library. -->
 <script lang="ts">
+  import { drag } from '../state/drag.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import Logo from './Logo.svelte';
 </script>
 
 <main>
-  <div class={['target', { over: library.dragging }]}>
+  <div class={['target', { over: drag.overWindow }]}>
     <Logo size={96} />
     <h1>Drop files or folders here</h1>
     <p class="faint">Kindred finds the passage you mean, and nothing leaves this computer.</p>

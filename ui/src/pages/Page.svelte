@@ -9,15 +9,17 @@
     title: string;
     lead?: string;
     failure?: Failure | null;
+    /** Its last child takes the rest of the height, and scrolls by itself. */
+    fills?: boolean;
     actions?: Snippet;
     children: Snippet;
   }
-  let { title, lead, failure, actions, children }: Props = $props();
+  let { title, lead, failure, fills = false, actions, children }: Props = $props();
 </script>
 
 {#if failure}<Banner icon={CircleAlertIcon} tone="danger">{failure.message}</Banner>{/if}
 <!-- It takes the focus on arrival, so that the keys scroll it and Tab goes on from here. -->
-<section class="page" aria-label={title} tabindex="-1" {@attach (page) => page.focus()}>
+<section class={['page', { fills }]} aria-label={title} tabindex="-1" {@attach (page) => page.focus()}>
   <div class="column">
     <div>
       <div class="row">
@@ -45,6 +47,13 @@
     gap: var(--space-4);
     max-width: var(--measure);
     margin: 0 auto;
+  }
+  .fills {
+    padding-bottom: 0;
+  }
+  .fills .column {
+    gap: var(--space-2);
+    height: 100%;
   }
   h2 {
     font-size: var(--type-title);

@@ -31,7 +31,7 @@
     {:else if code === 'online-only'}
       <button class="button" aria-label="Download {name}" onclick={() => problems.download(file)}> Download </button>
     {:else if retry}
-      <button class="button" aria-label="Retry {name}" onclick={() => problems.retry([file])}> Retry </button>
+      <button class="button" aria-label="Retry {name}" onclick={() => problems.retry(file)}> Retry </button>
     {/if}
     <IconButton icon={FolderOpenIcon} label="Show {name} in folder" onclick={() => problems.reveal(file)} />
     <IconButton icon={EyeOffIcon} label="Exclude {name}" onclick={() => problems.exclude(file)} />

@@ -2,7 +2,7 @@
   import CircleCheckIcon from '@lucide/svelte/icons/circle-check';
   import EyeOffIcon from '@lucide/svelte/icons/eye-off';
   import type { Problem } from '../api/types/Problem';
-  import type { ProblemGroup } from '../api/types/ProblemGroup';
+
   import Blank from '../controls/Blank.svelte';
   import { problems } from '../state/problems.svelte';
   import { library } from '../state/library.svelte';
@@ -29,10 +29,6 @@
     },
     () => unsearched.load(),
   );
-
-  function filesOf(group: ProblemGroup): number[] {
-    return group.problems.map(({ file }) => file).filter((file) => file !== null);
-  }
 </script>
 
 <Page
@@ -57,9 +53,7 @@
           >
             {#snippet actions()}
               {#if retry && group.count > 1}
-                <button class="button quiet" onclick={() => problems.retry(filesOf(group))}>
-                  Retry {group.count > group.problems.length ? `the first ${group.problems.length}` : 'all'}
-                </button>
+                <button class="button quiet" onclick={() => problems.retryAll(group.code)}>Retry all</button>
               {/if}
             {/snippet}
             {#each group.problems as problem, index (index)}

@@ -5,6 +5,7 @@
   import Switch from '../controls/Switch.svelte';
   import { library } from '../state/library.svelte';
   import { settings } from '../state/settings.svelte';
+  import ConnectionSettings from './ConnectionSettings.svelte';
   import Entry from './Entry.svelte';
   import LibrarySettings from './LibrarySettings.svelte';
   import LimitSettings from './LimitSettings.svelte';
@@ -52,6 +53,7 @@
       {#if about.value}<OcrSettings installed={about.value.ocr_languages} chosen={languages} />{/if}
     </Section>
     {#if about.value}<LibrarySettings about={about.value} />{/if}
+    <ConnectionSettings serve={settings.value.serve} />
     <LimitSettings {limits} />
   {/if}
 </Page>

@@ -9,9 +9,13 @@
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
+  import Counterpart from './Counterpart.svelte';
+  import Onward from './Onward.svelte';
   import PagesView from './PagesView.svelte';
   import ReaderHead from './ReaderHead.svelte';
   import TextView from './TextView.svelte';
+
+  let { onclose }: { onclose?: () => void } = $props();
 
   const HINTS = [
     ['ArrowDown', 'Next hit'],
@@ -29,12 +33,24 @@
       reader.entering = false;
     },
   );
+
+  /** A range gives the words of a page with their own spaces, where the selection would give each a line. */
+  function noteSelection(): void {
+    const selection = getSelection();
+    const pane = section.querySelector('[role=document]');
+    const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+    reader.selection = range && pane?.contains(range.commonAncestorContainer) ? range.toString().trim() : '';
+  }
 </script>
+
+<svelte:document onselectionchange={noteSelection} />
 
 <section aria-label="Reader" bind:this={section}>
   {#if reader.document}
     {const { outline } = $derived(reader.document)}
-    <ReaderHead document={reader.document} />
+    <ReaderHead document={reader.document} {onclose} />
+    <Onward />
+    <Counterpart document={reader.document} />
     {#if outline.stale === 'offline'}
       <Banner icon={UnplugIcon} tone="warning">This file is offline. This is the text that Kindred stored.</Banner>
     {:else if outline.stale === 'changed'}

@@ -9,10 +9,12 @@
   import IconButton from '../controls/IconButton.svelte';
   import { reader } from '../state/reader.svelte';
   import { number } from '../text/format';
+  import { hasMatches } from './stops';
 
   let { children }: { children?: Snippet } = $props();
 
-  const [one, many] = $derived(reader.focus.query.trim() ? ['match', 'matches'] : ['passage', 'passages']);
+  const matched = $derived(reader.document && hasMatches(reader.document.hit, reader.document.query));
+  const [one, many] = $derived(matched ? ['match', 'matches'] : ['passage', 'passages']);
   const position = $derived(reader.stops.findIndex((stop) => stop.index === reader.at?.index) + 1);
 </script>
 

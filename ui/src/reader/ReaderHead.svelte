@@ -4,12 +4,13 @@
   import LinkIcon from '@lucide/svelte/icons/link';
   import QuoteIcon from '@lucide/svelte/icons/quote';
   import SquareArrowOutUpRightIcon from '@lucide/svelte/icons/square-arrow-out-up-right';
+  import XIcon from '@lucide/svelte/icons/x';
   import IconButton from '../controls/IconButton.svelte';
   import { reader, type OpenDocument } from '../state/reader.svelte';
   import { count } from '../text/format';
   import { trail } from '../text/paths';
 
-  let { document }: { document: OpenDocument } = $props();
+  let { document, onclose }: { document: OpenDocument; onclose?: () => void } = $props();
 
   const { outline, hit } = $derived(document);
   const offline = $derived(outline.stale === 'offline');
@@ -49,6 +50,7 @@
     >
       <SquareArrowOutUpRightIcon /><span class="word">Open</span>
     </button>
+    {#if onclose}<IconButton icon={XIcon} label="Close the reader" onclick={onclose} />{/if}
   </div>
 </div>
 {#if hit.copies.length}

@@ -6,8 +6,9 @@
   import { chips, NO_FILTERS } from './filters';
 
   const all = $derived([
+    ...(search.like ? [{ kind: 'Like', value: search.like.name, change: { like: null } }] : []),
     ...chips(search.filters).map(({ kind, value, without }) => ({ kind, value, change: { filters: without } })),
-    ...(search.mode === 'hybrid'
+    ...(search.mode === 'hybrid' || search.like
       ? []
       : [{ kind: 'By', value: `${search.mode} only`, change: { mode: 'hybrid' as const } }]),
   ]);
@@ -25,7 +26,7 @@
         {kind} <strong class="clip" dir="auto">{value}</strong><XIcon />
       </button>
     {/each}
-    {#if all.length > 1}
+    {#if all.length > (search.like ? 2 : 1)}
       <button class="link" onclick={() => remove({ filters: NO_FILTERS, mode: 'hybrid' })}>Clear filters</button>
     {/if}
   </div>

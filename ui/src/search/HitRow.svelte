@@ -38,6 +38,9 @@
     </div>
   {/if}
   {#if passage}<p class="snippet" dir="auto"><Spans spans={passage.snippet} /></p>{/if}
+  {#if passage?.like && search.like?.whole}
+    <p class="like faint small" dir="auto"><span class="caption">Like</span> {passage.like}</p>
+  {/if}
   {#if !further}
     <div class="row faint small">
       {#if hit.offline}<span class="offline">Offline</span>{/if}
@@ -95,7 +98,8 @@
   .page {
     flex: none;
   }
-  .snippet {
+  .snippet,
+  .like {
     display: -webkit-box;
     overflow: hidden;
     color: var(--text-soft);
@@ -104,9 +108,21 @@
     -webkit-line-clamp: 5;
     line-clamp: 5;
   }
+  .like {
+    padding-left: var(--space-1);
+    border-left: 2px solid var(--line-strong);
+    color: var(--text-faint);
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
   .weak strong,
   .weak .snippet {
     color: var(--text-faint);
+  }
+  /* The nearest sentence of a far document is not worth pointing out. */
+  .weak :global(mark) {
+    background: none;
+    color: inherit;
   }
   .fact {
     flex: none;

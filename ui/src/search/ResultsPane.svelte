@@ -4,7 +4,9 @@
   import SearchXIcon from '@lucide/svelte/icons/search-x';
   import Blank from '../controls/Blank.svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
+  import Waiting from '../controls/Waiting.svelte';
   import { library } from '../state/library.svelte';
+  import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import { chips } from './filters';
   import HitList from './HitList.svelte';
@@ -13,9 +15,8 @@
 
   const advice = $derived.by(() => {
     if (library.overview?.activity.reading) return 'Files are still being read. Hits appear here as they come.';
-    return chips(search.filters).length
-      ? 'Nothing that passes these filters matches. Try removing one.'
-      : 'Try other words, or fewer.';
+    if (chips(search.filters).length) return 'Nothing that passes these filters matches. Try removing one.';
+    return search.like ? 'No other document can be searched by meaning yet.' : 'Try other words, or fewer.';
   });
 </script>
 
@@ -32,13 +33,15 @@
         <RefreshCwIcon />Show newer results
       </button>
     {/if}
-    <div class="foot row small">
-      <RerankSwitch />
-      <ExportButtons what="results" save={(format) => search.export(format)} />
-    </div>
+    {#if !search.like && navigation.page === 'search'}<div class="foot row small">
+        <RerankSwitch />
+        <ExportButtons what="results" save={(format) => search.export(format)} />
+      </div>{/if}
   {:else}
     <Blank icon={SearchXIcon} title="No hits" text={advice} />
   {/if}
+{:else if search.like}
+  <Waiting title="Looking for similar documents" />
 {/if}
 
 <style>

@@ -2,12 +2,14 @@
   import ArrowLeftIcon from '@lucide/svelte/icons/arrow-left';
   import ArrowRightIcon from '@lucide/svelte/icons/arrow-right';
   import ListFilterIcon from '@lucide/svelte/icons/list-filter';
+  import ScanSearchIcon from '@lucide/svelte/icons/scan-search';
   import SearchIcon from '@lucide/svelte/icons/search';
   import StarIcon from '@lucide/svelte/icons/star';
   import XIcon from '@lucide/svelte/icons/x';
   import IconButton from '../controls/IconButton.svelte';
   import Keys from '../controls/Keys.svelte';
   import { collection } from '../state/collection.svelte';
+  import { drag, markQueryZone } from '../state/drag.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
@@ -17,7 +19,7 @@
 
   let box: HTMLInputElement;
   let composing = false;
-  const searching = $derived(navigation.page === 'search');
+  const searching = $derived(navigation.showsHits);
   const saved = $derived(collection.saved(search.query, search.filters) !== undefined);
 
   watch(
@@ -42,7 +44,7 @@
   }
 
   function clear(): void {
-    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS });
+    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS, like: null });
     box.focus();
   }
 
@@ -73,7 +75,7 @@
       onclick={() => navigation.forward()}
     />
   </div>
-  <div class="box row grow">
+  <div class="box row grow" {@attach markQueryZone}>
     <SearchIcon />
     <input
       bind:this={box}
@@ -81,7 +83,9 @@
       class="grow"
       dir="auto"
       aria-label="Search your documents"
-      placeholder="Search by meaning or by exact words"
+      placeholder={navigation.page === 'map'
+        ? 'Search, and see the hits on the map'
+        : 'Search by meaning or by exact words'}
       aria-controls={searching && search.rows.length ? 'hits' : undefined}
       aria-activedescendant={searching && search.rows.some((row) => row.key === search.selected)
         ? search.selected
@@ -102,13 +106,18 @@
     {:else}
       <span class="hint row" aria-hidden="true"><Keys combination="Mod+K" /></span>
     {/if}
+    {#if drag.overWindow}
+      <p class={['target row', { over: drag.overBox }]}>
+        <ScanSearchIcon /><span class="clip">Drop here to find similar documents, without adding it</span>
+      </p>
+    {/if}
   </div>
   {#if searching}
     <IconButton
       icon={StarIcon}
       label="Save this search"
       aria-pressed={saved}
-      disabled={!search.active}
+      disabled={!search.active || search.like !== null}
       onclick={() => collection.toggleSaved(search.query, search.filters)}
     />
     <button
@@ -133,6 +142,7 @@
     display: flex;
   }
   .box {
+    position: relative;
     height: 34px;
     padding: 0 2px 0 10px;
     border: 1px solid var(--line-strong);
@@ -157,6 +167,20 @@
   input::-webkit-search-cancel-button,
   input::-webkit-search-decoration {
     display: none;
+  }
+  .target {
+    position: absolute;
+    inset: -1px;
+    padding: 0 10px;
+    border: 1.5px dashed var(--accent);
+    border-radius: inherit;
+    background: var(--ground);
+    color: var(--accent);
+  }
+  .over {
+    border-color: transparent;
+    background: var(--accent-fill);
+    color: var(--on-accent);
   }
   .hint {
     padding-right: var(--space-half);

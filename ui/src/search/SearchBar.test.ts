@@ -1,9 +1,18 @@
 import { flushSync, mount } from 'svelte';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { search } from '../state/search.svelte';
 import { Rust } from '../testing/rust';
 import { results } from '../testing/samples';
 import SearchBar from './SearchBar.svelte';
+
+// jsdom lays nothing out.
+vi.stubGlobal(
+  'ResizeObserver',
+  class {
+    observe = vi.fn();
+    disconnect = vi.fn();
+  },
+);
 
 test('an input method composes undisturbed, and what it commits is searched once', async () => {
   const rust = new Rust();

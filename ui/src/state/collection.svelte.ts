@@ -7,7 +7,7 @@ import type { Filters } from '../api/types/Filters';
 import type { KeptSearch } from '../api/types/KeptSearch';
 import type { Quote } from '../api/types/Quote';
 import { sameFilters } from '../search/filters';
-import { citation } from '../text/format';
+
 import { Remote } from './remote.svelte';
 import { attempt } from './toasts.svelte';
 
@@ -26,7 +26,7 @@ class Collection {
   }
 
   copy(quote: Quote): Promise<boolean> {
-    return attempt(api.copyText(`“${quote.text}”\n— ${citation(quote)}`), 'Quote copied');
+    return attempt(api.collectedQuote(quote.id).then(api.copyText), 'Quote copied');
   }
 
   export(format: ExportFormat): Promise<boolean> {

@@ -2,7 +2,12 @@
 
 import { MediaQuery } from 'svelte/reactivity';
 import { on } from '../api/events';
+import { ofFile } from '../search/subjects';
+import { atlas } from './atlas.svelte';
 import { collection } from './collection.svelte';
+import { comparing } from './comparing.svelte';
+import { drag } from './drag.svelte';
+import { duplicates } from './duplicates.svelte';
 import { library } from './library.svelte';
 import { models } from './models.svelte';
 import { navigation } from './navigation.svelte';
@@ -12,11 +17,20 @@ import { runMenuItem } from './shortcuts';
 import { toasts } from './toasts.svelte';
 import { watch } from './watch.svelte';
 
+function forgetViews(): void {
+  comparing.forget();
+  duplicates.found.forget();
+  atlas.forget();
+}
+
 /** To be called once, while the root component is set up. */
 export function connect(): void {
+  const dark = new MediaQuery('prefers-color-scheme: dark');
   void Promise.all([
     on('overview', (overview) => library.update(overview)),
-    on('drag', (over) => (library.dragging = over)),
+    on('drag', (over) => drag.cross(over)),
+    on('drag-query', (over) => (drag.overBox = over)),
+    on('query-file', (path) => navigation.findLike(ofFile(path))),
     on('failure', (failure) => toasts.fail(failure)),
     on('menu', runMenuItem),
   ]).finally(() => library.load());
@@ -24,7 +38,10 @@ export function connect(): void {
   watch(
     () => library.path,
     (path, before) => {
-      if (before) navigation.reset();
+      if (before) {
+        navigation.reset();
+        forgetViews();
+      }
       if (!path) return;
 
       void settings.load();
@@ -49,12 +66,13 @@ export function connect(): void {
       if (count >= before) return;
       search.ask({});
       collection.load();
+      forgetViews();
     },
   );
 
-  const dark = new MediaQuery('prefers-color-scheme: dark');
   $effect(() => {
-    const theme = settings.value?.theme ?? 'system';
-    document.documentElement.dataset.theme = theme === 'system' ? (dark.current ? 'dark' : 'light') : theme;
+    const chosen = settings.value?.theme ?? 'system';
+    const theme = chosen === 'system' ? (dark.current ? 'dark' : 'light') : chosen;
+    document.documentElement.dataset.theme = settings.shownTheme = theme;
   });
 }

@@ -12,8 +12,6 @@ class Library {
   overview: Overview | null = $state.raw(null);
   /** Why no library is open. */
   failure: Failure | null = $state.raw(null);
-  /** Whether files are being dragged over the window. */
-  dragging = $state(false);
 
   about = new Remote(api.about);
   others = new Remote(api.libraries);

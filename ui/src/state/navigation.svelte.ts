@@ -1,9 +1,12 @@
 // Where the user is, and the way back.
 
 import type { Filters } from '../api/types/Filters';
+import { NO_FILTERS } from '../search/filters';
+import type { Named } from '../search/subjects';
 import { NO_QUESTION, search, type Question } from './search.svelte';
 
-export type PageName = 'search' | 'collection' | 'problems' | 'models' | 'settings' | 'about';
+export type PageName =
+  'search' | 'duplicates' | 'compare' | 'map' | 'collection' | 'problems' | 'models' | 'settings' | 'about';
 
 interface Visit {
   page: PageName;
@@ -21,6 +24,9 @@ export class Navigation {
   behind: Visit[] = $state.raw([]);
   ahead: Visit[] = $state.raw([]);
 
+  /** Whether the page has a list of hits and a reader. */
+  showsHits: boolean = $derived(this.page === 'search' || this.page === 'map');
+
   go(page: PageName): void {
     if (page === this.page) return;
     this.#leave();
@@ -31,15 +37,16 @@ export class Navigation {
     this.boxCalls += 1;
   }
 
+  /** The map has its own use for a search, so the user stays there. */
   toSearchBox(): void {
-    this.go('search');
+    if (!this.showsHits) this.go('search');
     this.focusBox();
   }
 
   /** Edits the search. Only one that led to a hit is worth coming back to, so keys do not fill the history. */
   edit(change: Partial<Question>): void {
-    if (this.page !== 'search' || search.selected !== null) this.#leave();
-    this.page = 'search';
+    if (!this.showsHits || search.selected !== null) this.#leave();
+    if (!this.showsHits) this.page = 'search';
     search.ask(change);
   }
 
@@ -47,7 +54,20 @@ export class Navigation {
   find(query: string, filters: Filters): void {
     this.#leave();
     this.page = 'search';
-    search.ask({ query, filters });
+    search.ask({ query, filters, like: null });
+    this.focusBox();
+  }
+
+  /** Starts a search for what resembles a document or some text. */
+  findLike(like: Named): void {
+    this.#leave();
+    if (!this.showsHits) this.page = 'search';
+    search.ask({ query: '', filters: NO_FILTERS, like });
+    this.focusBox();
+  }
+
+  toSearch(): void {
+    this.go('search');
     this.focusBox();
   }
 

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
+import { ofFile } from '../search/subjects';
 import { Rust } from '../testing/rust';
 import { results } from '../testing/samples';
 import type { Navigation } from './navigation.svelte';
@@ -56,4 +57,25 @@ test('typing on another page leads to the search, and back again', () => {
   expect(navigation.page).toBe('search');
   navigation.back();
   expect(navigation.page).toBe('problems');
+});
+
+test('typing ends a search for similar documents, and back returns to it', async () => {
+  navigation.findLike(ofFile('/offer.pdf'));
+  expect(rust.last('similar').args).toMatchObject({ request: { to: { kind: 'file', path: '/offer.pdf' } } });
+  await rust.last('similar').answer(results([1]));
+  search.move(1);
+  navigation.edit({ query: 'rent' });
+  await rust.last('search').answer(results([2]));
+  expect(search.like).toBeNull();
+
+  navigation.back();
+  expect(search.rows).toEqual([]);
+  await rust.last('similar').answer(results([1]));
+  expect([search.like?.name, search.query, search.selected]).toEqual(['offer.pdf', '', 'hit-1-1']);
+});
+
+test('typing on the map stays there', () => {
+  navigation.go('map');
+  navigation.edit({ query: 'l' });
+  expect([navigation.page, rust.calls('search').length]).toEqual(['map', 1]);
 });

@@ -9,8 +9,12 @@ import { attempt, toasts } from './toasts.svelte';
 class Problems {
   unsearched = new Remote(api.unsearched);
 
-  retry(files: number[]): Promise<void> {
-    return this.#mend(api.retry(files), 'Reading again');
+  retry(file: number): Promise<void> {
+    return this.#mend(api.retry([file]), 'Reading again');
+  }
+
+  retryAll(code: string): Promise<void> {
+    return this.#mend(api.retryGroup(code), 'Reading again');
   }
 
   download(file: number): Promise<void> {

@@ -9,14 +9,19 @@ import type { Hit } from '../api/types/Hit';
 import type { Match } from '../api/types/Match';
 import type { Outline } from '../api/types/Outline';
 import type { TextPassage } from '../api/types/TextPassage';
-import { nextStop, stops } from '../reader/stops';
+import { hasMatches, nextStop, stops } from '../reader/stops';
+import { ofDocument, ofPassage, ofText, type Named } from '../search/subjects';
+import { nameOf } from '../text/paths';
 import { collection } from './collection.svelte';
 import { Lane } from './lane';
 import { attempt } from './toasts.svelte';
 
+/** What the reader needs of a hit. A point of the map has no passages. */
+export type Readable = Pick<Hit, 'id' | 'passages' | 'copies'>;
+
 export interface OpenDocument {
   id: DocumentRef;
-  hit: Hit;
+  hit: Readable;
   outline: Outline;
   query: string;
 }
@@ -35,6 +40,9 @@ export class Reader {
   /** Whether the user wants the stored text of a document that has pages. */
   prefersText = $state(false);
 
+  /** The text that the user has selected in the document. */
+  selection = $state('');
+
   /** Whether another document is on its way. */
   loading = $state(false);
   /** The user has asked for the keyboard's focus to go to the document, once that is there. */
@@ -43,14 +51,22 @@ export class Reader {
   focus: Focus = $derived({ query: this.document?.query ?? '', passage: this.at?.index ?? null });
   stops: Match[] = $derived(this.document ? stops(this.document.hit, this.document.outline, this.document.query) : []);
 
+  /** The document as a subject, and the narrowest part of it that the user has singled out. */
+  whole: Named | null = $derived(this.document && ofDocument(this.document.id, nameOf(this.document.outline)));
+  part: Named | null = $derived.by(() => {
+    if (!this.document) return null;
+    if (this.selection) return ofText(this.selection);
+    return this.at && ofPassage(this.document.id, nameOf(this.document.outline), this.at.index);
+  });
+
   #turn = 0;
   #outlines = new Lane();
   #passages = new Lane();
 
   /** The last document stays on show until this one is ready, so that going down the hits does not flicker. */
-  open(hit: Hit, passage: Match | undefined, query: string): void {
+  open(hit: Readable, passage: Match | undefined, query: string): void {
     const turn = ++this.#turn;
-    const at = passage && query.trim() ? { index: passage.index, page: passage.page } : null;
+    const at = passage && hasMatches(hit, query) ? { index: passage.index, page: passage.page } : null;
     const shown = this.document;
     if (shown?.id.file === hit.id.file && shown.id.document === hit.id.document && shown.query === query) {
       this.loading = false;
@@ -62,6 +78,7 @@ export class Reader {
         const outline = await api.outline(hit.id, query);
         if (turn !== this.#turn) return;
         this.document = { id: hit.id, hit, outline, query };
+        this.selection = '';
         this.failure = null;
         this.loading = false;
         this.point(at);

@@ -11,6 +11,7 @@ import type { Results } from '../api/types/Results';
 import type { SearchRequest } from '../api/types/SearchRequest';
 import { chips, NO_FILTERS } from '../search/filters';
 import { extended, hitKey, sameOrder, toRows, updatedInPlace, type Row } from '../search/rows';
+import type { Named } from '../search/subjects';
 import { collection } from './collection.svelte';
 import { Lane } from './lane';
 import { reader } from './reader.svelte';
@@ -27,6 +28,8 @@ export const RECHECK_MS = 1500;
 /** All that is needed to come back to a search. */
 export interface Question {
   query: string;
+  /** What the hits are to resemble, in place of a query. */
+  like: Named | null;
   filters: Filters;
   mode: Mode;
   limit: number;
@@ -36,6 +39,7 @@ export interface Question {
 
 export const NO_QUESTION: Question = {
   query: '',
+  like: null,
   filters: NO_FILTERS,
   mode: 'hybrid',
   limit: PAGE_OF_HITS,
@@ -45,6 +49,7 @@ export const NO_QUESTION: Question = {
 
 export class Search {
   query = $state('');
+  like: Named | null = $state.raw(null);
   filters: Filters = $state.raw(NO_FILTERS);
   mode: Mode = $state('hybrid');
   results: Results | null = $state.raw(null);
@@ -60,7 +65,7 @@ export class Search {
   /** Whether the pointer has moved over the list since the last question. */
   hovered = false;
 
-  active: boolean = $derived(this.query.trim() !== '' || chips(this.filters).length > 0);
+  active: boolean = $derived(this.query.trim() !== '' || this.like !== null || chips(this.filters).length > 0);
   rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded));
 
   #limit = PAGE_OF_HITS;
@@ -78,8 +83,8 @@ export class Search {
   #recheckDue = false;
 
   get question(): Question {
-    const { query, filters, mode, expanded, selected } = this;
-    return { query, filters, mode, expanded, selected, limit: this.#limit };
+    const { query, like, filters, mode, expanded, selected } = this;
+    return { query, like, filters, mode, expanded, selected, limit: this.#limit };
   }
 
   /** The request behind the list as it stands once typing rests. */
@@ -91,6 +96,8 @@ export class Search {
   ask(change: Partial<Question>): void {
     const question = { ...this.question, limit: PAGE_OF_HITS, expanded: [], selected: null, ...change };
     this.query = question.query;
+    // Words take the place of a subject.
+    this.like = question.query ? null : question.like;
     this.filters = question.filters;
     this.mode = question.mode;
     this.expanded = question.expanded;
@@ -100,7 +107,8 @@ export class Search {
     this.outdated = false;
     reader.close();
     this.#send(this.#quickRequest(), (results) => this.#replace(results));
-    if (!this.active) this.results = this.failure = null;
+    // Reading a subject can take seconds, and the hits of another question must not pass for its own meanwhile.
+    if (!this.active || change.like) this.results = this.failure = null;
   }
 
   /** Asks the same again, for the final order at once. The selection stays if its hit is still there. */
@@ -124,6 +132,11 @@ export class Search {
     reader.open(row.hit, row.passage, this.query);
     if (!this.#remembered) void collection.remember(this.query, this.filters);
     this.#remembered = true;
+  }
+
+  deselect(): void {
+    this.selected = null;
+    reader.close();
   }
 
   /** Moves the selection by so many rows. Ahead of an answer, it waits for that answer's first row. */
@@ -173,6 +186,11 @@ export class Search {
     return { query, filters, mode, limit: this.#limit, typing: /\S$/.test(query), rerank: false, explain: false };
   }
 
+  #fetch(request: SearchRequest): Promise<Results> {
+    const { limit, filters } = request;
+    return this.like ? api.similar({ to: this.like.subject, limit, filters }) : api.search(request);
+  }
+
   #send(request: SearchRequest, show: (results: Results) => void): void {
     const turn = ++this.#turn;
     clearTimeout(this.#rest);
@@ -181,7 +199,7 @@ export class Search {
     this.#quick.run(async () => {
       if (turn !== this.#turn) return;
       try {
-        const results = await api.search(request);
+        const results = await this.#fetch(request);
         if (turn !== this.#turn) return;
         this.#waiting = false;
         this.failure = null;
@@ -197,11 +215,6 @@ export class Search {
     });
   }
 
-  #deselect(): void {
-    this.selected = null;
-    reader.close();
-  }
-
   #replace(results: Results): void {
     this.results = results;
     this.outdated = false;
@@ -209,7 +222,7 @@ export class Search {
     const row = this.#selectFirst ? this.rows[0] : this.rows.find((row) => row.key === this.selected);
     this.#selectFirst = false;
     // A refresh leaves the reader where the user has got to.
-    if (!row) this.#deselect();
+    if (!row) this.deselect();
     else if (!reader.document) this.select(row);
   }
 
@@ -252,7 +265,7 @@ export class Search {
     lane.run(async () => {
       if (turn !== this.#turn) return;
       try {
-        const results = await api.search(request);
+        const results = await this.#fetch(request);
         if (turn === this.#turn) show(results);
       } catch (error) {
         if (turn === this.#turn && this.results) this.results = { ...this.results, notice: toFailure(error).message };

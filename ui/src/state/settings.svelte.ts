@@ -2,10 +2,15 @@
 
 import { api } from '../api/commands';
 import type { Settings } from '../api/types/Settings';
+import { Remote } from './remote.svelte';
 import { attempt } from './toasts.svelte';
 
 class Preferences {
   value: Settings | null = $state.raw(null);
+
+  /** Which of the two themes the window wears. */
+  shownTheme: 'light' | 'dark' = $state('light');
+  connections = new Remote(api.connections);
 
   async load(): Promise<void> {
     await attempt(api.settings().then((value) => (this.value = value)));
@@ -16,6 +21,15 @@ class Preferences {
     if (!this.value) return;
     this.value = { ...this.value, ...part };
     if (!(await attempt(api.saveSettings(this.value)))) await this.load();
+  }
+
+  async serve(serve: boolean): Promise<void> {
+    await this.change({ serve });
+    this.connections.load();
+  }
+
+  copy(text: string, what: string): Promise<boolean> {
+    return attempt(api.copyText(text), `${what} copied`);
   }
 }
 

@@ -1,7 +1,9 @@
 // The keys that work anywhere in the window. The sheet of shortcuts is drawn from the same table.
 
+import type { Named } from '../search/subjects';
 import { IS_MAC, matches } from '../text/keys';
 import { collection } from './collection.svelte';
+import { comparing } from './comparing.svelte';
 import { navigation, type PageName } from './navigation.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
@@ -19,13 +21,22 @@ function toPage(page: PageName, does: string, keys: string[]): Shortcut {
   return { does, keys, menu: page, run: () => navigation.go(page) };
 }
 
-function onSearchPage(run: () => unknown): () => unknown {
-  return () => navigation.page === 'search' && run();
+function besideHits(run: () => unknown): () => unknown {
+  return () => navigation.showsHits && run();
+}
+
+function step(direction: 1 | -1): void {
+  if (navigation.page === 'compare') comparing.step(direction);
+  else if (navigation.showsHits) reader.step(direction);
+}
+
+function findLike(subject: Named | null): void {
+  if (subject) navigation.findLike(subject);
 }
 
 export const SHORTCUTS: Record<string, Shortcut[]> = {
   Searching: [
-    { does: 'Go to the search box', keys: ['Mod+K', '/'], menu: 'search', run: () => navigation.toSearchBox() },
+    { does: 'Go to the search box', keys: ['Mod+K', '/'], run: () => navigation.toSearchBox() },
     { does: 'Next hit', keys: ['ArrowDown'] },
     { does: 'Previous hit', keys: ['ArrowUp'] },
     { does: 'More passages of the hit', keys: ['ArrowRight'] },
@@ -34,36 +45,50 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     {
       does: 'Filters',
       keys: ['Mod+Shift+F'],
-      run: onSearchPage(() => (navigation.showsFilters = !navigation.showsFilters)),
+      run: besideHits(() => (navigation.showsFilters = !navigation.showsFilters)),
     },
     {
       does: 'Save the search',
       keys: ['Mod+S'],
-      run: onSearchPage(() => search.active && collection.toggleSaved(search.query, search.filters)),
+      run: besideHits(() => search.active && !search.like && collection.toggleSaved(search.query, search.filters)),
     },
-    { does: 'Refresh the results', keys: ['Mod+R'], run: onSearchPage(() => search.refresh()) },
+    { does: 'Refresh the results', keys: ['Mod+R'], run: besideHits(() => search.refresh()) },
   ],
   Reading: [
-    { does: 'Next match', keys: ['Mod+G', 'F3'], run: onSearchPage(() => reader.step(1)) },
-    { does: 'Previous match', keys: ['Mod+Shift+G', 'Shift+F3'], run: onSearchPage(() => reader.step(-1)) },
-    { does: 'Zoom in', keys: ['Mod+=', 'Mod++'], run: onSearchPage(() => reader.zoomBy(1)) },
-    { does: 'Zoom out', keys: ['Mod+-'], run: onSearchPage(() => reader.zoomBy(-1)) },
-    { does: 'Reset the zoom', keys: ['Mod+0'], run: onSearchPage(() => (reader.zoom = 1)) },
+    { does: 'Next match or change', keys: ['Mod+G', 'F3'], run: () => step(1) },
+    { does: 'Previous match or change', keys: ['Mod+Shift+G', 'Shift+F3'], run: () => step(-1) },
+    { does: 'Zoom in', keys: ['Mod+=', 'Mod++'], run: besideHits(() => reader.zoomBy(1)) },
+    { does: 'Zoom out', keys: ['Mod+-'], run: besideHits(() => reader.zoomBy(-1)) },
+    { does: 'Reset the zoom', keys: ['Mod+0'], run: besideHits(() => (reader.zoom = 1)) },
+    {
+      does: 'More like the selection or passage',
+      keys: ['Mod+L'],
+      run: besideHits(() => findLike(reader.part ?? reader.whole)),
+    },
+    { does: 'More like the document', keys: ['Mod+Shift+L'], run: besideHits(() => findLike(reader.whole)) },
+    {
+      does: 'Compare with…',
+      keys: ['Mod+Shift+D'],
+      run: besideHits(() => reader.whole && comparing.choose('b', reader.whole)),
+    },
   ],
   'Taking it away': [
-    { does: 'Copy as a quote', keys: ['Mod+Shift+C'], run: onSearchPage(() => reader.copyQuote()) },
-    { does: 'Add to the collection', keys: ['Mod+D'], run: onSearchPage(() => reader.collect()) },
-    { does: 'Open the file', keys: ['Mod+Enter'], run: onSearchPage(() => reader.openFile()) },
-    { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: onSearchPage(() => reader.revealFile()) },
+    { does: 'Copy as a quote', keys: ['Mod+Shift+C'], run: besideHits(() => reader.copyQuote()) },
+    { does: 'Add to the collection', keys: ['Mod+D'], run: besideHits(() => reader.collect()) },
+    { does: 'Open the file', keys: ['Mod+Enter'], run: besideHits(() => reader.openFile()) },
+    { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: besideHits(() => reader.revealFile()) },
   ],
   'Getting around': [
     // On a Mac, Option and an arrow moves by a word.
     { does: 'Back', keys: [IS_MAC ? 'Mod+[' : 'Alt+ArrowLeft'], menu: 'back', run: () => navigation.back() },
     { does: 'Forward', keys: [IS_MAC ? 'Mod+]' : 'Alt+ArrowRight'], menu: 'forward', run: () => navigation.forward() },
-    { does: 'Search', keys: ['Mod+1'], run: () => navigation.toSearchBox() },
+    { does: 'Search', keys: ['Mod+1'], menu: 'search', run: () => navigation.toSearch() },
     toPage('collection', 'Collection', ['Mod+2']),
     toPage('problems', 'Problems', ['Mod+3']),
     toPage('models', 'Models', ['Mod+4']),
+    toPage('map', 'Map', ['Mod+5']),
+    toPage('duplicates', 'Duplicates', ['Mod+6']),
+    toPage('compare', 'Compare', ['Mod+7']),
     toPage('settings', 'Settings', ['Mod+,']),
     toPage('about', 'About', ['F1']),
     {

@@ -1,8 +1,11 @@
 // Small values of the types that Rust sends.
 
+import type { Change } from '../api/types/Change';
 import type { Hit } from '../api/types/Hit';
+import type { MapPoint } from '../api/types/MapPoint';
 import type { Outline } from '../api/types/Outline';
 import type { Overview } from '../api/types/Overview';
+import type { Pair } from '../api/types/Pair';
 import type { Place } from '../api/types/Place';
 import type { Results } from '../api/types/Results';
 import type { Span } from '../api/types/Span';
@@ -27,7 +30,7 @@ export function hit(file: number, passages: number[] = [0]): Hit {
     weak: false,
     offline: false,
     copies: [],
-    passages: passages.map((index) => ({ ...NOWHERE, index, text: 'text', snippet: [plain('text')] })),
+    passages: passages.map((index) => ({ ...NOWHERE, index, text: 'text', snippet: [plain('text')], like: null })),
   };
 }
 
@@ -58,6 +61,16 @@ export function outline(rest: Partial<Outline> = {}): Outline {
     matches: [],
     ...rest,
   };
+}
+
+export function pair(change: Change, moved: boolean = false): Pair {
+  const [a, b] = [change === 'added' ? null : 'before', change === 'removed' ? null : 'after'];
+  return { a, b, change, moved, a_spans: [], b_spans: [], a_page: null, b_page: null };
+}
+
+export function point(document: number, rest: Partial<MapPoint> = {}): MapPoint {
+  const id = { file: document, document };
+  return { id, x: 0.5, y: 0.5, cluster: 0, source: 1, file_type: 'txt', title: `${document}.txt`, ...rest };
 }
 
 export function passage(index: number, body: string, rest: Partial<TextPassage> = {}): TextPassage {

@@ -1,0 +1,2 @@
+
+export type Change = "same" | "edited" | "added" | "removed";

@@ -1,0 +1,3 @@
+import type { Duplicate } from "./Duplicate";
+
+export type DuplicateGroup = { paths: Array<string>, identical: boolean, files: Array<Duplicate>, };

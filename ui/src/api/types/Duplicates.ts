@@ -1,0 +1,3 @@
+import type { DuplicateGroup } from "./DuplicateGroup";
+
+export type Duplicates = { groups: Array<DuplicateGroup>, };

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
+  import Segments from '../controls/Segments.svelte';
+  import { atlas } from '../state/atlas.svelte';
+  import { search } from '../state/search.svelte';
+  import { count } from '../text/format';
+  import type { Colouring } from './groups';
+
+  let { documents }: { documents: number } = $props();
+
+  const COLOURINGS: [Colouring, string][] = [
+    ['cluster', 'Cluster'],
+    ['source', 'Source'],
+    ['type', 'Type'],
+  ];
+
+  const { map } = atlas;
+  const status = $derived.by(() => {
+    if (map.busy) return 'Laying out the map…';
+    return `${search.active ? `${count(atlas.lit.length, 'hit')} among ` : ''}${count(documents, 'document')}`;
+  });
+</script>
+
+<div class="bar row small">
+  <span class="faint" aria-hidden="true">Colour by</span>
+  <Segments
+    label="Colour by"
+    options={COLOURINGS}
+    value={atlas.colouring}
+    onchange={(colouring) => (atlas.colouring = colouring)}
+  />
+  <p class="grow clip faint figures" role="status">{status}</p>
+  {#if map.outdated}
+    <button class="button" disabled={map.busy} title="The library has changed" onclick={() => atlas.load()}>
+      <RefreshCwIcon />Update
+    </button>
+  {/if}
+  <button
+    class="button quiet"
+    disabled={map.busy}
+    title="Find the clusters again. Every document may move."
+    onclick={() => atlas.layOutAnew()}
+  >
+    Lay out anew
+  </button>
+</div>
+
+<style>
+  .bar {
+    --icon: 14px;
+    flex: none;
+    height: 44px;
+    padding: 0 var(--space-1) 0 var(--space-2);
+    border-bottom: var(--hairline);
+  }
+  p {
+    padding-left: var(--space-1);
+  }
+</style>

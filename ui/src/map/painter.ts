@@ -1,0 +1,93 @@
+// Draws the map on a canvas.
+
+import { rgb } from 'd3-color';
+import type { Cluster } from '../api/types/Cluster';
+import { clear, stamp } from './dots';
+import { placeLabels } from './labels';
+import { dotRadius, toScreen, type Spot, type View } from './view';
+
+export interface Layer {
+  spots: Float32Array;
+  /** The name of a CSS variable. */
+  colour: string;
+  faded: boolean;
+}
+
+export interface Scene {
+  layers: Layer[];
+  clusters: Cluster[];
+  /** The hits of a search. */
+  lit: Spot[];
+  /** The document in the reader. */
+  current: Spot | undefined;
+}
+
+const OPACITY = 0.85;
+const FADED_OPACITY = 0.16;
+
+export class Painter {
+  #context: CanvasRenderingContext2D;
+  #pixels: ImageData | null = null;
+
+  constructor(context: CanvasRenderingContext2D) {
+    this.#context = context;
+  }
+
+  paint(scene: Scene, view: View): void {
+    const context = this.#context;
+    const style = getComputedStyle(context.canvas);
+    const token = (name: string): string => style.getPropertyValue(name).trim();
+    const radius = dotRadius(
+      scene.layers.reduce((sum, { spots }) => sum + spots.length / 2, 0),
+      view,
+    );
+
+    const pixels = this.#sized(view);
+    clear(pixels, rgb(token('--ground')));
+    for (const { spots, colour, faded } of scene.layers) {
+      stamp(pixels, view, spots, rgb(token(colour)), radius, faded ? FADED_OPACITY : OPACITY);
+    }
+    context.putImageData(pixels, 0, 0);
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+
+    context.font = `${token('--strong')} ${token('--type-small')} ${token('--font')}`;
+    context.textAlign = 'center';
+    context.textBaseline = 'middle';
+    context.lineJoin = 'round';
+    context.lineWidth = 4;
+    context.strokeStyle = token('--ground');
+    context.fillStyle = token('--text');
+    for (const { text, x, y } of placeLabels(scene.clusters, view, (text) => context.measureText(text).width)) {
+      context.strokeText(text, x, y);
+      context.fillText(text, x, y);
+    }
+
+    context.lineWidth = 2;
+    context.fillStyle = token('--accent');
+    for (const spot of scene.lit) {
+      this.#circle(toScreen(spot, view), radius + 3);
+      context.fill();
+      context.stroke();
+    }
+    if (scene.current) {
+      context.strokeStyle = token('--text');
+      this.#circle(toScreen(scene.current, view), radius + 6);
+      context.stroke();
+    }
+  }
+
+  #circle({ x, y }: Spot, radius: number): void {
+    this.#context.beginPath();
+    this.#context.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+
+  /** The pixels of the last frame, unless the pane's size has changed. */
+  #sized(view: View): ImageData {
+    const [width, height] = [Math.round(view.width * devicePixelRatio), Math.round(view.height * devicePixelRatio)];
+    if (this.#pixels?.width !== width || this.#pixels.height !== height) {
+      Object.assign(this.#context.canvas, { width, height });
+      this.#pixels = new ImageData(width, height);
+    }
+    return this.#pixels;
+  }
+}

@@ -1,0 +1,44 @@
+import { api } from '../api/commands';
+import type { Results } from '../api/types/Results';
+import { NO_FILTERS } from '../search/filters';
+import { ofFile, type Named } from '../search/subjects';
+import { Remote } from './remote.svelte';
+import { toasts } from './toasts.svelte';
+
+/** As many as a dialog shows in the smallest window. */
+const MOST_CANDIDATES = 6;
+
+/** The documents on offer for one side of a comparison: those like the other side, until the user types. */
+export class Candidates {
+  query = $state('');
+  found = new Remote(() => this.#fetch());
+  #other: Named | null;
+
+  constructor(other: Named | null) {
+    this.#other = other;
+    this.found.load();
+  }
+
+  type(query: string): void {
+    this.query = query;
+    this.found.load();
+  }
+
+  /** Null if the user cancels. */
+  async pickFile(): Promise<Named | null> {
+    try {
+      const path = await api.pickDocument();
+      return path === null ? null : ofFile(path);
+    } catch (error) {
+      toasts.fail(error);
+      return null;
+    }
+  }
+
+  #fetch(): Promise<Results> {
+    const { query } = this;
+    const scope = { limit: MOST_CANDIDATES, filters: NO_FILTERS };
+    if (this.#other && !query.trim()) return api.similar({ to: this.#other.subject, ...scope });
+    return api.search({ query, mode: 'hybrid', typing: true, rerank: false, explain: false, ...scope });
+  }
+}
