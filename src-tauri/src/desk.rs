@@ -10,6 +10,8 @@ use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Emitter, Manager};
 use tokio::sync::Notify;
 
+use crate::serving::Serving;
+
 pub type Answer<T> = Result<T, Failure>;
 
 pub struct Opened {
@@ -29,6 +31,7 @@ pub struct Desk {
     pub host: Host,
     /// Stops a download of a model.
     pub cancel: Notify,
+    pub serving: Serving,
     current: Mutex<Current>,
 }
 
@@ -41,7 +44,7 @@ struct Current {
 impl Desk {
     pub fn new(host: Host) -> Self {
         let current = Current { path: PathBuf::new(), opened: Err(closed()), tasks: Vec::new() };
-        Self { host, cancel: Notify::new(), current: Mutex::new(current) }
+        Self { host, cancel: Notify::new(), serving: Serving::default(), current: Mutex::new(current) }
     }
 
     pub fn library(&self) -> Answer<Library> {
@@ -55,6 +58,7 @@ impl Desk {
     /// Stops all work on the library, and lets go of its file.
     pub async fn close(&self) {
         self.cancel.notify_waiters();
+        self.serving.stop().await;
         let tasks = {
             let mut current = self.current();
             current.opened = Err(closed());
@@ -80,13 +84,17 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
     let (mut path, mut tasks) = (path, Vec::new());
     if let Ok(Opened { library, .. }) = &opened {
         path = library.path().to_owned();
-        let [followed, published, warmed, wanted] = [(); 4].map(|()| library.clone());
+        let [followed, published, warmed, wanted, served] = [(); 5].map(|()| library.clone());
         let (page, window) = (app.clone(), app.get_webview_window("main"));
         tasks.push(spawn(async move { followed.follow().await }));
         tasks.push(spawn(async move {
             published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
         }));
         tasks.push(spawn(async move { warmed.warm_up().await }));
+        if library.settings().is_ok_and(|settings| settings.serve) {
+            let app = app.clone();
+            tasks.push(spawn(async move { tell_failure(&app, app.state::<Desk>().serving.start(served).await) }));
+        }
         tasks.push(spawn(async move {
             while let Some(window) = &window {
                 wanted.window_wanted().await;

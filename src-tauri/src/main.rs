@@ -5,15 +5,18 @@
 mod commands;
 mod desk;
 mod dialogs;
+mod drops;
 mod menu;
+mod serving;
 
 use std::path::PathBuf;
 
 use kindred_library::{Host, Library};
-use tauri::async_runtime::{block_on, spawn};
-use tauri::{AppHandle, DragDropEvent, Emitter, Manager, RunEvent, WindowEvent};
+use tauri::async_runtime::block_on;
+use tauri::{RunEvent, WindowEvent};
 
 use desk::{Desk, Opened};
+use drops::{QueryZone, on_drag, take};
 
 fn main() -> anyhow::Result<()> {
     let workers = std::env::current_exe()?.with_file_name(format!("kindred{}", std::env::consts::EXE_SUFFIX));
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .manage(Desk::new(host))
+        .manage(QueryZone::default())
         .menu(menu::build)
         .on_menu_event(menu::handle)
         .invoke_handler(commands::handler())
@@ -46,44 +50,10 @@ fn main() -> anyhow::Result<()> {
         })
         .build(tauri::generate_context!())?;
     app.run(|app, event| match event {
-        RunEvent::WindowEvent { event: WindowEvent::DragDrop(drag), .. } => on_drag(app, drag),
+        RunEvent::WindowEvent { event: WindowEvent::DragDrop(drag), .. } => drop(on_drag(app, drag)),
         #[cfg(target_os = "macos")]
         RunEvent::Opened { urls } => take(app, urls.iter().filter_map(|url| url.to_file_path().ok()).collect()),
         _ => {}
     });
     Ok(())
-}
-
-fn on_drag(app: &AppHandle, drag: DragDropEvent) {
-    match drag {
-        DragDropEvent::Enter { .. } => app.emit("drag", true).ok(),
-        DragDropEvent::Drop { paths, .. } => {
-            take(app, paths);
-            app.emit("drag", false).ok()
-        }
-        DragDropEvent::Leave => app.emit("drag", false).ok(),
-        _ => None,
-    };
-}
-
-/// Takes what was dropped on the window or opened with the app: a model to switch to, or sources.
-fn take(app: &AppHandle, paths: Vec<PathBuf>) {
-    let app = app.clone();
-    let is_model = |path: &PathBuf| {
-        path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gguf"))
-    };
-    let (models, sources): (Vec<PathBuf>, Vec<PathBuf>) = paths.into_iter().partition(is_model);
-    spawn(async move {
-        let desk = app.state::<Desk>();
-        let taken = async {
-            if !sources.is_empty() {
-                desk.library()?.add_sources(&sources)?;
-            }
-            match models.last() {
-                Some(model) => Ok(desk.library()?.use_model(&model.to_string_lossy(), &Default::default()).await?),
-                None => Ok(()),
-            }
-        };
-        desk::tell_failure(&app, taken.await);
-    });
 }

@@ -25,6 +25,8 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         .separator()
         .text("search", "&Search")
         .text("collection", "&Collection")
+        .text("duplicates", "&Duplicates")
+        .text("map", "M&ap")
         .text("problems", "&Problems")
         .text("models", "&Models");
     let help =

@@ -64,6 +64,16 @@ pub enum Command {
         #[command(flatten)]
         flags: SearchFlags,
     },
+    /// Find the documents that are like a file, in the library or not
+    Similar {
+        path: PathBuf,
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+    /// List identical files and versions of one document
+    Duplicates,
+    /// Pair each paragraph of A with its counterpart in B
+    Compare { a: PathBuf, b: PathBuf },
     /// Show counts, the model and the problems, or say why one file is or is not searched
     Status { path: Option<PathBuf> },
     /// Read files again: those named, or all that have a problem
@@ -128,6 +138,26 @@ pub enum Command {
         #[arg(long, value_name = "FOLDER")]
         keep: Option<PathBuf>,
     },
+    /// Serve embeddings, reranking and search over HTTP, to this computer only
+    Serve {
+        #[arg(long, default_value_t = kindred_http::DEFAULT_PORT, value_name = "N")]
+        port: u16,
+    },
+    /// Let an assistant search and read the library, over the Model Context Protocol
+    Mcp {
+        /// Keep to this source, or folder of one
+        #[arg(long = "source", value_name = "PATH")]
+        sources: Vec<PathBuf>,
+    },
+    /// Write every passage, with its place and vector, as JSON Lines
+    Export,
+    /// Report what this installation has, and the next step for whatever is missing
+    Doctor,
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker { niceness: u8 },
 }
@@ -181,8 +211,8 @@ pub struct SearchFlags {
 impl SearchFlags {
     pub fn filters(&self) -> Filters {
         // What is no path from here is the name of a folder anywhere.
-        let place =
-            |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone()).to_string_lossy().into_owned();
+        let full = |path: &PathBuf| std::path::absolute(path).ok().filter(|full| full.exists());
+        let place = |path: &PathBuf| full(path).as_ref().unwrap_or(path).to_string_lossy().into_owned();
         Filters {
             within: self.within.iter().map(place).collect(),
             types: self.types.clone(),

@@ -52,13 +52,20 @@ fn best_first(mut gpus: Vec<Gpu>) -> Vec<Gpu> {
     gpus
 }
 
-/// Which backends this build has, for people.
-pub fn build_description() -> String {
-    let gpu =
-        [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", cfg!(feature = "metal"))];
-    let gpu = gpu.iter().filter(|(_, built)| *built).map(|(name, _)| format!(", {name}"));
-    let cpu = if cfg!(feature = "dynamic") { "full: CPU variants" } else { "plain: CPU" };
-    gpu.fold(cpu.to_owned(), |all, name| all + &name)
+/// What this build of llama.cpp has.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Build {
+    pub gpu_backends: Vec<String>,
+    pub cpu_variants: bool,
+    pub edited: bool,
+}
+
+pub fn build() -> Build {
+    // llama-cpp-2 always builds Metal for Apple silicon.
+    let metal = cfg!(any(feature = "metal", all(target_os = "macos", target_arch = "aarch64")));
+    let backends = [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", metal)];
+    let gpu_backends = backends.iter().filter(|(_, built)| *built).map(|(name, _)| (*name).to_owned()).collect();
+    Build { gpu_backends, cpu_variants: cfg!(feature = "dynamic"), edited: EDITED }
 }
 
 /// Whether this build has the edits of `native/edits.cmake`. `cargo install --git` does not read the setting that

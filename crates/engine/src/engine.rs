@@ -192,10 +192,11 @@ fn context_params(plan: Plan, pooling: Pooling, on_gpu: bool) -> LlamaContextPar
 }
 
 fn no_gpu() -> Error {
-    let build = crate::build_description();
-    Error::NoDevice(format!(
-        "no GPU was found by this build ({build}). Check the GPU's driver, or choose the device `auto`"
-    ))
+    let cause = match crate::build().gpu_backends.is_empty() {
+        true => "this build of Kindred cannot use a GPU. Install the full build",
+        false => "no GPU was found. Check its driver",
+    };
+    Error::NoDevice(format!("{cause}, or choose the device `auto`"))
 }
 
 /// Runs `job` on every item, with a thread for each context, and returns the results in the items' order.

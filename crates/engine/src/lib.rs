@@ -10,7 +10,7 @@ mod plan;
 mod settings;
 mod tokens;
 
-pub use backend::{Gpu, build_description, gpus};
+pub use backend::{Build, Gpu, build, gpus};
 pub use engine::{Engine, Facts};
 pub use error::Error;
 pub use settings::{Device, Embedding, Overflow, Pooling, Settings, Workload};

@@ -25,7 +25,7 @@ impl Problem {
     /// For a file that Kindred can open once it has the password.
     pub(crate) fn locked(options: &Options) -> Self {
         let cause = if options.password.is_some() { "The password is wrong." } else { "The file needs a password." };
-        Self::new(Code::Password, format!("{cause} Unlock it under Problems, or give it with --password."))
+        Self::new(Code::Password, format!("{cause} Unlock it to read its text."))
     }
 
     /// For a file whose encryption Kindred cannot undo, even with the password.

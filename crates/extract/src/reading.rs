@@ -53,7 +53,8 @@ impl Reading<'_> {
 
     /// Offers a title that the author wrote.
     pub fn title(&mut self, text: &str) {
-        self.document.title = self.document.title.take().or_else(|| title::from_text(text));
+        self.document.title =
+            self.document.title.take().or_else(|| title::from_text(text).filter(|title| !title::is_section(title)));
     }
 
     /// Marks the document, and the members that follow, as a mail. Must come before its parts.

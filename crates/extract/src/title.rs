@@ -29,6 +29,12 @@ pub(crate) fn from_text(text: &str) -> Option<String> {
     (title.chars().any(char::is_alphanumeric) && title.chars().count() <= MAX_CHARS).then_some(title)
 }
 
+/// Whether a heading is that of a section which most documents have, such as "1 Introduction".
+pub(crate) fn is_section(heading: &str) -> bool {
+    const SECTIONS: &[&str] = &["abstract", "introduction", "contents", "table of contents", "preface", "einleitung"];
+    SECTIONS.contains(&heading.to_lowercase().trim_start_matches("i. ").trim_matches(|c: char| !c.is_alphabetic()))
+}
+
 /// The title in a file's metadata, unless it is a placeholder, a file name or an address.
 pub(crate) fn from_metadata(text: &str) -> Option<String> {
     let title = from_text(text)?;

@@ -24,7 +24,14 @@ impl Library {
     /// A passage in quotation marks, with its title and printed page.
     pub fn quote(&self, id: DocumentRef, passage: u32) -> Result<String> {
         let (_, store::Quote { text, title, place, .. }) = self.quote_of(id, passage)?;
-        Ok(format!("“{text}”\n— {}", [title].into_iter().chain(place).collect::<Vec<String>>().join(", ")))
+        Ok(quoted(&text, title, place))
+    }
+
+    /// The same for one that was collected.
+    pub fn collected_quote(&self, id: i64) -> Result<String> {
+        let Quote { text, title, place, .. } =
+            self.quotes()?.into_iter().find(|quote| quote.id == id).ok_or_else(Error::gone)?;
+        Ok(quoted(&text, title, place))
     }
 
     pub fn collect(&self, id: DocumentRef, passage: u32) -> Result<()> {
@@ -103,6 +110,10 @@ impl Library {
             Ok((file.source, quote))
         })
     }
+}
+
+fn quoted(text: &str, title: String, place: Option<String>) -> String {
+    format!("“{text}”\n— {}", [title].into_iter().chain(place).collect::<Vec<String>>().join(", "))
 }
 
 fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {

@@ -73,7 +73,7 @@ fn judgements(collection: &Path) -> Result<BTreeMap<String, HashMap<String, f64>
         let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
         match (&cells[..], cells.last().and_then(|gain| gain.parse::<f64>().ok())) {
             ([query, .., document, _], Some(gain)) if gain > 0.0 => {
-                drop(gains.entry((*query).to_owned()).or_default().insert((*document).to_owned(), gain))
+                gains.entry((*query).to_owned()).or_default().insert((*document).to_owned(), gain);
             }
             ([_, .., _, _], gain) if gain.is_some() || number == 1 => {}
             _ => {

@@ -3,10 +3,15 @@
 //! Each module adds its operations to [`Library`]. They need tokio's multi-threaded runtime.
 
 mod collection;
+mod connections;
+mod doctor;
 mod error;
 mod eval;
+mod export;
+mod file_text;
 mod indexing;
 mod library;
+mod likeness;
 mod model_choices;
 mod models;
 mod overview;
@@ -23,8 +28,10 @@ pub mod types;
 mod upkeep;
 mod worker;
 
+pub use doctor::Finding;
 pub use error::{Error, Result};
 pub use eval::{Evaluation, Scores};
+pub use export::Stretch;
 pub use library::{Host, Library};
 pub use standalone::{Embedder, Purpose, Reranker, TextVectors};
 pub use worker::{WORKER_COMMAND, serve as serve_worker};

@@ -165,6 +165,8 @@ impl Library {
                 .unusable("a library needs one vector for a passage. Choose the pooling mean, cls or last")
                 .into());
         }
+        // The imported file outlasts the folder that it came from.
+        let spec = if matches!(spec, Spec::Folder(_)) { &Spec::File(model.path.clone()) } else { spec };
         let stamp = Stamp::from(&std::fs::metadata(&model.path).map_err(Error::io(&model.path))?);
         let (hash, profile) =
             (block_in_place(|| content_hash(&model.path))?, serde_json::json!(model.profile).to_string());

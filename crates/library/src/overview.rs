@@ -6,7 +6,7 @@ use kindred_models::Spec;
 
 use crate::indexing::LastRun;
 use crate::library::{name_of, shown};
-use crate::models::spec_of;
+
 use crate::types::{Counts, ModelState, Overview, Source, Status};
 use crate::{Library, Result};
 
@@ -45,7 +45,7 @@ impl Library {
         let wanted = self.wanted_model()?;
         let ready = self.host.models.path(&wanted).exists();
         let model = ModelState {
-            name: models.first().map_or_else(|| wanted.name(), |current| spec_of(&current.file.spec).name()),
+            name: self.model_name()?,
             ready,
             download_bytes: if let (Spec::Catalogue(entry), false) = (&wanted, ready) {
                 Some(entry.bytes)
@@ -84,6 +84,7 @@ impl Library {
             switching_to,
             device,
             device_fallback: fallback,
+            last_synced: self.last_synced()?,
             sources,
             problems: self.problems()?,
         })

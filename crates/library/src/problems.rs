@@ -8,7 +8,7 @@ use kindred_store::{self as store, FileId, Queue, Snapshot};
 
 use crate::library::shown;
 use crate::sources::resolve;
-use crate::types::{LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
+use crate::types::{DocumentRef, LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
 use crate::{Error, Library, Result};
 
 /// How many of a group are listed.
@@ -113,6 +113,15 @@ impl Library {
         self.read(|library| Ok(library.file_at(&known_path(library, path)?)?.ok_or_else(unknown)?.id.0))
     }
 
+    /// The file's own document, or its first member.
+    pub fn first_document(&self, path: &Path) -> Result<DocumentRef> {
+        let file = self.file_at(path)?;
+        let content = self.read(|library| Ok(library.file(FileId(file))?))?.and_then(|file| file.content);
+        let documents = content.map(|content| self.read(|library| Ok(library.documents_of(content)?))).transpose()?;
+        let first = documents.into_iter().flatten().next().map(|document| DocumentRef { file, document: document.0 });
+        first.ok_or_else(|| Error::new("not-found", format!("The library has no text of {}.", path.display())))
+    }
+
     /// A path as the library would have it.
     pub fn full_path(&self, path: &Path) -> Result<std::path::PathBuf> {
         self.read(|library| known_path(library, path))
@@ -121,6 +130,13 @@ impl Library {
     /// Has files read afresh, though they have not changed.
     pub fn retry(&self, files: &[i64]) -> Result<()> {
         self.write(|library| Ok(files.iter().try_for_each(|&file| library.retry_file(FileId(file)))?))?;
+        self.signals.wake_work();
+        Ok(())
+    }
+
+    /// The same for every file with a problem of this code.
+    pub fn retry_group(&self, code: &str) -> Result<()> {
+        self.write(|library| Ok(library.retry_problems(&[code])?))?;
         self.signals.wake_work();
         Ok(())
     }

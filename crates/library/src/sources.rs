@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use kindred_store::{FileId, Snapshot, Source, SourceId};
 use tokio::task::block_in_place;
 
-use crate::indexing::parse_exclusions;
+use crate::indexing::{Patience, parse_exclusions};
 use crate::{Error, Library, Result};
 
 /// Set from the moment that a source is removed until its text has left the library's files.
@@ -123,7 +123,7 @@ impl Library {
         Ok(to)
     }
 
-    /// Replaces a source's exclusions, which are patterns as in `.gitignore`.
+    /// Replaces a source's exclusions, which are patterns as in `.gitignore`, and forgets what they leave out.
     pub fn set_exclusions(&self, id: i64, patterns: &[String]) -> Result<()> {
         let patterns: Vec<String> = patterns
             .iter()
@@ -137,7 +137,13 @@ impl Library {
             library.set_exclusions(source.id, &patterns)?;
             Ok(source.path)
         })?;
-        self.signals.request_scan([path]);
+        if block_in_place(|| self.scan(&[path.clone()].into(), Patience::ReadAll))
+            .and_then(|_| self.read(|library| Ok(library.has_garbage()?)))?
+        {
+            self.write(|library| Ok(library.set_setting(FORGETTING, "yes")?))?;
+            self.finish_forgetting()?;
+        }
+        self.signals.wake_work();
         Ok(())
     }
 

@@ -1,15 +1,13 @@
-//! The operations that need no library: embedding, reranking, and reading a file.
-
-use std::path::Path;
+//! Embedding and reranking of texts that a caller brings.
 
 use kindred_engine::{Overflow, Workload};
-use kindred_extract::{Event, Ocr};
-use kindred_models::{Spec, default_embedder, default_reranker};
+use kindred_models::{Model, Spec, default_embedder, default_reranker};
+use kindred_store::{ModelId, Role};
 
-use crate::library::{name_of, shown};
-use crate::types::{FileText, Limits, Place, Problem, ProfileOverrides, TextPart};
-use crate::worker::{Priority, ReadFault, ReaderWorker, Runner};
-use crate::{Host, Result};
+use crate::models::spec_of;
+use crate::types::{Device, ProfileOverrides};
+use crate::worker::{Priority, Runner};
+use crate::{Error, Host, Library, Result};
 
 /// The bytes of text in one request, for each token that the contexts take at once. It is many batches' worth, so the
 /// contexts seldom wait for the last of them.
@@ -26,6 +24,9 @@ pub type TextVectors = kindred_engine::Embedding;
 
 pub struct Embedder {
     runner: Runner,
+    /// The model of a library that it is, if any.
+    stored: Option<ModelId>,
+    pub name: String,
     /// How much text a call should bring, where there is that much.
     pub request_bytes: usize,
 }
@@ -62,8 +63,25 @@ impl Host {
     }
 
     pub async fn embedder(&self, model: &str, overrides: &ProfileOverrides) -> Result<Embedder> {
-        let (runner, request_bytes) = self.load(self.embedding_model(&Spec::parse(model)?, overrides).await?).await?;
-        Ok(Embedder { runner, request_bytes })
+        let spec = Spec::parse(model)?;
+        let (runner, request_bytes) = self.load(self.embedding_model(&spec, overrides).await?).await?;
+        Ok(Embedder { runner, stored: None, name: spec.name(), request_bytes })
+    }
+
+    pub fn on_cpu(&self) -> Self {
+        Self { device: Some(Device::Cpu), ..self.clone() }
+    }
+
+    /// The default model, without downloading it.
+    pub(crate) fn installed_default(&self) -> Result<Model> {
+        let path = self.models.path(&Spec::Catalogue(default_embedder()));
+        if !path.exists() {
+            return Err(Error::new(
+                "model-missing",
+                format!("The model {} has not been downloaded yet.", Self::default_model()),
+            ));
+        }
+        Ok(Model::inspect(&path, Some(default_embedder()))?)
     }
 
     pub async fn reranker(&self, model: &str) -> Result<Reranker> {
@@ -71,7 +89,7 @@ impl Host {
         Ok(Reranker { runner, request_bytes })
     }
 
-    async fn load(&self, model: kindred_models::Model) -> Result<(Runner, usize)> {
+    async fn load(&self, model: Model) -> Result<(Runner, usize)> {
         let mut runner = Runner::new(self, model, self.device.unwrap_or_default(), Workload::Bulk, Priority::Waited);
         let facts = runner.facts().await?;
         if let Some(cause) = facts.fallback {
@@ -79,51 +97,24 @@ impl Host {
         }
         Ok((runner, facts.parallel_tokens as usize * REQUEST_BYTES_A_TOKEN))
     }
+}
 
-    /// The text that indexing would find in a file, scans included. It fails only if there is none.
-    pub async fn read_file(&self, path: &Path, password: Option<String>) -> Result<FileText> {
-        let mut reader = ReaderWorker::new(self, Priority::Waited, Limits::default());
-        (reader.options.password, reader.options.ocr) = (password, Ocr::Now { languages: Vec::new() });
-        let (mut title, mut member, mut heading, mut parts, mut problems) = (None, None, None, Vec::new(), Vec::new());
-        loop {
-            match reader.next_event(path).await {
-                Ok(None) => break,
-                Ok(Some(Event::Progress)) => {}
-                Ok(Some(Event::Document(document))) => {
-                    title = title.or(document.title.filter(|_| document.member.is_none()));
-                    (member, heading) = (document.member, None);
-                }
-                Ok(Some(Event::Part(part))) => {
-                    heading =
-                        if part.kind == kindred_extract::Kind::Heading { Some(part.text.clone()) } else { heading };
-                    let kindred_extract::Place { page, page_label, section, line } = part.place;
-                    parts.push(TextPart {
-                        text: part.text,
-                        member: member.clone(),
-                        place: Place { page, page_label, section, heading: heading.clone(), line },
-                    });
-                }
-                Ok(Some(Event::Problem(problem))) => problems.push((member.clone(), problem)),
-                Err(ReadFault::Refused(problem) | ReadFault::Died(problem)) => {
-                    break problems.insert(0, (None, problem));
-                }
-                Err(ReadFault::Broken(error)) => return Err(error),
-            }
+impl Library {
+    /// The name of the model that the library is searched with.
+    pub fn model_name(&self) -> Result<String> {
+        let current = self.read(|library| Ok(library.model(Role::Current)?))?;
+        Ok(current.map_or(Host::default_model().to_owned(), |model| spec_of(&model.file.spec).name()))
+    }
+
+    /// An embedder for the library's own model: `kept`, if that is still the one.
+    pub async fn embedder(&self, kept: Option<Embedder>) -> Result<Embedder> {
+        let current = self.read(|library| Ok(library.model(Role::Current)?))?;
+        let stored = current.as_ref().map(|model| model.id);
+        if let Some(kept) = kept.filter(|kept| kept.stored == stored) {
+            return Ok(kept);
         }
-        if parts.is_empty() && !problems.is_empty() {
-            return Err(ReadFault::Refused(problems.swap_remove(0).1).into_error(path));
-        }
-        let listed = |(member, problem): (Option<String>, kindred_extract::Problem)| Problem {
-            file: None,
-            path: shown(path),
-            member,
-            code: problem.code.as_str().to_owned(),
-            message: problem.message,
-        };
-        Ok(FileText {
-            title: title.unwrap_or_else(|| name_of(path)),
-            parts,
-            problems: problems.into_iter().map(listed).collect(),
-        })
+        let model = current.map_or_else(|| self.host.installed_default(), |current| Ok(self.usable(current)?.model))?;
+        let (runner, request_bytes) = Host { device: Some(self.device()?), ..self.host.clone() }.load(model).await?;
+        Ok(Embedder { runner, stored, name: self.model_name()?, request_bytes })
     }
 }

@@ -1,13 +1,12 @@
-//! Checking, copying and rebuilding a library, and describing the installation.
+//! Checking, copying and rebuilding a library.
 
 use std::path::{Path, PathBuf};
 
 use tokio::task::block_in_place;
 
-use crate::library::shown;
 use crate::models::overrides_of;
 use crate::settings::SETTINGS;
-use crate::types::About;
+
 use crate::{Error, Host, Library, Result};
 
 impl Library {
@@ -47,55 +46,5 @@ impl Library {
             tracing::warn!("The rebuilt library starts with the default model. {error}");
         }
         Ok((library, kept))
-    }
-
-    pub async fn about(&self) -> Result<About> {
-        let (abilities, overview) = (self.host.abilities().await?, self.overview()?);
-        let ocr_languages = block_in_place(kindred_extract::ocr_languages);
-        let library_bytes = std::fs::metadata(self.path()).map_or(0, |file| file.len());
-        let gpus = match abilities.gpus {
-            Ok(gpus) if gpus.is_empty() => "none".to_owned(),
-            Ok(gpus) => gpus
-                .iter()
-                .map(|gpu| format!("{} ({} MiB free)", gpu.name, gpu.free_bytes >> 20))
-                .collect::<Vec<String>>()
-                .join(", "),
-            Err(cause) => cause.to_string(),
-        };
-        let (version, counts, model) = (env!("CARGO_PKG_VERSION"), overview.counts, overview.model);
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let lines = [
-            format!("Kindred {version} on {} {}, {cores} cores", std::env::consts::OS, std::env::consts::ARCH),
-            format!("Build: {}", abilities.build),
-            format!("GPUs: {gpus}"),
-            format!(
-                "Model: {} ({}), last run on {}",
-                model.name,
-                if model.ready { "here" } else { "missing" },
-                model.device
-            ),
-            format!("PDFium: {}", if abilities.pdfium { "found" } else { "missing" }),
-            format!(
-                "Tesseract: {}",
-                ocr_languages.as_ref().map_or("missing".to_owned(), |languages| languages.join(", "))
-            ),
-            format!(
-                "Library: format {}, {library_bytes} bytes, {} sources",
-                kindred_store::FORMAT,
-                overview.sources.len()
-            ),
-            format!(
-                "Documents: {}, passages: {}, pending: {}, unread: {}, problems: {}",
-                counts.documents, counts.passages, counts.pending, counts.unread, counts.problems
-            ),
-        ];
-        Ok(About {
-            version: version.to_owned(),
-            library: overview.library,
-            library_bytes,
-            models_folder: shown(&self.host.models.0),
-            ocr_languages,
-            diagnostics: lines.join("\n"),
-        })
     }
 }

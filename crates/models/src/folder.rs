@@ -11,6 +11,8 @@ use crate::{Error, Hub, Progress, Spec};
 
 /// Stands for `/` in a file's name. Hugging Face allows it in no repository's name.
 const SEPARATOR: &str = "--";
+/// Holds a folder for each model that was imported from a folder of the user's.
+const IMPORTED: &str = "imported";
 
 #[derive(Debug, Clone)]
 pub struct Folder(pub PathBuf);
@@ -19,7 +21,8 @@ impl Folder {
     /// `KINDRED_MODELS`, or else `models` in the platform's data folder.
     pub fn from_env() -> Self {
         let chosen = std::env::var_os("KINDRED_MODELS").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self(chosen.unwrap_or_else(|| Self::data_folder().join("models")))
+        let folder = chosen.unwrap_or_else(|| Self::data_folder().join("models"));
+        Self(std::path::absolute(&folder).unwrap_or(folder))
     }
 
     /// Where Kindred keeps its files on this platform.
@@ -37,7 +40,7 @@ impl Folder {
                 // Weights that were trained further are another model.
                 let stamp = fs::metadata(path.join(WEIGHTS)).map(|weights| (weights.len(), weights.modified().ok()));
                 let hash = blake3::hash(format!("{path:?} {:?}", stamp.ok()).as_bytes());
-                format!("{}-{}", spec.name(), &hash.to_hex()[..8])
+                format!("{IMPORTED}/{}/{}", &hash.to_hex()[..8], spec.name())
             }
         };
         self.0.join(name + ".gguf")
@@ -45,7 +48,8 @@ impl Folder {
 
     /// The models that are here.
     pub fn installed(&self) -> Vec<Spec> {
-        let files = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        let list = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = list(self.0.clone()).chain(list(self.0.join(IMPORTED)).flat_map(list));
         let mut files: Vec<PathBuf> = files.filter(|path| is_gguf(&path.to_string_lossy())).collect();
         files.sort();
         let spec = |path: PathBuf| {
@@ -58,7 +62,7 @@ impl Folder {
     /// Deletes Kindred's copy of a model. A file that lies elsewhere is the user's, and stays.
     pub fn remove(&self, spec: &Spec) -> Result<(), Error> {
         let path = self.path(spec);
-        if path.parent() != Some(&self.0) {
+        if path.parent() != Some(&self.0) && path.ancestors().nth(2) != Some(&self.0.join(IMPORTED)) {
             let cause = "it is your own file, which Kindred never deletes".to_owned();
             return Err(Error::Unusable { path, cause });
         }
@@ -71,7 +75,7 @@ impl Folder {
         if matches!(spec, Spec::File(_)) || path.exists() {
             return Ok(path);
         }
-        fs::create_dir_all(&self.0).map_err(Error::io(&self.0))?;
+        fs::create_dir_all(path.parent().unwrap_or(&self.0)).map_err(Error::io(&self.0))?;
         // Another process may be fetching the same model: wait for it, and take its result.
         let lock_path = path.with_extension("lock");
         let lock = File::create(&lock_path).map_err(Error::io(&lock_path))?;

@@ -161,6 +161,19 @@ CREATE TABLE sketches (
 ) STRICT;
 CREATE INDEX sketches_by_text ON sketches (text_id);
 
+CREATE TABLE signatures (
+    document_id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    hashes      BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE map (
+    document_id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    x           REAL NOT NULL,
+    y           REAL NOT NULL,
+    cluster     INTEGER NOT NULL,
+    landmark    INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE quotes (
     id        INTEGER PRIMARY KEY AUTOINCREMENT,
     source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,

@@ -39,6 +39,10 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::NotADatabase) => Self::Foreign,
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
             Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Disk(error.to_string()),
+            // sqlite-vec passes these on as text alone.
+            _ if ["disk I/O error", "disk is full"].iter().any(|sign| error.to_string().contains(sign)) => {
+                Self::Disk(error.to_string())
+            }
             _ => Self::Sqlite(error),
         }
     }

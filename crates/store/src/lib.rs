@@ -6,6 +6,7 @@
 mod collection;
 mod contents;
 mod counts;
+mod derived;
 mod error;
 mod files;
 mod ids;
@@ -26,6 +27,7 @@ mod vectors;
 pub use collection::{Quote, Search};
 pub use contents::{Content, Document, Reading};
 pub use counts::{Counts, Language};
+pub use derived::{Listed, Spot};
 pub use error::{Error, Result};
 pub use files::{File, Queue, Seen, Stamp};
 pub use ids::{ContentId, DocumentId, FileId, ModelId, PassageId, SourceId, TextId};

@@ -16,6 +16,7 @@ const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// "Kndr", as `PRAGMA application_id` holds it.
 const APPLICATION_ID: i64 = 0x4B6E_6472;
+const SMALLEST_DATABASE_BYTES: u64 = 512;
 const PAGE_BYTES: u64 = 4096;
 /// How long a writer waits for another. Forgetting a source of a very large library takes minutes.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -34,10 +35,13 @@ impl Store {
 
     fn open_with(path: &Path, migrations: &[&str]) -> Result<Self> {
         create_private(path)?;
-        // A connection that can write may change a file by merely closing. One page holds no table, only the start
-        // of a library whose creation was cut short.
-        if fs::metadata(path)?.len() > PAGE_BYTES {
-            format(&connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, migrations)?;
+        match fs::metadata(path)?.len() {
+            // SQLite would take the shortest of these for an empty database.
+            1..SMALLEST_DATABASE_BYTES => return Err(Error::Foreign),
+            // One page holds no table, only the start of a library whose creation was cut short.
+            0..=PAGE_BYTES => {}
+            // A connection that can write may change a file by merely closing.
+            _ => _ = format(&connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, migrations)?,
         }
         let mut writer = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         if format(&writer, migrations)? < migrations.len() {

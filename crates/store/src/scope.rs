@@ -9,16 +9,16 @@ use crate::transaction::json_list;
 use crate::{DocumentId, FileId, Result, Snapshot, paths};
 
 /// A member's own type and date, or else its file's.
-const TYPE: &str = "coalesce(d.file_type, f.file_type)";
+pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
 const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
 
-/// All parts must hold. Within a list, any entry may.
+/// All parts must hold, and of `within` and `types` one entry of each inner list.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
     /// An absolute path stands for itself and all below it, and a relative one for every folder that ends so.
-    pub within: Vec<PathBuf>,
+    pub within: Vec<Vec<PathBuf>>,
     /// In lower case.
-    pub types: Vec<String>,
+    pub types: Vec<Vec<String>>,
     /// Seconds since 1970: from, and up to but not including.
     pub from: Option<i64>,
     pub until: Option<i64>,
@@ -40,7 +40,7 @@ impl Filter {
     /// The condition on `files f` and `documents d`, and its parameters.
     fn condition(&self) -> (String, Vec<Value>) {
         let (mut conditions, mut values) = (vec!["1".to_owned()], Vec::new());
-        if !self.within.is_empty() {
+        for places in &self.within {
             let mut place = |path: &Path| {
                 let (low, high) = paths::below(path);
                 if path.is_absolute() {
@@ -51,14 +51,13 @@ impl Filter {
                     "instr(lower(CAST(f.path AS TEXT)), lower(?))"
                 }
             };
-            conditions
-                .push(format!("({})", self.within.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
+            conditions.push(format!("({})", places.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
         }
-        if !self.types.is_empty() {
+        for types in &self.types {
             conditions.push(format!(
                 "({TYPE} IN (SELECT value FROM json_each(?)) OR f.file_type IN (SELECT value FROM json_each(?)))"
             ));
-            values.extend(vec![Value::Text(json_list(self.types.iter().cloned())); 2]);
+            values.extend(vec![Value::Text(json_list(types.iter().cloned())); 2]);
         }
         for (comparison, bound) in [(">=", self.from), ("<", self.until)] {
             conditions.extend(bound.map(|_| format!("{DATE} {comparison} ?")));

@@ -38,6 +38,11 @@ pub async fn quotes(desk: State<'_, Desk>) -> Answer<Vec<Quote>> {
 }
 
 #[tauri::command]
+pub async fn collected_quote(desk: State<'_, Desk>, quote: i64) -> Answer<String> {
+    Ok(desk.library()?.collected_quote(quote)?)
+}
+
+#[tauri::command]
 pub async fn remove_quote(desk: State<'_, Desk>, quote: i64) -> Answer<()> {
     Ok(desk.library()?.remove_quote(quote)?)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use kindred_library::Library;
-use kindred_library::types::{About, Libraries, Overview, Settings};
+use kindred_library::types::{About, Connections, Libraries, Overview, Settings};
 use tauri::{AppHandle, Manager, State};
 
 use crate::desk::{Answer, Desk, Opened, show};
@@ -21,7 +21,18 @@ pub async fn settings(desk: State<'_, Desk>) -> Answer<Settings> {
 
 #[tauri::command]
 pub async fn save_settings(desk: State<'_, Desk>, settings: Settings) -> Answer<()> {
-    Ok(desk.library()?.save_settings(&settings)?)
+    let library = desk.library()?;
+    match (library.settings()?.serve, settings.serve) {
+        (false, true) => desk.serving.start(library.clone()).await?,
+        (_, false) => desk.serving.stop().await,
+        (true, true) => {}
+    }
+    Ok(library.save_settings(&settings)?)
+}
+
+#[tauri::command]
+pub async fn connections(desk: State<'_, Desk>) -> Answer<Connections> {
+    Ok(desk.serving.connections(&desk.library()?).await)
 }
 
 #[tauri::command]

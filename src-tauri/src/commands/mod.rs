@@ -2,6 +2,7 @@
 
 mod collection;
 pub mod libraries;
+mod likeness;
 mod models;
 mod problems;
 mod reader;
@@ -16,6 +17,7 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool + Send + Sync + 'static 
         collection::quote,
         collection::collect,
         collection::quotes,
+        collection::collected_quote,
         collection::remove_quote,
         collection::export_quotes,
         collection::export_results,
@@ -29,6 +31,13 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool + Send + Sync + 'static 
         libraries::open_library,
         libraries::backup_library,
         libraries::rebuild_library,
+        libraries::connections,
+        likeness::similar,
+        likeness::set_query_zone,
+        likeness::compare,
+        likeness::pick_document,
+        likeness::duplicates,
+        likeness::map,
         models::models,
         models::fetch_model,
         models::use_model,
@@ -38,6 +47,7 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool + Send + Sync + 'static 
         models::remove_model,
         problems::unsearched,
         problems::retry,
+        problems::retry_group,
         problems::unlock,
         problems::exclude,
         problems::download_file,

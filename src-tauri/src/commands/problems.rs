@@ -30,3 +30,8 @@ pub async fn exclude(desk: State<'_, Desk>, file: i64) -> Answer<()> {
 pub async fn download_file(desk: State<'_, Desk>, file: i64) -> Answer<()> {
     Ok(desk.library()?.download_file(file)?)
 }
+
+#[tauri::command]
+pub async fn retry_group(desk: State<'_, Desk>, code: String) -> Answer<()> {
+    Ok(desk.library()?.retry_group(&code)?)
+}

@@ -86,7 +86,7 @@ pub async fn exclude(context: &Context, path: &Path, patterns: Option<Vec<String
         Some(patterns) => library.set_exclusions(library.source_at(&path)?, &patterns)?,
         None => library.exclude_path(&path)?,
     }
-    report(context, library.sync_paths(vec![path])).await
+    report(context, library.sync_paths(Vec::new())).await
 }
 
 pub async fn retry(context: &Context, paths: &[PathBuf]) -> Result<()> {

@@ -2,8 +2,12 @@
 
 mod eval;
 mod indexing;
+mod installation;
+mod likeness;
 mod lines;
+mod mcp;
 mod models;
+mod outlets;
 mod search;
 mod settings;
 mod status;
@@ -64,6 +68,15 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Eval { folder, model, mode, rerank, keep } => {
             eval::run(context, &folder, &model, (mode, rerank), keep).await
         }
+        Command::Similar { path, flags } => likeness::similar(context, &path, &flags).await,
+        Command::Duplicates => likeness::duplicates(context),
+        Command::Compare { a, b } => likeness::compare(context, &a, &b).await,
+        Command::Serve { port } => outlets::serve(context, port).await,
+        Command::Mcp { sources } => mcp::run(context, &sources).await,
+        Command::Export => outlets::export(context),
+        Command::Doctor => installation::doctor(context).await,
+        Command::Completions { shell } => installation::completions(shell),
+        Command::Manual { folder } => installation::manual(&folder),
         Command::Worker { .. } => unreachable!("a worker starts no runtime"),
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use console::style;
-use kindred_library::Host;
 use kindred_library::types::{Hit, Results, SearchRequest};
+use kindred_library::{Error, Host};
 
 use super::Context;
 use crate::args::SearchFlags;
@@ -68,7 +68,14 @@ fn describe_hit(hit: &Hit) -> Vec<String> {
 }
 
 pub async fn read(context: &Context, path: &Path, password: Option<String>) -> Result<()> {
-    let text = context.host.read_file(path, password).await?;
+    let hinted = |error: Error| {
+        if error.code == "password" {
+            Error::new(error.code, format!("{error} Give the password with --password."))
+        } else {
+            error
+        }
+    };
+    let text = context.host.read_file(path, password).await.map_err(hinted)?;
     for problem in &text.problems {
         eprintln!("{}: {}", line(problem.member.as_ref().unwrap_or(&problem.path)), plain(&problem.message));
     }

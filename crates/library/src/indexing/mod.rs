@@ -28,6 +28,7 @@ use crate::types::Report;
 
 pub use embed::LastRun;
 pub use rules::parse_exclusions;
+pub use scan::Patience;
 
 /// How the stages of one process wake each other, and what they share.
 #[derive(Default)]

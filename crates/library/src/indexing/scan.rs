@@ -13,6 +13,7 @@ use super::walk::{Entry, Walk, looks_offline};
 use crate::text::name_words;
 use crate::{Library, Result};
 
+const SYNCED: &str = "synced";
 /// How many entries are compared with the library in one transaction.
 const CHUNK: usize = 1000;
 /// A file that was written this recently may still be being copied.
@@ -30,20 +31,29 @@ struct Scan<'a> {
     /// The files that the library knew before the walk, and that it has not come across yet.
     missing: HashSet<FileId>,
     unquiet: Vec<PathBuf>,
+    walked: bool,
 }
 
 impl Library {
+    /// When a source was last scanned, in UTC.
+    pub fn last_synced(&self) -> Result<Option<String>> {
+        self.read(|library| Ok(library.setting(SYNCED)?))
+    }
+
     /// Scans what lies at or below these paths, and returns the files that were left for later. It blocks.
     pub(crate) fn scan(&self, paths: &BTreeSet<PathBuf>, patience: Patience) -> Result<Vec<PathBuf>> {
         self.queue_outdated()?;
-        let mut scan = Scan { library: self, patience, missing: HashSet::new(), unquiet: Vec::new() };
+        let mut scan = Scan { library: self, patience, missing: HashSet::new(), unquiet: Vec::new(), walked: false };
         let sources = self.read(|library| Ok(library.sources()?))?;
         for source in &sources {
             scan.source(source, &sources, paths)?;
         }
         // Only now, when every moved file has been seen in its new place, can the old places go.
-        if !scan.missing.is_empty() {
-            let removed = self.write(|library| Ok(library.remove_files(&Vec::from_iter(scan.missing))?))?;
+        if scan.walked {
+            let removed = self.write(|library| {
+                library.set_setting(SYNCED, &format!("{:.0}", jiff::Timestamp::now()))?;
+                Ok(library.remove_files(&Vec::from_iter(scan.missing))?)
+            })?;
             self.signals.shared().report.removed += removed;
         }
         Ok(scan.unquiet)
@@ -77,6 +87,7 @@ impl Scan<'_> {
                 .collect::<kindred_store::Result<Vec<_>>>()?)
         })?;
         self.missing.extend(known.iter().flatten());
+        self.walked = true;
         let mut chunk = Vec::new();
         let mut found = |path: PathBuf, entry: Entry| {
             chunk.push((path, entry));

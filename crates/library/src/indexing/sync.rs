@@ -20,7 +20,7 @@ impl Library {
     /// library's model if it is not here; if that fails, the text is still searchable by its words.
     pub async fn sync_paths(&self, paths: Vec<PathBuf>) -> Result<Report> {
         let paths = BTreeSet::from_iter(paths);
-        self.signals.shared().report = Report::default();
+
         self.finish_forgetting()?;
         self.host.report(|activity| activity.reading = Some(Default::default()));
         let scanned = block_in_place(|| self.scan(&paths, Patience::ReadAll));
@@ -43,7 +43,7 @@ impl Library {
             .into_iter()
             .filter(|problem| paths.iter().any(|path| std::path::Path::new(&problem.path).starts_with(path)));
         let problems = problems.count() as u64;
-        Ok(Report { problems, ..self.signals.shared().report })
+        Ok(Report { problems, ..std::mem::take(&mut self.signals.shared().report) })
     }
 
     async fn embed_alongside(&self, reading: &mut JoinSet<Result<()>>) -> Result<()> {

@@ -62,6 +62,7 @@ struct Candidate {
     words: f32,
     exactness: f32,
     matches: bool,
+    is_mail: bool,
     meaning_weight: f32,
 }
 
@@ -78,6 +79,15 @@ impl Scored {
 }
 
 impl Candidate {
+    /// A mail's first passage is its headers, which a hit shows anyway.
+    fn novelty(&self, passage: &Scored) -> f32 {
+        if self.is_mail && passage.brief.id.index() == 0 && passage.brief.kind == Kind::Preformatted {
+            SHOWN_FROM
+        } else {
+            1.0
+        }
+    }
+
     fn best_passage_by_words(&self) -> f32 {
         self.passages.iter().map(|passage| passage.words * passage.standing()).fold(0.0, f32::max)
     }
@@ -89,7 +99,8 @@ impl Candidate {
     }
 }
 
-fn unit_sum<'a>(weighted: impl Iterator<Item = (&'a [f32], f32)>) -> Option<Vec<f32>> {
+/// The direction of a weighted sum of vectors.
+pub fn unit_sum<'a>(weighted: impl Iterator<Item = (&'a [f32], f32)>) -> Option<Vec<f32>> {
     let mut sum: Vec<f32> = Vec::new();
     for (vector, weight) in weighted {
         sum.resize(vector.len(), 0.0);
@@ -163,6 +174,7 @@ fn candidate(
         words: words.map_or(0.0, |words| words.document_score(id, &document)),
         exactness: words.map_or(0.0, |words| words.exactness(id)),
         matches: words.is_some_and(|words| words.matches(id)),
+        is_mail: document.sender.is_some(),
         meaning_weight: match (words, meaning) {
             (None, _) => 1.0,
             (_, None) => 0.0,
@@ -210,8 +222,11 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
                 cosine(&passage.vector).map(|cosine| meaning_scale(cosine).max(0.001 * (1.0 + cosine))),
             ) * passage.standing()
         };
-        let mut passages: Vec<(f32, PassageId)> =
-            candidate.passages.iter().map(|passage| (passage_score(passage), passage.brief.id)).collect();
+        let mut passages: Vec<(f32, PassageId)> = candidate
+            .passages
+            .iter()
+            .map(|passage| (passage_score(passage) * candidate.novelty(passage), passage.brief.id))
+            .collect();
         passages.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let best = passages.first().map_or(0.0, |&(score, _)| score);
         let meaning = meaning.map(&meaning_scale);

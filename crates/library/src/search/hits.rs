@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_store::{Document, Filter, Passage, Snapshot};
+use kindred_store::{Document, FileId, Filter, Passage, Snapshot};
 
 use super::blend::Ranked;
 use super::marks::{Marker, snippet};
@@ -12,7 +12,11 @@ use crate::library::{name_of, shown};
 use crate::types::{DocumentRef, Hit, PassageHit, Place};
 
 pub fn title_of(document: &Document, path: &Path) -> String {
-    document.title.clone().unwrap_or_else(|| name_of(document.member.as_ref().map_or(path, Path::new)))
+    title_or_name(&document.title, &document.member, path)
+}
+
+pub fn title_or_name(title: &Option<String>, member: &Option<String>, path: &Path) -> String {
+    title.clone().unwrap_or_else(|| name_of(member.as_ref().map_or(path, Path::new)))
 }
 
 pub fn place_of(passage: &Passage) -> Place {
@@ -20,8 +24,28 @@ pub fn place_of(passage: &Passage) -> Place {
     Place { page, page_label, section, heading, line }
 }
 
-pub fn load(library: &Snapshot, ranked: &Ranked, query: &Query, filter: &Filter) -> Result<Option<Hit>> {
+/// The hits of the first `limit` documents, and whether there are more. The file `without` is not shown.
+pub fn load(
+    library: &Snapshot,
+    ranked: &[Ranked],
+    limit: usize,
+    query: &Query,
+    filter: &Filter,
+    without: Option<FileId>,
+) -> Result<(Vec<Hit>, bool)> {
+    let hits = ranked.iter().take(limit).map(|ranked| hit(library, ranked, query, filter, without));
+    Ok((hits.filter_map(Result::transpose).collect::<Result<_>>()?, ranked.len() > limit))
+}
+
+fn hit(
+    library: &Snapshot,
+    ranked: &Ranked,
+    query: &Query,
+    filter: &Filter,
+    without: Option<FileId>,
+) -> Result<Option<Hit>> {
     let mut locations = library.locations(ranked.document, filter)?;
+    locations.retain(|location| Some(location.file) != without);
     // Of identical files, the one that the query names comes first.
     let named = locations
         .iter()
@@ -36,7 +60,13 @@ pub fn load(library: &Snapshot, ranked: &Ranked, query: &Query, filter: &Filter)
     for &id in &ranked.passages {
         if let Some(passage) = library.passage(id)? {
             let snippet = snippet(&passage, &marker.words(&passage.text), &None);
-            passages.push(PassageHit { index: id.index(), place: place_of(&passage), text: passage.text, snippet });
+            passages.push(PassageHit {
+                index: id.index(),
+                place: place_of(&passage),
+                text: passage.text,
+                snippet,
+                like: None,
+            });
         }
     }
     Ok(Some(Hit {

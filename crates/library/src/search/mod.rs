@@ -13,20 +13,22 @@ mod scope;
 mod spelling;
 mod words;
 
+use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 
-use kindred_store::{Role, Snapshot};
+use kindred_store::{DocumentId, FileId, Filter, Model, Role, Snapshot};
 
-pub use hits::{place_of, title_of};
+pub use blend::unit_sum;
+pub use hits::{place_of, title_of, title_or_name};
 pub use marks::{Marker, spans};
 pub use query::Query;
-pub use runners::Searcher;
+pub use runners::{QueryVector, Searcher};
 pub use words::matching_passages;
 
 use crate::types::{Mode, Results, SearchRequest, TypeCount};
-use crate::{Error, Library, Result};
+use crate::{Library, Result};
 use blend::Ranked;
-use runners::QueryVector;
+use meaning::Meaning;
 use scope::Scope;
 use words::Words;
 
@@ -89,14 +91,14 @@ impl Library {
         library: &Snapshot,
         request: &SearchRequest,
         query: &Query,
-        filter: &kindred_store::Filter,
-        meaning: Option<(&QueryVector, &kindred_store::Model)>,
+        filter: &Filter,
+        meaning: Option<(&QueryVector, &Model)>,
         limit: usize,
     ) -> Result<Results> {
         let languages = library.languages()?;
         let scope = Scope::new(library, &languages, query, filter)?;
         let (mut word_matches, mut suggestion) = (None, None);
-        let mut ranked = if query.text.is_empty() {
+        let ranked = if query.text.is_empty() {
             // A query of signs alone is no request to list everything.
             let browsing =
                 request.query.trim().is_empty() || *filter != Default::default() || !query.excluded.is_empty();
@@ -116,24 +118,10 @@ impl Library {
             if let Some(words) = words.as_ref().filter(|_| !request.typing || request.explain) {
                 suggestion = spelling::suggest(library, &request.query, &words.unknown(query))?;
             }
-            let mut sketches = self
-                .searcher
-                .sketches
-                .lock()
-                .map_err(|_| Error::new("internal", "An earlier search failed. Restart Kindred."))?;
-            let nearest = meaning.map(|(vector, model)| {
-                meaning::Meaning::new(library, &mut sketches, model, vector, &scope, blend::pool(limit))
-            });
-            drop(sketches);
-            blend::rank(library, words.as_ref(), nearest.transpose()?.as_ref(), limit)?
+            let nearest = meaning.map(|meaning| self.meaning(library, meaning, &scope, limit)).transpose()?;
+            blend::rank(library, words.as_ref(), nearest.as_ref(), limit)?
         };
-        let more = ranked.len() > limit;
-        ranked.truncate(limit);
-        let results = ranked
-            .iter()
-            .map(|ranked| hits::load(library, ranked, query, filter))
-            .filter_map(Result::transpose)
-            .collect::<Result<_>>()?;
+        let (results, more) = hits::load(library, &ranked, limit, query, filter, None)?;
         Ok(Results {
             results,
             more,
@@ -142,5 +130,32 @@ impl Library {
             suggestion,
             notice: None,
         })
+    }
+
+    /// The documents nearest to a vector, other than the given file and documents.
+    pub(crate) fn nearest_documents(
+        &self,
+        library: &Snapshot,
+        to: (&QueryVector, &Model),
+        filter: &Filter,
+        (file, documents): (Option<FileId>, &[DocumentId]),
+        limit: Option<u32>,
+    ) -> Result<Results> {
+        let (query, limit) = (Query::default(), limit.unwrap_or(DEFAULT_LIMIT) as usize);
+        let scope = Scope::new(library, &library.languages()?, &query, filter)?.without(documents);
+        let ranked = blend::rank(library, None, Some(&self.meaning(library, to, &scope, limit)?), limit)?;
+        let (results, more) = hits::load(library, &ranked, limit, &query, filter, file)?;
+        Ok(Results { results, more, unsearched: library.unsearched_in(filter)?, ..Results::default() })
+    }
+
+    fn meaning<'a>(
+        &self,
+        library: &Snapshot,
+        (vector, model): (&'a QueryVector, &Model),
+        scope: &Scope,
+        limit: usize,
+    ) -> Result<Meaning<'a>> {
+        let mut sketches = self.searcher.sketches.lock().unwrap_or_else(PoisonError::into_inner);
+        Meaning::new(library, &mut sketches, model, vector, scope, blend::pool(limit))
     }
 }

@@ -116,22 +116,28 @@ impl Query {
                 .map(|text| start_of(text).ok_or_else(|| wrong(text)))
                 .collect::<Result<Vec<i64>>>()
         };
-        let place = |text: &String| match text.strip_prefix("~/").zip(std::env::home_dir()) {
-            Some((rest, home)) => resolve(&home.join(rest)),
-            None if PathBuf::from(text).is_absolute() => resolve(text.as_ref()),
-            None => PathBuf::from(text),
+        // A link inside a source is known by its own path, and one that leads to a source by the real one.
+        let place = |text: &String| {
+            let path = text
+                .strip_prefix("~/")
+                .zip(std::env::home_dir())
+                .map_or_else(|| PathBuf::from(text), |(rest, home)| home.join(rest));
+            path.is_absolute().then(|| resolve(&path)).filter(|real| *real != path).into_iter().chain([path])
         };
-        // What is typed narrows further than the controls, so it takes their place.
-        let list = |pick: fn(&Filters) -> &Vec<String>| {
-            if pick(&self.filters).is_empty() { pick(given).clone() } else { pick(&self.filters).clone() }
+        let kinds = |types: &[String]| {
+            let names = types.iter().flat_map(|types| types.split(','));
+            names.map(|name| name.trim_start_matches(['*', '.']).to_lowercase()).collect::<Vec<String>>()
         };
-        let types = list(|filters| &filters.types);
         Ok(Filter {
-            within: list(|filters| &filters.within).iter().map(place).collect(),
-            types: types
+            within: both
                 .iter()
-                .flat_map(|types| types.split(','))
-                .map(|name| name.trim_start_matches(['*', '.']).to_lowercase())
+                .filter(|filters| !filters.within.is_empty())
+                .map(|filters| filters.within.iter().flat_map(place).collect())
+                .collect(),
+            types: both
+                .iter()
+                .filter(|filters| !filters.types.is_empty())
+                .map(|filters| kinds(&filters.types))
                 .collect(),
             from: days(|filters| &filters.after)?.into_iter().max(),
             until: days(|filters| &filters.before)?.into_iter().min(),
@@ -277,7 +283,7 @@ mod tests {
         let filter = query.filter(&Filters::default()).unwrap();
         assert_eq!(
             (filter.types, filter.within, filter.from),
-            (vec!["pdf".into()], vec!["My Home".into()], start_of("2024-02-01"))
+            (vec![vec!["pdf".into()]], vec![vec!["My Home".into()]], start_of("2024-02-01"))
         );
     }
 

@@ -46,10 +46,8 @@ impl Library {
     /// `None` where the library has no text yet.
     pub(super) async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {
-            let message = format!("The model {} has not been downloaded yet.", self.wanted_model()?.name());
-            let waits = self.read(|library| Ok(library.has_pending()?))?
-                && !self.host.models.path(&self.wanted_model()?).exists();
-            return if waits { Err(Error::new("model-missing", message)) } else { Ok(None) };
+            let has_text = self.read(|library| Ok(library.has_pending()?))?;
+            return if has_text { self.host.installed_default().map(|_| None) } else { Ok(None) };
         };
         let last = self.searcher.last_query.lock().ok().and_then(|last| last.clone());
         if let Some((_, known)) = last.filter(|(last, known)| last == text && known.model == stored.id) {

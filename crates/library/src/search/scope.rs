@@ -39,6 +39,11 @@ impl Scope {
         })
     }
 
+    pub fn without(mut self, documents: &[DocumentId]) -> Self {
+        self.except.extend(documents.iter().copied());
+        self
+    }
+
     pub fn allows(&self, document: DocumentId) -> bool {
         !self.except.contains(document) && self.only.as_ref().is_none_or(|only| only.contains(document))
     }

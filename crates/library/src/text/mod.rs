@@ -6,7 +6,8 @@ mod cutting;
 mod language;
 mod splitter;
 
-pub use analyser::{ANALYSER_VERSION, Token, identifiers, name_words, pair_key, terms, tokens};
-pub use cutting::weight;
+pub use analyser::{ANALYSER_VERSION, Token, identifiers, is_unspaced, name_words, pair_key, terms, tokens};
+pub use asides::is_blob;
+pub use cutting::{ends_sentence, fingerprint, weight};
 pub use language::{ENGLISH, Language, is_stop_word};
 pub use splitter::{Cut, Splitter};

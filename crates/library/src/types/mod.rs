@@ -11,6 +11,7 @@ macro_rules! shared {
 }
 
 mod collection;
+mod likeness;
 mod models;
 mod overview;
 mod problems;
@@ -19,6 +20,7 @@ mod search;
 mod settings;
 
 pub use collection::*;
+pub use likeness::*;
 pub use models::*;
 pub use overview::*;
 pub use problems::*;

@@ -120,6 +120,8 @@ shared! {
         pub switching_to: Option<String>,
         pub device: String,
         pub device_fallback: Option<String>,
+        /// When a source was last scanned, in UTC: `2024-01-31T09:30:00Z`.
+        pub last_synced: Option<String>,
         pub sources: Vec<Source>,
         pub problems: Vec<Problem>,
     }

@@ -97,6 +97,8 @@ shared! {
         pub place: Place,
         /// A few lines of it, around the reason why it matched.
         pub snippet: Vec<Span>,
+        /// In a search for similar documents, the passage of the subject that this one matches.
+        pub like: Option<String>,
     }
 
     #[derive(Default)]

@@ -13,6 +13,8 @@ shared! {
         pub index_on_battery: bool,
         /// Whether the window refines its results with a reranker.
         pub rerank: bool,
+        /// Whether the window runs the local HTTP server.
+        pub serve: bool,
     }
 
     #[derive(Default, Copy, Eq)]
@@ -45,6 +47,16 @@ shared! {
         /// How long a reader may go without giving any text.
         pub seconds: u32,
         pub memory_mib: u32,
+    }
+
+    /// The local HTTP server, and how assistants reach the library.
+    pub struct Connections {
+        /// Such as `http://127.0.0.1:7431`, while the server runs.
+        pub address: Option<String>,
+        /// What its callers must send as a bearer token, while it runs.
+        pub key: Option<String>,
+        /// The JSON that tells an assistant how to start `kindred mcp` on this library.
+        pub mcp_configuration: String,
     }
 
     /// Facts about this installation. They hold no document's text or name.

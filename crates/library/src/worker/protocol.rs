@@ -75,7 +75,7 @@ pub struct Identity {
 /// What the workers can use on this machine.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Abilities {
-    pub build: String,
+    pub build: kindred_engine::Build,
     pub gpus: Result<Vec<Gpu>, kindred_engine::Error>,
     pub pdfium: bool,
 }

@@ -56,7 +56,7 @@ pub fn serve(niceness: u8) -> io::Result<()> {
             }
             Request::PageWords { path, page } => extract::page_words(path.as_ref(), page).map(Reply::PageWords),
             Request::Abilities => Ok(Reply::Abilities(Abilities {
-                build: kindred_engine::build_description(),
+                build: kindred_engine::build(),
                 gpus: kindred_engine::gpus(),
                 pdfium: extract::pdfium_available(),
             })),

@@ -1,0 +1,89 @@
+//! `similar`, `duplicates` and `compare`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use console::{Style, style};
+use kindred_library::types::{Change, DuplicateGroup, Mode, Pair, SimilarRequest, Span, Subject};
+use kindred_library::{Error, Host};
+
+use super::{Context, search};
+use crate::args::SearchFlags;
+use crate::output::{line, plain};
+
+fn file(path: &Path) -> Subject {
+    Subject::File { path: path.to_string_lossy().into_owned() }
+}
+
+pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Result<()> {
+    if flags.mode == Mode::Words || flags.rerank {
+        return Err(Error::new(
+            "usage",
+            "`similar` goes by meaning, and has no query for `--mode words` or `--rerank` to work on.",
+        )
+        .into());
+    }
+    let request = SimilarRequest { to: file(path), limit: Some(flags.limit), filters: flags.filters() };
+    context.output.print(&context.open()?.similar(&request).await?, search::describe)
+}
+
+pub fn duplicates(context: &Context) -> Result<()> {
+    let describe = |group: &DuplicateGroup| {
+        let files = group.files.iter().map(|file| {
+            let member = file.member.as_ref().map(|member| format!(" › {member}")).unwrap_or_default();
+            format!(
+                "  {}{}",
+                line(&format!("{}{member}", file.path)),
+                if file.newest && !group.identical { "  (newest)" } else { "" }
+            )
+        });
+        [style(if group.identical { "Identical" } else { "Versions" }).bold().to_string()]
+            .into_iter()
+            .chain(files)
+            .collect::<Vec<String>>()
+    };
+    context.output.print(&context.open()?.duplicates()?, |all| match &all.groups[..] {
+        [] => vec!["There are no duplicates.".to_owned()],
+        groups => groups.iter().flat_map(describe).collect(),
+    })
+}
+
+pub async fn compare(context: &Context, a: &Path, b: &Path) -> Result<()> {
+    let library = context.open()?;
+    if library.model_name()? == Host::default_model() {
+        // Without it the comparison goes by words alone, and says so.
+        context.with_progress(context.host.get_model(Host::default_model())).await.ok();
+    }
+    context.output.print(&library.compare(&file(a), &file(b)).await?, |comparison| {
+        let count = |change: Change| comparison.pairs.iter().filter(|pair| pair.change == change).count();
+        let [same, edited, added, removed] = [Change::Same, Change::Edited, Change::Added, Change::Removed].map(count);
+        let summary = format!("Paragraphs: {same} the same, {edited} edited, {added} added, {removed} removed.");
+        comparison
+            .pairs
+            .iter()
+            .flat_map(describe_pair)
+            .chain([summary])
+            .chain(comparison.notice.as_deref().map(plain))
+            .collect()
+    })
+}
+
+fn describe_pair(pair: &Pair) -> Vec<String> {
+    let side = |sign: char, colour: Style, text: &Option<String>, spans: &[Span]| {
+        let marked = spans.iter().map(|span| {
+            if span.word { colour.apply_to(line(&span.text)).reverse().to_string() } else { line(&span.text) }
+        });
+        text.as_ref().map(|text| {
+            format!("{} {}", colour.apply_to(sign), if spans.is_empty() { line(text) } else { marked.collect() })
+        })
+    };
+    let lines = match pair.change {
+        Change::Same if pair.moved => vec![side('~', Style::new().cyan(), &pair.b, &[])],
+        Change::Same => return Vec::new(),
+        _ => vec![
+            side('-', Style::new().red(), &pair.a, &pair.a_spans),
+            side('+', Style::new().green(), &pair.b, &pair.b_spans),
+        ],
+    };
+    lines.into_iter().flatten().chain([String::new()]).collect()
+}

@@ -1,0 +1,139 @@
+//! Serves a library to other programs on this computer: embeddings, reranking and search.
+
+mod batcher;
+mod embeddings;
+mod guard;
+mod refusal;
+mod rerank;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use kindred_library::types::{Results, SearchRequest};
+use kindred_library::{Error, Library};
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::sync::{Mutex, Semaphore};
+
+use batcher::Batcher;
+use refusal::{Body, Refusal};
+
+pub const DEFAULT_PORT: u16 = 7431;
+/// The limits past which a request is refused at once: with 413, or for the last with 429.
+const MAX_BODY_BYTES: usize = 8 << 20;
+const MAX_TEXTS: usize = 2048;
+const MAX_HITS: u32 = 1000;
+const MAX_REQUESTS: usize = 64;
+
+pub struct Server {
+    listener: TcpListener,
+    pub address: SocketAddr,
+    pub key: String,
+    library: Library,
+}
+
+struct Shared {
+    library: Library,
+    key: String,
+    port: u16,
+    admitted: Semaphore,
+    batcher: Batcher,
+    reranker: Mutex<Option<kindred_library::Reranker>>,
+}
+
+impl Server {
+    /// Listens on the loopback address. Port 0 takes any free one. The key is `KINDRED_API_KEY`, or else the library's.
+    pub async fn bind(library: Library, port: u16) -> Result<Self, Error> {
+        let key = std::env::var("KINDRED_API_KEY")
+            .ok()
+            .filter(|key| !key.is_empty())
+            .map_or_else(|| library.api_key(), Ok)?;
+        let taken = |cause: std::io::Error| {
+            Error::new(
+                "port-in-use",
+                format!("Port {port} cannot be used: {cause}. Stop the program that has it, or choose another."),
+            )
+        };
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(taken)?;
+        Ok(Self { address: listener.local_addr().map_err(taken)?, listener, key, library })
+    }
+
+    /// Serves until the future is dropped. Connections that are open then get no more answers.
+    pub async fn run(self) -> std::io::Result<()> {
+        struct Closing(Arc<Shared>);
+        impl Drop for Closing {
+            fn drop(&mut self) {
+                self.0.admitted.close();
+            }
+        }
+
+        let (batcher, batching) = Batcher::new(self.library.clone());
+        let Self { listener, address, key, library } = self;
+        let shared = Arc::new(Shared {
+            library,
+            key,
+            port: address.port(),
+            admitted: Semaphore::new(MAX_REQUESTS),
+            batcher,
+            reranker: Mutex::default(),
+        });
+        let _closing = Closing(shared.clone());
+        let routes = Router::new()
+            .route("/health", get(async || Json(json!({ "status": "ok" }))))
+            .route("/v1/models", get(models))
+            .route("/v1/embeddings", post(embeddings::openai))
+            .route("/embedding", post(embeddings::llama_server))
+            .route("/v1/rerank", post(rerank::rerank))
+            .route("/v1/search", post(search))
+            .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "not-found", "There is no such route."))
+            .method_not_allowed_fallback(async || {
+                Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong-method", "This route takes another method.")
+            })
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+            .layer(middleware::from_fn_with_state(shared.clone(), guard::guard))
+            .with_state(shared);
+        tokio::select! {
+            ended = axum::serve(listener, routes).into_future() => ended,
+            () = batching => Ok(()),
+        }
+    }
+}
+
+async fn models(State(shared): State<Arc<Shared>>) -> Result<Json<Value>, Refusal> {
+    let names = [shared.library.model_name()?, kindred_library::Host::default_reranker().to_owned()];
+    Ok(Json(
+        json!({ "object": "list", "data": names.map(|id| json!({ "id": id, "object": "model", "created": 0, "owned_by": "kindred" })) }),
+    ))
+}
+
+async fn search(
+    State(shared): State<Arc<Shared>>,
+    Body(mut body): Body<serde_json::Map<String, Value>>,
+) -> Result<Json<Results>, Refusal> {
+    if !body.contains_key("query") {
+        return Err(Refusal::bad_request("`query` is missing."));
+    }
+    // The filters may also stand beside the query, under the command line's names. Ignoring one would be silently wrong.
+    for (flag, field) in
+        [("in", "within"), ("type", "types"), ("after", "after"), ("before", "before"), ("from", "sender")]
+    {
+        if let (Some(value), Some(filters)) =
+            (body.remove(flag), body.entry("filters").or_insert(json!({})).as_object_mut())
+        {
+            filters.insert(
+                field.to_owned(),
+                if matches!(flag, "in" | "type") && value.is_string() { json!([value]) } else { value },
+            );
+        }
+    }
+    let request: SearchRequest =
+        serde_json::from_value(body.into()).map_err(|cause| Refusal::bad_request(cause.to_string()))?;
+    if request.limit > Some(MAX_HITS) {
+        return Err(Refusal::too_large(format!("`limit` may be at most {MAX_HITS}.")));
+    }
+    Ok(Json(shared.library.search(&request).await?))
+}

@@ -1,0 +1,61 @@
+//! Reranking, as Jina and Cohere give it.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use kindred_library::Host;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::batcher::pieces;
+use crate::embeddings::within_limits;
+use crate::{Body, Refusal, Shared};
+
+#[derive(Deserialize)]
+pub struct RerankRequest {
+    query: String,
+    documents: Vec<Document>,
+    top_n: Option<usize>,
+    #[serde(default)]
+    return_documents: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a document must be a string, or an object with `text`")]
+enum Document {
+    Text(String),
+    Object { text: String },
+}
+
+pub async fn rerank(
+    State(shared): State<Arc<Shared>>,
+    Body(request): Body<RerankRequest>,
+) -> Result<Json<Value>, Refusal> {
+    let texts: Vec<String> = within_limits(request.documents)?
+        .into_iter()
+        .map(|(Document::Text(text) | Document::Object { text })| text)
+        .collect();
+    let mut scores = Vec::new();
+    for piece in pieces(texts.clone()) {
+        // It is small and stays loaded, so it leaves the GPU's memory alone.
+        let mut slot = shared.reranker.lock().await;
+        let reranker = match slot.take() {
+            Some(kept) => slot.insert(kept),
+            None => slot.insert(shared.library.host().on_cpu().reranker(Host::default_reranker()).await?),
+        };
+        scores.extend(reranker.rerank(&request.query, piece).await?);
+    }
+
+    let mut order: Vec<usize> = (0..scores.len()).collect();
+    order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+    let result = |index: usize| {
+        let mut result = json!({ "index": index, "relevance_score": scores[index] });
+        if request.return_documents {
+            result["document"] = json!({ "text": texts[index] });
+        }
+        result
+    };
+    let results: Vec<Value> = order.into_iter().take(request.top_n.unwrap_or(usize::MAX)).map(result).collect();
+    Ok(Json(json!({ "model": Host::default_reranker(), "results": results })))
+}

@@ -1,0 +1,29 @@
+//! Documents as queries: similar ones, a comparison, duplicates, and the map.
+
+mod compare;
+mod duplicates;
+mod labels;
+mod layout;
+mod map;
+mod pairing;
+mod paragraphs;
+mod signature;
+mod similar;
+mod subject;
+
+use crate::Result;
+
+/// Up to `most` of the numbers below `count`, evenly spread.
+fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    let taken = count.min(most);
+    (0..taken).map(move |step| step * count / taken)
+}
+
+/// Runs `work` on stretches of `items`, on all cores, and returns the results in the items' order.
+fn on_all_cores<Item: Sync, Out: Send>(
+    items: &[Item],
+    work: impl Fn(&[Item]) -> Result<Vec<Out>> + Sync,
+) -> Result<Vec<Out>> {
+    use rayon::prelude::*;
+    Ok(items.par_chunks(256).map(&work).collect::<Result<Vec<Vec<Out>>>>()?.into_iter().flatten().collect())
+}

@@ -1,0 +1,91 @@
+# Installs what building and testing Kindred needs and this machine lacks. The other scripts source it.
+# System packages come from apt or Homebrew. Everything else goes into target/tools, so nothing else is touched.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+TOOLS=$ROOT/target/tools
+RUST_VERSION=1.95
+cd "$ROOT" || exit
+export PATH=$TOOLS/node/bin:$PATH:$HOME/.cargo/bin
+
+say() { printf '\n==> %s\n' "$*" >&2; }
+has() { command -v "$1" >/dev/null; }
+is_mac() { [ "$(uname)" = Darwin ]; }
+is_windows() { [[ $(uname) == MINGW* || $(uname) == MSYS* ]]; }
+# at_least WANTED FOUND compares two versions.
+at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
+
+# Installs those of these Debian packages that are missing.
+debian_packages() {
+    if ! has apt-get; then
+        is_mac || is_windows || say "This is not Debian. Make sure that it has its own packages for: $*"
+        return 0
+    fi
+    local missing=() package as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "Installing system packages: ${missing[*]}"
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq &&
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# python_package FOLDER PIP-ARGUMENT... unpacks a package from PyPI, without installing it for the system's Python.
+python_package() {
+    python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore --upgrade --target "$@"
+}
+
+# conda_packages FOLDER PACKAGE... is for what Debian 12 has only in too old a version.
+conda_packages() {
+    [ -d "$TOOLS/rattler/rattler" ] || python_package "$TOOLS/rattler" 'py-rattler>=0.30,<0.31' || return
+    PYTHONPATH=$TOOLS/rattler python3 "$ROOT/scripts/conda_install.py" "$@"
+}
+
+build_tools() {
+    debian_packages build-essential ca-certificates clang cmake curl libclang-dev librsvg2-dev libwebkit2gtk-4.1-dev \
+        pkg-config python3 python3-pip
+    if is_mac && ! has cmake; then
+        say "Installing CMake"
+        brew install cmake
+    fi
+
+    if ! has cargo; then
+        say "Installing Rust with rustup"
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+    fi
+    if ! at_least "$RUST_VERSION" "$(rustc --version | cut -d ' ' -f 2)"; then
+        has rustup || { say "Kindred needs Rust $RUST_VERSION. Install it with rustup: https://rustup.rs"; return 1; }
+        say "Installing Rust $RUST_VERSION beside your own"
+        rustup toolchain install "$RUST_VERSION"
+        export RUSTUP_TOOLCHAIN=$RUST_VERSION
+    fi
+
+    if ! has npm || ! at_least 20.19 "$(node --version | tr -d v)"; then
+        say "Installing Node.js into target/tools"
+        conda_packages "$TOOLS/node" 'nodejs=22'
+    fi
+}
+
+# Builds the window's page, unless it is newer than all of its sources.
+build_page() {
+    if [ ! ui/node_modules/.package-lock.json -nt ui/package-lock.json ]; then
+        say "Installing the page's packages"
+        npm --prefix ui ci --no-audit --no-fund
+    fi
+    if [ ! -f ui/dist/index.html ] || [ -n "$(find ui/src ui/*.* -newer ui/dist/index.html -print -quit)" ]; then
+        say "Building the page"
+        npm --prefix ui run --silent build
+    fi
+}
+
+# Debian 12's Vulkan headers are too old for llama.cpp, and shaderc after 2025.3 fails on one of its shaders.
+vulkan_tools() {
+    debian_packages libvulkan-dev || return
+    pkg-config --exists vulkan || return
+    if [ ! -x "$TOOLS/vulkan/bin/glslc" ]; then
+        say "Installing the Vulkan headers and shader compiler into target/tools"
+        conda_packages "$TOOLS/vulkan" 'shaderc=2025.3' libvulkan-headers spirv-headers || return
+    fi
+    export CMAKE_PREFIX_PATH=$TOOLS/vulkan
+}
