@@ -90,6 +90,7 @@
   }
   .end {
     padding-block: var(--space-1);
+    border-top: var(--hairline);
   }
   .about {
     display: flex;

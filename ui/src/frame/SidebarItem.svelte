@@ -35,6 +35,11 @@
     padding: 0 var(--space-1);
     color: var(--text-soft);
   }
+  @media (max-height: 680px) {
+    button {
+      height: var(--control);
+    }
+  }
   button:hover {
     background: var(--ground-hover);
   }

@@ -41,7 +41,7 @@
   }
   .options {
     position: absolute;
-    top: 2px;
+    top: calc(50% - var(--control) / 2);
     right: 2px;
     border-radius: var(--radius);
     background: var(--ground-side);
