@@ -3,6 +3,7 @@
   import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
   import CircleCheckIcon from '@lucide/svelte/icons/circle-check';
   import FileDiffIcon from '@lucide/svelte/icons/file-diff';
+  import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
   import Banner from '../controls/Banner.svelte';
   import Blank from '../controls/Blank.svelte';
   import IconButton from '../controls/IconButton.svelte';
@@ -46,6 +47,7 @@
       <button class="button" onclick={() => comparing.show(a, b)}>Try again</button>
     </Blank>
   {:else if comparison.value}
+    {#if comparison.value.notice}<Banner icon={TriangleAlertIcon} tone="warning">{comparison.value.notice}</Banner>{/if}
     {#if !comparing.changes.length}<Banner icon={CircleCheckIcon}>The two documents have the same text.</Banner>{/if}
     <PairList />
     <CompareFoot />

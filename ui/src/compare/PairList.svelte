@@ -29,7 +29,7 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<div bind:this={pane} class="pane" role="group" aria-label="Paragraphs" tabindex="0">
+<div bind:this={pane} class="pane" role="group" aria-label="Paragraphs" tabindex="0" {@attach (pane) => pane.focus()}>
   <Virtualizer bind:this={list} data={comparing.lines} getKey={({ kind, index }) => `${kind}-${index}`}>
     {#snippet children(line)}
       {#if line.kind === 'pair'}
@@ -49,6 +49,11 @@
     min-height: 0;
     overflow: hidden auto;
     overflow-anchor: none;
+    isolation: isolate;
+  }
+  /* Beneath the pane's focus ring. */
+  .pane > :global(div) {
+    z-index: -1;
   }
   button {
     --icon: 14px;

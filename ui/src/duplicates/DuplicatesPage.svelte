@@ -24,8 +24,8 @@
 
 <Page title="Duplicates" lead="Identical files, and versions of one document. Kindred never deletes a file." fills>
   {#snippet actions()}
-    {#if !found.failure && (found.busy ? found.value : found.outdated)}
-      <button class="button" disabled={found.busy} title="The library has changed" onclick={() => duplicates.load()}>
+    {#if found.value && !found.failure}
+      <button class={['button', { quiet: !found.outdated }]} disabled={found.busy} onclick={() => duplicates.reload()}>
         <RefreshCwIcon />{found.busy ? 'Looking…' : 'Look again'}
       </button>
     {/if}

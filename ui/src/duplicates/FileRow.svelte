@@ -14,6 +14,7 @@
 
   const name = $derived(nameOf(file));
   const newest = $derived(counterpart(group, file));
+  const allAlike = $derived(group.identical && group.files.at(-1)?.date === file.date);
   const where = $derived(file.member === null ? folderOf(file.path) : `${file.path} › ${file.member}`);
 </script>
 
@@ -33,7 +34,7 @@
       >
         Compare
       </button>
-    {:else if file.newest}
+    {:else if file.newest && !allAlike}
       <span class="newest small">Newest</span>
     {:else if !group.identical}
       <span class="small">Its copy</span>

@@ -22,7 +22,7 @@
     border: 1.5px dashed var(--accent);
     border-radius: var(--radius-large);
     background: var(--accent-wash);
-    opacity: 0.96;
+    box-shadow: 0 0 0 var(--space-1) var(--ground);
   }
   .passed {
     border-color: var(--line-strong);

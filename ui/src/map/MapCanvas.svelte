@@ -69,16 +69,13 @@
     () => (hovered = undefined),
   );
 
-  /** Paints once a frame at most, however many events come. */
   function keepPainted(canvas: HTMLCanvasElement): void {
     const context = canvas.getContext('2d', { alpha: false });
     if (!context) return;
     const painter = new Painter(context);
     $effect(() => {
       if (!view.width || !view.height || !settings.shownTheme) return;
-      const scene = { layers, clusters: map.clusters, lit: atlas.lit, current: atlas.current };
-      const frame = requestAnimationFrame(() => painter.paint(scene, view));
-      return () => cancelAnimationFrame(frame);
+      painter.show({ layers, clusters: map.clusters, lit: atlas.lit, current: atlas.current }, view);
     });
   }
 

@@ -28,13 +28,23 @@ const FADED_OPACITY = 0.16;
 export class Painter {
   #context: CanvasRenderingContext2D;
   #pixels: ImageData | null = null;
+  #due: { scene: Scene; view: View } | null = null;
 
   constructor(context: CanvasRenderingContext2D) {
     this.#context = context;
   }
 
-  paint(scene: Scene, view: View): void {
+  /** Paints once a frame at most, however many events come. */
+  show(scene: Scene, view: View): void {
+    if (!this.#due) requestAnimationFrame(() => this.#paint());
+    this.#due = { scene, view };
+  }
+
+  #paint(): void {
     const context = this.#context;
+    if (!this.#due || !context.canvas.isConnected) return;
+    const { scene, view } = this.#due;
+    this.#due = null;
     const style = getComputedStyle(context.canvas);
     const token = (name: string): string => style.getPropertyValue(name).trim();
     const radius = dotRadius(

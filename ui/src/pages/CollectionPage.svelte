@@ -14,7 +14,7 @@
 
 <Page
   title="Collection"
-  lead={quotes.length ? `${count(quotes.length, 'passage')}, kept as they were when you collected them.` : undefined}
+  lead={quotes.length ? `${count(quotes.length, 'passage')}. A quote stays as it is when its file changes.` : undefined}
   failure={collection.quotes.failure}
 >
   {#snippet actions()}

@@ -9,7 +9,7 @@
 
   const headline = $derived.by(() => {
     const { word_matches: matches, results: hits, more } = results;
-    if (search.like) return hits.length ? 'Most alike first' : 'Nothing to set it against';
+    if (search.like) return hits.length ? 'Most alike first' : 'No similar documents';
     if (matches === 0)
       return hits.length ? 'No document has these words. Nearest by meaning:' : 'No document has these words';
     if (matches !== null) return `Words in ${count(matches, 'document')}`;

@@ -29,15 +29,15 @@ class Atlas {
     this.map.value ? toGroups(this.map.value, this.colouring, JSON.parse(this.#names) as Names) : [],
   );
   group: Group | undefined = $derived(this.groups.find(({ key }) => key === this.opened));
-  /** The hits of the search, best first. */
+  /** The hits of the search, best first. Weak ones would light up all over the map. */
   lit: MapPoint[] = $derived(
-    (search.results?.results ?? []).flatMap(({ id }) => this.#byDocument.get(id.document) ?? []),
+    (search.results?.results ?? []).flatMap(({ id, weak }) => (weak ? [] : (this.#byDocument.get(id.document) ?? []))),
   );
   /** The document in the reader. */
   current: MapPoint | undefined = $derived(this.#byDocument.get(reader.document?.id.document ?? -1));
 
   load(): void {
-    this.map.ensure(() => api.map(false));
+    if (!this.map.busy) this.map.run(() => api.map(false));
   }
 
   layOutAnew(): void {

@@ -10,7 +10,7 @@ let rust: Rust;
 let comparing: Comparing;
 
 const [A, B] = [ofFile('/a.txt'), ofFile('/b.txt')];
-const comparison = (pairs: Pair[]): Comparison => ({ a_title: 'A', b_title: 'B', pairs });
+const comparison = (pairs: Pair[]): Comparison => ({ a_title: 'A', b_title: 'B', pairs, notice: null });
 
 beforeEach(() => {
   rust = new Rust();

@@ -24,6 +24,10 @@ class DuplicateList {
     this.found.ensure(api.duplicates);
   }
 
+  reload(): void {
+    this.found.run(api.duplicates);
+  }
+
   compare(older: Duplicate, newer: Duplicate): void {
     comparing.show(ofDocument(older.id, nameOf(older)), ofDocument(newer.id, nameOf(newer)));
   }

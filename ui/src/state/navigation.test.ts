@@ -79,3 +79,9 @@ test('typing on the map stays there', () => {
   navigation.edit({ query: 'l' });
   expect([navigation.page, rust.calls('search').length]).toEqual(['map', 1]);
 });
+
+test('a file that is slow to read does not hold up typing', () => {
+  navigation.findLike(ofFile('/book.pdf'));
+  navigation.edit({ query: 'l' });
+  expect(rust.last('search').args).toMatchObject({ request: { query: 'l' } });
+});

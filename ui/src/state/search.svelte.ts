@@ -77,6 +77,8 @@ export class Search {
   /** The last answer as it came, before any refining. */
   #plain: Hit[] = [];
   #quick = new Lane();
+  /** A subject may take long to read, and must not hold up the next key. */
+  #likening = new Lane();
   #refining = new Lane();
   #rechecking = new Lane();
   #rest: ReturnType<typeof setTimeout> | undefined;
@@ -171,7 +173,9 @@ export class Search {
       this.#recheckDue = false;
       if (this.#waiting) return this.libraryChanged();
       if (!this.active || (this.outdated && this.#held)) return;
-      this.#aside(this.#rechecking, this.#quickRequest(), (results) => this.#rechecked(results));
+      // A file that is the subject would be read anew each time.
+      if (this.like?.subject.kind === 'file') this.outdated = true;
+      else this.#aside(this.#rechecking, this.#quickRequest(), (results) => this.#rechecked(results));
     }, RECHECK_MS);
   }
 
@@ -196,7 +200,7 @@ export class Search {
     clearTimeout(this.#rest);
     this.#waiting = this.active;
     if (!this.active) return;
-    this.#quick.run(async () => {
+    (this.like ? this.#likening : this.#quick).run(async () => {
       if (turn !== this.#turn) return;
       try {
         const results = await this.#fetch(request);
@@ -248,7 +252,8 @@ export class Search {
   #rechecked(results: Results): void {
     if (this.results && sameOrder(this.#plain, results.results)) {
       this.results = { ...results, results: this.results.results };
-    } else if (this.#held) {
+    } else if (this.results && this.#held) {
+      this.results = { ...this.results, notice: results.notice };
       this.outdated = true;
     } else {
       this.#plain = results.results;

@@ -1,3 +1,3 @@
 import type { Pair } from "./Pair";
 
-export type Comparison = { a_title: string, b_title: string, pairs: Array<Pair>, };
+export type Comparison = { a_title: string, b_title: string, pairs: Array<Pair>, notice: string | null, };
