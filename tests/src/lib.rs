@@ -1,1 +1,29 @@
+//! Drives the built `kindred` and `kindred-desktop` from outside, as a person or another program would.
 //!
+//! The programs are taken from `$KINDRED_BIN_DIR`, or else from the target folder that the tests were built in. Real
+//! models are downloaded once, into `$KINDRED_TEST_MODELS` or else `target/tmp/models`. Apart from that download, no
+//! test reaches the network or anything outside its own scratch folder.
+
+// It finds workers in `/proc`, and shows the window on X11.
+#![cfg(target_os = "linux")]
+
+pub mod answers;
+pub mod assistant;
+pub mod bert;
+pub mod containers;
+pub mod contents;
+pub mod gguf;
+mod kindred;
+pub mod loopback;
+pub mod models;
+pub mod places;
+mod process;
+pub mod server;
+pub mod texts;
+pub mod vectors;
+mod wait;
+pub mod window;
+
+pub use kindred::Kindred;
+pub use process::{Job, Run, Running, Signal, Worker};
+pub use wait::{eventually, until};

@@ -1,0 +1,49 @@
+//! The WebDriver session in which the app runs.
+
+use std::net::TcpStream;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use ureq::Agent;
+
+use super::Desktop;
+use crate::answers::text;
+use crate::loopback::{agent, free_port};
+use crate::places::program;
+use crate::{Running, until};
+
+/// Dropping it kills the app.
+pub struct Driver {
+    agent: Agent,
+    session: String,
+    process: Running,
+}
+
+impl Driver {
+    pub fn start(desktop: &Desktop, args: &[&Path]) -> Self {
+        let (port, mut command) = (free_port(), desktop.program("WebKitWebDriver"));
+        command.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        let process = Running::start(&mut command, b"");
+        until("WebKitWebDriver", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+
+        let mut driver = Self { agent: agent(), session: format!("http://127.0.0.1:{port}/session"), process };
+        let app = json!({ "binary": program("kindred-desktop"), "args": args });
+        let wanted = json!({ "webkitgtk:browserOptions": app, "timeouts": { "script": 120_000 } });
+        let session = driver.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
+        let session = session.unwrap_or_else(|error| panic!("the app did not start: {error}\n{}", driver.log()));
+        driver.session = format!("{}/{}", driver.session, text(&session["sessionId"]));
+        driver
+    }
+
+    /// The command's value, or the driver's reason for refusing it.
+    pub fn post(&self, command: &str, body: Value) -> Result<Value, Value> {
+        let mut reply = self.agent.post(format!("{}{command}", self.session)).send_json(body).unwrap();
+        let value = reply.body_mut().read_json::<Value>().unwrap()["value"].take();
+        if reply.status().is_success() { Ok(value) } else { Err(value) }
+    }
+
+    /// What the app and the driver have written to standard error.
+    pub fn log(&self) -> String {
+        self.process.stderr()
+    }
+}
