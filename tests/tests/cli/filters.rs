@@ -1,0 +1,92 @@
+//! Filters narrow the search before the best hits are chosen.
+
+use kindred_tests::Kindred;
+use kindred_tests::answers::list;
+use kindred_tests::texts::{BEES, paragraph};
+
+/// Midnight at the start of 31 January 2020.
+const DAY: u64 = 1_580_428_800;
+
+#[test]
+fn a_filter_finds_its_one_document_under_hundreds_of_better_ones() {
+    let kindred = Kindred::with_tiny_model();
+    for number in 0..600 {
+        kindred.write(format!("crowd/{number}.txt"), format!("heron heron {number}"));
+    }
+    kindred.write("old papers/faint.MD", format!("{} A heron.", paragraph(1)));
+    kindred.date("old papers/faint.MD", DAY);
+    kindred.add();
+    assert!(!kindred.found("heron heron", &[]).contains(&"old papers/faint.MD".to_owned()));
+
+    for mode in ["hybrid", "meaning", "words"] {
+        for (typed, flags) in [
+            ("type:md", &[][..]),
+            ("in:\"old papers\"", &[]),
+            ("before:2021", &[]),
+            ("", &["--type", ".Md"]),
+            ("", &["--in", "documents/old papers"]),
+            ("", &["--in", "documents/old papers/faint.MD"]),
+            ("", &["--before", "2020-02"]),
+        ] {
+            let found =
+                kindred.found(&format!("heron heron {typed}"), &[flags, &["--mode", mode, "--limit", "3"]].concat());
+            assert_eq!(found, ["old papers/faint.MD"], "{typed} {flags:?} by {mode}");
+        }
+    }
+}
+
+#[test]
+fn a_day_starts_at_local_midnight() {
+    let mut kindred = Kindred::with_tiny_model();
+    for (name, date) in [("eve.txt", DAY - 1), ("day.txt", DAY)] {
+        kindred.write(name, format!("A heron on the {name}"));
+        kindred.date(name, date);
+    }
+    kindred.add();
+    assert_eq!(kindred.matching("heron after:2020-01-31"), ["day.txt"]);
+    assert_eq!(kindred.matching("heron before:2020-01-31"), ["eve.txt"]);
+    kindred.set_env("TZ", "JST-9");
+    assert_eq!(kindred.matching("heron after:2020-01-31"), ["day.txt", "eve.txt"]);
+}
+
+#[test]
+fn filters_of_one_kind_widen_and_of_two_kinds_narrow() {
+    let kindred = Kindred::with_tiny_model();
+    for name in ["a/1.txt", "a/2.md", "a/3.csv", "b/4.txt"] {
+        kindred.write(name, format!("heron,{name}"));
+    }
+    kindred.write("b/cut.pdf", "%PDF-1.4 and no more");
+    kindred.add();
+    assert_eq!(kindred.matching("heron type:md type:txt"), ["a/1.txt", "a/2.md", "b/4.txt"]);
+    assert_eq!(kindred.matching("heron type:txt in:a"), ["a/1.txt"]);
+    assert!(kindred.found("heron type:pdf", &[]).is_empty());
+    let unsearched = ["heron in:a", "heron in:b"].map(|query| kindred.search(query, &[])["unsearched"].clone());
+    assert_eq!(unsearched, [0, 1]);
+}
+
+#[test]
+fn a_filter_alone_lists_its_documents_newest_first() {
+    let kindred = Kindred::with_tiny_model();
+    for (name, date) in [("a.txt", DAY + 5), ("b.txt", DAY + 9), ("c.txt", DAY), ("d.md", DAY + 20)] {
+        kindred.write(name, format!("This is {name}"));
+        kindred.date(name, date);
+    }
+    kindred.add();
+    assert_eq!(kindred.found("type:txt", &[]), ["b.txt", "a.txt", "c.txt"]);
+}
+
+#[test]
+fn identical_files_are_one_hit_at_the_place_that_passes_the_filter() {
+    let kindred = Kindred::with_tiny_model();
+    for name in ["a/bees.txt", "b/bees.txt", "c/hive.txt"] {
+        kindred.write(name, BEES);
+    }
+    assert_eq!(kindred.add().embedded, 1);
+    let results = kindred.search("queen", &[]);
+    let mut places = kindred.names(&results);
+    assert_eq!(places.len(), 1);
+    places.extend(list(&results["results"][0]["copies"]).iter().map(|path| kindred.name(path)));
+    places.sort();
+    assert_eq!(places, ["a/bees.txt", "b/bees.txt", "c/hive.txt"]);
+    assert_eq!(kindred.found("queen in:b", &[]), ["b/bees.txt"]);
+}

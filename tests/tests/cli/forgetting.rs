@@ -1,0 +1,81 @@
+//! Removing a source leaves nothing of it, and nobody else can read what is there.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use kindred_tests::texts::{BEES, prose};
+use kindred_tests::{Kindred, until};
+
+/// No other word starts like these, so the word index stores all but their first letters as they are.
+const SECRETS: [&str; 3] = ["xylocarpquill", "zymurgynotebook", "jacarandafolder"];
+
+fn with_secrets() -> Kindred {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write(kindred.path("kept/bees.txt"), BEES);
+    let [word, name, folder] = SECRETS;
+    kindred.write(
+        format!("{folder}/{name}.md"),
+        format!("# On {word}\n\nThe {word} lies in the attic.\n\n{}", prose(0..9)),
+    );
+    kindred.run(&["add", "documents", "kept"]);
+    assert_eq!(traces(&kindred), SECRETS);
+    kindred
+}
+
+fn traces(kindred: &Kindred) -> Vec<&'static str> {
+    SECRETS.into_iter().filter(|secret| kindred.library_holds(&secret[2..])).collect()
+}
+
+#[test]
+fn no_word_or_name_of_a_removed_source_is_left() {
+    let kindred = with_secrets();
+    kindred.run(&["remove", "documents"]);
+    assert_eq!(traces(&kindred), [""; 0]);
+    assert_eq!(kindred.matching("queen"), ["kept/bees.txt"]);
+    kindred.check();
+}
+
+#[test]
+fn nothing_is_left_of_earlier_versions_or_in_the_log_that_another_program_keeps_open() {
+    let kindred = with_secrets();
+    let _watch = kindred.start(&["watch"]);
+    fs::remove_dir_all(kindred.document(SECRETS[2])).unwrap();
+    kindred.write("other.txt", "A heron stood in the reeds.");
+    until("the change", || kindred.matching("heron attic") == ["other.txt"] && kindred.status()["pending"] == 0);
+    kindred.run(&["remove", "documents"]);
+    assert_eq!(traces(&kindred), [""; 0]);
+}
+
+#[test]
+fn no_word_of_an_excluded_folder_is_left() {
+    let kindred = with_secrets();
+    kindred.run(&["exclude", &format!("documents/{}", SECRETS[2])]);
+    // The exclusion itself names the folder.
+    assert_eq!(traces(&kindred), [SECRETS[2]]);
+}
+
+#[test]
+fn the_space_comes_back() {
+    let kindred = with_secrets();
+    let size = || kindred.library_files().iter().map(|file| fs::metadata(file).unwrap().len()).sum::<u64>();
+    let before = size();
+    kindred.write(kindred.path("large/book.txt"), prose(100..2600));
+    kindred.run(&["add", "large"]);
+    let grown = size() - before;
+    kindred.run(&["remove", "large"]);
+    assert!(size() < before + grown / 10, "{before} bytes grew by {grown}, and {} are left", size());
+    kindred.check();
+}
+
+#[test]
+fn only_its_owner_can_read_the_library_and_its_backup() {
+    let kindred = Kindred::with_minilm();
+    kindred.write("bees.txt", BEES);
+    kindred.shell(r#"umask 000; "$0" add documents && "$0" backup library/copy.db"#).ok();
+    let watch = kindred.start(&["watch"]);
+    until("the library to be open", || watch.stderr().contains("Following"));
+    assert!(kindred.path("library/library.db-wal").exists());
+    for path in kindred.library_files().into_iter().chain([kindred.path("library")]) {
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{}", path.display());
+    }
+}

@@ -1,0 +1,98 @@
+//! What is left out on purpose, and by which rule.
+
+use kindred_tests::Kindred;
+use kindred_tests::answers::{assert_holds, text};
+use kindred_tests::texts::BEES;
+
+fn write_herons(kindred: &Kindred, names: &[&str]) {
+    for (name, number) in names.iter().zip(1..) {
+        kindred.write(name, format!("Heron number {number} stood in the reeds."));
+    }
+}
+
+#[test]
+fn each_rule_is_named_for_the_files_that_it_leaves_out() {
+    let kindred = Kindred::with_tiny_model();
+    let left_out = [
+        (".secret.txt", "hidden"),
+        (".git/deep/notes.txt", "hidden"),
+        ("app/node_modules/pad/readme.md", "node_modules"),
+        ("~$letter.txt", "temporary"),
+        ("draft.txt~", "temporary"),
+        ("paper.txt.crdownload", "temporary"),
+        ("app/run.log", "`*.log` in"),
+        ("app/built/out.txt", "`built/` in"),
+    ];
+    let kept = ["app/keep.log", "app/readme.md", "run.log"];
+    write_herons(&kindred, &[&left_out.map(|(name, _)| name)[..], &kept].concat());
+    kindred.write("app/.gitignore", "*.log\n!keep.log\nbuilt/\n");
+    assert_eq!(kindred.add().problems, 0);
+
+    assert_eq!(kindred.matching("heron"), kept);
+    for (name, rule) in left_out {
+        let status = kindred.json(&["status", &format!("documents/{name}")]);
+        assert_eq!(status["searchable"], false);
+        assert_holds(text(&status["rule"]), rule);
+    }
+    assert_holds(&kindred.run(&["status"]).stdout, "node_modules");
+}
+
+#[test]
+fn status_tells_of_any_one_path() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    kindred.write("new.txt", BEES);
+    for (path, message) in
+        [("documents/bees.txt", "It is searched."), ("documents/new.txt", "kindred sync"), ("home", "in no source")]
+    {
+        assert_holds(&kindred.run(&["status", path]).stdout, message);
+    }
+}
+
+#[test]
+fn a_changed_gitignore_takes_effect_at_the_next_sync() {
+    let kindred = Kindred::with_tiny_model();
+    write_herons(&kindred, &["a.txt", "old/b.txt"]);
+    kindred.add();
+    kindred.write(".gitignore", "old/\n");
+    kindred.sync();
+    assert_eq!(kindred.matching("heron"), ["a.txt"]);
+    kindred.write(".gitignore", "a.txt\n");
+    kindred.sync();
+    assert_eq!(kindred.matching("heron"), ["old/b.txt"]);
+    kindred.check();
+}
+
+#[test]
+fn a_source_has_exclusions_of_its_own() {
+    let kindred = Kindred::with_tiny_model();
+    write_herons(&kindred, &["a [draft] *.txt", "a d x.txt", "b.md", ".notes/c.txt"]);
+    kindred.add();
+    kindred.run(&["exclude", "documents/a [draft] *.txt"]);
+    assert_eq!(kindred.matching("heron"), ["a d x.txt", "b.md"]);
+    assert_holds(text(&kindred.json(&["status", "documents/a [draft] *.txt"])["rule"]), "exclusions");
+
+    kindred.run(&["exclude", "documents", "--patterns", "*.md", "!.notes"]);
+    assert_eq!(kindred.matching("heron"), [".notes/c.txt", "a [draft] *.txt", "a d x.txt"]);
+    kindred.fails(&["exclude", "documents", "--patterns", "[z-a]"], "usage");
+}
+
+#[test]
+fn what_is_added_by_name_is_read_whatever_the_rules_say() {
+    let kindred = Kindred::with_tiny_model();
+    write_herons(&kindred, &[".hidden/a.txt", ".plan", ".other"]);
+    kindred.run(&["add", "documents", "documents/.hidden", "documents/.plan"]);
+    assert_eq!(kindred.matching("heron"), [".hidden/a.txt", ".plan"]);
+}
+
+#[test]
+fn a_library_inside_its_own_source_does_not_index_itself() {
+    let mut kindred = Kindred::with_minilm();
+    kindred.set_env("KINDRED_LIBRARY", kindred.document("library.db"));
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    let report = kindred.sync();
+    assert_eq!((report.indexed, report.unchanged, report.problems), (0, 1, 0));
+    assert_holds(text(&kindred.json(&["status", "documents/library.db"])["rule"]), "Kindred's own");
+}

@@ -1,0 +1,36 @@
+//! The command line, as its users meet it.
+
+#![cfg(target_os = "linux")]
+
+mod assistants;
+mod backups;
+mod basics;
+mod changes;
+mod comparing;
+mod doctor;
+mod duplicates;
+mod embedding;
+mod evaluation;
+mod exporting;
+mod failed_writes;
+mod filters;
+mod forgetting;
+mod histories;
+mod importing;
+mod large_library;
+mod left_out;
+mod library_file;
+mod members;
+mod names;
+mod offline;
+mod problems;
+mod queries;
+mod ranking;
+mod references;
+mod serving;
+mod similar;
+mod sources;
+mod switching;
+mod together;
+mod workers;
+mod wrong_models;

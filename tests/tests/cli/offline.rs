@@ -1,0 +1,88 @@
+//! What is out of reach for now is not forgotten.
+
+use std::fs;
+
+use kindred_tests::Kindred;
+use kindred_tests::answers::Report;
+use kindred_tests::texts::{BEES, SOUP};
+
+#[test]
+fn a_missing_drive_or_an_empty_mount_point_stays_searchable() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write_notes();
+    kindred.add();
+    let assert_offline = || {
+        assert_eq!(kindred.sync(), Report { problems: 1, ..Report::default() });
+        assert_eq!(kindred.problems(), ["documents: offline"]);
+        let hit = &kindred.search("queen", &[])["results"][0];
+        assert!(hit["offline"] == true && hit["passages"][0]["text"] == BEES, "{hit}");
+    };
+    fs::rename(kindred.path("documents"), kindred.path("unplugged")).unwrap();
+    assert_offline();
+    fs::create_dir(kindred.path("documents")).unwrap();
+    assert_offline();
+    kindred.write(".DS_Store", "");
+    assert_offline();
+
+    fs::remove_dir_all(kindred.path("documents")).unwrap();
+    fs::rename(kindred.path("unplugged"), kindred.path("documents")).unwrap();
+    assert_eq!(kindred.sync(), Report { unchanged: 5, ..Report::default() });
+    assert_eq!(kindred.search("queen", &[])["results"][0]["offline"], false);
+}
+
+#[test]
+fn an_offline_source_can_be_removed() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    fs::remove_dir_all(kindred.path("documents")).unwrap();
+    kindred.sync();
+    assert_eq!(kindred.report(&["remove", "documents"]).removed, 1);
+    assert!(kindred.problems().is_empty());
+}
+
+#[test]
+fn a_single_file_is_offline_with_its_folder_and_deleted_without() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.write("soup.md", SOUP);
+    kindred.run(&["add", "documents/bees.txt"]);
+    fs::rename(kindred.path("documents"), kindred.path("unplugged")).unwrap();
+    kindred.sync();
+    assert_eq!(kindred.problems(), ["bees.txt: offline"]);
+
+    fs::rename(kindred.path("unplugged"), kindred.path("documents")).unwrap();
+    fs::remove_file(kindred.document("bees.txt")).unwrap();
+    assert_eq!(kindred.sync(), Report { removed: 1, ..Report::default() });
+    assert!(kindred.matching("queen").is_empty());
+}
+
+#[test]
+fn of_two_copies_the_one_that_is_online_is_shown() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write(kindred.path("a-drive/bees.txt"), BEES);
+    kindred.run(&["add", "a-drive"]);
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    fs::remove_dir_all(kindred.path("a-drive")).unwrap();
+    kindred.sync();
+    assert_eq!(kindred.matching("queen"), ["bees.txt"]);
+}
+
+#[test]
+fn an_online_only_file_is_counted_and_an_evicted_one_keeps_its_index() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.write(".soup.md.icloud", "bplist00");
+    kindred.add();
+    assert_eq!(kindred.problems(), ["soup.md: online-only"]);
+
+    fs::rename(kindred.document("bees.txt"), kindred.document(".bees.txt.icloud")).unwrap();
+    assert_eq!(kindred.sync().removed, 0);
+    assert_eq!(kindred.matching("queen"), ["bees.txt"]);
+
+    fs::remove_file(kindred.document(".soup.md.icloud")).unwrap();
+    kindred.write("soup.md", SOUP);
+    assert_eq!(kindred.sync().problems, 0);
+    assert_eq!(kindred.matching("queen leeks"), ["bees.txt", "soup.md"]);
+}

@@ -1,0 +1,158 @@
+//! `serve`: the routes, and who is let in.
+
+use std::net::TcpStream;
+
+use kindred_tests::answers::{assert_holds, list, number, text};
+use kindred_tests::models::{CROSS_ENCODER, MINILM, reference};
+use kindred_tests::server::{Server, next_status};
+use kindred_tests::texts::{ASKS_BICYCLE, BEES, BICYCLE, SOUP, paragraph};
+use kindred_tests::vectors::{assert_near, cosine, vector};
+use kindred_tests::{Kindred, until};
+use serde_json::{Value, json};
+
+fn floats_of_base64(encoded: &str) -> Vec<f64> {
+    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let group = |digits: &[u8]| {
+        digits.iter().fold(0, |bits, &digit| bits << 6 | DIGITS.find(char::from(digit)).unwrap() as u32)
+    };
+    let bytes: Vec<u8> =
+        encoded.as_bytes().chunks(4).flat_map(|digits| group(digits).to_be_bytes().into_iter().skip(1)).collect();
+    bytes.as_chunks().0.iter().map(|&float| f32::from_le_bytes(float).into()).collect()
+}
+
+#[test]
+fn embeddings_come_in_the_shapes_of_openai_and_llama_server() {
+    let (kindred, rows) = (Kindred::with_minilm(), reference(MINILM));
+    let server = Server::start(&kindred);
+    let (fox, expected) = (&rows[1]["text"], vector(&rows[1]["embedding"]));
+
+    let answer = server.ask("/v1/embeddings", &json!({ "model": MINILM, "input": ["test", fox] }));
+    assert_eq!((&answer["model"], &answer["usage"]["prompt_tokens"]), (&json!(MINILM), &json!(15)));
+    assert_eq!(list(&answer["data"]).iter().map(|item| &item["index"]).collect::<Vec<&Value>>(), [0, 1]);
+    assert_near(&answer["data"][1]["embedding"], &expected, 0.998, "floats");
+
+    let packed = server.ask("/v1/embeddings", &json!({ "input": fox, "encoding_format": "base64" }));
+    assert!(cosine(&floats_of_base64(text(&packed["data"][0]["embedding"])), &expected) > 0.998);
+    let short = server.ask("/v1/embeddings", &json!({ "input": fox, "dimensions": 64 }));
+    assert_near(&short["data"][0]["embedding"], &expected[..64], 0.997, "64 dimensions");
+
+    let wrapped = server.ask("/embedding", &json!({ "content": fox }));
+    assert_eq!(list(&wrapped[0]["embedding"]).len(), 1);
+    assert_near(&wrapped[0]["embedding"][0], &expected, 0.998, "llama-server's shape");
+}
+
+#[test]
+fn callers_at_once_each_get_their_own_vectors() {
+    let (kindred, long) = (Kindred::with_minilm(), paragraph(1));
+    let (server, texts) = (Server::start(&kindred), ["test", BEES, SOUP, BICYCLE, &long]);
+    let alone: Vec<Vec<f64>> =
+        kindred.lines(&["embed"], &texts).iter().map(|line| vector(&line["embedding"])).collect();
+    let call = |seed: u64| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        for _ in 0..5 {
+            let picks: Vec<usize> = (0..random.usize(1..4)).map(|_| random.usize(..texts.len())).collect();
+            let answer =
+                server.ask("/embedding", &json!({ "input": Vec::from_iter(picks.iter().map(|&at| texts[at])) }));
+            assert_eq!(list(&answer).len(), picks.len());
+            for (item, at) in list(&answer).iter().zip(picks) {
+                assert_near(&item["embedding"][0], &alone[at], 0.999, texts[at]);
+            }
+        }
+    };
+    std::thread::scope(|scope| (0..12).for_each(|seed| drop(scope.spawn(move || call(seed)))));
+}
+
+#[test]
+fn search_and_rerank_answer_as_the_command_line_does() {
+    let kindred = Kindred::with_notes();
+    kindred.install(CROSS_ENCODER);
+    let server = Server::start(&kindred);
+    let found = |request: Value| kindred.names(&server.ask("/v1/search", &request));
+    assert_eq!(found(json!({ "query": ASKS_BICYCLE, "limit": 3 })), kindred.found(ASKS_BICYCLE, &["--limit", "3"]));
+    assert_eq!(found(json!({ "query": "queen leeks", "mode": "words", "type": "md" })), ["soup.md"]);
+    kindred.write("ferry.txt", "The ferry leaves at noon.");
+    kindred.sync();
+    assert_eq!(found(json!({ "query": "boat timetable", "mode": "meaning" }))[0], "ferry.txt");
+
+    let request = json!({ "query": "how long do leeks simmer", "documents": [BEES, BICYCLE, SOUP], "top_n": 2 });
+    let ranked = server.ask("/v1/rerank", &request);
+    assert_eq!((list(&ranked["results"]).len(), &ranked["results"][0]["index"]), (2, &json!(2)));
+    assert!(number(&ranked["results"][0]["relevance_score"]) > 0.5);
+}
+
+#[test]
+fn only_a_program_on_this_computer_with_the_key_is_let_in() {
+    let mut kindred = Kindred::with_tiny_model();
+    kindred.set_env("KINDRED_API_KEY", "the-key");
+    let server = Server::start(&kindred);
+    let ([host, _], key) = (server.own_headers(), "Authorization: Bearer the-key");
+    for (request, headers, status) in [
+        ("GET /health", &[host.as_str()][..], 200),
+        ("GET /v1/models", &[&host, key], 200),
+        ("GET /v1/models", &[&host], 401),
+        ("GET /v1/models", &[&host, "Authorization: Bearer the-ke"], 401),
+        ("GET /v1/models", &[&host, "Authorization: Bearer "], 401),
+        ("POST /v1/search", &[&host], 401),
+        ("GET /v1/models", &["Host: site.example", key], 403),
+        ("GET /v1/models", &["Host: 127.0.0.1.site.example", key], 403),
+        ("GET /v1/models", &[&host, key, "Origin: https://site.example"], 403),
+        ("GET /v1/models", &[&host, key, "Origin: null"], 403),
+    ] {
+        assert_eq!(server.status_of(request, headers), status, "{request} {headers:?}");
+    }
+    let listening = format!("0100007F:{:04X} 00000000:0000 0A", server.port);
+    assert_holds(&std::fs::read_to_string("/proc/net/tcp").unwrap(), &listening);
+    assert_holds(&kindred.fails(&["serve", "--port", &server.port.to_string()], "port-in-use"), "choose another");
+}
+
+#[test]
+fn a_bad_request_gets_openais_error_and_the_server_goes_on() {
+    let kindred = Kindred::with_tiny_model();
+    let server = Server::start(&kindred);
+    for (route, request, expected) in [
+        ("/v1/embeddings", json!({}), 400),
+        ("/v1/embeddings", json!({ "input": [] }), 400),
+        ("/v1/embeddings", json!({ "input": [101, 102] }), 400),
+        ("/v1/embeddings", json!({ "input": "a", "dimensions": 65 }), 400),
+        ("/v1/embeddings", json!({ "input": "a", "encoding_format": "morse" }), 400),
+        ("/v1/embeddings", json!({ "input": vec!["a"; 5000] }), 413),
+        ("/v1/search", json!({ "query": "a", "after": "yesterday" }), 400),
+        ("/v1/search", json!(["a"]), 400),
+        ("/v1/rerank", json!({ "query": "a", "documents": [1] }), 400),
+        ("/v2/everything", json!({}), 404),
+    ] {
+        let (status, answer) = server.post(route, &request);
+        assert_eq!((status, text(&answer["error"]["type"])), (expected, "invalid_request_error"), "{answer}");
+        assert!(!text(&answer["error"]["message"]).is_empty());
+    }
+    let odd = server.ask("/v1/embeddings", &json!({ "input": ["", "\0", "a ".repeat(9000)] }));
+    assert_eq!(list(&odd["data"]).iter().map(|item| &item["truncated"]).collect::<Vec<&Value>>(), [false, false, true]);
+}
+
+#[test]
+fn too_much_is_refused_before_it_is_read() {
+    let kindred = Kindred::with_tiny_model();
+    let server = Server::start(&kindred);
+    let [host, key] = server.own_headers();
+    assert_eq!(server.status_of("POST /v1/embeddings", &[&host, &key, "Content-Length: 1000000000"]), 413);
+
+    // Each caller that is let in is told to go on, and holds its place by sending nothing.
+    let call = || server.send_head("POST /v1/embeddings", &[&host, &key, "Content-Length: 9", "Expect: 100-continue"]);
+    let callers: Vec<TcpStream> = (0..200).map(|_| call()).take_while(|caller| next_status(caller) == 100).collect();
+    assert!((1..200).contains(&callers.len()));
+    assert_eq!(server.status_of("GET /v1/models", &[&host, &key]), 429);
+    assert_eq!(server.status_of("GET /health", &[&host]), 200);
+    drop(callers);
+    until("room for a request", || server.status_of("GET /v1/models", &[&host, &key]) == 200);
+}
+
+#[test]
+fn the_server_follows_a_switch_of_the_model() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.install(MINILM);
+    let server = Server::start(&kindred);
+    let dimensions = || list(&server.ask("/embedding", &json!({ "input": "owl" }))[0]["embedding"][0]).len();
+    assert_eq!(dimensions(), 64);
+    kindred.run(&["model", "use", MINILM]);
+    assert_eq!(dimensions(), 384);
+}
