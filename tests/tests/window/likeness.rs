@@ -1,0 +1,63 @@
+//! More like this, Duplicates, Compare and the Map.
+
+use kindred_tests::Kindred;
+use kindred_tests::texts::{BEES, prose};
+use kindred_tests::window::{HITS, READER, STATUS, Window};
+
+#[test]
+fn a_document_or_a_file_dropped_on_the_box_finds_its_like() {
+    let kindred = Kindred::with_notes();
+    kindred.write("honey.txt", "In July the colony fills its combs with honey.");
+    kindred.sync();
+    let window = Window::open(&kindred);
+    window.read_first_hit("beekeeper", "bees.txt");
+    window.click("More like this document");
+    window.wait_for(STATUS, "Most alike first");
+    window.wait_for_first_hit("honey.txt");
+    assert!(!window.texts(&format!("{HITS} strong")).contains(&"bees.txt".to_owned()));
+
+    window.drop_on_box(&kindred.write(kindred.path("stew.txt"), "Boil the carrots and onions, and season the broth."));
+    window.wait_for_first_hit("leeks");
+    window.wait_for_first_hit("carrots");
+    assert_eq!(kindred.status()["documents"], 6);
+}
+
+#[test]
+fn versions_are_listed_and_compared() {
+    let kindred = Kindred::with_minilm();
+    let terms = |rent: u32| format!("{}\n\nThe rent is {rent} euros a month.", prose(0..6));
+    kindred.write("draft.txt", terms(900));
+    kindred.date("draft.txt", 1_000_000_000);
+    kindred.write("final.md", terms(950));
+    kindred.write("bees.txt", BEES);
+    kindred.write("bees again.txt", BEES);
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.click("Duplicates");
+    window.wait_for("main h3", "2 identical files");
+    window.wait_for("main h3", "2 versions");
+
+    window.click("Compare draft.txt with the newest");
+    window.wait_for(STATUS, "1 change");
+    assert_eq!([window.wait_for_count("del", 1), window.texts("ins")].concat(), ["900", "950"]);
+    window.click("Swap the sides");
+    window.wait_for("del", "950");
+}
+
+#[test]
+fn the_map_lists_its_clusters_lights_up_hits_and_opens_a_document() {
+    let kindred = Kindred::with_minilm();
+    kindred.write_filler("town", 20);
+    for number in 0..20 {
+        kindred.write(format!("hive-{number}.txt"), format!("{BEES} Hive {number} gave {} jars of honey.", number * 3));
+    }
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.click("Map");
+    window.wait_for_count("canvas[aria-label^='Map of 40 documents']", 1);
+    window.click_first("[aria-label=Clusters] button");
+    window.click_first("[aria-label=Documents] button");
+    window.wait_for(READER, "");
+    window.search("\"honey\"");
+    window.wait_for(STATUS, "20 hits among 40 documents");
+}

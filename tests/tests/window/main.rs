@@ -1,0 +1,18 @@
+//! The real window, on a private X display.
+
+#![cfg(target_os = "linux")]
+
+mod accessibility;
+mod browsing;
+mod connections;
+mod first_run;
+mod instances;
+mod keyboard;
+mod likeness;
+mod models;
+mod problems;
+mod reading;
+mod settings;
+mod sources;
+mod taking_away;
+mod untrusted_text;

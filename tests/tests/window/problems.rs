@@ -1,0 +1,38 @@
+//! The Problems page: each cause with its next step.
+
+use kindred_tests::Kindred;
+use kindred_tests::places::fixture;
+use kindred_tests::texts::BEES;
+use kindred_tests::window::Window;
+
+const PAGE: &str = "section[aria-label=Problems]";
+
+#[test]
+fn a_locked_file_is_unlocked_and_a_damaged_one_excluded() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.write("locked.pdf", fixture("locked.pdf"));
+    kindred.write("cut.pdf", "%PDF-1.4 and no more");
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.click("2 problems");
+
+    window.click("Unlock locked.pdf");
+    window.wait_for("dialog[open]", "text will be stored");
+    window.wait_for("input[type=password]:focus", "");
+    window.enter("open barley");
+    window.wait_for("dialog [role=alert]", "does not open locked.pdf");
+    window.press("ctrl+a");
+    window.enter("open sesame");
+    window.wait_for_count("dialog[open]", 0);
+
+    window.click("Exclude cut.pdf");
+    window.wait_for(PAGE, "No problems");
+    window.wait_for(PAGE, "/cut.pdf in the source");
+    assert!(kindred.document("cut.pdf").exists());
+
+    window.click("Search");
+    window.read_first_hit("\"registered post\"", "locked.pdf");
+    window.wait_in_reader_view("mark", "registered");
+    assert!(!kindred.library_holds("sesame"));
+}

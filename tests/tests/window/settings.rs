@@ -1,0 +1,47 @@
+//! The Settings and About pages.
+
+use kindred_tests::answers::{assert_holds, assert_lacks};
+use kindred_tests::window::{STATUS, Window};
+use kindred_tests::{Kindred, until};
+
+fn is_dark(window: &Window) -> bool {
+    let body = "const [red] = getComputedStyle(document.body).backgroundColor.match(/\\d+/); return red < 128";
+    window.script(body, &[]) == true
+}
+
+#[test]
+fn settings_apply_at_once_and_are_kept() {
+    let kindred = Kindred::with_notes();
+    let window = Window::open(&kindred);
+    window.click("Settings");
+    assert!(!is_dark(&window));
+    window.click("Dark");
+    until("the dark theme", || is_dark(&window));
+    window.click("Time in seconds");
+    window.press("ctrl+a");
+    window.enter("45");
+    until("the new limit", || kindred.json(&["settings"])["limits"]["seconds"] == 45);
+    window.click("Check");
+    window.wait_for(STATUS, "The library is sound");
+    drop(window);
+
+    let window = Window::open(&kindred);
+    until("the dark theme", || is_dark(&window));
+}
+
+#[test]
+fn diagnostics_are_copied_with_no_name_or_text_of_a_document() {
+    let kindred = Kindred::with_notes();
+    kindred.write("confidential.pdf", "%PDF-1.4 and no more");
+    kindred.sync();
+    let window = Window::open(&kindred);
+    window.click("About");
+    window.click("Copy diagnostics");
+    window.wait_for("[aria-label=Messages]", "copied");
+    let diagnostics = window.desktop.clipboard();
+    assert_holds(&diagnostics, env!("CARGO_PKG_VERSION"));
+    assert_holds(&diagnostics, "all-MiniLM-L6-v2");
+    for private in ["confidential", "beekeeper", "bees.txt", kindred.path("documents").to_str().unwrap()] {
+        assert_lacks(&diagnostics, private);
+    }
+}
