@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use kindred_library::types::Failure;
+use kindred_library::types::{Failure, Theme};
 use kindred_library::{Error, Host, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Emitter, Manager};
@@ -32,6 +33,7 @@ pub struct Desk {
     /// Stops a download of a model.
     pub cancel: Notify,
     pub serving: Serving,
+    themed: AtomicBool,
     current: Mutex<Current>,
 }
 
@@ -44,7 +46,13 @@ struct Current {
 impl Desk {
     pub fn new(host: Host) -> Self {
         let current = Current { path: PathBuf::new(), opened: Err(closed()), tasks: Vec::new() };
-        Self { host, cancel: Notify::new(), serving: Serving::default(), current: Mutex::new(current) }
+        Self {
+            host,
+            cancel: Notify::new(),
+            serving: Serving::default(),
+            themed: AtomicBool::new(false),
+            current: Mutex::new(current),
+        }
     }
 
     pub fn library(&self) -> Answer<Library> {
@@ -91,7 +99,9 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
             published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
         }));
         tasks.push(spawn(async move { warmed.warm_up().await }));
-        if library.settings().is_ok_and(|settings| settings.serve) {
+        let settings = library.settings().unwrap_or_default();
+        set_theme(app, settings.theme);
+        if settings.serve {
             let app = app.clone();
             tasks.push(spawn(async move { tell_failure(&app, app.state::<Desk>().serving.start(served).await) }));
         }
@@ -103,6 +113,19 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
         }));
     }
     *app.state::<Desk>().current() = Current { path, opened, tasks };
+}
+
+/// The page themes itself. This is for the title bar, the menu and the dialogs.
+pub fn set_theme(app: &AppHandle, theme: Theme) {
+    let chosen = match theme {
+        Theme::System => None,
+        Theme::Light => Some(tauri::Theme::Light),
+        Theme::Dark => Some(tauri::Theme::Dark),
+    };
+    // Asking for the system's theme when none was chosen before would turn a dark GTK desktop light.
+    if app.state::<Desk>().themed.swap(chosen.is_some(), Ordering::Relaxed) || chosen.is_some() {
+        app.set_theme(chosen);
+    }
 }
 
 /// For work that no command of the page waits for.

@@ -22,7 +22,11 @@ impl Serving {
     pub async fn start(&self, library: Library) -> Answer<()> {
         let mut running = self.0.lock().await;
         if running.is_none() {
-            let server = Server::bind(library, DEFAULT_PORT).await?;
+            // Another library's window may have the usual port. Settings shows the address.
+            let server = match Server::bind(library.clone(), DEFAULT_PORT).await {
+                Err(error) if error.code == "port-in-use" => Server::bind(library, 0).await,
+                other => other,
+            }?;
             *running = Some(Running {
                 address: format!("http://{}", server.address),
                 key: server.key.clone(),

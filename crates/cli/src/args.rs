@@ -58,7 +58,8 @@ pub enum Command {
     },
     /// Search the library
     Search {
-        /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender
+        /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender.
+        /// Put a query with a - or with quotation marks in single quotes, after --
         #[arg(required = true)]
         query: Vec<String>,
         #[command(flatten)]

@@ -45,6 +45,9 @@ fn main() -> ExitCode {
         {
             ExitCode::SUCCESS
         }
+        Err(error) if error.downcast_ref::<Error>().is_some_and(|error| error.code == Error::READER_LEFT) => {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             let code = error.downcast_ref::<Error>().map_or("io", |error| error.code);
             eprintln!("kindred: {}", output::plain(&format!("{error:#}")));

@@ -101,10 +101,11 @@ impl Library {
                 .unwrap_or_else(|| file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
             let body =
                 passage.text.get(passage.heading_bytes as usize..).map(str::trim).filter(|body| !body.is_empty());
+            let title = title_of(&document, &file.path);
             let quote = store::Quote {
                 path: shown(&file.path),
-                title: title_of(&document, &file.path),
-                place: place_of(&passage).describe(&file_type),
+                place: place_of(&passage).describe(&file_type).filter(|place| *place != title),
+                title,
                 text: body.unwrap_or(&passage.text).to_owned(),
             };
             Ok((file.source, quote))

@@ -15,6 +15,9 @@ pub struct Error {
 }
 
 impl Error {
+    /// The code for output that nobody reads any more.
+    pub const READER_LEFT: &str = "reader-left";
+
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }

@@ -48,7 +48,10 @@ pub struct Stretch {
 impl Library {
     /// Writes one state of the library as JSON Lines, a passage a line, and returns their number.
     pub fn export(&self, out: &mut dyn Write) -> Result<u64> {
-        let failed = |cause: std::io::Error| Error::new("io", format!("The export could not be written: {cause}."));
+        let failed = |cause: std::io::Error| {
+            let code = if cause.kind() == std::io::ErrorKind::BrokenPipe { Error::READER_LEFT } else { "io" };
+            Error::new(code, format!("The export could not be written: {cause}."))
+        };
         self.read(|library| {
             let (model, mut count) = (library.model(Role::Current)?, 0);
             let name = model.as_ref().map(|model| spec_of(&model.file.spec).name());

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use kindred_store::{Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
 
 use crate::library::shown;
-use crate::search::{Marker, Query, matching_passages, place_of, spans, title_of};
+use crate::search::{Marker, Query, place_of, spans, title_of};
 use crate::text::tokens;
 use crate::types::{DocumentRef, Focus, Match, Outline, PageSize, PageWord, Stale, TextPassage, View};
 use crate::worker::{Priority, ReaderWorker};
@@ -36,7 +36,8 @@ impl Library {
             let content = file.content.map(|content| library.content(content)).transpose()?.flatten();
             let drawable = document.member.is_none()
                 && content.is_some_and(|content| kindred_extract::has_pages(&content.reader) && !content.unlocked);
-            let passages = matching_passages(library, &Query::parse(query, true), DocumentId(id.document))?
+            let passages = self
+                .matching_passages(library, &Query::parse(query, true), DocumentId(id.document))?
                 .into_iter()
                 .take(MAX_MATCHES);
             let matches = passages

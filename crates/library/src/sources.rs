@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_store::{FileId, Snapshot, Source, SourceId};
+use kindred_store::{File, FileId, Snapshot, Source, SourceId};
 use tokio::task::block_in_place;
 
 use crate::indexing::{Patience, parse_exclusions};
@@ -111,6 +111,13 @@ impl Library {
                     format!("{} is already a source. Remove the old one instead.", to.display()),
                 ));
             }
+            // The next scan would take the files that are not there for deleted.
+            let mut known = library.files_in(moved.id, &moved.path)?.into_iter().filter_map(|id| library.file(id).ok()?).filter(|file| file.content.is_some()).peekable();
+            let is_there = |file: File| file.path.strip_prefix(&moved.path).map_or(true, |rest| to.join(rest).exists());
+            if is_folder && known.peek().is_some() && !known.any(is_there) {
+                let message = format!("{} holds none of the source's files. Choose the folder that it has moved to, or add this one as a source of its own.", to.display());
+                return Err(Error::new("not-found", message));
+            }
             // Sources inside it have moved with it.
             for inner in &all {
                 if let Ok(rest) = inner.path.strip_prefix(&moved.path) {
@@ -151,6 +158,9 @@ impl Library {
     pub fn exclude_path(&self, path: &Path) -> Result<()> {
         if let Some(own) = self.read(|library| Ok(library.sources()?))?.into_iter().find(|source| source.path == path) {
             return self.remove_sources(&[own.id.0]).map(drop);
+        }
+        if path.symlink_metadata().is_err() && self.read(|library| Ok(library.file_at(path)?))?.is_none() {
+            return Err(Error::new("not-found", format!("{} does not exist. Check its name.", path.display())));
         }
         let outside = || Error::new("not-found", format!("{} is in no source of this library.", path.display()));
         let mut holder = self.read(|library| library.source_around(path)?.ok_or_else(outside))?;

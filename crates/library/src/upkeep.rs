@@ -23,9 +23,12 @@ impl Library {
     /// Moves a damaged library aside, and starts a new one with its sources, settings, quotes and model, as far as they
     /// can be read. Returns the new library, which needs a sync, and where the damaged file now is.
     pub async fn rebuild(host: &Host, path: &Path) -> Result<(Self, PathBuf)> {
-        // A newer library, or another program's file, is never moved.
-        match Self::open(host, path) {
+        // A newer library, or another program's file, is never moved. Nor is a sound one: unlocked text would be lost.
+        match Self::open(host, path).and_then(|library| library.check()) {
             Err(error) if error.code != "damaged-library" => return Err(error),
+            Ok(faults) if faults.is_empty() => {
+                return Err(Error::new("not-damaged", format!("{} is sound, and needs no rebuilding.", path.display())));
+            }
             _ => {}
         }
         let with_suffix = |path: &Path, suffix: &str| {

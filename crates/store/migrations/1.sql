@@ -94,6 +94,14 @@ CREATE TRIGGER document_deleted AFTER DELETE ON documents BEGIN
     WHERE language = old.language;
 END;
 
+-- Rises with every change to the files or their text, so that a process can tell whether what it remembers still holds.
+CREATE TABLE generation (number INTEGER NOT NULL) STRICT;
+INSERT INTO generation VALUES (1);
+CREATE TRIGGER file_counted AFTER UPDATE ON files BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER file_uncounted AFTER DELETE ON files BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER document_counted AFTER UPDATE ON documents BEGIN UPDATE generation SET number = number + 1; END;
+CREATE TRIGGER document_uncounted AFTER DELETE ON documents BEGIN UPDATE generation SET number = number + 1; END;
+
 -- What is embedded. Equal passages share a text, and so a vector, wherever they stand.
 CREATE TABLE texts (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,

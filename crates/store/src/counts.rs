@@ -38,6 +38,11 @@ impl Snapshot<'_> {
         })
     }
 
+    /// A number that has risen whenever the files or their text have changed.
+    pub fn generation(&self) -> Result<i64> {
+        Ok(self.value("SELECT number FROM generation", [])?.unwrap_or(0))
+    }
+
     /// The languages of the documents, the one with most passages first.
     pub fn languages(&self) -> Result<Vec<Language>> {
         self.rows(

@@ -14,6 +14,8 @@ pub enum Error {
     Damaged(String),
     #[error("the disk is full or failing ({0}). Free some space, and the work will resume where it stopped")]
     Disk(String),
+    #[error("it cannot be written to. Check its permissions and its folder's, or copy it to a writable place")]
+    ReadOnly,
     #[error("{0}")]
     Io(#[from] std::io::Error),
     #[error("{0}")]
@@ -28,7 +30,7 @@ impl Error {
             Self::Foreign => "foreign-file",
             Self::Damaged(_) => "damaged-library",
             Self::Disk(_) => "disk-full",
-            Self::Io(_) | Self::Sqlite(_) => "io",
+            Self::ReadOnly | Self::Io(_) | Self::Sqlite(_) => "io",
         }
     }
 }
@@ -37,6 +39,7 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::Foreign,
+            Some(ErrorCode::ReadOnly) => Self::ReadOnly,
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
             Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Disk(error.to_string()),
             // sqlite-vec passes these on as text alone.

@@ -27,18 +27,19 @@ fn phrase(words: &[String], prefix: bool) -> String {
 }
 
 impl Snapshot<'_> {
-    /// The passages that hold a term, in order, each with how often it does.
-    pub fn postings(&self, term: &str) -> Result<Vec<(PassageId, u32)>> {
+    /// Gives `take` the passages that hold a term, in order, each with how often it does.
+    pub fn postings(&self, term: &str, mut take: impl FnMut(PassageId, u32)) -> Result<()> {
         let mut statement = self.connection.prepare_cached("SELECT doc FROM term_instances WHERE term = ?")?;
-        let (mut rows, mut postings) = (statement.query([term])?, Vec::<(PassageId, u32)>::new());
+        let (mut rows, mut open) = (statement.query([term])?, None);
         while let Some(row) = rows.next()? {
-            let passage = row.get(0)?;
-            match postings.last_mut() {
-                Some((last, count)) if *last == passage => *count += 1,
-                _ => postings.push((passage, 1)),
+            let passage: PassageId = row.get(0)?;
+            if let Some((last, count)) = open.take_if(|(last, _)| *last != passage) {
+                take(last, count);
             }
+            open.get_or_insert((passage, 0)).1 += 1;
         }
-        Ok(postings)
+        open.into_iter().for_each(|(last, count)| take(last, count));
+        Ok(())
     }
 
     /// The passages, in order, that hold these words in a row. With `prefix`, the last word need only start so.

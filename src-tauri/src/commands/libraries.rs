@@ -6,7 +6,7 @@ use kindred_library::Library;
 use kindred_library::types::{About, Connections, Libraries, Overview, Settings};
 use tauri::{AppHandle, Manager, State};
 
-use crate::desk::{Answer, Desk, Opened, show};
+use crate::desk::{Answer, Desk, Opened, set_theme, show};
 use crate::dialogs;
 
 #[tauri::command]
@@ -20,14 +20,16 @@ pub async fn settings(desk: State<'_, Desk>) -> Answer<Settings> {
 }
 
 #[tauri::command]
-pub async fn save_settings(desk: State<'_, Desk>, settings: Settings) -> Answer<()> {
+pub async fn save_settings(app: AppHandle, desk: State<'_, Desk>, settings: Settings) -> Answer<()> {
     let library = desk.library()?;
     match (library.settings()?.serve, settings.serve) {
         (false, true) => desk.serving.start(library.clone()).await?,
         (_, false) => desk.serving.stop().await,
         (true, true) => {}
     }
-    Ok(library.save_settings(&settings)?)
+    library.save_settings(&settings)?;
+    set_theme(&app, settings.theme);
+    Ok(())
 }
 
 #[tauri::command]

@@ -12,7 +12,7 @@ use crate::args::SearchFlags;
 use crate::output::{line, plain};
 
 fn file(path: &Path) -> Subject {
-    Subject::File { path: path.to_string_lossy().into_owned() }
+    Subject::File { path: path.to_owned() }
 }
 
 pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Result<()> {

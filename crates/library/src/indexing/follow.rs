@@ -76,9 +76,11 @@ impl Library {
 
     async fn unless_paused(&self, work: impl Future<Output = Result<()>>) {
         let mut activity = self.host.activity();
+        // What `wait_for` returns is a lock on the activity, which must be gone before the work is dropped and reports.
+        let paused = async { activity.wait_for(|activity| activity.paused == Some(Pause::User)).await.map(drop) };
         tokio::select! {
             biased;
-            _ = activity.wait_for(|activity| activity.paused == Some(Pause::User)) => {}
+            _ = paused => {}
             result = work => self.note(result),
         }
     }

@@ -74,6 +74,9 @@ impl Library {
     /// Reads a locked file with its password. The text is stored, and the password is not.
     pub async fn unlock(&self, file: i64, password: &str) -> Result<()> {
         let file = self.read(|library| library.file(FileId(file))?.ok_or_else(Error::gone))?;
+        if !self.is_locked(file.id)? {
+            return Err(Error::new("not-locked", format!("{} needs no password.", name_of(&file.path))));
+        }
         let settings = self.settings()?;
         let mut reader = ReaderWorker::new(&self.host, Priority::Waited, settings.limits);
         reader.options.password = Some(password.to_owned());
@@ -83,11 +86,17 @@ impl Library {
         self.read_one(&mut reader, file.clone(), "unlocked".to_owned()).await?;
         drop(lock);
         self.signals.wake_work();
-        let problems = self.read(|library| Ok(library.problems_of(file.id)?))?;
-        match problems.into_iter().find(|problem| problem.cause.code == Code::Password.as_str()) {
-            Some(_) => Err(Error::new("password", format!("That password does not open {}.", name_of(&file.path)))),
-            None => Ok(()),
+        match self.is_locked(file.id)? {
+            true => Err(Error::new("password", format!("That password does not open {}.", name_of(&file.path)))),
+            false => Ok(()),
         }
+    }
+
+    fn is_locked(&self, file: FileId) -> Result<bool> {
+        Ok(self
+            .read(|library| Ok(library.problems_of(file)?))?
+            .iter()
+            .any(|problem| problem.cause.code == Code::Password.as_str()))
     }
 
     async fn read_one(&self, reader: &mut ReaderWorker, file: File, ocr: String) -> Result<()> {

@@ -1,14 +1,15 @@
 //! Sets two documents side by side, paragraph by paragraph.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use kindred_store::{Role, dot};
-use similar::{Algorithm, ChangeTag, DiffOp, TextDiff};
+use similar::{Algorithm, DiffOp};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::pairing::Pairing;
-use super::paragraphs::{Paragraph, paragraphs};
+use super::paragraphs::{Paragraph, paragraphs, plain_type};
 use crate::types::{Change, Comparison, Pair, Span, Subject};
 use crate::{Library, Result};
 
@@ -97,13 +98,13 @@ fn pair(a: Option<&Paragraph>, b: Option<&Paragraph>, moved: bool) -> Pair {
 
 fn changed_words(a: &str, b: &str) -> (Vec<Span>, Vec<Span>) {
     let (old, new): (Vec<&str>, Vec<&str>) = (a.split_word_bounds().collect(), b.split_word_bounds().collect());
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&old, &new);
-    let side = |other: ChangeTag| {
-        let words: Vec<(&str, bool)> = diff
-            .iter_all_changes()
-            .filter(|it| it.tag() != other)
-            .map(|it| (it.value(), it.tag() != ChangeTag::Equal))
-            .collect();
+    let [old_keys, new_keys] =
+        [&old, &new].map(|words| words.iter().map(|word| plain_type(word)).collect::<Vec<String>>());
+    let deadline = Instant::now() + Duration::from_millis(200);
+    let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, Some(deadline));
+    let side = |own: &[&str], range: fn(&DiffOp) -> Range<usize>| {
+        let of_step = |step: &DiffOp| range(step).zip(std::iter::repeat(!matches!(step, DiffOp::Equal { .. })));
+        let words: Vec<(&str, bool)> = steps.iter().flat_map(of_step).map(|(at, changed)| (own[at], changed)).collect();
         // A space is marked only between two changed words, where it joins their marks.
         let is_changed = |at: usize| words.get(at).is_some_and(|&(text, changed)| changed && !text.trim().is_empty());
         let marked: Vec<(&str, bool)> = (0..words.len())
@@ -120,7 +121,7 @@ fn changed_words(a: &str, b: &str) -> (Vec<Span>, Vec<Span>) {
             .map(|run| Span { text: run.iter().map(|(text, _)| *text).collect(), word: run[0].1, meaning: false })
             .collect()
     };
-    (side(ChangeTag::Insert), side(ChangeTag::Delete))
+    (side(&old, DiffOp::old_range), side(&new, DiffOp::new_range))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ const PERPLEXITY: f32 = 30.0;
 const EPOCHS: usize = 500;
 /// With fewer documents there are no neighbourhoods to project.
 const FEWEST_PROJECTED: usize = 8;
-const MOST_CLUSTERS: usize = 14;
+const MOST_CLUSTERS: usize = 12;
 /// The margin that is left around the landmarks, and how far from its nearest landmark another document may lie.
 const MARGIN: f32 = 0.04;
 const REACH: f32 = 0.03;
@@ -56,7 +56,7 @@ pub fn project(vectors: &[&[f32]]) -> Vec<Spot> {
     points.iter_mut().for_each(|point| {
         *point = [0, 1].map(|axis| 0.5 + (point[axis] - (ranges[axis].0 + ranges[axis].1) / 2.0) / size)
     });
-    let wanted = if count < FEWEST_PROJECTED { 1 } else { ((count as f32 / 2.0).sqrt() as usize).min(MOST_CLUSTERS) };
+    let wanted = if count < FEWEST_PROJECTED { 1 } else { ((count as f32).sqrt() as usize).min(MOST_CLUSTERS) };
     points
         .iter()
         .zip(clusters(&points, wanted))

@@ -16,15 +16,20 @@ impl Paragraph {
     /// Its text without what differs between formats: spacing, bullets, ligatures and the shape of quotation marks.
     /// Letter case, digits and all other punctuation stay.
     pub fn key(&self) -> String {
-        let plain = |letter: char| match letter {
-            '‘' | '’' => "'".to_owned(),
-            '“' | '”' => "\"".to_owned(),
-            'ﬀ'..='ﬆ' => unicode_normalization::UnicodeNormalization::nfkc(letter).collect(),
-            _ => letter.to_string(),
-        };
         let words: Vec<&str> = self.text.trim_start_matches(['•', '◦', '▪', '\u{F0B7}']).split_whitespace().collect();
-        words.join(" ").chars().map(plain).collect()
+        plain_type(&words.join(" "))
     }
+}
+
+/// Without ligatures, and with straight quotation marks.
+pub fn plain_type(text: &str) -> String {
+    let plain = |letter: char| match letter {
+        '‘' | '’' => "'".to_owned(),
+        '“' | '”' => "\"".to_owned(),
+        'ﬀ'..='ﬆ' => unicode_normalization::UnicodeNormalization::nfkc(letter).collect(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(plain).collect()
 }
 
 /// A row of a table, or a line of code, counts as a paragraph.

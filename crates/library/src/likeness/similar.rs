@@ -16,7 +16,10 @@ impl Library {
         let filter = Query::default().filter(&request.filters)?;
         let subject = self.load(&request.to).await?;
         let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {
-            return Ok(Results { notice: Some("The library has no vectors yet.".to_owned()), ..Results::default() });
+            return Ok(Results {
+                notice: Some("No document can be searched by meaning yet.".to_owned()),
+                ..Results::default()
+            });
         };
         let usable = self.usable(stored)?;
 

@@ -40,7 +40,7 @@ impl Library {
                 let file = self.read(|library| library.file(FileId(id.file))?.ok_or_else(Error::gone))?;
                 self.load_stored(&file, vec![DocumentId(id.document)], *passage)
             }
-            Subject::File { path } => self.load_file(Path::new(path)).await,
+            Subject::File { path } => self.load_file(path).await,
         }
     }
 

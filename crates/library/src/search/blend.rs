@@ -12,10 +12,6 @@ use super::words::Words;
 use crate::Result;
 use crate::text::ENGLISH;
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
-
 /// How many documents each side names. The scores are scaled to the range of this many.
 const POOL: usize = 100;
 /// Meaning's part of the blend, and its part where the model cannot read the language.
@@ -110,7 +106,8 @@ pub fn unit_sum<'a>(weighted: impl Iterator<Item = (&'a [f32], f32)>) -> Option<
     (length > 0.0).then(|| sum.iter().map(|value| value / length).collect())
 }
 
-/// Maps the best of these scores to 1, and the last of the pool to 0.
+/// Maps the best of these scores to 1, and the last of the pool to 0. Where there are fewer, `floor` is 0. Scores that
+/// are nearly all equal are not stretched apart.
 fn scale(mut scores: Vec<f32>, floor: Option<f32>) -> impl Fn(f32) -> f32 {
     scores.sort_by(|a, b| b.total_cmp(a));
     let top = scores.first().copied().unwrap_or(0.0);
@@ -132,9 +129,9 @@ pub fn rank(library: &Snapshot, words: Option<&Words>, meaning: Option<&Meaning>
     if let Some(meaning) = meaning.filter(|_| candidates.len() >= POOL / 2) {
         let best = ranked
             .iter()
-            .take(knob("FD", FEEDBACK_DOCUMENTS as f32) as usize)
+            .take(FEEDBACK_DOCUMENTS)
             .filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
-        let pull = best.map(|vector| (vector, knob("FB", FEEDBACK) / knob("FD", FEEDBACK_DOCUMENTS as f32)));
+        let pull = best.map(|vector| (vector, FEEDBACK / FEEDBACK_DOCUMENTS as f32));
         ranked = order(
             &candidates,
             &vectors,
@@ -181,21 +178,20 @@ fn candidate(
             (_, Some(meaning))
                 if meaning.query.understood && (meaning.query.multilingual || document.language == ENGLISH) =>
             {
-                knob("MW", MEANING)
+                MEANING
             }
-            _ => knob("FM", FOREIGN_MEANING),
+            _ => FOREIGN_MEANING,
         },
     })
 }
 
 fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&[f32]>) -> Vec<Ranked> {
     let cosine = |vector: &Option<Vec<f32>>| query.zip(vector.as_deref()).map(|(query, vector)| dot(query, vector));
-    let (whole_words, whole_meaning) = (knob("WW", WHOLE_BY_WORDS), knob("WM", WHOLE_BY_MEANING));
     let by_words = |candidate: &Candidate| {
         // A document that has the words only in its references does not have them as a whole either.
         let standing =
             candidate.passages.iter().filter(|passage| passage.words > 0.0).map(Scored::standing).fold(0.0, f32::max);
-        whole_words * candidate.words * standing + (1.0 - whole_words) * candidate.best_passage_by_words()
+        WHOLE_BY_WORDS * candidate.words * standing + (1.0 - WHOLE_BY_WORDS) * candidate.best_passage_by_words()
     };
     let by_meaning = |(candidate, vector): (&Candidate, &Option<Vec<f32>>)| {
         let best = candidate
@@ -203,14 +199,13 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
             .iter()
             .filter_map(|passage| Some(cosine(&passage.vector)? * passage.standing().sqrt()))
             .reduce(f32::max)?;
-        Some(whole_meaning * cosine(vector).unwrap_or(best) + (1.0 - whole_meaning) * best)
+        Some(WHOLE_BY_MEANING * cosine(vector).unwrap_or(best) + (1.0 - WHOLE_BY_MEANING) * best)
     };
     let word_scores: Vec<f32> = candidates.iter().map(by_words).collect();
     let meaning_scores: Vec<Option<f32>> = candidates.iter().zip(vectors).map(by_meaning).collect();
     let (words_scale, meaning_scale) =
         (scale(word_scores.clone(), Some(0.0)), scale(meaning_scores.iter().flatten().copied().collect(), None));
     let top_passage = candidates.iter().map(Candidate::best_passage_by_words).fold(f32::MIN_POSITIVE, f32::max);
-    let floor = knob("FL", 0.0);
 
     let rank = |((candidate, words), meaning): ((&Candidate, f32), Option<f32>)| {
         let weight = candidate.meaning_weight;
@@ -231,7 +226,7 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
         let best = passages.first().map_or(0.0, |&(score, _)| score);
         let meaning = meaning.map(&meaning_scale);
         // Below the pool, scores still keep their order.
-        let soft = |score: f32| if score < floor { floor + 0.01 * (score - floor) } else { score };
+        let soft = |score: f32| if score < 0.0 { 0.01 * score } else { score };
         Ranked {
             document: candidate.id,
             score: blend(soft(words_scale(words)), meaning.map(soft)) + candidate.exactness,

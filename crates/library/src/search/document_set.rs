@@ -18,6 +18,11 @@ impl DocumentSet {
         self.0.get(document.0 as usize / 64).is_some_and(|word| word >> (document.0 % 64) & 1 == 1)
     }
 
+    pub fn add(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
+        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         Self(self.0.into_iter().zip(other.0).map(|(a, b)| a & b).collect())
     }

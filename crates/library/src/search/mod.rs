@@ -4,6 +4,7 @@ mod blend;
 mod document_set;
 mod explain;
 mod hits;
+mod index;
 mod marks;
 mod meaning;
 mod query;
@@ -13,26 +14,31 @@ mod scope;
 mod spelling;
 mod words;
 
+use std::collections::BTreeSet;
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 
-use kindred_store::{DocumentId, FileId, Filter, Model, Role, Snapshot};
+use kindred_store::{DocumentId, FileId, Filter, Model, PassageId, Role, Snapshot};
+use rayon::prelude::*;
+use tokio::task::block_in_place;
 
 pub use blend::unit_sum;
 pub use hits::{place_of, title_of, title_or_name};
 pub use marks::{Marker, spans};
 pub use query::Query;
 pub use runners::{QueryVector, Searcher};
-pub use words::matching_passages;
 
 use crate::types::{Mode, Results, SearchRequest, TypeCount};
 use crate::{Library, Result};
 use blend::Ranked;
+use index::Index;
 use meaning::Meaning;
 use scope::Scope;
 use words::Words;
 
 const DEFAULT_LIMIT: u32 = 10;
+/// In passages.
+const LARGE_LIBRARY: u32 = 200_000;
 
 impl Library {
     pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
@@ -42,6 +48,9 @@ impl Library {
         let limit = request.limit.unwrap_or(DEFAULT_LIMIT) as usize;
         let loaded = if request.rerank { limit.max(rerank::TOP) } else { limit };
 
+        if request.mode != Mode::Meaning {
+            self.look_ahead(&query)?;
+        }
         let mut results = loop {
             let (vector, notice) = match request.mode {
                 _ if query.text.is_empty() => (None, None),
@@ -86,6 +95,31 @@ impl Library {
         Ok(types.into_iter().map(|(file_type, count)| TypeCount { file_type, count: count.into() }).collect())
     }
 
+    /// The passages of one document that hold words of the query, in reading order.
+    pub(crate) fn matching_passages(
+        &self,
+        library: &Snapshot,
+        query: &Query,
+        document: DocumentId,
+    ) -> Result<BTreeSet<PassageId>> {
+        let (index, mut passages) = (Index::new(library, &self.searcher.memory)?, BTreeSet::new());
+        for clause in query.clauses.iter().filter(|clause| !clause.piece) {
+            passages.extend(index.find(&clause.pattern)?.in_document(document).iter().map(|posting| posting.passage()));
+        }
+        Ok(passages)
+    }
+
+    /// In a large library, reads the query's postings on all cores, so that the search itself finds them remembered.
+    fn look_ahead(&self, query: &Query) -> Result<()> {
+        if self.read(|library| Ok(library.languages()?))?.iter().map(|language| language.passages).sum::<u32>()
+            < LARGE_LIBRARY
+        {
+            return Ok(());
+        }
+        let find = |pattern| self.read(|library| Index::new(library, &self.searcher.memory)?.find(pattern).map(drop));
+        block_in_place(|| query.clauses.par_iter().with_max_len(1).try_for_each(|clause| find(&clause.pattern)))
+    }
+
     fn find(
         &self,
         library: &Snapshot,
@@ -95,8 +129,8 @@ impl Library {
         meaning: Option<(&QueryVector, &Model)>,
         limit: usize,
     ) -> Result<Results> {
-        let languages = library.languages()?;
-        let scope = Scope::new(library, &languages, query, filter)?;
+        let index = Index::new(library, &self.searcher.memory)?;
+        let scope = Scope::new(&index, query, filter)?;
         let (mut word_matches, mut suggestion) = (None, None);
         let ranked = if query.text.is_empty() {
             // A query of signs alone is no request to list everything.
@@ -110,9 +144,8 @@ impl Library {
                 .map(Ranked::unscored)
                 .collect()
         } else {
-            let words = (request.mode != Mode::Meaning)
-                .then(|| Words::new(library, &languages, query, &scope, request.mode))
-                .transpose()?;
+            let words =
+                (request.mode != Mode::Meaning).then(|| Words::new(&index, query, &scope, request.mode)).transpose()?;
             word_matches = words.as_ref().map(Words::documents);
             // It reads much of the vocabulary, so it waits until typing rests.
             if let Some(words) = words.as_ref().filter(|_| !request.typing || request.explain) {
@@ -142,7 +175,7 @@ impl Library {
         limit: Option<u32>,
     ) -> Result<Results> {
         let (query, limit) = (Query::default(), limit.unwrap_or(DEFAULT_LIMIT) as usize);
-        let scope = Scope::new(library, &library.languages()?, &query, filter)?.without(documents);
+        let scope = Scope::new(&Index::new(library, &self.searcher.memory)?, &query, filter)?.without(documents);
         let ranked = blend::rank(library, None, Some(&self.meaning(library, to, &scope, limit)?), limit)?;
         let (results, more) = hits::load(library, &ranked, limit, &query, filter, file)?;
         Ok(Results { results, more, unsearched: library.unsearched_in(filter)?, ..Results::default() })

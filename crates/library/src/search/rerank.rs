@@ -8,7 +8,7 @@ use crate::{Library, Result};
 pub const TOP: usize = 12;
 const PASSAGES: usize = 2;
 /// The reranker's part of the new score. On its own it is better than the blend on questions, and worse on claims.
-const RERANKER: f32 = 0.5;
+const RERANKER: f32 = 0.6;
 
 impl Library {
     pub(super) async fn rerank(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
@@ -40,9 +40,9 @@ impl Library {
         };
         let ((low, high), (least, most)) =
             (range(&mut hits.iter().map(|hit| hit.score)), range(&mut judged.iter().copied()));
-        let weight = std::env::var("RR").ok().and_then(|v| v.parse().ok()).unwrap_or(RERANKER);
         for (hit, logit) in hits.iter_mut().zip(judged) {
-            hit.score += weight * (low + (high - low) * (logit - least) / (most - least).max(f32::EPSILON) - hit.score);
+            hit.score +=
+                RERANKER * (low + (high - low) * (logit - least) / (most - least).max(f32::EPSILON) - hit.score);
         }
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         Ok(())

@@ -22,6 +22,7 @@ pub struct Searcher {
     /// Counts searches, so that slow work for an earlier one can stop.
     pub(super) turn: AtomicU64,
     pub(super) sketches: std::sync::Mutex<Sketches>,
+    pub(super) memory: super::index::Memory,
     embedder: Mutex<Option<(ModelId, Runner)>>,
     reranker: Mutex<Option<Runner>>,
     /// The window asks again with the same text for more hits, for reranking, and for the reader.

@@ -1,10 +1,11 @@
 //! The documents that a search may return. Both rankings keep to it before they take their top.
 
-use kindred_store::{DocumentId, Filter, Language, Snapshot};
+use kindred_store::{DocumentId, Filter, Snapshot};
 
 use super::document_set::DocumentSet;
+use super::index::Index;
 use super::query::{Pattern, Query};
-use super::words::postings;
+
 use crate::Result;
 
 pub struct Scope {
@@ -16,26 +17,25 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(library: &Snapshot, languages: &[Language], query: &Query, filter: &Filter) -> Result<Self> {
-        let holders = |patterns: &[Pattern]| {
+    pub fn new(index: &Index, query: &Query, filter: &Filter) -> Result<Self> {
+        let holders = |patterns: &[Pattern]| -> Result<DocumentSet> {
             let mut documents = DocumentSet::default();
             for pattern in patterns {
-                documents
-                    .extend(postings(library, languages, pattern)?.into_iter().map(|(passage, _)| passage.document()));
+                documents.add(&index.find(pattern)?.documents);
             }
             Ok(documents)
         };
-        let filtered = (*filter != Filter::default()).then(|| Ok(library.documents_in(filter)?.into_iter().collect()));
+        let filtered = (*filter != Filter::default()).then(|| index.documents_in(filter));
         let sets = filtered
             .into_iter()
             .chain(query.required.iter().map(|group| holders(group)))
             .collect::<Result<Vec<DocumentSet>>>()?;
         let mut except = holders(&query.excluded)?;
-        except.extend(library.hidden_documents()?);
+        except.extend(index.library.hidden_documents()?);
         Ok(Self {
             only: sets.into_iter().reduce(DocumentSet::intersection),
             except,
-            total: languages.iter().map(|language| language.documents as usize).sum(),
+            total: index.languages.iter().map(|language| language.documents as usize).sum(),
         })
     }
 

@@ -1,24 +1,28 @@
 //! Ranks by words: BM25 over FTS5's postings, for a passage and for its whole document.
 //!
 //! FTS5's own `bm25` knows only rows, and looks up the length of every one that matches. Here a first pass needs the
-//! postings alone, and lengths are read for the best documents only.
+//! postings of the rarer words alone, and lengths are read for the best documents only.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use kindred_store::{self as store, Brief, Document, DocumentId, PassageId, Snapshot};
+use kindred_store::{Brief, Document, DocumentId, PassageId, Snapshot};
 
 use super::document_set::DocumentSet;
+use super::index::{Found, Index};
 use super::query::{Pattern, Query};
 use super::scope::Scope;
 use crate::Result;
-use crate::text::{Language, is_stop_word, pair_key, tokens};
+use crate::text::tokens;
 use crate::types::Mode;
 
 /// BM25's usual constants: how fast repeats of a word stop counting, and how much length is held against a text.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
-/// A shorter start of a word matches too much of the library to be of use.
-const SHORTEST_PREFIX: usize = 2;
+/// Once the first pass has this many postings to choose from, it takes no word that would bring it past the second
+/// number. Such a word still counts in the scores of the documents that are chosen.
+const ENOUGH_POSTINGS: usize = 2000;
+const FIRST_PASS_POSTINGS: usize = 200_000;
 /// How many passages of a document the first pass hands on.
 const PASSAGES_A_DOCUMENT: usize = 5;
 /// A query of at most this many clauses is looking for its very words, not for a topic.
@@ -26,17 +30,12 @@ const SHORT_QUERY: usize = 3;
 /// A word that more files than this have in their names tells nothing about any of them.
 const MAX_NAMED: usize = 50;
 
-/// Passages in order, each with how often it holds a pattern.
-type Postings = Vec<(PassageId, u32)>;
-
 struct Term {
-    postings: Postings,
+    found: Arc<Found>,
     /// Its rarity among passages and among documents, times its count in the query.
     passage_weight: f32,
     document_weight: f32,
     piece: bool,
-    /// For an identifier: the passages that have its punctuation too.
-    literal: Option<Postings>,
 }
 
 pub struct Words {
@@ -46,61 +45,8 @@ pub struct Words {
     matched: DocumentSet,
     /// The documents whose file's name holds the query, with how surely the name is what the user means.
     named: HashMap<DocumentId, f32>,
-    /// Every passage in scope that holds a term, in order, with its score at the average length.
+    /// The passages of the first pass, in order, with their scores at the average length.
     rough: Vec<(PassageId, f32)>,
-}
-
-fn merged(mut postings: Postings) -> Postings {
-    postings.sort_by_key(|&(passage, _)| passage);
-    postings
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|same| (same[0].0, same.iter().map(|&(_, count)| count).max().unwrap_or(1)))
-        .collect()
-}
-
-/// The passages that hold a pattern.
-pub fn postings(library: &Snapshot, languages: &[store::Language], pattern: &Pattern) -> Result<Postings> {
-    let in_a_row = |words: &[String], prefix: bool| -> Result<Postings> {
-        Ok(library.passages_with(words, prefix)?.into_iter().map(|passage| (passage, 1)).collect())
-    };
-    // A query has no language of its own, so it is stemmed in each of the library's.
-    let any_form = |word: &str| -> Result<Postings> {
-        let stems: BTreeSet<String> =
-            languages.iter().map(|language| Language::of(&language.code).stem_key(word)).collect();
-        let keys = if is_stop_word(word) { BTreeSet::from([word.to_owned()]) } else { stems };
-        Ok(keys.iter().map(|key| library.postings(key)).collect::<store::Result<Vec<Postings>>>()?.concat())
-    };
-    Ok(match pattern {
-        Pattern::Typed(word) if word.chars().count() >= SHORTEST_PREFIX && !is_stop_word(word) => {
-            merged([any_form(word)?, in_a_row(std::slice::from_ref(word), true)?].concat())
-        }
-        Pattern::Word(word) | Pattern::Typed(word) => merged(any_form(word)?),
-        Pattern::Pair(first, second) => library.postings(&pair_key(first, second))?,
-        Pattern::Phrase { words, prefix: false } if words.len() == 1 => library.postings(&words[0])?,
-        Pattern::Phrase { words, prefix } => in_a_row(words, *prefix)?,
-        // The `c` of C++ is not C++.
-        Pattern::Identifier { key, .. } if key.ends_with(['+', '#']) => library.postings(key)?,
-        Pattern::Identifier { words, key } if words.len() == 1 => {
-            merged([library.postings(key)?, library.postings(&words[0])?].concat())
-        }
-        Pattern::Identifier { words, key } => merged([library.postings(key)?, in_a_row(words, false)?].concat()),
-    })
-}
-
-/// The passages of one document that hold words of the query, in reading order.
-pub fn matching_passages(library: &Snapshot, query: &Query, document: DocumentId) -> Result<BTreeSet<PassageId>> {
-    let (languages, mut passages) = (library.languages()?, BTreeSet::new());
-    for clause in query.clauses.iter().filter(|clause| !clause.piece) {
-        passages.extend(
-            of_document(&postings(library, &languages, &clause.pattern)?, document).iter().map(|&(passage, _)| passage),
-        );
-    }
-    Ok(passages)
-}
-
-fn of_document<T>(postings: &[(PassageId, T)], document: DocumentId) -> &[(PassageId, T)] {
-    let from = &postings[postings.partition_point(|(passage, _)| passage.document() < document)..];
-    &from[..from.partition_point(|(passage, _)| passage.document() == document)]
 }
 
 fn rarity(holders: usize, all: u32) -> f32 {
@@ -112,54 +58,50 @@ fn saturation(count: u32, length: f32) -> f32 {
     count as f32 * (K1 + 1.0) / (count as f32 + K1 * (1.0 - B + B * length))
 }
 
-impl Words {
-    pub fn new(
-        library: &Snapshot,
-        languages: &[store::Language],
-        query: &Query,
-        scope: &Scope,
-        mode: Mode,
-    ) -> Result<Self> {
-        let (documents, passages, length) = languages.iter().fold((0, 0, 0), |sum, language| {
-            (sum.0 + language.documents, sum.1 + language.passages, sum.2 + language.length)
-        });
-        let (mut terms, mut rough, mut matched) = (Vec::new(), Vec::new(), DocumentSet::default());
-        for clause in &query.clauses {
-            let postings = postings(library, languages, &clause.pattern)?;
-            let holders = postings.chunk_by(|a, b| a.0.document() == b.0.document()).count();
-            let literal =
-                if let Pattern::Identifier { key, .. } = &clause.pattern { Some(library.postings(key)?) } else { None };
-            let (passage_weight, document_weight) =
-                (clause.count * rarity(postings.len(), passages), clause.count * rarity(holders, documents));
-            let allowed = || postings.iter().filter(|(passage, _)| scope.allows(passage.document()));
-            rough.extend(allowed().map(|&(passage, count)| (passage, passage_weight * saturation(count, 1.0))));
-            rough.extend(
-                literal
-                    .iter()
-                    .flatten()
-                    .filter(|(passage, _)| scope.allows(passage.document()))
-                    .map(|&(passage, _)| (passage, passage_weight)),
-            );
-            matched.extend(allowed().filter(|_| !clause.piece).map(|(passage, _)| passage.document()));
-            terms.push(Term { postings, passage_weight, document_weight, piece: clause.piece, literal });
+fn first_pass(terms: &[Term], scope: &Scope) -> Vec<(PassageId, f32)> {
+    let (mut by_rarity, mut rough, mut matching) = (Vec::from_iter(terms), Vec::new(), 0);
+    by_rarity.sort_by_key(|term| term.found.postings.len());
+    for Term { found, passage_weight, piece, .. } in by_rarity {
+        if matching >= ENOUGH_POSTINGS && rough.len() + found.postings.len() > FIRST_PASS_POSTINGS {
+            break;
         }
-        rough.sort_by_key(|&(passage, _)| passage);
-        let rough = rough
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| (same[0].0, same.iter().map(|(_, score)| score).sum()))
-            .collect();
+        for posting in found.postings.iter().filter(|posting| scope.allows(posting.passage().document())) {
+            let literal =
+                found.literal.as_ref().is_some_and(|documents| documents.contains(posting.passage().document()));
+            rough.push((posting.passage(), passage_weight * (saturation(posting.count(), 1.0) + f32::from(literal))));
+            matching += usize::from(!piece);
+        }
+    }
+    rough.sort_by_key(|&(passage, _)| passage);
+    rough.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|(_, score)| score).sum())).collect()
+}
 
-        let mut named = by_name(library, query, mode)?;
+impl Words {
+    pub fn new(index: &Index, query: &Query, scope: &Scope, mode: Mode) -> Result<Self> {
+        let sums = |sum: (u32, u32, i64), it: &kindred_store::Language| {
+            (sum.0 + it.documents, sum.1 + it.passages, sum.2 + it.length)
+        };
+        let (documents, passages, length) = index.languages.iter().fold((0, 0, 0), sums);
+        let mut named = by_name(index.library, query, mode)?;
         named.retain(|&document, _| scope.allows(document));
-        matched.extend(named.keys().copied());
+        let (mut terms, mut matched): (Vec<Term>, DocumentSet) = (Vec::new(), named.keys().copied().collect());
+        for clause in &query.clauses {
+            let found = index.find(&clause.pattern)?;
+            if !clause.piece {
+                matched.add(&found.documents);
+            }
+            let passage_weight = clause.count * rarity(found.postings.len(), passages);
+            let document_weight = clause.count * rarity(found.documents.len(), documents);
+            terms.push(Term { found, passage_weight, document_weight, piece: clause.piece });
+        }
         let average = |count: u32| (length as f32 / count.max(1) as f32).max(1.0);
         Ok(Self {
-            terms,
             average_passage: average(passages),
             average_document: average(documents),
-            matched,
+            matched: matched.iter().filter(|&document| scope.allows(document)).collect(),
             named,
-            rough,
+            rough: first_pass(&terms, scope),
+            terms,
         })
     }
 
@@ -178,7 +120,7 @@ impl Words {
             .clauses
             .iter()
             .zip(&self.terms)
-            .filter(|(clause, term)| term.postings.is_empty() && !clause.piece && self.named.is_empty());
+            .filter(|(_, term)| term.found.postings.is_empty() && !term.piece && self.named.is_empty());
         absent
             .filter_map(|(clause, _)| {
                 if let Pattern::Word(word) | Pattern::Typed(word) = &clause.pattern {
@@ -205,34 +147,52 @@ impl Words {
             documents.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
             documents.truncate(count);
         }
-        documents.into_iter().map(|(_, document)| document).chain(self.named.keys().copied()).collect()
+        // Where the first pass left common words out, documents with only those make up the number.
+        let rest = self.matched.iter().take(if documents.len() < count { count } else { 0 });
+        documents.into_iter().map(|(_, document)| document).chain(self.named.keys().copied()).chain(rest).collect()
     }
 
-    /// A document's best passages, by the first pass.
+    /// A document's best passages, at the average length.
     pub fn passages(&self, document: DocumentId) -> Vec<PassageId> {
-        let mut passages = of_document(&self.rough, document).to_vec();
-        passages.sort_by(|a, b| b.1.total_cmp(&a.1));
-        passages.into_iter().take(PASSAGES_A_DOCUMENT).map(|(passage, _)| passage).collect()
+        let mut scores: HashMap<PassageId, f32> = HashMap::new();
+        for term in &self.terms {
+            for posting in term.found.in_document(document) {
+                *scores.entry(posting.passage()).or_default() += term.passage_weight * saturation(posting.count(), 1.0);
+            }
+        }
+        let mut passages = Vec::from_iter(scores);
+        passages.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        // One that is far behind the best can neither lift the document nor be shown.
+        let least = passages.first().map_or(0.0, |(_, best)| best / 2.0);
+        passages
+            .into_iter()
+            .take_while(|(_, score)| *score >= least)
+            .take(PASSAGES_A_DOCUMENT)
+            .map(|(passage, _)| passage)
+            .collect()
     }
 
     pub fn passage_score(&self, passage: &Brief) -> f32 {
-        let count = |postings: &Postings| {
-            postings.binary_search_by_key(&passage.id, |&(id, _)| id).map_or(0, |at| postings[at].1)
+        let count = |found: &Found| {
+            found
+                .postings
+                .binary_search_by_key(&passage.id, |posting| posting.passage())
+                .map_or(0, |at| found.postings[at].count())
         };
         self.terms
             .iter()
             .map(|term| {
-                term.passage_weight * saturation(count(&term.postings), passage.length as f32 / self.average_passage)
+                term.passage_weight * saturation(count(&term.found), passage.length as f32 / self.average_passage)
             })
             .sum()
     }
 
     pub fn document_score(&self, id: DocumentId, document: &Document) -> f32 {
-        let count = |postings: &Postings| of_document(postings, id).iter().map(|&(_, count)| count).sum();
+        let count = |found: &Found| found.in_document(id).iter().map(|posting| posting.count()).sum();
         self.terms
             .iter()
             .map(|term| {
-                term.document_weight * saturation(count(&term.postings), document.length as f32 / self.average_document)
+                term.document_weight * saturation(count(&term.found), document.length as f32 / self.average_document)
             })
             .sum()
     }
@@ -240,18 +200,17 @@ impl Words {
     /// How surely a document has the exact thing that a short query names, from 0 to 1 and more: its identifiers with
     /// their punctuation, all of its words, or its file's name.
     pub fn exactness(&self, document: DocumentId) -> f32 {
-        let holds = |postings: &Postings| !of_document(postings, document).is_empty();
-        let whole: Vec<&Term> = self.terms.iter().filter(|term| !term.piece).collect();
+        let whole: Vec<&Found> = self.terms.iter().filter(|term| !term.piece).map(|term| &*term.found).collect();
         let name = self.named.get(&document).copied().unwrap_or(0.0);
         if whole.len() > SHORT_QUERY {
             return name;
         }
-        let identifier = |term: &&Term| {
-            term.literal
-                .as_ref()
-                .map_or(0.0, |literal| if holds(literal) { 1.0 } else { 0.6 * f32::from(holds(&term.postings)) })
+        let identifier = |found: &&Found| match &found.literal {
+            Some(literal) if literal.contains(document) => 1.0,
+            Some(_) if found.documents.contains(document) => 0.6,
+            _ => 0.0,
         };
-        let has_all = !whole.is_empty() && whole.iter().all(|term| holds(&term.postings));
+        let has_all = !whole.is_empty() && whole.iter().all(|found| found.documents.contains(document));
         name + whole.iter().map(identifier).sum::<f32>() + 0.25 * f32::from(has_all)
     }
 }
@@ -269,10 +228,7 @@ fn by_name(library: &Snapshot, query: &Query, mode: Mode) -> Result<HashMap<Docu
         1 => 0.3,
         _ => 1.0,
     };
-    let typed = query
-        .clauses
-        .iter()
-        .any(|clause| matches!(&clause.pattern, Pattern::Typed(word) if word.len() > SHORTEST_PREFIX));
+    let typed = query.clauses.iter().any(|clause| matches!(&clause.pattern, Pattern::Typed(word) if word.len() > 2));
     let documents = library.documents_named(&words, typed)?;
     Ok(documents.iter().filter(|_| documents.len() <= MAX_NAMED).map(|&document| (document, sureness)).collect())
 }

@@ -28,8 +28,8 @@ const STEMMERS: [(&str, Algorithm); 18] = [
 ];
 
 /// English words that tell nothing about a topic. They stay in the index of words, so phrases with them are found.
-const STOP_WORDS: &str = "a about am an and any are as at be been being but by can could did do does for from had has have he her his how i \
-    if in into is it its me my no not of on or our s she should so such t than that the their them then there these \
+const STOP_WORDS: &str = "a about am an and any are as at be been being but by can could did do does for from get got had has have he her his how i \
+    if in into is it its me my no not of on or our out s she should so such t than that the their them then there these \
     they this those to was we were what when where which who whom whose why will with would you your";
 
 pub fn is_stop_word(word: &str) -> bool {

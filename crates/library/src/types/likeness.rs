@@ -9,7 +9,7 @@ shared! {
         /// A document of the library, or one passage of it.
         Document { id: DocumentRef, passage: Option<u32> },
         /// A file, in the library or not. It is read, and not added.
-        File { path: String },
+        File { path: std::path::PathBuf },
         Text { text: String },
     }
 

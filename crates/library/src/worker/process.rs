@@ -183,7 +183,13 @@ impl Host {
     pub(crate) async fn abilities(&self) -> Result<Abilities> {
         match Worker::start(self, Priority::Waited, None)?.ask(&Request::Abilities, Bounds::GENEROUS).await {
             Ok(Reply::Abilities(abilities)) => Ok(abilities),
-            other => Err(Error::new("no-worker", format!("A worker could not list the devices: {other:?}."))),
+            other => {
+                let how = other.err().map_or("it spoke out of turn".to_owned(), |death| death.to_string());
+                Err(Error::new(
+                    "no-worker",
+                    format!("A worker could not list the devices ({how}). Install Kindred again."),
+                ))
+            }
         }
     }
 }

@@ -106,6 +106,12 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
     }
     let step = leading(last, line);
     let mid_sentence = !ends_sentence && line.first_word().starts_with(char::is_lowercase);
+    // A full line that stops in mid-sentence goes on below, however wide its justified spaces or its leading are.
+    let below = (0.5..MAX_LEADING).contains(&step) && last.frame.shared_width(line.frame) > 0.0;
+    let full = last.chars() > FULL_LINE_CHARS && last.frame.width() > 0.95 * line.frame.width();
+    if mid_sentence && below && full && !is_row(line) && !is_list_marker(line.first_word(), ends_sentence) {
+        return true;
+    }
     if is_row(last) || is_row(line) {
         return is_row(last) && is_row(line) && step > 0.0 && step < MAX_LEADING;
     }

@@ -1,0 +1,119 @@
+//! Makes a large library from a small real one.
+//!
+//! A passage is a run of words from each of two real passages, and a word of its own. Its vector is a blend of theirs
+//! and a third. So words have their real frequencies, the vocabulary grows, and vectors crowd around real topics.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use kindred_library::{Evaluation, Host, Library};
+use kindred_store::{Role, Store, dot};
+use serde::Deserialize;
+
+const PASSAGES_A_FILE: u64 = 10;
+/// File n lies in folder n modulo this, so that a folder is a tenth of the library.
+const FOLDERS: u64 = 10;
+/// What each of the three real passages gives: words, and a weight for its vector.
+const SHARES: [(usize, f32); 3] = [(45, 1.0), (25, 0.6), (0, 0.3)];
+/// One file in this many is a second version of the one before.
+const VERSION_EVERY: u64 = 50;
+
+#[derive(Deserialize)]
+struct Real {
+    text: String,
+    vector: Option<Vec<f32>>,
+}
+
+pub struct Corpus {
+    real: Vec<(Vec<String>, Vec<f32>)>,
+    pub queries: Vec<String>,
+    pub work: PathBuf,
+}
+
+impl Corpus {
+    pub async fn new(host: &Host, collection: &Path, work: &Path) -> Result<Self> {
+        let seed = work.join("collection");
+        Evaluation::index(host, collection, &seed, Host::default_model()).await?;
+        let mut lines = Vec::new();
+        Library::open(host, &seed.join("library.db"))?.export(&mut lines)?;
+        let passages =
+            serde_json::Deserializer::from_slice(&lines).into_iter::<Real>().collect::<Result<Vec<Real>, _>>()?;
+        let real = passages.into_iter().filter_map(|real| {
+            Some((real.text.split_whitespace().map(str::to_owned).collect::<Vec<String>>(), real.vector?))
+        });
+        let queries = fs::read_to_string(collection.join("queries.jsonl"))?;
+        let queries = queries.lines().filter_map(|line| {
+            Some(serde_json::from_str::<serde_json::Value>(line).ok()?["text"].as_str()?.replace('"', " "))
+        });
+        Ok(Self {
+            real: real.filter(|(words, _)| words.len() >= SHARES[0].0).collect(),
+            queries: queries.collect(),
+            work: work.canonicalize()?,
+        })
+    }
+
+    pub fn folder(&self, number: u64) -> PathBuf {
+        self.work.join(format!("documents/{}", number % FOLDERS))
+    }
+
+    pub fn passage(&self, number: u64) -> String {
+        let (mut chance, mut words) = (fastrand::Rng::with_seed(!number), Vec::new());
+        for ((real, _), (count, _)) in self.parents(number).zip(SHARES) {
+            words.extend(real[chance.usize(..=real.len() - count)..][..count].iter().map(String::as_str));
+        }
+        format!("{} q{number}.", words.join(" "))
+    }
+
+    /// Indexes the words as the app does. Only the embedding is left out, which for a million passages takes hours.
+    pub async fn grow_to(&self, host: &Host, passages: u64) -> Result<Library> {
+        let library = Library::open(host, &self.work.join("library.db"))?;
+        for file in library.overview()?.counts.documents..passages / PASSAGES_A_FILE {
+            let kept = |index: u64| u64::from(file % VERSION_EVERY == 1 && index > 0);
+            let paragraphs: Vec<String> = (0..PASSAGES_A_FILE)
+                .map(|index| self.passage((file - kept(index)) * PASSAGES_A_FILE + index))
+                .collect();
+            fs::create_dir_all(self.folder(file))?;
+            fs::write(self.folder(file).join(format!("{file}.txt")), paragraphs.join("\n\n"))?;
+        }
+
+        // While the model's file is missing, a sync reads everything and embeds nothing.
+        let (model, copy) = (host.get_model(Host::default_model()).await?, self.work.join("model.gguf"));
+        fs::copy(&model, &copy)?;
+        library.use_model(&copy.to_string_lossy(), &Default::default()).await?;
+        fs::remove_file(&copy)?;
+        let synced = library.sync_paths(library.add_sources(&[self.work.join("documents")])?).await;
+        synced.map(drop).or_else(|error| if error.code == "model-missing" { Ok(()) } else { Err(error) })?;
+        library.use_model(Host::default_model(), &Default::default()).await?;
+
+        let store = Store::open(library.path())?;
+        let model = store.read(|library| library.model(Role::Current))?.context("the library has no model")?.id;
+        let fill = |library: &kindred_store::Change| {
+            let number =
+                |text: &str| text.rsplit_once(" q").and_then(|(_, number)| number.trim_end_matches('.').parse().ok());
+            let pending = library.pending_texts(model, 10_000)?.into_iter();
+            library.add_vectors(
+                model,
+                &pending
+                    .map(|text| (text.id, self.vector(number(&text.body).unwrap_or(!text.id.0 as u64))))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        while store.write(fill)? > 0 {}
+        Ok(library)
+    }
+
+    fn parents(&self, number: u64) -> impl Iterator<Item = &(Vec<String>, Vec<f32>)> {
+        let mut chance = fastrand::Rng::with_seed(number);
+        std::iter::repeat_with(move || &self.real[chance.usize(..self.real.len())])
+    }
+
+    fn vector(&self, number: u64) -> Vec<f32> {
+        let mut sum = vec![0.0; self.real[0].1.len()];
+        for ((_, vector), (_, weight)) in self.parents(number).zip(SHARES) {
+            sum.iter_mut().zip(vector).for_each(|(total, value)| *total += weight * value);
+        }
+        let length = dot(&sum, &sum).sqrt();
+        sum.into_iter().map(|value| value / length).collect()
+    }
+}

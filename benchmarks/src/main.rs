@@ -1,0 +1,34 @@
+//! Times Kindred on libraries of growing size, which are made from the words and vectors of a real collection.
+//!
+//! usage: kindred-scale COLLECTION WORK [PASSAGES...]
+//!
+//! COLLECTION is in BEIR's layout. WORK keeps what is built, so a second run at the largest size only measures.
+
+mod corpus;
+mod likeness;
+mod search;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use kindred_library::Host;
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let mut args = std::env::args_os().skip(1).map(PathBuf::from);
+    let (collection, work) =
+        args.next().zip(args.next()).context("usage: kindred-scale COLLECTION WORK [PASSAGES...]")?;
+    let sizes = args.map(|size| size.to_string_lossy().parse()).collect::<Result<Vec<u64>, _>>()?;
+    let program = std::env::current_exe()?.with_file_name("kindred");
+    let host = Host::from_env(program.clone())?.on_cpu();
+
+    let corpus = corpus::Corpus::new(&host, &collection, &work).await?;
+    for size in if sizes.is_empty() { vec![10_000, 100_000, 1_000_000] } else { sizes } {
+        let library = corpus.grow_to(&host, size).await?;
+        let counts = library.overview()?.counts;
+        println!("\n{} passages in {} documents", counts.passages, counts.documents);
+        search::measure(&library, &corpus, &program).await?;
+        likeness::measure(&library)?;
+    }
+    likeness::compare(&host, &corpus).await
+}

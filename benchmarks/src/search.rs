@@ -1,0 +1,108 @@
+//! Times search: whole in a running process, its vector side beside sqlite-vec's exact scan, and from a cold start.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use kindred_library::Library;
+use kindred_library::types::{Filters, SearchRequest};
+use kindred_store::{Filter, Role, Sketches, Store, TextId};
+
+use crate::corpus::Corpus;
+
+/// How many queries are timed, and for how many of them the slow exact scan is run.
+const QUERIES: usize = 200;
+const EXACT_QUERIES: usize = 30;
+
+/// The median and the 95th percentile.
+fn summary(mut milliseconds: Vec<f64>) -> (f64, f64) {
+    milliseconds.sort_by(f64::total_cmp);
+    (milliseconds[milliseconds.len() / 2], milliseconds[milliseconds.len() * 95 / 100])
+}
+
+fn since(started: Instant) -> f64 {
+    started.elapsed().as_secs_f64() * 1e3
+}
+
+/// Of a process and its children, where the system is Linux.
+fn resident_mib(process: &str) -> Option<u64> {
+    let pages: u64 = std::fs::read_to_string(format!("/proc/{process}/statm")).ok()?.split(' ').nth(1)?.parse().ok()?;
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
+    let children: String =
+        threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok()).collect();
+    Some(pages / 256 + children.split_whitespace().filter_map(resident_mib).sum::<u64>())
+}
+
+pub async fn measure(library: &Library, corpus: &Corpus, program: &Path) -> Result<()> {
+    library.warm_up().await;
+    for (name, folders) in [("no filter", 0), ("a tenth", 1), ("a half", 5)] {
+        let filters = Filters {
+            within: (0..folders).map(|number| corpus.folder(number).to_string_lossy().into_owned()).collect(),
+            ..Filters::default()
+        };
+        let mut times = Vec::new();
+        for query in corpus.queries.iter().take(QUERIES) {
+            let started = Instant::now();
+            let found = library
+                .search(&SearchRequest { query: query.clone(), filters: filters.clone(), ..SearchRequest::default() })
+                .await?;
+            times.push(since(started));
+            ensure!(found.notice.is_none() && found.results.len() == 10, "“{query}” was not answered in full");
+        }
+        let (median, slow) = summary(times);
+        println!("  hybrid search, {name}: {median:.0} ms, p95 {slow:.0} ms");
+    }
+    println!("  memory with the worker and this benchmark's own: {} MiB", resident_mib("self").unwrap_or(0));
+
+    let cold = |query: &String| {
+        let started = Instant::now();
+        let run = Command::new(program)
+            .args(["search", "--device", "cpu", "--library"])
+            .arg(library.path())
+            .args(["--", query])
+            .output()?;
+        ensure!(run.status.success(), "kindred search failed");
+        Ok(since(started))
+    };
+    println!(
+        "  kindred search from a cold start: {:.0} ms",
+        summary(corpus.queries.iter().take(9).map(cold).collect::<Result<_>>()?).0
+    );
+    vector_side(library, corpus).await
+}
+
+async fn vector_side(library: &Library, corpus: &Corpus) -> Result<()> {
+    let queries =
+        library.embedder(None).await?.embed(corpus.queries.iter().take(EXACT_QUERIES).cloned().collect(), None).await?;
+    Store::open(library.path())?.read(|library| {
+        let (model, mut sketches) =
+            (library.model(Role::Current)?.context("the library has no model")?, Sketches::default());
+        let tenth = library.documents_in(&Filter { within: vec![vec![corpus.folder(0)]], ..Filter::default() })?;
+        let tenth = tenth
+            .into_iter()
+            .map(|document| library.texts_of(document))
+            .collect::<Result<Vec<Vec<TextId>>, _>>()?
+            .concat();
+        library.nearest(&mut sketches, &model, &queries[0].vectors[0], 10, None)?;
+        for (name, among) in [("no filter", None), ("a tenth", Some(&tenth[..]))] {
+            let (mut ours, mut theirs, mut agreed) = (Vec::new(), Vec::new(), 0);
+            for query in queries.iter().map(|query| &query.vectors[0]) {
+                let started = Instant::now();
+                let found = library.nearest(&mut sketches, &model, query, 10, among)?;
+                ours.push(since(started));
+                let started = Instant::now();
+                let exact = library.nearest_exactly(&model, query, 10, among)?;
+                theirs.push(since(started));
+                agreed += exact.iter().filter(|(text, _)| found.iter().any(|(own, _)| own == text)).count();
+            }
+            let (ours, theirs, recall) =
+                (summary(ours).0, summary(theirs).0, agreed as f64 / (10 * queries.len()) as f64);
+            println!(
+                "  vector side, {name}: {ours:.1} ms, exact scan {theirs:.0} ms ({:.0}x), recall@10 {recall:.3}",
+                theirs / ours
+            );
+        }
+        Ok(())
+    })
+}
