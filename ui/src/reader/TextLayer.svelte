@@ -30,17 +30,19 @@
   );
 </script>
 
-{#each REASONS as reason (reason)}
-  {#each bands(words, reason) as { left, top, width, height }, index (index)}
-    <div
-      class="band {reason}"
-      style:left="{left * 100}%"
-      style:top="{top * 100}%"
-      style:width="{width * 100}%"
-      style:height="{height * 100}%"
-    ></div>
+<div class="bands">
+  {#each REASONS as reason (reason)}
+    {#each bands(words, reason) as { left, top, width, height }, index (index)}
+      <div
+        class="band {reason}"
+        style:left="{left * 100}%"
+        style:top="{top * 100}%"
+        style:width="{width * 100}%"
+        style:height="{height * 100}%"
+      ></div>
+    {/each}
   {/each}
-{/each}
+</div>
 <div class="words selectable">
   {#each placed as { word, size, transform }, index (index)}
     <svelte:element
@@ -57,13 +59,18 @@
 </div>
 
 <style>
+  /* The bands cover each other and then tint the page as one, or yellow over blue would make grey. */
+  .bands {
+    position: absolute;
+    inset: 0;
+    mix-blend-mode: multiply;
+  }
   .band {
     position: absolute;
     box-sizing: content-box;
     margin: -1px;
     padding: 1px;
     border-radius: 2px;
-    mix-blend-mode: multiply;
   }
   .passage {
     background: var(--paper-passage);

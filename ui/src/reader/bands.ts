@@ -31,17 +31,12 @@ function union(a: Band, b: Band): Band {
   };
 }
 
-/** The passage's blue under the sentence's yellow would make grey. */
-function isMarked(word: PageWord | undefined, reason: Reason): boolean {
-  return word !== undefined && word[reason] && !(reason === 'passage' && word.meaning);
-}
-
 /** Joins neighbouring words that are marked for the same reason, in either direction of writing. */
 export function bands(words: PageWord[], reason: Reason): Band[] {
   const all: Band[] = [];
   words.forEach((word, index) => {
-    if (!isMarked(word, reason)) return;
-    const last = isMarked(words[index - 1], reason) ? all.at(-1) : undefined;
+    if (!word[reason]) return;
+    const last = words[index - 1]?.[reason] ? all.at(-1) : undefined;
     if (last && continuesLine(last, word)) all[all.length - 1] = union(last, word);
     else all.push(union(word, word));
   });
