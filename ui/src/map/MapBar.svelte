@@ -1,7 +1,7 @@
 <script lang="ts">
   import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
   import Segments from '../controls/Segments.svelte';
-  import { atlas } from '../state/atlas.svelte';
+  import { atlas, MOST_LIT } from '../state/atlas.svelte';
   import { search } from '../state/search.svelte';
   import { count } from '../text/format';
   import type { Colouring } from './groups';
@@ -17,7 +17,9 @@
   const { map } = atlas;
   const status = $derived.by(() => {
     if (map.busy) return 'Laying out the map…';
-    return `${search.active ? `${count(atlas.lit.length, 'hit')} among ` : ''}${count(documents, 'document')}`;
+    const all = count(documents, 'document');
+    if (!search.active) return all;
+    return `${atlas.hits.length >= MOST_LIT ? 'The best ' : ''}${count(atlas.lit.length, 'hit')} among ${all}`;
   });
 </script>
 

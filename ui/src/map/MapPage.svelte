@@ -13,6 +13,7 @@
   import { navigation } from '../state/navigation.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
+  import { watch } from '../state/watch.svelte';
   import Legend from './Legend.svelte';
   import MapBar from './MapBar.svelte';
   import MapCanvas from './MapCanvas.svelte';
@@ -21,6 +22,10 @@
   const reading = $derived(reader.document !== null || reader.failure !== null);
 
   atlas.load();
+  watch(
+    () => search.answers,
+    () => atlas.widen(),
+  );
   onDestroy(() => atlas.leave());
 
   function closeReader(): void {

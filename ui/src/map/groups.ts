@@ -22,6 +22,10 @@ export function clusterName(cluster: Cluster | undefined, words: number): string
   return cluster?.words.slice(0, words).join(', ') || 'Other';
 }
 
+export function byDocument(points: MapPoint[]): ReadonlyMap<number, MapPoint> {
+  return new Map(points.map((point) => [point.id.document, point]));
+}
+
 /** Largest first. */
 export function toGroups(map: LibraryMap, colouring: Colouring, sources: Pick<Source, 'id' | 'name'>[]): Group[] {
   const field = ({ cluster: 'cluster', source: 'source', type: 'file_type' } as const)[colouring];

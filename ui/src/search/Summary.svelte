@@ -13,7 +13,7 @@
     if (matches === 0)
       return hits.length ? 'No document has these words. Nearest by meaning:' : 'No document has these words';
     if (matches !== null) return `Words in ${count(matches, 'document')}`;
-    if (search.query.trim()) return 'Nearest by meaning';
+    if (search.mode === 'meaning' && search.query.trim()) return 'Nearest by meaning';
     return `${more ? `${number(hits.length)}+ documents` : count(hits.length, 'document')}, newest first`;
   });
 </script>

@@ -1,38 +1,48 @@
 // The map of the library, and what is singled out on it.
 
 import { api } from '../api/commands';
+import type { Hit } from '../api/types/Hit';
 import type { LibraryMap } from '../api/types/LibraryMap';
 import type { MapPoint } from '../api/types/MapPoint';
 import type { Source } from '../api/types/Source';
-import { toGroups, type Colouring, type Group } from '../map/groups';
+import { byDocument, toGroups, type Colouring, type Group } from '../map/groups';
 import { hitKey } from '../search/rows';
 import { Computed } from './computed.svelte';
+import { Lane } from './lane';
 import { library } from './library.svelte';
 import { reader } from './reader.svelte';
-import { search } from './search.svelte';
+import { REST_MS, search } from './search.svelte';
+import { attempt } from './toasts.svelte';
+
+/** Enough to show where a topic lies. Each hit brings its passages along, so more would be slow. */
+export const MOST_LIT = 200;
 
 type Names = Pick<Source, 'id' | 'name'>[];
 
-class Atlas {
+export class Atlas {
   map = new Computed<LibraryMap>();
   colouring: Colouring = $state('cluster');
   /** The key of the group that the user has opened. */
   opened: string | null = $state(null);
 
+  /** More hits than the list has loaded, and the answer of the search that they extend. */
+  #wide: { answer: number; hits: Hit[] } | null = $state.raw(null);
+  #widening = new Lane();
+
   /** As text, so that the groups are not made again for each report of progress. */
   #names: string = $derived(JSON.stringify(library.sources.map(({ id, name }) => ({ id, name }))));
-  #byDocument: ReadonlyMap<number, MapPoint> = $derived(
-    new Map(this.map.value?.points.map((point) => [point.id.document, point])),
-  );
+  #byDocument: ReadonlyMap<number, MapPoint> = $derived(byDocument(this.map.value?.points ?? []));
 
   groups: Group[] = $derived(
     this.map.value ? toGroups(this.map.value, this.colouring, JSON.parse(this.#names) as Names) : [],
   );
   group: Group | undefined = $derived(this.groups.find(({ key }) => key === this.opened));
-  /** The hits of the search, best first. Weak ones would light up all over the map. */
-  lit: MapPoint[] = $derived(
-    (search.results?.results ?? []).flatMap(({ id, weak }) => (weak ? [] : (this.#byDocument.get(id.document) ?? []))),
-  );
+  /** Best first, and without the weak ones, which would light up all over the map. */
+  hits: Hit[] = $derived.by(() => {
+    const all = search.results && this.#wide?.answer === search.answers ? this.#wide.hits : search.results?.results;
+    return all?.filter(({ weak }) => !weak) ?? [];
+  });
+  lit: MapPoint[] = $derived(this.hits.flatMap(({ id }) => this.#byDocument.get(id.document) ?? []));
   /** The document in the reader. */
   current: MapPoint | undefined = $derived(this.#byDocument.get(reader.document?.id.document ?? -1));
 
@@ -45,6 +55,16 @@ class Atlas {
     this.map.run(() => api.map(true));
   }
 
+  /** Fetches the hits that the list has not reached, once typing rests. */
+  widen(): void {
+    const answer = search.answers;
+    const isWanted = (): boolean => answer === search.answers && search.results?.more === true;
+    const fetch = async (): Promise<void> => {
+      if (isWanted()) this.#wide = { answer, hits: (await search.fetchUpTo(MOST_LIT)).results };
+    };
+    setTimeout(() => this.#widening.run(() => attempt(fetch())), REST_MS);
+  }
+
   toggle(group: Group): void {
     this.opened = this.opened === group.key ? null : group.key;
   }
@@ -54,7 +74,8 @@ class Atlas {
     const row = search.rows.find(({ key, hit }) => hit.id.document === id.document && key === hitKey(hit));
     if (row) return search.select(row);
     search.selected = null;
-    reader.open({ id, passages: [], copies: [] }, undefined, '');
+    const hit = this.hits.find((hit) => hit.id.document === id.document);
+    reader.open(hit ?? { id, passages: [], copies: [] }, hit?.passages[0], hit ? search.query : '');
   }
 
   /** Beside the list of hits, the reader shows nothing but a hit. */

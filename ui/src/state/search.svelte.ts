@@ -161,6 +161,11 @@ export class Search {
     if (this.selected?.startsWith(`${key}-`)) this.selected = key;
   }
 
+  /** The hits beyond those in the list too. */
+  fetchUpTo(limit: number): Promise<Results> {
+    return this.#fetch({ ...this.#quickRequest(), limit });
+  }
+
   export(format: ExportFormat): Promise<boolean> {
     return attempt(api.exportResults(this.request, format), 'Results exported');
   }

@@ -56,7 +56,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   ],
   Reading: [
     { does: 'Next match or change', keys: ['Mod+G', 'F3'], run: () => step(1) },
-    { does: 'Previous match or change', keys: ['Mod+Shift+G', 'Shift+F3'], run: () => step(-1) },
+    { does: 'The previous one', keys: ['Mod+Shift+G', 'Shift+F3'], run: () => step(-1) },
     { does: 'Zoom in', keys: ['Mod+=', 'Mod++'], run: besideHits(() => reader.zoomBy(1)) },
     { does: 'Zoom out', keys: ['Mod+-'], run: besideHits(() => reader.zoomBy(-1)) },
     { does: 'Reset the zoom', keys: ['Mod+0'], run: besideHits(() => (reader.zoom = 1)) },
