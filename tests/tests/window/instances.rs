@@ -38,7 +38,11 @@ fn a_damaged_library_is_rebuilt_from_the_window() {
 
 #[test]
 fn a_new_library_is_made_and_the_old_one_is_opened_from_the_recent_ones() {
-    let kindred = Kindred::with_notes();
+    let mut kindred = Kindred::with_minilm();
+    // A library that the variable names is for that run alone, and is not remembered.
+    kindred.set_env("KINDRED_LIBRARY", "");
+    kindred.write_notes();
+    kindred.add();
     let window = Window::open(&kindred);
     window.click("Settings");
     window.click("New library…");
