@@ -68,7 +68,11 @@ impl Corpus {
     /// Indexes the words as the app does. Only the embedding is left out, which for a million passages takes hours.
     pub async fn grow_to(&self, host: &Host, passages: u64) -> Result<Library> {
         let library = Library::open(host, &self.work.join("library.db"))?;
-        for file in library.overview()?.counts.documents..passages / PASSAGES_A_FILE {
+        let files = library.overview()?.counts.documents..passages / PASSAGES_A_FILE;
+        if files.is_empty() {
+            return Ok(library);
+        }
+        for file in files {
             let kept = |index: u64| u64::from(file % VERSION_EVERY == 1 && index > 0);
             let paragraphs: Vec<String> = (0..PASSAGES_A_FILE)
                 .map(|index| self.passage((file - kept(index)) * PASSAGES_A_FILE + index))

@@ -1,8 +1,9 @@
 //! Times Kindred on libraries of growing size, which are made from the words and vectors of a real collection.
 //!
-//! usage: kindred-scale COLLECTION WORK [PASSAGES...]
+//! usage: kindred-scale [--search] COLLECTION WORK [PASSAGES...]
 //!
 //! COLLECTION is in BEIR's layout. WORK keeps what is built, so a second run at the largest size only measures.
+//! `--search` leaves out duplicates, the map and compare.
 
 mod corpus;
 mod likeness;
@@ -15,9 +16,10 @@ use kindred_library::Host;
 
 #[tokio::main]
 async fn main() -> Result<()> {
-    let mut args = std::env::args_os().skip(1).map(PathBuf::from);
+    let all = std::env::args_os().all(|arg| arg != "--search");
+    let mut args = std::env::args_os().skip(1).filter(|arg| arg != "--search").map(PathBuf::from);
     let (collection, work) =
-        args.next().zip(args.next()).context("usage: kindred-scale COLLECTION WORK [PASSAGES...]")?;
+        args.next().zip(args.next()).context("usage: kindred-scale [--search] COLLECTION WORK [PASSAGES...]")?;
     let sizes = args.map(|size| size.to_string_lossy().parse()).collect::<Result<Vec<u64>, _>>()?;
     let program = std::env::current_exe()?.with_file_name("kindred");
     let host = Host::from_env(program.clone())?.on_cpu();
@@ -28,7 +30,9 @@ async fn main() -> Result<()> {
         let counts = library.overview()?.counts;
         println!("\n{} passages in {} documents", counts.passages, counts.documents);
         search::measure(&library, &corpus, &program).await?;
-        likeness::measure(&library)?;
+        if all {
+            likeness::measure(&library)?;
+        }
     }
-    likeness::compare(&host, &corpus).await
+    if all { likeness::compare(&host, &corpus).await } else { Ok(()) }
 }

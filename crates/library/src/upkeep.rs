@@ -27,7 +27,10 @@ impl Library {
         match Self::open(host, path).and_then(|library| library.check()) {
             Err(error) if error.code != "damaged-library" => return Err(error),
             Ok(faults) if faults.is_empty() => {
-                return Err(Error::new("not-damaged", format!("{} is sound, and needs no rebuilding.", path.display())));
+                return Err(Error::new(
+                    "not-damaged",
+                    format!("{} is sound, and needs no rebuilding.", path.display()),
+                ));
             }
             _ => {}
         }

@@ -12,7 +12,7 @@ const SKETCH_FROM: u64 = 20_000;
 const FIRST_PASS: usize = 40;
 const SECOND_PASS: usize = 3;
 /// Neither pass works as if fewer neighbours than this were wanted.
-const LEAST_WANTED: usize = 100;
+const LEAST_WANTED: usize = 200;
 
 /// A model's sketches in memory: 56 bytes for a vector of 384 dimensions. It follows the library as it is used.
 #[derive(Default)]
@@ -99,7 +99,12 @@ impl Sketches {
             taken >= count
         };
         let furthest = tally.iter().position(enough).unwrap_or(tally.len());
-        (0..distances.len()).filter(|&place| usize::from(distances[place]) <= furthest).collect()
+        distances
+            .iter()
+            .enumerate()
+            .filter(|&(_, &distance)| usize::from(distance) <= furthest)
+            .map(|(place, _)| place)
+            .collect()
     }
 
     /// The texts of the `count` of these sketches whose set bits cover most of the query.
@@ -127,9 +132,16 @@ fn distances(bits: &[u64], query: &[u64]) -> Vec<u16> {
     #[inline(always)]
     fn count(bits: &[u64], query: &[u64]) -> Vec<u16> {
         let mut distances = vec![0; bits.len() / query.len()];
-        for (distance, sketch) in distances.iter_mut().zip(bits.chunks_exact(query.len())) {
-            for (a, b) in sketch.iter().zip(query) {
-                *distance += (a ^ b).count_ones() as u16;
+        let differing =
+            |sketch: &[u64], query: &[u64]| sketch.iter().zip(query).map(|(a, b)| (a ^ b).count_ones() as u16).sum();
+        // Knowing the length unrolls the loop, for the usual 384 dimensions.
+        if let Ok(query) = <&[u64; 6]>::try_from(query) {
+            for (distance, sketch) in distances.iter_mut().zip(bits.as_chunks::<6>().0) {
+                *distance = differing(sketch, query);
+            }
+        } else {
+            for (distance, sketch) in distances.iter_mut().zip(bits.chunks_exact(query.len())) {
+                *distance = differing(sketch, query);
             }
         }
         distances

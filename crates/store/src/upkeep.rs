@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::OpenFlags;
 
 use crate::open::{connect, create_private};
-use crate::{Change, Error, Quote, Result, Search, Snapshot, Source, Store};
+use crate::{Change, Error, Result, Snapshot, Source, Store};
 
 /// Queries that count the rows on which two parts of the library disagree.
 const AGREEMENTS: [(&str, &str); 9] = [
@@ -106,8 +106,7 @@ impl Store {
         connection.execute_batch("PRAGMA writable_schema = ON").ok();
         let old = Snapshot::new(&connection);
         let sources: Vec<Source> = old.sources().unwrap_or_default();
-        let (quotes, searches): (Vec<(i64, Quote)>, Vec<(i64, Search)>) =
-            (old.quotes().unwrap_or_default(), old.searches().unwrap_or_default());
+        let (quotes, searches) = (old.quotes().unwrap_or_default(), old.searches().unwrap_or_default());
         self.write(|new| {
             for source in &sources {
                 new.set_exclusions(new.add_source(&source.path, source.is_folder)?, &source.exclusions)?;

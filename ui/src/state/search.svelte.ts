@@ -237,7 +237,8 @@ export class Search {
 
   #refineAtRest(): void {
     clearTimeout(this.#rest);
-    if (!this.query.trim() || !this.rows.length) return;
+    // With no hits there is still a suggestion to ask for.
+    if (!this.query.trim()) return;
     this.#rest = setTimeout(
       () => this.#aside(this.#refining, this.request, (results) => this.#refined(results)),
       REST_MS,
@@ -256,7 +257,7 @@ export class Search {
 
   #rechecked(results: Results): void {
     if (this.results && sameOrder(this.#plain, results.results)) {
-      this.results = { ...results, results: this.results.results };
+      this.results = { ...results, results: this.results.results, suggestion: this.results.suggestion };
     } else if (this.results && this.#held) {
       this.results = { ...this.results, notice: results.notice };
       this.outdated = true;

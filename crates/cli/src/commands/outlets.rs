@@ -14,12 +14,11 @@ pub async fn serve(context: &Context, port: u16) -> Result<()> {
     if let Err(error) = context.with_progress(library.fetch_model()).await {
         eprintln!("Serving search by words alone. {error}");
     }
-    let server = Server::bind(library, port).await?;
+    let server = Server::bind(library.clone(), port).await?;
+    tokio::spawn(async move { library.warm_up().await });
     // A key that the user chose is not repeated into a log.
-    let key = std::env::var("KINDRED_API_KEY")
-        .is_ok_and(|chosen| chosen == server.key)
-        .then_some("$KINDRED_API_KEY")
-        .unwrap_or(&server.key);
+    let chosen = std::env::var("KINDRED_API_KEY").is_ok_and(|chosen| chosen == server.key);
+    let key = if chosen { "$KINDRED_API_KEY" } else { &server.key };
     let address = format!("http://{}", server.address);
     context.output.print(&json!({ "address": address, "key": key }), |_| {
         vec![format!("Serving on {address}. Stop with Ctrl+C."), format!("Key: {key}")]

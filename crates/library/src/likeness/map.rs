@@ -18,6 +18,8 @@ const LANDMARKS: usize = 2500;
 const PASSAGES: usize = 4;
 const LABEL_DOCUMENTS: usize = 150;
 
+type Placed<'a> = (&'a Listed, Spot);
+
 impl Library {
     /// With `afresh`, the kept layout is thrown away.
     pub fn map(&self, afresh: bool) -> Result<LibraryMap> {
@@ -28,8 +30,8 @@ impl Library {
             block_in_place(|| self.lay_out(model.id, &mut documents, afresh))?;
         }
 
-        let placed: Vec<(&Listed, Spot)> = documents.iter().filter_map(|listed| Some((listed, listed.spot?))).collect();
-        let point = |&(listed, spot): &(&Listed, Spot)| MapPoint {
+        let placed: Vec<Placed> = documents.iter().filter_map(|listed| Some((listed, listed.spot?))).collect();
+        let point = |&(listed, spot): &Placed| MapPoint {
             id: DocumentRef { file: listed.file.0, document: listed.document.0 },
             x: spot.x,
             y: spot.y,
@@ -104,8 +106,8 @@ impl Library {
     }
 
     /// Labels are not kept: they are words of the documents, and must go when those do.
-    fn clusters(&self, placed: &[(&Listed, Spot)]) -> Result<Vec<Cluster>> {
-        let mut members: BTreeMap<u32, Vec<(&Listed, Spot)>> = BTreeMap::new();
+    fn clusters(&self, placed: &[Placed]) -> Result<Vec<Cluster>> {
+        let mut members: BTreeMap<u32, Vec<Placed>> = BTreeMap::new();
         placed.iter().for_each(|&(listed, spot)| members.entry(spot.cluster).or_default().push((listed, spot)));
         let samples = self.read(|library| {
             let opening = |listed: &Listed| {
@@ -120,7 +122,7 @@ impl Library {
                 .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| opening(own[at].0)).collect())
                 .collect::<Result<Vec<Vec<String>>>>()
         })?;
-        let cluster = |((&id, own), words): ((&u32, &Vec<(&Listed, Spot)>), Vec<String>)| {
+        let cluster = |((&id, own), words): ((&u32, &Vec<Placed>), Vec<String>)| {
             let mean = |axis: fn(&Spot) -> f32| own.iter().map(|(_, spot)| axis(spot)).sum::<f32>() / own.len() as f32;
             Cluster { id, words, count: own.len() as u64, x: mean(|spot| spot.x), y: mean(|spot| spot.y) }
         };

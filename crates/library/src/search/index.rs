@@ -3,7 +3,7 @@
 //! In a large library a common word has hundreds of thousands of postings. The same words come up in query after
 //! query, and all but the last of them at every key.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kindred_store::{self as store, DocumentId, Filter, PassageId, Snapshot};
@@ -11,13 +11,16 @@ use kindred_store::{self as store, DocumentId, Filter, PassageId, Snapshot};
 use super::document_set::DocumentSet;
 use super::query::Pattern;
 use crate::Result;
-use crate::text::{Language, is_stop_word, pair_key};
+use crate::text::{Language, is_stop_word, pair_key, tokens};
 
 /// A shorter start of a word matches too much of the library to be of use.
 const SHORTEST_PREFIX: usize = 2;
 /// The most that is remembered: postings, at 8 bytes each, and patterns.
 const KEPT_POSTINGS: usize = 16_000_000;
-const KEPT_PATTERNS: usize = 1000;
+const KEPT_PATTERNS: usize = 1500;
+/// How many documents tell which words are common, and how many passages of each.
+const SAMPLED_DOCUMENTS: usize = 500;
+const SAMPLED_PASSAGES: u32 = 4;
 
 /// A passage, and how often it holds a pattern. In order, they are in the order of their passages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +51,17 @@ pub struct Found {
 impl Found {
     pub fn in_document(&self, document: DocumentId) -> &[Posting] {
         let from = &self.postings[self.postings.partition_point(|posting| posting.passage().document() < document)..];
-        &from[..from.partition_point(|posting| posting.passage().document() == document)]
+        &from[..from.iter().take_while(|posting| posting.passage().document() == document).count()]
     }
+}
+
+/// What a pattern asks of the word index. All forms of a word ask the same.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Lookup {
+    terms: BTreeSet<String>,
+    /// Words in a row, and whether the last is a prefix.
+    phrase: Option<(Vec<String>, bool)>,
+    literal: Option<String>,
 }
 
 #[derive(Default)]
@@ -59,7 +71,7 @@ pub struct Memory(Mutex<Remembered>);
 struct Remembered {
     generation: i64,
     /// The one used last comes last.
-    patterns: Vec<(Pattern, Arc<Found>)>,
+    patterns: Vec<(Lookup, Arc<Found>)>,
     filter: Option<(Filter, DocumentSet)>,
 }
 
@@ -77,17 +89,18 @@ impl<'a> Index<'a> {
     }
 
     pub fn find(&self, pattern: &Pattern) -> Result<Arc<Found>> {
+        let lookup = self.lookup(pattern);
         let known = self.remembered(|remembered| {
-            let at = remembered.patterns.iter().position(|(known, _)| known == pattern)?;
+            let at = remembered.patterns.iter().position(|(known, _)| *known == lookup)?;
             remembered.patterns[at..].rotate_left(1);
             Some(remembered.patterns.last()?.1.clone())
         });
         if let Some(found) = known {
             return Ok(found);
         }
-        let found = Arc::new(self.look_up(pattern)?);
+        let found = Arc::new(self.read(&lookup)?);
         self.remembered(|Remembered { patterns, .. }| {
-            patterns.push((pattern.clone(), found.clone()));
+            patterns.push((lookup, found.clone()));
             while patterns.len() > KEPT_PATTERNS
                 || patterns.iter().map(|(_, found)| found.postings.len()).sum::<usize>() > KEPT_POSTINGS
             {
@@ -118,30 +131,63 @@ impl<'a> Index<'a> {
         (remembered.generation == self.generation).then(|| visit(&mut remembered))?
     }
 
-    fn look_up(&self, pattern: &Pattern) -> Result<Found> {
-        let (mut postings, mut literal) = (Vec::new(), None);
-        let (terms, phrase): (BTreeSet<String>, Option<(&[String], bool)>) = match pattern {
-            Pattern::Word(word) => (self.forms(word), None),
+    /// The words that have the most postings, judged by a sample of passages. The commonest comes last.
+    pub fn common_words(&self) -> Result<Vec<Pattern>> {
+        let documents = self.library.document_ids()?;
+        let (mut holders, mut sampled): (BTreeMap<Lookup, (usize, Pattern)>, usize) = Default::default();
+        for &document in documents.iter().step_by(documents.len().div_ceil(SAMPLED_DOCUMENTS).max(1)) {
+            for passage in self.library.passages(PassageId::new(document, 0), SAMPLED_PASSAGES)? {
+                let words =
+                    tokens(&passage.text).into_iter().filter(|token| !token.unspaced && !is_stop_word(&token.word));
+                let own: BTreeMap<Lookup, Pattern> =
+                    words.map(|token| Pattern::Word(token.word)).map(|word| (self.lookup(&word), word)).collect();
+                own.into_iter().for_each(|(lookup, word)| holders.entry(lookup).or_insert((0, word)).0 += 1);
+                sampled += 1;
+            }
+        }
+        let mut words = Vec::from_iter(holders.into_values());
+        words.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+        let (passages, mut postings) =
+            (self.languages.iter().map(|language| language.passages as usize).sum::<usize>(), 0);
+        let fits = |(count, _): &(usize, Pattern)| {
+            postings += count * passages / sampled;
+            postings <= KEPT_POSTINGS * 7 / 8
+        };
+        let common = words.into_iter().take(KEPT_PATTERNS / 2).take_while(fits).map(|(_, word)| word);
+        Ok(Vec::from_iter(common).into_iter().rev().collect())
+    }
+
+    fn lookup(&self, pattern: &Pattern) -> Lookup {
+        let (terms, phrase, literal) = match pattern {
+            Pattern::Word(word) => (self.forms(word), None, None),
             Pattern::Typed(word) => {
                 let is_prefix = word.chars().count() >= SHORTEST_PREFIX && !is_stop_word(word);
-                (self.forms(word), is_prefix.then_some((std::slice::from_ref(word), true)))
+                (self.forms(word), is_prefix.then(|| (vec![word.clone()], true)), None)
             }
-            Pattern::Pair(first, second) => ([pair_key(first, second)].into(), None),
-            Pattern::Phrase { words, prefix: false } if words.len() == 1 => ([words[0].clone()].into(), None),
-            Pattern::Phrase { words, prefix } => (BTreeSet::new(), Some((words, *prefix))),
+            Pattern::Pair(first, second) => ([pair_key(first, second)].into(), None, None),
+            Pattern::Phrase { words, prefix: false } if words.len() == 1 => ([words[0].clone()].into(), None, None),
+            Pattern::Phrase { words, prefix } => (BTreeSet::new(), Some((words.clone(), *prefix)), None),
+            // The `c` of C++ is not C++.
             Pattern::Identifier { words, key } => {
-                self.library.postings(key, |passage, count| postings.push(Posting::new(passage, count)))?;
-                literal = Some(postings.iter().map(|posting| posting.passage().document()).collect());
-                // The `c` of C++ is not C++.
-                (BTreeSet::new(), (!key.ends_with(['+', '#'])).then_some((words, false)))
+                (BTreeSet::new(), (!key.ends_with(['+', '#'])).then(|| (words.clone(), false)), Some(key.clone()))
             }
         };
-        for term in terms {
-            self.library.postings(&term, |passage, count| postings.push(Posting::new(passage, count)))?;
+        Lookup { terms, phrase, literal }
+    }
+
+    fn read(&self, lookup: &Lookup) -> Result<Found> {
+        let (mut postings, mut literal) = (Vec::new(), None);
+        if let Some(key) = &lookup.literal {
+            self.library.postings(key, |passage, count| postings.push(Posting::new(passage, count)))?;
+            literal = Some(postings.iter().map(|posting| posting.passage().document()).collect());
         }
-        if let Some((words, prefix)) = phrase {
-            postings
-                .extend(self.library.passages_with(words, prefix)?.into_iter().map(|passage| Posting::new(passage, 1)));
+        for term in &lookup.terms {
+            self.library.postings(term, |passage, count| postings.push(Posting::new(passage, count)))?;
+        }
+        if let Some((words, prefix)) = &lookup.phrase {
+            postings.extend(
+                self.library.passages_with(words, *prefix)?.into_iter().map(|passage| Posting::new(passage, 1)),
+            );
         }
         postings.sort();
         postings.dedup_by(|next, kept| {

@@ -89,6 +89,19 @@ impl Library {
         Ok(results)
     }
 
+    /// Loads the model, and of a large library the sketches and the commonest words, so that the first queries are as
+    /// quick as the rest. Searches go on meanwhile.
+    pub async fn warm_up(&self) {
+        self.search(&SearchRequest { query: "kindred".to_owned(), ..SearchRequest::default() }).await.ok();
+        if self.is_large().unwrap_or(false) {
+            let common = self.read(|library| Index::new(library, &self.searcher.memory)?.common_words());
+            for word in common.unwrap_or_default() {
+                self.remember_postings(&word).ok();
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+
     /// Each type of document in the library, commonest first.
     pub fn file_types(&self) -> Result<Vec<TypeCount>> {
         let types = self.read(|library| Ok(library.file_types()?))?;
@@ -111,13 +124,21 @@ impl Library {
 
     /// In a large library, reads the query's postings on all cores, so that the search itself finds them remembered.
     fn look_ahead(&self, query: &Query) -> Result<()> {
-        if self.read(|library| Ok(library.languages()?))?.iter().map(|language| language.passages).sum::<u32>()
-            < LARGE_LIBRARY
-        {
-            return Ok(());
+        if self.is_large()? {
+            block_in_place(|| {
+                query.clauses.par_iter().with_max_len(1).try_for_each(|clause| self.remember_postings(&clause.pattern))
+            })?;
         }
-        let find = |pattern| self.read(|library| Index::new(library, &self.searcher.memory)?.find(pattern).map(drop));
-        block_in_place(|| query.clauses.par_iter().with_max_len(1).try_for_each(|clause| find(&clause.pattern)))
+        Ok(())
+    }
+
+    fn remember_postings(&self, pattern: &query::Pattern) -> Result<()> {
+        self.read(|library| Index::new(library, &self.searcher.memory)?.find(pattern).map(drop))
+    }
+
+    fn is_large(&self) -> Result<bool> {
+        Ok(self.read(|library| Ok(library.languages()?))?.iter().map(|language| language.passages).sum::<u32>()
+            >= LARGE_LIBRARY)
     }
 
     fn find(

@@ -98,7 +98,7 @@ impl Query {
         query.drop_stop_words();
         query.required.truncate(MAX_CLAUSES);
         query.excluded.truncate(MAX_CLAUSES);
-        if query.clauses.is_empty() && query.text.chars().all(|letter| letter.is_ascii()) {
+        if query.clauses.is_empty() && query.text.is_ascii() {
             query.text.clear();
         }
         query

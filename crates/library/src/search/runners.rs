@@ -39,11 +39,6 @@ pub struct QueryVector {
 }
 
 impl Library {
-    /// Loads the model and the sketches, so that the first query is as quick as the rest.
-    pub async fn warm_up(&self) {
-        self.search(&crate::types::SearchRequest { query: "kindred".to_owned(), ..Default::default() }).await.ok();
-    }
-
     /// `None` where the library has no text yet.
     pub(super) async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {

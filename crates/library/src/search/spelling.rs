@@ -59,7 +59,7 @@ fn nearest_word(library: &Snapshot, word: &str) -> Result<Option<String>> {
         {
             let slips = strsim::osa_distance(word, &term);
             let found =
-                (slips <= 1 + usize::from(letters.len() >= LONG)).then(|| (std::cmp::Reverse(slips), passages, term));
+                (slips <= 1 + usize::from(letters.len() >= LONG)).then_some((std::cmp::Reverse(slips), passages, term));
             best = best.max(found);
         }
     }
