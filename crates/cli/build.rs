@@ -1,4 +1,4 @@
-//! Tells the full build where llama.cpp's libraries are: staged in `../lib/kindred`, or beside it in the target folder.
+//! Tells the full build where llama.cpp's libraries are: in `../lib/kindred`, where `scripts/build` stages them.
 
 fn main() {
     if std::env::var_os("CARGO_FEATURE_DYNAMIC").is_some() {
@@ -11,6 +11,6 @@ fn main() {
                 "$ORIGIN"
             }
         };
-        println!("cargo::rustc-link-arg-bins=-Wl,-rpath,{origin}/../lib/kindred,-rpath,{origin}");
+        println!("cargo::rustc-link-arg-bins=-Wl,-rpath,{origin}/../lib/kindred");
     }
 }

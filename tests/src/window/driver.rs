@@ -20,7 +20,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn start(desktop: &Desktop, args: &[&Path]) -> Self {
+    pub fn start(desktop: &Desktop, args: &[&Path]) -> Result<Self, String> {
         let (port, mut command) = (free_port(), desktop.program("WebKitWebDriver"));
         command.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
         let process = Running::start(&mut command, b"");
@@ -29,10 +29,14 @@ impl Driver {
         let mut driver = Self { agent: agent(), session: format!("http://127.0.0.1:{port}/session"), process };
         let app = json!({ "binary": program("kindred-desktop"), "args": args });
         let wanted = json!({ "webkitgtk:browserOptions": app, "timeouts": { "script": 120_000 } });
-        let session = driver.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
-        let session = session.unwrap_or_else(|error| panic!("the app did not start: {error}\n{}", driver.log()));
-        driver.session = format!("{}/{}", driver.session, text(&session["sessionId"]));
-        driver
+        let reply = driver.agent.post(&driver.session).send_json(json!({ "capabilities": { "alwaysMatch": wanted } }));
+        match reply.and_then(|mut reply| reply.body_mut().read_json::<Value>()) {
+            Ok(reply) if reply["value"]["sessionId"].is_string() => {
+                driver.session = format!("{}/{}", driver.session, text(&reply["value"]["sessionId"]));
+                Ok(driver)
+            }
+            other => Err(format!("the app did not start: {other:?}\n{}", driver.log())),
+        }
     }
 
     /// The command's value, or the driver's reason for refusing it.

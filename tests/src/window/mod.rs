@@ -34,7 +34,17 @@ impl<'a> Window<'a> {
     /// As "Open with Kindred" does.
     pub fn open_with(kindred: &'a Kindred, paths: &[&Path]) -> Self {
         let desktop = Desktop::start(kindred);
-        let window = Self { driver: Driver::start(&desktop, paths), id: desktop.focus("Kindred"), desktop };
+        let start = || {
+            // An app that was just killed may still hold the library's window, and the new one would hand over to it.
+            let claim = kindred.library().with_file_name("library.db-window.lock");
+            until("the last window to end", || {
+                std::fs::File::open(&claim).map_or(true, |file| file.try_lock().is_ok())
+            });
+            Driver::start(&desktop, paths)
+        };
+        // The driver and the app each take a port that was free a moment ago, and another test may get there first.
+        let driver = start().inspect_err(|cause| eprintln!("{cause}")).or_else(|_| start()).unwrap();
+        let window = Self { driver, id: desktop.focus("Kindred"), desktop };
         window.wait_for("main", "");
         window
     }
