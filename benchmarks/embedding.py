@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Embeds the same texts with Kindred and its peers on the CPU, and prints speed, memory and accuracy. Linux only.
 
-usage: embedding.py COLLECTION
+usage: embedding.py COLLECTION [ENGINE...]
 
 COLLECTION is in BEIR's layout. It needs `kindred` in $KINDRED_BIN or target/release, `llama-server` in $LLAMA_SERVER or
-on PATH, and `pip install onnxruntime tokenizers numpy huggingface_hub`.
+on PATH, and `pip install onnxruntime 'tokenizers<1' numpy huggingface_hub`. An ENGINE is the start of a row's name.
 """
 
 import json
@@ -117,7 +117,7 @@ def cosine(a: list[float], b: list[float]) -> float:
     return sum(x * y for x, y in zip(a, b)) / (sum(x * x for x in a) * sum(y * y for y in b)) ** 0.5
 
 
-def main(collection: Path) -> None:
+def main(collection: Path, chosen: list[str]) -> None:
     documents = [record["text"].split() for record in records(collection / "corpus.jsonl")]
     sets = [[" ".join(words[:120]) for words in documents[:250]], [" ".join(words[:10]) for words in documents[:1200]]]
     tokens = [sum(row["tokens"] for row in embed_with_kindred(texts)[0]) for texts in sets]
@@ -131,6 +131,8 @@ def main(collection: Path) -> None:
     print(f"{CORES} cores. Tokens a text: {tokens[0] / len(sets[0]):.0f} and {tokens[1] / len(sets[1]):.0f}.\n")
     print("| | Passages, tokens/s | Short texts, tokens/s | Memory, MiB | Least cosine |\n|---|---|---|---|---|")
     for name, engine in engines.items():
+        if chosen and not name.startswith(tuple(chosen)):
+            continue
         runs = [min((engine(texts) for _ in range(ROUNDS)), key=lambda run: run[1]) for texts in sets]
         speeds = " | ".join(f"{count / seconds:,.0f}" for count, (_, seconds, _) in zip(tokens, runs))
         vectors = engine([row["text"] for row in reference])[0]
@@ -139,4 +141,4 @@ def main(collection: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
+    main(Path(sys.argv[1]), sys.argv[2:]) if len(sys.argv) > 1 else sys.exit(__doc__)
