@@ -2,8 +2,8 @@
   import XIcon from '@lucide/svelte/icons/x';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
-  import type { Question } from '../state/search.svelte';
   import { chips, NO_FILTERS } from './filters';
+  import type { Question } from './question';
 
   const all = $derived([
     ...(search.like ? [{ kind: 'Like', value: search.like.name, change: { like: null } }] : []),

@@ -1,7 +1,7 @@
-import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
 import { Lane } from './lane';
 import { library } from './library.svelte';
+import { Turns } from './turns';
 
 /** A value that takes Rust a while, and so is not fetched again whenever the library changes. */
 export class Computed<Value> {
@@ -9,7 +9,7 @@ export class Computed<Value> {
   failure: Failure | null = $state.raw(null);
   busy = $state(false);
   #revision: string | null = $state(null);
-  #turn = 0;
+  #turns = new Turns();
   #lane = new Lane();
 
   /** Whether the library has changed since the value was asked for. */
@@ -19,20 +19,22 @@ export class Computed<Value> {
 
   /** The last value stays on show meanwhile. */
   run(compute: () => Promise<Value>): void {
-    const turn = ++this.#turn;
+    this.#turns.next();
     this.busy = true;
     this.failure = null;
     this.#revision = library.revision;
-    this.#lane.run(async () => {
-      if (turn !== this.#turn) return;
-      try {
-        const value = await compute();
-        if (turn === this.#turn) this.value = value;
-      } catch (error) {
-        if (turn === this.#turn) this.failure = toFailure(error);
-      }
-      if (turn === this.#turn) this.busy = false;
-    });
+    this.#turns.ask(
+      this.#lane,
+      compute,
+      (value) => {
+        this.value = value;
+        this.busy = false;
+      },
+      (failure) => {
+        this.failure = failure;
+        this.busy = false;
+      },
+    );
   }
 
   /** Runs only if there is no good value, on show or on its way. */
@@ -41,7 +43,7 @@ export class Computed<Value> {
   }
 
   forget(): void {
-    this.#turn += 1;
+    this.#turns.next();
     this.value = this.failure = this.#revision = null;
     this.busy = false;
   }

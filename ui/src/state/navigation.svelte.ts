@@ -2,8 +2,9 @@
 
 import type { Filters } from '../api/types/Filters';
 import { NO_FILTERS } from '../search/filters';
+import { NO_QUESTION, type Question } from '../search/question';
 import type { Named } from '../search/subjects';
-import { NO_QUESTION, search, type Question } from './search.svelte';
+import { search } from './search.svelte';
 
 export type PageName =
   'search' | 'duplicates' | 'compare' | 'map' | 'collection' | 'problems' | 'models' | 'settings' | 'about';
@@ -93,6 +94,7 @@ export class Navigation {
     this.showsFilters = false;
     this.page = 'search';
     search.ask(NO_QUESTION);
+    this.focusBox();
   }
 
   get #here(): Visit {

@@ -1,7 +1,6 @@
 // The document on show, and the passage that is pointed out in it.
 
 import { api } from '../api/commands';
-import { toFailure } from '../api/failure';
 import type { DocumentRef } from '../api/types/DocumentRef';
 import type { Failure } from '../api/types/Failure';
 import type { Focus } from '../api/types/Focus';
@@ -15,6 +14,7 @@ import { nameOf } from '../text/paths';
 import { collection } from './collection.svelte';
 import { Lane } from './lane';
 import { attempt } from './toasts.svelte';
+import { Turns } from './turns';
 
 /** What the reader needs of a hit. A point of the map has no passages. */
 export type Readable = Pick<Hit, 'id' | 'passages' | 'copies'>;
@@ -24,6 +24,12 @@ export interface OpenDocument {
   hit: Readable;
   outline: Outline;
   query: string;
+}
+
+/** A document, and the passage that is pointed out in it. */
+interface Spot {
+  id: DocumentRef;
+  at: Match | null;
 }
 
 /** Multiples of the width that fits the pane. */
@@ -43,8 +49,6 @@ export class Reader {
   /** The text that the user has selected in the document. */
   selection = $state('');
 
-  /** Whether another document is on its way. */
-  loading = $state(false);
   /** The user has asked for the keyboard's focus to go to the document, once that is there. */
   entering = $state(false);
 
@@ -59,41 +63,46 @@ export class Reader {
     return this.at && ofPassage(this.document.id, nameOf(this.document.outline), this.at.index);
   });
 
-  #turn = 0;
+  #coming: Spot | null = $state.raw(null);
+  #turns = new Turns();
   #outlines = new Lane();
   #passages = new Lane();
 
+  /** Whether another document is on its way. */
+  get loading(): boolean {
+    return this.#coming !== null;
+  }
+
   /** The last document stays on show until this one is ready, so that going down the hits does not flicker. */
   open(hit: Readable, passage: Match | undefined, query: string): void {
-    const turn = ++this.#turn;
+    this.#turns.next();
     const at = passage && hasMatches(hit, query) ? { index: passage.index, page: passage.page } : null;
     const shown = this.document;
     if (shown?.id.file === hit.id.file && shown.id.document === hit.id.document && shown.query === query) {
-      this.loading = false;
+      this.#coming = null;
       return this.point(at);
     }
-    this.loading = true;
-    this.#outlines.run(async () => {
-      try {
-        const outline = await api.outline(hit.id, query);
-        if (turn !== this.#turn) return;
+    this.#coming = { id: hit.id, at };
+    this.#turns.ask(
+      this.#outlines,
+      () => api.outline(hit.id, query),
+      (outline) => {
         this.document = { id: hit.id, hit, outline, query };
         this.selection = '';
-        this.failure = null;
-        this.loading = false;
+        this.failure = this.#coming = null;
         this.point(at);
-      } catch (error) {
-        if (turn !== this.#turn) return;
+      },
+      (failure) => {
         this.close();
-        this.failure = toFailure(error);
-      }
-    });
+        this.failure = failure;
+      },
+    );
   }
 
   close(): void {
-    this.#turn += 1;
-    this.document = this.failure = this.at = this.passage = null;
-    this.loading = this.entering = false;
+    this.#turns.next();
+    this.document = this.failure = this.at = this.passage = this.#coming = null;
+    this.entering = false;
   }
 
   point(at: Match | null): void {
@@ -126,11 +135,11 @@ export class Reader {
   }
 
   async openFile(): Promise<void> {
-    if (this.document) await attempt(api.openFile(this.document.id.file));
+    if (this.#meant) await attempt(api.openFile(this.#meant.id.file));
   }
 
   async revealFile(): Promise<void> {
-    if (this.document) await attempt(api.revealFile(this.document.id.file));
+    if (this.#meant) await attempt(api.revealFile(this.#meant.id.file));
   }
 
   async copyPath(): Promise<void> {
@@ -138,12 +147,18 @@ export class Reader {
   }
 
   async copyQuote(): Promise<void> {
-    if (this.document && this.at)
-      await attempt(api.quote(this.document.id, this.at.index).then(api.copyText), 'Quote copied');
+    const spot = this.#meant;
+    if (spot?.at) await attempt(api.quote(spot.id, spot.at.index).then(api.copyText), 'Quote copied');
   }
 
   async collect(): Promise<void> {
-    if (this.document && this.at) await collection.collect(this.document.id, this.at.index);
+    const spot = this.#meant;
+    if (spot?.at) await collection.collect(spot.id, spot.at.index);
+  }
+
+  /** A double click, or a key right after Down, means the chosen hit, and not the document that is still on show. */
+  get #meant(): Spot | null {
+    return this.#coming ?? (this.document && { id: this.document.id, at: this.at });
   }
 }
 

@@ -66,3 +66,18 @@ test('a document that cannot be opened does not leave the last one on show', asy
   await rust.last('outline').fail({ code: 'gone', message: 'It was removed.' });
   expect([reader.document, reader.failure?.code]).toEqual([null, 'gone']);
 });
+
+test('opening, quoting and collecting take the chosen hit while the last one is still on show', async () => {
+  open(1);
+  await rust.last('outline').answer(outline());
+  open(2, [7]);
+  void Promise.all([reader.openFile(), reader.revealFile(), reader.copyQuote(), reader.collect()]);
+  const spot = { id: { file: 2, document: 2 }, passage: 7 };
+  expect(reader.document?.id.file).toBe(1);
+  expect(['open_file', 'reveal_file', 'quote', 'collect'].map((command) => rust.last(command).args)).toEqual([
+    { file: 2 },
+    { file: 2 },
+    spot,
+    spot,
+  ]);
+});

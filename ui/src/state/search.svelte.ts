@@ -1,7 +1,6 @@
 // The query and its hits. A key gets a quick answer; a rest in typing gets a refined one.
 
 import { api } from '../api/commands';
-import { toFailure } from '../api/failure';
 import type { ExportFormat } from '../api/types/ExportFormat';
 import type { Failure } from '../api/types/Failure';
 import type { Filters } from '../api/types/Filters';
@@ -10,6 +9,7 @@ import type { Mode } from '../api/types/Mode';
 import type { Results } from '../api/types/Results';
 import type { SearchRequest } from '../api/types/SearchRequest';
 import { chips, NO_FILTERS } from '../search/filters';
+import { PAGE_OF_HITS, type Question } from '../search/question';
 import { extended, hitKey, sameOrder, toRows, updatedInPlace, type Row } from '../search/rows';
 import type { Named } from '../search/subjects';
 import { collection } from './collection.svelte';
@@ -17,35 +17,12 @@ import { Lane } from './lane';
 import { reader } from './reader.svelte';
 import { settings } from './settings.svelte';
 import { attempt } from './toasts.svelte';
+import { Turns } from './turns';
 
-/** A tall window's worth, and few enough to draw within a frame or two. */
-export const PAGE_OF_HITS = 15;
 /** Longer than the gap between two keys of a steady typist. */
 export const REST_MS = 250;
 /** How often, at most, a changing library is asked again. */
 export const RECHECK_MS = 1500;
-
-/** All that is needed to come back to a search. */
-export interface Question {
-  query: string;
-  /** What the hits are to resemble, in place of a query. */
-  like: Named | null;
-  filters: Filters;
-  mode: Mode;
-  limit: number;
-  expanded: string[];
-  selected: string | null;
-}
-
-export const NO_QUESTION: Question = {
-  query: '',
-  like: null,
-  filters: NO_FILTERS,
-  mode: 'hybrid',
-  limit: PAGE_OF_HITS,
-  expanded: [],
-  selected: null,
-};
 
 export class Search {
   query = $state('');
@@ -67,11 +44,12 @@ export class Search {
 
   active: boolean = $derived(this.query.trim() !== '' || this.like !== null || chips(this.filters).length > 0);
   rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded));
+  selectedRow: Row | undefined = $derived(this.rows.find((row) => row.key === this.selected));
 
   #limit = PAGE_OF_HITS;
-  /** An answer counts only if no other question was put since it was asked for. */
-  #turn = 0;
-  #waiting = false;
+  #turns = new Turns();
+  /** What the answer that is on its way will do to the list. */
+  #awaited: 'replace' | 'extend' | null = null;
   #selectFirst = false;
   #remembered = false;
   /** The last answer as it came, before any refining. */
@@ -108,24 +86,29 @@ export class Search {
     this.#selectFirst = this.#remembered = this.hovered = false;
     this.outdated = false;
     reader.close();
-    this.#send(this.#quickRequest(), (results) => this.#replace(results));
+    this.#startOver(this.#quickRequest());
     // Reading a subject can take seconds, and the hits of another question must not pass for its own meanwhile.
     if (!this.active || change.like) this.results = this.failure = null;
   }
 
   /** Asks the same again, for the final order at once. The selection stays if its hit is still there. */
   refresh(): void {
-    this.#send(this.request, (results) => this.#replace(results));
+    this.#startOver(this.request);
     this.outdated = false;
   }
 
   more(): void {
     const shown = this.results;
-    if (!shown?.more || this.#waiting) return;
+    if (!shown?.more || this.#awaited) return;
     this.#limit += PAGE_OF_HITS;
     this.#send(
+      'extend',
       this.#quickRequest(),
       (results) => (this.results = { ...results, results: extended(shown.results, results.results) }),
+      (failure) => {
+        this.#limit -= PAGE_OF_HITS;
+        this.#note(failure);
+      },
     );
   }
 
@@ -141,9 +124,9 @@ export class Search {
     reader.close();
   }
 
-  /** Moves the selection by so many rows. Ahead of an answer, it waits for that answer's first row. */
+  /** Moves the selection by so many rows. Ahead of a new list, it waits for that list's first row. */
   move(step: number): void {
-    if (this.#waiting && this.selected === null) {
+    if (this.#awaited === 'replace' && this.selected === null) {
       this.#selectFirst = true;
       return;
     }
@@ -176,7 +159,7 @@ export class Search {
     this.#recheckDue = true;
     setTimeout(() => {
       this.#recheckDue = false;
-      if (this.#waiting) return this.libraryChanged();
+      if (this.#awaited) return this.libraryChanged();
       if (!this.active || (this.outdated && this.#held)) return;
       // A file that is the subject would be read anew each time.
       if (this.like?.subject.kind === 'file') this.outdated = true;
@@ -200,35 +183,49 @@ export class Search {
     return this.like ? api.similar({ to: this.like.subject, limit, filters }) : api.search(request);
   }
 
-  #send(request: SearchRequest, show: (results: Results) => void): void {
-    const turn = ++this.#turn;
+  #startOver(request: SearchRequest): void {
+    this.#send(
+      'replace',
+      request,
+      (results) => this.#replace(results),
+      (failure) => {
+        this.failure = failure;
+        this.results = null;
+      },
+    );
+  }
+
+  #send(
+    purpose: 'replace' | 'extend',
+    request: SearchRequest,
+    show: (results: Results) => void,
+    fail: (failure: Failure) => void,
+  ): void {
+    this.#turns.next();
     clearTimeout(this.#rest);
-    this.#waiting = this.active;
+    this.#awaited = this.active ? purpose : null;
     if (!this.active) return;
-    (this.like ? this.#likening : this.#quick).run(async () => {
-      if (turn !== this.#turn) return;
-      try {
-        const results = await this.#fetch(request);
-        if (turn !== this.#turn) return;
-        this.#waiting = false;
-        this.failure = null;
+    this.#turns.ask(
+      this.like ? this.#likening : this.#quick,
+      () => this.#fetch(request),
+      (results) => {
+        this.#awaited = this.failure = null;
         this.#plain = results.results;
         show(results);
         if (!request.explain) this.#refineAtRest();
-      } catch (error) {
-        if (turn !== this.#turn) return;
-        this.#waiting = false;
-        this.failure = toFailure(error);
-        this.results = null;
-      }
-    });
+      },
+      (failure) => {
+        this.#awaited = null;
+        fail(failure);
+      },
+    );
   }
 
   #replace(results: Results): void {
     this.results = results;
     this.outdated = false;
     this.answers += 1;
-    const row = this.#selectFirst ? this.rows[0] : this.rows.find((row) => row.key === this.selected);
+    const row = this.#selectFirst ? this.rows[0] : this.selectedRow;
     this.#selectFirst = false;
     // A refresh leaves the reader where the user has got to.
     if (!row) this.deselect();
@@ -270,18 +267,19 @@ export class Search {
     }
   }
 
-  /** Asks without holding up the next key. If it fails, the hits on show are still good, so it only leaves a notice. */
+  /** Asks without holding up the next key. */
   #aside(lane: Lane, request: SearchRequest, show: (results: Results) => void): void {
-    const turn = this.#turn;
-    lane.run(async () => {
-      if (turn !== this.#turn) return;
-      try {
-        const results = await this.#fetch(request);
-        if (turn === this.#turn) show(results);
-      } catch (error) {
-        if (turn === this.#turn && this.results) this.results = { ...this.results, notice: toFailure(error).message };
-      }
-    });
+    this.#turns.ask(
+      lane,
+      () => this.#fetch(request),
+      show,
+      (failure) => this.#note(failure),
+    );
+  }
+
+  /** For a failure that leaves the hits on show as good as they were. */
+  #note({ message }: Failure): void {
+    if (this.results) this.results = { ...this.results, notice: message };
   }
 }
 

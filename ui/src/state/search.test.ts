@@ -1,9 +1,10 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import type { SearchRequest } from '../api/types/SearchRequest';
 import { NO_FILTERS } from '../search/filters';
+import { PAGE_OF_HITS } from '../search/question';
 import { Rust } from '../testing/rust';
 import { hit, results } from '../testing/samples';
-import { PAGE_OF_HITS, RECHECK_MS, REST_MS, Search } from './search.svelte';
+import { RECHECK_MS, REST_MS, Search } from './search.svelte';
 
 let rust: Rust;
 let search: Search;
@@ -148,6 +149,22 @@ describe('the list does not move under the user', () => {
     expect(requests().filter(({ limit }) => limit !== PAGE_OF_HITS)).toMatchObject([{ limit: 2 * PAGE_OF_HITS }]);
     await rust.last('search').answer(results([3, 2, 1, 4]));
     expect(shown()).toEqual([1, 2, 3, 4]);
+  });
+
+  test('Down selects a hit while more are on their way', async () => {
+    await found('lease', [1, 2], true);
+    search.more();
+    search.move(1);
+    expect(search.selected).toBe('hit-1-1');
+  });
+
+  test('a failure to get more leaves the hits, and the same are asked for again', async () => {
+    await found('lease', [1, 2], true);
+    search.more();
+    await rust.last('search').fail({ code: 'busy', message: 'The library is busy.' });
+    expect([shown(), search.failure, search.results?.notice]).toEqual([[1, 2], null, 'The library is busy.']);
+    search.more();
+    expect(requests().at(-1)?.limit).toBe(2 * PAGE_OF_HITS);
   });
 });
 

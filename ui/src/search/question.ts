@@ -1,0 +1,29 @@
+import type { Filters } from '../api/types/Filters';
+import type { Mode } from '../api/types/Mode';
+import { NO_FILTERS } from './filters';
+import type { Named } from './subjects';
+
+/** A tall window's worth, and few enough to draw within a frame or two. */
+export const PAGE_OF_HITS = 15;
+
+/** All that is needed to come back to a search. */
+export interface Question {
+  query: string;
+  /** What the hits are to resemble, in place of a query. */
+  like: Named | null;
+  filters: Filters;
+  mode: Mode;
+  limit: number;
+  expanded: string[];
+  selected: string | null;
+}
+
+export const NO_QUESTION: Question = {
+  query: '',
+  like: null,
+  filters: NO_FILTERS,
+  mode: 'hybrid',
+  limit: PAGE_OF_HITS,
+  expanded: [],
+  selected: null,
+};
