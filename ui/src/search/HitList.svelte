@@ -42,7 +42,7 @@
   role="listbox"
   tabindex="0"
   aria-label="Hits"
-  aria-activedescendant={search.rows.some((row) => row.key === search.selected) ? search.selected : undefined}
+  aria-activedescendant={search.selectedRow?.key}
   onkeydown={pressed}
   onscroll={fill}
   onpointermove={() => (search.hovered = true)}

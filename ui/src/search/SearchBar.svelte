@@ -1,63 +1,16 @@
+<!-- The strip above every page: back and forward, the search box, and its buttons. -->
 <script lang="ts">
   import ArrowLeftIcon from '@lucide/svelte/icons/arrow-left';
   import ArrowRightIcon from '@lucide/svelte/icons/arrow-right';
   import ListFilterIcon from '@lucide/svelte/icons/list-filter';
-  import ScanSearchIcon from '@lucide/svelte/icons/scan-search';
-  import SearchIcon from '@lucide/svelte/icons/search';
   import StarIcon from '@lucide/svelte/icons/star';
-  import XIcon from '@lucide/svelte/icons/x';
   import IconButton from '../controls/IconButton.svelte';
-  import Keys from '../controls/Keys.svelte';
   import { collection } from '../state/collection.svelte';
-  import { drag, markQueryZone } from '../state/drag.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
-  import { watch } from '../state/watch.svelte';
-  import { isComposing } from '../text/keys';
-  import { NO_FILTERS } from './filters';
-  import { handleListKey } from './listKeys';
+  import SearchBox from './SearchBox.svelte';
 
-  let box: HTMLInputElement;
-  let composing = false;
-  const searching = $derived(navigation.showsHits);
   const saved = $derived(collection.saved(search.query, search.filters) !== undefined);
-
-  watch(
-    () => navigation.boxCalls,
-    () => {
-      box.focus();
-      box.select();
-    },
-  );
-
-  // Writing to the box while an input method composes would cancel the composition.
-  watch(
-    () => search.query,
-    (query) => {
-      if (!composing && box.value !== query) box.value = query;
-    },
-  );
-
-  /** What an input method has not committed is no query yet. */
-  function typed(): void {
-    if (!composing && box.value !== search.query) navigation.edit({ query: box.value });
-  }
-
-  function clear(): void {
-    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS, like: null });
-    box.focus();
-  }
-
-  function pressed(event: KeyboardEvent): void {
-    if (isComposing(event)) return;
-    if (event.key === 'Escape') {
-      event.preventDefault();
-      if (!searching) navigation.go('search');
-      else if (navigation.showsFilters) navigation.showsFilters = false;
-      else if (search.active) clear();
-    } else if (searching) handleListKey(event);
-    else if (event.key === 'Enter' || event.key === 'ArrowDown') navigation.go('search');
-  }
 </script>
 
 <div class="bar row" role="search">
@@ -75,44 +28,8 @@
       onclick={() => navigation.forward()}
     />
   </div>
-  <div class="box row grow" {@attach markQueryZone}>
-    <SearchIcon />
-    <input
-      bind:this={box}
-      type="search"
-      class="grow"
-      dir="auto"
-      aria-label="Search your documents"
-      placeholder={navigation.page === 'map'
-        ? 'Search, and see the hits on the map'
-        : 'Search by meaning or by exact words'}
-      aria-controls={searching && search.rows.length ? 'hits' : undefined}
-      aria-activedescendant={searching && search.rows.some((row) => row.key === search.selected)
-        ? search.selected
-        : undefined}
-      autocomplete="off"
-      autocapitalize="off"
-      spellcheck="false"
-      oninput={typed}
-      onkeydown={pressed}
-      oncompositionstart={() => (composing = true)}
-      oncompositionend={() => {
-        composing = false;
-        typed();
-      }}
-    />
-    {#if search.query}
-      <IconButton icon={XIcon} label="Clear the search" onclick={clear} />
-    {:else}
-      <span class="hint row" aria-hidden="true"><Keys combination="Mod+K" /></span>
-    {/if}
-    {#if drag.overWindow}
-      <p class={['target row', { over: drag.overBox }]}>
-        <ScanSearchIcon /><span class="clip">Drop here to find similar documents, without adding it</span>
-      </p>
-    {/if}
-  </div>
-  {#if searching}
+  <SearchBox />
+  {#if navigation.showsHits}
     <IconButton
       icon={StarIcon}
       label="Save this search"
@@ -140,49 +57,5 @@
   }
   .history {
     display: flex;
-  }
-  .box {
-    position: relative;
-    height: 34px;
-    padding: 0 2px 0 10px;
-    border: 1px solid var(--line-strong);
-    border-radius: 8px;
-    background: var(--ground-side);
-    color: var(--text-faint);
-  }
-  .box:has(input:focus) {
-    border-color: var(--accent);
-    background: var(--ground);
-  }
-  input {
-    height: 100%;
-    padding: 0;
-    border: 0;
-    outline: 0;
-    appearance: none;
-    background: none;
-    color: var(--text);
-    font-size: var(--type-reading);
-  }
-  input::-webkit-search-cancel-button,
-  input::-webkit-search-decoration {
-    display: none;
-  }
-  .target {
-    position: absolute;
-    inset: -1px;
-    padding: 0 10px;
-    border: 1.5px dashed var(--accent);
-    border-radius: inherit;
-    background: var(--ground);
-    color: var(--accent);
-  }
-  .over {
-    border-color: transparent;
-    background: var(--accent-fill);
-    color: var(--on-accent);
-  }
-  .hint {
-    padding-right: var(--space-half);
   }
 </style>

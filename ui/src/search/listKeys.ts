@@ -11,15 +11,17 @@ function read(): void {
   else reader.entering = true;
 }
 
-/** In a text field, Right belongs to the caret until it is at the end. */
+/** In a text field, Right belongs to the caret until it is at the right edge, where Arabic and Hebrew start. */
 function caretIsFree({ target }: KeyboardEvent): boolean {
-  return !(target instanceof HTMLInputElement) || target.selectionStart === target.value.length;
+  if (!(target instanceof HTMLInputElement)) return true;
+  const rightToLeft = getComputedStyle(target).direction === 'rtl';
+  return rightToLeft ? target.selectionEnd === 0 : target.selectionStart === target.value.length;
 }
 
 export function handleListKey(event: KeyboardEvent): void {
   if (isComposing(event) || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
   const step = STEPS[event.key];
-  const row = search.rows.find(({ key }) => key === search.selected);
+  const row = search.selectedRow;
   if (step) search.move(step);
   else if (event.key === 'Enter') read();
   else if (event.key === 'ArrowRight' && row && caretIsFree(event)) search.toggle(row.hit);
