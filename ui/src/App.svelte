@@ -32,13 +32,11 @@
 
 {#if library.failure}
   <Unopened failure={library.failure} />
-{:else if library.overview}
-  {#if library.sources.length === 0 && navigation.page === 'search'}
-    <Welcome />
-  {:else}
-    {#key library.path}<Frame overview={library.overview} />{/key}
-    {#if drag.overWindow}<DropVeil />{/if}
-  {/if}
+{:else if library.empty && navigation.page === 'search'}
+  <Welcome />
+{:else}
+  <Frame />
+  {#if drag.overWindow}<DropVeil />{/if}
 {/if}
 {#if navigation.showsShortcuts}<ShortcutSheet />{/if}
 <Toasts />

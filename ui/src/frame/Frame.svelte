@@ -1,5 +1,5 @@
+<!-- It is mounted before Rust has answered anything, so that the search box takes the very first key. -->
 <script lang="ts">
-  import type { Overview } from '../api/types/Overview';
   import ComparePage from '../compare/ComparePage.svelte';
   import SideDialog from '../compare/SideDialog.svelte';
   import Splitter from '../controls/Splitter.svelte';
@@ -13,11 +13,12 @@
   import SearchBar from '../search/SearchBar.svelte';
   import SearchPage from '../search/SearchPage.svelte';
   import { comparing } from '../state/comparing.svelte';
+  import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
 
-  let { overview }: { overview: Overview } = $props();
+  const { overview } = $derived(library);
 
   const PAGES = {
     search: SearchPage,
@@ -37,15 +38,17 @@
 <div class="frame">
   <div class="body">
     <nav aria-label="Kindred">
-      <div class="side" style:width="{width}px"><Sidebar {overview} /></div>
+      <div class="side" style:width="{width}px">
+        {#if overview}{#key library.path}<Sidebar {overview} />{/key}{/if}
+      </div>
       <Splitter name="sidebar-width" label="Width of the sidebar" min={168} max={360} bind:width />
     </nav>
     <main>
-      {#if overview.sources.length}<SearchBar />{/if}
+      {#if !library.empty}<SearchBar />{/if}
       <Page />
     </main>
   </div>
-  <StatusBar {overview} />
+  {#if overview}<StatusBar {overview} />{/if}
 </div>
 {#if comparing.choice}<SideDialog choice={comparing.choice} />{/if}
 

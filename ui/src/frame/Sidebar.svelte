@@ -16,9 +16,8 @@
   import { NO_FILTERS } from '../search/filters';
   import { collection } from '../state/collection.svelte';
   import { library } from '../state/library.svelte';
-  import { navigation } from '../state/navigation.svelte';
+  import { navigation, type PageName } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
-  import type { PageName } from '../state/navigation.svelte';
   import Logo from './Logo.svelte';
   import SidebarItem from './SidebarItem.svelte';
   import Sources from './Sources.svelte';

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Splitter from '../controls/Splitter.svelte';
   import Reader from '../reader/Reader.svelte';
+  import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import FilterChips from './FilterChips.svelte';
@@ -24,7 +25,7 @@
     {#if !barren}<Splitter name="results-width" label="Width of the results" min={264} max={720} bind:width />
       <Reader />{/if}
   </div>
-{:else}
+{:else if library.overview}
   <Start />
 {/if}
 

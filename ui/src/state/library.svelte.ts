@@ -19,6 +19,8 @@ class Library {
 
   path: string | null = $derived(this.overview?.library ?? null);
   sources: Source[] = $derived(this.overview?.sources ?? []);
+  /** False until Rust has answered. */
+  empty: boolean = $derived(this.overview?.sources.length === 0);
   /** Changes whenever a search might give something else. */
   revision: string = $derived.by(() => {
     const { counts, model } = this.overview ?? {};
