@@ -40,10 +40,3 @@
   </form>
   {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
 </Dialog>
-
-<style>
-  .failure {
-    color: var(--danger);
-    overflow-wrap: anywhere;
-  }
-</style>

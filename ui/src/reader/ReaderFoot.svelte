@@ -1,12 +1,11 @@
 <!-- Moving about in the document: from match to match, and closer or further. -->
 <script lang="ts">
-  import ChevronDownIcon from '@lucide/svelte/icons/chevron-down';
-  import ChevronUpIcon from '@lucide/svelte/icons/chevron-up';
   import MinusIcon from '@lucide/svelte/icons/minus';
   import PlusIcon from '@lucide/svelte/icons/plus';
   import TypeIcon from '@lucide/svelte/icons/type';
   import type { Snippet } from 'svelte';
   import IconButton from '../controls/IconButton.svelte';
+  import Steps from '../controls/Steps.svelte';
   import { reader } from '../state/reader.svelte';
   import { number } from '../text/format';
   import { hasMatches } from './stops';
@@ -18,20 +17,9 @@
   const position = $derived(reader.stops.findIndex((stop) => stop.index === reader.at?.index) + 1);
 </script>
 
-<div class="foot small figures">
+<div class="foot row small figures">
   <div class="group">
-    <IconButton
-      icon={ChevronUpIcon}
-      label="Previous {one}"
-      disabled={!reader.stops.length}
-      onclick={() => reader.step(-1)}
-    />
-    <IconButton
-      icon={ChevronDownIcon}
-      label="Next {one}"
-      disabled={!reader.stops.length}
-      onclick={() => reader.step(1)}
-    />
+    <Steps noun={one} disabled={!reader.stops.length} onstep={(direction) => reader.step(direction)} />
     <span class="position clip" aria-live="polite">
       {#if position}{number(position)} of{/if}
       {number(reader.stops.length)} <span class="noun">{reader.stops.length === 1 ? one : many}</span>
@@ -57,16 +45,9 @@
 
 <style>
   .foot {
-    display: flex;
-    flex: none;
-    align-items: center;
     justify-content: space-between;
-    gap: var(--space-1);
-    height: 36px;
     padding: 0 var(--space-1);
-    border-top: var(--hairline);
     background: var(--ground);
-    color: var(--text-soft);
   }
   .group {
     display: flex;

@@ -58,10 +58,6 @@
   .actions {
     font-size: var(--type-body);
   }
-  .failure {
-    color: var(--danger);
-    overflow-wrap: anywhere;
-  }
   .actions {
     justify-content: end;
   }

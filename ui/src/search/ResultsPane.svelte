@@ -18,18 +18,24 @@
     if (chips(search.filters).length) return 'Nothing that passes these filters matches. Try removing one.';
     return search.like ? 'No other document can be searched by meaning yet.' : 'Try other words, or fewer.';
   });
+
+  /** The button goes away, and the focus must not go with it. */
+  function refresh(): void {
+    search.refresh();
+    navigation.focusBox();
+  }
 </script>
 
 {#if search.failure}
   <Blank icon={CircleAlertIcon} title="The search failed" text={search.failure.message}>
-    <button class="button" onclick={() => search.refresh()}>Try again</button>
+    <button class="button" onclick={refresh}>Try again</button>
   </Blank>
 {:else if search.results}
   <Summary results={search.results} />
   {#if search.rows.length}
     <HitList />
     {#if search.outdated}
-      <button class="button primary refresh" onclick={() => search.refresh()}>
+      <button class="button primary refresh" onclick={refresh}>
         <RefreshCwIcon />Show newer results
       </button>
     {/if}
@@ -47,13 +53,9 @@
 <style>
   .foot {
     --icon: 14px;
-    flex: none;
     justify-content: space-between;
     gap: 0;
-    height: 36px;
     padding: 0 var(--space-half) 0 var(--space-2);
-    border-top: var(--hairline);
-    color: var(--text-soft);
   }
   .refresh {
     --icon: 14px;
