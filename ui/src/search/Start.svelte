@@ -13,7 +13,7 @@
     ['lease AND deposit', 'Both, anywhere in a document'],
     ['flat OR apartment', 'Either of them'],
     ['terminat*', 'Any ending'],
-    ['-draft', 'Without this word'],
+    ['-draft -type:eml', 'Without this word, or these files'],
     ['type:pdf in:papers after:2024', 'Only these files'],
   ];
 
