@@ -9,7 +9,7 @@ use kindred_library::types::{Failure, Theme};
 use kindred_library::{Error, Host, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Emitter, Manager};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 
 use crate::serving::Serving;
 
@@ -33,6 +33,8 @@ pub struct Desk {
     /// Stops a download of a model.
     pub cancel: Notify,
     pub serving: Serving,
+    /// Whether the page has loaded.
+    pub loaded: watch::Sender<bool>,
     themed: AtomicBool,
     current: Mutex<Current>,
 }
@@ -50,6 +52,7 @@ impl Desk {
             host,
             cancel: Notify::new(),
             serving: Serving::default(),
+            loaded: watch::Sender::new(false),
             themed: AtomicBool::new(false),
             current: Mutex::new(current),
         }
@@ -94,11 +97,11 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
         path = library.path().to_owned();
         let [followed, published, warmed, wanted, served] = [(); 5].map(|()| library.clone());
         let (page, window) = (app.clone(), app.get_webview_window("main"));
-        tasks.push(spawn(async move { followed.follow().await }));
-        tasks.push(spawn(async move {
+        tasks.push(after_loading(app, async move { followed.follow().await }));
+        tasks.push(after_loading(app, async move {
             published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
         }));
-        tasks.push(spawn(async move { warmed.warm_up().await }));
+        tasks.push(after_loading(app, async move { warmed.warm_up().await }));
         let settings = library.settings().unwrap_or_default();
         set_theme(app, settings.theme);
         if settings.serve {
@@ -113,6 +116,15 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
         }));
     }
     *app.state::<Desk>().current() = Current { path, opened, tasks };
+}
+
+/// On few cores, work that starts before the page has loaded delays the first query.
+fn after_loading(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+    let mut loaded = app.state::<Desk>().loaded.subscribe();
+    spawn(async move {
+        loaded.wait_for(|&loaded| loaded).await.ok();
+        work.await;
+    })
 }
 
 /// The page themes itself. This is for the title bar, the menu and the dialogs.

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 
 use kindred_library::{Host, Library};
 use tauri::async_runtime::block_on;
-use tauri::{RunEvent, WindowEvent};
+use tauri::webview::PageLoadEvent;
+use tauri::{Manager, RunEvent, WindowEvent};
 
 use desk::{Desk, Opened};
 use drops::{QueryZone, on_drag, take};
@@ -42,6 +43,11 @@ fn main() -> anyhow::Result<()> {
         .manage(QueryZone::default())
         .menu(menu::build)
         .on_menu_event(menu::handle)
+        .on_page_load(|page, load| {
+            if load.event() == PageLoadEvent::Finished {
+                page.state::<Desk>().loaded.send_replace(true);
+            }
+        })
         .invoke_handler(commands::handler())
         .setup(move |app| {
             desk::show(app.handle(), path, opened);

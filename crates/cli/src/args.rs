@@ -28,6 +28,20 @@ pub struct Args {
     pub command: Command,
 }
 
+impl Args {
+    /// In a search, `-word` is part of the query. A space before it keeps clap from taking it for flags.
+    pub fn from_env() -> Result<Self, clap::Error> {
+        let shielded = std::env::args_os().map(|arg| match arg.to_str() {
+            Some(word) if word.starts_with('-') && !word.starts_with("--") && !matches!(word, "-h" | "-V") => {
+                format!(" {word}").into()
+            }
+            _ => arg,
+        });
+        let search = Self::try_parse_from(shielded).ok().filter(|args| matches!(args.command, Command::Search { .. }));
+        search.map_or_else(Self::try_parse, Ok)
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Add files and folders as sources, and index them
@@ -59,7 +73,7 @@ pub enum Command {
     /// Search the library
     Search {
         /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender.
-        /// Put a query with a - or with quotation marks in single quotes, after --
+        /// Put a query with quotation marks or parentheses in single quotes
         #[arg(required = true)]
         query: Vec<String>,
         #[command(flatten)]

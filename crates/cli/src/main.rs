@@ -7,7 +7,6 @@ mod progress;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use kindred_library::{Error, Host};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -18,7 +17,7 @@ use output::Output;
 const USAGE: &str = "usage";
 
 fn main() -> ExitCode {
-    let args = match Args::try_parse() {
+    let args = match Args::from_env() {
         Ok(args) => args,
         Err(wrong) => {
             let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");

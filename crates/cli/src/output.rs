@@ -37,6 +37,11 @@ pub fn line(text: &str) -> String {
     plain(&text.replace(['\n', '\t'], " "))
 }
 
+/// A file, or a member of it, on one line.
+pub fn origin(path: &str, member: Option<&str>) -> String {
+    line(&member.map_or_else(|| path.to_owned(), |member| format!("{path} › {member}")))
+}
+
 /// `1 file`, `2,048 files`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })

@@ -46,12 +46,14 @@ struct Shared {
 }
 
 impl Server {
-    /// Listens on the loopback address. Port 0 takes any free one. The key is `KINDRED_API_KEY`, or else the library's.
+    /// `KINDRED_API_KEY`, if it is set.
+    pub fn chosen_key() -> Option<String> {
+        std::env::var("KINDRED_API_KEY").ok().filter(|key| !key.is_empty())
+    }
+
+    /// Listens on the loopback address. Port 0 takes any free one. The key is the chosen one, or else the library's.
     pub async fn bind(library: Library, port: u16) -> Result<Self, Error> {
-        let key = std::env::var("KINDRED_API_KEY")
-            .ok()
-            .filter(|key| !key.is_empty())
-            .map_or_else(|| library.api_key(), Ok)?;
+        let key = Self::chosen_key().map_or_else(|| library.api_key(), Ok)?;
         let taken = |cause: std::io::Error| {
             Error::new(
                 "port-in-use",
@@ -114,20 +116,17 @@ async fn search(
     State(shared): State<Arc<Shared>>,
     Body(mut body): Body<serde_json::Map<String, Value>>,
 ) -> Result<Json<Results>, Refusal> {
-    if !body.contains_key("query") {
+    if body.get("query").is_none_or(Value::is_null) {
         return Err(Refusal::bad_request("`query` is missing."));
     }
-    // The filters may also stand beside the query, under the command line's names. Ignoring one would be silently wrong.
-    for (flag, field) in
-        [("in", "within"), ("type", "types"), ("after", "after"), ("before", "before"), ("from", "sender")]
-    {
-        if let (Some(value), Some(filters)) =
-            (body.remove(flag), body.entry("filters").or_insert(json!({})).as_object_mut())
-        {
-            filters.insert(
-                field.to_owned(),
-                if matches!(flag, "in" | "type") && value.is_string() { json!([value]) } else { value },
-            );
+    body.retain(|_, value| !value.is_null());
+    // The filters may also stand beside the query, also under the command line's names. Ignoring one would be wrong.
+    let names = [("in", "within"), ("type", "types"), ("after", "after"), ("before", "before"), ("from", "sender")];
+    for (flag, field) in names {
+        let value = body.remove(flag).or_else(|| body.remove(field));
+        if let (Some(value), Some(filters)) = (value, body.entry("filters").or_insert(json!({})).as_object_mut()) {
+            let is_list = matches!(flag, "in" | "type");
+            filters.insert(field.to_owned(), if is_list && value.is_string() { json!([value]) } else { value });
         }
     }
     let request: SearchRequest =

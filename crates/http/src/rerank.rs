@@ -17,8 +17,7 @@ pub struct RerankRequest {
     query: String,
     documents: Vec<Document>,
     top_n: Option<usize>,
-    #[serde(default)]
-    return_documents: bool,
+    return_documents: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -51,7 +50,7 @@ pub async fn rerank(
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let result = |index: usize| {
         let mut result = json!({ "index": index, "relevance_score": scores[index] });
-        if request.return_documents {
+        if request.return_documents == Some(true) {
             result["document"] = json!({ "text": texts[index] });
         }
         result

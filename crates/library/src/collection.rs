@@ -6,7 +6,7 @@ use kindred_store::{self as store, DocumentId, FileId, PassageId};
 
 use crate::library::shown;
 use crate::search::{place_of, title_of};
-use crate::types::{DocumentRef, ExportFormat, Filters, Hit, KeptSearch, Place, Quote, SearchRequest};
+use crate::types::{DocumentRef, ExportFormat, Filters, Hit, KeptSearch, Place, Quote, SearchRequest, SimilarRequest};
 use crate::{Error, Library, Result};
 
 impl Place {
@@ -54,18 +54,11 @@ impl Library {
 
     /// Writes the best passage of each hit.
     pub async fn export_results(&self, request: &SearchRequest, format: ExportFormat, to: &Path) -> Result<()> {
-        let quote = |hit: Hit| {
-            let best = hit.passages.into_iter().next()?;
-            Some(Quote {
-                id: 0,
-                place: best.place.describe(&hit.file_type),
-                text: best.text,
-                title: hit.title,
-                path: hit.path,
-            })
-        };
-        let quotes: Vec<Quote> = self.search(request).await?.results.into_iter().filter_map(quote).collect();
-        std::fs::write(to, export(&quotes, format)?).map_err(Error::io(to))
+        export_hits(self.search(request).await?.results, format, to)
+    }
+
+    pub async fn export_similar(&self, request: &SimilarRequest, format: ExportFormat, to: &Path) -> Result<()> {
+        export_hits(self.similar(request).await?.results, format, to)
     }
 
     pub fn searches(&self) -> Result<Vec<KeptSearch>> {
@@ -115,6 +108,20 @@ impl Library {
 
 fn quoted(text: &str, title: String, place: Option<String>) -> String {
     format!("“{text}”\n— {}", [title].into_iter().chain(place).collect::<Vec<String>>().join(", "))
+}
+
+fn export_hits(hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {
+    let quote = |hit: Hit| {
+        let best = hit.passages.into_iter().next()?;
+        Some(Quote {
+            id: 0,
+            place: best.place.describe(&hit.file_type),
+            text: best.text,
+            title: hit.title,
+            path: hit.path,
+        })
+    };
+    std::fs::write(to, export(&Vec::from_iter(hits.into_iter().filter_map(quote)), format)?).map_err(Error::io(to))
 }
 
 fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {

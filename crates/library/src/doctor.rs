@@ -91,7 +91,10 @@ impl Host {
                 false => finding(
                     "pdfium",
                     "missing, so PDFs are not read",
-                    Some("Set KINDRED_PDFIUM to a PDFium library. `scripts/fetch-pdfium FOLDER` in a clone gets one."),
+                    Some(
+                        "Put a PDFium library beside `kindred`, or name it in KINDRED_PDFIUM, then run `kindred retry`. \
+                     Python's package pypdfium2 has one, which `scripts/fetch-pdfium FOLDER` in a clone downloads.",
+                    ),
                 ),
             },
             match ocr {

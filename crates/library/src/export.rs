@@ -1,8 +1,6 @@
-//! The stored text for other programs: all of it with its vectors, or a stretch of one file.
+//! All passages with their places and vectors, for other programs.
 
 use std::io::Write;
-use std::ops::RangeInclusive;
-use std::path::Path;
 
 use kindred_store::{Filter, PassageId, Role};
 use serde::Serialize;
@@ -10,7 +8,7 @@ use serde::Serialize;
 use crate::library::shown;
 use crate::models::spec_of;
 use crate::search::{place_of, title_or_name};
-use crate::types::{Place, TextPart};
+use crate::types::Place;
 use crate::{Error, Library, Result};
 
 /// How many passages are in memory at a time.
@@ -31,18 +29,6 @@ struct Exported<'a> {
     text: &'a str,
     model: &'a Option<String>,
     vector: Option<Vec<f32>>,
-}
-
-/// Which of a file's passages to give. All that is set must hold.
-#[derive(Debug, Clone, Default)]
-pub struct Stretch {
-    pub member: Option<String>,
-    pub pages: Option<RangeInclusive<u32>>,
-    pub lines: Option<RangeInclusive<u32>>,
-    /// How many of those passages to pass over.
-    pub skip: usize,
-    /// It ends with the passage that reaches this much text.
-    pub bytes: usize,
 }
 
 impl Library {
@@ -93,49 +79,6 @@ impl Library {
             }
             out.flush().map_err(failed)?;
             Ok(count)
-        })
-    }
-
-    /// Passages of a file as the library has them, and whether more follow. The file itself is not opened.
-    pub fn stored_text(&self, path: &Path, stretch: &Stretch) -> Result<(Vec<TextPart>, bool)> {
-        let file = kindred_store::FileId(self.file_at(path)?);
-        self.read(|library| {
-            let content = library.file(file)?.and_then(|file| file.content);
-            let content = content
-                .ok_or_else(|| Error::new("not-found", format!("The library has no text of {}.", path.display())))?;
-            let (mut parts, mut bytes, mut to_skip) = (Vec::new(), 0, stretch.skip);
-            for id in library.documents_of(content)? {
-                let document = library
-                    .document(id)?
-                    .filter(|document| stretch.member.is_none() || document.member == stretch.member)
-                    .unwrap_or_default();
-                for first in (0..document.passages).step_by(CHUNK as usize) {
-                    for passage in library.passages(PassageId::new(id, first), CHUNK)? {
-                        let last_line = passage.line.map(|line| line + passage.text.matches('\n').count() as u32);
-                        let on_pages = stretch
-                            .pages
-                            .as_ref()
-                            .is_none_or(|pages| passage.page.is_some_and(|page| pages.contains(&page)));
-                        let on_lines = stretch.lines.as_ref().is_none_or(|lines| {
-                            passage.line.is_some_and(|line| line <= *lines.end()) && last_line >= Some(*lines.start())
-                        });
-                        match on_pages && on_lines {
-                            false => {}
-                            true if to_skip > 0 => to_skip -= 1,
-                            true if bytes >= stretch.bytes => return Ok((parts, true)),
-                            true => {
-                                bytes += passage.text.len();
-                                parts.push(TextPart {
-                                    member: document.member.clone(),
-                                    place: place_of(&passage),
-                                    text: passage.text,
-                                });
-                            }
-                        }
-                    }
-                }
-            }
-            Ok((parts, false))
         })
     }
 }

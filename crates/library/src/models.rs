@@ -37,6 +37,10 @@ pub fn spec_of(stored: &str) -> Spec {
     Spec::parse(stored).unwrap_or_else(|_| Spec::File(stored.into()))
 }
 
+pub fn spec_or_default(stored: Option<&kindred_store::Model>) -> Spec {
+    stored.map_or(Spec::Catalogue(default_embedder()), |stored| spec_of(&stored.file.spec))
+}
+
 impl Host {
     /// Downloads and imports a model unless it is here, and returns the path of its GGUF.
     pub async fn get_model(&self, name: &str) -> Result<PathBuf> {
@@ -135,8 +139,7 @@ impl Library {
 
     /// The model that the library has or is switching to, or else the default.
     pub(crate) fn wanted_model(&self) -> Result<Spec> {
-        let stored = self.read(|library| Ok(library.models()?))?.pop();
-        Ok(stored.map_or(Spec::Catalogue(default_embedder()), |stored| spec_of(&stored.file.spec)))
+        Ok(spec_or_default(self.read(|library| Ok(library.models()?))?.last()))
     }
 
     /// Gives a library with no model the default, if that is here. If its model's file has become another model, starts

@@ -6,7 +6,7 @@ use kindred_models::Spec;
 
 use crate::indexing::LastRun;
 use crate::library::{name_of, shown};
-
+use crate::models::spec_or_default;
 use crate::types::{Counts, ModelState, Overview, Source, Status};
 use crate::{Library, Result};
 
@@ -42,10 +42,10 @@ impl Library {
         };
         let sources: Vec<Source> = sources.into_iter().map(source).collect();
 
-        let wanted = self.wanted_model()?;
+        let wanted = spec_or_default(models.last());
         let ready = self.host.models.path(&wanted).exists();
         let model = ModelState {
-            name: self.model_name()?,
+            name: spec_or_default(models.first()).name(),
             ready,
             download_bytes: if let (Spec::Catalogue(entry), false) = (&wanted, ready) {
                 Some(entry.bytes)

@@ -7,9 +7,9 @@ use kindred_extract::Code;
 use kindred_store::{self as store, FileId, Queue, Snapshot};
 
 use crate::library::shown;
-use crate::sources::resolve;
-use crate::types::{DocumentRef, LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
-use crate::{Error, Library, Result};
+use crate::paths::known_path;
+use crate::types::{LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
+use crate::{Library, Result};
 
 /// How many of a group are listed.
 const EXAMPLES: u32 = 200;
@@ -107,26 +107,6 @@ impl Library {
         })
     }
 
-    /// The id of the file at `path`.
-    pub fn file_at(&self, path: &Path) -> Result<i64> {
-        let unknown = || Error::new("not-found", format!("{} is not a file of this library.", path.display()));
-        self.read(|library| Ok(library.file_at(&known_path(library, path)?)?.ok_or_else(unknown)?.id.0))
-    }
-
-    /// The file's own document, or its first member.
-    pub fn first_document(&self, path: &Path) -> Result<DocumentRef> {
-        let file = self.file_at(path)?;
-        let content = self.read(|library| Ok(library.file(FileId(file))?))?.and_then(|file| file.content);
-        let documents = content.map(|content| self.read(|library| Ok(library.documents_of(content)?))).transpose()?;
-        let first = documents.into_iter().flatten().next().map(|document| DocumentRef { file, document: document.0 });
-        first.ok_or_else(|| Error::new("not-found", format!("The library has no text of {}.", path.display())))
-    }
-
-    /// A path as the library would have it.
-    pub fn full_path(&self, path: &Path) -> Result<std::path::PathBuf> {
-        self.read(|library| known_path(library, path))
-    }
-
     /// Has files read afresh, though they have not changed.
     pub fn retry(&self, files: &[i64]) -> Result<()> {
         self.write(|library| Ok(files.iter().try_for_each(|&file| library.retry_file(FileId(file)))?))?;
@@ -147,10 +127,4 @@ impl Library {
         self.signals.wake_work();
         Ok(())
     }
-}
-
-/// A link inside a source is known by its own path, and anything else by its real one.
-fn known_path(library: &Snapshot, path: &Path) -> Result<std::path::PathBuf> {
-    let literal = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    Ok(if library.file_at(&literal)?.is_some() { literal } else { resolve(path) })
 }

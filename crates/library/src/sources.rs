@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use kindred_store::{File, FileId, Snapshot, Source, SourceId};
 use tokio::task::block_in_place;
 
-use crate::indexing::{Patience, parse_exclusions};
+use crate::indexing::{Patience, looks_offline, parse_exclusions};
 use crate::{Error, Library, Result};
 
 /// Set from the moment that a source is removed until its text has left the library's files.
@@ -141,6 +141,15 @@ impl Library {
         let path = self.write(|library| {
             let source = source(library, id)?;
             parse_exclusions(&source.path, &patterns)?;
+            if patterns.iter().any(|new| !source.exclusions.contains(new))
+                && looks_offline(&source, library.has_files(source.id)?)
+            {
+                let next = "Connect it and try again, or remove the whole source";
+                return Err(Error::new(
+                    "offline",
+                    format!("{} is offline, so nothing of it can be left out now. {next}.", source.path.display()),
+                ));
+            }
             library.set_exclusions(source.id, &patterns)?;
             Ok(source.path)
         })?;

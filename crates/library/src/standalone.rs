@@ -4,7 +4,7 @@ use kindred_engine::{Overflow, Workload};
 use kindred_models::{Model, Spec, default_embedder, default_reranker};
 use kindred_store::{ModelId, Role};
 
-use crate::models::spec_of;
+use crate::models::spec_or_default;
 use crate::types::{Device, ProfileOverrides};
 use crate::worker::{Priority, Runner};
 use crate::{Error, Host, Library, Result};
@@ -102,8 +102,7 @@ impl Host {
 impl Library {
     /// The name of the model that the library is searched with.
     pub fn model_name(&self) -> Result<String> {
-        let current = self.read(|library| Ok(library.model(Role::Current)?))?;
-        Ok(current.map_or(Host::default_model().to_owned(), |model| spec_of(&model.file.spec).name()))
+        Ok(spec_or_default(self.read(|library| Ok(library.model(Role::Current)?))?.as_ref()).name())
     }
 
     /// An embedder for the library's own model: `kept`, if that is still the one.

@@ -80,6 +80,15 @@ impl Snapshot<'_> {
         self.values("SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0", [])
     }
 
+    /// The lowest id of a document that may still gain passages. Those below it can only be deleted.
+    pub fn first_unsettled(&self) -> Result<DocumentId> {
+        let sql = "SELECT min(id) FROM (
+                       SELECT coalesce(max(id), 0) + 1 AS id FROM documents UNION ALL
+                       SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id
+                       WHERE c.files = 0 AND NOT c.complete)";
+        Ok(self.value(sql, [])?.unwrap_or(DocumentId(0)))
+    }
+
     /// Whether `collect_garbage` has anything to do.
     pub fn has_garbage(&self) -> Result<bool> {
         Ok(self.value::<i64>(&format!("SELECT 1 FROM contents WHERE files = 0 AND ({GARBAGE})"), [])?.is_some())

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use crate::{Change, Error, Result, Snapshot};
+use crate::{Change, Error, Result, Snapshot, postings};
 
 /// Script n brings a library from format n - 1 to n. A released script never changes.
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
@@ -18,6 +18,8 @@ pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 const APPLICATION_ID: i64 = 0x4B6E_6472;
 const SMALLEST_DATABASE_BYTES: u64 = 512;
 const PAGE_BYTES: u64 = 4096;
+/// For each connection. It holds the inner pages that every lookup in a million passages passes through.
+const CACHE_KIB: i64 = 8192;
 /// How long a writer waits for another. Forgetting a source of a very large library takes minutes.
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -48,10 +50,9 @@ impl Store {
             migrate(&mut writer, migrations)?;
         }
         writer.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 67108864;
-             PRAGMA cache_size = -8192",
+            "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 67108864",
         )?;
-        Ok(Self { path: path.canonicalize()?, idle_readers: Mutex::default(), writer: Mutex::new(writer) })
+        Ok(Self { path: path.canonicalize()?, idle_readers: Mutex::default(), writer: Mutex::new(ready(writer)?) })
     }
 
     pub fn path(&self) -> &Path {
@@ -64,7 +65,7 @@ impl Store {
         look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut connection = idle.map_or_else(|| connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
+        let mut connection = idle.map_or_else(|| ready(connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?), Ok)?;
         let result = look(&Snapshot::new(&*connection.transaction().map_err(Error::from)?));
         self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).push(connection);
         result
@@ -121,6 +122,13 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(PATIENCE)?;
     connection.set_prepared_statement_cache_capacity(96);
+    Ok(connection)
+}
+
+/// Prepares a connection to a file that is known to be a library.
+fn ready(connection: Connection) -> Result<Connection> {
+    connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+    postings::register(&connection)?;
     Ok(connection)
 }
 

@@ -1,9 +1,11 @@
 //! Which documents a search may return, and in which files they lie.
 
+use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::transaction::json_list;
 use crate::{DocumentId, FileId, Result, Snapshot, paths};
@@ -11,6 +13,8 @@ use crate::{DocumentId, FileId, Result, Snapshot, paths};
 /// A member's own type and date, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
 const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
+/// In letters.
+const LONGEST_PATTERN: usize = 200;
 
 /// All parts must hold, and of `within` and `types` one entry of each inner list.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -25,6 +29,19 @@ pub struct Filter {
     pub sender: Option<String>,
 }
 
+/// What passes one filter and none of some others.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Selection {
+    pub filter: Filter,
+    pub except: Vec<Filter>,
+}
+
+/// A [`Filter`] or a [`Selection`].
+pub trait Condition {
+    /// The condition on `files f` and `documents d`, and its parameters.
+    fn condition(&self) -> (String, Vec<Value>);
+}
+
 /// A file that holds a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Location {
@@ -36,8 +53,18 @@ pub struct Location {
     pub offline: bool,
 }
 
-impl Filter {
-    /// The condition on `files f` and `documents d`, and its parameters.
+impl Condition for Selection {
+    fn condition(&self) -> (String, Vec<Value>) {
+        let (mut all, mut values) = self.filter.condition();
+        for (condition, own) in self.except.iter().map(Filter::condition) {
+            all += &format!(" AND ({condition}) IS NOT TRUE");
+            values.extend(own);
+        }
+        (all, values)
+    }
+}
+
+impl Condition for Filter {
     fn condition(&self) -> (String, Vec<Value>) {
         let (mut conditions, mut values) = (vec!["1".to_owned()], Vec::new());
         for places in &self.within {
@@ -47,8 +74,10 @@ impl Filter {
                     values.extend([paths::bytes(path).to_vec(), low, high].map(Value::Blob));
                     "f.path = ? OR f.path > ? AND f.path < ?"
                 } else {
-                    values.push(format!("{MAIN_SEPARATOR}{}", String::from_utf8_lossy(&low)).into());
-                    "instr(lower(CAST(f.path AS TEXT)), lower(?))"
+                    values.push(
+                        format!("*{}*", loosely(&format!("{MAIN_SEPARATOR}{}", String::from_utf8_lossy(&low)))).into(),
+                    );
+                    "CAST(f.path AS TEXT) GLOB ?"
                 }
             };
             conditions.push(format!("({})", places.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
@@ -64,21 +93,36 @@ impl Filter {
             values.extend(bound.map(Value::Integer));
         }
         if let Some(sender) = &self.sender {
-            // SQLite folds only ASCII, so each letter becomes a class of its two cases.
-            let cases = |letter: char| match letter {
-                ']' | '^' => letter.to_string(),
-                _ => format!("[{}{}]", letter.to_lowercase(), letter.to_uppercase()),
-            };
             conditions.push("d.sender GLOB ?".to_owned());
-            values.push(format!("*{}*", sender.chars().take(200).map(cases).collect::<String>()).into());
+            values.push(format!("*{}*", loosely(sender)).into());
         }
         (conditions.join(" AND "), values)
     }
 }
 
+/// A pattern for GLOB to which letter case and Latin accents do not matter. SQLite's own folding knows only ASCII.
+fn loosely(text: &str) -> String {
+    let base = |letter: char| letter.nfd().flat_map(char::to_lowercase).next().unwrap_or(letter);
+    let class = |letter: char| {
+        let accented = ('À'..='ž').chain('Ḁ'..='ỹ').filter(|&other| base(other) == base(letter));
+        let cases = [letter, base(letter)].into_iter().flat_map(|own| own.to_lowercase().chain(own.to_uppercase()));
+        if matches!(letter, ']' | '^') {
+            letter.to_string()
+        } else {
+            format!("[{}]", String::from_iter(BTreeSet::from_iter(cases.chain(accented))))
+        }
+    };
+    text.nfc().take(LONGEST_PATTERN).map(class).collect()
+}
+
 impl Snapshot<'_> {
+    /// The attachments and entries whose names end so.
+    pub fn members_named(&self, name: &str) -> Result<Vec<DocumentId>> {
+        self.values("SELECT id FROM documents WHERE member GLOB ? AND passages > 0", [format!("*{}", loosely(name))])
+    }
+
     /// The documents with text that pass the filter. One in several files comes once for each.
-    pub fn documents_in(&self, filter: &Filter) -> Result<Vec<DocumentId>> {
+    pub fn documents_in(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
         let (condition, values) = filter.condition();
         let sql = format!(
             "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}"
@@ -87,7 +131,7 @@ impl Snapshot<'_> {
     }
 
     /// The same, once each and newest first.
-    pub fn newest_documents(&self, filter: &Filter) -> Result<Vec<DocumentId>> {
+    pub fn newest_documents(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
         let (condition, values) = filter.condition();
         let sql = format!(
             "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}
@@ -97,7 +141,7 @@ impl Snapshot<'_> {
     }
 
     /// The files that hold a document: first those that pass the filter, and among them those that can be opened.
-    pub fn locations(&self, document: DocumentId, filter: &Filter) -> Result<Vec<Location>> {
+    pub fn locations(&self, document: DocumentId, filter: &impl Condition) -> Result<Vec<Location>> {
         let (condition, values) = filter.condition();
         let sql = format!(
             "SELECT f.id, f.path, {TYPE}, {DATE}, s.offline
@@ -116,15 +160,16 @@ impl Snapshot<'_> {
     }
 
     /// How many files that pass the filter are unread, or have text that a problem keeps from being searched.
-    pub fn unsearched_in(&self, filter: &Filter) -> Result<u64> {
-        // Who sent an unread mail is not known.
-        let (condition, values) = Filter { sender: None, ..filter.clone() }.condition();
+    pub fn unsearched_in(&self, filter: &impl Condition) -> Result<u64> {
+        // Who sent an unread mail is not known, so a condition that hangs on that counts as passed.
+        let (condition, values) = filter.condition();
         let sql = format!(
-            "SELECT count(*) FROM files f, (SELECT NULL AS file_type, NULL AS sent) d WHERE {condition} AND f.id IN (
-                 SELECT id FROM files WHERE queue IS NOT NULL
-                 UNION ALL SELECT id FROM files WHERE problem_code IS NOT NULL AND problem_code <> 'empty'
-                 UNION ALL SELECT f.id FROM documents d CROSS JOIN files f USING (content_id)
-                 WHERE d.problem_code IS NOT NULL AND d.problem_code <> 'empty')"
+            "SELECT count(DISTINCT f.id) FROM (
+                 SELECT id AS file, NULL AS file_type, NULL AS sent, NULL AS sender FROM files WHERE queue IS NOT NULL
+                 UNION ALL SELECT id, NULL, NULL, NULL FROM files WHERE problem_code IS NOT NULL AND problem_code <> 'empty'
+                 UNION ALL SELECT f.id, d.file_type, d.sent, d.sender FROM documents d CROSS JOIN files f USING (content_id)
+                 WHERE d.problem_code IS NOT NULL AND d.problem_code <> 'empty'
+             ) d CROSS JOIN files f ON f.id = d.file WHERE ({condition}) IS NOT FALSE"
         );
         self.count(&sql, params_from_iter(values))
     }

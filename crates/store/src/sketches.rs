@@ -3,8 +3,8 @@
 //! Three passes narrow the search: the bits against the query's bits, the best of those against the query's floats,
 //! and the best of those by their stored vectors.
 
-use crate::vectors::{from_blob, to_blob};
-use crate::{Change, Model, ModelId, Result, Snapshot, TextId};
+use crate::vectors::{cosines, from_blob, to_blob};
+use crate::{Change, Model, ModelId, Neighbour, Result, Snapshot, TextId};
 
 /// Below this many vectors, sqlite-vec's exact scan takes a few milliseconds and no sketches are kept.
 const SKETCH_FROM: u64 = 20_000;
@@ -33,7 +33,7 @@ fn sketch(vector: &[f32], centre: &[f32]) -> Vec<u64> {
 }
 
 impl Snapshot<'_> {
-    /// The `count` texts nearest to `query`, with their cosines. Exact in a small library, and nearly so in a large one.
+    /// The same as `neighbours`, with their cosines alone.
     pub fn nearest(
         &self,
         sketches: &mut Sketches,
@@ -42,8 +42,21 @@ impl Snapshot<'_> {
         count: usize,
         among: Option<&[TextId]>,
     ) -> Result<Vec<(TextId, f32)>> {
+        self.neighbours(sketches, model, query, count, among).map(cosines)
+    }
+
+    /// The `count` texts nearest to `query`, nearest first. Exact in a small library, and nearly so in a large one.
+    pub fn neighbours(
+        &self,
+        sketches: &mut Sketches,
+        model: &Model,
+        query: &[f32],
+        count: usize,
+        among: Option<&[TextId]>,
+    ) -> Result<Vec<Neighbour>> {
         let Some(centre) = self.centre(model.id)? else {
-            return self.nearest_exactly(model, query, count, among);
+            let texts = self.nearest_exactly(model, query, count, among)?.into_iter().map(|(text, _)| text);
+            return self.nearest_of(model.id, query, count, &Vec::from_iter(texts));
         };
         self.catch_up(sketches, model)?;
         let wanted = count.max(LEAST_WANTED);
@@ -109,19 +122,29 @@ impl Sketches {
 
     /// The texts of the `count` of these sketches whose set bits cover most of the query.
     fn by_floats(&self, query: &[f32], places: Vec<usize>, count: usize) -> Vec<TextId> {
-        let table = |values: &[f32]| -> [f32; 256] {
-            std::array::from_fn(|byte| {
-                values.iter().enumerate().filter(|(bit, _)| byte >> bit & 1 == 1).map(|(_, value)| value).sum()
-            })
+        // What each value of a byte covers of its eight dimensions.
+        let table = |values: &[f32]| {
+            let mut sums = [0.0; 256];
+            for byte in 1..256_usize {
+                sums[byte] = sums[byte & (byte - 1)] + values.get(byte.trailing_zeros() as usize).unwrap_or(&0.0);
+            }
+            sums
         };
-        let (tables, words): (Vec<[f32; 256]>, usize) =
-            (query.chunks(8).map(table).collect(), query.len().div_ceil(64));
+        let words = query.len().div_ceil(64);
+        let mut tables: Vec<[f32; 256]> = query.chunks(8).map(table).collect();
+        tables.resize(words * 8, [0.0; 256]);
         let score = |place: usize| {
-            let bytes = self.bits[place * words..][..words].iter().flat_map(|word| word.to_le_bytes());
-            (bytes.zip(&tables).map(|(byte, table)| table[usize::from(byte)]).sum::<f32>(), self.texts[place])
+            let mut sums = [0.0; 8];
+            for (word, tables) in self.bits[place * words..][..words].iter().zip(tables.as_chunks::<8>().0) {
+                let bytes = word.to_le_bytes();
+                sums = std::array::from_fn(|lane| sums[lane] + tables[lane][usize::from(bytes[lane])]);
+            }
+            (sums.iter().sum::<f32>(), self.texts[place])
         };
         let mut scored: Vec<(f32, TextId)> = places.into_iter().map(score).collect();
-        scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        if scored.len() > count {
+            scored.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0));
+        }
         let mut texts: Vec<TextId> = scored.into_iter().take(count).map(|(_, text)| text).collect();
         texts.sort_unstable();
         texts

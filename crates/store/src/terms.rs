@@ -21,33 +21,66 @@ pub(crate) struct WaitingTerms {
     names: Vec<(FileId, String)>,
 }
 
+/// How a run of terms must stand in a passage.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Anchor {
+    Anywhere,
+    /// Anywhere, and the last word need only start so.
+    Prefix,
+    /// At the passage's start.
+    Start,
+}
+
 /// An FTS5 phrase. Quoting makes any term plain text to FTS5.
-fn phrase(words: &[String], prefix: bool) -> String {
-    format!("words: \"{}\"{}", words.join(" ").replace('"', "\"\""), if prefix { " *" } else { "" })
+fn phrase(terms: &[String], anchor: Anchor) -> String {
+    let quoted = format!("\"{}\"", terms.join(" ").replace('"', "\"\""));
+    match anchor {
+        Anchor::Anywhere => quoted,
+        Anchor::Prefix => format!("words: {quoted} *"),
+        Anchor::Start => format!("^ {quoted}"),
+    }
+}
+
+fn anywhere(prefix: bool) -> Anchor {
+    if prefix { Anchor::Prefix } else { Anchor::Anywhere }
 }
 
 impl Snapshot<'_> {
-    /// Gives `take` the passages that hold a term, in order, each with how often it does.
-    pub fn postings(&self, term: &str, mut take: impl FnMut(PassageId, u32)) -> Result<()> {
-        let mut statement = self.connection.prepare_cached("SELECT doc FROM term_instances WHERE term = ?")?;
-        let (mut rows, mut open) = (statement.query([term])?, None);
+    /// Gives `take` the passages from `first` on that hold these terms in a row: in order, each with how often it does.
+    pub fn postings_from(
+        &self,
+        first: PassageId,
+        terms: &[String],
+        anchor: Anchor,
+        mut take: impl FnMut(PassageId, u32),
+    ) -> Result<()> {
+        // All at once, FTS5 cannot start at a row, and would gather a prefix's words twice.
+        let all = first.0 == 0 && anchor != Anchor::Prefix;
+        let mut statement = self.connection.prepare_cached(
+            "SELECT postings(passage_terms, ?) FROM passage_terms WHERE passage_terms MATCH ? AND rowid >= ? ORDER BY rowid",
+        )?;
+        let mut rows = statement.query((all, phrase(terms, anchor), first))?;
         while let Some(row) = rows.next()? {
-            let passage: PassageId = row.get(0)?;
-            if let Some((last, count)) = open.take_if(|(last, _)| *last != passage) {
-                take(last, count);
+            for &bytes in row.get_ref(0)?.as_blob().map_err(rusqlite::Error::from)?.as_chunks().0 {
+                take(PassageId(i64::from_le_bytes(bytes) >> 8), bytes[0].into());
             }
-            open.get_or_insert((passage, 0)).1 += 1;
+            if all {
+                break;
+            }
         }
-        open.into_iter().for_each(|(last, count)| take(last, count));
         Ok(())
+    }
+
+    /// The same for one term in the whole library.
+    pub fn postings(&self, term: &str, take: impl FnMut(PassageId, u32)) -> Result<()> {
+        self.postings_from(PassageId(0), &[term.to_owned()], Anchor::Anywhere, take)
     }
 
     /// The passages, in order, that hold these words in a row. With `prefix`, the last word need only start so.
     pub fn passages_with(&self, words: &[String], prefix: bool) -> Result<Vec<PassageId>> {
-        self.values(
-            "SELECT rowid FROM passage_terms WHERE passage_terms MATCH ? ORDER BY rowid",
-            [phrase(words, prefix)],
-        )
+        let mut passages = Vec::new();
+        self.postings_from(PassageId(0), words, anywhere(prefix), |passage, _| passages.push(passage))?;
+        Ok(passages)
     }
 
     /// The documents of the files whose names hold these words in a row.
@@ -55,8 +88,17 @@ impl Snapshot<'_> {
         self.values(
             "SELECT d.id FROM name_terms n CROSS JOIN files f ON f.id = n.rowid CROSS JOIN documents d USING (content_id)
              WHERE name_terms MATCH ? AND d.member IS NULL AND d.passages > 0",
-            [phrase(words, prefix)],
+            [phrase(words, anywhere(prefix))],
         )
+    }
+
+    /// The first term that does not sort before `least`. It reads no postings, so it is quick in any library.
+    pub fn term_from(&self, least: &str) -> Result<Option<String>> {
+        self.value("SELECT term FROM term_instances WHERE term >= ? LIMIT 1", [least])
+    }
+
+    pub fn passages_holding(&self, term: &str) -> Result<u64> {
+        self.count("SELECT doc FROM term_counts WHERE term = ?", [term])
     }
 
     /// The terms that start so, each with the number of passages that hold it.

@@ -13,6 +13,18 @@ pub struct PendingText {
     pub body: String,
 }
 
+/// A text that is near to a query.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Neighbour {
+    pub text: TextId,
+    pub cosine: f32,
+    pub vector: Vec<f32>,
+}
+
+pub(crate) fn cosines(neighbours: Vec<Neighbour>) -> Vec<(TextId, f32)> {
+    neighbours.into_iter().map(|neighbour| (neighbour.text, neighbour.cosine)).collect()
+}
+
 /// The cosine of two vectors of length 1.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     // Eight sums side by side, which the compiler may not make of one.
@@ -73,14 +85,16 @@ impl Snapshot<'_> {
         match among {
             // With one value, `rowid IN` would filter after the top k.
             Some(texts) if texts.len() <= count || count > MAX_NEIGHBOURS => {
-                self.nearest_of(model.id, query, count, texts)
+                self.nearest_of(model.id, query, count, texts).map(cosines)
             }
             Some(texts) => self.rows(
                 &format!("{scan} AND rowid IN (SELECT value FROM json_each(?))"),
                 (to_blob(query), count as i64, json_list(texts.iter().map(|text| text.0))),
                 cosine,
             ),
-            None if count > MAX_NEIGHBOURS => self.nearest_of(model.id, query, count, &self.embedded_texts(model.id)?),
+            None if count > MAX_NEIGHBOURS => {
+                self.nearest_of(model.id, query, count, &self.embedded_texts(model.id)?).map(cosines)
+            }
             None => self.rows(&scan, (to_blob(query), count as i64), cosine),
         }
     }
@@ -92,13 +106,23 @@ impl Snapshot<'_> {
         query: &[f32],
         count: usize,
         texts: &[TextId],
-    ) -> Result<Vec<(TextId, f32)>> {
-        let mut nearest = Vec::with_capacity(texts.len());
+    ) -> Result<Vec<Neighbour>> {
+        let mut nearest: Vec<Neighbour> = Vec::new();
+        let keep_best = |nearest: &mut Vec<Neighbour>| {
+            nearest.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
+            nearest.truncate(count);
+        };
         for &text in texts {
-            nearest.extend(self.vector(model, text)?.map(|vector| (text, dot(query, &vector))));
+            nearest.extend(self.vector(model, text)?.map(|vector| Neighbour {
+                text,
+                cosine: dot(query, &vector),
+                vector,
+            }));
+            if nearest.len() / 4 > count {
+                keep_best(&mut nearest);
+            }
         }
-        nearest.sort_by(|a, b| b.1.total_cmp(&a.1));
-        nearest.truncate(count);
+        keep_best(&mut nearest);
         Ok(nearest)
     }
 

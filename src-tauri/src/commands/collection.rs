@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use arboard::Clipboard;
-use kindred_library::types::{DocumentRef, ExportFormat, Quote, SearchRequest};
+use kindred_library::types::{DocumentRef, ExportFormat, Quote, SearchRequest, SimilarRequest};
 use tauri::{AppHandle, State};
 
 use super::refused;
@@ -63,6 +63,18 @@ pub async fn export_results(
 ) -> Answer<bool> {
     let Some(to) = destination(&app, "Results", format) else { return Ok(false) };
     desk.library()?.export_results(&request, format, &to).await?;
+    Ok(true)
+}
+
+#[tauri::command]
+pub async fn export_similar(
+    app: AppHandle,
+    desk: State<'_, Desk>,
+    request: SimilarRequest,
+    format: ExportFormat,
+) -> Answer<bool> {
+    let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
+    desk.library()?.export_similar(&request, format, &to).await?;
     Ok(true)
 }
 

@@ -21,6 +21,7 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool + Send + Sync + 'static 
         collection::remove_quote,
         collection::export_quotes,
         collection::export_results,
+        collection::export_similar,
         libraries::overview,
         libraries::settings,
         libraries::save_settings,

@@ -86,6 +86,8 @@ export const api = {
   exportQuotes: (format: ExportFormat): Promise<boolean> => invoke('export_quotes', { format }),
   exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> =>
     invoke('export_results', { request, format }),
+  exportSimilar: (request: SimilarRequest, format: ExportFormat): Promise<boolean> =>
+    invoke('export_similar', { request, format }),
   searches: (): Promise<KeptSearch[]> => invoke('searches'),
   keepSearch: (query: string, filters: Filters, saved: boolean): Done =>
     invoke('keep_search', { query, filters, saved }),

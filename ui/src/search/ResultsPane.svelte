@@ -39,8 +39,8 @@
         <RefreshCwIcon />Show newer results
       </button>
     {/if}
-    {#if !search.like && navigation.page === 'search'}<div class="foot row small">
-        <RerankSwitch />
+    {#if navigation.page === 'search'}<div class="foot row small" class:alone={search.like}>
+        {#if !search.like}<RerankSwitch />{/if}
         <ExportButtons what="results" save={(format) => search.export(format)} />
       </div>{/if}
   {:else}
@@ -56,6 +56,9 @@
     justify-content: space-between;
     gap: 0;
     padding: 0 var(--space-half) 0 var(--space-2);
+  }
+  .alone {
+    justify-content: end;
   }
   .refresh {
     --icon: 14px;

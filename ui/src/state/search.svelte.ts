@@ -8,6 +8,7 @@ import type { Hit } from '../api/types/Hit';
 import type { Mode } from '../api/types/Mode';
 import type { Results } from '../api/types/Results';
 import type { SearchRequest } from '../api/types/SearchRequest';
+import type { SimilarRequest } from '../api/types/SimilarRequest';
 import { chips, NO_FILTERS } from '../search/filters';
 import { PAGE_OF_HITS, type Question } from '../search/question';
 import { extended, hitKey, sameOrder, toRows, updatedInPlace, type Row } from '../search/rows';
@@ -150,7 +151,9 @@ export class Search {
   }
 
   export(format: ExportFormat): Promise<boolean> {
-    return attempt(api.exportResults(this.request, format), 'Results exported');
+    const similar = this.#similar(this.request);
+    const done = similar ? api.exportSimilar(similar, format) : api.exportResults(this.request, format);
+    return attempt(done, 'Results exported');
   }
 
   /** Takes note that indexing has changed the library. */
@@ -179,8 +182,12 @@ export class Search {
   }
 
   #fetch(request: SearchRequest): Promise<Results> {
-    const { limit, filters } = request;
-    return this.like ? api.similar({ to: this.like.subject, limit, filters }) : api.search(request);
+    const similar = this.#similar(request);
+    return similar ? api.similar(similar) : api.search(request);
+  }
+
+  #similar({ limit, filters }: SearchRequest): SimilarRequest | null {
+    return this.like && { to: this.like.subject, limit, filters };
   }
 
   #startOver(request: SearchRequest): void {

@@ -4,38 +4,28 @@ use std::path::Path;
 
 use anyhow::Result;
 use console::{Style, style};
-use kindred_library::types::{Change, DuplicateGroup, Mode, Pair, SimilarRequest, Span, Subject};
-use kindred_library::{Error, Host};
+use kindred_library::Host;
+use kindred_library::types::{Change, DuplicateGroup, Pair, SimilarRequest, Span, Subject};
 
 use super::{Context, search};
 use crate::args::SearchFlags;
-use crate::output::{line, plain};
+use crate::output::{line, origin, plain};
 
 fn file(path: &Path) -> Subject {
     Subject::File { path: path.to_owned() }
 }
 
 pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Result<()> {
-    if flags.mode == Mode::Words || flags.rerank {
-        return Err(Error::new(
-            "usage",
-            "`similar` goes by meaning, and has no query for `--mode words` or `--rerank` to work on.",
-        )
-        .into());
-    }
     let request = SimilarRequest { to: file(path), limit: Some(flags.limit), filters: flags.filters() };
-    context.output.print(&context.open()?.similar(&request).await?, search::describe)
+    let library = search::open_for(context, flags).await?;
+    context.output.print(&library.similar_by(&request, flags.mode, flags.rerank).await?, search::describe)
 }
 
 pub fn duplicates(context: &Context) -> Result<()> {
     let describe = |group: &DuplicateGroup| {
         let files = group.files.iter().map(|file| {
-            let member = file.member.as_ref().map(|member| format!(" › {member}")).unwrap_or_default();
-            format!(
-                "  {}{}",
-                line(&format!("{}{member}", file.path)),
-                if file.newest && !group.identical { "  (newest)" } else { "" }
-            )
+            let newest = if file.newest && !group.identical { "  (newest)" } else { "" };
+            format!("  {}{newest}", origin(&file.path, file.member.as_deref()))
         });
         [style(if group.identical { "Identical" } else { "Versions" }).bold().to_string()]
             .into_iter()

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_library::types::{Filters, Hit, Results, SearchRequest, SimilarRequest, Subject};
+use kindred_library::types::{Filters, Hit, Results, SearchRequest, SimilarRequest, Source, Subject};
 use kindred_library::{Error, Library, Stretch};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
@@ -59,6 +59,8 @@ struct SearchInput {
 struct SimilarInput {
     /// The path of a document in the library.
     path: String,
+    /// One message, attachment or entry of the file, as a hit gives it.
+    member: Option<String>,
     #[serde(flatten)]
     narrowing: Narrowing,
 }
@@ -83,7 +85,11 @@ pub async fn run(context: &Context, sources: &[PathBuf]) -> anyhow::Result<()> {
     let library = context.open()?;
     let confined = sources.iter().map(|path| library.full_path(path)).collect::<Result<Vec<PathBuf>, Error>>()?;
     let known = library.overview()?.sources;
-    if let Some(stray) = confined.iter().find(|path| !known.iter().any(|source| path.starts_with(&source.path))) {
+    let looks_away = |source: &Source| source.offline || !Path::new(&source.path).exists();
+    let is_held = |path: &Path| {
+        known.iter().any(|source| path.starts_with(&source.path) && (path.exists() || looks_away(source)))
+    };
+    if let Some(stray) = confined.iter().find(|path| !is_held(path)) {
         return Err(Error::new("not-found", format!("{} is in no source of this library.", stray.display())).into());
     }
     Tools { library, confined }.serve(rmcp::transport::stdio()).await?.waiting().await?;
@@ -113,8 +119,12 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn similar(&self, Parameters(input): Parameters<SimilarInput>) -> Answer {
-        let ((limit, filters), id) =
-            (self.narrow(input.narrowing)?, self.library.first_document(&self.admit(&input.path)?).map_err(text)?);
+        let ((limit, filters), path) = (self.narrow(input.narrowing)?, self.admit(&input.path)?);
+        let id = match &input.member {
+            Some(member) => self.library.member_document(&path, member),
+            None => self.library.first_document(&path),
+        }
+        .map_err(text)?;
         self.hits(
             self.library
                 .similar(&SimilarRequest { to: Subject::Document { id, passage: None }, limit, filters })
@@ -165,7 +175,13 @@ impl Tools {
             .filter(|problem| self.allows(Path::new(&problem.path)))
             .count();
         let confined: Vec<_> = self.confined.iter().map(|path| path.to_string_lossy()).collect();
-        self.answer(json!({ "sources": sources, "confined_to": confined, "problems": problems, "indexing": overview.counts.pending + overview.counts.unread > 0, "model": overview.model.name }))
+        self.answer(json!({
+            "sources": sources,
+            "confined_to": confined,
+            "problems": problems,
+            "indexing": overview.counts.pending + overview.counts.unread > 0,
+            "model": overview.model.name,
+        }))
     }
 }
 
@@ -218,7 +234,14 @@ impl Tools {
         };
         let hits: Vec<Value> =
             results.results.iter().filter(|hit| self.allows(Path::new(&hit.path))).map(hit).collect();
-        self.answer(json!({ "results": hits, "documents_with_the_words": results.word_matches, "files_not_searched": results.unsearched, "notice": results.notice }))
+        self.answer(json!({
+            "results": hits,
+            "documents_with_the_words": results.word_matches,
+            "files_not_searched": results.unsearched,
+            // It is a word from anywhere in the library.
+            "suggestion": results.suggestion.filter(|_| self.confined.is_empty()),
+            "notice": results.notice,
+        }))
     }
 
     fn answer(&self, mut answer: Value) -> Answer {

@@ -1,14 +1,16 @@
 //! Runs a command.
 
 mod eval;
+mod export;
 mod indexing;
 mod installation;
 mod likeness;
 mod lines;
 mod mcp;
 mod models;
-mod outlets;
+mod read;
 mod search;
+mod serve;
 mod settings;
 mod status;
 mod upkeep;
@@ -53,7 +55,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Retry { paths } => indexing::retry(context, &paths).await,
         Command::Unlock { path } => indexing::unlock(context, &path).await,
         Command::Search { query, flags } => search::search(context, query.join(" "), &flags).await,
-        Command::Read { path, password } => search::read(context, &path, password).await,
+        Command::Read { path, password } => read::run(context, &path, password).await,
         Command::Status { path: None } => status::library(context),
         Command::Status { path: Some(path) } => status::path(context, &path),
         Command::Check => upkeep::check(context),
@@ -71,9 +73,9 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Similar { path, flags } => likeness::similar(context, &path, &flags).await,
         Command::Duplicates => likeness::duplicates(context),
         Command::Compare { a, b } => likeness::compare(context, &a, &b).await,
-        Command::Serve { port } => outlets::serve(context, port).await,
+        Command::Serve { port } => serve::run(context, port).await,
         Command::Mcp { sources } => mcp::run(context, &sources).await,
-        Command::Export => outlets::export(context),
+        Command::Export => export::run(context),
         Command::Doctor => installation::doctor(context).await,
         Command::Completions { shell } => installation::completions(shell),
         Command::Manual { folder } => installation::manual(&folder),

@@ -1,24 +1,20 @@
-//! The commands that show documents' text: `search` and `read`.
-
-use std::path::Path;
+//! `search`, and how hits are shown.
 
 use anyhow::Result;
 use console::style;
 use kindred_library::types::{Hit, Results, SearchRequest};
-use kindred_library::{Error, Host};
+use kindred_library::{Host, Library};
 
 use super::Context;
 use crate::args::SearchFlags;
-use crate::output::{counted, line, plain};
+use crate::output::{counted, line, origin, plain};
 
 /// How many of a hit's passages people are shown.
 const PASSAGES_SHOWN: usize = 2;
 
 pub async fn search(context: &Context, query: String, flags: &SearchFlags) -> Result<()> {
-    let library = context.open()?;
-    if flags.rerank {
-        context.with_progress(context.host.get_model(Host::default_reranker())).await?;
-    }
+    let library = open_for(context, flags).await?;
+
     let request = SearchRequest {
         query,
         limit: Some(flags.limit),
@@ -28,6 +24,15 @@ pub async fn search(context: &Context, query: String, flags: &SearchFlags) -> Re
         ..SearchRequest::default()
     };
     context.output.print(&library.search(&request).await?, describe)
+}
+
+/// The library, and the reranker if the flags ask for it.
+pub async fn open_for(context: &Context, flags: &SearchFlags) -> Result<Library> {
+    let library = context.open()?;
+    if flags.rerank {
+        context.with_progress(context.host.get_model(Host::default_reranker())).await?;
+    }
+    Ok(library)
 }
 
 pub fn describe(results: &Results) -> Vec<String> {
@@ -47,9 +52,8 @@ pub fn describe(results: &Results) -> Vec<String> {
 }
 
 fn describe_hit(hit: &Hit) -> Vec<String> {
-    let member = hit.member.as_ref().map(|member| format!(" › {member}")).unwrap_or_default();
-    let origin = format!("{}{member}{}", hit.path, if hit.offline { " (offline)" } else { "" });
-    let mut lines = vec![style(line(&hit.title)).bold().to_string(), style(line(&origin)).dim().to_string()];
+    let origin = origin(&hit.path, hit.member.as_deref()) + if hit.offline { " (offline)" } else { "" };
+    let mut lines = vec![style(line(&hit.title)).bold().to_string(), style(origin).dim().to_string()];
     lines.extend(hit.copies.iter().map(|copy| style(format!("also {}", line(copy))).dim().to_string()));
     for passage in hit.passages.iter().take(PASSAGES_SHOWN) {
         let place = passage
@@ -65,35 +69,4 @@ fn describe_hit(hit: &Hit) -> Vec<String> {
     }
     lines.push(String::new());
     lines
-}
-
-pub async fn read(context: &Context, path: &Path, password: Option<String>) -> Result<()> {
-    let hinted = |error: Error| {
-        if error.code == "password" {
-            Error::new(error.code, format!("{error} Give the password with --password."))
-        } else {
-            error
-        }
-    };
-    let text = context.host.read_file(path, password).await.map_err(hinted)?;
-    for problem in &text.problems {
-        eprintln!("{}: {}", line(problem.member.as_ref().unwrap_or(&problem.path)), plain(&problem.message));
-    }
-    context.output.print(&text, |text| {
-        let (mut lines, mut last) = (Vec::new(), String::new());
-        for part in &text.parts {
-            let page = part.place.page.map(|page| format!("page {page}"));
-            let place = [part.member.clone(), part.place.section.clone(), page]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<String>>()
-                .join(", ");
-            lines.extend(
-                (place != last && !place.is_empty()).then(|| style(format!("[{}]\n", line(&place))).dim().to_string()),
-            );
-            lines.push(plain(&part.text) + "\n");
-            last = place;
-        }
-        lines
-    })
 }

@@ -7,7 +7,7 @@ use console::style;
 use kindred_library::types::{ProblemGroup, Status};
 
 use super::Context;
-use crate::output::{counted, line, plain};
+use crate::output::{counted, line, origin, plain};
 
 /// How many files of each cause people are shown.
 const EXAMPLES: usize = 10;
@@ -63,12 +63,8 @@ fn group(group: &ProblemGroup) -> Vec<String> {
     let hint = if group.code == "password" { " (`kindred unlock PATH`)" } else { "" };
     let mut lines = vec![format!("  {}: {}{hint}", group.code, counted(group.count, "file"))];
     for problem in group.problems.iter().take(EXAMPLES) {
-        let member = problem.member.as_ref().map(|member| format!(" › {member}")).unwrap_or_default();
-        lines.push(format!(
-            "    {}\n      {}",
-            line(&format!("{}{member}", problem.path)),
-            style(line(&problem.message)).dim()
-        ));
+        let origin = origin(&problem.path, problem.member.as_deref());
+        lines.push(format!("    {origin}\n      {}", style(line(&problem.message)).dim()));
     }
     lines.extend(
         group

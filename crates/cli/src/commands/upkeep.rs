@@ -8,6 +8,9 @@ use kindred_library::{Error, Library};
 use super::{Context, indexing};
 
 pub fn check(context: &Context) -> Result<()> {
+    if !context.library.exists() {
+        return context.output.done(format!("There is no library at {} yet.", context.library.display()));
+    }
     let faults = context.open()?.check()?;
     if faults.is_empty() {
         return context.output.done("The library is sound.".to_owned());
@@ -21,6 +24,13 @@ pub fn check(context: &Context) -> Result<()> {
 }
 
 pub fn backup(context: &Context, file: &Path) -> Result<()> {
+    if !context.library.exists() {
+        return Err(Error::new(
+            "not-found",
+            format!("There is no library at {}. Check its name.", context.library.display()),
+        )
+        .into());
+    }
     context.open()?.backup(file)?;
     context.output.done(format!("Copied the library to {}.", file.display()))
 }

@@ -29,6 +29,7 @@ use crate::types::Report;
 pub use embed::LastRun;
 pub use rules::parse_exclusions;
 pub use scan::Patience;
+pub use walk::looks_offline;
 
 /// How the stages of one process wake each other, and what they share.
 #[derive(Default)]

@@ -118,7 +118,8 @@ impl Walk<'_> {
             (_, true, Ok(_)) => {
                 let target = path.canonicalize().unwrap_or_else(|_| path.clone());
                 let mut searched = self.all_sources.iter().map(|source| &source.path).chain(links.iter());
-                if searched.any(|place| target.starts_with(place) || place.starts_with(&target)) {
+                let loops = links.iter().chain([&self.source.path]).any(|place| place.starts_with(&target));
+                if loops || searched.any(|place| target.starts_with(place)) {
                     return (self.found)(path, Entry::LeftOut("links that lead back into the sources".to_owned()));
                 }
                 links.push(target);

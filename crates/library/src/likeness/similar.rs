@@ -3,9 +3,10 @@
 use kindred_store::{DocumentId, Filter, Kind, PassageId, Role, dot};
 
 use super::spread;
-use crate::search::{Query, QueryVector, unit_sum};
+use crate::models::Usable;
+use crate::search::{Query, QueryVector, Sought, unit_sum};
 use crate::text::{is_blob, weight};
-use crate::types::{Results, SimilarRequest};
+use crate::types::{Mode, Results, SearchRequest, SimilarRequest};
 use crate::{Error, Library, Result};
 
 /// How many of the subject's passages stand for it.
@@ -13,16 +14,13 @@ const SAMPLE: usize = 48;
 
 impl Library {
     pub async fn similar(&self, request: &SimilarRequest) -> Result<Results> {
-        let filter = Query::default().filter(&request.filters)?;
-        let subject = self.load(&request.to).await?;
-        let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {
-            return Ok(Results {
-                notice: Some("No document can be searched by meaning yet.".to_owned()),
-                ..Results::default()
-            });
-        };
-        let usable = self.usable(stored)?;
+        self.similar_by(request, Mode::Meaning, false).await
+    }
 
+    /// It goes by meaning, unless `mode` is words. A reranker takes the subject's opening as its query.
+    pub async fn similar_by(&self, request: &SimilarRequest, mode: Mode, rerank: bool) -> Result<Results> {
+        Query::default().selection(&request.filters)?;
+        let subject = self.load(&request.to).await?;
         let mut content: Vec<_> = subject
             .passages
             .iter()
@@ -33,27 +31,43 @@ impl Library {
         }
         let sample: Vec<(&str, _)> =
             spread(content.len(), SAMPLE).map(|at| (content[at].0.text.as_str(), content[at].1)).collect();
-        let vectors = self.vectors_for(usable.model, sample.clone()).await?;
-        let centre =
-            unit_sum(vectors.iter().zip(&sample).map(|(vector, (text, _))| (&vector[..], weight(text) as f32)));
-        let centre = centre.ok_or_else(|| Error::new("empty", "There is no text to find the like of."))?;
-        let query = QueryVector { model: usable.stored.id, vector: centre, multilingual: true, understood: true };
+        let mut except = (subject.own.as_ref().map(|(file, _)| *file), Vec::new());
+        // The subject is no hit of its own, but a copy of it in another file is.
+        for &document in subject.own.iter().flat_map(|(_, documents)| documents) {
+            let files = self.read(|library| Ok(library.locations(document, &Filter::default())?))?;
+            except.1.extend((files.len() <= 1).then_some(document));
+        }
+        let no_text = || Error::new("empty", "There is no text to find the like of.");
+        let mut query = Query::of_prose(sample.iter().map(|(text, _)| *text));
+        if query.text.is_empty() {
+            return Err(no_text());
+        }
+        let (limit, filters) = (request.limit, request.filters.clone());
+        let request = SearchRequest { limit, filters, mode, rerank, ..SearchRequest::default() };
+        if mode == Mode::Words {
+            return self.answer(&request, &Sought { query, vector: None, except }).await;
+        }
+
+        let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {
+            return Ok(Results {
+                notice: Some("No document can be searched by meaning yet.".to_owned()),
+                ..Results::default()
+            });
+        };
+        let Usable { stored, model } = self.usable(stored)?;
+        let vectors = self.vectors_for(model, sample.clone()).await?;
+        let weighted = vectors.iter().zip(&sample).map(|(vector, (text, _))| (&vector[..], weight(text) as f32));
+        let centre = unit_sum(weighted).ok_or_else(no_text)?;
+        let vector = Some(QueryVector { model: stored.id, vector: centre, multilingual: true, understood: true });
+        query.clauses.clear();
+        let request = SearchRequest { mode: Mode::Meaning, ..request };
+        let mut results = self.answer(&request, &Sought { query, vector, except }).await?;
 
         self.read(|library| {
-            let model =
-                library.model(Role::Current)?.filter(|model| model.id == query.model).ok_or_else(Error::gone)?;
-            // The subject is no hit of its own, but a copy of it in another file is.
-            let mut hidden: Vec<DocumentId> = Vec::new();
-            for &document in subject.own.iter().flat_map(|(_, documents)| documents) {
-                hidden.extend((library.locations(document, &Filter::default())?.len() <= 1).then_some(document));
-            }
-            let own_file = subject.own.as_ref().map(|(file, _)| *file);
-            let mut results =
-                self.nearest_documents(library, (&query, &model), &filter, (own_file, &hidden), request.limit)?;
             for hit in &mut results.results {
                 for passage in &mut hit.passages {
                     let brief = library.brief(PassageId::new(DocumentId(hit.id.document), passage.index))?;
-                    let Some(own) = brief.map(|brief| library.vector(model.id, brief.text)).transpose()?.flatten()
+                    let Some(own) = brief.map(|brief| library.vector(stored.id, brief.text)).transpose()?.flatten()
                     else {
                         continue;
                     };

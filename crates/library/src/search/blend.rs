@@ -3,13 +3,11 @@
 //! Each side names its best documents, and every one of those is then scored by both. The two scores are scaled to the
 //! range of this query's candidates and added.
 
-use std::collections::BTreeSet;
+use kindred_store::{DocumentId, Kind, PassageId, dot};
 
-use kindred_store::{Brief, DocumentId, Kind, PassageId, Snapshot, dot};
-
-use super::meaning::{Meaning, Wanted};
-use super::words::Words;
-use crate::Result;
+use super::candidates::{Candidate, Scored};
+use super::meaning::Wanted;
+use super::runners::QueryVector;
 use crate::text::ENGLISH;
 
 /// How many documents each side names. The scores are scaled to the range of this many.
@@ -25,8 +23,6 @@ const FEEDBACK: f32 = 0.5;
 const FEEDBACK_DOCUMENTS: usize = 3;
 /// What remains of the score of a reference list, a running header or a table of contents.
 const ASIDE: f32 = 0.4;
-/// A document this short has all of its passages scored.
-const SHORT_DOCUMENT: u32 = 4;
 /// A hit shows the passages that score at least this much of its best one's, up to this many.
 const SHOWN_FROM: f32 = 0.5;
 const SHOWN: usize = 5;
@@ -51,23 +47,6 @@ pub fn pool(limit: usize) -> Wanted {
     Wanted { pool: POOL.max(limit + 1), least: limit + 1 }
 }
 
-struct Candidate {
-    id: DocumentId,
-    passages: Vec<Scored>,
-    /// BM25 of the whole document.
-    words: f32,
-    exactness: f32,
-    matches: bool,
-    is_mail: bool,
-    meaning_weight: f32,
-}
-
-struct Scored {
-    brief: Brief,
-    words: f32,
-    vector: Option<Vec<f32>>,
-}
-
 impl Scored {
     fn standing(&self) -> f32 {
         if self.brief.kind == Kind::Aside { ASIDE } else { 1.0 }
@@ -77,7 +56,7 @@ impl Scored {
 impl Candidate {
     /// A mail's first passage is its headers, which a hit shows anyway.
     fn novelty(&self, passage: &Scored) -> f32 {
-        if self.is_mail && passage.brief.id.index() == 0 && passage.brief.kind == Kind::Preformatted {
+        if self.document.sender.is_some() && passage.brief.id.index() == 0 && passage.brief.kind == Kind::Preformatted {
             SHOWN_FROM
         } else {
             1.0
@@ -117,75 +96,32 @@ fn scale(mut scores: Vec<f32>, floor: Option<f32>) -> impl Fn(f32) -> f32 {
     move |score| if top > bottom { (score - bottom) / (top - bottom) } else { 0.0 }
 }
 
-pub fn rank(library: &Snapshot, words: Option<&Words>, meaning: Option<&Meaning>, limit: usize) -> Result<Vec<Ranked>> {
-    let by_words = words.into_iter().flat_map(|words| words.candidates(pool(limit).pool * 3 / 2));
-    let ids: BTreeSet<DocumentId> =
-        by_words.chain(meaning.into_iter().flat_map(|meaning| meaning.nearest.keys().copied())).collect();
-    let candidates =
-        ids.into_iter().map(|id| candidate(library, id, words, meaning)).collect::<Result<Vec<Candidate>>>()?;
+/// `by_words` tells whether words count at all.
+pub fn rank(candidates: &[Candidate], by_words: bool, query: Option<&QueryVector>) -> Vec<Ranked> {
     let vectors: Vec<Option<Vec<f32>>> = candidates.iter().map(Candidate::vector).collect();
-
-    let mut ranked = order(&candidates, &vectors, meaning.map(|meaning| &meaning.query.vector[..]));
-    if let Some(meaning) = meaning.filter(|_| candidates.len() >= POOL / 2) {
-        let best = ranked
-            .iter()
-            .take(FEEDBACK_DOCUMENTS)
-            .filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
-        let pull = best.map(|vector| (vector, FEEDBACK / FEEDBACK_DOCUMENTS as f32));
-        ranked = order(
-            &candidates,
-            &vectors,
-            unit_sum([(&meaning.query.vector[..], 1.0)].into_iter().chain(pull)).as_deref(),
-        );
-    }
-    Ok(ranked)
+    let meaning_weight = |candidate: &Candidate| match query {
+        _ if !by_words => 1.0,
+        None => 0.0,
+        Some(query) if query.understood && (query.multilingual || candidate.document.language == ENGLISH) => MEANING,
+        Some(_) => FOREIGN_MEANING,
+    };
+    let ranked = order(candidates, &vectors, query.map(|query| &query.vector[..]), meaning_weight);
+    let Some(query) = query.filter(|_| candidates.len() >= POOL / 2) else { return ranked };
+    let best = ranked
+        .iter()
+        .take(FEEDBACK_DOCUMENTS)
+        .filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
+    let pull = best.map(|vector| (vector, FEEDBACK / FEEDBACK_DOCUMENTS as f32));
+    let moved = unit_sum([(&query.vector[..], 1.0)].into_iter().chain(pull));
+    order(candidates, &vectors, moved.as_deref(), meaning_weight)
 }
 
-fn candidate(
-    library: &Snapshot,
-    id: DocumentId,
-    words: Option<&Words>,
-    meaning: Option<&Meaning>,
-) -> Result<Candidate> {
-    let document = library.document(id)?.unwrap_or_default();
-    let mut briefs: Vec<Brief> = meaning.and_then(|meaning| meaning.nearest.get(&id)).cloned().unwrap_or_default();
-    let mut others = words.map(|words| words.passages(id)).unwrap_or_default();
-    let unsought = if meaning.is_some() && document.passages <= SHORT_DOCUMENT {
-        document.passages
-    } else {
-        u32::from(briefs.is_empty() && others.is_empty())
-    };
-    others.extend((0..unsought).map(|index| PassageId::new(id, index)));
-    for passage in others {
-        if briefs.iter().all(|brief| brief.id != passage) {
-            briefs.extend(library.brief(passage)?);
-        }
-    }
-    let score = |brief: Brief| {
-        let vector = meaning.map(|meaning| library.vector(meaning.query.model, brief.text)).transpose()?.flatten();
-        Ok(Scored { words: words.map_or(0.0, |words| words.passage_score(&brief)), brief, vector })
-    };
-    Ok(Candidate {
-        id,
-        passages: briefs.into_iter().map(score).collect::<Result<_>>()?,
-        words: words.map_or(0.0, |words| words.document_score(id, &document)),
-        exactness: words.map_or(0.0, |words| words.exactness(id)),
-        matches: words.is_some_and(|words| words.matches(id)),
-        is_mail: document.sender.is_some(),
-        meaning_weight: match (words, meaning) {
-            (None, _) => 1.0,
-            (_, None) => 0.0,
-            (_, Some(meaning))
-                if meaning.query.understood && (meaning.query.multilingual || document.language == ENGLISH) =>
-            {
-                MEANING
-            }
-            _ => FOREIGN_MEANING,
-        },
-    })
-}
-
-fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&[f32]>) -> Vec<Ranked> {
+fn order(
+    candidates: &[Candidate],
+    vectors: &[Option<Vec<f32>>],
+    query: Option<&[f32]>,
+    meaning_weight: impl Fn(&Candidate) -> f32,
+) -> Vec<Ranked> {
     let cosine = |vector: &Option<Vec<f32>>| query.zip(vector.as_deref()).map(|(query, vector)| dot(query, vector));
     let by_words = |candidate: &Candidate| {
         // A document that has the words only in its references does not have them as a whole either.
@@ -208,7 +144,7 @@ fn order(candidates: &[Candidate], vectors: &[Option<Vec<f32>>], query: Option<&
     let top_passage = candidates.iter().map(Candidate::best_passage_by_words).fold(f32::MIN_POSITIVE, f32::max);
 
     let rank = |((candidate, words), meaning): ((&Candidate, f32), Option<f32>)| {
-        let weight = candidate.meaning_weight;
+        let weight = meaning_weight(candidate);
         // A text that has no vector yet is taken to mean about as much as its words say.
         let blend = |words: f32, meaning: Option<f32>| (1.0 - weight) * words + weight * meaning.unwrap_or(0.5 * words);
         let passage_score = |passage: &Scored| {

@@ -2,7 +2,7 @@
 
 use kindred_store::DocumentId;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct DocumentSet(Vec<u64>);
 
 impl DocumentSet {
@@ -23,8 +23,15 @@ impl DocumentSet {
         self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
     }
 
-    pub fn intersection(self, other: Self) -> Self {
-        Self(self.0.into_iter().zip(other.0).map(|(a, b)| a & b).collect())
+    pub fn intersection(mut self, other: &Self) -> Self {
+        self.0.truncate(other.0.len());
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= other);
+        self
+    }
+
+    pub fn without(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= !other);
+        self
     }
 
     pub fn len(&self) -> usize {
@@ -32,7 +39,14 @@ impl DocumentSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = DocumentId> {
-        (0..self.0.len() as i64 * 64).map(DocumentId).filter(|&document| self.contains(document))
+        let bits = |word: u64| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(u64::trailing_zeros)
+        };
+        self.0
+            .iter()
+            .zip(0..)
+            .flat_map(move |(&word, at)| bits(word).map(move |bit| DocumentId(at * 64 + i64::from(bit))))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_store::{Document, FileId, Filter, Passage, Snapshot};
+use kindred_store::{Document, FileId, Passage, Selection, Snapshot};
 
 use super::blend::Ranked;
 use super::marks::{Marker, snippet};
@@ -30,10 +30,10 @@ pub fn load(
     ranked: &[Ranked],
     limit: usize,
     query: &Query,
-    filter: &Filter,
+    selection: &Selection,
     without: Option<FileId>,
 ) -> Result<(Vec<Hit>, bool)> {
-    let hits = ranked.iter().take(limit).map(|ranked| hit(library, ranked, query, filter, without));
+    let hits = ranked.iter().take(limit).map(|ranked| hit(library, ranked, query, selection, without));
     Ok((hits.filter_map(Result::transpose).collect::<Result<_>>()?, ranked.len() > limit))
 }
 
@@ -41,15 +41,15 @@ fn hit(
     library: &Snapshot,
     ranked: &Ranked,
     query: &Query,
-    filter: &Filter,
+    selection: &Selection,
     without: Option<FileId>,
 ) -> Result<Option<Hit>> {
-    let mut locations = library.locations(ranked.document, filter)?;
+    let mut locations = library.locations(ranked.document, selection)?;
     locations.retain(|location| Some(location.file) != without);
     // Of identical files, the one that the query names comes first.
-    let named = locations
-        .iter()
-        .position(|location| *filter == Filter::default() && name_of(&location.path).eq_ignore_ascii_case(&query.text));
+    let named = locations.iter().position(|location| {
+        *selection == Selection::default() && name_of(&location.path).eq_ignore_ascii_case(&query.text)
+    });
     locations.rotate_left(named.unwrap_or(0));
     let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first())
     else {

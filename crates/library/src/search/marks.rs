@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use kindred_store::Passage;
 
+use super::bridges::LONGEST_BRIDGED;
 use super::query::{Pattern, Query};
 use crate::text::{Language, Token, identifiers, tokens, weight};
 use crate::types::Span;
@@ -81,6 +82,20 @@ impl<'a> Marker<'a> {
             }
             Pattern::Pair(first, second) => in_a_row(&[first, second], false),
             Pattern::Phrase { words, prefix } => in_a_row(&Vec::from_iter(words), *prefix),
+            Pattern::Quotation(words) => {
+                let words = Vec::from_iter(words);
+                let whole = in_a_row(&words, false);
+                if !whole.is_empty() {
+                    return whole;
+                }
+                // It may run in from the passage before, or on into the next.
+                let (first, last) = (tokens.first().map(|it| it.range.start), tokens.last().map(|it| it.range.end));
+                let halves = |cut: usize| {
+                    let end = in_a_row(&words[cut..], false).into_iter().filter(|run| Some(run.start) == first);
+                    end.chain(in_a_row(&words[..cut], false).into_iter().filter(|run| Some(run.end) == last))
+                };
+                (1..words.len().min(LONGEST_BRIDGED)).flat_map(halves).collect()
+            }
             Pattern::Identifier { words, key } => {
                 let suffix = key.len() - key.trim_end_matches(['+', '#']).len();
                 let literal = identifiers(text, &tokens).into_iter().filter(|identifier| identifier.key == *key);

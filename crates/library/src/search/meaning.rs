@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use kindred_store::{Brief, DocumentId, Model, Sketches, Snapshot, TextId};
+use kindred_store::{Brief, DocumentId, Model, Neighbour, Sketches};
 
+use super::index::Index;
 use super::runners::QueryVector;
 use super::scope::Scope;
 use crate::Result;
@@ -18,10 +19,10 @@ const WIDENING: usize = 4;
 const ENOUGH_PASSAGES: usize = 800;
 const KEPT_A_DOCUMENT: usize = 5;
 
-pub struct Meaning<'a> {
-    pub query: &'a QueryVector,
-    /// The nearest passages of the nearest documents.
-    pub nearest: BTreeMap<DocumentId, Vec<Brief>>,
+pub struct Meaning {
+    pub query: QueryVector,
+    /// The nearest passages of the nearest documents, with their vectors.
+    pub nearest: BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>>,
 }
 
 /// How many documents a search would like to choose from, and how many it must have.
@@ -31,38 +32,32 @@ pub struct Wanted {
     pub least: usize,
 }
 
-impl<'a> Meaning<'a> {
+impl Meaning {
     pub fn new(
-        library: &Snapshot,
+        index: &Index,
         sketches: &mut Sketches,
         model: &Model,
-        query: &'a QueryVector,
+        query: QueryVector,
         scope: &Scope,
         wanted: Wanted,
     ) -> Result<Self> {
-        let texts_of = |documents: Vec<DocumentId>| -> Result<Vec<TextId>> {
-            let mut texts = documents
-                .into_iter()
-                .map(|document| library.texts_of(document))
-                .collect::<kindred_store::Result<Vec<Vec<TextId>>>>()?
-                .concat();
-            texts.sort_unstable();
-            texts.dedup();
-            Ok(texts)
-        };
-        let mut among = (scope.share() < NARROW_SCOPE).then(|| texts_of(scope.documents(library)?)).transpose()?;
+        let library = index.library;
+        let mut among = (scope.share() < NARROW_SCOPE).then(|| index.texts_of(scope.documents(index)?)).transpose()?;
         let mut count =
             ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
-        let mut nearest: BTreeMap<DocumentId, Vec<Brief>> = BTreeMap::new();
+        let mut nearest: BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>> = BTreeMap::new();
         loop {
-            let (texts, known) =
-                (library.nearest(sketches, model, &query.vector, count, among.as_deref())?, nearest.len());
-            for &(text, _) in &texts {
-                for brief in library.briefs_with(text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
+            let known = nearest.len();
+            let texts =
+                library.neighbours(sketches, model, &query.vector, count, among.as_ref().map(|texts| &texts[..]))?;
+            for Neighbour { text, vector, .. } in &texts {
+                for brief in library.briefs_with(*text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
                     let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
                     match nearest.get_mut(&brief.id.document()) {
-                        Some(kept) if kept.len() < KEPT_A_DOCUMENT && !kept.contains(&brief) => kept.push(brief),
-                        None if room => drop(nearest.insert(brief.id.document(), vec![brief])),
+                        Some(kept) if kept.len() < KEPT_A_DOCUMENT && kept.iter().all(|(own, _)| *own != brief) => {
+                            kept.push((brief, vector.clone()));
+                        }
+                        None if room => drop(nearest.insert(brief.id.document(), vec![(brief, vector.clone())])),
                         _ => {}
                     }
                 }
@@ -77,9 +72,7 @@ impl<'a> Meaning<'a> {
             }
             // A few long documents, or what the filter drops, fill the top. Go on among the other documents alone.
             if count >= ENOUGH_PASSAGES {
-                among = Some(texts_of(
-                    scope.documents(library)?.into_iter().filter(|document| !nearest.contains_key(document)).collect(),
-                )?);
+                among = Some(index.texts_of(scope.documents(index)?.without(&nearest.keys().copied().collect()))?);
             } else {
                 count *= WIDENING;
             }

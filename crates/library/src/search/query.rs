@@ -1,20 +1,22 @@
 //! Parses a query. Nothing is a syntax error: what is no operator is words.
 
-use std::path::PathBuf;
+use std::iter::Peekable;
+use std::vec::IntoIter;
 
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use kindred_store::Filter;
+use kindred_store::Selection;
 
-use crate::sources::resolve;
+use super::filters::filter_of;
+use super::items::{Item, Items};
+use crate::Result;
 use crate::text::{identifiers, is_stop_word, tokens};
 use crate::types::Filters;
-use crate::{Error, Result};
 
 /// Clauses past this are dropped. A pasted page is found by its meaning and its first words.
 const MAX_CLAUSES: usize = 128;
 /// The longest run of a script without spaces that is taken for one word.
 const LONGEST_UNSPACED_WORD: usize = 8;
+/// How much of a text a reranker can take as a query, and still have room for a passage.
+const OPENING_BYTES: usize = 400;
 
 /// What a passage must hold to match.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +27,8 @@ pub enum Pattern {
     Typed(String),
     /// These very words in a row. With `prefix`, the last need only start so.
     Phrase { words: Vec<String>, prefix: bool },
+    /// The same in quotation marks, which may also run from one passage into the next.
+    Quotation(Vec<String>),
     /// Two characters of a script without spaces.
     Pair(String, String),
     /// Its words in a row, and best with its punctuation too.
@@ -45,136 +49,119 @@ pub struct Query {
     /// Without operators and filters: what is embedded.
     pub text: String,
     pub clauses: Vec<Clause>,
-    /// A document must match one pattern of each group, anywhere in it.
-    pub required: Vec<Vec<Pattern>>,
-    pub excluded: Vec<Pattern>,
+    pub demands: Vec<Demand>,
     filters: Filters,
+    /// The negated filters.
+    unwanted: Vec<Filters>,
 }
 
-/// A run of the query between spaces, or between quotation marks.
-struct Item<'a> {
-    text: &'a str,
-    quoted: bool,
-    negated: bool,
+/// What a whole document must be to be a hit.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Demand {
+    Holds(Pattern),
+    /// Its file has this name.
+    Named(String),
+    Not(Box<Demand>),
+    All(Vec<Demand>),
+    Any(Vec<Demand>),
+}
+
+/// Reads a query's items. `OR` binds tighter than `AND`, and `NOT` tighter than both.
+struct Parser<'a> {
+    query: Query,
+    items: Peekable<IntoIter<Item<'a>>>,
+    /// The query has `AND` or `OR`, so each of its words is demanded.
+    is_logical: bool,
+    /// The last item is under the cursor.
+    typing: bool,
+    demands: usize,
+}
+
+impl Parser<'_> {
+    /// Up to the end of the group. `negations` counts the `NOT`s around it.
+    fn all(&mut self, negations: usize) -> Vec<Demand> {
+        let mut all = Vec::new();
+        while self.items.peek().is_some() && self.items.next_if_eq(&Item::Close).is_none() {
+            let mut any = Vec::from_iter(self.one(negations));
+            while self.items.next_if_eq(&Item::Or).is_some() {
+                any.extend(self.one(negations));
+            }
+            all.extend(if any.len() > 1 { Some(Demand::Any(any)) } else { any.pop() });
+        }
+        all
+    }
+
+    fn one(&mut self, mut negations: usize) -> Option<Demand> {
+        let outer = negations;
+        while self.items.next_if_eq(&Item::Not).is_some() {
+            negations += 1;
+        }
+        let demand = match self.items.next_if(|item| *item != Item::Close)? {
+            Item::Open => Some(self.all(negations)).filter(|all| !all.is_empty()).map(Demand::All),
+            Item::Plain(text) => self.words(text, false, negations),
+            Item::Quoted(text) => self.words(text, true, negations),
+            _ => None,
+        }?;
+        Some(if (negations - outer).is_multiple_of(2) { demand } else { Demand::Not(Box::new(demand)) })
+    }
+
+    fn words(&mut self, text: &str, quoted: bool, negations: usize) -> Option<Demand> {
+        let (query, whole) = (&mut self.query, whole_pattern(text, quoted));
+        if negations.is_multiple_of(2) {
+            match whole.clone() {
+                Some(pattern) if quoted || text.ends_with('*') => query.add(pattern, false),
+                _ => query.add_words(text, self.typing && self.items.peek().is_none() && !self.is_logical),
+            }
+            query.text.extend([if query.text.is_empty() { "" } else { " " }, text.trim_end_matches('*')]);
+        }
+        let holds = Demand::Holds(
+            whole.filter(|_| (quoted || self.is_logical || negations > 0) && self.demands < MAX_CLAUSES)?,
+        );
+        self.demands += 1;
+        Some(if quoted && is_file_name(text) {
+            Demand::Any(vec![holds, Demand::Named(text.to_owned())])
+        } else {
+            holds
+        })
+    }
 }
 
 impl Query {
     pub fn parse(input: &str, typing: bool) -> Self {
-        let mut query = Self::default();
-        let items = query.items(input);
-        let is_joiner = |at: usize| {
-            let operator = |item: &Item| !item.quoted && matches!(item.text, "AND" | "OR" | "NOT");
-            let between = (at > 0 || items[at].text == "NOT")
-                && items.get(at + 1).is_some_and(|next| !operator(next) || next.text == "NOT");
-            operator(&items[at]) && between && items.iter().any(|item| !operator(item))
+        let Items { items, filters, unwanted } = Items::of(input);
+        let mut parser = Parser {
+            query: Self { filters, unwanted, ..Self::default() },
+            is_logical: items.iter().any(|item| matches!(item, Item::And | Item::Or)),
+            typing: typing && matches!(items.last(), Some(Item::Plain(last)) if input.ends_with(last)),
+            items: items.into_iter().peekable(),
+            demands: 0,
         };
-        let is_logical = (0..items.len()).any(|at| is_joiner(at) && items[at].text != "NOT");
-        // A query in capitals throughout shouts its NOT, and does not mean it as an operator.
-        let shouts = !input.contains(char::is_lowercase) && !is_logical;
-
-        let mut joiner = "";
-        for (at, item) in items.iter().enumerate() {
-            if is_joiner(at) && !shouts {
-                joiner = item.text;
-                continue;
-            }
-            let (before, whole) = (std::mem::take(&mut joiner), whole_pattern(item));
-            if item.negated || before == "NOT" {
-                query.excluded.extend(whole);
-                continue;
-            }
-            match (whole.clone(), query.required.last_mut()) {
-                (Some(pattern), Some(group)) if before == "OR" => group.push(pattern),
-                (Some(pattern), _) if item.quoted || is_logical => query.required.push(vec![pattern]),
-                _ => {}
-            }
-            let under_cursor = typing && at + 1 == items.len() && !is_logical && input.ends_with(item.text);
-            match whole {
-                Some(pattern) if item.quoted || item.text.ends_with('*') => query.add(pattern, false),
-                _ => query.add_words(item.text, under_cursor),
-            }
-            query.text.extend([if query.text.is_empty() { "" } else { " " }, item.text.trim_end_matches('*')]);
-        }
+        let demands = parser.all(0);
+        let mut query = Self { demands, ..parser.query };
         query.drop_stop_words();
-        query.required.truncate(MAX_CLAUSES);
-        query.excluded.truncate(MAX_CLAUSES);
         if query.clauses.is_empty() && query.text.is_ascii() {
             query.text.clear();
         }
         query
     }
 
-    /// The filters of the query together with those of the request.
-    pub fn filter(&self, given: &Filters) -> Result<Filter> {
-        let both = [given, &self.filters];
-        let days = |pick: fn(&Filters) -> &Option<String>| {
-            let wrong = |text: &str| {
-                Error::new("usage", format!("“{text}” is not a date. Write it as 2024-01-31, 2024-01 or 2024."))
-            };
-            both.iter()
-                .filter_map(|filters| pick(filters).as_deref())
-                .map(|text| start_of(text).ok_or_else(|| wrong(text)))
-                .collect::<Result<Vec<i64>>>()
-        };
-        // A link inside a source is known by its own path, and one that leads to a source by the real one.
-        let place = |text: &String| {
-            let path = text
-                .strip_prefix("~/")
-                .zip(std::env::home_dir())
-                .map_or_else(|| PathBuf::from(text), |(rest, home)| home.join(rest));
-            path.is_absolute().then(|| resolve(&path)).filter(|real| *real != path).into_iter().chain([path])
-        };
-        let kinds = |types: &[String]| {
-            let names = types.iter().flat_map(|types| types.split(','));
-            names.map(|name| name.trim_start_matches(['*', '.']).to_lowercase()).collect::<Vec<String>>()
-        };
-        Ok(Filter {
-            within: both
-                .iter()
-                .filter(|filters| !filters.within.is_empty())
-                .map(|filters| filters.within.iter().flat_map(place).collect())
-                .collect(),
-            types: both
-                .iter()
-                .filter(|filters| !filters.types.is_empty())
-                .map(|filters| kinds(&filters.types))
-                .collect(),
-            from: days(|filters| &filters.after)?.into_iter().max(),
-            until: days(|filters| &filters.before)?.into_iter().min(),
-            sender: self.filters.sender.clone().or(given.sender.clone()).filter(|sender| !sender.is_empty()),
-        })
-    }
-
-    /// Splits the input, and takes the filters out of it.
-    fn items<'a>(&mut self, input: &'a str) -> Vec<Item<'a>> {
-        const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
-        let (mut items, mut rest) = (Vec::new(), input.trim_start());
-        while !rest.is_empty() {
-            let name = ["type:", "in:", "after:", "before:", "from:"]
-                .into_iter()
-                .find(|name| rest.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)));
-            // A minus before a number is its sign.
-            let negated = rest
-                .strip_prefix('-')
-                .is_some_and(|after| after.starts_with(|next: char| next.is_alphabetic() || QUOTES.contains(&next)));
-            let (start, body) = (rest, &rest[name.map_or(usize::from(negated), str::len)..]);
-            let quotation = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
-            let (text, after) =
-                quotation.unwrap_or_else(|| body.split_at(body.find(char::is_whitespace).unwrap_or(body.len())));
-            rest = after.trim_start();
-            match (name, text.to_owned()) {
-                (None, _) => items.push(Item { text, quoted: quotation.is_some(), negated }),
-                // Its value is still to be typed.
-                (Some(_), value) if value.is_empty() && rest.is_empty() => {}
-                (Some("type:"), value) if !value.is_empty() => self.filters.types.push(value),
-                (Some("in:"), value) if !value.is_empty() => self.filters.within.push(value),
-                (Some("from:"), value) if !value.is_empty() => self.filters.sender = Some(value),
-                (Some("after:"), value) if start_of(text).is_some() => self.filters.after = Some(value),
-                (Some("before:"), value) if start_of(text).is_some() => self.filters.before = Some(value),
-                _ => items.push(Item { text: &start[..start.len() - after.len()], quoted: false, negated: false }),
+    /// Prose as a query: all of it is words, and none an operator. Its opening stands for it before a model.
+    pub fn of_prose<'a>(passages: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut query = Self::default();
+        for passage in passages {
+            passage.split_whitespace().for_each(|word| query.add_words(word, false));
+            query.drop_stop_words();
+            if query.text.is_empty() {
+                query.text = passage[..passage.floor_char_boundary(OPENING_BYTES)].to_owned();
             }
         }
-        items
+        query
+    }
+
+    /// The filters of the query together with those of the request.
+    pub fn selection(&self, given: &Filters) -> Result<Selection> {
+        let except = self.unwanted.iter().map(|filters| filter_of(&[filters]));
+        Ok(Selection { filter: filter_of(&[given, &self.filters])?, except: except.collect::<Result<_>>()? })
     }
 
     fn add_words(&mut self, text: &str, under_cursor: bool) {
@@ -228,29 +215,26 @@ impl Query {
     }
 }
 
-/// An item as one pattern, for where it is required or excluded.
-fn whole_pattern(item: &Item) -> Option<Pattern> {
-    let tokens = tokens(item.text);
+/// Whether it ends with an extension.
+pub fn is_file_name(text: &str) -> bool {
+    text.rsplit_once('.').is_some_and(|(name, end)| {
+        !name.is_empty() && (1..=5).contains(&end.len()) && end.starts_with(|letter: char| letter.is_ascii_alphabetic())
+    })
+}
+
+/// An item as one pattern, for where it is demanded.
+fn whole_pattern(text: &str, quoted: bool) -> Option<Pattern> {
+    let tokens = tokens(text);
     let (words, prefix): (Vec<String>, bool) =
-        (tokens.iter().map(|token| token.word.clone()).collect(), !item.quoted && item.text.ends_with('*'));
-    let identifier =
-        identifiers(item.text, &tokens).into_iter().find(|identifier| identifier.tokens.len() == words.len());
+        (tokens.iter().map(|token| token.word.clone()).collect(), !quoted && text.ends_with('*'));
+    let identifier = identifiers(text, &tokens).into_iter().find(|identifier| identifier.tokens.len() == words.len());
     match (&tokens[..], identifier) {
         ([], _) => None,
         (_, Some(identifier)) if !prefix => Some(Pattern::Identifier { words, key: identifier.key }),
-        ([token], _) if !item.quoted && !prefix && !token.unspaced => Some(Pattern::Word(token.word.clone())),
+        ([token], _) if !quoted && !prefix && !token.unspaced => Some(Pattern::Word(token.word.clone())),
+        ([_, _, ..], _) if quoted => Some(Pattern::Quotation(words)),
         _ => Some(Pattern::Phrase { words, prefix }),
     }
-}
-
-/// The first second, in local time, of a day, month or year.
-fn start_of(text: &str) -> Option<i64> {
-    let date: Date = [text, &"0000-01-01"[text.len().min(10)..]]
-        .concat()
-        .parse()
-        .ok()
-        .filter(|_| matches!(text.len(), 4 | 7 | 10))?;
-    Some(date.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().as_second())
 }
 
 #[cfg(test)]
@@ -258,14 +242,31 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
+    use super::super::filters::start_of;
     use super::*;
 
     fn word(text: &str) -> Pattern {
         Pattern::Word(text.into())
     }
 
-    fn phrase(text: &str, prefix: bool) -> Pattern {
-        Pattern::Phrase { words: text.split(' ').map(Into::into).collect(), prefix }
+    /// All in round brackets, and any in square ones.
+    fn demands(input: &str) -> String {
+        fn shown(demands: &[Demand]) -> String {
+            let one = |demand: &Demand| match demand {
+                Demand::Holds(Pattern::Word(word)) => word.clone(),
+                Demand::Holds(Pattern::Identifier { key, .. }) => key.clone(),
+                Demand::Holds(Pattern::Phrase { words, prefix: true }) => words.join(" ") + "*",
+                Demand::Holds(Pattern::Phrase { words, .. } | Pattern::Quotation(words)) => {
+                    format!("'{}'", words.join(" "))
+                }
+                Demand::Not(inner) => format!("-{}", shown(std::slice::from_ref(inner))),
+                Demand::All(all) => format!("({})", shown(all)),
+                Demand::Any(any) => format!("[{}]", shown(any)),
+                other => format!("{other:?}"),
+            };
+            Vec::from_iter(demands.iter().map(one)).join(" ")
+        }
+        shown(&Query::parse(input, false).demands)
     }
 
     fn patterns(input: &str, typing: bool) -> Vec<Pattern> {
@@ -276,11 +277,8 @@ mod tests {
     fn operators_and_filters_leave_the_text() {
         let query = Query::parse("the “notice period” -pets Type:.PDF in:\"My Home\" after:2024-02 lease", false);
         assert_eq!(query.text, "the notice period lease");
-        assert_eq!(
-            (&query.required, &query.excluded),
-            (&vec![vec![phrase("notice period", false)]], &vec![word("pets")])
-        );
-        let filter = query.filter(&Filters::default()).unwrap();
+        assert_eq!(demands("the “notice period” -pets lease"), "'notice period' -pets");
+        let filter = query.selection(&Filters::default()).unwrap().filter;
         assert_eq!(
             (filter.types, filter.within, filter.from),
             (vec![vec!["pdf".into()]], vec![vec!["My Home".into()]], start_of("2024-02-01"))
@@ -289,16 +287,31 @@ mod tests {
 
     #[test]
     fn or_binds_tighter_than_and() {
-        let query = Query::parse("lease AND cat OR dog* AND NOT bird", false);
-        assert_eq!(query.required, [vec![word("lease")], vec![word("cat"), phrase("dog", true)]]);
-        assert_eq!(query.excluded, [word("bird")]);
+        assert_eq!(demands("lease AND cat OR dog* AND NOT bird"), "lease [cat dog*] -bird");
+        assert_eq!(demands("cat OR NOT dog"), "[cat -dog]");
+        assert_eq!(demands("C++ NOT C#"), "-=c#");
+    }
+
+    #[test]
+    fn parentheses_group_only_beside_an_operator() {
+        for (input, wanted) in [
+            ("lease NOT (cat OR dog)", "lease -([cat dog])"),
+            ("(lease AND cat) OR bark", "[(lease cat) bark]"),
+            ("lease AND (NOT cat)", "lease (-cat)"),
+            ("(\"a b\" OR f(x)) AND (c OR d", "(['a b' 'f x']) ([c d])"),
+            ("lease -(cat dog)", "-(cat dog)"),
+            ("a lease (with pets)", ""),
+        ] {
+            assert_eq!(demands(input), wanted);
+        }
+        assert_eq!(Query::parse("lease NOT (cat OR dog)", false).text, "lease");
     }
 
     #[test]
     fn what_only_looks_like_an_operator_is_words() {
         for input in ["say \"hello", "after:soon", "-5 degrees", "DO NOT DISTURB", "cats AND", "NOT AND OR", "a - b"] {
             let query = Query::parse(input, false);
-            assert_eq!((query.text.as_str(), query.required.len(), query.excluded.len()), (input, 0, 0));
+            assert_eq!((query.text.as_str(), query.demands.len()), (input, 0));
         }
     }
 
@@ -312,9 +325,9 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
         #[test]
-        fn no_query_is_refused(input in "(AND|OR|NOT|in:|type:|after:|2024|-01|[-\"“*:+#.é合約 ]|[a-c1]{1,3}|\\PC){0,12}", typing: bool) {
+        fn no_query_is_refused(input in "( AND | OR | NOT |AND|OR|NOT|in:|type:|after:|2024|-01|[-\"“*:+#.é合約 ()]|[a-c1]{1,3}|\\PC){0,12}", typing: bool) {
             let query = Query::parse(&input, typing);
-            prop_assert!(query.filter(&Filters::default()).is_ok());
+            prop_assert!(query.selection(&Filters::default()).is_ok());
             prop_assert!(query.clauses.is_empty() || !query.text.is_empty());
         }
     }

@@ -1,13 +1,14 @@
 //! The documents that a search may return. Both rankings keep to it before they take their top.
 
-use kindred_store::{DocumentId, Filter, Snapshot};
+use kindred_store::{DocumentId, Selection};
 
 use super::document_set::DocumentSet;
 use super::index::Index;
-use super::query::{Pattern, Query};
-
+use super::names::documents_named;
+use super::query::{Demand, Query};
 use crate::Result;
 
+#[derive(Clone)]
 pub struct Scope {
     /// `None` is every document.
     only: Option<DocumentSet>,
@@ -17,24 +18,14 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(index: &Index, query: &Query, filter: &Filter) -> Result<Self> {
-        let holders = |patterns: &[Pattern]| -> Result<DocumentSet> {
-            let mut documents = DocumentSet::default();
-            for pattern in patterns {
-                documents.add(&index.find(pattern)?.documents);
-            }
-            Ok(documents)
-        };
-        let filtered = (*filter != Filter::default()).then(|| index.documents_in(filter));
-        let sets = filtered
-            .into_iter()
-            .chain(query.required.iter().map(|group| holders(group)))
-            .collect::<Result<Vec<DocumentSet>>>()?;
-        let mut except = holders(&query.excluded)?;
-        except.extend(index.library.hidden_documents()?);
+    pub fn new(index: &Index, query: &Query, selection: &Selection) -> Result<Self> {
+        let mut only = (*selection != Selection::default()).then(|| index.documents_in(selection)).transpose()?;
+        if only.is_none() && !query.demands.is_empty() {
+            only = Some(index.documents()?);
+        }
         Ok(Self {
-            only: sets.into_iter().reduce(DocumentSet::intersection),
-            except,
+            only: only.map(|only| meeting_all(index, &query.demands, (*only).clone())).transpose()?,
+            except: index.library.hidden_documents()?.into_iter().collect(),
             total: index.languages.iter().map(|language| language.documents as usize).sum(),
         })
     }
@@ -54,10 +45,33 @@ impl Scope {
             / self.total.max(1) as f32
     }
 
-    pub fn documents(&self, library: &Snapshot) -> Result<Vec<DocumentId>> {
-        let mut documents =
-            self.only.as_ref().map_or_else(|| library.document_ids(), |only| Ok(only.iter().collect()))?;
-        documents.retain(|&document| self.allows(document));
-        Ok(documents)
+    /// Those of these documents that it allows.
+    pub fn among(&self, documents: DocumentSet) -> DocumentSet {
+        self.only.iter().fold(documents.without(&self.except), DocumentSet::intersection)
     }
+
+    pub fn documents(&self, index: &Index) -> Result<DocumentSet> {
+        let only = self.only.clone().map_or_else(|| index.documents().map(|all| (*all).clone()), Ok)?;
+        Ok(only.without(&self.except))
+    }
+}
+
+fn meeting_all(index: &Index, demands: &[Demand], among: DocumentSet) -> Result<DocumentSet> {
+    demands.iter().try_fold(among, |among, demand| meeting(index, demand, among))
+}
+
+fn meeting(index: &Index, demand: &Demand, among: DocumentSet) -> Result<DocumentSet> {
+    Ok(match demand {
+        Demand::Holds(pattern) => among.intersection(&index.find(pattern)?.documents),
+        Demand::Named(name) => among.intersection(&documents_named(index.library, name, false)?.into_iter().collect()),
+        Demand::Not(demand) => among.clone().without(&meeting(index, demand, among)?),
+        Demand::All(demands) => meeting_all(index, demands, among)?,
+        Demand::Any(demands) => {
+            let mut documents = DocumentSet::default();
+            for demand in demands {
+                documents.add(&meeting(index, demand, among.clone())?);
+            }
+            documents
+        }
+    })
 }

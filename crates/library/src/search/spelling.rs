@@ -1,14 +1,20 @@
 //! Suggests the library's own words for those of a query that it does not have.
 
+use std::sync::OnceLock;
+
 use kindred_store::Snapshot;
+use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
 use crate::Result;
 use crate::text::tokens;
 
 /// A shorter word is one slip away from too many others.
 const SHORTEST: usize = 4;
-/// From this length a word may be two slips away.
+const LONGEST: usize = 40;
+/// From this length a word may be two slips away, if this many of its first letters are right.
 const LONG: usize = 8;
+const RIGHT_START: usize = 2;
+/// Terms are in lower case, so no letter sorts before `a`.
 const MAX_WORDS: usize = 3;
 
 /// The query with its unknown words replaced, if there is a near word for any of them.
@@ -26,42 +32,79 @@ pub fn suggest(library: &Snapshot, query: &str, unknown: &[&str]) -> Result<Opti
 /// The word with the fewest slips, and among those the commonest.
 fn nearest_word(library: &Snapshot, word: &str) -> Result<Option<String>> {
     let letters: Vec<char> = word.chars().collect();
-    if letters.len() < SHORTEST || !letters.iter().all(|letter| letter.is_alphabetic()) {
+    if !(SHORTEST..=LONGEST).contains(&letters.len()) || !letters.iter().all(|letter| letter.is_alphabetic()) {
         return Ok(None);
     }
-    // If the slip is after the first two letters, the right word starts with them. If it is within them, the right word
-    // starts with one of their variants and then the next letters, which narrows it far more.
-    let text = |parts: &[&[char]]| parts.concat().into_iter().collect::<String>();
-    let (first, second, next) = (&letters[..1], &letters[1..2], &letters[2..4]);
-    let mut starts = vec![
-        text(&[first, second]),
-        text(&[second, first, next]),
-        text(&[first, next]),
-        text(&[second, next]),
-        text(&[first, &next[..1], second]),
-    ];
-    let alphabet: Vec<char> = if word.is_ascii() { ('a'..='z').collect() } else { letters.clone() };
-    for other in alphabet.chunks(1) {
-        starts.extend([
-            text(&[other, second, next]),
-            text(&[first, other, next]),
-            text(&[other, first, second, next]),
-            text(&[first, other, second, next]),
-        ]);
+    let term_from = |least: &str| Ok(library.term_from(least)?);
+    let mut near = near_terms(word, 1, "", term_from)?;
+    if near.is_empty() && letters.len() >= LONG {
+        near = near_terms(word, 2, &String::from_iter(&letters[..RIGHT_START]), term_from)?;
     }
+    if near.len() <= 1 {
+        return Ok(near.pop());
+    }
+    let counted = near.into_iter().map(|term| Ok((library.passages_holding(&term)?, term)));
+    Ok(counted.collect::<Result<Vec<(u64, String)>>>()?.into_iter().max().map(|(_, term)| term))
+}
 
-    let mut best = None;
-    for start in starts {
-        for (term, passages) in library
-            .terms_starting(&start)?
-            .into_iter()
-            .filter(|(term, _)| !term.contains('~') && term.len().abs_diff(word.len()) <= 4)
+/// The words within one or two `slips` of `word` that have this `start`. It leaps through the sorted vocabulary, to which
+/// `term_from` gives the way in, past all that starts too far off.
+fn near_terms(
+    word: &str,
+    slips: u8,
+    start: &str,
+    term_from: impl Fn(&str) -> Result<Option<String>>,
+) -> Result<Vec<String>> {
+    static BUILDERS: [OnceLock<LevenshteinAutomatonBuilder>; 2] = [const { OnceLock::new() }; 2];
+    let builder = BUILDERS[usize::from(slips - 1)].get_or_init(|| LevenshteinAutomatonBuilder::new(slips, true));
+    let automaton = builder.build_dfa(word);
+    let after = |state: u32, text: &str| text.bytes().fold(state, |state, byte| automaton.transition(state, byte));
+    let is_near = |text: &str| matches!(automaton.eval(text), Distance::Exact(_));
+    // The lowest letter above `floor` with which a near word can go on: any at all, or else one of the word's own.
+    let go_on = |text: &str, floor: char| {
+        let state = after(automaton.initial_state(), text);
+        let letters = (floor..=char::MAX).nth(1).into_iter().chain(word.chars().filter(|&own| own > floor));
+        letters.filter(|letter| after(state, letter.encode_utf8(&mut [0; 4])) != SINK_STATE).min()
+    };
+
+    let (mut near, mut least) = (Vec::new(), start.to_owned());
+    loop {
+        while !is_near(&least)
+            && let Some(letter) = go_on(&least, BELOW_LETTERS)
         {
-            let slips = strsim::osa_distance(word, &term);
-            let found =
-                (slips <= 1 + usize::from(letters.len() >= LONG)).then_some((std::cmp::Reverse(slips), passages, term));
-            best = best.max(found);
+            least.push(letter);
+        }
+        let Some(term) = term_from(&least)?.filter(|term| term.starts_with(start)) else { return Ok(near) };
+        let next = term.char_indices().chain([(term.len(), BELOW_LETTERS)]).rev().find_map(|(at, letter)| {
+            Some(format!("{}{}", &term[..at], go_on(&term[..at], letter.max(BELOW_LETTERS))?))
+        });
+        near.extend(Some(term).filter(|term| term.chars().all(char::is_alphabetic) && is_near(term)));
+        let Some(next) = next else { return Ok(near) };
+        least = next;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..ProptestConfig::default() })]
+        #[test]
+        fn leaping_finds_what_reading_every_word_finds(
+            terms in prop::collection::btree_set("[abdé~1]{1,7}", 0..400),
+            word in "[abdé]{4,6}",
+            (slips, right) in prop::sample::select(&[(1_u8, 0), (2, 2)][..]),
+        ) {
+            let start = String::from_iter(word.chars().take(right));
+            let leapt = near_terms(&word, slips, &start, |least| Ok(terms.range(least.to_owned()..).next().cloned()));
+            let is_near = |term: &&String| {
+                !term.contains(['~', '1']) && term.starts_with(&start) && strsim::osa_distance(&word, term) <= slips.into()
+            };
+            prop_assert_eq!(leapt.unwrap(), Vec::from_iter(terms.iter().filter(is_near).cloned()));
         }
     }
-    Ok(best.map(|(_, _, term)| term))
 }

@@ -6,14 +6,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use kindred_store::{Brief, Document, DocumentId, PassageId, Snapshot};
+use kindred_store::{Brief, Document, DocumentId, PassageId};
 
 use super::document_set::DocumentSet;
-use super::index::{Found, Index};
+use super::found::{Found, Posting};
+use super::index::Index;
+use super::names::by_name;
 use super::query::{Pattern, Query};
 use super::scope::Scope;
 use crate::Result;
-use crate::text::tokens;
+
 use crate::types::Mode;
 
 /// BM25's usual constants: how fast repeats of a word stop counting, and how much length is held against a text.
@@ -27,8 +29,6 @@ const FIRST_PASS_POSTINGS: usize = 200_000;
 const PASSAGES_A_DOCUMENT: usize = 5;
 /// A query of at most this many clauses is looking for its very words, not for a topic.
 const SHORT_QUERY: usize = 3;
-/// A word that more files than this have in their names tells nothing about any of them.
-const MAX_NAMED: usize = 50;
 
 struct Term {
     found: Arc<Found>,
@@ -65,15 +65,24 @@ fn first_pass(terms: &[Term], scope: &Scope) -> Vec<(PassageId, f32)> {
         if matching >= ENOUGH_POSTINGS && rough.len() + found.postings.len() > FIRST_PASS_POSTINGS {
             break;
         }
-        for posting in found.postings.iter().filter(|posting| scope.allows(posting.passage().document())) {
-            let literal =
-                found.literal.as_ref().is_some_and(|documents| documents.contains(posting.passage().document()));
+        for posting in found.postings.iter().filter(|posting| scope.allows(posting.document())) {
+            let literal = found.literal.as_ref().is_some_and(|documents| documents.contains(posting.document()));
             rough.push((posting.passage(), passage_weight * (saturation(posting.count(), 1.0) + f32::from(literal))));
             matching += usize::from(!piece);
         }
     }
-    rough.sort_by_key(|&(passage, _)| passage);
-    rough.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|(_, score)| score).sum())).collect()
+    summed(rough)
+}
+
+/// Each passage once and in order, with the sum of its scores.
+fn summed(mut scores: Vec<(PassageId, f32)>) -> Vec<(PassageId, f32)> {
+    scores.sort_by_key(|&(passage, _)| passage);
+    scores.dedup_by(|next, kept| {
+        let same = next.0 == kept.0;
+        kept.1 += if same { next.1 } else { 0.0 };
+        same
+    });
+    scores
 }
 
 impl Words {
@@ -98,7 +107,7 @@ impl Words {
         Ok(Self {
             average_passage: average(passages),
             average_document: average(documents),
-            matched: matched.iter().filter(|&document| scope.allows(document)).collect(),
+            matched: scope.among(matched),
             named,
             rough: first_pass(&terms, scope),
             terms,
@@ -152,49 +161,9 @@ impl Words {
         documents.into_iter().map(|(_, document)| document).chain(self.named.keys().copied()).chain(rest).collect()
     }
 
-    /// A document's best passages, at the average length.
-    pub fn passages(&self, document: DocumentId) -> Vec<PassageId> {
-        let mut scores: HashMap<PassageId, f32> = HashMap::new();
-        for term in &self.terms {
-            for posting in term.found.in_document(document) {
-                *scores.entry(posting.passage()).or_default() += term.passage_weight * saturation(posting.count(), 1.0);
-            }
-        }
-        let mut passages = Vec::from_iter(scores);
-        passages.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        // One that is far behind the best can neither lift the document nor be shown.
-        let least = passages.first().map_or(0.0, |(_, best)| best / 2.0);
-        passages
-            .into_iter()
-            .take_while(|(_, score)| *score >= least)
-            .take(PASSAGES_A_DOCUMENT)
-            .map(|(passage, _)| passage)
-            .collect()
-    }
-
-    pub fn passage_score(&self, passage: &Brief) -> f32 {
-        let count = |found: &Found| {
-            found
-                .postings
-                .binary_search_by_key(&passage.id, |posting| posting.passage())
-                .map_or(0, |at| found.postings[at].count())
-        };
-        self.terms
-            .iter()
-            .map(|term| {
-                term.passage_weight * saturation(count(&term.found), passage.length as f32 / self.average_passage)
-            })
-            .sum()
-    }
-
-    pub fn document_score(&self, id: DocumentId, document: &Document) -> f32 {
-        let count = |found: &Found| found.in_document(id).iter().map(|posting| posting.count()).sum();
-        self.terms
-            .iter()
-            .map(|term| {
-                term.document_weight * saturation(count(&term.found), document.length as f32 / self.average_document)
-            })
-            .sum()
+    pub fn in_document(&self, document: DocumentId) -> Held<'_> {
+        let postings = self.terms.iter().map(|term| (term, term.found.in_document(document)));
+        Held { words: self, postings: postings.filter(|(_, postings)| !postings.is_empty()).collect() }
     }
 
     /// How surely a document has the exact thing that a short query names, from 0 to 1 and more: its identifiers with
@@ -215,20 +184,42 @@ impl Words {
     }
 }
 
-fn by_name(library: &Snapshot, query: &Query, mode: Mode) -> Result<HashMap<DocumentId, f32>> {
-    let words: Vec<String> = tokens(&query.text).into_iter().map(|token| token.word).collect();
-    let has_extension = query.text.rsplit_once('.').is_some_and(|(_, end)| {
-        (1..=5).contains(&end.len()) && end.starts_with(|letter: char| letter.is_ascii_alphabetic())
-    });
-    let sureness = match words.len() {
-        0 | 33.. => return Ok(HashMap::new()),
-        2.. if has_extension => 2.0,
-        // Search by words returns only what holds them, unless the user plainly names a file.
-        _ if mode == Mode::Words => return Ok(HashMap::new()),
-        1 => 0.3,
-        _ => 1.0,
-    };
-    let typed = query.clauses.iter().any(|clause| matches!(&clause.pattern, Pattern::Typed(word) if word.len() > 2));
-    let documents = library.documents_named(&words, typed)?;
-    Ok(documents.iter().filter(|_| documents.len() <= MAX_NAMED).map(|&document| (document, sureness)).collect())
+/// The words of the query that one document holds.
+pub struct Held<'a> {
+    words: &'a Words,
+    postings: Vec<(&'a Term, &'a [Posting])>,
+}
+
+impl Held<'_> {
+    /// Its best passages, at the average length.
+    pub fn passages(&self) -> Vec<PassageId> {
+        let scores = self.postings.iter().flat_map(|(term, postings)| {
+            postings.iter().map(|posting| (posting.passage(), term.passage_weight * saturation(posting.count(), 1.0)))
+        });
+        let mut passages = summed(scores.collect());
+        passages.sort_by(|a, b| b.1.total_cmp(&a.1));
+        // One that is far behind the best can neither lift the document nor be shown.
+        let least = passages.first().map_or(0.0, |(_, best)| best / 2.0);
+        let best = passages.into_iter().take_while(|(_, score)| *score >= least).take(PASSAGES_A_DOCUMENT);
+        best.map(|(passage, _)| passage).collect()
+    }
+
+    pub fn passage_score(&self, passage: &Brief) -> f32 {
+        let score = |(term, postings): &(&Term, &[Posting])| {
+            let at = postings.binary_search_by_key(&passage.id, |posting| posting.passage()).ok()?;
+            Some(
+                term.passage_weight
+                    * saturation(postings[at].count(), passage.length as f32 / self.words.average_passage),
+            )
+        };
+        self.postings.iter().filter_map(score).sum()
+    }
+
+    pub fn document_score(&self, document: &Document) -> f32 {
+        let score = |(term, postings): &(&Term, &[Posting])| {
+            let count = postings.iter().map(|posting| posting.count()).sum();
+            term.document_weight * saturation(count, document.length as f32 / self.words.average_document)
+        };
+        self.postings.iter().map(score).sum()
+    }
 }

@@ -69,7 +69,7 @@ impl Body {
         let size = commonest(lines.iter().map(|line| (line.style.size, line.chars()))).unwrap_or(1.0);
         let bold_chars: usize = lines.iter().filter(|line| line.style.bold).map(Line::chars).sum();
         // The step after a sentence may be that to the next paragraph.
-        let steps = lines.windows(2).filter(|pair| same_size(pair[0].style.size, size) && !ends_sentence(&pair[0]));
+        let steps = lines.windows(2).filter(|pair| same_size(pair[0].style.size, size) && !ends_clause(&pair[0]));
         let steps = steps.map(|pair| (leading(&pair[0], &pair[1]), pair[0].chars()));
         let leading = commonest(steps.filter(|(step, _)| (0.8..MAX_LEADING).contains(step))).unwrap_or(1.2);
         Self { size, bold: bold_chars * 2 > lines.iter().map(Line::chars).sum(), leading }
@@ -97,19 +97,19 @@ fn leading(upper: &Line, lower: &Line) -> f32 {
 fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> bool {
     let Some(last) = so_far.last() else { return false };
     let size = last.style.size;
-    let ends_sentence = ends_sentence(last);
+    let ends_clause = ends_clause(last);
     // A line of a sentence may be mostly in the slightly smaller type of code or of an address.
     let near_body = |line: &Line| (body.size / HEADING_SIZE..body.size * HEADING_SIZE).contains(&line.style.size);
-    let mixed_type = !ends_sentence && last.chars() > FULL_LINE_CHARS && near_body(last) && near_body(line);
+    let mixed_type = !ends_clause && last.chars() > FULL_LINE_CHARS && near_body(last) && near_body(line);
     if line.style.flow != last.style.flow || !(same_size(size, line.style.size) || mixed_type) || has_leader(last) {
         return false;
     }
     let step = leading(last, line);
-    let mid_sentence = !ends_sentence && line.first_word().starts_with(char::is_lowercase);
+    let mid_sentence = !ends_clause && line.first_word().starts_with(char::is_lowercase);
     // A full line that stops in mid-sentence goes on below, however wide its justified spaces or its leading are.
     let below = (0.5..MAX_LEADING).contains(&step) && last.frame.shared_width(line.frame) > 0.0;
     let full = last.chars() > FULL_LINE_CHARS && last.frame.width() > 0.95 * line.frame.width();
-    if mid_sentence && below && full && !is_row(line) && !is_list_marker(line.first_word(), ends_sentence) {
+    if mid_sentence && below && full && !is_row(line) && !is_list_marker(line.first_word(), ends_clause) {
         return true;
     }
     if is_row(last) || is_row(line) {
@@ -126,7 +126,7 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
     // A paragraph may have a leading of its own, which its first two lines set.
     let own_leading = mid_sentence && so_far.len() == 1 && last.frame.width() > 0.8 * line.frame.width();
     let spaced = step > usual + PARAGRAPH_SPACE && !own_leading;
-    if step > MAX_LEADING || spaced || is_list_marker(line.first_word(), ends_sentence) {
+    if step > MAX_LEADING || spaced || is_list_marker(line.first_word(), ends_clause) {
         return false;
     }
     if mid_sentence {
@@ -144,11 +144,11 @@ fn continues(so_far: &[Line], line: &Line, next: Option<&Line>, body: &Body) -> 
     let large = size >= HEADING_SIZE * body.size;
     // A line that had room for the next word was ended on purpose. Titles are broken for their looks.
     let ended_early = edge - span(last).1 > first_word + 2.0 * size && !large;
-    let indented = ends_sentence && span(line).0 - span(last).0 > MIN_INDENT * size && so_far.len() > 1;
+    let indented = ends_clause && span(line).0 - span(last).0 > MIN_INDENT * size && so_far.len() > 1;
     !ended_early && !indented && last.style.bold == line.style.bold
 }
 
-fn ends_sentence(line: &Line) -> bool {
+fn ends_clause(line: &Line) -> bool {
     let word = line.last_word().trim_end_matches(['"', '”', '’', ')', '」']);
     word.ends_with(['.', '!', '?', ':', ';', '。', '！', '？', '؟', '।'])
 }

@@ -23,7 +23,7 @@ pub(super) fn with_document<T>(
 ) -> Result<T, Problem> {
     let guard = lock();
     let pdfium = guard.as_ref().ok_or_else(|| {
-        let next = "Run scripts/fetch-pdfium, or set KINDRED_PDFIUM to the library's file, then retry.";
+        let next = "`kindred doctor` says how to get it.";
         Problem::new(Code::Unreadable, format!("PDFs are read with the PDFium library, which is missing. {next}"))
     })?;
     let password = options.password.as_deref().filter(|password| !password.contains('\0'));

@@ -1,0 +1,41 @@
+//! `read`: the text that Kindred reads in a file.
+
+use std::path::Path;
+
+use anyhow::Result;
+use console::style;
+use kindred_library::Error;
+
+use super::Context;
+use crate::output::{line, plain};
+
+pub async fn run(context: &Context, path: &Path, password: Option<String>) -> Result<()> {
+    let hinted = |error: Error| {
+        if error.code == "password" {
+            Error::new(error.code, format!("{error} Give the password with --password."))
+        } else {
+            error
+        }
+    };
+    let text = context.host.read_file(path, password).await.map_err(hinted)?;
+    for problem in &text.problems {
+        eprintln!("{}: {}", line(problem.member.as_ref().unwrap_or(&problem.path)), plain(&problem.message));
+    }
+    context.output.print(&text, |text| {
+        let (mut lines, mut last) = (Vec::new(), String::new());
+        for part in &text.parts {
+            let page = part.place.page.map(|page| format!("page {page}"));
+            let place = [part.member.clone(), part.place.section.clone(), page]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<String>>()
+                .join(", ");
+            lines.extend(
+                (place != last && !place.is_empty()).then(|| style(format!("[{}]\n", line(&place))).dim().to_string()),
+            );
+            lines.push(plain(&part.text) + "\n");
+            last = place;
+        }
+        lines
+    })
+}
