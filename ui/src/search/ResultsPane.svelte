@@ -39,7 +39,7 @@
         <RefreshCwIcon />Show newer results
       </button>
     {/if}
-    {#if navigation.page === 'search'}<div class="foot row small" class:alone={search.like}>
+    {#if navigation.page === 'search'}<div class={['foot row small', { alone: search.like }]}>
         {#if !search.like}<RerankSwitch />{/if}
         <ExportButtons what="results" save={(format) => search.export(format)} />
       </div>{/if}
