@@ -15,6 +15,7 @@ const LONGEST: usize = 40;
 const LONG: usize = 8;
 const RIGHT_START: usize = 2;
 /// Terms are in lower case, so no letter sorts before `a`.
+const BELOW_LETTERS: char = '`';
 const MAX_WORDS: usize = 3;
 
 /// The query with its unknown words replaced, if there is a near word for any of them.
