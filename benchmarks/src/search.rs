@@ -1,5 +1,6 @@
 //! Times search: whole in a running process, its vector side beside sqlite-vec's exact scan, and from a cold start.
 
+use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
@@ -13,7 +14,10 @@ use crate::corpus::Corpus;
 
 /// How many queries are timed, and for how many of them the slow exact scan is run.
 const QUERIES: usize = 200;
-const EXACT_QUERIES: usize = 30;
+const EXACT_QUERIES: usize = 100;
+/// How many of them are also typed, and how far.
+const TYPED_QUERIES: usize = 20;
+const TYPED_LETTERS: usize = 30;
 
 /// The median and the 95th percentile.
 fn summary(mut milliseconds: Vec<f64>) -> (f64, f64) {
@@ -35,24 +39,20 @@ fn resident_mib(process: &str) -> Option<u64> {
 }
 
 pub async fn measure(library: &Library, corpus: &Corpus, program: &Path) -> Result<()> {
+    // The system's file cache holds the library, as it does once the app has been in use.
+    std::io::copy(&mut File::open(library.path())?, &mut std::io::sink())?;
     library.warm_up().await;
+    let queries = || corpus.queries.iter().take(QUERIES);
     for (name, folders) in [("no filter", 0), ("a tenth", 1), ("a half", 5)] {
-        let filters = Filters {
-            within: (0..folders).map(|number| corpus.folder(number).to_string_lossy().into_owned()).collect(),
-            ..Filters::default()
-        };
-        let mut times = Vec::new();
-        for query in corpus.queries.iter().take(QUERIES) {
-            let started = Instant::now();
-            let found = library
-                .search(&SearchRequest { query: query.clone(), filters: filters.clone(), ..SearchRequest::default() })
-                .await?;
-            times.push(since(started));
-            ensure!(found.notice.is_none() && found.results.len() == 10, "“{query}” was not answered in full");
-        }
-        let (median, slow) = summary(times);
-        println!("  hybrid search, {name}: {median:.0} ms, p95 {slow:.0} ms");
+        let within = (0..folders).map(|number| corpus.folder(number).to_string_lossy().into_owned()).collect();
+        let request = SearchRequest { filters: Filters { within, ..Filters::default() }, ..SearchRequest::default() };
+        time(library, name, queries().map(|query| SearchRequest { query: query.clone(), ..request.clone() })).await?;
     }
+    let keys = queries().take(TYPED_QUERIES).flat_map(|query| {
+        let ends = query.char_indices().map(|(end, _)| end).skip(2).take(TYPED_LETTERS);
+        ends.map(|end| SearchRequest { query: query[..end].to_owned(), typing: true, ..SearchRequest::default() })
+    });
+    time(library, "at each key", keys).await?;
     println!("  memory with the worker and this benchmark's own: {} MiB", resident_mib("self").unwrap_or(0));
 
     let cold = |query: &String| {
@@ -70,6 +70,20 @@ pub async fn measure(library: &Library, corpus: &Corpus, program: &Path) -> Resu
         summary(corpus.queries.iter().take(9).map(cold).collect::<Result<_>>()?).0
     );
     vector_side(library, corpus).await
+}
+
+async fn time(library: &Library, name: &str, requests: impl Iterator<Item = SearchRequest>) -> Result<()> {
+    let mut times = Vec::new();
+    for request in requests {
+        let started = Instant::now();
+        let found = library.search(&request).await?;
+        times.push(since(started));
+        let full = found.results.len() == 10 || request.typing;
+        ensure!(found.notice.is_none() && full, "“{}” was not answered in full", request.query);
+    }
+    let (median, slow) = summary(times);
+    println!("  hybrid search, {name}: {median:.0} ms, p95 {slow:.0} ms");
+    Ok(())
 }
 
 async fn vector_side(library: &Library, corpus: &Corpus) -> Result<()> {

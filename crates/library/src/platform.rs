@@ -1,4 +1,4 @@
-//! All that differs between operating systems.
+//! What the application does differently on each operating system.
 
 use std::fs::Metadata;
 use std::io::Write;

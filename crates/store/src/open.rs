@@ -19,7 +19,7 @@ const APPLICATION_ID: i64 = 0x4B6E_6472;
 const SMALLEST_DATABASE_BYTES: u64 = 512;
 const PAGE_BYTES: u64 = 4096;
 /// For each connection. It holds the inner pages that every lookup in a million passages passes through.
-const CACHE_KIB: i64 = 8192;
+const CACHE_KIB: i64 = 6144;
 /// How long a writer waits for another. Forgetting a source of a very large library takes minutes.
 const PATIENCE: Duration = Duration::from_secs(600);
 

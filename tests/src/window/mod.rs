@@ -196,9 +196,10 @@ impl<'a> Window<'a> {
         until("the window to close", || !self.desktop.has_window("Kindred"));
     }
 
-    /// Gives a path to the system's dialog for saving that has this title.
-    pub fn save_as(&self, title: &str, path: &Path) {
+    /// Gives a path to the system's file dialog that has this title.
+    pub fn give_path(&self, title: &str, path: &Path) {
         self.desktop.focus(title);
+        self.press("ctrl+l");
         self.press("ctrl+a");
         self.enter(path.to_str().unwrap());
         until("the dialog to close", || !self.desktop.has_window(title));

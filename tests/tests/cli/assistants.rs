@@ -3,6 +3,7 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, assert_lacks, list, text};
 use kindred_tests::assistant::Assistant;
+use kindred_tests::containers::zip;
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{BEES, SOUP, paragraph, prose};
 use serde_json::{Value, json};
@@ -101,4 +102,18 @@ fn a_confined_assistant_learns_nothing_of_the_other_sources() {
     for count in ["documents_with_the_words", "files_not_searched"] {
         assert_eq!(counts[count].as_u64().unwrap_or(0), 0, "{counts}");
     }
+}
+
+#[test]
+fn a_wrapped_line_is_read_and_a_member_has_its_own_like() {
+    let kindred = Kindred::with_notes();
+    let wrapped = kindred.write("wrapped.md", format!("{}\n\n{}", paragraph(1).replace(' ', "\n"), paragraph(2)));
+    let archive = kindred.write("all.zip", zip(&[("1.txt", b"The hive's queen."), ("2.txt", b"Boil leeks in broth.")]));
+    kindred.sync();
+    kindred.fails(&["mcp", "--source", "documents/typo"], "not-found");
+    let mut assistant = Assistant::connect(&mut kindred.command(&["mcp"]));
+    let line = joined(&assistant.call("read", json!({ "path": wrapped, "line": 10, "last_line": 10 })).unwrap());
+    assert_eq!(line.trim(), paragraph(1));
+    let similar = assistant.call("similar", json!({ "path": archive, "member": "2.txt" })).unwrap();
+    assert_eq!(kindred.names(&similar)[0], "soup.md");
 }

@@ -23,6 +23,8 @@ fn a_backup_made_during_indexing_is_a_sound_library_that_finishes_the_work() {
 #[test]
 fn a_backup_never_replaces_a_file() {
     let kindred = Kindred::without_model();
+    kindred.fails(&["backup", "copy.db"], "not-found");
+    kindred.status();
     let precious = kindred.write(kindred.path("thesis.txt"), "Chapter one");
     for name in ["thesis.txt", "library/library.db"] {
         assert_holds(&kindred.fails(&["backup", name], "io"), "exists already");

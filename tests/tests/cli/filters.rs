@@ -44,7 +44,7 @@ fn a_day_starts_at_local_midnight() {
     }
     kindred.add();
     assert_eq!(kindred.matching("heron after:2020-01-31"), ["day.txt"]);
-    assert_eq!(kindred.matching("heron before:2020-01-31"), ["eve.txt"]);
+    assert_eq!(kindred.matching("heron before:2020/1/31"), ["eve.txt"]);
     kindred.set_env("TZ", "JST-9");
     assert_eq!(kindred.matching("heron after:2020-01-31"), ["day.txt", "eve.txt"]);
 }
@@ -59,7 +59,10 @@ fn filters_of_one_kind_widen_and_of_two_kinds_narrow() {
     kindred.add();
     assert_eq!(kindred.matching("heron type:md type:txt"), ["a/1.txt", "a/2.md", "b/4.txt"]);
     assert_eq!(kindred.matching("heron type:txt in:a"), ["a/1.txt"]);
+    assert_eq!(kindred.matching("heron -type:txt"), ["a/2.md", "a/3.csv"]);
+    assert_eq!(kindred.matching("heron NOT in:b -type:csv -from:ada"), ["a/1.txt", "a/2.md"]);
     assert!(kindred.found("heron type:pdf", &[]).is_empty());
+    assert_eq!(kindred.search("heron in:nowhere", &[])["notice"], "No document passes the filters.");
     let unsearched = ["heron in:a", "heron in:b"].map(|query| kindred.search(query, &[])["unsearched"].clone());
     assert_eq!(unsearched, [0, 1]);
 }
@@ -89,4 +92,16 @@ fn identical_files_are_one_hit_at_the_place_that_passes_the_filter() {
     places.sort();
     assert_eq!(places, ["a/bees.txt", "b/bees.txt", "c/hive.txt"]);
     assert_eq!(kindred.found("queen in:b", &[]), ["b/bees.txt"]);
+    assert_eq!(kindred.found("queen -in:a -in:b", &[]), ["c/hive.txt"]);
+}
+
+#[test]
+fn case_and_accents_do_not_matter_in_a_folder_or_a_sender() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("Übung [1]/note.eml", "From: Inés Núñez <i@example.org>\r\nSubject: Heron\r\n\r\nA heron.\r\n");
+    kindred.write("other/note.txt", "Another heron.");
+    kindred.add();
+    for filter in ["in:\"übung [1]\"", "in:\"UBUNG [1]\"", "from:nunez", "from:NÚÑEZ"] {
+        assert_eq!(kindred.matching(&format!("heron {filter}")), ["Übung [1]/note.eml"], "{filter}");
+    }
 }

@@ -37,6 +37,9 @@ fn the_entries_of_a_zip_are_found_with_their_names_and_pages() {
     let nested = only_hit(&kindred, "queen");
     assert!(text(&nested["member"]).starts_with("inner.zip") && text(&nested["member"]).ends_with("bees.txt"));
 
+    assert_eq!(only_hit(&kindred, "Bees.txt")["member"], nested["member"]);
+    assert_eq!(kindred.search("boiler type:pdf", &[])["unsearched"], 1);
+
     let status = kindred.status();
     assert_eq!(status["documents"], 2);
     assert_eq!(kindred.problems(), ["all.zip: damaged"]);

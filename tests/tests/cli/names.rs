@@ -109,3 +109,15 @@ fn similar_and_compare_take_a_name_that_is_not_utf8() {
         BEES
     );
 }
+
+#[test]
+fn a_source_inside_a_linked_folder_leaves_the_rest_of_it_searched() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("note.txt", "A note.");
+    kindred.write(kindred.path("elsewhere/bees.txt"), BEES);
+    kindred.write(kindred.path("elsewhere/soup.md"), SOUP);
+    symlink("../elsewhere", kindred.document("linked")).unwrap();
+    kindred.run(&["add", "documents", "elsewhere/bees.txt"]);
+    assert_eq!(kindred.sync().removed, 0);
+    assert_eq!(kindred.matching("leeks"), ["linked/soup.md"]);
+}

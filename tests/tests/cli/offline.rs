@@ -86,3 +86,12 @@ fn an_online_only_file_is_counted_and_an_evicted_one_keeps_its_index() {
     assert_eq!(kindred.sync().problems, 0);
     assert_eq!(kindred.matching("queen leeks"), ["bees.txt", "soup.md"]);
 }
+
+#[test]
+fn an_exclusion_that_could_forget_nothing_is_refused() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write_notes();
+    kindred.add();
+    fs::rename(kindred.path("documents"), kindred.path("unplugged")).unwrap();
+    kindred.fails(&["exclude", "documents", "--patterns", "bees.txt"], "offline");
+}

@@ -43,7 +43,7 @@ fn an_exact_term_beats_its_near_misses() {
 fn a_file_is_found_by_its_name() {
     let kindred =
         with_documents(Kindred::with_minilm(), &[("Q3_budget-final.txt", BEES), ("money.txt", "Spend less.")]);
-    for query in ["Q3_budget-final.txt", "q3 budget"] {
+    for query in ["Q3_budget-final.txt", "\"Q3_budget-final.txt\"", "q3 budget"] {
         assert_eq!(kindred.found(query, &[])[0], "Q3_budget-final.txt", "{query}");
     }
 }
@@ -139,6 +139,9 @@ fn and_or_and_prefixes_span_a_whole_document_and_are_counted() {
         ("queen AND leeks OR telescope", &["both.txt"]),
         ("queen AND telescope", &[]),
         ("queen -leeks", &["one.txt"]),
+        ("(queen AND leeks) OR telescope", &["both.txt", "third.txt"]),
+        ("(queen OR leeks) NOT (queen AND leeks)", &["one.txt", "other.txt"]),
+        ("queen AND (NOT leeks)", &["one.txt"]),
         ("beek* AND pota*", &["both.txt"]),
         ("teles*", &["third.txt"]),
         ("teles", &[]),
@@ -164,6 +167,7 @@ fn a_misspelt_word_gets_a_suggestion_from_the_library() {
     let kindred = Kindred::with_notes();
     let results = kindred.search("rear deraileur", &[]);
     assert_eq!(results["suggestion"], "rear derailleur");
+    assert_eq!(kindred.search("rear deralieur", &[])["suggestion"], "rear derailleur");
     assert!(kindred.search("rear derailleur", &[])["suggestion"].is_null());
     assert!(kindred.search("zzzqqq", &[])["suggestion"].is_null());
     let shown = kindred.run(&["search", "telescpoe"]).stdout;
@@ -230,4 +234,36 @@ fn no_query_is_refused() {
     for query in ["\"queen", "queen)", "queen AND", "OR queen", "after:soon queen", &format!("queen {long}")] {
         assert_eq!(kindred.search(query, &[])["word_matches"], 1, "{query}");
     }
+}
+
+#[test]
+fn a_minus_on_the_command_line_excludes_and_is_no_flag() {
+    let kindred = with_documents(Kindred::with_tiny_model(), &[("a.txt", "The red fox."), ("b.txt", "A fox, a hen.")]);
+    for words in [&["fox", "-hen"][..], &["-hen fox"], &["-hen", "fox", "--limit", "5"]] {
+        assert_eq!(kindred.names(&kindred.json(&[&["search"], words].concat())), ["a.txt"], "{words:?}");
+    }
+    assert_holds(&kindred.run(&["search", "-h"]).stdout, "Usage");
+}
+
+#[test]
+fn a_quotation_is_found_wherever_the_passages_were_cut() {
+    let sentence = |number: u32| format!("Keeper{number} counted the gulls on rock{number}. ");
+    let kindred = with_documents(Kindred::with_tiny_model(), &[("log.txt", &String::from_iter((0..40).map(sentence)))]);
+    assert!(kindred.status()["passages"].as_u64() > Some(2));
+    for number in 0..39 {
+        let results =
+            kindred.search(&format!("\"on rock{number} keeper{} counted\"", number + 1), &["--mode", "words"]);
+        assert_eq!(results["word_matches"], 1, "after rock {number}");
+        assert!(list(&results["results"][0]["passages"][0]["snippet"]).iter().any(|span| span["word"] == true));
+        assert!(kindred.matching(&format!("\"rock{} keeper{}\"", number + 1, number + 1)).is_empty());
+    }
+}
+
+#[test]
+fn a_prefix_of_the_index_own_keys_finds_only_words() {
+    let documents =
+        [("a.txt", "The engine stalled."), ("b.txt", "They enter the hall."), ("c.txt", BEES), ("d.txt", "An eng.")];
+    let kindred = with_documents(Kindred::with_tiny_model(), &documents);
+    assert_eq!(kindred.matching("en*"), ["a.txt", "b.txt", "d.txt"]);
+    assert_eq!(kindred.matching("eng*"), ["a.txt", "d.txt"]);
 }

@@ -156,3 +156,26 @@ fn the_server_follows_a_switch_of_the_model() {
     kindred.run(&["model", "use", MINILM]);
     assert_eq!(dimensions(), 384);
 }
+
+#[test]
+fn a_running_server_answers_as_a_fresh_search_does_while_files_change() {
+    let (kindred, mut random) = (Kindred::with_tiny_model(), fastrand::Rng::with_seed(1));
+    let words = ["heron", "herons", "stork", "ADR-7", "ADR 7", "marsh", "the"];
+    let mut change = || {
+        let (name, count) = (format!("{}.txt", random.u8(..8)), random.usize(..8));
+        let text: Vec<&str> = (0..count).map(|_| random.choice(words).unwrap()).collect();
+        kindred.write(name, text.join(" "));
+    };
+    change();
+    kindred.add();
+    let server = Server::start(&kindred);
+    for _ in 0..12 {
+        (0..2).for_each(|_| change());
+        kindred.sync();
+        for query in ["heron marsh", "ADR-7", "her*", "\"the stork\"", "stork -marsh"] {
+            let running = server.ask("/v1/search", &json!({ "query": query, "mode": "words", "in": null }));
+            assert_eq!(running, kindred.search(query, &["--mode", "words"]), "{query}");
+        }
+    }
+    assert!(list(&server.ask("/v1/search", &json!({ "query": "heron", "types": ["pdf"] }))["results"]).is_empty());
+}

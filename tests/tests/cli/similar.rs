@@ -2,6 +2,7 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, text};
+use kindred_tests::models::CROSS_ENCODER;
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{BEES, prose};
 
@@ -34,6 +35,15 @@ fn a_document_of_the_library_is_not_its_own_hit_and_filters_hold() {
     let all = similar(&[]);
     assert!(all[0] == "honey.txt" && all.len() == 6 && !all.contains(&"bees.txt".to_owned()), "{all:?}");
     assert_eq!(similar(&["--type", "md"]).len(), 2);
+
+    kindred.write("chess.txt", "A queen may move any distance.");
+    kindred.sync();
+    let by_words = similar(&["--mode", "words"]);
+    assert!(by_words.contains(&"chess.txt".to_owned()) && by_words.len() < 7, "{by_words:?}");
+    assert!(!by_words.contains(&"bees.txt".to_owned()));
+    kindred.install(CROSS_ENCODER);
+    let reranked = kindred.json(&["similar", "documents/bees.txt", "--rerank"]);
+    assert!(reranked["notice"].is_null() && kindred.names(&reranked).len() == 7, "{reranked}");
 }
 
 #[test]

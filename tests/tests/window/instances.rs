@@ -46,7 +46,7 @@ fn a_new_library_is_made_and_the_old_one_is_opened_from_the_recent_ones() {
     let window = Window::open(&kindred);
     window.click("Settings");
     window.click("New library…");
-    window.save_as("New", &kindred.path("second.db"));
+    window.give_path("New", &kindred.path("second.db"));
     window.wait_for("h1", "Drop files or folders");
     assert_eq!(kindred.json(&["status", "--library", "second.db"])["documents"], 0);
 

@@ -1,4 +1,4 @@
-//! A source is narrowed, paused and removed from the window.
+//! A source is added, narrowed, paused and removed from the window.
 
 use kindred_tests::window::{STATUS, Window};
 use kindred_tests::{Kindred, until};
@@ -47,4 +47,16 @@ fn indexing_is_paused_and_resumed() {
     assert_eq!(kindred.status()["pending"], 5);
     window.click("Resume");
     window.wait_until_indexed("6 documents");
+}
+
+#[test]
+fn a_file_is_added_through_the_picker() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write_notes();
+    let window = Window::open(&kindred);
+    window.click("Choose files…");
+    window.give_path("Add to Kindred", &kindred.document("bees.txt"));
+    window.wait_until_indexed("1 document");
+    window.search("queen");
+    window.wait_for_first_hit("bees.txt");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use kindred_tests::answers::assert_holds;
+use kindred_tests::answers::{assert_holds, assert_lacks};
 use kindred_tests::places::fixture;
 use kindred_tests::window::{BOX, HITS, READER, Window};
 use kindred_tests::{Kindred, eventually};
@@ -36,7 +36,7 @@ fn passages_are_quoted_collected_kept_and_exported() {
         [("CSV", "out.csv", "'=SUM(A1:A9)"), ("Markdown", "out.md", "> The tenant may terminate")]
     {
         window.click(&format!("Export collection as {format}"));
-        window.save_as("Export", &kindred.path(name));
+        window.give_path("Export", &kindred.path(name));
         let exported = || fs::read_to_string(kindred.path(name)).unwrap_or_default();
         assert_holds(&eventually("the export", exported, |text| text.contains("p. 2")), expected);
     }
@@ -65,4 +65,26 @@ fn saved_and_recent_searches_outlast_a_restart() {
     window.click("Clear the search");
     window.click("Forget supper recipe type:md");
     window.wait_for_count("[aria-label='Saved searches']", 0);
+}
+
+#[test]
+fn hits_are_exported_and_so_are_those_like_a_file() {
+    let kindred = Kindred::with_notes();
+    let window = Window::open(&kindred);
+    let export = |name: &str, expected: &str| {
+        window.click("Export results as CSV");
+        window.give_path("Export", &kindred.path(name));
+        eventually(
+            "the export",
+            || fs::read_to_string(kindred.path(name)).unwrap_or_default(),
+            |text| text.contains(expected),
+        )
+    };
+    window.search("\"leeks\"");
+    window.wait_for_count(HITS, 1);
+    assert_lacks(&export("found.csv", "soup.md"), "bees.txt");
+
+    window.drop_on_box(&kindred.document("soup.md"));
+    window.wait_for_count(HITS, 4);
+    assert_lacks(&export("similar.csv", "bees.txt"), "soup.md");
 }

@@ -9,6 +9,7 @@ use super::marks::{Marker, snippet};
 use super::query::Query;
 use crate::Result;
 use crate::library::{name_of, shown};
+use crate::text::is_title_block;
 use crate::types::{DocumentRef, Hit, PassageHit, Place};
 
 pub fn title_of(document: &Document, path: &Path) -> String {
@@ -68,6 +69,10 @@ fn hit(
                 like: None,
             });
         }
+    }
+    if passages.first().is_some_and(|best| (best.index, best.place.page) == (0, Some(1)) && is_title_block(&best.text))
+    {
+        passages.rotate_left(1);
     }
     Ok(Some(Hit {
         id: DocumentRef { file: location.file.0, document: ranked.document.0 },

@@ -8,9 +8,9 @@ use kindred_store::{self as store, Anchor, DocumentId, PassageId, Selection, Sna
 use super::document_set::DocumentSet;
 use super::found::{Found, Lookup};
 use super::memory::{Answer, Answers, KEPT_LOOKUPS, KEPT_POSTINGS, Last};
-use super::query::Pattern;
+use super::query::{Pattern, Query};
 use crate::Result;
-use crate::text::{Language, is_stop_word, pair_key, tokens};
+use crate::text::{Language, is_stop_word, pair_key};
 
 /// In passages.
 const LARGE_LIBRARY: usize = 200_000;
@@ -89,10 +89,9 @@ impl<'a> Index<'a> {
         let (mut holders, mut sampled): (BTreeMap<Lookup, (usize, Pattern)>, usize) = Default::default();
         for &document in documents.iter().step_by(documents.len().div_ceil(SAMPLED_DOCUMENTS).max(1)) {
             for passage in self.library.passages(PassageId::new(document, 0), SAMPLED_PASSAGES)? {
-                let words =
-                    tokens(&passage.text).into_iter().filter(|token| !token.unspaced && !is_stop_word(&token.word));
-                let own: BTreeMap<Lookup, Pattern> =
-                    words.map(|token| Pattern::Word(token.word)).map(|word| (self.lookup(&word), word)).collect();
+                let patterns =
+                    Query::of_prose([passage.text.as_str()]).clauses.into_iter().map(|clause| clause.pattern);
+                let own: BTreeMap<Lookup, Pattern> = patterns.map(|word| (self.lookup(&word), word)).collect();
                 own.into_iter().for_each(|(lookup, word)| holders.entry(lookup).or_insert((0, word)).0 += 1);
                 sampled += 1;
             }

@@ -10,7 +10,7 @@ use kindred_store::DocumentId;
 use super::found::{Found, Lookup};
 
 /// The most that is remembered: postings, at 8 bytes each, and lookups.
-pub const KEPT_POSTINGS: usize = 14_000_000;
+pub const KEPT_POSTINGS: usize = 9_000_000;
 pub const KEPT_LOOKUPS: usize = 1500;
 
 /// A lookup's answer in one state of the library.

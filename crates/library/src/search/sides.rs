@@ -82,7 +82,7 @@ impl Library {
             words.candidates(wanted.pool * 3 / 2).into_iter().try_for_each(|id| candidates.add(id, Vec::new()))?;
             // A word that is still being typed is not misspelt yet.
             if !request.typing || request.explain {
-                results.suggestion = spelling::suggest(library, &request.query, &words.unknown(query))?;
+                results.suggestion = spelling::suggest(index, &request.query, &words.unknown(query))?;
             }
         }
 

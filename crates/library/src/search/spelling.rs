@@ -2,16 +2,17 @@
 
 use std::sync::OnceLock;
 
-use kindred_store::Snapshot;
 use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
+use super::index::Index;
 use crate::Result;
 use crate::text::tokens;
 
 /// A shorter word is one slip away from too many others.
 const SHORTEST: usize = 4;
 const LONGEST: usize = 40;
-/// From this length a word may be two slips away, if this many of its first letters are right.
+/// From this length a word may be two slips away, if this many of its first letters are right, or one more in a
+/// large library, where the search among so many words would hold the hits up.
 const LONG: usize = 8;
 const RIGHT_START: usize = 2;
 /// Terms are in lower case, so no letter sorts before `a`.
@@ -19,11 +20,11 @@ const BELOW_LETTERS: char = '`';
 const MAX_WORDS: usize = 3;
 
 /// The query with its unknown words replaced, if there is a near word for any of them.
-pub fn suggest(library: &Snapshot, query: &str, unknown: &[&str]) -> Result<Option<String>> {
+pub fn suggest(index: &Index, query: &str, unknown: &[&str]) -> Result<Option<String>> {
     let mut suggestion = query.to_owned();
     for token in tokens(query).into_iter().filter(|token| unknown.contains(&token.word.as_str())).rev().take(MAX_WORDS)
     {
-        if let Some(word) = nearest_word(library, &token.word)? {
+        if let Some(word) = nearest_word(index, &token.word)? {
             suggestion.replace_range(token.range, &word);
         }
     }
@@ -31,15 +32,16 @@ pub fn suggest(library: &Snapshot, query: &str, unknown: &[&str]) -> Result<Opti
 }
 
 /// The word with the fewest slips, and among those the commonest.
-fn nearest_word(library: &Snapshot, word: &str) -> Result<Option<String>> {
+fn nearest_word(index: &Index, word: &str) -> Result<Option<String>> {
     let letters: Vec<char> = word.chars().collect();
     if !(SHORTEST..=LONGEST).contains(&letters.len()) || !letters.iter().all(|letter| letter.is_alphabetic()) {
         return Ok(None);
     }
+    let (library, right) = (index.library, RIGHT_START + usize::from(index.is_large()));
     let term_from = |least: &str| Ok(library.term_from(least)?);
     let mut near = near_terms(word, 1, "", term_from)?;
     if near.is_empty() && letters.len() >= LONG {
-        near = near_terms(word, 2, &String::from_iter(&letters[..RIGHT_START]), term_from)?;
+        near = near_terms(word, 2, &String::from_iter(&letters[..right]), term_from)?;
     }
     if near.len() <= 1 {
         return Ok(near.pop());

@@ -1,5 +1,7 @@
 //! Recognises text that should be found by its words, but that says little itself.
 
+use super::cutting::ends_sentence;
+
 /// A list of references, or a table of contents or index. `heading` is the one that it stands under.
 pub fn is_aside(text: &str, heading: Option<&str>) -> bool {
     let heading = heading.unwrap_or_default().trim_matches(|letter: char| !letter.is_alphabetic()).to_lowercase();
@@ -44,6 +46,12 @@ pub fn is_aside(text: &str, heading: Option<&str>) -> bool {
     }
 }
 
+/// A paper's title with its authors, for the first passage of its first page. It ranks the paper, as people search for
+/// titles and names, but makes a poor passage to show.
+pub fn is_title_block(text: &str) -> bool {
+    !ends_sentence(text) && ["@", "∗", "†", "‡", "Universit", "Institut"].iter().any(|sign| text.contains(sign))
+}
+
 /// Base64, minified code and the like, which mean nothing to a model.
 pub fn is_blob(text: &str) -> bool {
     text.len() >= 200 && text.is_ascii() && text.len() / text.split_whitespace().count().max(1) > 40
@@ -59,6 +67,13 @@ pub fn is_figures(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_title_block_is_told_from_an_opening_paragraph() {
+        assert!(is_title_block("Tides of the Inner Sea\n\nN. Okafor†, T. Lind\n\nUniversity of Skagen"));
+        assert!(!is_title_block("Tides\n\nThe University of Skagen has measured them since 1920."));
+        assert!(!is_title_block("Packing list\n\nBoots, a map"));
+    }
 
     #[test]
     fn references_are_told_from_prose_that_cites() {
