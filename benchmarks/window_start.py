@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Prints how soon after its start the window has taken a typed query.
+"""Prints how soon after its start the window has taken a typed query, for each library.
 
-usage: xvfb-run benchmarks/window_start.py LIBRARY
+usage: xvfb-run benchmarks/window_start.py LIBRARY...
 
-It types a query and saves it with Ctrl+S, again and again, until the library holds it. It needs xdotool, and
+It types a query and saves it with Ctrl+S, again and again, until the library holds it. It needs libXtst, and
 `kindred-desktop` in $KINDRED_BIN_DIR or target/release.
 """
 
+import ctypes
 import os
 import sqlite3
 import statistics
@@ -15,26 +16,48 @@ import sys
 import time
 from contextlib import closing
 
-(library,) = sys.argv[1:] or sys.exit(__doc__)
+RUNS = 11
+CONTROL = 0xFFE3
+
+libraries = sys.argv[1:] or sys.exit(__doc__)
 program = os.path.join(os.environ.get("KINDRED_BIN_DIR", "target/release"), "kindred-desktop")
+# Starting xdotool for every try would take a tenth of two cores from the window.
+x11, xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
+x11.XOpenDisplay.restype = ctypes.c_void_p
+display = ctypes.c_void_p(x11.XOpenDisplay(None))
+# With no window manager, keys go to the window under the pointer.
+xtest.XTestFakeMotionEvent(display, -1, 300, 500, 0)
 
 
-def seconds_to_query() -> float:
+def press(*keys: int) -> None:
+    for key, down in [(key, 1) for key in keys] + [(key, 0) for key in reversed(keys)]:
+        xtest.XTestFakeKeyEvent(display, x11.XKeysymToKeycode(display, key) & 255, down, 0)
+    x11.XFlush(display)
+
+
+def seconds_to_query(library: str) -> float:
     with closing(sqlite3.connect(library, isolation_level=None)) as saved:
         last = saved.execute("SELECT coalesce(max(id), 0) FROM searches").fetchone()[0]
         started = time.perf_counter()
         with subprocess.Popen([program], env=os.environ | {"KINDRED_LIBRARY": library}, stderr=subprocess.DEVNULL) as app:
             try:
+                tries = 0
                 while not saved.execute("SELECT 1 FROM searches WHERE id > ?", [last]).fetchone():
                     assert time.perf_counter() - started < 30, "the window took no query"
-                    keys = "search --onlyvisible --name ^Kindred$ windowfocus key --window 0 --delay 0 x ctrl+s"
-                    subprocess.run(["xdotool", *keys.split()], stderr=subprocess.DEVNULL)
-                    time.sleep(0.05)
+                    if tries % 10 == 0:
+                        press(ord("x"))
+                        press(CONTROL, ord("s"))
+                    tries += 1
+                    time.sleep(0.005)
                 taken = time.perf_counter() - started
             finally:
                 app.terminate()
         saved.execute("DELETE FROM searches WHERE id > ?", [last])
+    # WebKit's own processes end a moment later.
+    time.sleep(0.5)
     return taken
 
 
-print(f"{statistics.median(seconds_to_query() for _ in range(5)) * 1000:.0f} ms from start to a query taken")
+for library in libraries:
+    times = [seconds_to_query(library) * 1000 for _ in range(RUNS)]
+    print(f"{library}: {statistics.median(times):.0f} ms ({min(times):.0f} to {max(times):.0f}) from start to a query taken")

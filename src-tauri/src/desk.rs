@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use kindred_library::types::{Failure, Theme};
 use kindred_library::{Error, Host, Library};
@@ -13,18 +14,25 @@ use tokio::sync::{Notify, watch};
 
 use crate::serving::Serving;
 
+/// How long the page takes from having loaded to its first answer.
+const FIRST_DRAWING: Duration = Duration::from_millis(300);
+
 pub type Answer<T> = Result<T, Failure>;
 
 pub struct Opened {
     pub library: Library,
     /// `None` if another window shows this library.
     pub claim: Option<File>,
+    /// It starts at once, on the core that is idle while the window is made.
+    warming: Option<JoinHandle<()>>,
 }
 
 impl Opened {
     pub async fn open(host: &Host, path: &Path) -> Result<Self, Error> {
         let library = Library::open(host, path)?;
-        Ok(Self { claim: library.claim_window().await?, library })
+        let (claim, warmed) = (library.claim_window().await?, library.clone());
+        let warming = claim.is_some().then(|| spawn(async move { warmed.warm_up().await }));
+        Ok(Self { library, claim, warming })
     }
 }
 
@@ -91,17 +99,18 @@ fn closed() -> Error {
 }
 
 /// Makes the window show a library, or why it could not be opened.
-pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
+pub fn show(app: &AppHandle, path: PathBuf, mut opened: Result<Opened, Error>) {
     let (mut path, mut tasks) = (path, Vec::new());
-    if let Ok(Opened { library, .. }) = &opened {
+    if let Ok(Opened { library, warming, .. }) = &mut opened {
+        tasks.extend(warming.take());
         path = library.path().to_owned();
-        let [followed, published, warmed, wanted, served] = [(); 5].map(|()| library.clone());
+        let [followed, published, wanted, served] = [(); 4].map(|()| library.clone());
         let (page, window) = (app.clone(), app.get_webview_window("main"));
         tasks.push(after_loading(app, async move { followed.follow().await }));
         tasks.push(after_loading(app, async move {
             published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
         }));
-        tasks.push(after_loading(app, async move { warmed.warm_up().await }));
+
         let settings = library.settings().unwrap_or_default();
         set_theme(app, settings.theme);
         if settings.serve {
@@ -118,11 +127,14 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
     *app.state::<Desk>().current() = Current { path, opened, tasks };
 }
 
-/// On few cores, work that starts before the page has loaded delays the first query.
+/// On few cores, work that starts before the page has drawn itself delays the first query.
 fn after_loading(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
     let mut loaded = app.state::<Desk>().loaded.subscribe();
     spawn(async move {
-        loaded.wait_for(|&loaded| loaded).await.ok();
+        if !*loaded.borrow() {
+            loaded.wait_for(|&loaded| loaded).await.ok();
+            tokio::time::sleep(FIRST_DRAWING).await;
+        }
         work.await;
     })
 }

@@ -7,6 +7,7 @@ use tauri::async_runtime::spawn;
 use tauri::{AppHandle, DragDropEvent, Emitter, Manager, PhysicalPosition};
 
 use crate::desk::{Desk, tell_failure};
+use crate::platform;
 
 /// Where the search box is: left, top, width and height in the page's pixels. A file dropped there is a query.
 #[derive(Default)]
@@ -19,12 +20,7 @@ impl QueryZone {
 }
 
 fn is_over_query(app: &AppHandle, position: PhysicalPosition<f64>) -> bool {
-    // Only Windows gives the position in physical pixels, whatever its type says.
-    let scale = app
-        .get_webview_window("main")
-        .filter(|_| cfg!(windows))
-        .and_then(|window| window.scale_factor().ok())
-        .unwrap_or(1.0);
+    let scale = platform::drag_scale(app);
     let zone = *app.state::<QueryZone>().0.lock().unwrap_or_else(PoisonError::into_inner);
     zone.is_some_and(|[left, top, width, height]| {
         (left..left + width).contains(&(position.x / scale)) && (top..top + height).contains(&(position.y / scale))

@@ -7,6 +7,7 @@ mod desk;
 mod dialogs;
 mod drops;
 mod menu;
+mod platform;
 mod serving;
 
 use std::path::PathBuf;
@@ -20,6 +21,8 @@ use desk::{Desk, Opened};
 use drops::{QueryZone, on_drag, take};
 
 fn main() -> anyhow::Result<()> {
+    // SAFETY: no thread has started yet.
+    unsafe { platform::choose_renderer() };
     let workers = std::env::current_exe()?.with_file_name(format!("kindred{}", std::env::consts::EXE_SUFFIX));
     let host = Host::from_env(workers)?;
     // Options come from the desktop or a test driver, and none is Kindred's.
@@ -30,7 +33,7 @@ fn main() -> anyhow::Result<()> {
         .collect();
     let path = Library::path_from_env().unwrap_or_else(Library::last_path);
     let opened = block_on(Opened::open(&host, &path));
-    if let Ok(Opened { library, claim: None }) = &opened {
+    if let Ok(Opened { library, claim: None, .. }) = &opened {
         // The window that already shows this library takes the work over.
         library.add_sources(&paths)?;
         return Ok(());
@@ -57,9 +60,7 @@ fn main() -> anyhow::Result<()> {
         .build(tauri::generate_context!())?;
     app.run(|app, event| match event {
         RunEvent::WindowEvent { event: WindowEvent::DragDrop(drag), .. } => drop(on_drag(app, drag)),
-        #[cfg(target_os = "macos")]
-        RunEvent::Opened { urls } => take(app, urls.iter().filter_map(|url| url.to_file_path().ok()).collect()),
-        _ => {}
+        other => platform::opened_paths(other).into_iter().for_each(|paths| take(app, paths)),
     });
     Ok(())
 }

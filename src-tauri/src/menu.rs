@@ -6,6 +6,7 @@ use tauri::{AppHandle, Emitter, Manager, Wry};
 
 use crate::commands::{libraries, sources};
 use crate::desk::tell_failure;
+use crate::platform;
 
 pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let item = |id: &str, text: &str, keys: &str| MenuItem::with_id(app, id, text, true, Some(keys));
@@ -32,15 +33,8 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let help =
         SubmenuBuilder::new(app, "&Help").text("shortcuts", "&Keyboard Shortcuts").text("about", "&About Kindred");
 
-    let menu = MenuBuilder::new(app);
-    // macOS turns the first menu into the app's own, and routes the editing keys through an Edit menu.
-    #[cfg(target_os = "macos")]
-    let menu = menu.item(&SubmenuBuilder::new(app, "Kindred").hide().hide_others().separator().quit().build()?);
-    let menu = menu.item(&file.build()?);
-    #[cfg(target_os = "macos")]
-    let menu = menu
-        .item(&SubmenuBuilder::new(app, "Edit").undo().redo().separator().cut().copy().paste().select_all().build()?);
-    menu.item(&go.build()?).item(&help.build()?).build()
+    let menus = platform::menus_around(app, file.build()?)?.into_iter().chain([go.build()?, help.build()?]);
+    menus.fold(MenuBuilder::new(app), |bar, menu| bar.item(&menu)).build()
 }
 
 pub fn handle(app: &AppHandle, event: MenuEvent) {

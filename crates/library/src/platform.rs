@@ -1,6 +1,6 @@
 //! What the application does differently on each operating system.
 
-use std::fs::Metadata;
+use std::fs::{Metadata, OpenOptions};
 use std::io::Write;
 use std::path::Path;
 
@@ -109,4 +109,12 @@ pub fn is_executable(metadata: &Metadata) -> bool {
     return std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
     #[cfg(not(unix))]
     return !metadata.is_file();
+}
+
+/// Options that create a file for its owner alone.
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }

@@ -1,10 +1,10 @@
 //! One process at a time does each kind of work. The system frees a lock when its holder dies.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use crate::{Error, Library, Result};
+use crate::{Error, Library, Result, platform};
 
 const RETRY_EVERY: Duration = Duration::from_millis(200);
 
@@ -27,7 +27,8 @@ impl Library {
             return claim.map(Some);
         }
         let path = self.lock_path(Work::Window);
-        let touched = OpenOptions::new().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        let touched =
+            platform::private_file().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         touched.map(|()| None).map_err(Error::io(&path))
     }
 
@@ -45,10 +46,8 @@ impl Library {
     /// Waits for the lock, calling `waiting` now and then. Dropping the file frees it.
     pub(super) async fn lock(&self, work: Work, mut waiting: impl FnMut() -> Result<()>) -> Result<File> {
         let path = self.lock_path(work);
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.create(true).append(true).read(true).open(&path).map_err(Error::io(&path))?;
+        let file =
+            platform::private_file().create(true).append(true).read(true).open(&path).map_err(Error::io(&path))?;
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(file),

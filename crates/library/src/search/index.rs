@@ -14,8 +14,9 @@ use crate::text::{Language, is_stop_word, pair_key};
 
 /// In passages.
 const LARGE_LIBRARY: usize = 200_000;
-/// A shorter start of a word matches too much of the library to be of use. A large library takes one letter more.
+/// A shorter start of a word that is being typed matches too much of the library to be of use, or quick.
 const SHORTEST_PREFIX: usize = 2;
+const SHORTEST_PREFIX_IF_LARGE: usize = 4;
 /// How many documents tell which words are common, and how many passages of each.
 const SAMPLED_DOCUMENTS: usize = 500;
 const SAMPLED_PASSAGES: u32 = 4;
@@ -115,15 +116,17 @@ impl<'a> Index<'a> {
         let phrase =
             |words: &[String], anchor: Anchor| Lookup { phrase: Some((words.to_vec(), anchor)), ..Lookup::default() };
         let terms = |terms: BTreeSet<String>| Lookup { terms, ..Lookup::default() };
+        let too_common = |word: &String| self.is_large() && word.chars().count() < SHORTEST_PREFIX_IF_LARGE;
         let is_prefix =
-            |word: &str| word.chars().count() >= SHORTEST_PREFIX + usize::from(self.is_large()) && !is_stop_word(word);
+            |word: &String| word.chars().count() >= SHORTEST_PREFIX && !too_common(word) && !is_stop_word(word);
         match pattern {
             Pattern::Typed(word) if is_prefix(word) => {
                 Lookup { terms: self.forms(word), ..phrase(std::slice::from_ref(word), Anchor::Prefix) }
             }
             Pattern::Word(word) | Pattern::Typed(word) => terms(self.forms(word)),
             Pattern::Pair(first, second) => terms([pair_key(first, second)].into()),
-            Pattern::Phrase { words, prefix: true } => phrase(words, Anchor::Prefix),
+            Pattern::TypedRun(words) if words.last().is_some_and(too_common) => phrase(words, Anchor::Anywhere),
+            Pattern::TypedRun(words) | Pattern::Phrase { words, prefix: true } => phrase(words, Anchor::Prefix),
             Pattern::Phrase { words, .. } if words.len() == 1 => terms([words[0].clone()].into()),
             Pattern::Phrase { words, .. } => phrase(words, Anchor::Anywhere),
             Pattern::Quotation(words) => Lookup { bridged: true, ..phrase(words, Anchor::Anywhere) },

@@ -82,6 +82,7 @@ impl<'a> Marker<'a> {
             }
             Pattern::Pair(first, second) => in_a_row(&[first, second], false),
             Pattern::Phrase { words, prefix } => in_a_row(&Vec::from_iter(words), *prefix),
+            Pattern::TypedRun(words) => in_a_row(&Vec::from_iter(words), true),
             Pattern::Quotation(words) => {
                 let words = Vec::from_iter(words);
                 let whole = in_a_row(&words, false);

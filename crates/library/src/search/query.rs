@@ -25,6 +25,8 @@ pub enum Pattern {
     Word(String),
     /// The word under the cursor: any form of it, or any word that starts so.
     Typed(String),
+    /// The words of an identifier that is still being typed.
+    TypedRun(Vec<String>),
     /// These very words in a row. With `prefix`, the last need only start so.
     Phrase { words: Vec<String>, prefix: bool },
     /// The same in quotation marks, which may also run from one passage into the next.
@@ -171,7 +173,7 @@ impl Query {
         for identifier in &identifiers {
             let words: Vec<String> = identifier.tokens.clone().map(word).collect();
             if is_typed(identifier.tokens.end) {
-                self.add(Pattern::Phrase { words: words.clone(), prefix: true }, false);
+                self.add(Pattern::TypedRun(words.clone()), false);
             }
             self.add(Pattern::Identifier { words, key: identifier.key.clone() }, false);
         }
