@@ -68,3 +68,15 @@ fn the_reranker_puts_the_answer_above_an_echo_of_the_question() {
     let best = kindred.search(QUESTION, &["--rerank", "--limit", "1"]);
     assert_holds(text(&best["results"][0]["passages"][0]["text"]), "545,000");
 }
+
+#[test]
+fn the_reranker_leaves_a_language_that_it_cannot_read_alone() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.install(CROSS_ENCODER);
+    kindred.write("1.txt", "我们明天早上去图书馆还书，然后去公园散步。");
+    kindred.write("2.txt", "图书馆星期一不开门，请改天再来。");
+    kindred.add();
+    let reranked = kindred.search("图书馆还书", &["--rerank"]);
+    assert_eq!(reranked["results"], kindred.search("图书馆还书", &[])["results"]);
+    assert_holds(text(&reranked["notice"]), "reads English");
+}

@@ -13,7 +13,7 @@ use crate::text::ENGLISH;
 /// How many documents each side names. The scores are scaled to the range of this many.
 const POOL: usize = 100;
 /// Meaning's part of the blend, and its part where the model cannot read the language.
-const MEANING: f32 = 0.5;
+const MEANING: f32 = 0.6;
 const FOREIGN_MEANING: f32 = 0.1;
 /// The whole document's part of a score, beside its best passage's.
 const WHOLE_BY_WORDS: f32 = 0.5;

@@ -1,8 +1,11 @@
 //! Refines the order of the top hits with a model that reads the query and a passage together.
 
+use kindred_store::DocumentId;
+
 use super::query::Query;
+use crate::text::ENGLISH;
 use crate::types::Hit;
-use crate::{Library, Result};
+use crate::{Error, Library, Result};
 
 /// How many hits are reranked, and how many passages of each.
 pub const TOP: usize = 12;
@@ -14,6 +17,15 @@ impl Library {
     pub(super) async fn rerank(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
         let top = hits.len().min(TOP);
         let hits = &mut hits[..top];
+        let documents = self.read(|library| {
+            hits.iter().map(|hit| Ok(library.document(DocumentId(hit.id.document))?)).collect::<Result<Vec<_>>>()
+        })?;
+        if documents.iter().flatten().filter(|document| document.language != ENGLISH).count() * 2 > hits.len() {
+            return Err(Error::new(
+                "other-language",
+                "The reranker reads English, and these hits are in another language.",
+            ));
+        }
         let passages = hits
             .iter()
             .flat_map(|hit| hit.passages.iter().take(PASSAGES).map(|passage| passage.text.clone()))

@@ -29,6 +29,8 @@ const FIRST_PASS_POSTINGS: usize = 200_000;
 const PASSAGES_A_DOCUMENT: usize = 5;
 /// A query of at most this many clauses is looking for its very words, not for a topic.
 const SHORT_QUERY: usize = 3;
+/// Its bonus for all of its words. With the best score by words, that beats the best by meaning alone.
+const HAS_ALL: f32 = 0.3;
 
 struct Term {
     found: Arc<Found>,
@@ -180,7 +182,7 @@ impl Words {
             _ => 0.0,
         };
         let has_all = !whole.is_empty() && whole.iter().all(|found| found.documents.contains(document));
-        name + whole.iter().map(identifier).sum::<f32>() + 0.25 * f32::from(has_all)
+        name + whole.iter().map(identifier).sum::<f32>() + HAS_ALL * f32::from(has_all)
     }
 }
 
