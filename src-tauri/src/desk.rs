@@ -9,6 +9,7 @@ use std::time::Duration;
 use kindred_library::types::{Failure, Theme};
 use kindred_library::{Error, Host, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
+use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Emitter, Manager};
 use tokio::sync::{Notify, watch};
 
@@ -23,16 +24,12 @@ pub struct Opened {
     pub library: Library,
     /// `None` if another window shows this library.
     pub claim: Option<File>,
-    /// It starts at once, on the core that is idle while the window is made.
-    warming: Option<JoinHandle<()>>,
 }
 
 impl Opened {
     pub async fn open(host: &Host, path: &Path) -> Result<Self, Error> {
         let library = Library::open(host, path)?;
-        let (claim, warmed) = (library.claim_window().await?, library.clone());
-        let warming = claim.is_some().then(|| spawn(async move { warmed.warm_up().await }));
-        Ok(Self { library, claim, warming })
+        Ok(Self { claim: library.claim_window().await?, library })
     }
 }
 
@@ -41,10 +38,19 @@ pub struct Desk {
     /// Stops a download of a model.
     pub cancel: Notify,
     pub serving: Serving,
-    /// Whether the page has loaded.
-    pub loaded: watch::Sender<bool>,
+    start: watch::Sender<Start>,
     themed: AtomicBool,
     current: Mutex<Current>,
+}
+
+/// How far the window's start has come. On few cores, work that begins too soon delays the first query.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Start {
+    /// The web view's processes keep two cores busy.
+    Launching,
+    /// The page keeps one busy.
+    Loading,
+    Drawn,
 }
 
 struct Current {
@@ -60,7 +66,7 @@ impl Desk {
             host,
             cancel: Notify::new(),
             serving: Serving::default(),
-            loaded: watch::Sender::new(false),
+            start: watch::Sender::new(Start::Launching),
             themed: AtomicBool::new(false),
             current: Mutex::new(current),
         }
@@ -99,15 +105,15 @@ fn closed() -> Error {
 }
 
 /// Makes the window show a library, or why it could not be opened.
-pub fn show(app: &AppHandle, path: PathBuf, mut opened: Result<Opened, Error>) {
+pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
     let (mut path, mut tasks) = (path, Vec::new());
-    if let Ok(Opened { library, warming, .. }) = &mut opened {
-        tasks.extend(warming.take());
+    if let Ok(Opened { library, .. }) = &opened {
         path = library.path().to_owned();
-        let [followed, published, wanted, served] = [(); 4].map(|()| library.clone());
+        let [followed, published, warmed, wanted, served] = [(); 5].map(|()| library.clone());
         let (page, window) = (app.clone(), app.get_webview_window("main"));
-        tasks.push(after_loading(app, async move { followed.follow().await }));
-        tasks.push(after_loading(app, async move {
+        tasks.push(at(app, Start::Loading, async move { warmed.warm_up().await }));
+        tasks.push(at(app, Start::Drawn, async move { followed.follow().await }));
+        tasks.push(at(app, Start::Drawn, async move {
             published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
         }));
 
@@ -127,16 +133,24 @@ pub fn show(app: &AppHandle, path: PathBuf, mut opened: Result<Opened, Error>) {
     *app.state::<Desk>().current() = Current { path, opened, tasks };
 }
 
-/// On few cores, work that starts before the page has drawn itself delays the first query.
-fn after_loading(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
-    let mut loaded = app.state::<Desk>().loaded.subscribe();
+/// Runs `work` once the start has come this far.
+fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+    let mut start = app.state::<Desk>().start.subscribe();
     spawn(async move {
-        if !*loaded.borrow() {
-            loaded.wait_for(|&loaded| loaded).await.ok();
-            tokio::time::sleep(FIRST_DRAWING).await;
-        }
+        start.wait_for(|&now| now >= stage).await.ok();
         work.await;
     })
+}
+
+pub fn on_page_load(app: &AppHandle, event: PageLoadEvent) {
+    let start = app.state::<Desk>().start.clone();
+    match event {
+        PageLoadEvent::Started => drop(start.send_replace(Start::Loading)),
+        PageLoadEvent::Finished => drop(spawn(async move {
+            tokio::time::sleep(FIRST_DRAWING).await;
+            start.send_replace(Start::Drawn);
+        })),
+    }
 }
 
 /// The page themes itself. This is for the title bar, the menu and the dialogs.

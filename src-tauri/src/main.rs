@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use kindred_library::{Host, Library};
 use tauri::async_runtime::block_on;
-use tauri::webview::PageLoadEvent;
+
 use tauri::{Manager, RunEvent, WindowEvent};
 
 use desk::{Desk, Opened};
@@ -33,7 +33,7 @@ fn main() -> anyhow::Result<()> {
         .collect();
     let path = Library::path_from_env().unwrap_or_else(Library::last_path);
     let opened = block_on(Opened::open(&host, &path));
-    if let Ok(Opened { library, claim: None, .. }) = &opened {
+    if let Ok(Opened { library, claim: None }) = &opened {
         // The window that already shows this library takes the work over.
         library.add_sources(&paths)?;
         return Ok(());
@@ -46,11 +46,7 @@ fn main() -> anyhow::Result<()> {
         .manage(QueryZone::default())
         .menu(menu::build)
         .on_menu_event(menu::handle)
-        .on_page_load(|page, load| {
-            if load.event() == PageLoadEvent::Finished {
-                page.state::<Desk>().loaded.send_replace(true);
-            }
-        })
+        .on_page_load(|page, load| desk::on_page_load(page.app_handle(), load.event()))
         .invoke_handler(commands::handler())
         .setup(move |app| {
             desk::show(app.handle(), path, opened);

@@ -13,7 +13,9 @@ use tauri::{AppHandle, Manager, RunEvent, Wry};
 pub unsafe fn choose_renderer() {
     let has_gpu = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(|device| Path::new(device).exists());
     if cfg!(target_os = "linux") && !has_gpu {
-        for (name, value) in [("GDK_GL", "disable"), ("WEBKIT_DISABLE_COMPOSITING_MODE", "1")] {
+        for (name, value) in
+            [("GDK_GL", "disable"), ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"), ("WEBKIT_DISABLE_DMABUF_RENDERER", "1")]
+        {
             if std::env::var_os(name).is_none() {
                 // SAFETY: the caller's.
                 unsafe { std::env::set_var(name, value) };

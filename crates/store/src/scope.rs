@@ -116,9 +116,10 @@ fn loosely(text: &str) -> String {
 }
 
 impl Snapshot<'_> {
-    /// The attachments and entries whose names end so.
+    /// The attachments and entries whose names end with these whole words.
     pub fn members_named(&self, name: &str) -> Result<Vec<DocumentId>> {
-        self.values("SELECT id FROM documents WHERE member GLOB ? AND passages > 0", [format!("*{}", loosely(name))])
+        let sql = "SELECT id FROM documents WHERE (member GLOB ?1 OR member GLOB '*[/ ]' || ?1) AND passages > 0";
+        self.values(sql, [loosely(name)])
     }
 
     /// The documents with text that pass the filter. One in several files comes once for each.

@@ -97,10 +97,6 @@ impl Snapshot<'_> {
         self.value("SELECT term FROM term_instances WHERE term >= ? LIMIT 1", [least])
     }
 
-    pub fn passages_holding(&self, term: &str) -> Result<u64> {
-        self.count("SELECT doc FROM term_counts WHERE term = ?", [term])
-    }
-
     /// The terms that start so, each with the number of passages that hold it.
     pub fn terms_starting(&self, start: &str) -> Result<Vec<(String, u32)>> {
         let sql = "SELECT term, doc FROM term_counts WHERE term >= ?1 AND term <= ?2";

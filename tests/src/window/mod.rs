@@ -201,8 +201,13 @@ impl<'a> Window<'a> {
         self.desktop.focus(title);
         self.press("ctrl+l");
         self.press("ctrl+a");
-        self.enter(path.to_str().unwrap());
-        until("the dialog to close", || !self.desktop.has_window(title));
+        self.type_text(path.to_str().unwrap());
+        // The dialog takes Return only once it has looked at the path.
+        until("the dialog to close", || {
+            self.press("Return");
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            !self.desktop.has_window(title)
+        });
         self.desktop.focus("Kindred");
     }
 

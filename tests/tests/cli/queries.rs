@@ -248,9 +248,9 @@ fn a_minus_on_the_command_line_excludes_and_is_no_flag() {
 #[test]
 fn a_quotation_is_found_wherever_the_passages_were_cut() {
     let sentence = |number: u32| format!("Keeper{number} counted the gulls on rock{number}. ");
-    let kindred = with_documents(Kindred::with_tiny_model(), &[("log.txt", &String::from_iter((0..40).map(sentence)))]);
+    let kindred = with_documents(Kindred::with_tiny_model(), &[("log.txt", &String::from_iter((0..70).map(sentence)))]);
     assert!(kindred.status()["passages"].as_u64() > Some(2));
-    for number in 0..39 {
+    for number in 0..69 {
         let results =
             kindred.search(&format!("\"on rock{number} keeper{} counted\"", number + 1), &["--mode", "words"]);
         assert_eq!(results["word_matches"], 1, "after rock {number}");

@@ -1,14 +1,16 @@
 //! Finds a quotation that starts at the end of one passage and ends in the next, as it does over a page break.
 
-use kindred_store::{Anchor, Kind, Passage, PassageId, Snapshot};
+use kindred_store::{Anchor, Kind, PassageId, Snapshot};
 
 use crate::Result;
-use crate::text::{is_stop_word, tokens};
+use crate::text::tokens;
 
 /// The most words of a quotation that can stand before the break. Each costs a lookup.
 pub const LONGEST_BRIDGED: usize = 64;
 /// How many running headers and footers can stand between the two passages.
 const MARGINS: u32 = 3;
+/// So many passages are read sooner than the index tells which of them to read.
+const FEW: usize = 500;
 
 /// Both passages of each such place, from `first` on.
 pub fn bridges(library: &Snapshot, words: &[String], first: PassageId) -> Result<Vec<PassageId>> {
@@ -17,36 +19,40 @@ pub fn bridges(library: &Snapshot, words: &[String], first: PassageId) -> Result
         library.postings_from(first, words, anchor, |passage, _| passages.push(passage))?;
         Ok(passages)
     };
-    let tells = |words: &[String]| words.iter().any(|word| !is_stop_word(word));
     let mut found = Vec::new();
     for (start, end) in (1..words.len().min(LONGEST_BRIDGED)).map(|cut| words.split_at(cut)) {
-        let mut seconds = holders(end, Anchor::Start)?;
-        // Reading a passage costs as much as a hundred postings.
-        if seconds.len() > 100 && (tells(start) || !tells(end)) {
-            let firsts = holders(start, Anchor::Anywhere)?;
-            seconds.retain(|second| {
-                let before = &firsts[..firsts.partition_point(|passage| passage < second)];
-                before.last().is_some_and(|last| second.0 - last.0 <= i64::from(MARGINS) + 1)
-            });
-        }
+        let seconds = holders(end, Anchor::Start)?;
+        let firsts = (seconds.len() > FEW).then(|| holders(start, Anchor::Anywhere)).transpose()?;
         for second in seconds {
-            found.extend(ending_before(library, second, start)?.into_iter().flat_map(|before| [before, second]));
+            let first = ending_before(library, second, start, firsts.as_deref())?;
+            found.extend(first.into_iter().flat_map(|first| [first, second]));
         }
     }
     Ok(found)
 }
 
-/// The passage that `second` follows in the running text, if it ends with these words.
-fn ending_before(library: &Snapshot, second: PassageId, words: &[String]) -> Result<Option<PassageId>> {
-    for index in (second.index().saturating_sub(MARGINS + 1)..second.index()).rev() {
-        let id = PassageId::new(second.document(), index);
-        let Some(Passage { text, kind, .. }) = library.passage(id)? else { break };
-        if Vec::from_iter(tokens(&text).into_iter().map(|token| token.word)).ends_with(words) {
+/// The passage that `second` follows in the running text, if it ends with these words. Only `holders` can.
+fn ending_before(
+    library: &Snapshot,
+    second: PassageId,
+    words: &[String],
+    holders: Option<&[PassageId]>,
+) -> Result<Option<PassageId>> {
+    let before = (second.index().saturating_sub(MARGINS + 1)..second.index())
+        .map(|index| PassageId::new(second.document(), index));
+    let may_end = |id: &PassageId| holders.is_none_or(|holders| holders.binary_search(id).is_ok());
+    for id in before.skip_while(|id| !may_end(id)).collect::<Vec<PassageId>>().into_iter().rev() {
+        if may_end(&id) && library.passage(id)?.is_some_and(|passage| ends_with(&passage.text, words)) {
             return Ok(Some(id));
         }
-        if kind != Kind::Aside {
+        if library.brief(id)?.is_none_or(|brief| brief.kind != Kind::Aside) {
             break;
         }
     }
     Ok(None)
+}
+
+fn ends_with(text: &str, words: &[String]) -> bool {
+    let backwards = text.split_whitespace().rev().flat_map(|run| tokens(run).into_iter().rev());
+    backwards.map(|token| token.word).take(words.len()).eq(words.iter().rev().cloned())
 }

@@ -46,8 +46,13 @@ fn nearest_word(index: &Index, word: &str) -> Result<Option<String>> {
     if near.len() <= 1 {
         return Ok(near.pop());
     }
-    let counted = near.into_iter().map(|term| Ok((library.passages_holding(&term)?, term)));
-    Ok(counted.collect::<Result<Vec<(u64, String)>>>()?.into_iter().max().map(|(_, term)| term))
+    let mut commonest = None;
+    for term in near {
+        let mut passages = 0_u32;
+        library.postings(&term, |_, _| passages += 1)?;
+        commonest = commonest.max(Some((passages, term)));
+    }
+    Ok(commonest.map(|(_, term)| term))
 }
 
 /// The words within one or two `slips` of `word` that have this `start`. It leaps through the sorted vocabulary, to which

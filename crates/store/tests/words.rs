@@ -1,0 +1,42 @@
+//! What the word index answers.
+
+use kindred_store::{Anchor, Document, NewPassage, Passage, PassageId, Reading, Store, Terms};
+
+#[test]
+fn terms_phrases_and_prefixes_are_found_and_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("library.db")).unwrap();
+    let passage = |(words, hash): (&str, u8)| NewPassage {
+        passage: Passage::default(),
+        context: String::new(),
+        hash: [hash; 16],
+        priority: None,
+        terms: Terms { words: words.into(), keys: "eng~fox".into(), length: 1 },
+    };
+    let document = store.write(|library| {
+        let reading = Reading { hash: [0; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
+        let document = library.add_document(library.begin_content(&reading)?, &Document::default())?;
+        let texts = ["red fox red fox", "a red hen", "the red fox", "an engine"];
+        library.add_passages(document, texts.into_iter().zip(0..).map(passage).collect()).map(|()| document)
+    });
+    let (document, words) = (document.unwrap(), |text: &str| Vec::from_iter(text.split(' ').map(String::from)));
+
+    let checked = store.read(|library| {
+        let postings = |first, text, anchor| {
+            let mut all = Vec::new();
+            library
+                .postings_from(first, &words(text), anchor, |passage, count| all.push((passage.index(), count)))
+                .unwrap();
+            all
+        };
+        assert_eq!(postings(PassageId(0), "red fox", Anchor::Anywhere), [(0, 2), (2, 1)]);
+        assert_eq!(postings(PassageId::new(document, 1), "red", Anchor::Anywhere), [(1, 1), (2, 1)]);
+        assert_eq!(postings(PassageId(0), "red", Anchor::Start), [(0, 1)]);
+        assert_eq!(library.passages_with(&words("en"), true)?, [PassageId::new(document, 3)]);
+        assert_eq!(library.terms_starting("a")?, [("a".to_owned(), 1), ("an".to_owned(), 1)]);
+        assert_eq!((library.term_from("g")?, library.term_from("z")?), (Some("hen".to_owned()), None));
+        // Its content is not complete, so it may still grow.
+        library.first_unsettled()
+    });
+    assert_eq!(checked.unwrap(), document);
+}
