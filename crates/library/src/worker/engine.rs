@@ -99,7 +99,8 @@ impl Runner {
             return Ok(loaded);
         }
         loop {
-            let mut worker = Worker::start(&self.host, self.priority, None)?;
+            let device = if self.settings.device == engine::Device::Cpu { Device::Cpu } else { Device::Auto };
+            let mut worker = Worker::start(&self.host, self.priority, device, None)?;
             match worker.ask(&Request::Load(self.settings.clone()), Bounds::GENEROUS).await {
                 Ok(Reply::Loaded(facts)) => {
                     return Ok((worker, Facts { fallback: facts.fallback.or(self.fallback.clone()), ..facts }));

@@ -12,6 +12,7 @@ use tokio::task::JoinHandle;
 
 use super::WORKER_COMMAND;
 use super::protocol::{Abilities, Reply, Request, SCRATCH_VARIABLE, encode};
+use crate::types::Device;
 use crate::{Error, Host, Result, platform};
 
 /// Time is counted in ticks, not read from a clock, so a night's sleep of the computer is one tick.
@@ -69,8 +70,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(host: &Host, priority: Priority, scratch: Option<TempDir>) -> Result<Self> {
+    pub fn start(host: &Host, priority: Priority, device: Device, scratch: Option<TempDir>) -> Result<Self> {
         let mut command = Command::new(&host.program);
+        if device == Device::Cpu {
+            // llama.cpp would load every Vulkan driver, which takes as much memory as a small model and may wake a GPU.
+            command.env("VK_LOADER_DRIVERS_DISABLE", "*");
+        }
         if let Some(folder) = &scratch {
             command.envs([SCRATCH_VARIABLE, "TMPDIR", "TMP"].map(|name| (name, folder.path())));
         }
@@ -181,7 +186,10 @@ async fn follow_log(log: ChildStderr, verbose: bool) -> String {
 
 impl Host {
     pub(crate) async fn abilities(&self) -> Result<Abilities> {
-        match Worker::start(self, Priority::Waited, None)?.ask(&Request::Abilities, Bounds::GENEROUS).await {
+        match Worker::start(self, Priority::Waited, Device::Auto, None)?
+            .ask(&Request::Abilities, Bounds::GENEROUS)
+            .await
+        {
             Ok(Reply::Abilities(abilities)) => Ok(abilities),
             other => {
                 let how = other.err().map_or("it spoke out of turn".to_owned(), |death| death.to_string());

@@ -7,8 +7,9 @@ use kindred_extract::{Code, Event, Ocr, Options, Problem, Word};
 
 use super::process::{Bounds, Death, Priority, Worker};
 use super::protocol::{Identity, Reply, Request};
+use crate::types::Device;
 use crate::types::Limits;
-use crate::{Error, Host};
+use crate::{Error, Host, platform};
 
 /// OCR runs at the lowest priority, and a dense page takes long even without that.
 const OCR_PATIENCE: u32 = 5;
@@ -109,7 +110,7 @@ impl ReaderWorker {
                 let idle = self.idle.take_if(Worker::is_running);
                 let mut worker = idle
                     .map_or_else(
-                        || Worker::start(&self.host, self.priority, crate::platform::private_folder().ok()),
+                        || Worker::start(&self.host, self.priority, Device::Cpu, platform::private_folder().ok()),
                         Ok,
                     )
                     .map_err(ReadFault::Broken)?;
