@@ -18,7 +18,9 @@ const GAP = 8;
 export function placeLabels(clusters: Cluster[], view: View, measure: (text: string) => number): Label[] {
   const labels: Label[] = [];
   for (const cluster of clusters.filter((cluster) => isInView(cluster, view))) {
-    const { x, y } = toScreen(cluster, view);
+    const { x, y: middle } = toScreen(cluster, view);
+    // A lone document lies at its cluster's very middle, where the label would hide it.
+    const y = cluster.count === 1 ? middle - HEIGHT : middle;
     for (let words = Math.min(WORDS, cluster.words.length); words > 0; words--) {
       const text = clusterName(cluster, words);
       const width = measure(text) + GAP;

@@ -51,6 +51,12 @@ test('a label that would overlap is shortened, or else left out until there is r
   expect(texts(4)).toEqual(['wing, flow', 'cell, protein', 'lease']);
 });
 
+test('the label of a lone document stands above it', () => {
+  const height = (count: number) =>
+    placeLabels([{ ...cluster(0, ['lease']), count }], toView(WHOLE, PANE), () => 40).map(({ y }) => y);
+  expect([height(1), height(9)]).toEqual([[230], [250]]);
+});
+
 test('a dot lands on its pixel on a dense screen, and one at the edge does not wrap round', () => {
   const pixels = { data: new Uint8ClampedArray(4 * 20 * 20), width: 20, height: 20 };
   const at = (x: number, y: number): number[] => [...pixels.data.slice(4 * (20 * y + x), 4 * (20 * y + x + 1))];
