@@ -34,7 +34,7 @@ impl<'a> Items<'a> {
         // In prose, parentheses are punctuation.
         let groups = input
             .split_whitespace()
-            .any(|word| operator(word.trim_start_matches('(')).is_some() || word.starts_with("-("));
+            .any(|word| operator(word).is_some() || word.ends_with("(NOT") || word.starts_with("-("));
         let (mut rest, mut depth) = (input.trim_start(), 0_usize);
         while !rest.is_empty() {
             // A minus before a number is its sign.
@@ -109,7 +109,7 @@ impl<'a> Items<'a> {
         }
         let joiner = |at: usize| {
             let goes_on = written.get(at + 1).is_some_and(|next| matches!(named(next), None | Some(Item::Not)));
-            named(&written[at]).filter(|&own| goes_on && (at > 0 || own == Item::Not))
+            named(&written[at]).filter(|&own| goes_on && (at > 0 && written[at - 1] != Item::Open || own == Item::Not))
         };
         let is_logical = (0..written.len()).any(|at| matches!(joiner(at), Some(Item::And | Item::Or)));
         for (at, item) in self.items.iter_mut().enumerate() {

@@ -303,6 +303,7 @@ mod tests {
             ("(\"a b\" OR f(x)) AND (c OR d", "(['a b' 'f x']) ([c d])"),
             ("lease -(cat dog)", "-(cat dog)"),
             ("a lease (with pets)", ""),
+            ("more risk (OR 1.5) in smokers", ""),
         ] {
             assert_eq!(demands(input), wanted);
         }
