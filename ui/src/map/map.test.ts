@@ -52,7 +52,7 @@ test('a label that would overlap is shortened, or else left out until there is r
 });
 
 test('the label of a lone document stands above it', () => {
-  const height = (count: number) =>
+  const height = (count: number): number[] =>
     placeLabels([{ ...cluster(0, ['lease']), count }], toView(WHOLE, PANE), () => 40).map(({ y }) => y);
   expect([height(1), height(9)]).toEqual([[230], [250]]);
 });
