@@ -44,6 +44,7 @@ fn a_day_starts_at_local_midnight() {
     }
     kindred.add();
     assert_eq!(kindred.matching("heron after:2020-01-31"), ["day.txt"]);
+    assert_eq!(kindred.matching("heron before:2020-01-31"), ["eve.txt"]);
     assert_eq!(kindred.matching("heron before:2020/1/31"), ["eve.txt"]);
     kindred.set_env("TZ", "JST-9");
     assert_eq!(kindred.matching("heron after:2020-01-31"), ["day.txt", "eve.txt"]);
