@@ -14,7 +14,6 @@ use std::path::PathBuf;
 
 use kindred_library::{Host, Library};
 use tauri::async_runtime::block_on;
-
 use tauri::{Manager, RunEvent, WindowEvent};
 
 use desk::{Desk, Opened};

@@ -116,10 +116,10 @@ async fn search(
     State(shared): State<Arc<Shared>>,
     Body(mut body): Body<serde_json::Map<String, Value>>,
 ) -> Result<Json<Results>, Refusal> {
-    if body.get("query").is_none_or(Value::is_null) {
+    body.retain(|_, value| !value.is_null());
+    if !body.contains_key("query") {
         return Err(Refusal::bad_request("`query` is missing."));
     }
-    body.retain(|_, value| !value.is_null());
     // The filters may also stand beside the query, also under the command line's names. Ignoring one would be wrong.
     let names = [("in", "within"), ("type", "types"), ("after", "after"), ("before", "before"), ("from", "sender")];
     for (flag, field) in names {

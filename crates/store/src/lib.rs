@@ -11,7 +11,6 @@ mod error;
 mod files;
 mod ids;
 mod models;
-
 mod open;
 mod passages;
 mod paths;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::LazyLock;
 
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
@@ -102,10 +103,15 @@ impl Condition for Filter {
 
 /// A pattern for GLOB to which letter case and Latin accents do not matter. SQLite's own folding knows only ASCII.
 fn loosely(text: &str) -> String {
-    let base = |letter: char| letter.nfd().flat_map(char::to_lowercase).next().unwrap_or(letter);
+    fn base_of(letter: char) -> char {
+        letter.nfd().flat_map(char::to_lowercase).next().unwrap_or(letter)
+    }
+    static ACCENTED: LazyLock<Vec<(char, char)>> =
+        LazyLock::new(|| ('À'..='ž').chain('Ḁ'..='ỹ').map(|letter| (base_of(letter), letter)).collect());
     let class = |letter: char| {
-        let accented = ('À'..='ž').chain('Ḁ'..='ỹ').filter(|&other| base(other) == base(letter));
-        let cases = [letter, base(letter)].into_iter().flat_map(|own| own.to_lowercase().chain(own.to_uppercase()));
+        let base = base_of(letter);
+        let accented = ACCENTED.iter().filter(|(own, _)| *own == base).map(|&(_, accented)| accented);
+        let cases = [letter, base].into_iter().flat_map(|own| own.to_lowercase().chain(own.to_uppercase()));
         if matches!(letter, ']' | '^') {
             letter.to_string()
         } else {

@@ -41,7 +41,7 @@ fn phrase(terms: &[String], anchor: Anchor) -> String {
     }
 }
 
-fn anywhere(prefix: bool) -> Anchor {
+fn anchor_for(prefix: bool) -> Anchor {
     if prefix { Anchor::Prefix } else { Anchor::Anywhere }
 }
 
@@ -79,7 +79,7 @@ impl Snapshot<'_> {
     /// The passages, in order, that hold these words in a row. With `prefix`, the last word need only start so.
     pub fn passages_with(&self, words: &[String], prefix: bool) -> Result<Vec<PassageId>> {
         let mut passages = Vec::new();
-        self.postings_from(PassageId(0), words, anywhere(prefix), |passage, _| passages.push(passage))?;
+        self.postings_from(PassageId(0), words, anchor_for(prefix), |passage, _| passages.push(passage))?;
         Ok(passages)
     }
 
@@ -88,7 +88,7 @@ impl Snapshot<'_> {
         self.values(
             "SELECT d.id FROM name_terms n CROSS JOIN files f ON f.id = n.rowid CROSS JOIN documents d USING (content_id)
              WHERE name_terms MATCH ? AND d.member IS NULL AND d.passages > 0",
-            [phrase(words, anywhere(prefix))],
+            [phrase(words, anchor_for(prefix))],
         )
     }
 

@@ -31,21 +31,22 @@ impl Library {
         }
         let sample: Vec<(&str, _)> =
             spread(content.len(), SAMPLE).map(|at| (content[at].0.text.as_str(), content[at].1)).collect();
-        let mut except = (subject.own.as_ref().map(|(file, _)| *file), Vec::new());
         // The subject is no hit of its own, but a copy of it in another file is.
-        for &document in subject.own.iter().flat_map(|(_, documents)| documents) {
-            let files = self.read(|library| Ok(library.locations(document, &Filter::default())?))?;
-            except.1.extend((files.len() <= 1).then_some(document));
-        }
+        let hidden = self.read(|library| {
+            let mut hidden: Vec<DocumentId> = Vec::new();
+            for &document in subject.own.iter().flat_map(|(_, documents)| documents) {
+                hidden.extend((library.locations(document, &Filter::default())?.len() <= 1).then_some(document));
+            }
+            Ok(hidden)
+        })?;
+        let except = (subject.own.as_ref().map(|(file, _)| *file), hidden);
         let no_text = || Error::new("empty", "There is no text to find the like of.");
-        let mut query = Query::of_prose(sample.iter().map(|(text, _)| *text));
-        if query.text.is_empty() {
-            return Err(no_text());
-        }
+        let texts = || sample.iter().map(|(text, _)| *text);
+        let query = Query::of_opening(texts().find(|text| !text.is_empty()).ok_or_else(no_text)?);
         let (limit, filters) = (request.limit, request.filters.clone());
         let request = SearchRequest { limit, filters, mode, rerank, ..SearchRequest::default() };
         if mode == Mode::Words {
-            return self.answer(&request, &Sought { query, vector: None, except }).await;
+            return self.answer(&request, &Sought { query: query.with_words_of(texts()), vector: None, except }).await;
         }
 
         let Some(stored) = self.read(|library| Ok(library.model(Role::Current)?))? else {
@@ -59,7 +60,7 @@ impl Library {
         let weighted = vectors.iter().zip(&sample).map(|(vector, (text, _))| (&vector[..], weight(text) as f32));
         let centre = unit_sum(weighted).ok_or_else(no_text)?;
         let vector = Some(QueryVector { model: stored.id, vector: centre, multilingual: true, understood: true });
-        query.clauses.clear();
+
         let request = SearchRequest { mode: Mode::Meaning, ..request };
         let mut results = self.answer(&request, &Sought { query, vector, except }).await?;
 

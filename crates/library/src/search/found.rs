@@ -40,7 +40,6 @@ pub struct Lookup {
     pub literal: Option<String>,
 }
 
-#[derive(Default)]
 pub struct Found {
     pub postings: Vec<Posting>,
     pub documents: DocumentSet,

@@ -48,14 +48,17 @@ impl<'a> Index<'a> {
 
     pub fn find(&self, pattern: &Pattern) -> Result<Arc<Found>> {
         let lookup = self.lookup(pattern);
-        let stems = Vec::from_iter(self.languages.iter().map(|language| Language::of(&language.code).stem_key("")));
+        let read_from = |first: DocumentId| {
+            let stems = self.languages.iter().map(|language| Language::of(&language.code).stem_key(""));
+            Found::read(self.library, &lookup, first, &Vec::from_iter(stems))
+        };
         let found = Arc::new(match self.memory.answers.get(&lookup) {
             Some(answer) if answer.generation == self.generation => return Ok(answer.found),
             Some(Answer { found, generation, unsettled }) if generation < self.generation => {
-                let (all, later) = (self.documents()?, Found::read(self.library, &lookup, unsettled, &stems)?);
+                let (all, later) = (self.documents()?, read_from(unsettled)?);
                 found.updated(|document| document < unsettled && all.contains(document), later)
             }
-            _ => Found::read(self.library, &lookup, DocumentId(0), &stems)?,
+            _ => read_from(DocumentId(0))?,
         });
         let unsettled = self.library.first_unsettled()?;
         self.memory.answers.keep(lookup, Answer { found: found.clone(), generation: self.generation, unsettled });
@@ -90,8 +93,11 @@ impl<'a> Index<'a> {
         let (mut holders, mut sampled): (BTreeMap<Lookup, (usize, Pattern)>, usize) = Default::default();
         for &document in documents.iter().step_by(documents.len().div_ceil(SAMPLED_DOCUMENTS).max(1)) {
             for passage in self.library.passages(PassageId::new(document, 0), SAMPLED_PASSAGES)? {
-                let patterns =
-                    Query::of_prose([passage.text.as_str()]).clauses.into_iter().map(|clause| clause.pattern);
+                let patterns = Query::default()
+                    .with_words_of([passage.text.as_str()])
+                    .clauses
+                    .into_iter()
+                    .map(|clause| clause.pattern);
                 let own: BTreeMap<Lookup, Pattern> = patterns.map(|word| (self.lookup(&word), word)).collect();
                 own.into_iter().for_each(|(lookup, word)| holders.entry(lookup).or_insert((0, word)).0 += 1);
                 sampled += 1;

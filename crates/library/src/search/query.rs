@@ -147,17 +147,18 @@ impl Query {
         query
     }
 
-    /// Prose as a query: all of it is words, and none an operator. Its opening stands for it before a model.
-    pub fn of_prose<'a>(passages: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut query = Self::default();
+    /// A passage's opening, to stand for it before a model. It has no words to look up yet.
+    pub fn of_opening(passage: &str) -> Self {
+        Self { text: passage[..passage.floor_char_boundary(OPENING_BYTES)].to_owned(), ..Self::default() }
+    }
+
+    /// Adds prose: all of it is words, and none an operator.
+    pub fn with_words_of<'a>(mut self, passages: impl IntoIterator<Item = &'a str>) -> Self {
         for passage in passages {
-            passage.split_whitespace().for_each(|word| query.add_words(word, false));
-            query.drop_stop_words();
-            if query.text.is_empty() {
-                query.text = passage[..passage.floor_char_boundary(OPENING_BYTES)].to_owned();
-            }
+            passage.split_whitespace().for_each(|word| self.add_words(word, false));
+            self.drop_stop_words();
         }
-        query
+        self
     }
 
     /// The filters of the query together with those of the request.

@@ -15,7 +15,6 @@ use super::names::by_name;
 use super::query::{Pattern, Query};
 use super::scope::Scope;
 use crate::Result;
-
 use crate::types::Mode;
 
 /// BM25's usual constants: how fast repeats of a word stop counting, and how much length is held against a text.

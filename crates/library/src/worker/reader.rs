@@ -7,8 +7,7 @@ use kindred_extract::{Code, Event, Ocr, Options, Problem, Word};
 
 use super::process::{Bounds, Death, Priority, Worker};
 use super::protocol::{Identity, Reply, Request};
-use crate::types::Device;
-use crate::types::Limits;
+use crate::types::{Device, Limits};
 use crate::{Error, Host, platform};
 
 /// OCR runs at the lowest priority, and a dense page takes long even without that.
