@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Problem;
+
 /// One step of reading a file. A `Document` opens each document, the file's own first, and all that follows belongs to
 /// it until the next one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,53 +60,6 @@ pub struct Place {
     pub section: Option<String>,
     /// The line on which the part starts, from 1.
     pub line: Option<u32>,
-}
-
-/// Why a file, or some of it, cannot be read.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
-pub struct Problem {
-    pub code: Code,
-    /// The cause and the next step, without the file's name: identical files share it.
-    pub message: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Code {
-    Password,
-    NeedsOcr,
-    Damaged,
-    Unreadable,
-    Unsupported,
-    Empty,
-    TooLarge,
-    Timeout,
-    Offline,
-    OnlineOnly,
-}
-
-impl Code {
-    /// The stable name that the library stores and programs rely on.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Password => "password",
-            Self::NeedsOcr => "needs-ocr",
-            Self::Damaged => "damaged",
-            Self::Unreadable => "unreadable",
-            Self::Unsupported => "unsupported",
-            Self::Empty => "empty",
-            Self::TooLarge => "too-large",
-            Self::Timeout => "timeout",
-            Self::Offline => "offline",
-            Self::OnlineOnly => "online-only",
-        }
-    }
-}
-
-impl Problem {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

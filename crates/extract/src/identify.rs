@@ -1,17 +1,18 @@
 //! Chooses a file's reader from its extension and its first bytes.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use crate::formats::{self, Signature};
 use crate::office::{compound, package};
 use crate::problems::catching_panics;
-use crate::{Code, Options, Problem, Reader, readers};
+use crate::reader::Signature;
+use crate::reading::Reading;
+use crate::{Facts, Options, Problem, Reader, extension, formats, readers, table};
 
-pub(crate) const HEAD_BYTES: u64 = 4096;
+const HEAD_BYTES: u64 = 4096;
 
 /// The reader for a file, or why it has none. Looks only at the file's size, its name, its first bytes and,
 /// for an Office file, its list of entries.
@@ -19,31 +20,40 @@ pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Probl
     let metadata = path.metadata()?;
     // Opening a pipe or a device could block for ever.
     if !metadata.is_file() {
-        return Err(Problem::new(Code::Unsupported, "This is not a regular file, so there is nothing to read."));
+        return Err(Facts::NotRegular.into());
     }
     let mut head = Vec::new();
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
     if head.is_empty() {
         return Err(Problem::empty());
     }
-    let extension = extension(path);
+    let extension = extension::of(path);
     let chosen = choose(&extension, &head);
     // A film is unsupported whatever its size: a higher limit would not help.
     if chosen.is_none() && named(&extension).is_none() {
         return Err(Problem::unsupported(&extension));
     }
     if metadata.len() > options.max_file_bytes {
-        let (size, limit) = (metadata.len().div_ceil(1 << 20), options.max_file_bytes >> 20);
-        return Err(Problem::past_limit(format_args!("The file has {size} MiB, more than the limit of {limit} MiB")));
+        let (size_mib, limit_mib) = (metadata.len().div_ceil(1 << 20), options.max_file_bytes >> 20);
+        return Err(Facts::SizeLimit { size_mib, limit_mib }.into());
     }
-    let reader = chosen.ok_or_else(|| {
-        let next = "If an editor shows it as text, save it as UTF-8.";
-        Problem::new(
-            Code::Unsupported,
-            format!("The file holds binary data, not the text that its type promises. {next}"),
-        )
-    })?;
+    let reader = chosen.ok_or(Facts::Binary)?;
     Ok(look_inside(path, &extension, reader, &head).unwrap_or(reader))
+}
+
+/// Reads the bytes of the member `name`, in whatever format they are. One that has no reader is not unpacked.
+pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, reading: &mut Reading) -> Result<(), Problem> {
+    let mut head = Vec::new();
+    bytes.take(HEAD_BYTES).read_to_end(&mut head)?;
+    let extension = extension::of(Path::new(name));
+    if choose(&extension, &head).is_none() {
+        return Err(Problem::unsupported(&extension));
+    }
+    // Some formats tell their dialects apart by the extension.
+    let mut file = tempfile::Builder::new().prefix("kindred-").suffix(&format!(".{extension}")).tempfile()?;
+    let limit = reading.options.max_file_bytes.saturating_add(1);
+    io::copy(&mut head.as_slice().chain(bytes).take(limit), &mut file)?;
+    (identify(file.path(), reading.options)?.read)(file.path(), reading)
 }
 
 /// Office files all start alike, as a ZIP or a compound file, and are often renamed. Their entries tell them apart.
@@ -64,18 +74,6 @@ fn look_inside(path: &Path, extension: &str, reader: &Reader, head: &[u8]) -> Op
     })
 }
 
-/// Whether a member is worth unpacking.
-pub(crate) fn may_be_readable(extension: &str, head: &[u8]) -> bool {
-    choose(extension, head).is_some()
-}
-
-/// In lower case. Empty where the name has none, or only a dot somewhere in its words.
-pub(crate) fn extension(path: &Path) -> String {
-    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().trim();
-    let plausible = extension.len() <= 12 && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    if plausible { extension.to_ascii_lowercase() } else { String::new() }
-}
-
 fn named(extension: &str) -> Option<&'static Reader> {
     readers().find(|reader| reader.extensions.contains(&extension))
 }
@@ -94,10 +92,12 @@ fn choose(extension: &str, head: &[u8]) -> Option<&'static Reader> {
         Some(named) if named.signature.matches(head) => Some(named),
         _ => readers().find(recognised).or_else(|| match named {
             Some(named) if named.is_text() => is_text(head).then_some(named),
-            Some(named) => Some(formats::saved_as_text(extension).filter(|_| is_text(head)).unwrap_or(named)),
-            None if extension.is_empty() && head.starts_with(package::MAGIC) => Some(&formats::archive::READER),
-            None if extension.is_empty() && head.starts_with(compound::MAGIC) => Some(&formats::doc::READER),
-            None => (is_text(head) && (!head.contains(&0) || has_bom(head))).then_some(&formats::text::READER),
+            Some(named) => Some(table::saved_as_text(extension).filter(|_| is_text(head)).unwrap_or(named)),
+            None if extension.is_empty() && head.starts_with(package::MAGIC) => table::row(&formats::archive::READER),
+            None if extension.is_empty() && head.starts_with(compound::MAGIC) => table::row(&formats::doc::READER),
+            None => {
+                table::row(&formats::text::READER).filter(|_| is_text(head) && (!head.contains(&0) || has_bom(head)))
+            }
         }),
     }
 }

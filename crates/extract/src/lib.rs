@@ -3,26 +3,32 @@
 mod clean;
 mod decode;
 mod event;
+mod extension;
+mod facts;
 mod formats;
 mod identify;
-mod letter;
 mod ocr;
 mod office;
 mod pages;
 mod problems;
+mod reader;
 mod reading;
 mod run;
+mod table;
 mod title;
 mod wrapping;
 
 use std::path::Path;
 
 pub use event::*;
+pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
-pub use formats::{Reader, readers};
 pub use identify::identify;
 pub use ocr::ocr_languages;
 pub use pages::{Word, has_pages, page_picture, page_sizes, page_words};
+pub use problems::Problem;
+pub use reader::Reader;
+pub use table::readers;
 
 /// Streams the documents of a file into `sink`, the file's own first.
 ///
@@ -30,5 +36,5 @@ pub use pages::{Word, has_pages, page_picture, page_sizes, page_words};
 /// Either way it belongs to the file itself, not to the last member. `sink` must not call back into this crate.
 pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
     let reader = identify(path, options)?;
-    reading::read_file(reader, path, options, sink)
+    reading::read_file(reader.read, identify::read_bytes, path, options, sink)
 }

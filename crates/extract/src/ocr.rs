@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::wrapping::{self, Vocabulary};
-use crate::{Code, Ocr, Problem};
+use crate::{Ocr, Postponed, Problem};
 
 /// Tesseract finds "words" in any photograph, but is seldom this sure of them. Print scores over 80, poor typing 60.
 const MIN_CONFIDENCE: f32 = 45.0;
@@ -43,32 +43,6 @@ fn command(program: &str) -> Command {
 pub(crate) struct Tesseract {
     program: &'static str,
     languages: String,
-}
-
-/// Why OCR cannot run now.
-#[derive(Clone, Copy)]
-pub(crate) enum Postponed {
-    Later,
-    NotInstalled,
-    NoLanguage,
-}
-
-impl Postponed {
-    /// `cause` is a sentence that says what needs OCR.
-    pub fn problem(self, cause: &str) -> Problem {
-        let next = match self {
-            Self::Later => "OCR reads such text after the other work, if Tesseract is installed.",
-            Self::NotInstalled => {
-                "Install Tesseract to read it: `apt install tesseract-ocr`, `brew install tesseract` or \
-                 `winget install UB-Mannheim.TesseractOCR`."
-            }
-            Self::NoLanguage => {
-                "Tesseract has none of the chosen languages. Install one (such as `tesseract-ocr-eng`), or choose \
-                 others in Settings."
-            }
-        };
-        Problem::new(Code::NeedsOcr, format!("{cause} {next}"))
-    }
 }
 
 impl Tesseract {

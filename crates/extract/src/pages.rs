@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::{pdf, picture};
 use crate::problems::catching_panics;
-use crate::{Code, Options, Problem, identify};
+use crate::{Facts, Options, Problem, identify};
 
 /// A word on a page. Its box is in fractions of the page as displayed, from the top left.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub fn page_picture(path: &Path, page: u32, width_px: u32) -> Result<Vec<u8>, Pr
     catching_panics(|| match paged(path)? {
         Paged::Pdf => pdf::view::picture(path, page, width_px),
         Paged::Picture if page == 1 => picture::for_display(path, width_px.max(1)),
-        Paged::Picture => Err(no_such_page(page)),
+        Paged::Picture => Err(Facts::NoSuchPage { page }.into()),
     })
 }
 
@@ -49,10 +49,6 @@ pub fn page_words(path: &Path, page: u32) -> Result<Vec<Word>, Problem> {
     })
 }
 
-pub(crate) fn no_such_page(page: u32) -> Problem {
-    Problem::new(Code::Unreadable, format!("The file has no page {page}. It may have changed since it was indexed."))
-}
-
 enum Paged {
     Pdf,
     Picture,
@@ -62,6 +58,6 @@ fn paged(path: &Path) -> Result<Paged, Problem> {
     match identify(path, &Options { max_file_bytes: u64::MAX, ..Options::default() })?.name {
         name if name == pdf::READER.name => Ok(Paged::Pdf),
         name if name == picture::READER.name => Ok(Paged::Picture),
-        _ => Err(Problem::new(Code::Unsupported, "Only PDFs and pictures have pages to show. Read its text instead.")),
+        _ => Err(Facts::NoPages.into()),
     }
 }

@@ -1,50 +1,68 @@
-//! The wording of the problems that several formats share.
+//! Why a file cannot be read, as it is passed on, stored and shown.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{Code, Options, Problem};
+use serde::{Deserialize, Serialize};
+
+use crate::{Code, Facts, Options, clean};
+
+/// Why a file, or some of it, cannot be read. It is made from its `Facts`, with `into`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    pub code: Code,
+    /// The cause and the next step, without the file's name: identical files share it.
+    pub message: String,
+    pub facts: Facts,
+}
+
+impl From<Facts> for Problem {
+    fn from(facts: Facts) -> Self {
+        Self { code: facts.code(), message: facts.to_string(), facts }
+    }
+}
 
 impl Problem {
-    pub(crate) fn damaged(cause: impl Display) -> Self {
-        let cause: String = crate::clean::one_line(&cause.to_string()).chars().take(160).collect();
-        let next = "Open it in its own program and save it again, or restore it from a backup.";
-        Self::new(Code::Damaged, format!("The file is damaged ({cause}). {next}"))
+    /// A problem of a kind that `Facts` does not know.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Facts::Worded { code, message: message.into() }.into()
+    }
+
+    /// The facts as JSON, which a library stores beside `code.as_str()`.
+    pub fn stored(&self) -> String {
+        serde_json::to_string(&self.facts).expect("facts are strings and numbers")
+    }
+
+    /// Words what `stored` gave. Any other text, such as a sentence from a library of format 1, is shown as it is.
+    pub fn from_stored(code: &str, stored: &str) -> Self {
+        let worded = |_| Self::new(Code::named(code).unwrap_or(Code::Unreadable), stored);
+        serde_json::from_str::<Facts>(stored).map_or_else(worded, Self::from)
+    }
+
+    pub(crate) fn damaged(detail: impl Display) -> Self {
+        Facts::Damaged { detail: clean::one_line(&detail.to_string()).chars().take(160).collect() }.into()
     }
 
     pub(crate) fn empty() -> Self {
-        Self::new(Code::Empty, "The file holds no text, so there is nothing to search.")
+        Facts::Empty.into()
     }
 
     pub(crate) fn unsupported(extension: &str) -> Self {
-        let what = if extension.is_empty() { "this kind of file".into() } else { format!(".{extension} files") };
-        Self::new(Code::Unsupported, format!("Kindred cannot read {what}. To search it, save it as PDF or as text."))
+        Facts::UnknownFormat { extension: extension.into() }.into()
     }
 
-    /// For a file that Kindred can open once it has the password.
     pub(crate) fn locked(options: &Options) -> Self {
-        let cause = if options.password.is_some() { "The password is wrong." } else { "The file needs a password." };
-        Self::new(Code::Password, format!("{cause} Unlock it to read its text."))
+        Facts::Locked { tried: options.password.is_some() }.into()
     }
 
-    /// For a file whose encryption Kindred cannot undo, even with the password.
     pub(crate) fn encrypted() -> Self {
-        let next = "Open it in its own program and save a copy without the password.";
-        Self::new(Code::Password, format!("The file is encrypted in a way that Kindred cannot unlock. {next}"))
+        Facts::Encrypted.into()
     }
 
-    /// For one of the limits in `Options`.
-    pub(crate) fn past_limit(cause: impl Display) -> Self {
-        Self::new(Code::TooLarge, format!("{cause}. Raise the limit in Settings, or split the file."))
-    }
-
-    /// For a format that can only be parsed whole.
     pub(crate) fn too_large_for_memory() -> Self {
-        Self::new(
-            Code::TooLarge,
-            "The file is too large for its format to be read in memory. Split it into smaller files.",
-        )
+        Facts::TooLargeForMemory.into()
     }
 }
 
@@ -54,10 +72,7 @@ impl From<io::Error> for Problem {
             Ok(problem) => problem,
             Err(error) => match error.kind() {
                 ErrorKind::InvalidData | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof => Self::damaged(error),
-                _ => Self::new(
-                    Code::Unreadable,
-                    format!("The file cannot be read: {error}. Check its permissions and its drive, then retry."),
-                ),
+                _ => Facts::CannotRead { detail: error.to_string() }.into(),
             },
         }
     }

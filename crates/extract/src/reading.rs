@@ -1,21 +1,25 @@
 //! What a format writes to: it cleans and bounds parts, settles the title, and reads members within the limits.
 
 use std::cell::Cell;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
-use crate::identify::{self, HEAD_BYTES};
 use crate::problems::catching_panics;
-use crate::{Document, Event, Kind, Options, Part, Place, Problem, Reader, clean, title};
+use crate::{Document, Event, Facts, Kind, Options, Part, Place, Problem, clean, extension, title};
 
 const PART_BYTES: usize = 60 << 10;
 /// A heading that comes after more parts than this names a section, not the document.
 const TITLE_PARTS: usize = 8;
 
+pub(crate) type ReadFile = fn(&Path, &mut Reading) -> Result<(), Problem>;
+/// Reads named bytes of any format. It is handed in, so that no reader depends on the table that lists it.
+pub(crate) type ReadBytes = fn(&str, &mut dyn Read, &mut Reading) -> Result<(), Problem>;
+
 /// One document while it is read.
 pub(crate) struct Reading<'a> {
     pub options: &'a Options,
     sink: &'a mut dyn FnMut(Event),
+    read_bytes: ReadBytes,
     document: Document,
     /// The events that wait for the title, which the `Document` before them carries. `None` once that is sent.
     held: Option<Vec<Event>>,
@@ -27,7 +31,8 @@ pub(crate) struct Reading<'a> {
 }
 
 pub(crate) fn read_file(
-    reader: &Reader,
+    read: ReadFile,
+    read_bytes: ReadBytes,
     path: &Path,
     options: &Options,
     sink: &mut dyn FnMut(Event),
@@ -35,6 +40,7 @@ pub(crate) fn read_file(
     let mut reading = Reading {
         options,
         sink,
+        read_bytes,
         document: Document::default(),
         held: Some(Vec::new()),
         has_text: false,
@@ -42,7 +48,7 @@ pub(crate) fn read_file(
         depth: 0,
         unpacked_bytes: &Cell::new(0),
     };
-    reading.complete(|reading| (reader.read)(path, reading))
+    reading.complete(|reading| read(path, reading))
 }
 
 impl Reading<'_> {
@@ -106,8 +112,7 @@ impl Reading<'_> {
     pub fn unpack(&self, bytes: u64) -> Result<(), Problem> {
         let total = self.unpacked_bytes.get().saturating_add(bytes);
         if total > self.options.max_unpacked_bytes {
-            let limit = self.options.max_unpacked_bytes >> 20;
-            return Err(Problem::past_limit(format_args!("The file unpacks to more than the limit of {limit} MiB")));
+            return Err(Facts::UnpackLimit { limit_mib: self.options.max_unpacked_bytes >> 20 }.into());
         }
         self.unpacked_bytes.set(total);
         Ok(())
@@ -115,19 +120,7 @@ impl Reading<'_> {
 
     /// Reads a member from its bytes, in whatever format they are.
     pub fn member_file(&mut self, name: &str, bytes: &mut dyn Read) {
-        self.member(name, |reading| {
-            let mut head = Vec::new();
-            bytes.take(HEAD_BYTES).read_to_end(&mut head)?;
-            let extension = identify::extension(Path::new(name));
-            if !identify::may_be_readable(&extension, &head) {
-                return Err(Problem::unsupported(&extension));
-            }
-            // Some formats tell their dialects apart by the extension.
-            let mut file = tempfile::Builder::new().prefix("kindred-").suffix(&format!(".{extension}")).tempfile()?;
-            let limit = reading.options.max_file_bytes.saturating_add(1);
-            io::copy(&mut head.as_slice().chain(bytes).take(limit), &mut file)?;
-            (identify::identify(file.path(), reading.options)?.read)(file.path(), reading)
-        });
+        self.member(name, |reading| (reading.read_bytes)(name, bytes, reading));
     }
 
     /// Lets `read` write a member, whose failure is its own. This document can have no more parts afterwards.
@@ -139,7 +132,7 @@ impl Reading<'_> {
         self.has_members = true;
         let name = clean::one_line(name);
         let document = Document {
-            file_type: identify::extension(Path::new(&name)),
+            file_type: extension::of(Path::new(&name)),
             member: Some(self.document.member.as_ref().map_or(name.clone(), |parent| format!("{parent}/{name}"))),
             title: None,
             sender: self.document.sender.clone(),
@@ -148,6 +141,7 @@ impl Reading<'_> {
         let mut member = Reading {
             options: self.options,
             sink: self.sink,
+            read_bytes: self.read_bytes,
             document,
             held: Some(Vec::new()),
             has_text: false,
@@ -156,11 +150,8 @@ impl Reading<'_> {
             unpacked_bytes: self.unpacked_bytes,
         };
         let limit = self.options.max_nesting;
-        let outcome = if member.depth > limit {
-            Err(Problem::past_limit(format_args!("The file lies deeper inside others than the limit of {limit}")))
-        } else {
-            member.complete(read)
-        };
+        let outcome =
+            if member.depth > limit { Err(Facts::NestingLimit { limit }.into()) } else { member.complete(read) };
         if let Err(problem) = outcome {
             if member.has_members && member.held.is_none() {
                 member.held = Some(Vec::new());

@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use super::{CONTAINER_VERSION, Reader, Signature, Storage};
 use crate::office::package::Package;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Code, Problem};
 
-pub(super) const VERSION: u32 = 1;
-
 pub(crate) const READER: Reader = Reader {
     name: "zip",
-    version: CONTAINER_VERSION,
+    version: 1,
     extensions: &["zip"],
     storage: Storage::Structured,
     signature: Signature::None,

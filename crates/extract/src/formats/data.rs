@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::{Reader, Signature, Storage};
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode, identify};
+use crate::{Kind, Place, Problem, decode, extension};
 
 #[rustfmt::skip]
 pub(crate) const READER: Reader = Reader {
@@ -22,7 +22,7 @@ pub(crate) const READER: Reader = Reader {
 };
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let is_json = identify::extension(path).contains("json");
+    let is_json = extension::of(path).contains("json");
     let mut run = Run::new(Kind::Data);
     decode::for_each_line(decode::open(path)?, |line, number| {
         run.line(&if is_json { unescaped(line) } else { line.into() }, || Place::on_line(number), reading);

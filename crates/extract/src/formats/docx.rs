@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anydoc::Format;
 
-use super::{Reader, Signature, Storage};
 use crate::office::blocks;
 use crate::office::package::Package;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem};
 

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::{Reader, Signature, Storage, html};
+use super::html;
 use crate::office::element::Element;
 use crate::office::package::{Package, resolve};
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Code, Place, Problem};
+use crate::{Facts, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "epub",
@@ -37,10 +38,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let encryption = package.xml("META-INF/encryption.xml").unwrap_or_default();
     let mut encrypted = encryption.all("CipherReference").into_iter().filter_map(|cipher| cipher.attribute("URI"));
     if encrypted.any(|link| entries.contains(&resolve("", link))) {
-        return Err(Problem::new(
-            Code::Password,
-            "The book is copy-protected (DRM). Only a copy without it can be read.",
-        ));
+        return Err(Facts::CopyProtected.into());
     }
 
     let mut place = Place::default();

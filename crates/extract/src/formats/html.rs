@@ -5,8 +5,8 @@ use std::path::Path;
 
 use scraper::{ElementRef, Html, Node};
 
-use super::{Reader, Signature, Storage};
 use crate::office::blocks::CELL_BYTES;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
 use crate::{Kind, Place, Problem, decode};

@@ -7,16 +7,14 @@ use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
-use super::{CONTAINER_VERSION, Reader, Signature, Storage};
-use crate::letter::{self, Attachments, Head};
+use super::letter::{self, Attachments, Head};
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, decode};
 
-pub(super) const VERSION: u32 = 1;
-
 pub(crate) const READER: Reader = Reader {
     name: "mail",
-    version: CONTAINER_VERSION,
+    version: 1,
     extensions: &["eml", "emlx", "mht", "mhtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_mail),

@@ -5,15 +5,13 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::mail::{self, MESSAGE_BYTES};
-use super::{CONTAINER_VERSION, Reader, Signature, Storage};
 use crate::Problem;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-
-pub(super) const VERSION: u32 = 1;
 
 pub(crate) const READER: Reader = Reader {
     name: "mbox",
-    version: CONTAINER_VERSION,
+    version: 1,
     extensions: &["mbox", "mbx"],
     storage: Storage::Structured,
     signature: Signature::Likely(|head| head.split(|&byte| byte == b'\n').next().is_some_and(is_separator)),

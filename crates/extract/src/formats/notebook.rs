@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Reader, Signature, Storage, markdown};
+use super::markdown;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem, decode};
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Reader, Signature, Storage};
 use crate::office::opendocument::Walk;
 use crate::office::package::Package;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem};
 

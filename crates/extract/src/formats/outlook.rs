@@ -4,18 +4,16 @@ use std::path::Path;
 
 use anydoc::Format;
 
-use super::{CONTAINER_VERSION, Reader, Signature, Storage};
-use crate::letter::{self, Attachments, Head};
+use super::letter::{self, Attachments, Head};
 use crate::office::blocks;
 use crate::office::compound::{self, Compound};
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, clean, decode};
 
-pub(super) const VERSION: u32 = 1;
-
 pub(crate) const READER: Reader = Reader {
     name: "msg",
-    version: CONTAINER_VERSION,
+    version: 1,
     extensions: &["msg", "oft"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[FIXED_PROPERTIES]),

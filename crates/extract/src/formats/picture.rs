@@ -8,10 +8,10 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{Reader, Signature, Storage};
 use crate::ocr::Tesseract;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem};
+use crate::{Facts, Kind, Place, Problem, Unread};
 
 pub(crate) const READER: Reader = Reader {
     name: "picture",
@@ -37,7 +37,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         Err(problem) if !is_tiff => return Err(problem),
         _ => {}
     }
-    let tesseract = Tesseract::find(&reading.options.ocr).map_err(|why| why.problem("This is a picture."))?;
+    let tesseract =
+        Tesseract::find(&reading.options.ocr).map_err(|why| Facts::NeedsOcr { unread: Unread::Picture, why })?;
     let mut page = 0;
     tesseract.read(path, |paragraphs| {
         page += 1;

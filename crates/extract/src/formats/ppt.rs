@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anydoc::Format;
 
-use super::{Reader, Signature, Storage};
 use crate::Problem;
 use crate::office::{blocks, compound};
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use calamine::{Data, Ods, Reader as _, SheetType, Sheets, Xls, XlsError, Xlsb, Xlsx};
 
-use super::{Reader, Signature, Storage};
 use crate::office::compound;
 use crate::office::package::Package;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Kind, Place, Problem};

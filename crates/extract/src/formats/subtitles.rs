@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Reader, Signature, Storage};
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem, decode};
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Reader, Signature, Storage};
 use crate::office::element::resolve;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Kind, Place, Problem, decode};

@@ -7,7 +7,7 @@ use anydoc::{ConvertError, Format};
 
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Code, Kind, Place, Problem, decode};
+use crate::{Facts, Kind, Place, Problem, decode};
 
 /// The parser takes the whole file, most of which is pictures when it is this large.
 const FILE_BYTES: u64 = 512 << 20;
@@ -25,10 +25,7 @@ pub(crate) fn parse(bytes: &[u8], format: Format) -> Result<Vec<Block>, Problem>
     let document = anydoc::to_document(bytes, format).map_err(|error| match error {
         ConvertError::Encrypted => Problem::encrypted(),
         ConvertError::ResourceLimit { .. } => Problem::too_large_for_memory(),
-        ConvertError::Unsupported(what) => Problem::new(
-            Code::Unsupported,
-            format!("Kindred cannot read this file ({what}). Save it in a newer format."),
-        ),
+        ConvertError::Unsupported(what) => Facts::OldFormat { detail: what.to_string() }.into(),
         error => Problem::damaged(error),
     })?;
     Ok(document.blocks.into_iter().chain(document.notes.into_iter().flat_map(|note| note.blocks)).collect())

@@ -11,7 +11,7 @@ use zip::result::ZipError;
 use super::compound;
 use super::element::Element;
 use crate::reading::Reading;
-use crate::{Code, Options, Problem, decode};
+use crate::{Facts, Options, Problem, decode};
 
 pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
 
@@ -158,7 +158,7 @@ impl From<ZipError> for Problem {
         match error {
             ZipError::Io(error) => error.into(),
             ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
-                Self::new(Code::Unsupported, "The file is packed by a method that Kindred cannot read. Unpack it.")
+                Facts::UnknownPacking.into()
             }
             error => Self::damaged(error),
         }

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use anydoc::Format;
 
-use super::{Reader, Signature, Storage};
 use crate::office::blocks;
 use crate::office::compound;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Place, Problem};
 

@@ -20,10 +20,12 @@ use pdfium_render::prelude::*;
 
 use self::page::Page;
 pub use self::pdfium::pdfium_available;
-use super::{Reader, Signature, Storage, picture};
+use super::picture;
+use crate::facts::runs;
 use crate::ocr::Tesseract;
+use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem};
+use crate::{Facts, Kind, Place, Problem, Unread};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
@@ -86,16 +88,12 @@ fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Probl
         }
     }
     if let Some(Err(why)) = tesseract {
-        let cause = match scanned.len() {
-            all if all == count as usize => "This PDF is a scan.".into(),
-            1 => format!("Page {} of {count} is a scan, and is not searched.", ranges(&scanned)),
-            _ => format!("Pages {} of {count} are scans, and are not searched.", ranges(&scanned)),
-        };
-        reading.incomplete(why.problem(&cause))?;
+        let whole = scanned.len() == count as usize;
+        let unread = if whole { Unread::Scan } else { Unread::ScannedPages { pages: runs(&scanned), count } };
+        reading.incomplete(Facts::NeedsOcr { unread, why }.into())?;
     }
     if !broken.is_empty() {
-        let pages = if broken.len() == 1 { "page" } else { "pages" };
-        reading.incomplete(Problem::damaged(format_args!("{pages} {} of {count} cannot be read", ranges(&broken))))?;
+        reading.incomplete(Facts::DamagedPages { pages: runs(&broken), count }.into())?;
     }
     Ok(())
 }
@@ -136,18 +134,4 @@ fn recognise(document: &PdfDocument, number: u32, tesseract: &Tesseract) -> Resu
     let mut paragraphs = Vec::new();
     tesseract.read(file.path(), |found| paragraphs.extend(found))?;
     Ok(paragraphs)
-}
-
-/// Rising page numbers as "2, 5-7, 12".
-fn ranges(pages: &[u32]) -> String {
-    const SHOWN: usize = 20;
-    let runs = pages.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    });
-    let mut runs: Vec<String> = runs.take(SHOWN + 1).collect();
-    if let Some(beyond) = runs.get_mut(SHOWN) {
-        *beyond = "…".into();
-    }
-    runs.join(", ")
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pdfium_render::prelude::*;
 
-use crate::{Code, Options, Problem};
+use crate::{Facts, Options, Problem};
 
 /// Stays `None` until PDFium is found, so that installing it needs no restart.
 static PDFIUM: Mutex<Option<Pdfium>> = Mutex::new(None);
@@ -22,10 +22,7 @@ pub(super) fn with_document<T>(
     work: impl FnOnce(&PdfDocument) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
     let guard = lock();
-    let pdfium = guard.as_ref().ok_or_else(|| {
-        let next = "`kindred doctor` says how to get it.";
-        Problem::new(Code::Unreadable, format!("PDFs are read with the PDFium library, which is missing. {next}"))
-    })?;
+    let pdfium = guard.as_ref().ok_or(Facts::NoPdfium)?;
     let password = options.password.as_deref().filter(|password| !password.contains('\0'));
     // A password may be meant for another member of the same archive, and this one need none.
     let opened = match pdfium.load_pdf_from_file(path, None) {

@@ -8,8 +8,7 @@ use pdfium_render::prelude::*;
 use super::page::Page;
 use super::pdfium::with_document;
 use crate::formats::picture;
-use crate::pages::no_such_page;
-use crate::{Options, Problem, Word, clean};
+use crate::{Facts, Options, Problem, Word, clean};
 
 /// Bounds a picture of a poster, or of a till roll, to 256 MiB.
 const MAX_SIDE_PX: i32 = 8192;
@@ -43,7 +42,7 @@ pub(crate) fn words(path: &Path, number: u32) -> Result<Vec<Word>, Problem> {
 /// The page with this number, from 1.
 pub(super) fn load<'a>(document: &PdfDocument<'a>, number: u32) -> Result<PdfPage<'a>, Problem> {
     let index = number.checked_sub(1).and_then(|index| PdfPageIndex::try_from(index).ok());
-    let index = index.filter(|&index| index < document.pages().len()).ok_or_else(|| no_such_page(number))?;
+    let index = index.filter(|&index| index < document.pages().len()).ok_or(Facts::NoSuchPage { page: number })?;
     document.pages().get(index).map_err(|_| Problem::damaged(format_args!("page {number} cannot be opened")))
 }
 

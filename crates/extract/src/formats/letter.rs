@@ -6,9 +6,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::formats::{html, picture, text};
+use super::{html, picture, text};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, identify};
+use crate::{Kind, Place, Problem, extension};
 
 /// A smaller picture inside a body is a logo, a banner or a signature. A legible screenshot or photo is larger.
 const DECORATION_BYTES: u64 = 48 << 10;
@@ -67,7 +67,7 @@ pub(crate) struct Attachments(HashSet<String>);
 impl Attachments {
     /// `inline` says that the body shows it.
     pub fn file(&mut self, name: &str, inline: bool, size: u64, bytes: &mut dyn Read, reading: &mut Reading) {
-        let extension = identify::extension(Path::new(name));
+        let extension = extension::of(Path::new(name));
         let small = size < if inline { DECORATION_BYTES } else { ICON_BYTES };
         let decoration = small && picture::READER.extensions.contains(&extension.as_str());
         if !decoration && !MACHINE_EXTENSIONS.contains(&extension.as_str()) {

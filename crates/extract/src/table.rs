@@ -1,0 +1,56 @@
+//! The table of readers. A format is one module in `formats` with a `READER`, and one row here.
+
+use std::sync::LazyLock;
+
+use crate::formats::*;
+use crate::reader::Reader;
+
+/// Of two whose signatures match, the first is taken.
+const DOCUMENTS: &[Reader] = &[
+    pdf::READER,
+    picture::READER,
+    docx::READER,
+    doc::READER,
+    odt::READER,
+    rtf::READER,
+    pptx::READER,
+    ppt::READER,
+    odp::READER,
+    spreadsheet::READER,
+    epub::READER,
+    html::READER,
+    xml::READER,
+    markdown::READER,
+    text::READER,
+    separated::READER,
+    data::READER,
+    notebook::READER,
+    code::READER,
+    latex::READER,
+    subtitles::READER,
+];
+const CONTAINERS: &[Reader] = &[archive::READER, mailbox::READER, mail::READER, outlook::READER];
+
+/// A container may hold any format, other containers too, so its version is the sum of all.
+static SUMMED: LazyLock<Vec<Reader>> = LazyLock::new(|| {
+    let version = DOCUMENTS.iter().chain(CONTAINERS).map(|reader| reader.version).sum();
+    CONTAINERS.iter().map(|reader| Reader { version, ..*reader }).collect()
+});
+
+pub fn readers() -> impl Iterator<Item = &'static Reader> {
+    DOCUMENTS.iter().chain(SUMMED.iter())
+}
+
+/// A format's row, which has the version that counts.
+pub(crate) fn row(reader: &Reader) -> Option<&'static Reader> {
+    readers().find(|row| row.name == reader.name)
+}
+
+/// The reader for plain text that programs export under an Office extension, so that Office opens it.
+pub(crate) fn saved_as_text(extension: &str) -> Option<&'static Reader> {
+    match extension {
+        "doc" | "dot" | "rtf" | "msg" | "pot" => row(&text::READER),
+        "xls" => row(&separated::READER),
+        _ => None,
+    }
+}
