@@ -1,7 +1,10 @@
 //! Turns texts into sequences that fit the model. Special tokens in a user's text stay text.
 
+use std::borrow::Cow;
+
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::batch::Sequence;
 use crate::{Error, Overflow, Settings};
@@ -10,11 +13,18 @@ use crate::{Error, Overflow, Settings};
 const BYTES_A_TOKEN: usize = 16;
 /// The tokens before a cut that the cut may have changed.
 const CUT_MARGIN: usize = 128;
+/// llama.cpp splits some vocabularies' words with `std::regex`, which takes stack for every letter of a word. A run
+/// of more bytes than this, all spaces or with none, is tokenised in pieces.
+const LONGEST_RUN: usize = 1024;
 
 pub struct Tokenizer<'model> {
     model: &'model LlamaModel,
     /// The model's own tokenizer, where its GGUF carries it.
     original: Option<tokenizers::Tokenizer>,
+    /// Whether the model wants its texts in Unicode's composed form.
+    nfc: bool,
+    /// Whether its words are split by `std::regex`.
+    recursive: bool,
     /// The special tokens around a text.
     opening: Sequence,
     closing: Sequence,
@@ -41,6 +51,8 @@ impl<'model> Tokenizer<'model> {
         Ok(Self {
             model,
             original,
+            nfc: model.meta_val_str("kindred.nfc").is_ok(),
+            recursive: model.meta_val_str("tokenizer.ggml.pre").is_ok_and(|pre| pre == "granite-embed-multi-97m"),
             template: model.meta_val_str("tokenizer.chat_template.rerank").ok(),
             limit: (settings.token_limit as usize).min(model.n_ctx_train() as usize),
             second_text_offset: settings.second_text_offset as i32,
@@ -120,11 +132,28 @@ impl<'model> Tokenizer<'model> {
 
     fn encode(&self, text: &str) -> Result<Sequence, Error> {
         let Some(original) = &self.original else {
-            return Ok(self.model.vocab().tokenize(text.as_bytes(), false, false));
+            let text = if self.nfc { Cow::Owned(text.nfc().collect()) } else { Cow::Borrowed(text) };
+            let pieces = if self.recursive { cut_long_runs(&text) } else { vec![&*text] };
+            let tokenize = |piece: &str| self.model.vocab().tokenize(piece.as_bytes(), false, false);
+            return Ok(pieces.into_iter().flat_map(tokenize).collect());
         };
         let encoding = original.encode_fast(text, false).map_err(failed)?;
         Ok(encoding.get_ids().iter().map(|&id| LlamaToken(id as i32)).collect())
     }
+}
+
+fn cut_long_runs(text: &str) -> Vec<&str> {
+    let (mut pieces, mut piece_start, mut run_start, mut in_spaces) = (Vec::new(), 0, 0, false);
+    for (at, character) in text.char_indices() {
+        if character.is_whitespace() != in_spaces {
+            (run_start, in_spaces) = (at, !in_spaces);
+        } else if at - run_start >= LONGEST_RUN {
+            pieces.push(&text[piece_start..at]);
+            (piece_start, run_start) = (at, at);
+        }
+    }
+    pieces.push(&text[piece_start..]);
+    pieces
 }
 
 fn failed(error: tokenizers::Error) -> Error {

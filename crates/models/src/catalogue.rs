@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+/// How far a value of a vector may be from its proof. A cosine of 0.998 moves a value of 384 by about 0.003.
+const PROOF_TOLERANCE: f32 = 0.015;
+
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
@@ -22,6 +25,9 @@ pub struct Entry {
     pub suits: Option<Suits>,
     #[serde(default)]
     pub reranker: bool,
+    pub fingerprint: Option<String>,
+    #[serde(default)]
+    pub proof: Vec<f32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -31,20 +37,76 @@ pub enum Suits {
     Gpu,
 }
 
-pub fn catalogue() -> &'static [Entry] {
-    #[derive(Deserialize)]
-    struct File {
-        model: Vec<Entry>,
+/// The text whose vector an entry's `proof` begins.
+pub fn proof_text() -> &'static str {
+    &FILE.proof_text
+}
+
+impl Entry {
+    /// Whether this is the model's vector for `proof_text`, as far as the catalogue knows.
+    pub fn is_proved_by(&self, vector: &[f32]) -> bool {
+        vector.len() >= self.proof.len()
+            && self.proof.iter().zip(vector).all(|(expected, value)| (expected - value).abs() <= PROOF_TOLERANCE)
     }
-    static FILE: LazyLock<File> =
-        LazyLock::new(|| toml::from_str(include_str!("../catalogue.toml")).expect("the catalogue is well formed"));
+}
+
+#[derive(Deserialize)]
+struct File {
+    embedder: String,
+    reranker: String,
+    for_english: Vec<String>,
+    for_other_languages: Vec<String>,
+    proof_text: String,
+    model: Vec<Entry>,
+}
+
+static FILE: LazyLock<File> =
+    LazyLock::new(|| toml::from_str(include_str!("../catalogue.toml")).expect("the catalogue is well formed"));
+
+pub fn catalogue() -> &'static [Entry] {
     &FILE.model
 }
 
+fn named(name: &str) -> &'static Entry {
+    catalogue().iter().find(|entry| entry.name == name).expect("the catalogue lists its defaults")
+}
+
+/// The model for texts that come with no model and no library.
 pub fn default_embedder() -> &'static Entry {
-    catalogue().iter().find(|entry| !entry.reranker).expect("the catalogue has an embedder")
+    named(&FILE.embedder)
 }
 
 pub fn default_reranker() -> &'static Entry {
-    catalogue().iter().find(|entry| entry.reranker).expect("the catalogue has a reranker")
+    named(&FILE.reranker)
+}
+
+/// The models for a new library of English text, best first.
+pub fn for_english() -> impl Iterator<Item = &'static Entry> {
+    FILE.for_english.iter().map(|name| named(name))
+}
+
+/// The models for a new library with other languages, best first.
+pub fn for_other_languages() -> impl Iterator<Item = &'static Entry> {
+    FILE.for_other_languages.iter().map(|name| named(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_for_new_libraries_is_proved_by_its_own_vector_and_no_other() {
+        let vector = |entry: &Entry| -> Vec<f32> {
+            let path = format!("{}/../../tests/reference/{}.jsonl", env!("CARGO_MANIFEST_DIR"), entry.name);
+            let rows = std::fs::read_to_string(path).unwrap();
+            let row = rows.lines().find(|row| row.contains(proof_text())).unwrap();
+            serde_json::from_value(serde_json::from_str::<serde_json::Value>(row).unwrap()["embedding"].take()).unwrap()
+        };
+        let entries: Vec<&Entry> = for_english().chain(for_other_languages()).collect();
+        for entry in &entries {
+            for other in &entries {
+                assert_eq!(entry.is_proved_by(&vector(other)), entry == other, "{} by {}", entry.name, other.name);
+            }
+        }
+    }
 }

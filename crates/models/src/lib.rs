@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod error;
+mod family;
 mod folder;
 mod gguf;
 mod hub;
@@ -9,7 +10,9 @@ mod import;
 mod model;
 mod spec;
 
-pub use catalogue::{Entry, Suits, catalogue, default_embedder, default_reranker};
+pub use catalogue::{
+    Entry, Suits, catalogue, default_embedder, default_reranker, for_english, for_other_languages, proof_text,
+};
 pub use error::Error;
 pub use folder::Folder;
 pub use hub::{Hub, Progress};

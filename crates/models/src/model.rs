@@ -5,13 +5,24 @@ use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
+use crate::family::Family;
 use crate::gguf::{Header, key};
-use crate::{Entry, Error};
+use crate::hub::hex;
+use crate::{Entry, Error, catalogue};
 
 /// The most tokens of a text that a model reads unless the user says otherwise. A context's memory grows with the
 /// square of this, and passages are far shorter.
 const DEFAULT_TOKEN_CEILING: u64 = 2048;
+/// The keys in which converters record what a model is called.
+const NAME_KEYS: [&str; 5] = [
+    "general.name",
+    "general.basename",
+    "general.source.url",
+    "general.repo_url",
+    "general.source.huggingface.repository",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,20 +53,23 @@ pub struct Model {
     pub multilingual: bool,
     /// What makes a token one of a pair's second text, in a cross-encoder that Kindred imported.
     pub second_text_offset: u32,
+    /// Whether its prefixes, or that it takes none, are known. If not, it has been given none.
+    pub prefixes_known: bool,
     has_score_head: bool,
 }
 
 impl Model {
-    /// Reads the profile from the file's header, and takes prefixes that it lacks from the catalogue.
+    /// Reads the profile from the file's header, and takes prefixes that it lacks from the catalogue or its family.
     pub fn inspect(path: &Path, entry: Option<&Entry>) -> Result<Self, Error> {
         let unusable = |cause: &str| Error::Unusable { path: path.to_owned(), cause: cause.to_owned() };
         let file = map(path)?;
         let header = Header::read(&file).map_err(unusable)?;
         let architecture = header.strings.get("general.architecture").ok_or_else(|| unusable("it holds no model"))?;
         let number = |name: &str| header.numbers.get(format!("{architecture}.{name}").as_str()).copied();
-        let prefix = |key: &str, listed: Option<&String>| {
-            header.strings.get(key).copied().or(listed.map(String::as_str)).unwrap_or_default().to_owned()
-        };
+        let listed = listed_prefixes(&header, path, architecture, entry);
+        let own = [key::QUERY_PREFIX, key::DOCUMENT_PREFIX].map(|key| header.strings.get(key).copied());
+        let [query_prefix, document_prefix] =
+            [0, 1].map(|at| own[at].or(listed.and_then(|listed| listed[at])).unwrap_or_default().to_owned());
 
         let has_score_head = header.tensors.iter().any(|name| ["cls.output.weight", "cls.weight"].contains(name));
         let pooling = match number("pooling_type") {
@@ -74,14 +88,15 @@ impl Model {
             path: path.to_owned(),
             profile: Profile {
                 pooling,
-                query_prefix: prefix(key::QUERY_PREFIX, entry.and_then(|entry| entry.query_prefix.as_ref())),
-                document_prefix: prefix(key::DOCUMENT_PREFIX, entry.and_then(|entry| entry.document_prefix.as_ref())),
+                query_prefix,
+                document_prefix,
                 token_limit: trained.min(max_tokens).min(DEFAULT_TOKEN_CEILING) as u32,
             },
             max_tokens: u32::try_from(max_tokens).unwrap_or(u32::MAX),
             // English models have 30,000 to 50,000 tokens, multilingual ones 100,000 and more.
             multilingual: vocabulary.saturating_sub(second_text_offset) >= 100_000,
             second_text_offset: second_text_offset as u32,
+            prefixes_known: listed.is_some() || own.iter().any(Option::is_some),
             has_score_head,
         })
     }
@@ -118,6 +133,24 @@ impl Model {
     pub fn unusable(&self, cause: &str) -> Error {
         Error::Unusable { path: self.path.clone(), cause: cause.to_owned() }
     }
+}
+
+/// The prefixes for queries and documents. Anybody can rename a file, so its weights and its header go before its name.
+fn listed_prefixes<'a>(
+    header: &Header,
+    path: &Path,
+    architecture: &str,
+    entry: Option<&'a Entry>,
+) -> Option<[Option<&'a str>; 2]> {
+    let fingerprint = header.floats.get("token_embd_norm.weight").map(|weights| hex(&Sha256::digest(weights)[..8]));
+    let same_weights = catalogue().iter().find(|entry| fingerprint.is_some() && entry.fingerprint == fingerprint);
+    if let Some(entry) = same_weights.or(entry) {
+        return Some([entry.query_prefix.as_deref(), entry.document_prefix.as_deref()]);
+    }
+    let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let names: Vec<&str> =
+        NAME_KEYS.iter().filter_map(|key| header.strings.get(key).copied()).chain([&*file_name]).collect();
+    Family::of(&names, architecture).map(|family| [family.query_prefix.as_deref(), family.document_prefix.as_deref()])
 }
 
 /// What identifies a model's file wherever it lies.

@@ -5,6 +5,7 @@
 mod assistants;
 mod backups;
 mod basics;
+mod byte_pairs;
 mod changes;
 mod comparing;
 mod doctor;

@@ -3,7 +3,7 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::{count, list, number, text};
 use kindred_tests::gguf::{QWEN3_EMBEDDER, QWEN3_RERANKER, unpacked};
-use kindred_tests::models::{CROSS_ENCODER, E5, MINILM, MULTILINGUAL, reference};
+use kindred_tests::models::{CROSS_ENCODER, E5, MINILM, MULTILINGUAL, downloaded, reference};
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::Value;
 
@@ -50,6 +50,23 @@ fn e5_matches_the_reference_with_its_prefix() {
 #[test]
 fn the_multilingual_model_matches_the_reference() {
     assert_embeds_as_the_reference(MULTILINGUAL, &["embed", "--model", MULTILINGUAL]);
+}
+
+#[test]
+fn e5_gets_its_prefix_whatever_its_file_is_called() {
+    let (kindred, row) = (Kindred::without_model(), reference(E5).remove(1));
+    std::os::unix::fs::symlink(downloaded(E5), kindred.path("mine.gguf")).unwrap();
+    let lines = kindred.lines(&["embed", "--model", "mine.gguf", "--as", "query"], &[text(&row["text"])]);
+    assert_near(&lines[0]["embedding"], &vector(&row["embedding"]), QUANTISED, "a renamed file");
+}
+
+#[test]
+#[ignore = "needs a hub that serves the granite models"]
+fn the_granite_models_match_the_reference() {
+    for size in ["30m-english", "small-english-r2", "97m-multilingual-r2"] {
+        let model = format!("granite-embedding-{size}");
+        assert_embeds_as_the_reference(&model, &["embed", "--model", &model]);
+    }
 }
 
 #[test]

@@ -14,6 +14,8 @@ pub mod key {
     pub const TOKEN_LIMIT: &str = "kindred.token_limit";
     pub const QUERY_PREFIX: &str = "kindred.query_prefix";
     pub const DOCUMENT_PREFIX: &str = "kindred.document_prefix";
+    /// Whether a text is put in Unicode's composed form before it is tokenised.
+    pub const NFC: &str = "kindred.nfc";
     /// What to add to a token's id to make it one of a pair's second text.
     pub const SECOND_TEXT_OFFSET: &str = "kindred.second_text_offset";
 }

@@ -13,6 +13,8 @@ pub struct Header<'file> {
     pub strings: HashMap<&'file str, &'file str>,
     pub array_lengths: HashMap<&'file str, u64>,
     pub tensors: Vec<&'file str>,
+    /// The data of the tensors that are F32.
+    pub floats: HashMap<&'file str, &'file [u8]>,
 }
 
 impl<'file> Header<'file> {
@@ -38,18 +40,24 @@ impl<'file> Header<'file> {
             }
         }
 
-        let mut data_size = 0;
+        let (mut data_size, mut floats) = (0, Vec::new());
         for _ in 0..tensor_count {
-            header.tensors.push(rest.text()?);
+            let name = rest.text()?;
+            header.tensors.push(name);
             let values = (0..rest.number(4)?).try_fold(1, |n: u64, _| n.checked_mul(rest.number(8)?).ok_or(DAMAGED))?;
             let (precision, offset) = (rest.number(4)?, rest.number(8)?);
             data_size = offset.saturating_add(least_size(precision, values)).max(data_size);
+            if precision == 0 {
+                floats.push((name, offset as usize, values as usize));
+            }
         }
         let alignment = header.numbers.get("general.alignment").copied().unwrap_or(ALIGNMENT);
         let data_start = ((file.len() - rest.0.len()) as u64).checked_next_multiple_of(alignment).ok_or(DAMAGED)?;
         if data_start.saturating_add(data_size) > file.len() as u64 {
             return Err(CUT_OFF);
         }
+        let data = &file[data_start as usize..];
+        header.floats = floats.into_iter().map(|(name, at, values)| (name, &data[at..at + 4 * values])).collect();
         Ok(header)
     }
 }
@@ -123,6 +131,7 @@ mod tests {
         assert_eq!(header.numbers["bert.block_count"], 6);
         assert_eq!(header.array_lengths["tokenizer.ggml.tokens"], 2);
         assert_eq!(header.tensors, ["norm", "matrix"]);
+        assert_eq!(header.floats["norm"], 1f32.to_le_bytes().repeat(8));
     }
 
     #[test]

@@ -1,7 +1,8 @@
-//! Turns a BERT or XLM-R repository of sentence-transformers into a standard Q8_0 GGUF.
+//! Turns a BERT, RoBERTa, XLM-R or ModernBERT repository of sentence-transformers into a standard Q8_0 GGUF.
 //!
 //! A library knows its model by content, so the same repository must give the same bytes in every release.
 
+mod byte_pairs;
 mod config;
 mod tensors;
 mod vocabulary;
@@ -12,7 +13,7 @@ use safetensors::SafeTensors;
 
 use crate::gguf::{Writer, key};
 use crate::{Error, Pooling, model};
-use config::Config;
+use config::{Config, Encoder};
 use tensors::Tensors;
 use vocabulary::Vocabulary;
 
@@ -44,7 +45,7 @@ pub fn import(
     weights: &mut dyn FnMut() -> Result<PathBuf, Error>,
 ) -> Result<Writer, Error> {
     let mut convert = || {
-        let (config, vocabulary) = (Config::read(read)?, Vocabulary::read(read)?);
+        let (config, vocabulary) = (Config::read(name, read)?, Vocabulary::read(read)?);
         let path = weights()?;
         if !path.exists() {
             return Err(unfit(format!("it has no {WEIGHTS}")));
@@ -61,24 +62,39 @@ pub fn import(
 }
 
 fn write(config: &Config, vocabulary: Vocabulary, tensors: &Tensors) -> Result<Writer, Fault> {
-    let bert = &config.bert;
-    // llama.cpp gives every token the first token type. A cross-encoder needs the second for the document, so it gets
-    // a second copy of the vocabulary with the difference added in.
-    let doubled = config.pooling == Pooling::Rank && bert.type_vocab_size > 1;
+    let shape = &config.shape;
+    let (architecture, epsilon, token_types) = match &config.encoder {
+        Encoder::Bert(bert) => ("bert", bert.layer_norm_eps, Some(bert.type_vocab_size)),
+        Encoder::ModernBert(modern) => ("modern-bert", modern.norm_eps, None),
+    };
+    let own = |key: &str| format!("{architecture}.{key}");
+    // llama.cpp gives every token the first token type. A BERT cross-encoder needs the second for the document, so it
+    // gets a second copy of the vocabulary with the difference added in. RoBERTa never uses a second type.
+    let doubled = config.pooling == Pooling::Rank && token_types > Some(1) && shape.model_type != "roberta";
 
     let mut gguf = Writer::default();
-    gguf.string("general.architecture", "bert");
+    gguf.string("general.architecture", architecture);
     gguf.number("general.file_type", 7);
     gguf.number("general.quantization_version", 2);
-    gguf.number("bert.block_count", bert.num_hidden_layers);
-    gguf.number("bert.context_length", config.positions());
-    gguf.number("bert.embedding_length", bert.hidden_size);
-    gguf.number("bert.feed_forward_length", bert.intermediate_size);
-    gguf.number("bert.attention.head_count", bert.num_attention_heads);
-    gguf.float("bert.attention.layer_norm_epsilon", bert.layer_norm_eps);
-    gguf.flag("bert.attention.causal", false);
-    gguf.number("bert.pooling_type", config.pooling as u32);
-    gguf.number("tokenizer.ggml.token_type_count", bert.type_vocab_size);
+    gguf.number(&own("block_count"), shape.num_hidden_layers);
+    gguf.number(&own("context_length"), config.positions());
+    gguf.number(&own("embedding_length"), shape.hidden_size);
+    gguf.number(&own("feed_forward_length"), shape.intermediate_size);
+    gguf.number(&own("attention.head_count"), shape.num_attention_heads);
+    gguf.float(&own("attention.layer_norm_epsilon"), epsilon);
+    gguf.flag(&own("attention.causal"), false);
+    gguf.number(&own("pooling_type"), config.pooling as u32);
+    match &config.encoder {
+        Encoder::Bert(bert) => gguf.number("tokenizer.ggml.token_type_count", bert.type_vocab_size),
+        Encoder::ModernBert(modern) => {
+            let (global_base, local_base) = modern.rope_bases();
+            gguf.number(&own("attention.sliding_window"), modern.local_attention);
+            gguf.number(&own("attention.sliding_window_pattern"), modern.global_attn_every_n_layers);
+            gguf.float(&own("rope.freq_base"), global_base);
+            gguf.float(&own("rope.freq_base_swa"), local_base);
+            gguf.string(&own("hidden_activation"), &modern.hidden_activation);
+        }
+    }
     gguf.number(key::TOKEN_LIMIT, config.token_limit.unwrap_or(config.positions()));
     for (key, prefix) in [(key::QUERY_PREFIX, &config.query_prefix), (key::DOCUMENT_PREFIX, &config.document_prefix)] {
         if let Some(prefix) = prefix {
@@ -86,9 +102,12 @@ fn write(config: &Config, vocabulary: Vocabulary, tensors: &Tensors) -> Result<W
         }
     }
     if doubled {
-        gguf.number(key::SECOND_TEXT_OFFSET, bert.vocab_size);
+        gguf.number(key::SECOND_TEXT_OFFSET, shape.vocab_size);
     }
-    tensors.write(&mut gguf, config, doubled)?;
-    vocabulary.write(&mut gguf, bert.vocab_size as usize, doubled)?;
+    match &config.encoder {
+        Encoder::Bert(bert) => tensors.write_bert(&mut gguf, config, bert, doubled)?,
+        Encoder::ModernBert(_) => tensors.write_modern_bert(&mut gguf, shape)?,
+    }
+    vocabulary.write(&mut gguf, shape, doubled)?;
     Ok(gguf)
 }

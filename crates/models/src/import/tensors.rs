@@ -1,9 +1,9 @@
-//! Gives a BERT's weights their GGUF names and precision.
+//! Gives an encoder's weights their GGUF names and precision.
 
 use half::{bf16, f16};
 use safetensors::{Dtype, SafeTensors};
 
-use super::config::Config;
+use super::config::{Bert, Config, Shape};
 use super::{Fault, unfit};
 use crate::Pooling;
 use crate::gguf::{Precision, Writer};
@@ -20,6 +20,16 @@ const LAYER: [(&str, &str, Precision); 8] = [
     ("layer_output_norm", "output.LayerNorm", Precision::F32),
 ];
 
+/// The same for ModernBERT, whose first layer has no `attn_norm`.
+const MODERN_LAYER: [(&str, &str, Precision); 6] = [
+    ("attn_norm", "attn_norm", Precision::F32),
+    ("attn_qkv", "attn.Wqkv", Precision::Q8),
+    ("attn_output", "attn.Wo", Precision::Q8),
+    ("ffn_norm", "mlp_norm", Precision::F32),
+    ("ffn_up", "mlp.Wi", Precision::Q8),
+    ("ffn_down", "mlp.Wo", Precision::Q8),
+];
+
 pub struct Tensors<'file>(pub SafeTensors<'file>);
 
 struct Tensor {
@@ -28,16 +38,16 @@ struct Tensor {
 }
 
 impl Tensors<'_> {
-    pub fn write(&self, gguf: &mut Writer, config: &Config, doubled: bool) -> Result<(), Fault> {
-        let width = config.bert.hidden_size as usize;
+    pub fn write_bert(&self, gguf: &mut Writer, config: &Config, bert: &Bert, doubled: bool) -> Result<(), Fault> {
+        let width = config.shape.hidden_size as usize;
         let table = |name: &str, rows: u32| {
             let table = self.get(&format!("embeddings.{name}_embeddings.weight"))?;
             let fits = width > 0 && table.shape == [rows as usize, width];
             fits.then_some(table.values).ok_or_else(|| unfit(format!("its {name} embeddings do not fit config.json")))
         };
-        let mut words = table("word", config.bert.vocab_size)?;
-        let types = table("token_type", config.bert.type_vocab_size)?;
-        let positions = table("position", config.bert.max_position_embeddings)?;
+        let mut words = table("word", config.shape.vocab_size)?;
+        let types = table("token_type", bert.type_vocab_size)?;
+        let positions = table("position", config.shape.max_position_embeddings)?;
         let positions = positions.get(config.first_position() as usize * width..).unwrap_or_default();
         if doubled {
             let shift = |(at, value): (usize, &f32)| value + types[width + at % width] - types[at % width];
@@ -52,14 +62,14 @@ impl Tensors<'_> {
         }
 
         self.copy(gguf, "token_embd_norm", "embeddings.LayerNorm", Precision::F32)?;
-        for layer in 0..config.bert.num_hidden_layers {
+        for layer in 0..config.shape.num_hidden_layers {
             for (to, from, precision) in LAYER {
                 self.copy(gguf, &format!("blk.{layer}.{to}"), &format!("encoder.layer.{layer}.{from}"), precision)?;
             }
         }
 
         if config.pooling == Pooling::Rank {
-            let is_bert = config.bert.model_type == "bert";
+            let is_bert = config.shape.model_type == "bert";
             let (hidden, output) =
                 if is_bert { ("pooler.dense", "classifier") } else { ("classifier.dense", "classifier.out_proj") };
             if self.get(&format!("{output}.bias"))?.values.len() != 1 {
@@ -69,6 +79,25 @@ impl Tensors<'_> {
             self.copy(gguf, "cls.output", output, Precision::F32)?;
         }
         Ok(())
+    }
+
+    pub fn write_modern_bert(&self, gguf: &mut Writer, shape: &Shape) -> Result<(), Fault> {
+        let mut copy = |to: &str, from: &str, precision: Precision| {
+            let tensor = self.get(&format!("{from}.weight"))?;
+            gguf.tensor(&format!("{to}.weight"), &tensor.shape, precision, &tensor.values);
+            Ok::<_, Fault>(tensor.shape)
+        };
+        let words = copy("token_embd", "embeddings.tok_embeddings", Precision::Q8)?;
+        if words != [shape.vocab_size as usize, shape.hidden_size as usize] {
+            return Err(unfit("its word embeddings do not fit config.json"));
+        }
+        copy("token_embd_norm", "embeddings.norm", Precision::F32)?;
+        for layer in 0..shape.num_hidden_layers {
+            for (to, from, precision) in MODERN_LAYER.into_iter().skip(usize::from(layer == 0)) {
+                copy(&format!("blk.{layer}.{to}"), &format!("layers.{layer}.{from}"), precision)?;
+            }
+        }
+        copy("output_norm", "final_norm", Precision::F32).map(drop)
     }
 
     /// Writes a module's weight and bias. Early checkpoints call those of a norm gamma and beta.
@@ -81,7 +110,9 @@ impl Tensors<'_> {
     }
 
     fn get(&self, name: &str) -> Result<Tensor, Fault> {
-        let view = ["", "bert.", "roberta."].iter().find_map(|prefix| self.0.tensor(&format!("{prefix}{name}")).ok());
+        let view = ["", "bert.", "roberta.", "model."]
+            .iter()
+            .find_map(|prefix| self.0.tensor(&format!("{prefix}{name}")).ok());
         let view = view.ok_or_else(|| unfit(format!("its weights lack {name}")))?;
         let values = match view.dtype() {
             Dtype::F32 => view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),

@@ -1,14 +1,17 @@
-//! Turns `tokenizer.json`, WordPiece or Unigram, into GGUF's tokenizer keys.
+//! Turns `tokenizer.json`, WordPiece, Unigram or BPE, into GGUF's tokenizer keys.
 
 use base64::Engine;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use super::byte_pairs::BytePairs;
+use super::config::Shape;
 use super::{Fault, ReadFile, unfit};
 use crate::gguf::Writer;
 
 const NORMAL: i32 = 1;
 const UNKNOWN: i32 = 2;
 const CONTROL: i32 = 3;
+const USER_DEFINED: i32 = 4;
 const UNUSED: i32 = 5;
 
 pub struct Vocabulary {
@@ -23,6 +26,12 @@ struct Token {
     kind: i32,
 }
 
+impl Token {
+    fn spare(id: usize) -> Self {
+        Self { text: format!("[PAD{id}]"), score: -1e4, kind: UNUSED }
+    }
+}
+
 enum Scheme {
     /// llama.cpp's WordPiece differs from the original on some scripts, so the file itself goes along.
     WordPiece {
@@ -31,6 +40,7 @@ enum Scheme {
     Unigram {
         character_map: Vec<u8>,
     },
+    BytePairs(BytePairs),
 }
 
 impl Vocabulary {
@@ -50,6 +60,9 @@ impl Vocabulary {
                 let json = String::from_utf8_lossy(&bytes).into_owned();
                 (pieces.iter().map(|(piece, _)| token(&spell(piece), 0.0)).collect(), Scheme::WordPiece { json })
             }
+            Value::Object(ids) => {
+                (byte_pair_tokens(ids, &file["added_tokens"])?, Scheme::BytePairs(BytePairs::read(&file, &bytes)?))
+            }
             Value::Array(pieces) => {
                 let piece = |pair: &Value| token(pair[0].as_str().unwrap_or_default(), pair[1].as_f64().unwrap_or(0.0));
                 (
@@ -57,7 +70,7 @@ impl Vocabulary {
                     Scheme::Unigram { character_map: character_map(&file["normalizer"])? },
                 )
             }
-            _ => return Err(unfit("its tokenizer is neither WordPiece nor Unigram")),
+            _ => return Err(unfit("its tokenizer is not WordPiece, Unigram or BPE")),
         };
 
         for added in file["added_tokens"].as_array().into_iter().flatten().filter(|added| added["special"] == true) {
@@ -70,19 +83,20 @@ impl Vocabulary {
         Ok(Self { tokens, scheme })
     }
 
-    /// `rows` is the size of the model's table of tokens, which may have spare rows.
-    pub fn write(mut self, gguf: &mut Writer, rows: usize, doubled: bool) -> Result<(), Fault> {
+    pub fn write(mut self, gguf: &mut Writer, shape: &Shape, doubled: bool) -> Result<(), Fault> {
+        // The model's table of tokens may have spare rows.
+        let rows = shape.vocab_size as usize;
         if self.tokens.len() > rows {
             return Err(unfit("its tokenizer has more tokens than its weights"));
         }
         let spare = self.tokens.len()..if doubled { 2 * rows } else { rows };
-        self.tokens.extend(spare.map(|id| Token { text: format!("[PAD{id}]"), score: -1e4, kind: UNUSED }));
+        self.tokens.extend(spare.map(Token::spare));
 
-        let specials = match &self.scheme {
+        let specials: &[&str] = match &self.scheme {
             Scheme::WordPiece { json } => {
                 gguf.string("tokenizer.ggml.model", "bert");
                 gguf.string("tokenizer.huggingface.json", json);
-                ["[CLS]", "[SEP]", "[SEP]", "[UNK]", "[PAD]"]
+                &["[CLS]", "[SEP]", "[SEP]", "[UNK]", "[PAD]"]
             }
             Scheme::Unigram { character_map } => {
                 gguf.string("tokenizer.ggml.model", "t5");
@@ -98,12 +112,16 @@ impl Vocabulary {
                 {
                     gguf.flag(&format!("tokenizer.ggml.{flag}"), true);
                 }
-                ["<s>", "</s>", "</s>", "<unk>", "<pad>"]
+                &["<s>", "</s>", "</s>", "<unk>", "<pad>"]
+            }
+            Scheme::BytePairs(pairs) => {
+                pairs.write(gguf, shape)?;
+                &[]
             }
         };
         // "seperator" is GGUF's spelling.
         for (role, text) in ["bos", "eos", "seperator", "unknown", "padding"].into_iter().zip(specials) {
-            let id = self.tokens.iter().position(|token| token.text == text);
+            let id = self.tokens.iter().position(|token| token.text == *text);
             let id = id.ok_or_else(|| unfit(format!("its tokenizer has no {text} token")))?;
             gguf.number(&format!("tokenizer.ggml.{role}_token_id"), id as u32);
         }
@@ -111,6 +129,22 @@ impl Vocabulary {
         gguf.integers("tokenizer.ggml.token_type", &self.tokens.iter().map(|token| token.kind).collect::<Vec<i32>>());
         Ok(())
     }
+}
+
+/// Added tokens may follow the others or take their places. They are matched in a text before it is split into words,
+/// as ModernBERT's runs of spaces are.
+fn byte_pair_tokens(ids: &Map<String, Value>, added: &Value) -> Result<Vec<Token>, Fault> {
+    let added = added.as_array().map_or(&[][..], Vec::as_slice);
+    let own = ids.iter().map(|(text, id)| (id, text.as_str(), NORMAL));
+    let added = added.iter().map(|token| (&token["id"], token["content"].as_str().unwrap_or_default(), USER_DEFINED));
+    let (most, mut tokens) = (own.len() + added.len(), Vec::new());
+    for (id, text, kind) in own.chain(added) {
+        let id = id.as_u64().map(|id| id as usize).filter(|&id| id < 2 * most);
+        let id = id.ok_or_else(|| unfit("the ids in its tokenizer.json have gaps"))?;
+        tokens.extend((tokens.len()..=id).map(Token::spare));
+        tokens[id] = Token { text: text.to_owned(), score: 0.0, kind };
+    }
+    Ok(tokens)
 }
 
 /// SentencePiece's table of replacements. The other steps that XLM-R's tokenizers list only tidy spaces, which
