@@ -22,9 +22,9 @@ pub struct Search {
 }
 
 impl Snapshot<'_> {
-    /// With their ids, in the order in which they were collected.
+    /// With their ids, in the order of their collections and within each.
     pub fn quotes(&self) -> Result<Vec<(i64, Quote)>> {
-        self.rows("SELECT id, path, title, place, text FROM quotes ORDER BY id", [], |row| {
+        self.rows("SELECT id, path, title, place, text FROM quotes ORDER BY collection_id, position, id", [], |row| {
             let (id, path, title, place, text) = row.try_into()?;
             Ok((id, Quote { path, title, place, text }))
         })
@@ -40,9 +40,10 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// A quote is forgotten with its source.
+    /// Puts a quote at the end of the first collection. It is forgotten with its source.
     pub fn add_quote(&self, source: SourceId, quote: &Quote) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO quotes (source_id, path, title, place, text) VALUES (?, ?, ?, ?, ?)";
+        let sql = "INSERT OR IGNORE INTO quotes (source_id, path, title, place, text, position)
+                   VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(position), 0) + 1 FROM quotes))";
         self.execute(sql, (source, &quote.path, &quote.title, &quote.place, &quote.text)).map(drop)
     }
 

@@ -4,7 +4,7 @@
 
 use rusqlite::Row;
 
-use crate::{Cause, Change, ContentId, DocumentId, File, Result, Snapshot, TextId, files};
+use crate::{Cause, Change, ContentId, DocumentId, File, Result, Snapshot, files};
 
 /// One reading of one file's bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,13 +51,14 @@ impl Snapshot<'_> {
     /// An earlier reading that makes this one needless.
     pub fn known_content(&self, reading: &Reading) -> Result<Option<ContentId>> {
         self.value(
-            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? OR unlocked) AND complete ORDER BY id DESC",
+            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? OR unlocked) AND complete AND NOT discarded
+             ORDER BY id DESC",
             (reading.hash, &reading.reader, reading.version),
         )
     }
 
     pub fn content(&self, id: ContentId) -> Result<Option<Content>> {
-        self.row("SELECT reader, unlocked FROM contents WHERE id = ?", [id], |row| {
+        self.row("SELECT reader, unlocked FROM contents WHERE id = ? AND NOT discarded", [id], |row| {
             Ok(Content { id, reader: row.get(0)?, unlocked: row.get(1)? })
         })
     }
@@ -77,7 +78,13 @@ impl Snapshot<'_> {
 
     /// The documents that no file holds just now. A search must not show them.
     pub fn hidden_documents(&self) -> Result<Vec<DocumentId>> {
-        self.values("SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0", [])
+        let sql = "SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0
+                   UNION ALL
+                   SELECT d.id FROM sources s CROSS JOIN files f ON f.source_id = s.id CROSS JOIN documents d USING (content_id)
+                   WHERE s.removed AND NOT EXISTS (
+                       SELECT 1 FROM files o CROSS JOIN sources os ON os.id = o.source_id
+                       WHERE o.content_id = f.content_id AND NOT os.removed)";
+        self.values(sql, [])
     }
 
     /// The lowest id of a document that may still gain passages. Those below it can only be deleted.
@@ -85,13 +92,15 @@ impl Snapshot<'_> {
         let sql = "SELECT min(id) FROM (
                        SELECT coalesce(max(id), 0) + 1 AS id FROM documents UNION ALL
                        SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id
-                       WHERE c.files = 0 AND NOT c.complete)";
+                       WHERE c.files = 0 AND NOT c.complete AND NOT c.discarded)";
         Ok(self.value(sql, [])?.unwrap_or(DocumentId(0)))
     }
 
     /// Whether `collect_garbage` has anything to do.
     pub fn has_garbage(&self) -> Result<bool> {
-        Ok(self.value::<i64>(&format!("SELECT 1 FROM contents WHERE files = 0 AND ({GARBAGE})"), [])?.is_some())
+        Ok(self
+            .value::<i64>(&format!("SELECT 1 FROM contents WHERE files = 0 AND NOT discarded AND ({GARBAGE})"), [])?
+            .is_some())
     }
 
     /// One reachable file for each content with scans that were not read in these languages, small ones first.
@@ -137,33 +146,21 @@ impl Change<'_> {
         .map(drop)
     }
 
-    /// Deletes the contents that no file holds, except unfinished ones that OCR may still be writing.
+    /// Discards the contents that no file holds, except unfinished ones that OCR may still be writing.
     pub fn collect_garbage(&self) -> Result<()> {
-        self.delete_contents(GARBAGE)
+        self.discard_contents(GARBAGE)
     }
 
-    /// Deletes what an interrupted OCR left.
+    /// Discards what an interrupted OCR left.
     pub fn collect_unfinished_scans(&self) -> Result<()> {
-        self.delete_contents("NOT complete AND ocr IS NOT NULL")
+        self.discard_contents("NOT complete AND ocr IS NOT NULL")
     }
 
-    pub(crate) fn delete_contents(&self, condition: &str) -> Result<()> {
-        self.flush_terms()?;
-        for content in
-            self.values::<ContentId>(&format!("SELECT id FROM contents WHERE files = 0 AND ({condition})"), [])?
-        {
-            for document in
-                self.values::<DocumentId>("DELETE FROM documents WHERE content_id = ? RETURNING id", [content])?
-            {
-                let range = document.passages();
-                let sql = "DELETE FROM passages WHERE id BETWEEN ? AND ? RETURNING id, text_id";
-                for (passage, text) in self.rows(sql, range, |row| <(i64, TextId)>::try_from(row))? {
-                    self.execute("DELETE FROM passage_terms WHERE rowid = ?", [passage])?;
-                    self.delete_text_if_unused(text)?;
-                }
-            }
-            self.execute("DELETE FROM contents WHERE id = ?", [content])?;
-        }
-        Ok(())
+    fn discard_contents(&self, condition: &str) -> Result<()> {
+        self.execute(
+            &format!("UPDATE contents SET discarded = 1 WHERE files = 0 AND NOT discarded AND ({condition})"),
+            [],
+        )
+        .map(drop)
     }
 }

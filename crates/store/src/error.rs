@@ -14,8 +14,12 @@ pub enum Error {
     Damaged(String),
     #[error("the disk is full or failing ({0}). Free some space, and the work will resume where it stopped")]
     Disk(String),
-    #[error("it cannot be written to. Check its permissions and its folder's, or copy it to a writable place")]
+    #[error("it, its folder or its disk is read-only. Check their permissions, or copy it to a writable place")]
     ReadOnly,
+    #[error(
+        "another program has been reading it for ten minutes, so removed text is still in its files. Close that, and run `kindred sync`"
+    )]
+    HeldByReader,
     #[error("{0}")]
     Io(#[from] std::io::Error),
     #[error("{0}")]
@@ -30,7 +34,7 @@ impl Error {
             Self::Foreign => "foreign-file",
             Self::Damaged(_) => "damaged-library",
             Self::Disk(_) => "disk-full",
-            Self::ReadOnly | Self::Io(_) | Self::Sqlite(_) => "io",
+            Self::ReadOnly | Self::HeldByReader | Self::Io(_) | Self::Sqlite(_) => "io",
         }
     }
 }

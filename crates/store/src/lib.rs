@@ -4,19 +4,24 @@
 //! or not at all. Each module adds the methods for its tables to those two.
 
 mod collection;
+mod connection;
 mod contents;
 mod counts;
 mod derived;
 mod error;
 mod files;
+mod garbage;
 mod ids;
 mod models;
 mod open;
+mod outdated;
 mod passages;
 mod paths;
 mod postings;
 mod problems;
+mod reclaim;
 mod scope;
+mod segments;
 mod settings;
 mod sketches;
 mod sources;
@@ -36,6 +41,7 @@ pub use models::{Model, NewModel, Role};
 pub use open::{FORMAT, Store};
 pub use passages::{Brief, Kind, NewPassage, Passage};
 pub use problems::{Cause, Problem};
+pub use reclaim::Reclaimer;
 pub use scope::{Condition, Filter, Location, Selection};
 pub use sketches::Sketches;
 pub use sources::Source;

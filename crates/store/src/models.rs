@@ -103,6 +103,7 @@ impl Change<'_> {
     /// Removes a model with its vectors.
     pub fn remove_model(&self, role: Role) -> Result<()> {
         if let Some(id) = self.value::<ModelId>("DELETE FROM models WHERE role = ? RETURNING id", [role.name()])? {
+            self.stop_zeroing_free_pages()?;
             self.connection.execute_batch(&format!("DROP TABLE {}", id.table()))?;
         }
         Ok(())

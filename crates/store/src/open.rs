@@ -1,58 +1,63 @@
 //! Opens a library file: creates it, migrates it, or refuses it untouched.
 
-use std::fs::{self, DirBuilder, OpenOptions};
-use std::io::ErrorKind;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use crate::{Change, Error, Result, Snapshot, postings};
+use crate::connection::{PATIENCE, connect_shared, connect_unshared, create_private, log_bytes, ready, wait_patiently};
+use crate::{Change, Error, Result, Snapshot, outdated};
 
 /// Script n brings a library from format n - 1 to n. A released script never changes.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 /// The format that this release writes, as `PRAGMA user_version` holds it.
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// "Kndr", as `PRAGMA application_id` holds it.
 const APPLICATION_ID: i64 = 0x4B6E_6472;
 const SMALLEST_DATABASE_BYTES: u64 = 512;
 const PAGE_BYTES: u64 = 4096;
-/// For each connection. It holds the inner pages that every lookup in a million passages passes through.
-const CACHE_KIB: i64 = 6144;
-/// How long a writer waits for another. Forgetting a source of a very large library takes minutes.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// What is kept of the log's file when it starts over. SQLite folds it into the library every 4 MB.
+const KEPT_LOG_BYTES: u64 = 6 << 20;
+/// The log can start over only when no reader uses it. Past this size, a writer waits for such a moment.
+const LONG_LOG_BYTES: u64 = 32 << 20;
+const WAIT_FOR_READERS: Duration = Duration::from_secs(1);
 
 pub struct Store {
     path: PathBuf,
+    migrations: &'static [&'static str],
     // Dropped first, so that the writer is the last to close and folds the log into the file.
     idle_readers: Mutex<Vec<Connection>>,
-    writer: Mutex<Connection>,
+    /// Absent for as long as the disk is read-only or full.
+    writer: Mutex<Option<Connection>>,
+    /// The log's size when a writer last waited for its readers in vain.
+    held_log_bytes: AtomicU64,
 }
 
 impl Store {
+    /// A library on a read-only or full disk opens too, and each write then fails with the cause.
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_with(path, MIGRATIONS)
     }
 
-    fn open_with(path: &Path, migrations: &[&str]) -> Result<Self> {
+    fn open_with(path: &Path, migrations: &'static [&'static str]) -> Result<Self> {
         create_private(path)?;
-        match fs::metadata(path)?.len() {
+        let (idle_readers, writer, held_log_bytes) = Default::default();
+        let store = Self { path: path.canonicalize()?, migrations, idle_readers, writer, held_log_bytes };
+        let found = match fs::metadata(path)?.len() {
             // SQLite would take the shortest of these for an empty database.
             1..SMALLEST_DATABASE_BYTES => return Err(Error::Foreign),
             // One page holds no table, only the start of a library whose creation was cut short.
-            0..=PAGE_BYTES => {}
+            0..=PAGE_BYTES => 0,
             // A connection that can write may change a file by merely closing.
-            _ => _ = format(&connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, migrations)?,
+            _ => format(&store.connect_to_read()?.0, migrations)?,
+        };
+        match store.with_writer(|_| Ok(())) {
+            Err(Error::ReadOnly | Error::Disk(_)) if found > 0 => Ok(store),
+            other => other.map(|()| store),
         }
-        let mut writer = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        if format(&writer, migrations)? < migrations.len() {
-            migrate(&mut writer, migrations)?;
-        }
-        writer.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 67108864",
-        )?;
-        Ok(Self { path: path.canonicalize()?, idle_readers: Mutex::default(), writer: Mutex::new(ready(writer)?) })
     }
 
     pub fn path(&self) -> &Path {
@@ -65,9 +70,9 @@ impl Store {
         look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut connection = idle.map_or_else(|| ready(connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?), Ok)?;
+        let (mut connection, reusable) = idle.map_or_else(|| self.new_reader(), |connection| Ok((connection, true)))?;
         let result = look(&Snapshot::new(&*connection.transaction().map_err(Error::from)?));
-        self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).push(connection);
+        self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable.then_some(connection));
         result
     }
 
@@ -76,60 +81,84 @@ impl Store {
         &self,
         edit: impl FnOnce(&Change) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        let mut connection = self.writer();
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
-        let change = Change::new(&transaction);
-        let value = edit(&change)?;
-        change.flush_terms()?;
-        transaction.commit().map_err(Error::from)?;
-        Ok(value)
+        let outcome = self.with_writer(|connection| {
+            connection.execute_batch("PRAGMA secure_delete = ON")?;
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let change = Change::new(&transaction);
+            let outcome = edit(&change);
+            if outcome.is_ok() {
+                change.prepare_for_merging()?;
+                change.flush_terms()?;
+                transaction.commit()?;
+            }
+            Ok(outcome)
+        })?;
+        self.keep_log_short();
+        outcome
     }
 
-    pub(crate) fn writer(&self) -> std::sync::MutexGuard<'_, Connection> {
+    pub(crate) fn with_writer<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         // A panic rolls its transaction back, so the connection is sound afterwards.
-        self.writer.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Creates the file, and its folder, for their owner alone. SQLite gives its log the file's permissions.
-pub(crate) fn create_private(path: &Path) -> Result<bool> {
-    let (mut folder, mut file) = (DirBuilder::new(), OpenOptions::new());
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
-    }
-    if let Some(parent) = path.parent() {
-        folder.recursive(true).create(parent)?;
-    }
-    match file.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        other => Ok(other.map(|_| true)?),
-    }
-}
-
-pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
-    static SQLITE_VEC: Once = Once::new();
-    SQLITE_VEC.call_once(|| {
-        // SAFETY: the crate declares its entry point without arguments, but it is an ordinary SQLite extension's.
-        unsafe {
-            let entry = std::mem::transmute::<*const (), rusqlite::auto_extension::RawAutoExtension>(
-                sqlite_vec::sqlite3_vec_init as *const (),
-            );
-            rusqlite::auto_extension::register_auto_extension(entry).expect("SQLite takes an extension");
+        match &mut *self.writer.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(connection) => work(connection),
+            absent => work(absent.insert(self.new_writer()?)),
         }
-    });
-    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(PATIENCE)?;
-    connection.set_prepared_statement_cache_capacity(96);
-    Ok(connection)
+    }
+
+    pub(crate) fn log_is_long(&self) -> bool {
+        log_bytes(&self.path) > LONG_LOG_BYTES
+    }
+
+    /// Folds the log into the file and empties it. Returns false if a reader went on using it.
+    pub(crate) fn empty_log(&self) -> Result<bool> {
+        self.with_writer(|connection| {
+            connection.busy_timeout(WAIT_FOR_READERS)?;
+            let busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+            wait_patiently(connection)?;
+            Ok(!busy?)
+        })
+    }
+
+    fn keep_log_short(&self) {
+        let bytes = log_bytes(&self.path);
+        let held = self.held_log_bytes.fetch_min(bytes, Ordering::Relaxed);
+        // A reader that stays for minutes must not cost every write its wait. A failure shows in the next write.
+        if bytes > LONG_LOG_BYTES.max(held + LONG_LOG_BYTES / 2) && !self.empty_log().unwrap_or(false) {
+            self.held_log_bytes.store(bytes, Ordering::Relaxed);
+        }
+    }
+
+    /// With whether it shares the library with writers in the usual way.
+    fn connect_to_read(&self) -> Result<(Connection, bool)> {
+        match connect_shared(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY) {
+            Err(Error::ReadOnly | Error::Disk(_)) => Ok((connect_unshared(&self.path)?, false)),
+            other => Ok((other?, true)),
+        }
+    }
+
+    /// With whether it can serve again. One that makes do with a disk that cannot be written must not outlast that.
+    fn new_reader(&self) -> Result<(Connection, bool)> {
+        let (connection, shared) = self.connect_to_read()?;
+        let current = format(&connection, self.migrations)? == self.migrations.len();
+        if !current {
+            outdated::show_as_migrated(&connection, self.migrations)?;
+        }
+        Ok((ready(connection)?, shared && current))
+    }
+
+    fn new_writer(&self) -> Result<Connection> {
+        let mut writer = connect_shared(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        if format(&writer, self.migrations)? < self.migrations.len() {
+            migrate(&mut writer, self.migrations)?;
+        }
+        writer.execute_batch(&format!("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = {KEPT_LOG_BYTES}"))?;
+        ready(writer)
+    }
 }
 
-/// Prepares a connection to a file that is known to be a library.
-fn ready(connection: Connection) -> Result<Connection> {
-    connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
-    postings::register(&connection)?;
-    Ok(connection)
+/// For reading a damaged library, whose format may not even be known.
+pub(crate) fn show_as_current(connection: &Connection) -> Result<()> {
+    outdated::show_as_migrated(connection, MIGRATIONS)
 }
 
 /// The file's format: 0 for one that is still blank.
@@ -158,6 +187,7 @@ fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
         }
         std::thread::sleep(Duration::from_millis(10));
     }
+    connection.execute_batch("PRAGMA secure_delete = ON")?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for script in &migrations[format(&transaction, migrations)?..] {
         transaction.execute_batch(script)?;
@@ -178,11 +208,11 @@ mod tests {
         Store::open(&path).unwrap().write(|change| change.set_setting("colour", "green")).unwrap();
 
         let rename = "UPDATE settings SET key = 'hue'";
-        assert!(Store::open_with(&path, &[MIGRATIONS, &[rename, "NOT SQL"]].concat()).is_err());
+        assert!(Store::open_with(&path, [MIGRATIONS, &[rename, "NOT SQL"]].concat().leak()).is_err());
         let colour = Store::open(&path).unwrap().read(|library| library.setting("colour")).unwrap();
         assert_eq!(colour.as_deref(), Some("green"));
 
-        let migrated = Store::open_with(&path, &[MIGRATIONS, &[rename]].concat()).unwrap();
+        let migrated = Store::open_with(&path, [MIGRATIONS, &[rename]].concat().leak()).unwrap();
         assert_eq!(migrated.read(|library| library.setting("hue")).unwrap().as_deref(), Some("green"));
         assert!(matches!(Store::open(&path), Err(Error::Newer(format)) if format == FORMAT + 1));
     }

@@ -153,7 +153,7 @@ impl Snapshot<'_> {
         let sql = format!(
             "SELECT f.id, f.path, {TYPE}, {DATE}, s.offline
              FROM documents d CROSS JOIN files f USING (content_id) JOIN sources s ON s.id = f.source_id
-             WHERE d.id = ? ORDER BY ({condition}) DESC, s.offline, f.path"
+             WHERE d.id = ? ORDER BY ({condition}) DESC, s.removed, s.offline, f.path"
         );
         self.rows(&sql, params_from_iter([Value::Integer(document.0)].into_iter().chain(values)), |row| {
             Ok(Location {

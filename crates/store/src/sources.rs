@@ -16,15 +16,19 @@ pub struct Source {
 impl Snapshot<'_> {
     /// In the order of their paths, so a source comes after those that hold it.
     pub fn sources(&self) -> Result<Vec<Source>> {
-        self.rows("SELECT id, path, is_folder, offline, exclusions FROM sources ORDER BY path", [], |row| {
-            Ok(Source {
-                id: row.get(0)?,
-                path: paths::column(row, 1)?,
-                is_folder: row.get(2)?,
-                offline: row.get(3)?,
-                exclusions: row.get::<_, String>(4)?.lines().map(str::to_owned).collect(),
-            })
-        })
+        self.rows(
+            "SELECT id, path, is_folder, offline, exclusions FROM sources WHERE NOT removed ORDER BY path",
+            [],
+            |row| {
+                Ok(Source {
+                    id: row.get(0)?,
+                    path: paths::column(row, 1)?,
+                    is_folder: row.get(2)?,
+                    offline: row.get(3)?,
+                    exclusions: row.get::<_, String>(4)?.lines().map(str::to_owned).collect(),
+                })
+            },
+        )
     }
 
     /// The innermost source that holds `path`, other than one at that very path.
@@ -34,7 +38,7 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Adds a source unless it is there. It takes over its files from a source around it.
+    /// Adds a source unless it is there. It takes over its files, quotes and corrections from a source around it.
     pub fn add_source(&self, path: &Path, is_folder: bool) -> Result<SourceId> {
         if let Some(id) = self.value("SELECT id FROM sources WHERE path = ?", [paths::bytes(path)])? {
             return Ok(id);
@@ -43,32 +47,51 @@ impl Change<'_> {
             self.insert("INSERT INTO sources (path, is_folder) VALUES (?, ?)", (paths::bytes(path), is_folder))?,
         );
         if let Some(outer) = self.source_around(path)? {
-            let (low, high) = paths::below(path);
-            self.execute(
-                "UPDATE files SET source_id = ?1 WHERE source_id = ?2 AND (path = ?3 OR path BETWEEN ?4 AND ?5 AND path <> ?5)",
-                (id, outer.id, paths::bytes(path), low, high),
-            )?;
+            // A quote has its path as it is shown.
+            let shown = PathBuf::from(&*path.to_string_lossy());
+            for (table, path) in [("files", path), ("corrections", path), ("quotes", &shown)] {
+                let (low, high) = paths::below(path);
+                let own = if table == "quotes" { "CAST(path AS BLOB)" } else { "path" };
+                self.execute(
+                    &format!("UPDATE {table} SET source_id = ?1 WHERE source_id = ?2 AND ({own} = ?3 OR {own} >= ?4 AND {own} < ?5)"),
+                    (id, outer.id, paths::bytes(path), low, high),
+                )?;
+            }
         }
         Ok(id)
     }
 
-    /// Removes a source with its files and quotes, and returns the number of files. Their text stays until `collect_garbage`.
+    /// Takes a source out of the list and out of search, deletes what the user kept of it, and returns the number of its
+    /// files. [`crate::Reclaimer`] deletes those and their text, and leaves no trace of them.
     pub fn remove_source(&self, source: &Source) -> Result<u64> {
-        let files = self.remove_files(&self.files_in(source.id, &source.path)?)?;
-        self.execute("DELETE FROM sources WHERE id = ?", [source.id]).map(|_| files)
+        let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id WHERE s.id = ? AND NOT removed AND rule IS NULL";
+        let files = self.count(sql, [source.id])?;
+        // The path is free for a new source at once.
+        self.execute("UPDATE sources SET removed = 1, path = CAST(id AS BLOB) WHERE id = ?", [source.id])?;
+        self.execute("DELETE FROM quotes WHERE source_id = ?", [source.id])?;
+        self.execute("DELETE FROM corrections WHERE source_id = ?", [source.id])?;
+        self.execute("UPDATE generation SET number = number + 1", [])?;
+        self.begin_forgetting().map(|()| files)
     }
 
     /// Points a source to its new place. Its files keep their contents, and are looked at again by the next scan.
     pub fn move_source(&self, source: &Source, to: &Path) -> Result<()> {
         self.execute("UPDATE sources SET path = ?, offline = 0 WHERE id = ?", (paths::bytes(to), source.id))?;
-        let files = self.rows("SELECT id, path FROM files WHERE source_id = ?", [source.id], |row| {
-            Ok((row.get::<_, i64>(0)?, paths::column(row, 1)?))
-        })?;
-        for (id, path) in files {
-            // A path from another system's library does not split here. The scan then finds the file by its content.
-            if let Ok(rest) = path.strip_prefix(&source.path) {
-                let moved: PathBuf = to.components().chain(rest.components()).collect();
-                self.execute("UPDATE OR IGNORE files SET path = ? WHERE id = ?", (paths::bytes(&moved), id))?;
+        for table in ["files", "corrections", "quotes"] {
+            let sql = format!("SELECT DISTINCT CAST(path AS BLOB) FROM {table} WHERE source_id = ?");
+            let (from, kind) = match table {
+                "quotes" => (PathBuf::from(&*source.path.to_string_lossy()), "TEXT"),
+                _ => (source.path.clone(), "BLOB"),
+            };
+            let to = if table == "quotes" { PathBuf::from(&*to.to_string_lossy()) } else { to.to_owned() };
+            for path in self.rows(&sql, [source.id], |row| paths::column(row, 0))? {
+                // A path from another system's library does not split here. The scan then finds the file by its content.
+                if let Ok(rest) = path.strip_prefix(&from) {
+                    let moved: PathBuf = to.components().chain(rest.components()).collect();
+                    let sql =
+                        format!("UPDATE OR IGNORE {table} SET path = CAST(? AS {kind}) WHERE path = CAST(? AS {kind})");
+                    self.execute(&sql, (paths::bytes(&moved), paths::bytes(&path)))?;
+                }
             }
         }
         Ok(())

@@ -65,6 +65,12 @@ impl<'a> Change<'a> {
         Ok(self.connection.prepare_cached(sql)?.execute(params)?)
     }
 
+    /// Until the end of this change, a page that is freed keeps its bytes, and so stays out of the log. Forgetting ends
+    /// by leaving no free page.
+    pub(crate) fn stop_zeroing_free_pages(&self) -> Result<()> {
+        Ok(self.connection.execute_batch("PRAGMA secure_delete = FAST")?)
+    }
+
     /// Returns the new row's id.
     pub(crate) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
         Ok(self.connection.prepare_cached(sql)?.insert(params)?)

@@ -1,11 +1,11 @@
-//! Work on the file as a whole: scrubbing, checking, copying and salvaging.
+//! Work on the file as a whole: checking, copying and salvaging.
 
 use std::path::Path;
 
 use rusqlite::OpenFlags;
 
-use crate::open::{connect, create_private};
-use crate::{Change, Error, Result, Snapshot, Source, Store};
+use crate::connection::{connect, create_private};
+use crate::{Error, Result, Snapshot, Source, Store};
 
 /// Queries that count the rows on which two parts of the library disagree.
 const AGREEMENTS: [(&str, &str); 9] = [
@@ -38,26 +38,13 @@ const AGREEMENTS: [(&str, &str); 9] = [
 impl Store {
     /// Leaves no trace of deleted text in the library's files, and gives its space back.
     pub fn scrub(&self) -> Result<()> {
-        self.write(|change| {
-            change.delete_contents("1")?;
-            // FTS5 only marks a deleted row until its segments are merged.
-            change.connection.execute_batch(
-                "INSERT INTO passage_terms (passage_terms) VALUES ('optimize');
-                 INSERT INTO name_terms (name_terms) VALUES ('optimize')",
-            )?;
-            change.repack_vectors()
-        })?;
-        self.shrink()
+        self.write(|library| library.begin_forgetting())?;
+        self.reclaim()
     }
 
-    /// Returns free pages to the disk, and empties the log.
+    /// Returns free pages to the disk.
     pub fn shrink(&self) -> Result<()> {
-        let connection = self.writer();
-        connection
-            .prepare("PRAGMA incremental_vacuum")?
-            .query_map([], |_| Ok(()))?
-            .collect::<rusqlite::Result<()>>()?;
-        Ok(connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+        self.reclaim()
     }
 
     /// Everything that is wrong with the file or between its indexes.
@@ -105,6 +92,7 @@ impl Store {
         // This makes SQLite read a file that is shorter than its header says, or has a broken schema.
         connection.execute_batch("PRAGMA writable_schema = ON").ok();
         let old = Snapshot::new(&connection);
+        crate::open::show_as_current(&connection).ok();
         let sources: Vec<Source> = old.sources().unwrap_or_default();
         let (quotes, searches) = (old.quotes().unwrap_or_default(), old.searches().unwrap_or_default());
         self.write(|new| {
@@ -143,27 +131,5 @@ impl Snapshot<'_> {
             ]);
         }
         Ok(all)
-    }
-}
-
-impl Change<'_> {
-    /// sqlite-vec frees a chunk only when all of its vectors are gone, and cannot rename a table. So a table that is a
-    /// quarter holes is copied out and made again.
-    fn repack_vectors(&self) -> Result<()> {
-        for model in self.models()? {
-            let table = model.id.table();
-            if self.count(&format!("SELECT sum(size) - max(size) FROM {table}_chunks"), [])? * 3
-                > model.vectors as u64 * 4
-            {
-                self.connection.execute_batch(&format!(
-                    "CREATE TABLE repacking AS SELECT rowid AS text_id, vector FROM {table}; DROP TABLE {table}"
-                ))?;
-                self.create_vector_table(model.id, model.file.dimensions)?;
-                self.connection.execute_batch(&format!(
-                    "INSERT INTO {table} (rowid, vector) SELECT text_id, vector FROM repacking; DROP TABLE repacking"
-                ))?;
-            }
-        }
-        Ok(())
     }
 }

@@ -155,6 +155,40 @@ impl Change<'_> {
             .map(drop)
     }
 
+    /// sqlite-vec frees a chunk only when all of its vectors are gone, and fills only its last. So this moves about
+    /// `count` vectors out of chunks that are a quarter holes, and returns whether there were any.
+    pub(crate) fn compact_vectors_slice(&self, count: u32) -> Result<bool> {
+        let mut moved = 0;
+        for model in self.models()? {
+            let table = model.id.table();
+            let sql =
+                format!("SELECT chunk_id, size, validity FROM {table}_chunks ORDER BY chunk_id DESC LIMIT -1 OFFSET 1");
+            let chunks = self.rows(&sql, [], |row| {
+                let used: u32 = row.get_ref(2)?.as_blob()?.iter().map(|byte| byte.count_ones()).sum();
+                Ok((row.get::<_, i64>(0)?, used * 4 <= row.get::<_, u32>(1)? * 3))
+            })?;
+            for (chunk, _) in chunks.into_iter().filter(|(_, sparse)| *sparse) {
+                let ids: Option<Vec<u8>> =
+                    self.value(&format!("SELECT rowids FROM {table}_chunks WHERE chunk_id = ?"), [chunk])?;
+                for text in ids.unwrap_or_default().as_chunks().0.iter().map(|&bytes| TextId(i64::from_le_bytes(bytes)))
+                {
+                    if let Some(vector) = self.vector(model.id, text)? {
+                        self.execute(&format!("DELETE FROM {table} WHERE rowid = ?"), [text])?;
+                        self.execute(
+                            &format!("INSERT INTO {table} (rowid, vector) VALUES (?, ?)"),
+                            (text, to_blob(&vector)),
+                        )?;
+                        moved += 1;
+                    }
+                }
+                if moved >= count {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     pub(crate) fn delete_vectors(&self, text: TextId) -> Result<()> {
         self.execute("DELETE FROM pending WHERE text_id = ?", [text])?;
         self.execute("DELETE FROM sketches WHERE text_id = ?", [text])?;

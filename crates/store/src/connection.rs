@@ -1,0 +1,120 @@
+//! Connects to a library's file, also where its disk is read-only or full.
+
+use std::fs::{self, DirBuilder, OpenOptions};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
+
+use crate::{Error, Result, paths, postings};
+
+/// For each connection. It holds the inner pages that every lookup in a million passages passes through.
+const CACHE_KIB: i64 = 6144;
+/// How long a writer waits for another. Checking a very large library takes minutes.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
+/// SQLite's own waiting looks only every 100 ms, and would miss the pauses between the slices of long work.
+const LOOK_AGAIN: Duration = Duration::from_millis(2);
+const UNLOCKED_VFS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
+
+/// Creates the file, and its folder, for their owner alone. SQLite gives its log the file's permissions.
+pub(crate) fn create_private(path: &Path) -> Result<bool> {
+    let (mut folder, mut file) = (DirBuilder::new(), OpenOptions::new());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
+    }
+    if let Some(parent) = path.parent() {
+        folder.recursive(true).create(parent)?;
+    }
+    match file.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        other => Ok(other.map(|_| true)?),
+    }
+}
+
+pub(crate) fn log_path(library: &Path) -> PathBuf {
+    let mut path = library.as_os_str().to_owned();
+    path.push("-wal");
+    path.into()
+}
+
+pub(crate) fn log_bytes(library: &Path) -> u64 {
+    fs::metadata(log_path(library)).map_or(0, |log| log.len())
+}
+
+pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    static SQLITE_VEC: Once = Once::new();
+    SQLITE_VEC.call_once(|| {
+        // SAFETY: the crate declares its entry point without arguments, but it is an ordinary SQLite extension's.
+        unsafe {
+            let entry = std::mem::transmute::<*const (), rusqlite::auto_extension::RawAutoExtension>(
+                sqlite_vec::sqlite3_vec_init as *const (),
+            );
+            rusqlite::auto_extension::register_auto_extension(entry).expect("SQLite takes an extension");
+        }
+    });
+    let mut connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    wait_patiently(&mut connection)?;
+    connection.set_prepared_statement_cache_capacity(128);
+    Ok(connection)
+}
+
+pub(crate) fn wait_patiently(connection: &mut Connection) -> Result<()> {
+    Ok(connection.busy_handler(Some(|tries: i32| {
+        std::thread::sleep(LOOK_AGAIN);
+        LOOK_AGAIN * tries.unsigned_abs() < PATIENCE
+    }))?)
+}
+
+/// Connects, and opens the log through which processes share the library. That takes a writable folder and some space.
+pub(crate) fn connect_shared(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    // SQLite would leave a log that is as read-only as the file, and still refuse to write when the file no longer is.
+    if fs::metadata(path)?.permissions().readonly() && !log_path(path).exists() {
+        return Err(Error::ReadOnly);
+    }
+    let connection = connect(path, flags)?;
+    if flags.contains(OpenFlags::SQLITE_OPEN_READ_WRITE) && connection.is_readonly("main")? {
+        return Err(Error::ReadOnly);
+    }
+    match connection.execute_batch("PRAGMA schema_version") {
+        // SQLite does not say why.
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
+            Err(match create_private(&log_path(path)) {
+                Err(Error::Io(cause)) if cause.kind() == ErrorKind::StorageFull => Error::Disk(cause.to_string()),
+                _ => Error::ReadOnly,
+            })
+        }
+        other => Ok(other.map(|()| connection)?),
+    }
+}
+
+/// Reads the file, and its log if there is one, without writing anything. It holds no lock, so it is for one look only.
+pub(crate) fn connect_unshared(path: &Path) -> Result<Connection> {
+    let escaped: String = paths::bytes(path).iter().map(|byte| format!("%{byte:02X}")).collect();
+    let mode = if log_bytes(path) == 0 { "immutable=1".to_owned() } else { format!("vfs={UNLOCKED_VFS}") };
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let connection = connect(Path::new(&format!("file:{escaped}?{mode}")), flags)?;
+    // In this mode the log's index is kept in memory.
+    connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY")?;
+    Ok(connection)
+}
+
+/// Prepares a connection to a file that is known to be a library.
+pub(crate) fn ready(connection: Connection) -> Result<Connection> {
+    connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+    postings::register(&connection)?;
+    Ok(connection)
+}
+
+/// The pages that the connection has written to the log since this was last asked.
+pub(crate) fn pages_written(connection: &Connection) -> u64 {
+    let (mut pages, mut most) = (0, 0);
+    // SAFETY: the handle lives as long as the connection, and SQLite writes one integer to each pointer.
+    unsafe {
+        ffi::sqlite3_db_status(connection.handle(), ffi::SQLITE_DBSTATUS_CACHE_WRITE, &raw mut pages, &raw mut most, 1)
+    };
+    pages.unsigned_abs().into()
+}

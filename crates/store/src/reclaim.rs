@@ -1,0 +1,216 @@
+//! Gives space back, and completes forgetting, in slices that are short in time and small in the log.
+//!
+//! What is left to do stands in the library, so any process can go on with it, and several can at once.
+
+use std::time::{Duration, Instant};
+
+use crate::connection::{PATIENCE, pages_written};
+use crate::{Change, Error, Result, Snapshot, SourceId, Store};
+
+/// The setting that holds the [`Stage`].
+const FORGETTING: &str = "forgetting";
+/// How long a slice should keep other writers waiting, and how long they then have to take their turn.
+const SLICE_TIME: Duration = Duration::from_millis(150);
+const PAUSE: Duration = Duration::from_millis(5);
+/// The pages that a slice should write. At first the disk may be all but full, so it grows only with what was freed.
+const FIRST_SLICE_PAGES: u64 = 256;
+const MOST_SLICE_PAGES: u64 = 4096;
+const FIRST_ROWS: u32 = 32;
+/// Free pages soon fill again, so they are kept until they are this many, and this part of the file.
+const SPARE_PAGES: u64 = 64;
+const SPARE_PART: u64 = 16;
+
+/// How far forgetting has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// Every content that no file holds is discarded.
+    Discarding,
+    Deleting,
+    /// FTS5 only marks a deleted row until its segment is merged. Deleting waits meanwhile, or this might never end.
+    Merging,
+    /// Free pages and the log may still hold text.
+    Shrinking,
+    Done,
+}
+
+impl Stage {
+    /// The first and last are format 1's.
+    fn name(self) -> &'static str {
+        ["yes", "deleting", "merging", "shrinking", "no"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Task {
+    DeleteFiles(SourceId),
+    Discard,
+    DeleteContents,
+    MergeTerms,
+    PurgeTerms,
+    CompactVectors,
+    Vacuum,
+    Advance(Stage),
+}
+
+/// One run of reclaiming. It learns how much of each task makes a slice.
+#[derive(Default)]
+pub struct Reclaimer {
+    rows: std::collections::HashMap<std::mem::Discriminant<Task>, u32>,
+    returned_pages: u64,
+    /// How often the disk has been too full for a slice since the last that fitted.
+    refusals: u32,
+    terms_untidy: bool,
+    vectors_untidy: bool,
+    vacuuming: bool,
+    waiting_since: Option<Instant>,
+}
+
+impl Store {
+    /// Runs a [`Reclaimer`] to its end.
+    pub fn reclaim(&self) -> Result<()> {
+        let mut reclaimer = Reclaimer::default();
+        while reclaimer.step(self)? {}
+        Ok(())
+    }
+}
+
+impl Reclaimer {
+    /// Does one slice, and returns whether there was any to do.
+    pub fn step(&mut self, store: &Store) -> Result<bool> {
+        let (task, stage) = store.read(|library| Ok::<_, Error>((self.next_task(library)?, library.stage()?)))?;
+        let Some(task) = task else { return Ok(false) };
+        // A reader of an old state keeps the log from starting over, and the old pages in the file.
+        if (task == Task::Advance(Stage::Done) || store.log_is_long()) && !store.empty_log()? {
+            return self.wait_for_readers(stage);
+        }
+        self.waiting_since = None;
+        match self.slice(store, task, stage) {
+            Err(Error::Disk(_)) if self.refusals < 4 => {
+                self.refusals += 1;
+                self.rows.insert(std::mem::discriminant(&task), (self.rows_of(task) / 4).max(1));
+                store.empty_log()?;
+            }
+            other => other?,
+        }
+        std::thread::sleep(PAUSE);
+        Ok(true)
+    }
+
+    fn next_task(&self, library: &Snapshot) -> Result<Option<Task>> {
+        if let Some(source) = library.removed_source()? {
+            return Ok(Some(Task::DeleteFiles(source)));
+        }
+        let (stage, free) = (library.stage()?, library.count("PRAGMA freelist_count", [])?);
+        let spare = match stage {
+            _ if self.vacuuming => 0,
+            Stage::Shrinking => 0,
+            Stage::Done => SPARE_PAGES.max(library.count("PRAGMA page_count", [])? / SPARE_PART),
+            _ => self.slice_pages(),
+        };
+        Ok(Some(match stage {
+            Stage::Discarding => Task::Discard,
+            _ if free > spare => Task::Vacuum,
+            Stage::Merging => Task::PurgeTerms,
+            Stage::Shrinking => Task::Advance(Stage::Done),
+            _ if self.terms_untidy => Task::MergeTerms,
+            _ if library.discarded_content()?.is_some() => Task::DeleteContents,
+            _ if self.vectors_untidy => Task::CompactVectors,
+            Stage::Deleting => Task::Advance(Stage::Merging),
+            Stage::Done => return Ok(None),
+        }))
+    }
+
+    fn slice(&mut self, store: &Store, task: Task, stage: Stage) -> Result<()> {
+        let rows = self.rows_of(task);
+        let mut started = Instant::now();
+        let more = store.write(|library| {
+            started = Instant::now();
+            pages_written(library.connection);
+            // Another process may have gone on, or begun to forget something else.
+            if library.stage()? == stage { library.work_on(task, rows) } else { Ok(true) }
+        })?;
+        let time = started.elapsed();
+        let pages = store.with_writer(|connection| {
+            let pages = pages_written(connection);
+            // So the next slice writes over this one in the log.
+            connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?;
+            Ok(pages)
+        })?;
+
+        self.refusals = 0;
+        match task {
+            Task::DeleteContents => (self.terms_untidy, self.vectors_untidy) = (true, true),
+            Task::MergeTerms => self.terms_untidy = more,
+            Task::CompactVectors => self.vectors_untidy = more,
+            Task::Vacuum => (self.vacuuming, self.returned_pages) = (more, self.returned_pages + u64::from(rows)),
+            _ => {}
+        }
+        if more {
+            let room = (self.slice_pages() as f64 / pages.max(1) as f64).min(SLICE_TIME.div_duration_f64(time));
+            let next = (f64::from(rows) * room.clamp(0.5, 2.0))
+                .clamp(FIRST_ROWS.min(rows * 2).into(), MOST_SLICE_PAGES as f64);
+            self.rows.insert(std::mem::discriminant(&task), next as u32);
+        }
+        Ok(())
+    }
+
+    /// Space alone is not worth waiting for, but forgetting is.
+    fn wait_for_readers(&mut self, stage: Stage) -> Result<bool> {
+        if stage == Stage::Done {
+            return Ok(false);
+        }
+        if self.waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+            return Err(Error::HeldByReader);
+        }
+        std::thread::sleep(SLICE_TIME);
+        Ok(true)
+    }
+
+    fn rows_of(&self, task: Task) -> u32 {
+        self.rows.get(&std::mem::discriminant(&task)).copied().unwrap_or(FIRST_ROWS)
+    }
+
+    fn slice_pages(&self) -> u64 {
+        (FIRST_SLICE_PAGES + self.returned_pages / 4).min(MOST_SLICE_PAGES)
+    }
+}
+
+impl Snapshot<'_> {
+    fn stage(&self) -> Result<Stage> {
+        let name = self.setting(FORGETTING)?;
+        let stages = [Stage::Discarding, Stage::Deleting, Stage::Merging, Stage::Shrinking];
+        Ok(stages.into_iter().find(|stage| name.as_deref() == Some(stage.name())).unwrap_or(Stage::Done))
+    }
+}
+
+impl Change<'_> {
+    /// Has reclaiming leave no trace, in the library's files, of any text that no file holds.
+    pub fn begin_forgetting(&self) -> Result<()> {
+        self.advance(Stage::Discarding)
+    }
+
+    fn advance(&self, stage: Stage) -> Result<()> {
+        self.set_setting(FORGETTING, stage.name())
+    }
+
+    /// Returns whether the task may have more to do.
+    fn work_on(&self, task: Task, rows: u32) -> Result<bool> {
+        let advance_unless = |more: bool, next: Stage| if more { Ok(true) } else { self.advance(next).map(|()| false) };
+        match task {
+            Task::DeleteFiles(source) => self.without_automerge(|| self.delete_source_slice(source, rows)),
+            Task::Discard => advance_unless(self.discard_unheld_slice(rows)?, Stage::Deleting),
+            Task::DeleteContents => self.without_automerge(|| self.delete_discarded_slice(rows)),
+            Task::MergeTerms => self.merge_terms_slice(rows),
+            Task::PurgeTerms => advance_unless(self.purge_terms_slice(rows)?, Stage::Shrinking),
+            Task::CompactVectors => self.compact_vectors_slice(rows),
+            Task::Vacuum => {
+                self.connection
+                    .prepare(&format!("PRAGMA incremental_vacuum({rows})"))?
+                    .query_map([], |_| Ok(()))?
+                    .collect::<rusqlite::Result<()>>()?;
+                Ok(self.count("PRAGMA freelist_count", [])? > 0)
+            }
+            Task::Advance(next) => advance_unless(false, next),
+        }
+    }
+}
