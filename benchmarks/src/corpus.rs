@@ -7,8 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use kindred_library::{Evaluation, Host, Library};
-use kindred_store::{Role, Store, dot};
+use kindred_library::{Code, Evaluation, Host, Library};
+use kindred_models::centroid;
+use kindred_store::{Role, Store};
 use serde::Deserialize;
 
 const PASSAGES_A_FILE: u64 = 10;
@@ -87,7 +88,7 @@ impl Corpus {
         library.use_model(&copy.to_string_lossy(), &Default::default()).await?;
         fs::remove_file(&copy)?;
         let synced = library.sync_paths(library.add_sources(&[self.work.join("documents")])?).await;
-        synced.map(drop).or_else(|error| if error.code == "model-missing" { Ok(()) } else { Err(error) })?;
+        synced.map(drop).or_else(|error| if error.is(Code::ModelMissing) { Ok(()) } else { Err(error) })?;
         library.use_model(Host::default_model(), &Default::default()).await?;
 
         let store = Store::open(library.path())?;
@@ -113,11 +114,7 @@ impl Corpus {
     }
 
     fn vector(&self, number: u64) -> Vec<f32> {
-        let mut sum = vec![0.0; self.real[0].1.len()];
-        for ((_, vector), (_, weight)) in self.parents(number).zip(SHARES) {
-            sum.iter_mut().zip(vector).for_each(|(total, value)| *total += weight * value);
-        }
-        let length = dot(&sum, &sum).sqrt();
-        sum.into_iter().map(|value| value / length).collect()
+        let parents = self.parents(number).zip(SHARES).map(|((_, vector), (_, weight))| (&vector[..], weight));
+        centroid(parents).unwrap_or_default()
     }
 }

@@ -6,8 +6,8 @@
 //! `--search` leaves out duplicates, the map and compare.
 
 mod corpus;
-mod likeness;
 mod search;
+mod similarity;
 
 use std::path::PathBuf;
 
@@ -31,8 +31,8 @@ async fn main() -> Result<()> {
         println!("\n{} passages in {} documents", counts.passages, counts.documents);
         search::measure(&library, &corpus, &program).await?;
         if all {
-            likeness::measure(&library)?;
+            similarity::measure(&library)?;
         }
     }
-    if all { likeness::compare(&host, &corpus).await } else { Ok(()) }
+    if all { similarity::compare(&host, &corpus).await } else { Ok(()) }
 }

@@ -7,12 +7,11 @@ mod progress;
 
 use std::process::ExitCode;
 
+use args::{Args, Command};
 use kindred_library::{Error, Host};
+use output::Output;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
-
-use args::{Args, Command};
-use output::Output;
 
 const USAGE: &str = "usage";
 

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::Mutex;
 
+use kindred_models::to_unit_length;
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::model::LlamaModel;
@@ -230,12 +231,7 @@ fn in_order<T>(mut indexed: Vec<(usize, T)>) -> Vec<T> {
 }
 
 fn unit(mut vector: Vec<f32>) -> Result<Vec<f32>, Error> {
-    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
-    if !length.is_normal() {
-        return Err(Error::NotNumbers);
-    }
-    vector.iter_mut().for_each(|value| *value /= length);
-    Ok(vector)
+    if to_unit_length(&mut vector) { Ok(vector) } else { Err(Error::NotNumbers) }
 }
 
 fn distance(a: &[f32], b: &[f32]) -> f32 {

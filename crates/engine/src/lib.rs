@@ -13,4 +13,5 @@ mod tokens;
 pub use backend::{Build, Gpu, build, gpus};
 pub use engine::{Engine, Facts};
 pub use error::Error;
-pub use settings::{Device, Embedding, Overflow, Pooling, Settings, Workload};
+pub use kindred_models::{Device, Pooling};
+pub use settings::{Embedding, Overflow, Settings, Workload};

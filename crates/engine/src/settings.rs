@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use kindred_models::{Device, Pooling};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,26 +15,6 @@ pub struct Settings {
     pub second_text_offset: u32,
     pub device: Device,
     pub workload: Workload,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Pooling {
-    /// A vector for each token.
-    None,
-    Mean,
-    Cls,
-    Last,
-    /// A reranker's score.
-    Rank,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Device {
-    /// The best real GPU if it proves right, and else the CPU.
-    Auto,
-    Cpu,
-    /// Any GPU, even one in software, or an error.
-    Gpu,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

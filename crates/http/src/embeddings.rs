@@ -91,7 +91,8 @@ async fn embed(
     // Another tokenizer's ids would silently mean other words.
     let texts: Vec<String> = serde_json::from_value(input)
         .map_err(|_| Refusal::bad_request("`input` must be a string or a list of strings, and not token ids."))?;
-    let (model, embeddings) = shared.batcher.embed(within_limits(texts)?).await?;
+    let (texts, mut embedder) = (within_limits(texts)?, shared.library.embedder(None).await?);
+    let embeddings = embedder.embed(texts, None).await?;
 
     let tokens: u32 = embeddings.iter().map(|embedding| embedding.tokens).sum();
     let item = |(index, embedding): (usize, kindred_library::TextVectors)| {
@@ -101,11 +102,15 @@ async fn embed(
                 return Err(Refusal::bad_request(format!("`dimensions` must be from 1 to {}.", vector.len())));
             }
             vector.truncate(wanted);
-            let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-            vector.iter_mut().for_each(|value| *value /= length);
+            kindred_library::to_unit_length(&mut vector);
         }
         Ok(Item { object: "embedding", index, embedding: write(vector), truncated: embedding.truncated })
     };
     let data = embeddings.into_iter().enumerate().map(item).collect::<Result<Vec<Item>, Refusal>>()?;
-    Ok(List { object: "list", model, data, usage: json!({ "prompt_tokens": tokens, "total_tokens": tokens }) })
+    Ok(List {
+        object: "list",
+        model: embedder.name,
+        data,
+        usage: json!({ "prompt_tokens": tokens, "total_tokens": tokens }),
+    })
 }

@@ -1,6 +1,5 @@
 //! Serves a library to other programs on this computer: embeddings, reranking and search.
 
-mod batcher;
 mod embeddings;
 mod guard;
 mod refusal;
@@ -14,13 +13,11 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use kindred_library::types::{Results, SearchRequest};
-use kindred_library::{Error, Library};
+use kindred_library::{Code, Error, Library};
+use refusal::{Body, Refusal};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
-use tokio::sync::{Mutex, Semaphore};
-
-use batcher::Batcher;
-use refusal::{Body, Refusal};
+use tokio::sync::Semaphore;
 
 pub const DEFAULT_PORT: u16 = 7431;
 /// The limits past which a request is refused at once: with 413, or for the last with 429.
@@ -41,8 +38,6 @@ struct Shared {
     key: String,
     port: u16,
     admitted: Semaphore,
-    batcher: Batcher,
-    reranker: Mutex<Option<kindred_library::Reranker>>,
 }
 
 impl Server {
@@ -56,7 +51,7 @@ impl Server {
         let key = Self::chosen_key().map_or_else(|| library.api_key(), Ok)?;
         let taken = |cause: std::io::Error| {
             Error::new(
-                "port-in-use",
+                Code::PortInUse,
                 format!("Port {port} cannot be used: {cause}. Stop the program that has it, or choose another."),
             )
         };
@@ -73,16 +68,8 @@ impl Server {
             }
         }
 
-        let (batcher, batching) = Batcher::new(self.library.clone());
         let Self { listener, address, key, library } = self;
-        let shared = Arc::new(Shared {
-            library,
-            key,
-            port: address.port(),
-            admitted: Semaphore::new(MAX_REQUESTS),
-            batcher,
-            reranker: Mutex::default(),
-        });
+        let shared = Arc::new(Shared { library, key, port: address.port(), admitted: Semaphore::new(MAX_REQUESTS) });
         let _closing = Closing(shared.clone());
         let routes = Router::new()
             .route("/health", get(async || Json(json!({ "status": "ok" }))))
@@ -98,10 +85,7 @@ impl Server {
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(middleware::from_fn_with_state(shared.clone(), guard::guard))
             .with_state(shared);
-        tokio::select! {
-            ended = axum::serve(listener, routes).into_future() => ended,
-            () = batching => Ok(()),
-        }
+        axum::serve(listener, routes).await
     }
 }
 

@@ -5,6 +5,7 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use kindred_library::Code;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -30,9 +31,9 @@ impl Refusal {
 
 impl From<kindred_library::Error> for Refusal {
     fn from(error: kindred_library::Error) -> Self {
-        let status = match error.code {
-            "usage" => StatusCode::BAD_REQUEST,
-            "model-missing" | "model-changed" | "no-network" => StatusCode::SERVICE_UNAVAILABLE,
+        let status = match error.kind() {
+            Some(Code::Usage) => StatusCode::BAD_REQUEST,
+            Some(Code::ModelMissing | Code::ModelChanged | Code::NoNetwork) => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error.code, error.message)

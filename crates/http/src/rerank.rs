@@ -8,7 +8,6 @@ use kindred_library::Host;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::batcher::pieces;
 use crate::embeddings::within_limits;
 use crate::{Body, Refusal, Shared};
 
@@ -35,17 +34,7 @@ pub async fn rerank(
         .into_iter()
         .map(|(Document::Text(text) | Document::Object { text })| text)
         .collect();
-    let mut scores = Vec::new();
-    for piece in pieces(texts.clone()) {
-        // It is small and stays loaded, so it leaves the GPU's memory alone.
-        let mut slot = shared.reranker.lock().await;
-        let reranker = match slot.take() {
-            Some(kept) => slot.insert(kept),
-            None => slot.insert(shared.library.host().on_cpu().reranker(Host::default_reranker()).await?),
-        };
-        scores.extend(reranker.rerank(&request.query, piece).await?);
-    }
-
+    let scores = shared.library.reranker().await?.rerank(&request.query, texts.clone()).await?;
     let mut order: Vec<usize> = (0..scores.len()).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let result = |index: usize| {

@@ -2,23 +2,12 @@
 
 use std::path::Path;
 
+use kindred_search::{place_of, title_of};
 use kindred_store::{self as store, DocumentId, FileId, PassageId};
+use kindred_types::paths::shown;
 
-use crate::library::shown;
-use crate::search::{place_of, title_of};
-use crate::types::{DocumentRef, ExportFormat, Filters, Hit, KeptSearch, Place, Quote, SearchRequest, SimilarRequest};
-use crate::{Error, Library, Result};
-
-impl Place {
-    /// For people: `p. iv`, `slide 3`, `line 20`.
-    pub fn describe(&self, file_type: &str) -> Option<String> {
-        let page = self.page.map(|page| match file_type {
-            "pptx" | "ppt" | "ppsx" | "odp" => format!("slide {page}"),
-            _ => format!("p. {}", self.page_label.clone().unwrap_or(page.to_string())),
-        });
-        page.or(self.section.clone()).or(self.line.map(|line| format!("line {line}"))).or(self.heading.clone())
-    }
-}
+use crate::types::{DocumentRef, ExportFormat, Filters, Hit, KeptSearch, Quote, SearchRequest, SimilarRequest};
+use crate::{Code, Error, Library, Result};
 
 impl Library {
     /// A passage in quotation marks, with its title and printed page.
@@ -125,7 +114,7 @@ fn export_hits(hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {
 }
 
 fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {
-    let unwritable = |cause: &dyn std::fmt::Display| Error::new("io", format!("The export failed: {cause}."));
+    let unwritable = |cause: &dyn std::fmt::Display| Error::new(Code::Io, format!("The export failed: {cause}."));
     match format {
         ExportFormat::Markdown => {
             let block = |quote: &Quote| {

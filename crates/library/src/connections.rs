@@ -1,7 +1,8 @@
 //! What other programs need in order to reach this library.
 
-use crate::library::shown;
-use crate::{Error, Library, Result};
+use kindred_types::paths::shown;
+
+use crate::{Code, Error, Library, Result};
 
 const API_KEY: &str = "api_key";
 
@@ -14,7 +15,7 @@ impl Library {
             }
             let mut secret = [0; 32];
             getrandom::fill(&mut secret)
-                .map_err(|cause| Error::new("io", format!("The system gave no random key: {cause}.")))?;
+                .map_err(|cause| Error::new(Code::Io, format!("The system gave no random key: {cause}.")))?;
             let key = format!("kindred-{}", &blake3::Hash::from(secret).to_hex()[..40]);
             library.set_setting(API_KEY, &key)?;
             Ok(key)

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use kindred_types::paths::shown;
 use serde::Serialize;
 use tokio::task::block_in_place;
 
-use crate::library::shown;
 use crate::types::About;
 use crate::{Host, Library, Result};
 
@@ -32,14 +32,18 @@ impl Host {
             Some(Err(error)) => findings.push(finding("library", error.code, Some(&error.message))),
         }
         if findings.iter().all(|finding| finding.name != "model") {
-            findings.push(model(Self::default_model(), self.installed_default().is_ok(), "not run yet"));
+            findings.push(model(
+                Self::default_model(),
+                self.inference().installed(kindred_models::default_embedder()).is_ok(),
+                "not run yet",
+            ));
         }
         Ok(findings)
     }
 
     async fn examine(&self) -> Result<Vec<Finding>> {
         const FULL_BUILD: &str = "Install the package, or run `scripts/install` in a clone of Kindred.";
-        let (abilities, ocr) = (self.abilities().await?, block_in_place(kindred_extract::ocr_languages));
+        let (abilities, ocr) = (self.launcher().abilities().await?, block_in_place(kindred_extract::ocr_languages));
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let system = format!(
             "Kindred {} on {} {}, {cores} cores",

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::types::{Mode, ProfileOverrides, SearchRequest};
-use crate::{Error, Host, Library, Result};
+use crate::{Code, Error, Host, Library, Result};
 
 /// How many files go into one folder of the collection's copy.
 const FOLDER_FILES: usize = 1000;
@@ -50,7 +50,7 @@ fn records(path: &Path) -> Result<impl Iterator<Item = Result<Record>>> {
     let parse = move |(line, number): (std::io::Result<String>, u64)| {
         let wrong = |cause| {
             Error::new(
-                "bad-input",
+                Code::BadInput,
                 format!("Line {number} of {} is no record with _id and text: {cause}.", path.display()),
             )
         };
@@ -65,7 +65,7 @@ fn judgements(collection: &Path) -> Result<BTreeMap<String, HashMap<String, f64>
         .into_iter()
         .find(|path| path.exists());
     let path = path.ok_or_else(|| {
-        Error::new("bad-input", format!("{} has neither qrels.tsv nor qrels/test.tsv.", collection.display()))
+        Error::new(Code::BadInput, format!("{} has neither qrels.tsv nor qrels/test.tsv.", collection.display()))
     })?;
     let mut gains: BTreeMap<String, HashMap<String, f64>> = BTreeMap::new();
     let text = fs::read_to_string(&path).map_err(Error::io(&path))?;
@@ -78,7 +78,7 @@ fn judgements(collection: &Path) -> Result<BTreeMap<String, HashMap<String, f64>
             ([_, .., _, _], gain) if gain.is_some() || number == 1 => {}
             _ => {
                 return Err(Error::new(
-                    "bad-input",
+                    Code::BadInput,
                     format!("Line {number} of {} is not a query, a document and a score between tabs.", path.display()),
                 ));
             }
@@ -98,7 +98,7 @@ impl Evaluation {
         }
         if queries.is_empty() {
             return Err(Error::new(
-                "bad-input",
+                Code::BadInput,
                 format!("No query of {} has a relevant document in its qrels.", collection.display()),
             ));
         }

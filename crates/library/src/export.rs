@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
+use kindred_inference::spec_of;
+use kindred_search::{place_of, title_or_name};
 use kindred_store::{Filter, PassageId, Role};
+use kindred_types::paths::shown;
 use serde::Serialize;
 
-use crate::library::shown;
-use crate::models::spec_of;
-use crate::search::{place_of, title_or_name};
 use crate::types::Place;
 use crate::{Error, Library, Result};
 

@@ -1,39 +1,37 @@
-//! The application: sources, indexing, search and the worker processes. It knows no host.
+//! The operations that hosts call. It wires the crates below together, holds no algorithm, and knows no host.
 //!
-//! Each module adds its operations to [`Library`]. They need tokio's multi-threaded runtime.
+//! The operations need tokio's multi-threaded runtime. Dropping one's future cancels it.
 
 mod collection;
 mod connections;
 mod doctor;
-mod error;
 mod eval;
+mod excerpt;
 mod export;
 mod file_text;
+mod finding;
+mod host;
 mod indexing;
 mod library;
-mod likeness;
 mod model_choices;
-mod models;
 mod overview;
 mod paths;
-mod platform;
 mod problems;
 mod reader;
 mod recent;
-mod search;
+mod searcher;
 mod settings;
 mod sources;
 mod standalone;
-mod stretch;
-mod text;
-pub mod types;
 mod upkeep;
-mod worker;
 
 pub use doctor::Finding;
-pub use error::{Error, Result};
 pub use eval::{Evaluation, Scores};
-pub use library::{Host, Library};
-pub use standalone::{Embedder, Purpose, Reranker, TextVectors};
-pub use stretch::Stretch;
-pub use worker::{WORKER_COMMAND, serve as serve_worker};
+pub use excerpt::{Excerpt, Stretch};
+pub use host::Host;
+pub use kindred_error::{Code, Error, Result};
+pub use kindred_inference::{Purpose, to_unit_length};
+pub use kindred_types as types;
+pub use kindred_worker::{WORKER_COMMAND, serve as serve_worker};
+pub use library::Library;
+pub use standalone::{Embedder, Reranker, TextVectors};

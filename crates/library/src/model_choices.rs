@@ -1,12 +1,12 @@
 //! The models that the user can choose from, with what each would mean for this library on this machine.
 
+use kindred_indexing::LastRun;
+use kindred_inference::{cost, spec_of};
 use kindred_models::{Model, Pooling, Spec, Suits, catalogue};
+use kindred_text::ENGLISH;
 
-use crate::indexing::LastRun;
-use crate::models::{cost, spec_of};
-use crate::text::ENGLISH;
 use crate::types::ModelChoice;
-use crate::{Error, Library, Result};
+use crate::{Code, Error, Library, Result};
 
 /// What the default model embeds on each core of an ordinary CPU, until a run has been timed.
 const PASSAGES_A_CORE_SECOND: f64 = 20.0;
@@ -15,7 +15,8 @@ impl Library {
     pub async fn model_choices(&self) -> Result<Vec<ModelChoice>> {
         let (languages, run, stored) =
             self.read(|library| Ok((library.languages()?, LastRun::of(library)?, library.models()?)))?;
-        let has_gpu = self.host.abilities().await?.gpus.is_ok_and(|gpus| gpus.iter().any(|gpu| !gpu.software));
+        let has_gpu =
+            self.host.launcher().abilities().await?.gpus.is_ok_and(|gpus| gpus.iter().any(|gpu| !gpu.software));
         let passages: u64 = languages.iter().map(|language| u64::from(language.passages)).sum();
         let foreign: u64 = languages
             .iter()
@@ -25,7 +26,7 @@ impl Library {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let speed = run.passages_a_second.unwrap_or(PASSAGES_A_CORE_SECOND * cores as f64);
 
-        let wanted = self.wanted_model()?;
+        let wanted = self.models.wanted_model()?;
         let in_use = stored.first().map_or(wanted.clone(), |model| spec_of(&model.file.spec));
         let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), None).ok();
         let reads_only_english = !inspect(&wanted).is_some_and(|model| model.multilingual);
@@ -93,7 +94,7 @@ impl Library {
             .any(|model| folder.path(&spec_of(&model.file.spec)) == folder.path(&spec))
         {
             return Err(Error::new(
-                "model-in-use",
+                Code::ModelInUse,
                 format!("This library uses {}. Switch it to another model first.", spec.name()),
             ));
         }

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use kindred_indexing::LastRun;
+use kindred_inference::spec_or_default;
 use kindred_models::Spec;
+use kindred_types::paths::{name_of, shown};
 
-use crate::indexing::LastRun;
-use crate::library::{name_of, shown};
-use crate::models::spec_or_default;
 use crate::types::{Counts, ModelState, Overview, Source, Status};
 use crate::{Library, Result};
 
@@ -15,7 +15,7 @@ const REFRESH: Duration = Duration::from_millis(150);
 
 impl Library {
     pub fn overview(&self) -> Result<Overview> {
-        let (counts, sources, models, run, unread, problems) = self.read(|library| {
+        let (counts, sources, models, run, unread, problems, generation) = self.read(|library| {
             Ok((
                 library.counts()?,
                 library.sources()?,
@@ -23,9 +23,10 @@ impl Library {
                 LastRun::of(library)?,
                 library.queued_count()?,
                 library.problem_count()?,
+                library.generation()?,
             ))
         })?;
-        let unwatched = self.signals.shared().unwatched.clone();
+        let unwatched = self.indexer.signals.shared().unwatched.clone();
         let source = |source: kindred_store::Source| Source {
             id: source.id.0,
             path: shown(&source.path),
@@ -69,7 +70,8 @@ impl Library {
             counts,
             sources,
             model,
-            activity: self.host.activity.borrow().clone(),
+            activity: self.host.reporter.now(),
+            revision: format!("{generation} {:?}", models.first().map(|model| (model.id.0, model.vectors))),
         })
     }
 
@@ -92,12 +94,19 @@ impl Library {
 
     /// Calls `show` with the overview, and again whenever it has changed, until the future is dropped.
     pub async fn publish_overviews(&self, mut show: impl FnMut(&Overview)) {
-        let (mut changed, mut activity, mut last) = (self.signals.changed.subscribe(), self.host.activity(), None);
+        let (mut changed, mut activity, mut last) = (self.database.changes(), self.host.activity(), None);
         loop {
             changed.mark_unchanged();
             activity.mark_unchanged();
             let started = Instant::now();
-            if let Some(overview) = self.overview().ok().filter(|overview| last.as_ref() != Some(overview)) {
+            // The last good counts stay, beside why there are no newer ones.
+            let overview = self.overview().unwrap_or_else(|error| {
+                let mut stale =
+                    last.clone().unwrap_or_else(|| Overview { library: shown(self.path()), ..Overview::default() });
+                stale.activity.error = Some(error.into());
+                stale
+            });
+            if last.as_ref() != Some(&overview) {
                 show(last.insert(overview));
             }
             let rest = REFRESH.max(started.elapsed() * 10);

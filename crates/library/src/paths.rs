@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use kindred_state::known_path;
 use kindred_store::{DocumentId, File, FileId, Snapshot};
 
-use crate::sources::resolve;
 use crate::types::DocumentRef;
-use crate::{Error, Library, Result};
+use crate::{Code, Error, Library, Result};
 
 impl Library {
     /// The id of the file at `path`.
@@ -40,12 +40,6 @@ impl Library {
     }
 }
 
-/// A link inside a source is known by its own path, and anything else by its real one.
-pub fn known_path(library: &Snapshot, path: &Path) -> Result<PathBuf> {
-    let literal = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    Ok(if library.file_at(&literal)?.is_some() { literal } else { resolve(path) })
-}
-
 /// A file that has been read, and those of its documents that have text.
 pub fn documents_at(library: &Snapshot, path: &Path) -> Result<(FileId, Vec<DocumentId>)> {
     let file = known_file(library, path)?;
@@ -53,10 +47,10 @@ pub fn documents_at(library: &Snapshot, path: &Path) -> Result<(FileId, Vec<Docu
 }
 
 fn known_file(library: &Snapshot, path: &Path) -> Result<File> {
-    let unknown = || Error::new("not-found", format!("{} is not a file of this library.", path.display()));
+    let unknown = || Error::new(Code::NotFound, format!("{} is not a file of this library.", path.display()));
     library.file_at(&known_path(library, path)?)?.ok_or_else(unknown)
 }
 
 fn no_text(path: &Path) -> Error {
-    Error::new("not-found", format!("The library has no text of {}.", path.display()))
+    Error::new(Code::NotFound, format!("The library has no text of {}.", path.display()))
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use kindred_extract::Code;
+use kindred_state::known_path;
 use kindred_store::{self as store, FileId, Queue, Snapshot};
+use kindred_types::paths::shown;
 
-use crate::library::shown;
-use crate::paths::known_path;
 use crate::types::{LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
 use crate::{Library, Result};
 
@@ -110,21 +110,21 @@ impl Library {
     /// Has files read afresh, though they have not changed.
     pub fn retry(&self, files: &[i64]) -> Result<()> {
         self.write(|library| Ok(files.iter().try_for_each(|&file| library.retry_file(FileId(file)))?))?;
-        self.signals.wake_work();
+        self.indexer.signals.wake_work();
         Ok(())
     }
 
     /// The same for every file with a problem of this code.
     pub fn retry_group(&self, code: &str) -> Result<()> {
         self.write(|library| Ok(library.retry_problems(&[code])?))?;
-        self.signals.wake_work();
+        self.indexer.signals.wake_work();
         Ok(())
     }
 
     /// Reads an online-only file, which makes the system download it.
     pub fn download_file(&self, file: i64) -> Result<()> {
         self.write(|library| Ok(library.queue_file(FileId(file), Queue::First)?))?;
-        self.signals.wake_work();
+        self.indexer.signals.wake_work();
         Ok(())
     }
 }

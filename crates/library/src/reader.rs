@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use kindred_search::{Highlighter, place_of, spans, title_of};
 use kindred_store::{Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
+use kindred_text::{Query, tokens};
+use kindred_types::paths::shown;
+use kindred_worker::{Priority, ReaderWorker};
 
-use crate::library::shown;
-use crate::search::{Marker, Query, place_of, spans, title_of};
-use crate::text::tokens;
 use crate::types::{DocumentRef, Focus, Match, Outline, PageSize, PageWord, Stale, TextPassage, View};
-use crate::worker::{Priority, ReaderWorker};
-use crate::{Error, Library, Result, platform};
+use crate::{Code, Error, Library, Result};
 
 const MAX_PAGE_WIDTH: u32 = 4096;
 const MAX_PASSAGES: u32 = 500;
@@ -27,6 +27,9 @@ fn open(library: &Snapshot, id: DocumentRef) -> Result<(File, Document)> {
 
 impl Library {
     pub async fn outline(&self, id: DocumentRef, query: &str) -> Result<Outline> {
+        let query = Query::parse(query, true);
+        let matching =
+            self.searcher.with_index(move |index| index.matching_passages(&query, DocumentId(id.document))).await?;
         let (file, document, location, drawable, matches) = self.read(|library| {
             let (file, document) = open(library, id)?;
             let location = library
@@ -36,17 +39,14 @@ impl Library {
             let content = file.content.map(|content| library.content(content)).transpose()?.flatten();
             let drawable = document.member.is_none()
                 && content.is_some_and(|content| kindred_extract::has_pages(&content.reader) && !content.unlocked);
-            let passages = self
-                .matching_passages(library, &Query::parse(query, true), DocumentId(id.document))?
-                .into_iter()
-                .take(MAX_MATCHES);
+            let passages = matching.into_iter().take(MAX_MATCHES);
             let matches = passages
                 .map(|passage| Ok(Match { index: passage.index(), page: library.page_of(passage)? }))
                 .collect::<Result<Vec<Match>>>()?;
             Ok((file, document, location.ok_or_else(Error::gone)?, drawable, matches))
         })?;
         let stale = match std::fs::metadata(&file.path) {
-            Ok(metadata) if !platform::is_online_only(&metadata) => {
+            Ok(metadata) if !kindred_indexing::is_online_only(&metadata) => {
                 (Stamp::from(&metadata) != file.stamp || file.queued).then_some(Stale::Changed)
             }
             _ => Some(Stale::Offline),
@@ -79,14 +79,14 @@ impl Library {
         let (document, passages) =
             self.read(|library| Ok((open(library, id)?.1, library.passages(first, count.min(MAX_PASSAGES))?)))?;
         let query = Query::parse(&focus.query, true);
-        let (marker, mut shown) = (Marker::new(&query, &document.language), Vec::new());
+        let (highlighter, mut shown) = (Highlighter::new(&query, &document.language), Vec::new());
         for (passage, index) in passages.into_iter().zip(from..) {
             let sentence = if focus.passage == Some(index) {
-                self.telling_sentence(&query, &marker, &passage.text).await
+                self.searcher.telling_sentence(&query, &highlighter, &passage.text).await
             } else {
                 None
             };
-            let (words, text) = (marker.words(&passage.text), &passage.text);
+            let (words, text) = (highlighter.words(&passage.text), &passage.text);
             let headings = text.floor_char_boundary(passage.heading_bytes as usize);
             let body = text.len() - text[headings..].trim_start_matches('\n').len();
             shown.push(TextPassage {
@@ -125,12 +125,12 @@ impl Library {
             .await?;
         let text: String = words.iter().map(|word| word.text.as_str()).collect();
         let query = Query::parse(&focus.query, true);
-        let marker = Marker::new(&query, &document.language);
-        let (marked, mut in_passage, mut in_sentence) = (marker.words(&text), None, None);
+        let highlighter = Highlighter::new(&query, &document.language);
+        let (marked, mut in_passage, mut in_sentence) = (highlighter.words(&text), None, None);
         if let Some(Passage { text: passage, .. }) = passage.filter(|_| !words.is_empty()) {
             in_passage = locate(&text, &passage);
             let (sentence, start) = (
-                self.telling_sentence(&query, &marker, &passage).await,
+                self.searcher.telling_sentence(&query, &highlighter, &passage).await,
                 in_passage.as_ref().map_or(0, |range| range.start),
             );
             in_sentence = sentence
@@ -163,18 +163,18 @@ impl Library {
         let path = self.path_of(file)?;
         let real = path
             .canonicalize()
-            .map_err(|cause| Error::new("offline", format!("{} cannot be opened: {cause}.", path.display())))?;
+            .map_err(|cause| Error::new(Code::Offline, format!("{} cannot be opened: {cause}.", path.display())))?;
         // Some desktops go by a file's content, so an executable must not be a script or program under another name.
         let runs = || {
             let mut start = [0; 2];
             let read = std::fs::File::open(&real).and_then(|mut file| std::io::Read::read(&mut file, &mut start));
-            real.metadata().is_ok_and(|metadata| platform::is_executable(&metadata))
+            real.metadata().is_ok_and(|metadata| is_executable(&metadata))
                 && (read.is_err() || matches!(&start, b"#!" | b"\x7FE" | b"MZ" | b"[D"))
         };
         let extension = real.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if !SAFE_TO_OPEN.split(' ').any(|safe| safe == extension) || runs() {
             return Err(Error::new(
-                "unsafe-to-open",
+                Code::UnsafeToOpen,
                 format!("Opening {} might run it. Show it in its folder, and open it from there.", path.display()),
             ));
         }
@@ -187,10 +187,18 @@ impl Library {
             self.page_reader
                 .lock()
                 .await
-                .get_or_insert_with(|| ReaderWorker::new(&self.host, Priority::Waited, limits)),
+                .get_or_insert_with(|| ReaderWorker::new(&self.host.launcher(), Priority::Waited, limits)),
         )
         .await
     }
+}
+
+/// Whether the system might run the file if it were asked to open it.
+fn is_executable(metadata: &std::fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
+    #[cfg(not(unix))]
+    return !metadata.is_file();
 }
 
 /// Where `piece` stands in `text`, going by their letters alone: a page breaks and hyphenates its lines, and the stored

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::library::shown;
+use kindred_types::paths::shown;
+
 use crate::types::Libraries;
 use crate::{Error, Library, Result};
 

@@ -2,23 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use kindred_indexing::{FORGETTING, Patience, looks_offline, parse_exclusions};
 use kindred_store::{File, FileId, Snapshot, Source, SourceId};
+use kindred_types::paths::resolve;
 use tokio::task::block_in_place;
 
-use crate::indexing::{Patience, looks_offline, parse_exclusions};
-use crate::{Error, Library, Result};
-
-/// Set from the moment that a source is removed until its text has left the library's files.
-const FORGETTING: &str = "forgetting";
-
-/// The absolute path without links, as far as it exists. The rest may be on a drive that is not there.
-pub fn resolve(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = |start: &Path| {
-        Some(start.canonicalize().ok()?.components().chain(absolute.strip_prefix(start).ok()?.components()).collect())
-    };
-    absolute.ancestors().find_map(real).unwrap_or(absolute)
-}
+use crate::{Code, Error, Library, Result};
 
 fn source(library: &Snapshot, id: i64) -> Result<Source> {
     library.sources()?.into_iter().find(|source| source.id == SourceId(id)).ok_or_else(Error::gone)
@@ -26,7 +15,7 @@ fn source(library: &Snapshot, id: i64) -> Result<Source> {
 
 fn existing(path: &Path) -> Result<(PathBuf, bool)> {
     let real = path.canonicalize().map_err(|cause| {
-        Error::new("not-found", format!("{} cannot be added: {cause}. Check its name.", path.display()))
+        Error::new(Code::NotFound, format!("{} cannot be added: {cause}. Check its name.", path.display()))
     })?;
     let is_folder = real.is_dir();
     Ok((real, is_folder))
@@ -41,7 +30,7 @@ impl Library {
             Ok(sources.iter().try_for_each(|(path, is_folder)| library.add_source(path, *is_folder).map(drop))?)
         })?;
         let paths: Vec<PathBuf> = sources.into_iter().map(|(path, _)| path).collect();
-        self.signals.request_scan(paths.clone());
+        self.indexer.signals.request_scan(paths.clone());
         Ok(paths)
     }
 
@@ -52,7 +41,7 @@ impl Library {
             match (library.sources()?.into_iter().find(|source| source.path == path), library.source_around(&path)?) {
                 (Some(source), _) => Ok(source.id.0),
                 (None, Some(outer)) => Err(Error::new(
-                    "not-found",
+                    Code::NotFound,
                     format!(
                         "{} is not a source of its own, but part of {}. Leave it out with `kindred exclude`.",
                         path.display(),
@@ -60,7 +49,7 @@ impl Library {
                     ),
                 )),
                 (None, None) => Err(Error::new(
-                    "not-found",
+                    Code::NotFound,
                     format!("{} is not a source of this library. `kindred status` lists them.", path.display()),
                 )),
             }
@@ -83,18 +72,9 @@ impl Library {
             library.set_setting(FORGETTING, "yes")?;
             Ok(files)
         })?;
-        self.finish_forgetting()?;
-        self.signals.request_scan([]);
+        self.indexer.finish_forgetting()?;
+        self.indexer.signals.request_scan([]);
         Ok(removed)
-    }
-
-    /// Completes a removal, also one that was cut short.
-    pub(crate) fn finish_forgetting(&self) -> Result<()> {
-        if self.read(|library| Ok(library.setting(FORGETTING)?))?.is_some_and(|value| value == "yes") {
-            block_in_place(|| self.store.scrub())?;
-            self.write(|library| Ok(library.set_setting(FORGETTING, "no")?))?;
-        }
-        Ok(())
     }
 
     /// Points a source to the place that it has moved to, and returns that place's full path. Nothing is embedded again.
@@ -103,11 +83,10 @@ impl Library {
         self.write(|library| {
             let (moved, all) = (source(library, id)?, library.sources()?);
             if moved.is_folder != is_folder {
-                return Err(Error::new("usage", "A folder can only be pointed to a folder, and a file to a file."));
+                return Err(Error::new(Code::Usage, "A folder can only be pointed to a folder, and a file to a file."));
             }
             if all.iter().any(|other| other.path == to && other.id != moved.id) {
-                return Err(Error::new(
-                    "usage",
+                return Err(Error::new(Code::Usage,
                     format!("{} is already a source. Remove the old one instead.", to.display()),
                 ));
             }
@@ -116,7 +95,7 @@ impl Library {
             let is_there = |file: File| file.path.strip_prefix(&moved.path).map_or(true, |rest| to.join(rest).exists());
             if is_folder && known.peek().is_some() && !known.any(is_there) {
                 let message = format!("{} holds none of the source's files. Choose the folder that it has moved to, or add this one as a source of its own.", to.display());
-                return Err(Error::new("not-found", message));
+                return Err(Error::new(Code::NotFound, message));
             }
             // Sources inside it have moved with it.
             for inner in &all {
@@ -126,7 +105,7 @@ impl Library {
             }
             Ok(())
         })?;
-        self.signals.request_scan([to.clone()]);
+        self.indexer.signals.request_scan([to.clone()]);
         Ok(to)
     }
 
@@ -146,20 +125,20 @@ impl Library {
             {
                 let next = "Connect it and try again, or remove the whole source";
                 return Err(Error::new(
-                    "offline",
+                    Code::Offline,
                     format!("{} is offline, so nothing of it can be left out now. {next}.", source.path.display()),
                 ));
             }
             library.set_exclusions(source.id, &patterns)?;
             Ok(source.path)
         })?;
-        if block_in_place(|| self.scan(&[path.clone()].into(), Patience::ReadAll))
+        if block_in_place(|| self.indexer.scan(&[path.clone()].into(), Patience::ReadAll))
             .and_then(|_| self.read(|library| Ok(library.has_garbage()?)))?
         {
             self.write(|library| Ok(library.set_setting(FORGETTING, "yes")?))?;
-            self.finish_forgetting()?;
+            self.indexer.finish_forgetting()?;
         }
-        self.signals.wake_work();
+        self.indexer.signals.wake_work();
         Ok(())
     }
 
@@ -169,9 +148,9 @@ impl Library {
             return self.remove_sources(&[own.id.0]).map(drop);
         }
         if path.symlink_metadata().is_err() && self.read(|library| Ok(library.file_at(path)?))?.is_none() {
-            return Err(Error::new("not-found", format!("{} does not exist. Check its name.", path.display())));
+            return Err(Error::new(Code::NotFound, format!("{} does not exist. Check its name.", path.display())));
         }
-        let outside = || Error::new("not-found", format!("{} is in no source of this library.", path.display()));
+        let outside = || Error::new(Code::NotFound, format!("{} is in no source of this library.", path.display()));
         let mut holder = self.read(|library| library.source_around(path)?.ok_or_else(outside))?;
         holder.exclusions.push(pattern_for(&holder.path, path));
         self.set_exclusions(holder.id.0, &holder.exclusions)
@@ -180,10 +159,6 @@ impl Library {
     /// The path of a file, exactly. The paths in results are only for showing.
     pub fn path_of(&self, file: i64) -> Result<PathBuf> {
         self.read(|library| Ok(library.file(FileId(file))?.ok_or_else(Error::gone)?.path))
-    }
-
-    pub(crate) fn source_paths(&self) -> Result<Vec<PathBuf>> {
-        self.read(|library| Ok(library.sources()?.into_iter().map(|source| source.path).collect()))
     }
 }
 

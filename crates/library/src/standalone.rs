@@ -1,55 +1,50 @@
 //! Embedding and reranking of texts that a caller brings.
 
-use kindred_engine::{Overflow, Workload};
-use kindred_models::{Model, Spec, default_embedder, default_reranker};
-use kindred_store::{ModelId, Role};
+use kindred_inference::{self as inference, Facts, Priority, spec_or_default};
+use kindred_models::{Spec, default_embedder, default_reranker};
+use kindred_store::Role;
 
-use crate::models::spec_or_default;
 use crate::types::{Device, ProfileOverrides};
-use crate::worker::{Priority, Runner};
-use crate::{Error, Host, Library, Result};
+use crate::{Host, Library, Purpose, Result};
 
 /// The bytes of text in one request, for each token that the contexts take at once. It is many batches' worth, so the
 /// contexts seldom wait for the last of them.
 const REQUEST_BYTES_A_TOKEN: usize = 512;
 
-/// Which of the model's prefixes a text gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Query,
-    Document,
-}
-
-pub type TextVectors = kindred_engine::Embedding;
+pub type TextVectors = inference::Embedding;
 
 pub struct Embedder {
-    runner: Runner,
-    /// The model of a library that it is, if any.
-    stored: Option<ModelId>,
+    model: inference::Embedder,
     pub name: String,
     /// How much text a call should bring, where there is that much.
     pub request_bytes: usize,
 }
 
 pub struct Reranker {
-    runner: Runner,
+    model: inference::Reranker,
     pub request_bytes: usize,
 }
 
 impl Embedder {
     pub async fn embed(&mut self, texts: Vec<String>, purpose: Option<Purpose>) -> Result<Vec<TextVectors>> {
-        let profile = &self.runner.model.profile;
-        let prefix = purpose.map_or("", |purpose| {
-            if purpose == Purpose::Query { &profile.query_prefix } else { &profile.document_prefix }
-        });
-        let texts = texts.into_iter().map(|text| [prefix, &text].concat()).collect();
-        self.runner.embed(texts, Overflow::Truncate).await
+        self.model.embed(texts, purpose).await
     }
 }
 
 impl Reranker {
     pub async fn rerank(&mut self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
-        self.runner.rerank(query.to_owned(), documents).await
+        self.model.scores(query, documents).await
+    }
+}
+
+fn request_bytes(facts: &Facts) -> usize {
+    facts.parallel_tokens as usize * REQUEST_BYTES_A_TOKEN
+}
+
+/// A caller with no library has no other place to learn it.
+fn warn_of_fallback(facts: &Facts) {
+    if let Some(cause) = &facts.fallback {
+        tracing::warn!("{cause}. Using the CPU.");
     }
 }
 
@@ -62,40 +57,23 @@ impl Host {
         &default_reranker().name
     }
 
-    pub async fn embedder(&self, model: &str, overrides: &ProfileOverrides) -> Result<Embedder> {
-        let spec = Spec::parse(model)?;
-        let (runner, request_bytes) = self.load(self.embedding_model(&spec, overrides).await?).await?;
-        Ok(Embedder { runner, stored: None, name: spec.name(), request_bytes })
-    }
-
     pub fn on_cpu(&self) -> Self {
         Self { device: Some(Device::Cpu), ..self.clone() }
     }
 
-    /// The default model, without downloading it.
-    pub(crate) fn installed_default(&self) -> Result<Model> {
-        let path = self.models.path(&Spec::Catalogue(default_embedder()));
-        if !path.exists() {
-            return Err(Error::new(
-                "model-missing",
-                format!("The model {} has not been downloaded yet.", Self::default_model()),
-            ));
-        }
-        Ok(Model::inspect(&path, Some(default_embedder()))?)
+    pub async fn embedder(&self, model: &str, overrides: &ProfileOverrides) -> Result<Embedder> {
+        let (spec, inference) = (Spec::parse(model)?, self.inference());
+        let model =
+            inference.own_embedder(inference.embedding_model(&spec, overrides).await?, Device::Auto, Priority::Bulk);
+        let facts = model.facts().await.inspect(warn_of_fallback)?;
+        Ok(Embedder { model, name: spec.name(), request_bytes: request_bytes(&facts) })
     }
 
     pub async fn reranker(&self, model: &str) -> Result<Reranker> {
-        let (runner, request_bytes) = self.load(self.fetch(&Spec::parse(model)?).await?.into_reranker()?).await?;
-        Ok(Reranker { runner, request_bytes })
-    }
-
-    async fn load(&self, model: Model) -> Result<(Runner, usize)> {
-        let mut runner = Runner::new(self, model, self.device.unwrap_or_default(), Workload::Bulk, Priority::Waited);
-        let facts = runner.facts().await?;
-        if let Some(cause) = facts.fallback {
-            tracing::warn!("{cause}. Using the CPU.");
-        }
-        Ok((runner, facts.parallel_tokens as usize * REQUEST_BYTES_A_TOKEN))
+        let inference = self.inference();
+        let model = inference.own_reranker(inference.fetch(&Spec::parse(model)?).await?.into_reranker()?, Device::Auto);
+        let facts = model.facts().await.inspect(warn_of_fallback)?;
+        Ok(Reranker { model, request_bytes: request_bytes(&facts) })
     }
 }
 
@@ -105,15 +83,19 @@ impl Library {
         Ok(spec_or_default(self.read(|library| Ok(library.model(Role::Current)?))?.as_ref()).name())
     }
 
-    /// An embedder for the library's own model: `kept`, if that is still the one.
-    pub async fn embedder(&self, kept: Option<Embedder>) -> Result<Embedder> {
-        let current = self.read(|library| Ok(library.model(Role::Current)?))?;
-        let stored = current.as_ref().map(|model| model.id);
-        if let Some(kept) = kept.filter(|kept| kept.stored == stored) {
-            return Ok(kept);
-        }
-        let model = current.map_or_else(|| self.host.installed_default(), |current| Ok(self.usable(current)?.model))?;
-        let (runner, request_bytes) = Host { device: Some(self.device()?), ..self.host.clone() }.load(model).await?;
-        Ok(Embedder { runner, stored, name: self.model_name()?, request_bytes })
+    /// An embedder for the library's own model. All of them share one worker, so keeping an earlier one gains nothing.
+    pub async fn embedder(&self, _kept: Option<Embedder>) -> Result<Embedder> {
+        let current = self.models.current()?;
+        let name = spec_or_default(current.as_ref().map(|usable| &usable.stored)).name();
+        let model = current.map_or_else(|| self.models.current_or_default(), |usable| Ok(usable.model))?;
+        let model = self.models.embedder(model, Priority::Bulk)?;
+        Ok(Embedder { request_bytes: request_bytes(&model.facts().await?), model, name })
+    }
+
+    /// The reranker that searches use, which is downloaded unless it is here. Their work goes first.
+    pub async fn reranker(&self) -> Result<Reranker> {
+        self.host.get_model(Host::default_reranker()).await?;
+        let model = self.models.reranker(Priority::Bulk)?;
+        Ok(Reranker { request_bytes: request_bytes(&model.facts().await?), model })
     }
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use kindred_error::Code;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
@@ -42,17 +44,27 @@ pub enum Error {
 impl Error {
     /// A stable name for programs.
     pub fn code(&self) -> &'static str {
+        self.kind().into()
+    }
+
+    fn kind(&self) -> Code {
         match self {
-            Self::Unknown(_) | Self::NotFound(_) => "model-not-found",
-            Self::NoNetwork { .. } => "no-network",
-            Self::Refused(_) | Self::RateLimited(_) | Self::Status { .. } | Self::WrongHash(_) => "download-failed",
-            Self::Cancelled => "cancelled",
-            Self::Import { .. } | Self::Unusable { .. } => "bad-model",
-            Self::Io { .. } => "io",
+            Self::Unknown(_) | Self::NotFound(_) => Code::ModelNotFound,
+            Self::NoNetwork { .. } => Code::NoNetwork,
+            Self::Refused(_) | Self::RateLimited(_) | Self::Status { .. } | Self::WrongHash(_) => Code::DownloadFailed,
+            Self::Cancelled => Code::Cancelled,
+            Self::Import { .. } | Self::Unusable { .. } => Code::BadModel,
+            Self::Io { .. } => Code::Io,
         }
     }
 
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
+    }
+}
+
+impl From<Error> for kindred_error::Error {
+    fn from(cause: Error) -> Self {
+        Self::new(cause.kind(), cause.to_string())
     }
 }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::family::Family;
 use crate::gguf::{Header, key};
 use crate::hub::hex;
-use crate::{Entry, Error, catalogue};
+use crate::{Entry, Error, Pooling, catalogue};
 
 /// The most tokens of a text that a model reads unless the user says otherwise. A context's memory grows with the
 /// square of this, and passages are far shorter.
@@ -23,17 +23,6 @@ const NAME_KEYS: [&str; 5] = [
     "general.repo_url",
     "general.source.huggingface.repository",
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Pooling {
-    None = 0,
-    Mean = 1,
-    Cls = 2,
-    Last = 3,
-    /// A reranker's score.
-    Rank = 4,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
@@ -112,6 +101,9 @@ impl Model {
                     "it names no pooling, so it is probably a chat model. Choose an embedding model, or, if this is \
                      one, say how it pools with `--pooling mean`, `cls` or `last`",
                 ));
+            }
+            (_, Some(Pooling::Rank)) => {
+                return Err(self.unusable("`rank` is a reranker's pooling. Choose `mean`, `cls` or `last`"));
             }
             (own, chosen) => chosen.unwrap_or(own),
         };

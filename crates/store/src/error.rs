@@ -1,5 +1,8 @@
 //! What can go wrong with a library file. The caller adds the file's name.
 
+use std::path::Path;
+
+use kindred_error::Code;
 use rusqlite::ErrorCode;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -29,12 +32,21 @@ pub enum Error {
 impl Error {
     /// A stable name for programs.
     pub fn code(&self) -> &'static str {
+        self.kind().into()
+    }
+
+    /// As a host shows it, with the name of the file.
+    pub fn of_file(self, path: &Path) -> kindred_error::Error {
+        kindred_error::Error::new(self.kind(), format!("{} cannot be used: {self}.", path.display()))
+    }
+
+    fn kind(&self) -> Code {
         match self {
-            Self::Newer(_) => "newer-library",
-            Self::Foreign => "foreign-file",
-            Self::Damaged(_) => "damaged-library",
-            Self::Disk(_) => "disk-full",
-            Self::ReadOnly | Self::HeldByReader | Self::Io(_) | Self::Sqlite(_) => "io",
+            Self::Newer(_) => Code::NewerLibrary,
+            Self::Foreign => Code::ForeignFile,
+            Self::Damaged(_) => Code::DamagedLibrary,
+            Self::Disk(_) => Code::DiskFull,
+            Self::ReadOnly | Self::HeldByReader | Self::Io(_) | Self::Sqlite(_) => Code::Io,
         }
     }
 }
@@ -52,5 +64,11 @@ impl From<rusqlite::Error> for Error {
             }
             _ => Self::Sqlite(error),
         }
+    }
+}
+
+impl From<Error> for kindred_error::Error {
+    fn from(cause: Error) -> Self {
+        cause.of_file(Path::new("The library"))
     }
 }

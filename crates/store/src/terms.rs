@@ -22,7 +22,7 @@ pub(crate) struct WaitingTerms {
 }
 
 /// How a run of terms must stand in a passage.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Anchor {
     Anywhere,
     /// Anywhere, and the last word need only start so.

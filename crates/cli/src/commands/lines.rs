@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, BufWriter, Write};
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use kindred_library::types::{Pooling, ProfileOverrides};
-use kindred_library::{Error, Purpose};
+use kindred_library::{Code, Error, Purpose};
 use serde::Serialize;
 use tokio::sync::mpsc;
 
@@ -99,7 +99,8 @@ fn read_lines(jsonl: bool) -> mpsc::Receiver<Result<String>> {
     std::thread::spawn(move || {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(std::io::stdin());
         for (line, number) in BufReader::new(decoded).lines().zip(1u64..) {
-            let wrong = |cause: String| Error::new("bad-input", format!("Line {number} of the input {cause}.")).into();
+            let wrong =
+                |cause: String| Error::new(Code::BadInput, format!("Line {number} of the input {cause}.")).into();
             let text = match line {
                 Ok(line) if jsonl && line.trim().is_empty() => continue,
                 Ok(line) if jsonl => {

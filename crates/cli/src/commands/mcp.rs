@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kindred_library::types::{Filters, Hit, Results, SearchRequest, SimilarRequest, Source, Subject};
-use kindred_library::{Error, Library, Stretch};
+use kindred_library::{Code, Error, Excerpt, Library};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
@@ -90,7 +90,7 @@ pub async fn run(context: &Context, sources: &[PathBuf]) -> anyhow::Result<()> {
         known.iter().any(|source| path.starts_with(&source.path) && (path.exists() || looks_away(source)))
     };
     if let Some(stray) = confined.iter().find(|path| !is_held(path)) {
-        return Err(Error::new("not-found", format!("{} is in no source of this library.", stray.display())).into());
+        return Err(Error::new(Code::NotFound, format!("{} is in no source of this library.", stray.display())).into());
     }
     Tools { library, confined }.serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
@@ -138,7 +138,7 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn read(&self, Parameters(input): Parameters<ReadInput>) -> Answer {
-        let stretch = Stretch {
+        let excerpt = Excerpt {
             member: input.member,
             pages: input.last_page.or(input.page).map(|last| input.page.unwrap_or(1)..=last),
             lines: input
@@ -148,12 +148,12 @@ impl Tools {
             skip: input.next.unwrap_or(0),
             bytes: READ_BYTES,
         };
-        let (parts, more) = self.library.stored_text(&self.admit(&input.path)?, &stretch).map_err(text)?;
+        let (parts, more) = self.library.stored_text(&self.admit(&input.path)?, &excerpt).map_err(text)?;
         if parts.is_empty() {
             return Err("The document has no text there. It may have no pages or lines, or fewer of them.".to_owned());
         }
         self.answer(
-            json!({ "path": input.path, "next": more.then_some(stretch.skip + parts.len()), "passages": parts }),
+            json!({ "path": input.path, "next": more.then_some(excerpt.skip + parts.len()), "passages": parts }),
         )
     }
 

@@ -4,7 +4,6 @@ mod eval;
 mod export;
 mod indexing;
 mod installation;
-mod likeness;
 mod lines;
 mod mcp;
 mod models;
@@ -12,6 +11,7 @@ mod read;
 mod search;
 mod serve;
 mod settings;
+mod similarity;
 mod status;
 mod upkeep;
 
@@ -70,9 +70,9 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Eval { folder, model, mode, rerank, keep } => {
             eval::run(context, &folder, &model, (mode, rerank), keep).await
         }
-        Command::Similar { path, flags } => likeness::similar(context, &path, &flags).await,
-        Command::Duplicates => likeness::duplicates(context),
-        Command::Compare { a, b } => likeness::compare(context, &a, &b).await,
+        Command::Similar { path, flags } => similarity::similar(context, &path, &flags).await,
+        Command::Duplicates => similarity::duplicates(context),
+        Command::Compare { a, b } => similarity::compare(context, &a, &b).await,
         Command::Serve { port } => serve::run(context, port).await,
         Command::Mcp { sources } => mcp::run(context, &sources).await,
         Command::Export => export::run(context),

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use console::style;
-use kindred_library::Error;
+use kindred_library::{Code, Error};
 
 use super::Context;
 use crate::output::{line, plain};
 
 pub async fn run(context: &Context, path: &Path, password: Option<String>) -> Result<()> {
     let hinted = |error: Error| {
-        if error.code == "password" {
+        if error.is(Code::Password) {
             Error::new(error.code, format!("{error} Give the password with --password."))
         } else {
             error

@@ -1,8 +1,8 @@
 //! `settings`: shows and changes them by the names that they have in JSON.
 
 use anyhow::Result;
-use kindred_library::Error;
 use kindred_library::types::Settings;
+use kindred_library::{Code, Error};
 use serde_json::Value;
 
 use super::Context;
@@ -13,7 +13,7 @@ pub fn run(context: &Context, changes: &[String]) -> Result<()> {
     for change in changes {
         settings = changed(&settings, change).ok_or_else(|| {
             Error::new(
-                "usage",
+                Code::Usage,
                 format!("“{change}” sets nothing. `kindred settings` shows the names, and the form of their values."),
             )
         })?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use kindred_library::{Error, Library};
+use kindred_library::{Code, Error, Library};
 
 use super::{Context, indexing};
 
@@ -17,7 +17,7 @@ pub fn check(context: &Context) -> Result<()> {
     }
     let next = "Make it again from its sources with `kindred rebuild`; the damaged file is kept.";
     Err(Error::new(
-        "damaged-library",
+        Code::DamagedLibrary,
         format!("{} is damaged:\n  {}\n{next}", context.library.display(), faults.join("\n  ")),
     )
     .into())
@@ -26,7 +26,7 @@ pub fn check(context: &Context) -> Result<()> {
 pub fn backup(context: &Context, file: &Path) -> Result<()> {
     if !context.library.exists() {
         return Err(Error::new(
-            "not-found",
+            Code::NotFound,
             format!("There is no library at {}. Check its name.", context.library.display()),
         )
         .into());

@@ -11,4 +11,8 @@ export type Overview = {
 /**
  * The library file.
  */
-library: string, counts: Counts, sources: Array<Source>, model: ModelState, activity: Activity, };
+library: string, counts: Counts, sources: Array<Source>, model: ModelState, activity: Activity, 
+/**
+ * Changes whenever the files, their text or their vectors have.
+ */
+revision: string, };

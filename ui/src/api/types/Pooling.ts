@@ -3,4 +3,4 @@
 /**
  * How the vectors of a text's tokens become the text's vector.
  */
-export type Pooling = "mean" | "cls" | "last" | "none";
+export type Pooling = "none" | "mean" | "cls" | "last";

@@ -1,0 +1,58 @@
+//! The stable names of all that can go wrong.
+
+use serde::Serialize;
+
+/// Programs get it in kebab case, such as `model-missing`. A released name never changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumString, ts_rs::TS)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[ts(export)]
+#[non_exhaustive]
+pub enum Code {
+    // Of any operation.
+    Usage,
+    NotFound,
+    BadInput,
+    Io,
+    Internal,
+    Cancelled,
+    Stopped,
+    ReaderLeft,
+    PortInUse,
+    UnsafeToOpen,
+    NotLocked,
+
+    // Of the library's file.
+    NoLibrary,
+    NewerLibrary,
+    ForeignFile,
+    DamagedLibrary,
+    NotDamaged,
+    DiskFull,
+
+    // Of models, and the workers that run them.
+    ModelNotFound,
+    ModelMissing,
+    ModelChanged,
+    ModelInUse,
+    OtherModel,
+    BadModel,
+    NoNetwork,
+    DownloadFailed,
+    OtherLanguage,
+    NoDevice,
+    NoWorker,
+    WorkerDied,
+
+    // Of reading one file.
+    Password,
+    NeedsOcr,
+    Damaged,
+    Unreadable,
+    Unsupported,
+    Empty,
+    TooLarge,
+    Timeout,
+    Offline,
+    OnlineOnly,
+}

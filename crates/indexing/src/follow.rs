@@ -1,0 +1,232 @@
+//! Runs the stages for as long as the app is open. Each sleeps until it is woken, so an idle library uses no CPU.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use kindred_error::{Error, Result};
+use kindred_store::Source;
+use kindred_types::{Activity, Pause};
+use tokio::sync::Notify;
+use tokio::task::{JoinSet, block_in_place};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use crate::Indexer;
+use crate::embed::EmbedStage;
+use crate::scan::{Patience, QUIET};
+use crate::supervise::restarting;
+use crate::watch::Watcher;
+
+/// Changes are scanned once none has come for this long, or at the latest after `LONGEST_WAIT`.
+const SETTLE: Duration = Duration::from_millis(300);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// How often an offline source is looked for, an unwatched one is scanned, and every one is.
+const OFFLINE_EVERY: Duration = Duration::from_secs(5);
+const UNWATCHED_EVERY: Duration = Duration::from_secs(180);
+const ALL_EVERY: Duration = Duration::from_secs(3600);
+/// How long the embedding worker, and so the GPU's memory, is kept for more work.
+const LINGER: Duration = Duration::from_secs(20);
+const BATTERY_EVERY: Duration = Duration::from_secs(20);
+/// How long after a change to the library it is checked for work that another process has left.
+const HANDOVER: Duration = Duration::from_secs(2);
+
+impl Indexer {
+    /// Catches up with the sources, and then follows them until the future is dropped. Failures show in the activity.
+    pub async fn follow(&self) {
+        let _cleared = self.reporter.finally(|activity| *activity = Activity::default());
+        let mut stages = JoinSet::new();
+        stages.spawn(self.clone().supervise(Self::keep_scanning));
+        stages.spawn(self.clone().supervise(Self::keep_reading));
+        stages.spawn(self.clone().supervise(Self::keep_embedding));
+        stages.spawn(self.clone().supervise(Self::keep_recognising));
+        stages.spawn(self.clone().supervise(Self::take_over_work));
+        stages.join_all().await;
+    }
+
+    async fn supervise<Stage: Future<Output = ()> + Send + 'static>(self, stage: fn(Self) -> Stage) {
+        let report = |panic: Error| {
+            tracing::error!("{panic}");
+            self.note(Err(panic));
+        };
+        restarting(|| stage(self.clone()), report).await;
+    }
+
+    pub fn pause(&self) {
+        self.reporter.report(|activity| activity.paused = Some(Pause::User));
+    }
+
+    /// Goes on after a pause, also on battery, or after an error.
+    pub fn resume(&self) -> Result<()> {
+        let Activity { paused, error, .. } = self.reporter.now();
+        self.signals.shared().despite_battery |= paused == Some(Pause::Battery);
+        self.reporter.report(|activity| (activity.paused, activity.error) = (None, None));
+        self.signals.wake_work();
+        if error.is_some() { self.rescan() } else { Ok(()) }
+    }
+
+    /// Has `follow` scan every source now.
+    pub fn rescan(&self) -> Result<()> {
+        self.signals.request_scan(self.source_paths()?);
+        Ok(())
+    }
+
+    fn note(&self, result: Result<()>) {
+        if let Err(error) = result {
+            self.reporter.report(|activity| activity.error = Some(error.into()));
+        }
+    }
+
+    /// Waits to be woken, and runs `work` unless or until the user pauses.
+    async fn when_woken(&self, signal: &Notify, work: impl Future<Output = Result<()>>) {
+        signal.notified().await;
+        self.unless_paused(work).await;
+    }
+
+    async fn unless_paused(&self, work: impl Future<Output = Result<()>>) {
+        let mut activity = self.reporter.subscribe();
+        // What `wait_for` returns is a lock on the activity, which must be gone before the work is dropped and reports.
+        let paused = async { activity.wait_for(|activity| activity.paused == Some(Pause::User)).await.map(drop) };
+        tokio::select! {
+            biased;
+            _ = paused => {}
+            result = work => self.note(result),
+        }
+    }
+
+    async fn keep_reading(self) {
+        loop {
+            self.when_woken(&self.signals.read, self.read_queued()).await;
+            self.signals.ocr.notify_one();
+        }
+    }
+
+    async fn keep_recognising(self) {
+        loop {
+            self.when_woken(&self.signals.ocr, self.read_scans()).await;
+        }
+    }
+
+    async fn keep_embedding(self) {
+        loop {
+            self.signals.embed.notified().await;
+            let mut stage = EmbedStage::minding_battery();
+            loop {
+                self.unless_paused(self.embed_pending(&mut stage)).await;
+                let Activity { paused, error, .. } = self.reporter.now();
+                if paused.is_some() || error.is_some() || timeout(LINGER, self.signals.embed.notified()).await.is_err()
+                {
+                    break;
+                }
+            }
+            drop(stage);
+            self.wait_for_mains().await;
+        }
+    }
+
+    async fn wait_for_mains(&self) {
+        let mut activity = self.reporter.subscribe();
+        let on_battery = |activity: &Activity| activity.paused == Some(Pause::Battery);
+        while timeout(BATTERY_EVERY, activity.wait_for(|activity| !on_battery(activity))).await.is_err() {
+            if !self.yields_to_battery().unwrap_or(false) {
+                self.reporter.report(|activity| activity.paused = None);
+                self.signals.embed.notify_one();
+            }
+        }
+    }
+
+    /// Another process may add a source or a model, and be killed before its work is done.
+    async fn take_over_work(self) {
+        let (mut changed, mut known) = (self.database.changes(), self.source_paths().unwrap_or_default());
+        while changed.changed().await.is_ok() {
+            sleep(HANDOVER).await;
+            changed.mark_unchanged();
+            let sources = match self.source_paths() {
+                Ok(sources) => sources,
+                Err(error) => {
+                    self.note(Err(error));
+                    continue;
+                }
+            };
+            if sources != known {
+                self.signals.request_scan(sources.iter().filter(|path| !known.contains(path)).cloned());
+                known = sources;
+            }
+            if self.reporter.now().error.is_none() {
+                self.signals.read.notify_one();
+                self.signals.embed.notify_one();
+            }
+        }
+    }
+
+    async fn keep_scanning(self) {
+        self.note(self.finish_forgetting());
+        let (mut watcher, mut unquiet) = (Watcher::default(), Vec::new());
+        let (mut all_due, mut unwatched_due) = (Instant::now(), Instant::now() + UNWATCHED_EVERY);
+        loop {
+            let now = Instant::now();
+            let due = |source: &Source| {
+                now >= all_due
+                    || source.offline
+                    || now >= unwatched_due && self.signals.shared().unwatched.contains_key(&source.id)
+            };
+            self.note(block_in_place(|| self.scan_due(&mut watcher, &due, &mut unquiet)));
+            all_due = if now >= all_due { now + ALL_EVERY } else { all_due };
+            unwatched_due = if now >= unwatched_due { now + UNWATCHED_EVERY } else { unwatched_due };
+
+            let any_offline = self
+                .database
+                .read(|library| Ok(library.sources()?))
+                .is_ok_and(|sources| sources.iter().any(|source| source.offline));
+            let any_unwatched = !self.signals.shared().unwatched.is_empty();
+            let soon = [
+                (!unquiet.is_empty(), Instant::now() + QUIET),
+                (any_offline, Instant::now() + OFFLINE_EVERY),
+                (any_unwatched, unwatched_due),
+            ];
+            let wake = soon.into_iter().filter(|(needed, _)| *needed).fold(all_due, |first, (_, at)| first.min(at));
+            if timeout_at(wake, self.signals.scan.notified()).await.is_ok() {
+                let latest = Instant::now() + LONGEST_WAIT;
+                while self.signals.shared().requested.is_empty()
+                    && timeout_at(latest.min(Instant::now() + SETTLE), self.signals.scan.notified()).await.is_ok()
+                    && Instant::now() < latest
+                {}
+            }
+        }
+    }
+
+    fn scan_due(&self, watcher: &mut Watcher, due: &dyn Fn(&Source) -> bool, unquiet: &mut Vec<PathBuf>) -> Result<()> {
+        let (mut requested, mut touched) = {
+            let mut shared = self.signals.shared();
+            if std::mem::take(&mut shared.lost_watches) {
+                watcher.forget();
+            }
+            (std::mem::take(&mut shared.requested), std::mem::take(&mut shared.touched))
+        };
+        touched.extend(unquiet.drain(..));
+        let sources = self.database.read(|library| Ok(library.sources()?))?;
+        // Watching starts before scanning, so that no change falls between the two.
+        let restarted = watcher.update(self, &sources);
+        requested.extend(sources.iter().filter(|source| restarted || due(source)).map(|source| source.path.clone()));
+
+        let listing = sources.iter().any(|source| !source.offline && requested.contains(&source.path));
+        self.reporter.report(|activity| activity.reading = activity.reading.take().or(listing.then(Default::default)));
+        let _shown = self
+            .reporter
+            .finally(|activity| activity.reading = activity.reading.take().filter(|reading| reading.total > 0));
+        let scan = |paths: &BTreeSet<PathBuf>, patience| {
+            if paths.is_empty() { Ok(Vec::new()) } else { self.scan(paths, patience) }
+        };
+        scan(&requested, Patience::ReadAll)?;
+        *unquiet = scan(&touched, Patience::WaitForQuiet)?;
+
+        let now_offline =
+            self.database.read(|library| Ok(library.sources()?))?.into_iter().map(|source| source.offline);
+        if !now_offline.eq(sources.iter().map(|source| source.offline)) {
+            self.signals.scan.notify_one();
+        }
+        if listing || !touched.is_empty() {
+            self.signals.wake_work();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! One process at a time does each kind of work. The system frees a lock when its holder dies.
+
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use kindred_error::{Error, Result};
+
+use crate::{Indexer, platform};
+
+const RETRY_EVERY: Duration = Duration::from_millis(200);
+
+/// Each has a lock of its own, so that new text is searchable by words while another process embeds for hours.
+#[derive(Debug, Clone, Copy)]
+pub enum Work {
+    Reading,
+    Embedding,
+    Ocr,
+    /// Showing the library in a window.
+    Window,
+}
+
+impl Indexer {
+    /// Makes this process the one whose window shows the library, for as long as the result is kept. If another
+    /// process is that already, asks it to come to the front, and returns `None`.
+    pub async fn claim_window(&self) -> Result<Option<File>> {
+        // The other may be just closing.
+        if let Ok(claim) = tokio::time::timeout(4 * RETRY_EVERY, self.lock(Work::Window, || Ok(()))).await {
+            return claim.map(Some);
+        }
+        let path = self.lock_path(Work::Window);
+        let touched =
+            platform::private_file().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        touched.map(|()| None).map_err(Error::io(&path))
+    }
+
+    /// Waits until another process has asked for this one's window. `follow` must be running.
+    pub async fn window_wanted(&self) {
+        self.signals.window.notified().await;
+    }
+
+    pub(crate) fn lock_path(&self, work: Work) -> PathBuf {
+        let mut path = self.database.path().as_os_str().to_owned();
+        path.push(format!("-{work:?}.lock").to_lowercase());
+        path.into()
+    }
+
+    /// Waits for the lock, calling `waiting` now and then. Dropping the file frees it.
+    pub(crate) async fn lock(&self, work: Work, mut waiting: impl FnMut() -> Result<()>) -> Result<File> {
+        let path = self.lock_path(work);
+        let file =
+            platform::private_file().create(true).append(true).read(true).open(&path).map_err(Error::io(&path))?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => waiting()?,
+                Err(TryLockError::Error(cause)) => return Err(Error::io(&path)(cause)),
+            }
+            tokio::time::sleep(RETRY_EVERY).await;
+        }
+    }
+}

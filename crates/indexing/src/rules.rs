@@ -1,0 +1,105 @@
+//! Which files and folders are left out, and by which rule.
+
+use std::path::{Path, PathBuf};
+
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use kindred_error::{Code, Error, Result};
+
+use crate::Indexer;
+
+const TEMPORARY_STARTS: [&str; 2] = ["~$", ".~lock."];
+const TEMPORARY_ENDS: [&str; 10] =
+    ["~", ".tmp", ".temp", ".swp", ".lock", ".lck", ".part", ".partial", ".crdownload", ".download"];
+const SYSTEM_NAMES: [&str; 5] = ["thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"];
+
+/// The library's files and the folder of models.
+#[derive(Clone)]
+pub struct OwnFiles {
+    library: PathBuf,
+    models: PathBuf,
+}
+
+impl OwnFiles {
+    pub fn of(indexer: &Indexer) -> Self {
+        let models = &indexer.models.inference.folder.0;
+        Self {
+            library: indexer.database.path().to_owned(),
+            models: models.canonicalize().unwrap_or_else(|_| models.clone()),
+        }
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        let suffix = path.as_os_str().as_encoded_bytes().strip_prefix(self.library.as_os_str().as_encoded_bytes());
+        let is_sidecar =
+            |suffix: &[u8]| matches!(suffix, b"" | b"-wal" | b"-shm" | b"-journal") || suffix.ends_with(b".lock");
+        suffix.is_some_and(is_sidecar) || path == self.models
+    }
+}
+
+/// The rules that hold in one folder of a walk.
+pub struct Rules {
+    own: OwnFiles,
+    exclusions: Gitignore,
+    /// One for each folder from the source down.
+    gitignores: Vec<Gitignore>,
+}
+
+impl Rules {
+    pub fn new(own: OwnFiles, source: &Path, exclusions: &[String]) -> Result<Self> {
+        Ok(Self { own, exclusions: parse_exclusions(source, exclusions)?, gitignores: Vec::new() })
+    }
+
+    pub fn enter(&mut self, folder: &Path) {
+        let file = folder.join(".gitignore");
+        // As in git, a pattern that cannot be parsed is skipped.
+        self.gitignores.push(if file.is_file() { Gitignore::new(file).0 } else { Gitignore::empty() });
+    }
+
+    pub fn leave(&mut self) {
+        self.gitignores.pop();
+    }
+
+    /// The rule, in plain words, that leaves out an entry of the folder last entered.
+    pub fn leaves_out(&self, path: &Path, is_folder: bool) -> Option<String> {
+        if self.own.holds(path) {
+            return Some("Kindred's own files".to_owned());
+        }
+        match self.exclusions.matched(path, is_folder) {
+            Match::Ignore(pattern) => return Some(format!("`{}` in the source's exclusions", pattern.original())),
+            // The user's `!pattern` overrules all that follows.
+            Match::Whitelist(_) => return None,
+            Match::None => {}
+        }
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let temporary = TEMPORARY_STARTS.iter().any(|start| name.starts_with(start))
+            || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
+        let rule = match name.as_str() {
+            _ if temporary && !is_folder => "lock and temporary files",
+            _ if name.starts_with('.') => "hidden files and folders",
+            "node_modules" => "node_modules",
+            name if SYSTEM_NAMES.contains(&name) => "the system's own files",
+            _ => {
+                let nearest = self
+                    .gitignores
+                    .iter()
+                    .rev()
+                    .map(|file| file.matched(path, is_folder))
+                    .find(|found| !found.is_none())?;
+                let Match::Ignore(pattern) = nearest else { return None };
+                return Some(format!("`{}` in {}", pattern.original(), pattern.from()?.display()));
+            }
+        };
+        Some(rule.to_owned())
+    }
+}
+
+pub fn parse_exclusions(source: &Path, patterns: &[String]) -> Result<Gitignore> {
+    let wrong =
+        |cause: ignore::Error| Error::new(Code::Usage, format!("An exclusion is not a valid pattern: {cause}."));
+    let mut builder = GitignoreBuilder::new(source);
+    for pattern in patterns {
+        builder.add_line(None, pattern).map_err(wrong)?;
+    }
+    builder.build().map_err(wrong)
+}

@@ -1,0 +1,58 @@
+//! Runs the stages once, to the end.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use kindred_error::Result;
+use kindred_types::Report;
+use tokio::task::{JoinSet, block_in_place};
+
+use crate::Indexer;
+use crate::embed::EmbedStage;
+use crate::scan::Patience;
+
+impl Indexer {
+    /// Brings what lies at or below these paths up to date, and finishes any work that was left. It downloads the
+    /// library's model if it is not here; if that fails, the text is still searchable by its words. The report counts no problems.
+    pub async fn sync_paths(&self, paths: Vec<PathBuf>) -> Result<Report> {
+        let paths = BTreeSet::from_iter(paths);
+
+        self.finish_forgetting()?;
+        self.reporter.report(|activity| activity.reading = Some(Default::default()));
+        let scanned = block_in_place(|| self.scan(&paths, Patience::ReadAll));
+        self.reporter.report(|activity| activity.reading = None);
+        scanned?;
+
+        let (mut reading, indexer) = (JoinSet::new(), self.clone());
+        reading.spawn(async move {
+            indexer.read_queued().await?;
+            indexer.read_scans().await
+        });
+        let embedded = self.embed_alongside(&mut reading).await;
+        while let Some(read) = reading.join_next().await {
+            read??;
+        }
+        embedded?;
+
+        Ok(std::mem::take(&mut self.signals.shared().report))
+    }
+
+    async fn embed_alongside(&self, reading: &mut JoinSet<Result<()>>) -> Result<()> {
+        let (mut stage, mut fetched) = (EmbedStage::default(), false);
+        loop {
+            let last_pass = reading.is_empty();
+            if !fetched && self.database.read(|library| Ok(library.has_pending()?))? {
+                self.models.fetch_model().await?;
+                fetched = true;
+            }
+            self.embed_pending(&mut stage).await?;
+            if last_pass {
+                return Ok(());
+            }
+            tokio::select! {
+                () = self.signals.embed.notified() => {}
+                Some(read) = reading.join_next() => read??,
+            }
+        }
+    }
+}

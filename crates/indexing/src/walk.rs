@@ -1,0 +1,134 @@
+//! Lists a source, and says what each entry is. It opens no file but `.gitignore`.
+
+use std::collections::BTreeSet;
+use std::fs::{self, DirEntry, Metadata};
+use std::io::{self, ErrorKind};
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use kindred_error::Result;
+use kindred_store::{Source, Stamp};
+
+use crate::platform;
+use crate::rules::Rules;
+
+#[derive(Debug)]
+pub enum Entry {
+    File(Stamp),
+    /// With its stamp, where its placeholder has it.
+    OnlineOnly(Option<Stamp>),
+    /// A file or folder that cannot be looked at. Whatever the library knows of it, or below it, stays.
+    Unreadable(io::Error),
+    LeftOut(String),
+}
+
+pub struct Walk<'a> {
+    pub source: &'a Source,
+    pub all_sources: &'a [Source],
+    /// Only what lies at or below these is reported.
+    pub wanted: &'a BTreeSet<PathBuf>,
+    pub rules: Rules,
+    pub found: &'a mut dyn FnMut(PathBuf, Entry) -> Result<()>,
+}
+
+/// Whether a source seems to be on a drive that is not there, as against having had its files deleted.
+pub fn looks_offline(source: &Source, had_files: bool) -> bool {
+    // A file manager may leave hidden files in an empty mount point.
+    let in_use = |folder: &Path| {
+        fs::read_dir(folder).map(|entries| {
+            entries.flatten().any(|entry| {
+                !entry.file_name().as_encoded_bytes().starts_with(b".") || placeholder_for(&entry.path()).is_some()
+            })
+        })
+    };
+    match source.is_folder {
+        true => in_use(&source.path)
+            .map_or_else(|cause| cause.kind() != ErrorKind::PermissionDenied, |in_use| !in_use && had_files),
+        false => !source.path.exists() && !source.path.parent().is_some_and(|folder| in_use(folder).unwrap_or(false)),
+    }
+}
+
+/// iCloud may keep `.Lease.pdf.icloud` in place of `Lease.pdf`.
+pub fn placeholder_for(path: &Path) -> Option<PathBuf> {
+    Some(path.with_file_name(path.file_name()?.to_str()?.strip_prefix('.')?.strip_suffix(".icloud")?))
+}
+
+impl Walk<'_> {
+    pub fn run(mut self) -> Result<()> {
+        let root = self.source.path.clone();
+        let whole = root.ancestors().any(|path| self.wanted.contains(path));
+        match fs::metadata(&root) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+            metadata => self.visit(root, metadata, whole, &mut Vec::new()),
+        }
+    }
+
+    /// `links` are the real places of the links that were followed to get here.
+    fn visit(
+        &mut self,
+        path: PathBuf,
+        metadata: io::Result<Metadata>,
+        whole: bool,
+        links: &mut Vec<PathBuf>,
+    ) -> Result<()> {
+        let entry = match metadata {
+            Ok(folder) if folder.is_dir() => {
+                match fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<DirEntry>>>) {
+                    Ok(entries) => {
+                        self.rules.enter(&path);
+                        entries.into_iter().try_for_each(|entry| self.visit_entry(&entry, whole, links))?;
+                        self.rules.leave();
+                        return Ok(());
+                    }
+                    Err(cause) => Entry::Unreadable(cause),
+                }
+            }
+            Ok(other) if !other.is_file() => Entry::LeftOut("pipes, sockets and devices".to_owned()),
+            Ok(file) if platform::is_online_only(&file) => Entry::OnlineOnly(Some((&file).into())),
+            Ok(file) => Entry::File((&file).into()),
+            Err(cause) => Entry::Unreadable(cause),
+        };
+        (self.found)(path, entry)
+    }
+
+    fn visit_entry(&mut self, entry: &DirEntry, whole: bool, links: &mut Vec<PathBuf>) -> Result<()> {
+        let evicted = placeholder_for(&entry.path()).filter(|real| !real.exists());
+        let path = evicted.clone().unwrap_or_else(|| entry.path());
+        let whole = whole || self.wanted.contains(&path);
+        let leads_to_wanted = || {
+            self.wanted
+                .range::<Path, _>((Bound::Excluded(&*path), Bound::Unbounded))
+                .next()
+                .is_some_and(|next| next.starts_with(&path))
+        };
+        if !whole && !leads_to_wanted()
+            || self.all_sources.iter().any(|inner| inner.path.as_os_str() == path.as_os_str())
+        {
+            return Ok(());
+        }
+
+        let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+        let metadata = if is_link { fs::metadata(&path) } else { entry.metadata() };
+        if let Some(rule) = self.rules.leaves_out(&path, metadata.as_ref().is_ok_and(Metadata::is_dir)) {
+            return (self.found)(path, Entry::LeftOut(rule));
+        }
+        match (evicted, is_link, &metadata) {
+            (Some(_), ..) => (self.found)(path, Entry::OnlineOnly(None)),
+            // It was deleted a moment ago.
+            (_, false, Err(cause)) if cause.kind() == ErrorKind::NotFound => Ok(()),
+            (_, true, Ok(_)) => {
+                let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+                let mut searched = self.all_sources.iter().map(|source| &source.path).chain(links.iter());
+                let loops = links.iter().chain([&self.source.path]).any(|place| place.starts_with(&target));
+                if loops || searched.any(|place| target.starts_with(place)) {
+                    return (self.found)(path, Entry::LeftOut("links that lead back into the sources".to_owned()));
+                }
+                links.push(target);
+                self.visit(path, metadata, whole, links)?;
+                links.pop();
+                Ok(())
+            }
+            _ => self.visit(path, metadata, whole, links),
+        }
+    }
+}

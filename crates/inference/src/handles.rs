@@ -1,0 +1,124 @@
+//! What callers hold of a loaded model.
+
+use std::sync::Arc;
+
+use kindred_engine::{Embedding, Facts, Overflow};
+use kindred_error::Result;
+use kindred_models::Model;
+
+use crate::queue::{Priority, Queue};
+
+/// A bulk request queues in pieces, one at a time, so that it holds up no other caller and one that leaves has cost at
+/// most one piece more. This is a piece's bytes for each token that the backend takes at once.
+const PIECE_BYTES_A_TOKEN: usize = 64;
+
+/// Which of the model's prefixes a text gets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Query,
+    Document,
+}
+
+#[derive(Clone)]
+pub(crate) struct Handle {
+    pub queue: Arc<Queue>,
+    pub priority: Priority,
+    /// Other callers may be waiting in the same queue.
+    pub shared: bool,
+}
+
+#[derive(Clone)]
+pub struct Embedder {
+    pub(crate) handle: Handle,
+    pub(crate) model: Model,
+}
+
+#[derive(Clone)]
+pub struct Reranker(pub(crate) Handle);
+
+impl Handle {
+    async fn pieces(&self, texts: Vec<String>) -> Result<Vec<Vec<String>>> {
+        if !self.shared || self.priority != Priority::Bulk {
+            return Ok(vec![texts]);
+        }
+        let most = self.queue.facts(self.priority).await?.parallel_tokens as usize * PIECE_BYTES_A_TOKEN;
+        let mut texts = texts.into_iter();
+        let piece = || {
+            let (mut piece, mut bytes) = (Vec::new(), 0);
+            while bytes < most
+                && let Some(text) = texts.next()
+            {
+                // Even an empty text costs its special tokens.
+                bytes += text.len() + 16;
+                piece.push(text);
+            }
+            (!piece.is_empty()).then_some(piece)
+        };
+        Ok(std::iter::from_fn(piece).collect())
+    }
+}
+
+impl Embedder {
+    /// Loads the model unless it is loaded, and tells how it runs.
+    pub async fn facts(&self) -> Result<Facts> {
+        self.handle.queue.facts(self.handle.priority).await
+    }
+
+    /// A text past the model's limit keeps its start. With no purpose it gets no prefix.
+    pub async fn embed(&self, texts: Vec<String>, purpose: Option<Purpose>) -> Result<Vec<Embedding>> {
+        self.run(texts, purpose, Overflow::Truncate).await
+    }
+
+    pub async fn query(&self, text: &str) -> Result<Vec<f32>> {
+        Ok(pooled(self.embed(vec![text.to_owned()], Some(Purpose::Query)).await?).concat())
+    }
+
+    /// One vector for each passage, as a library keeps them. One past the model's limit is embedded in windows.
+    pub async fn passages(&self, texts: Vec<String>) -> Result<Vec<Vec<f32>>> {
+        self.run(texts, Some(Purpose::Document), Overflow::Windows).await.map(pooled)
+    }
+
+    /// Proves that the model embeds a plain word, and returns its number of dimensions.
+    pub async fn probe(&self) -> Result<u32> {
+        Ok(pooled(self.embed(vec!["test".to_owned()], None).await?).concat().len() as u32)
+    }
+
+    async fn run(
+        &self,
+        mut texts: Vec<String>,
+        purpose: Option<Purpose>,
+        overflow: Overflow,
+    ) -> Result<Vec<Embedding>> {
+        let prefix = match purpose {
+            None => "",
+            Some(Purpose::Query) => &self.model.profile.query_prefix,
+            Some(Purpose::Document) => &self.model.profile.document_prefix,
+        };
+        texts.iter_mut().for_each(|text| text.insert_str(0, prefix));
+        let mut embeddings = Vec::with_capacity(texts.len());
+        for piece in self.handle.pieces(texts).await? {
+            embeddings.extend(self.handle.queue.embed(self.handle.priority, piece, overflow).await?);
+        }
+        Ok(embeddings)
+    }
+}
+
+impl Reranker {
+    /// Loads the model unless it is loaded, and tells how it runs.
+    pub async fn facts(&self) -> Result<Facts> {
+        self.0.queue.facts(self.0.priority).await
+    }
+
+    /// How well each document answers the query, from 0 to 1.
+    pub async fn scores(&self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
+        let mut scores = Vec::with_capacity(documents.len());
+        for piece in self.0.pieces(documents).await? {
+            scores.extend(self.0.queue.rerank(self.0.priority, query.to_owned(), piece).await?);
+        }
+        Ok(scores)
+    }
+}
+
+fn pooled(embeddings: Vec<Embedding>) -> Vec<Vec<f32>> {
+    embeddings.into_iter().map(|embedding| embedding.vectors.concat()).collect()
+}

@@ -1,0 +1,251 @@
+//! The library's model: getting it, knowing it by content, and switching to another.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use kindred_error::{Code, Error, Result};
+use kindred_models::{Device, Model, Pooling, Profile, Spec, content_hash, default_embedder, default_reranker};
+use kindred_state::Database;
+use kindred_store::{self as store, ModelId, NewModel, Role, Stamp};
+use kindred_types::ProfileOverrides;
+use quick_cache::sync::Cache;
+use tokio::task::block_in_place;
+
+use crate::{Embedder, Inference, Priority, Reranker};
+
+/// How many queries' vectors are kept. The window asks again with the same text for more hits, for reranking, and for
+/// the reader.
+const KEPT_QUERIES: usize = 64;
+/// The size of the default model's GGUF, against which an unlisted model's cost is guessed.
+const DEFAULT_MODEL_BYTES: f64 = 25e6;
+
+/// A model of the library whose file is here, and is the one that its vectors came from.
+pub struct Usable {
+    pub stored: store::Model,
+    pub model: Model,
+}
+
+impl Usable {
+    pub fn cost(&self) -> f64 {
+        cost(&spec_of(&self.stored.file.spec), self.stored.file.stamp.size as u64)
+    }
+}
+
+/// How long a model takes, as a multiple of what the default one does.
+pub fn cost(spec: &Spec, bytes: u64) -> f64 {
+    spec.entry().map_or(bytes as f64 / DEFAULT_MODEL_BYTES, |entry| entry.cost)
+}
+
+/// Reads back a spec that the library stored. One that no longer parses names a file that is missing.
+pub fn spec_of(stored: &str) -> Spec {
+    Spec::parse(stored).unwrap_or_else(|_| Spec::File(stored.into()))
+}
+
+pub fn spec_or_default(stored: Option<&kindred_store::Model>) -> Spec {
+    stored.map_or(Spec::Catalogue(default_embedder()), |stored| spec_of(&stored.file.spec))
+}
+
+#[derive(Debug, Clone)]
+pub struct QueryVector {
+    pub model: ModelId,
+    pub vector: Vec<f32>,
+    pub multilingual: bool,
+}
+
+/// Clones share what is loaded.
+#[derive(Clone)]
+pub struct LibraryModels {
+    database: Database,
+    pub inference: Inference,
+    queries: Arc<Cache<(ModelId, String), QueryVector>>,
+    /// The last model whose header was read, which takes milliseconds for a large vocabulary.
+    inspected: Arc<Mutex<Option<(Stamp, Model)>>>,
+}
+
+impl LibraryModels {
+    pub fn new(database: Database, inference: Inference) -> Self {
+        Self { database, inference, queries: Arc::new(Cache::new(KEPT_QUERIES)), inspected: Arc::default() }
+    }
+
+    /// The model that the library is searched with, if it has one yet.
+    pub fn current(&self) -> Result<Option<Usable>> {
+        self.database.read(|library| Ok(library.model(Role::Current)?))?.map(|stored| self.usable(stored)).transpose()
+    }
+
+    /// That model, or else the default if it is here.
+    pub fn current_or_default(&self) -> Result<Model> {
+        self.current()?.map_or_else(|| self.inference.installed(default_embedder()), |usable| Ok(usable.model))
+    }
+
+    /// On the device that the library's settings name. Indexing's worker ends when its embedder is dropped.
+    pub fn embedder(&self, model: Model, priority: Priority) -> Result<Embedder> {
+        let device = self.database.settings()?.device;
+        Ok(match priority {
+            Priority::Indexing => self.inference.own_embedder(model, device, priority),
+            _ => self.inference.embedder(model, device, priority),
+        })
+    }
+
+    /// The default reranker, without downloading it.
+    pub fn reranker(&self, priority: Priority) -> Result<Reranker> {
+        let model = self.inference.installed(default_reranker())?.into_reranker()?;
+        Ok(self.inference.reranker(model, self.database.settings()?.device, priority))
+    }
+
+    /// `None` where the library has no text yet.
+    pub async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
+        let Some(Usable { stored, model }) = self.current()? else {
+            let has_text = self.database.read(|library| Ok(library.has_pending()?))?;
+            return if has_text { self.inference.installed(default_embedder()).map(|_| None) } else { Ok(None) };
+        };
+        let (key, multilingual) = ((stored.id, text.to_owned()), model.multilingual);
+        if let Some(known) = self.queries.get(&key) {
+            return Ok(Some(known));
+        }
+        let vector = self.embedder(model, Priority::Query)?.query(text).await?;
+        let vector = QueryVector { model: stored.id, vector, multilingual };
+        self.queries.insert(key, vector.clone());
+        Ok(Some(vector))
+    }
+
+    /// Starts a switch to a model, once it has proved that it embeds. `sync` or `follow` does the embedding, and until
+    /// that is complete the library is searched with the old model.
+    pub async fn use_model(&self, name: &str, overrides: &ProfileOverrides) -> Result<()> {
+        let spec = Spec::parse(name)?;
+        let model = self.inference.embedding_model(&spec, overrides).await?;
+        self.register(&spec, model).await
+    }
+
+    /// Gives a new library its model. A library that has vectors must already have this one.
+    pub async fn start_with_model(&self, name: &str) -> Result<()> {
+        let spec = Spec::parse(name)?;
+        let Some(current) =
+            self.database.read(|library| Ok(library.models()?))?.pop().filter(|model| model.vectors > 0)
+        else {
+            return self.use_model(name, &ProfileOverrides::default()).await;
+        };
+        let path = self.inference.folder.path(&spec);
+        let same = spec_of(&current.file.spec) == spec
+            || block_in_place(|| content_hash(&path)).is_ok_and(|hash| hash == current.file.hash);
+        if same {
+            return Ok(());
+        }
+        let current = spec_of(&current.file.spec).name();
+        Err(Error::new(
+            Code::OtherModel,
+            format!("This library already uses {current}. Switch it with `kindred model use {name}`."),
+        ))
+    }
+
+    /// Gives up a switch, with the vectors that it has made.
+    pub fn cancel_switch(&self) -> Result<()> {
+        self.database.write(|library| Ok(library.remove_model(Role::Next)?))
+    }
+
+    /// Downloads the model that the library is waiting for.
+    pub async fn fetch_model(&self) -> Result<()> {
+        self.inference.fetch(&self.wanted_model()?).await?;
+        self.adopt_model().await?;
+        self.database.announce_change();
+        Ok(())
+    }
+
+    /// The model that the library has or is switching to, or else the default.
+    pub fn wanted_model(&self) -> Result<Spec> {
+        Ok(spec_or_default(self.database.read(|library| Ok(library.models()?))?.last()))
+    }
+
+    /// Gives a library with no model the default, if that is here. If its model's file has become another model, starts
+    /// a switch to that.
+    pub async fn adopt_model(&self) -> Result<()> {
+        let (stored, spec) = (self.database.read(|library| Ok(library.models()?))?.pop(), self.wanted_model()?);
+        let has_text = || self.database.read(|library| Ok(library.has_pending()?));
+        let needed = match stored.clone() {
+            None => self.inference.folder.path(&spec).exists() && has_text()?,
+            Some(stored) => self.usable(stored).is_err_and(|error| error.is(Code::ModelChanged)),
+        };
+        if !needed {
+            return Ok(());
+        }
+        // What the user overrode before holds for the new file only if that names no pooling itself.
+        let model = match (self.inference.embedding_model(&spec, &ProfileOverrides::default()).await, stored) {
+            (Err(_), Some(stored)) => self.inference.embedding_model(&spec, &overrides_of(&stored.file.profile)).await,
+            (model, _) => model,
+        };
+        self.register(&spec, model?).await
+    }
+
+    async fn register(&self, spec: &Spec, model: Model) -> Result<()> {
+        if model.profile.pooling == Pooling::None {
+            return Err(model
+                .unusable("a library needs one vector for a passage. Choose the pooling mean, cls or last")
+                .into());
+        }
+        // The imported file outlasts the folder that it came from.
+        let spec = if matches!(spec, Spec::Folder(_)) { &Spec::File(model.path.clone()) } else { spec };
+        let stamp = Stamp::from(&std::fs::metadata(&model.path).map_err(Error::io(&model.path))?);
+        let (hash, profile) =
+            (block_in_place(|| content_hash(&model.path))?, serde_json::json!(model.profile).to_string());
+        let dimensions = self.inference.on_cpu().own_embedder(model, Device::Cpu, Priority::Query).probe().await?;
+        let new = NewModel { spec: spec.to_string(), hash, profile, dimensions, stamp };
+
+        self.database.write(|library| {
+            let same = |stored: &store::Model| (&stored.file.hash, &stored.file.profile) == (&new.hash, &new.profile);
+            match (library.model(Role::Current)?, library.model(Role::Next)?) {
+                (_, Some(next)) if same(&next) => library.relocate_model(next.id, &new.spec, stamp)?,
+                (Some(current), _) if same(&current) => {
+                    library.remove_model(Role::Next)?;
+                    library.relocate_model(current.id, &new.spec, stamp)?;
+                }
+                (Some(current), _) if current.vectors > 0 => library.add_model(Role::Next, &new)?,
+                _ => {
+                    library.remove_model(Role::Next)?;
+                    library.add_model(Role::Current, &new)?;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    /// Checks that a stored model's file is still what it was. Its stamp says whether to look, and its hash decides.
+    pub fn usable(&self, stored: store::Model) -> Result<Usable> {
+        let spec = spec_of(&stored.file.spec);
+        let (name, path) = (spec.name(), self.inference.folder.path(&spec));
+        let missing = |_| {
+            Error::new(
+                Code::ModelMissing,
+                format!("The model {name} is missing from {}. Get it again, or choose another.", path.display()),
+            )
+        };
+        let stamp = Stamp::from(&std::fs::metadata(&path).map_err(missing)?);
+        if stamp != stored.file.stamp {
+            if block_in_place(|| content_hash(&path))? != stored.file.hash {
+                let message = format!(
+                    "{} is no longer the model that made this library's vectors. A sync embeds them again.",
+                    path.display()
+                );
+                return Err(Error::new(Code::ModelChanged, message));
+            }
+            self.database.write(|library| Ok(library.relocate_model(stored.id, &stored.file.spec, stamp)?))?;
+        }
+        let profile: Profile =
+            serde_json::from_str(&stored.file.profile).map_err(|cause| store::Error::Damaged(cause.to_string()))?;
+        let mut model = self.inspect(&path, stamp)?;
+        model.profile = profile;
+        Ok(Usable { model, stored })
+    }
+
+    fn inspect(&self, path: &Path, stamp: Stamp) -> Result<Model> {
+        let mut inspected = self.inspected.lock().unwrap_or_else(PoisonError::into_inner);
+        match inspected.take().filter(|(known, model)| *known == stamp && model.path == path) {
+            Some(known) => Ok(inspected.insert(known).1.clone()),
+            None => Ok(inspected.insert((stamp, Model::inspect(path, None)?)).1.clone()),
+        }
+    }
+}
+
+/// The overrides that give a model a stored profile again.
+pub fn overrides_of(profile: &str) -> ProfileOverrides {
+    serde_json::from_str(profile).unwrap_or_default()
+}

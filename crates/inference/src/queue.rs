@@ -1,0 +1,194 @@
+//! The queue in front of one backend: urgent requests go first, and those whose caller has left never run.
+
+use std::time::Duration;
+
+use kindred_engine::{Embedding, Facts, Overflow};
+use kindred_error::{Code, Error, Result};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::Backend;
+
+/// How long a backend waits for the next request before it is told that it is idle.
+const LINGER: Duration = Duration::from_secs(60);
+/// How many callers' texts are embedded together at most.
+const MERGED_REQUESTS: usize = 16;
+
+/// The most urgent comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    /// A person waits for the hits.
+    Query,
+    /// The hits are shown, and their snippets follow.
+    Snippet,
+    /// Many texts, for which a caller waits.
+    Bulk,
+    /// Nobody waits.
+    Indexing,
+}
+
+type Answer<T> = oneshot::Sender<Result<T>>;
+
+enum Job {
+    Facts(Answer<Facts>),
+    Embed(Vec<String>, Overflow, Answer<Vec<Embedding>>),
+    Rerank(String, Vec<String>, Answer<Vec<f32>>),
+}
+
+impl Job {
+    fn is_wanted(&self) -> bool {
+        !match self {
+            Self::Facts(answer) => answer.is_closed(),
+            Self::Embed(.., answer) => answer.is_closed(),
+            Self::Rerank(.., answer) => answer.is_closed(),
+        }
+    }
+}
+
+/// It is as long as the number of callers that wait. Dropping it ends the backend at once.
+pub struct Queue {
+    jobs: mpsc::UnboundedSender<(Priority, Job)>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Queue {
+    pub fn new(backend: impl Backend) -> Self {
+        let (jobs, inbox) = mpsc::unbounded_channel();
+        Self { jobs, _task: AbortOnDropHandle::new(tokio::spawn(serve(backend, inbox))) }
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.jobs.is_closed()
+    }
+
+    pub async fn facts(&self, priority: Priority) -> Result<Facts> {
+        self.ask(priority, Job::Facts).await
+    }
+
+    pub async fn embed(&self, priority: Priority, texts: Vec<String>, overflow: Overflow) -> Result<Vec<Embedding>> {
+        self.ask(priority, |answer| Job::Embed(texts, overflow, answer)).await
+    }
+
+    pub async fn rerank(&self, priority: Priority, query: String, documents: Vec<String>) -> Result<Vec<f32>> {
+        self.ask(priority, |answer| Job::Rerank(query, documents, answer)).await
+    }
+
+    async fn ask<T>(&self, priority: Priority, job: impl FnOnce(Answer<T>) -> Job) -> Result<T> {
+        let (answer, answered) = oneshot::channel();
+        // A job that nobody takes is dropped with its sender, which the next line reports.
+        self.jobs.send((priority, job(answer))).ok();
+        answered.await.map_err(|_| Error::new(Code::Stopped, "The model has stopped. Try again."))?
+    }
+}
+
+async fn serve(mut backend: impl Backend, mut inbox: mpsc::UnboundedReceiver<(Priority, Job)>) {
+    let mut waiting: Vec<(Priority, Job)> = Vec::new();
+    loop {
+        if waiting.is_empty() {
+            let next = match tokio::time::timeout(LINGER, inbox.recv()).await {
+                Ok(next) => next,
+                Err(_) => {
+                    backend.idle();
+                    inbox.recv().await
+                }
+            };
+            let Some(next) = next else { return };
+            waiting.push(next);
+        }
+        waiting.extend(std::iter::from_fn(|| inbox.try_recv().ok()));
+        waiting.retain(|(_, job)| job.is_wanted());
+        let Some(first) = (0..waiting.len()).min_by_key(|&at| waiting[at].0) else { continue };
+        match waiting.remove(first) {
+            (_, Job::Facts(answer)) => drop(answer.send(backend.facts().await)),
+            (_, Job::Rerank(query, documents, answer)) => drop(answer.send(backend.rerank(query, documents).await)),
+            (priority, Job::Embed(texts, overflow, answer)) => {
+                let fits = |(own, job): &mut (Priority, Job)| {
+                    *own == priority && matches!(job, Job::Embed(_, theirs, _) if *theirs == overflow)
+                };
+                let mut callers = vec![(texts, answer)];
+                for (_, job) in waiting.extract_if(.., fits).take(MERGED_REQUESTS - 1) {
+                    if let Job::Embed(texts, _, answer) = job {
+                        callers.push((texts, answer));
+                    }
+                }
+                embed_together(&mut backend, callers, overflow).await;
+            }
+        }
+    }
+}
+
+async fn embed_together(
+    backend: &mut impl Backend,
+    callers: Vec<(Vec<String>, Answer<Vec<Embedding>>)>,
+    overflow: Overflow,
+) {
+    let (texts, answers): (Vec<Vec<String>>, Vec<Answer<Vec<Embedding>>>) = callers.into_iter().unzip();
+    let counts: Vec<usize> = texts.iter().map(Vec::len).collect();
+    let mut all = backend.embed(texts.into_iter().flatten().collect(), overflow).await.map(Vec::into_iter);
+    for (answer, count) in answers.into_iter().zip(counts) {
+        answer.send(all.as_mut().map(|all| all.take(count).collect()).map_err(|error| error.clone())).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use tokio::sync::Semaphore;
+
+    use super::*;
+
+    /// Notes each batch, and finishes it only when the test lets it.
+    struct Gated(Arc<(Mutex<Vec<String>>, Semaphore)>);
+
+    impl Backend for Gated {
+        async fn facts(&mut self) -> Result<Facts> {
+            unreachable!()
+        }
+
+        async fn embed(&mut self, texts: Vec<String>, _: Overflow) -> Result<Vec<Embedding>> {
+            self.0.0.lock().unwrap().push(texts.join("+"));
+            self.0.1.acquire().await.unwrap().forget();
+            Ok(texts
+                .iter()
+                .map(|text| Embedding { vectors: vec![], tokens: text.len() as u32, truncated: false })
+                .collect())
+        }
+
+        async fn rerank(&mut self, _: String, _: Vec<String>) -> Result<Vec<f32>> {
+            unreachable!()
+        }
+
+        fn idle(&mut self) {}
+    }
+
+    #[tokio::test]
+    async fn a_query_goes_first_and_a_caller_that_leaves_cancels_only_its_own() {
+        let gate = Arc::new((Mutex::default(), Semaphore::new(0)));
+        let queue = Arc::new(Queue::new(Gated(gate.clone())));
+        let mut callers = Vec::new();
+        for (priority, text) in [
+            (Priority::Bulk, "running"),
+            (Priority::Bulk, "a"),
+            (Priority::Query, "left"),
+            (Priority::Bulk, "bb"),
+            (Priority::Query, "query"),
+        ] {
+            let queue = queue.clone();
+            callers
+                .push(tokio::spawn(async move { queue.embed(priority, vec![text.into()], Overflow::Truncate).await }));
+            for _ in 0..4 {
+                tokio::task::yield_now().await;
+            }
+        }
+        for left in [callers.remove(2), callers.remove(0)] {
+            left.abort();
+            assert!(left.await.is_err());
+        }
+        gate.1.add_permits(10);
+        for (caller, tokens) in callers.into_iter().zip([1, 2, 5]) {
+            assert_eq!(caller.await.unwrap().unwrap()[0].tokens, tokens);
+        }
+        assert_eq!(*gate.0.lock().unwrap(), ["running", "query", "a+bb"]);
+    }
+}

@@ -1,0 +1,129 @@
+//! Decides which worker serves a request, so that a model is loaded once for each way in which it is used.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use kindred_engine::Workload;
+use kindred_models::{Device, Folder, Model, Pooling};
+use kindred_state::Reporter;
+use kindred_store::Stamp;
+use kindred_worker::{self as worker, Launcher};
+
+use crate::handles::Handle;
+use crate::local::LocalWorker;
+use crate::queue::Queue;
+use crate::{Embedder, Priority, Reranker};
+
+/// A model up to this size answers a query on the CPU at once, and leaves the GPU alone.
+const SMALL_MODEL_BYTES: u64 = 400 << 20;
+
+/// Clones share the loaded models.
+#[derive(Clone)]
+pub struct Inference {
+    launcher: Launcher,
+    pub folder: Folder,
+    /// Overrides the device that a caller names.
+    device: Option<Device>,
+    pub(crate) reporter: Reporter,
+    loaded: Arc<Mutex<Vec<(Instance, Arc<Queue>)>>>,
+}
+
+/// A model as one worker has it.
+#[derive(Clone, PartialEq)]
+struct Instance {
+    model: Model,
+    stamp: Option<Stamp>,
+    device: Device,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A small context of its own, so that a query never queues behind many texts.
+    Queries,
+    Reranking,
+    Bulk,
+    /// At a lowered priority.
+    Indexing,
+}
+
+impl Inference {
+    pub fn new(launcher: Launcher, folder: Folder, device: Option<Device>, reporter: Reporter) -> Self {
+        Self { launcher, folder, device, reporter, loaded: Arc::default() }
+    }
+
+    pub(crate) fn on_cpu(&self) -> Self {
+        Self { device: Some(Device::Cpu), ..self.clone() }
+    }
+
+    /// Its worker serves all callers that want this model so, and stays for the next ones.
+    pub fn embedder(&self, model: Model, device: Device, priority: Priority) -> Embedder {
+        Embedder { handle: self.shared(self.instance(&model, device, priority), priority), model }
+    }
+
+    /// Its worker serves it alone, and ends when it is dropped.
+    pub fn own_embedder(&self, model: Model, device: Device, priority: Priority) -> Embedder {
+        Embedder { handle: self.own(&self.instance(&model, device, priority), priority), model }
+    }
+
+    /// Searches and other callers share one worker, whatever their priority.
+    pub fn reranker(&self, model: Model, device: Device, priority: Priority) -> Reranker {
+        Reranker(self.shared(self.instance(&model, device, Priority::Query), priority))
+    }
+
+    pub fn own_reranker(&self, model: Model, device: Device) -> Reranker {
+        Reranker(self.own(&self.instance(&model, device, Priority::Bulk), Priority::Bulk))
+    }
+
+    fn instance(&self, model: &Model, device: Device, priority: Priority) -> Instance {
+        let stamp = std::fs::metadata(&model.path).ok().map(|file| Stamp::from(&file));
+        let role = match priority {
+            Priority::Query if model.profile.pooling == Pooling::Rank => Role::Reranking,
+            Priority::Query | Priority::Snippet => Role::Queries,
+            Priority::Bulk => Role::Bulk,
+            Priority::Indexing => Role::Indexing,
+        };
+        let small = stamp.is_some_and(|stamp| stamp.size as u64 <= SMALL_MODEL_BYTES);
+        // The library's setting is about indexing. Only the host's own `gpu` moves a small model's queries there.
+        let stays_on_cpu = role.is_interactive() && small && self.device != Some(Device::Gpu);
+        let device = if stays_on_cpu { Device::Cpu } else { self.device.unwrap_or(device) };
+        Instance { model: model.clone(), stamp, device, role }
+    }
+
+    fn shared(&self, wanted: Instance, priority: Priority) -> Handle {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        // An interactive worker never ends by itself, so it makes way for its successor.
+        let is_replaced =
+            |known: &Instance| known.role == wanted.role && known.role.is_interactive() && *known != wanted;
+        loaded.retain(|(known, queue)| queue.is_running() && !is_replaced(known));
+        let queue = match loaded.iter().find(|(known, _)| *known == wanted) {
+            Some((_, queue)) => queue.clone(),
+            None => {
+                let queue = self.start(&wanted);
+                loaded.push((wanted, queue.clone()));
+                queue
+            }
+        };
+        Handle { queue, priority, shared: true }
+    }
+
+    fn own(&self, instance: &Instance, priority: Priority) -> Handle {
+        Handle { queue: self.start(instance), priority, shared: false }
+    }
+
+    fn start(&self, instance: &Instance) -> Arc<Queue> {
+        let (workload, priority) = match instance.role {
+            Role::Queries => (Workload::Queries, worker::Priority::Waited),
+            Role::Reranking | Role::Bulk => (Workload::Bulk, worker::Priority::Waited),
+            Role::Indexing => (Workload::Bulk, worker::Priority::Embedding),
+        };
+        let mut backend = LocalWorker::new(&self.launcher, instance.model.clone(), instance.device, workload, priority);
+        backend.resident = instance.role.is_interactive();
+        Arc::new(Queue::new(backend))
+    }
+}
+
+impl Role {
+    fn is_interactive(self) -> bool {
+        matches!(self, Self::Queries | Self::Reranking)
+    }
+}

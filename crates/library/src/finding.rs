@@ -1,0 +1,67 @@
+//! Searching by a query or by an example, and the other ways in which documents are set beside each other.
+
+use kindred_search::selection;
+use kindred_text::Query;
+
+use crate::types::{
+    Comparison, Duplicates, LibraryMap, Mode, Results, SearchRequest, SimilarRequest, Subject, TypeCount,
+};
+use crate::{Library, Result};
+
+impl Library {
+    pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
+        let query = Query::parse(&request.query, request.typing);
+        self.searcher.answer(request.clone(), query, None, Default::default()).await
+    }
+
+    /// Loads the models, and of a large library the sketches and the commonest words, so that the first queries are as
+    /// quick as the rest. Searches go on meanwhile.
+    pub async fn warm_up(&self) {
+        // Whatever fails here fails again in the search that needs it, where somebody is told.
+        self.search(&SearchRequest { query: "kindred".to_owned(), ..SearchRequest::default() }).await.ok();
+        self.searcher.warm_up().await.ok();
+    }
+
+    /// Each type of document in the library, commonest first.
+    pub fn file_types(&self) -> Result<Vec<TypeCount>> {
+        let types = self.read(|library| Ok(library.file_types()?))?;
+        Ok(types.into_iter().map(|(file_type, count)| TypeCount { file_type, count: count.into() }).collect())
+    }
+
+    pub async fn similar(&self, request: &SimilarRequest) -> Result<Results> {
+        self.similar_by(request, Mode::Meaning, false).await
+    }
+
+    /// It goes by meaning, unless `mode` is words. A reranker takes the subject's opening as its query.
+    pub async fn similar_by(&self, request: &SimilarRequest, mode: Mode, rerank: bool) -> Result<Results> {
+        selection(&Query::default(), &request.filters)?;
+        let mut example = self.similarity.example(&request.to).await?;
+        let (mode, vector) = match mode {
+            Mode::Words => (mode, None),
+            _ => (Mode::Meaning, self.similarity.embed(&mut example).await?),
+        };
+        if mode == Mode::Meaning && vector.is_none() {
+            let notice = Some("No document can be searched by meaning yet.".to_owned());
+            return Ok(Results { notice, ..Results::default() });
+        }
+        let (limit, filters) = (request.limit, request.filters.clone());
+        let request = SearchRequest { limit, filters, mode, rerank, ..SearchRequest::default() };
+        let query = example.query(mode == Mode::Words);
+        let mut results = self.searcher.answer(request, query, vector, example.except.clone()).await?;
+        self.similarity.attribute(&example, &mut results)?;
+        Ok(Results { notice: results.notice.or(example.notice), ..results })
+    }
+
+    pub async fn compare(&self, a: &Subject, b: &Subject) -> Result<Comparison> {
+        self.similarity.compare(a, b).await
+    }
+
+    pub fn duplicates(&self) -> Result<Duplicates> {
+        self.similarity.duplicates()
+    }
+
+    /// With `afresh`, the kept layout is thrown away.
+    pub fn map(&self, afresh: bool) -> Result<LibraryMap> {
+        self.similarity.map(afresh)
+    }
+}

@@ -1,0 +1,184 @@
+//! The waiting around a search: for the query's vector, a thread, the reranker, and the snippets' sentences.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use kindred_inference::{LibraryModels, Priority};
+use kindred_search::{self as search, Cache, Highlighter, Index, Meaning, QueryVector, Search, rerank, snippet};
+use kindred_state::Database;
+use kindred_store::{DocumentId, FileId, PassageId, dot};
+use kindred_text::{Pattern, Query, sentences};
+use rayon::prelude::*;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+use crate::types::{Hit, Mode, Results, SearchRequest};
+use crate::{Code, Error, Result};
+
+const DEFAULT_LIMIT: u32 = 10;
+/// How many hits get their sentence: about what the window shows without scrolling.
+const EXPLAINED_HITS: usize = 8;
+
+pub struct Searcher {
+    database: Database,
+    models: LibraryModels,
+    cache: Arc<Cache>,
+    /// Searches wait here and not in a thread, so one whose caller leaves meanwhile has cost nothing.
+    threads: Arc<Semaphore>,
+}
+
+impl Searcher {
+    pub fn new(database: Database, models: LibraryModels) -> Self {
+        let threads = 2 * std::thread::available_parallelism().map_or(1, usize::from);
+        Self { database, models, cache: Arc::default(), threads: Arc::new(Semaphore::new(threads)) }
+    }
+
+    /// `vector` stands for the query's text by meaning.
+    pub async fn answer(
+        &self,
+        request: SearchRequest,
+        query: Query,
+        vector: Option<QueryVector>,
+        except: (Option<FileId>, Vec<DocumentId>),
+    ) -> Result<Results> {
+        let shown = request.limit.unwrap_or(DEFAULT_LIMIT) as usize;
+        let limit = if request.rerank { shown.max(rerank::TOP) } else { shown };
+        let search = Arc::new(Search { request, query, limit, except });
+        let mut results = loop {
+            match self.blend(&search, vector.clone()).await? {
+                Some(results) => break results,
+                None if vector.is_some() => return Err(Error::gone()),
+                None => {}
+            }
+        };
+        if search.request.rerank && !search.query.text.is_empty() {
+            let failure = self.rerank(&search.query, &mut results.results).await.err();
+            results.notice = results.notice.or(failure.map(|error| format!("Not reranked. {error}")));
+        }
+        results.more |= results.results.len() > shown;
+        results.results.truncate(shown);
+        if search.request.explain {
+            self.explain(&search.query, &mut results.results).await?;
+        }
+        Ok(results)
+    }
+
+    /// Runs `work` on one state of the library, in a thread. It is told to stop when the future is dropped.
+    pub async fn with_index<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Index) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.in_thread(|database, cache, cancel| database.read(|library| work(&Index::new(library, cache, cancel)?)))
+            .await
+    }
+
+    async fn in_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database, &Cache, &CancellationToken) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (database, cache, cancel) = (self.database.clone(), self.cache.clone(), CancellationToken::new());
+        let (_cancelled_on_drop, thread) = (cancel.clone().drop_guard(), self.threads.clone().acquire_owned().await);
+        tokio::task::spawn_blocking(move || {
+            let _thread = thread;
+            work(&database, &cache, &cancel)
+        })
+        .await?
+    }
+
+    pub async fn warm_up(&self) -> Result<()> {
+        let common = self.with_index(|index| if index.is_large() { index.common_words() } else { Ok(Vec::new()) });
+        for word in common.await? {
+            self.with_index(move |index| index.prefetch(&word)).await?;
+        }
+        Ok(())
+    }
+
+    /// `None` where a switch of models completed meanwhile, and the search must start again.
+    async fn blend(&self, search: &Arc<Search>, vector: Option<QueryVector>) -> Result<Option<Results>> {
+        let (meaning, fetched) = tokio::join!(self.meaning(search, vector), self.prefetch(search));
+        fetched?;
+        let (meaning, notice) = match meaning {
+            Ok(meaning) => (meaning, None),
+            Err(error) if error.is(Code::NotFound) => return Ok(None),
+            Err(error) if search.request.mode == Mode::Meaning || error.is(Code::NoDevice) => return Err(error),
+            Err(error) => (None, Some(format!("Searched by words alone. {error}"))),
+        };
+        let search = search.clone();
+        let results = self.with_index(move |index| search::search(index, &search, meaning)).await?;
+        Ok(results.map(|results| Results { notice: notice.or(results.notice), ..results }))
+    }
+
+    /// In a large library, reads the words' postings on all cores while the model works on the query.
+    async fn prefetch(&self, search: &Search) -> Result<()> {
+        let clauses = search.query.clauses.iter().filter(|_| search.request.mode != Mode::Meaning);
+        let patterns: Vec<Pattern> = clauses.map(|clause| clause.pattern.clone()).collect();
+        self.in_thread(move |database, cache, cancel| {
+            if !database.read(|library| Ok(Index::new(library, cache, cancel)?.is_large()))? {
+                return Ok(());
+            }
+            let fetch =
+                |pattern: &Pattern| database.read(|library| Index::new(library, cache, cancel)?.prefetch(pattern));
+            patterns.par_iter().with_max_len(1).try_for_each(fetch)
+        })
+        .await
+    }
+
+    async fn meaning(&self, search: &Arc<Search>, given: Option<QueryVector>) -> Result<Option<Meaning>> {
+        let vector = match given {
+            _ if search.request.mode == Mode::Words || search.query.text.is_empty() => None,
+            None => self.query_vector(&search.query.text).await?,
+            given => given,
+        };
+        let (Some(vector), search) = (vector, search.clone()) else { return Ok(None) };
+        self.with_index(move |index| search::nearest(index, &search, vector)?.ok_or_else(Error::gone)).await.map(Some)
+    }
+
+    async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
+        let embedded = self.models.query_vector(text).await?;
+        Ok(embedded.map(|query| QueryVector::of_text(text, query.model, query.vector, query.multilingual)))
+    }
+
+    async fn rerank(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
+        let passages = self.database.read(|library| rerank::passages(library, hits))?;
+        rerank::apply(hits, self.models.reranker(Priority::Query)?.scores(&query.text, passages).await?);
+        Ok(())
+    }
+
+    /// Rebuilds the snippets of the top hits around their sentences.
+    async fn explain(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
+        for hit in hits.iter_mut().take(EXPLAINED_HITS) {
+            let (id, Some(best)) = (DocumentId(hit.id.document), hit.passages.first_mut()) else { continue };
+            let stored = self
+                .database
+                .read(|library| Ok(library.document(id)?.zip(library.passage(PassageId::new(id, best.index))?)))?;
+            let Some((document, passage)) = stored else { continue };
+            let highlighter = Highlighter::new(query, &document.language);
+            let sentence = self.telling_sentence(query, &highlighter, &passage.text).await;
+            best.snippet = snippet(&passage, &highlighter.words(&passage.text), &sentence);
+        }
+        Ok(())
+    }
+
+    /// The sentence of a text that carries the query's meaning. `None` where the marked words already tell why the text
+    /// matched, or there is no model to ask.
+    pub async fn telling_sentence(
+        &self,
+        query: &Query,
+        highlighter: &Highlighter<'_>,
+        text: &str,
+    ) -> Option<Range<usize>> {
+        if highlighter.has_all(text) {
+            return None;
+        }
+        let wanted = self.query_vector(&query.text).await.ok()?.filter(|wanted| wanted.understood)?;
+        let mut sentences = sentences(text);
+        if sentences.len() <= 1 {
+            return sentences.pop();
+        }
+        let model = self.models.current().ok()?.filter(|usable| usable.stored.id == wanted.model)?.model;
+        let texts = sentences.iter().map(|range| text[range.clone()].to_owned()).collect();
+        let vectors = self.models.embedder(model, Priority::Snippet).ok()?.passages(texts).await.ok()?;
+        let cosines = vectors.iter().map(|vector| dot(vector, &wanted.vector));
+        sentences.into_iter().zip(cosines).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sentence, _)| sentence)
+    }
+}

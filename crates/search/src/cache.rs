@@ -1,0 +1,95 @@
+//! What searches have read from the library, for the searches after them.
+//!
+//! In a large library a common word has hundreds of thousands of postings. The same words come up in query after
+//! query, and all but the last of them at every key.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use kindred_store::{DocumentId, Selection, Sketches, TextId};
+use quick_cache::{OptionsBuilder, Weighter};
+
+use crate::document_set::DocumentSet;
+use crate::postings::{Lookup, Postings};
+
+/// The most postings that are kept, at 8 bytes each, and about how many lookups those are.
+pub const KEPT_POSTINGS: usize = 9_000_000;
+pub const KEPT_LOOKUPS: usize = 1500;
+/// What a lookup weighs besides, for its set of documents.
+const LOOKUP_POSTINGS: usize = 1000;
+
+/// A lookup's answer in one state of the library.
+#[derive(Clone)]
+pub struct Answer {
+    pub found: Arc<Postings>,
+    pub generation: i64,
+    /// In any later state it still holds for the documents below this one that remain.
+    pub unsettled: DocumentId,
+}
+
+#[derive(Clone)]
+pub struct ByPostings;
+
+impl Weighter<Lookup, Answer> for ByPostings {
+    fn weight(&self, _: &Lookup, answer: &Answer) -> u64 {
+        (answer.found.list.len() + LOOKUP_POSTINGS) as u64
+    }
+}
+
+/// Each key but a lookup starts with the library's generation.
+pub struct Cache {
+    pub(crate) answers: quick_cache::sync::Cache<Lookup, Answer, ByPostings>,
+    pub(crate) all: Last<i64, DocumentSet>,
+    pub(crate) selected: Last<(i64, Selection), DocumentSet>,
+    pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
+    sketches: Mutex<Sketches>,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        // One shard, because no entry may outweigh its shard.
+        let mut options = OptionsBuilder::new();
+        let options = options.shards(1).estimated_items_capacity(KEPT_LOOKUPS).weight_capacity(KEPT_POSTINGS as u64);
+        let options = options.build().expect("both capacities are set");
+        Self {
+            answers: quick_cache::sync::Cache::with_options(
+                options,
+                ByPostings,
+                Default::default(),
+                Default::default(),
+            ),
+            all: Last::default(),
+            selected: Last::default(),
+            texts: Last::default(),
+            sketches: Mutex::default(),
+        }
+    }
+}
+
+impl Cache {
+    pub(crate) fn sketches(&self) -> MutexGuard<'_, Sketches> {
+        locked(&self.sketches)
+    }
+}
+
+/// The last value that was worked out, with what it was worked out for.
+pub struct Last<Key, Value>(Mutex<Option<(Key, Arc<Value>)>>);
+
+impl<Key, Value> Default for Last<Key, Value> {
+    fn default() -> Self {
+        Self(Mutex::new(None))
+    }
+}
+
+impl<Key: PartialEq, Value> Last<Key, Value> {
+    pub fn get_or<E>(&self, key: Key, work: impl FnOnce() -> Result<Value, E>) -> Result<Arc<Value>, E> {
+        let mut last = locked(&self.0);
+        match &*last {
+            Some((known, value)) if *known == key => Ok(value.clone()),
+            _ => Ok(last.insert((key, Arc::new(work()?))).1.clone()),
+        }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,30 @@
+//! Ranks the passages of one state of the library for a query and its vector. It is synchronous, and starts nothing.
+//!
+//! [`nearest`] is the side of meaning, and [`search`] adds the words and blends the two. A caller may run the first on
+//! another thread and snapshot: it only proposes passages, and the snapshot of `search` decides.
+
+mod blend;
+mod cache;
+mod candidates;
+mod document_set;
+mod filters;
+mod highlight;
+mod hits;
+mod index;
+mod meaning;
+mod names;
+mod pipeline;
+mod postings;
+pub mod rerank;
+mod scope;
+mod spelling;
+mod straddling;
+mod words;
+
+pub use cache::Cache;
+pub use filters::selection;
+pub use highlight::{Highlighter, snippet, spans};
+pub use hits::{place_of, title_of, title_or_name};
+pub use index::Index;
+pub use meaning::{Meaning, QueryVector};
+pub use pipeline::{Search, nearest, search};

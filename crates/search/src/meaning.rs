@@ -1,0 +1,97 @@
+//! Ranks by meaning: the passages in scope whose vectors are nearest to the query's.
+
+use std::collections::BTreeMap;
+
+use kindred_error::Result;
+use kindred_store::{Brief, DocumentId, Model, ModelId, Neighbour};
+
+use crate::index::Index;
+use crate::scope::Scope;
+
+/// Under a filter that allows less of the library than this, its passages are listed and searched alone. Under a wider
+/// one, listing them costs more than searching everything and dropping the rest.
+const NARROW_SCOPE: f32 = 0.2;
+/// How many passages are first fetched for each document wanted, and by how much that widens while they are too few.
+const PASSAGES_A_DOCUMENT: usize = 2;
+const WIDENING: usize = 4;
+/// Past this many neighbours, the search makes do with the documents that it has, if they fill the page.
+const ENOUGH_PASSAGES: usize = 800;
+const KEPT_A_DOCUMENT: usize = 5;
+
+#[derive(Debug, Clone)]
+pub struct QueryVector {
+    pub model: ModelId,
+    pub vector: Vec<f32>,
+    pub multilingual: bool,
+    /// Whether the model reads the script that the query is in.
+    pub understood: bool,
+}
+
+impl QueryVector {
+    pub fn of_text(text: &str, model: ModelId, vector: Vec<f32>, multilingual: bool) -> Self {
+        let letters = || text.chars().filter(|letter| letter.is_alphabetic());
+        let is_latin = letters().filter(|&letter| letter < '\u{250}').count() * 2 >= letters().count();
+        Self { model, vector, multilingual, understood: multilingual || is_latin }
+    }
+}
+
+/// A query's vector, with the passages that lie nearest to it.
+pub struct Meaning {
+    pub(crate) query: QueryVector,
+    /// The nearest passages of the nearest documents, with their vectors.
+    pub(crate) nearest: BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>>,
+}
+
+/// How many documents a search would like to choose from, and how many it must have.
+#[derive(Debug, Clone, Copy)]
+pub struct Wanted {
+    pub pool: usize,
+    pub least: usize,
+}
+
+impl Meaning {
+    pub(crate) fn new(index: &Index, model: &Model, query: QueryVector, scope: &Scope, wanted: Wanted) -> Result<Self> {
+        let library = index.library;
+        let mut among = (scope.share() < NARROW_SCOPE).then(|| index.texts_of(scope.documents(index)?)).transpose()?;
+        let mut count =
+            ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
+        let mut nearest: BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>> = BTreeMap::new();
+        loop {
+            index.go_on()?;
+            let known = nearest.len();
+            let texts = library.neighbours(
+                &mut index.cache.sketches(),
+                model,
+                &query.vector,
+                count,
+                among.as_ref().map(|texts| &texts[..]),
+            )?;
+            for Neighbour { text, vector, .. } in &texts {
+                for brief in library.briefs_with(*text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
+                    let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
+                    match nearest.get_mut(&brief.id.document()) {
+                        Some(kept) if kept.len() < KEPT_A_DOCUMENT && kept.iter().all(|(own, _)| *own != brief) => {
+                            kept.push((brief, vector.clone()));
+                        }
+                        None if room => drop(nearest.insert(brief.id.document(), vec![(brief, vector.clone())])),
+                        _ => {}
+                    }
+                }
+            }
+            let exhausted = texts.len() < count || count as i64 >= model.vectors;
+            let satisfied = nearest.len() >= wanted.pool || count >= ENOUGH_PASSAGES && nearest.len() >= wanted.least;
+            if satisfied
+                || exhausted && (among.is_some() || count as i64 >= model.vectors)
+                || count >= ENOUGH_PASSAGES && nearest.len() == known && among.is_some()
+            {
+                return Ok(Self { query, nearest });
+            }
+            // A few long documents, or what the filter drops, fill the top. Go on among the other documents alone.
+            if count >= ENOUGH_PASSAGES {
+                among = Some(index.texts_of(scope.documents(index)?.without(&nearest.keys().copied().collect()))?);
+            } else {
+                count *= WIDENING;
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Finds documents by the names of their files.
+
+use std::collections::HashMap;
+
+use kindred_error::Result;
+use kindred_store::{DocumentId, Snapshot};
+use kindred_text::{Pattern, Query, is_file_name, tokens};
+use kindred_types::Mode;
+
+/// A word that more files than this have in their names tells nothing about any of them.
+const MAX_NAMED: usize = 50;
+
+/// The documents whose name holds the query, with how surely the name is what the user means.
+pub fn by_name(library: &Snapshot, query: &Query, mode: Mode) -> Result<HashMap<DocumentId, f32>> {
+    let sureness = match tokens(&query.text).len() {
+        0 | 33.. => return Ok(HashMap::new()),
+        2.. if is_file_name(&query.text) => 2.0,
+        // Search by words returns only what holds them, unless the user plainly names a file.
+        _ if mode == Mode::Words => return Ok(HashMap::new()),
+        1 => 0.3,
+        _ => 1.0,
+    };
+    let typed = query.clauses.iter().any(|clause| matches!(&clause.pattern, Pattern::Typed(word) if word.len() > 2));
+    let documents = documents_named(library, &query.text, typed)?;
+    Ok(documents.iter().filter(|_| documents.len() <= MAX_NAMED).map(|&document| (document, sureness)).collect())
+}
+
+/// An attachment or an entry of a ZIP is found only by the end of its name, with the extension.
+pub fn documents_named(library: &Snapshot, name: &str, prefix: bool) -> Result<Vec<DocumentId>> {
+    let mut documents =
+        library.documents_named(&Vec::from_iter(tokens(name).into_iter().map(|token| token.word)), prefix)?;
+    if is_file_name(name) {
+        documents.extend(library.members_named(name)?);
+    }
+    Ok(documents)
+}

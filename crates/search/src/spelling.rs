@@ -1,0 +1,118 @@
+//! Suggests the library's own words for those of a query that it does not have.
+
+use std::sync::OnceLock;
+
+use kindred_error::Result;
+use kindred_text::tokens;
+use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
+
+use crate::index::Index;
+
+/// A shorter word is one slip away from too many others.
+const SHORTEST: usize = 4;
+const LONGEST: usize = 40;
+/// From this length a word may be two slips away, if this many of its first letters are right, or one more in a
+/// large library, where the search among so many words would hold the hits up.
+const LONG: usize = 8;
+const RIGHT_START: usize = 2;
+/// Terms are in lower case, so no letter sorts before `a`.
+const BELOW_LETTERS: char = '`';
+const MAX_WORDS: usize = 3;
+
+/// The query with its unknown words replaced, if there is a near word for any of them.
+pub fn suggest(index: &Index, query: &str, unknown: &[&str]) -> Result<Option<String>> {
+    let mut suggestion = query.to_owned();
+    for token in tokens(query).into_iter().filter(|token| unknown.contains(&token.word.as_str())).rev().take(MAX_WORDS)
+    {
+        if let Some(word) = nearest_word(index, &token.word)? {
+            suggestion.replace_range(token.range, &word);
+        }
+    }
+    Ok((suggestion != query).then_some(suggestion))
+}
+
+/// The word with the fewest slips, and among those the commonest.
+fn nearest_word(index: &Index, word: &str) -> Result<Option<String>> {
+    let letters: Vec<char> = word.chars().collect();
+    if !(SHORTEST..=LONGEST).contains(&letters.len()) || !letters.iter().all(|letter| letter.is_alphabetic()) {
+        return Ok(None);
+    }
+    let (library, right) = (index.library, RIGHT_START + usize::from(index.is_large()));
+    let term_from = |least: &str| Ok(library.term_from(least)?);
+    let mut near = near_terms(word, 1, "", term_from)?;
+    if near.is_empty() && letters.len() >= LONG {
+        near = near_terms(word, 2, &String::from_iter(&letters[..right]), term_from)?;
+    }
+    if near.len() <= 1 {
+        return Ok(near.pop());
+    }
+    let mut commonest = None;
+    for term in near {
+        let mut passages = 0_u32;
+        library.postings(&term, |_, _| passages += 1)?;
+        commonest = commonest.max(Some((passages, term)));
+    }
+    Ok(commonest.map(|(_, term)| term))
+}
+
+/// The words within one or two `slips` of `word` that have this `start`. It leaps through the sorted vocabulary, to which
+/// `term_from` gives the way in, past all that starts too far off.
+fn near_terms(
+    word: &str,
+    slips: u8,
+    start: &str,
+    term_from: impl Fn(&str) -> Result<Option<String>>,
+) -> Result<Vec<String>> {
+    static BUILDERS: [OnceLock<LevenshteinAutomatonBuilder>; 2] = [const { OnceLock::new() }; 2];
+    let builder = BUILDERS[usize::from(slips - 1)].get_or_init(|| LevenshteinAutomatonBuilder::new(slips, true));
+    let automaton = builder.build_dfa(word);
+    let after = |state: u32, text: &str| text.bytes().fold(state, |state, byte| automaton.transition(state, byte));
+    let is_near = |text: &str| matches!(automaton.eval(text), Distance::Exact(_));
+    // The lowest letter above `floor` with which a near word can go on: any at all, or else one of the word's own.
+    let go_on = |text: &str, floor: char| {
+        let state = after(automaton.initial_state(), text);
+        let letters = (floor..=char::MAX).nth(1).into_iter().chain(word.chars().filter(|&own| own > floor));
+        letters.filter(|letter| after(state, letter.encode_utf8(&mut [0; 4])) != SINK_STATE).min()
+    };
+
+    let (mut near, mut least) = (Vec::new(), start.to_owned());
+    loop {
+        while !is_near(&least)
+            && let Some(letter) = go_on(&least, BELOW_LETTERS)
+        {
+            least.push(letter);
+        }
+        let Some(term) = term_from(&least)?.filter(|term| term.starts_with(start)) else { return Ok(near) };
+        let next = term.char_indices().chain([(term.len(), BELOW_LETTERS)]).rev().find_map(|(at, letter)| {
+            Some(format!("{}{}", &term[..at], go_on(&term[..at], letter.max(BELOW_LETTERS))?))
+        });
+        near.extend(Some(term).filter(|term| term.chars().all(char::is_alphabetic) && is_near(term)));
+        let Some(next) = next else { return Ok(near) };
+        least = next;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..ProptestConfig::default() })]
+        #[test]
+        fn leaping_finds_what_reading_every_word_finds(
+            terms in prop::collection::btree_set("[abdé~1]{1,7}", 0..400),
+            word in "[abdé]{4,6}",
+            (slips, right) in prop::sample::select(&[(1_u8, 0), (2, 2)][..]),
+        ) {
+            let start = String::from_iter(word.chars().take(right));
+            let leapt = near_terms(&word, slips, &start, |least| Ok(terms.range(least.to_owned()..).next().cloned()));
+            let is_near = |term: &&String| {
+                !term.contains(['~', '1']) && term.starts_with(&start) && strsim::osa_distance(&word, term) <= slips.into()
+            };
+            prop_assert_eq!(leapt.unwrap(), Vec::from_iter(terms.iter().filter(is_near).cloned()));
+        }
+    }
+}

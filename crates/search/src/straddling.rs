@@ -1,0 +1,57 @@
+//! Finds a quotation that starts at the end of one passage and ends in the next, as it does over a page break.
+
+use kindred_error::Result;
+use kindred_store::{Anchor, Kind, PassageId, Snapshot};
+use kindred_text::tokens;
+
+/// The most words of a quotation that can stand before the break. Each costs a lookup.
+pub const LONGEST_STRADDLING: usize = 64;
+/// How many running headers and footers can stand between the two passages.
+const MARGINS: u32 = 3;
+/// So many passages are read sooner than the index tells which of them to read.
+const FEW: usize = 500;
+
+/// Both passages of each such place, from `first` on.
+pub fn straddling(library: &Snapshot, words: &[String], first: PassageId) -> Result<Vec<PassageId>> {
+    let holders = |words: &[String], anchor: Anchor| -> Result<Vec<PassageId>> {
+        let mut passages = Vec::new();
+        library.postings_from(first, words, anchor, |passage, _| passages.push(passage))?;
+        Ok(passages)
+    };
+    let mut found = Vec::new();
+    for (start, end) in (1..words.len().min(LONGEST_STRADDLING)).map(|cut| words.split_at(cut)) {
+        let seconds = holders(end, Anchor::Start)?;
+        let firsts = (seconds.len() > FEW).then(|| holders(start, Anchor::Anywhere)).transpose()?;
+        for second in seconds {
+            let first = ending_before(library, second, start, firsts.as_deref())?;
+            found.extend(first.into_iter().flat_map(|first| [first, second]));
+        }
+    }
+    Ok(found)
+}
+
+/// The passage that `second` follows in the running text, if it ends with these words. Only `holders` can.
+fn ending_before(
+    library: &Snapshot,
+    second: PassageId,
+    words: &[String],
+    holders: Option<&[PassageId]>,
+) -> Result<Option<PassageId>> {
+    let before = (second.index().saturating_sub(MARGINS + 1)..second.index())
+        .map(|index| PassageId::new(second.document(), index));
+    let may_end = |id: &PassageId| holders.is_none_or(|holders| holders.binary_search(id).is_ok());
+    for id in before.skip_while(|id| !may_end(id)).collect::<Vec<PassageId>>().into_iter().rev() {
+        if may_end(&id) && library.passage(id)?.is_some_and(|passage| ends_with(&passage.text, words)) {
+            return Ok(Some(id));
+        }
+        if library.brief(id)?.is_none_or(|brief| brief.kind != Kind::Aside) {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+fn ends_with(text: &str, words: &[String]) -> bool {
+    let backwards = text.split_whitespace().rev().flat_map(|run| tokens(run).into_iter().rev());
+    backwards.map(|token| token.word).take(words.len()).eq(words.iter().rev().cloned())
+}

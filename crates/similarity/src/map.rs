@@ -1,0 +1,134 @@
+//! The library as a picture. Spots are kept, so a document stays where it was until the library has changed much.
+
+use std::collections::BTreeMap;
+
+use kindred_error::Result;
+use kindred_inference::centroid;
+use kindred_search::title_or_name;
+use kindred_store::{Listed, ModelId, PassageId, Role, Spot};
+use kindred_types::{Cluster, DocumentRef, LibraryMap, MapPoint};
+use tokio::task::block_in_place;
+
+use crate::labels::labels;
+use crate::layout::{beside, project};
+use crate::{Similarity, on_all_cores, spread};
+
+/// How many documents are projected. That takes seconds; ten times as many would take minutes.
+const LANDMARKS: usize = 2500;
+/// How many of a document's passages stand for it, and how many of a cluster's documents.
+const PASSAGES: usize = 4;
+const LABEL_DOCUMENTS: usize = 150;
+
+type Placed<'a> = (&'a Listed, Spot);
+
+impl Similarity {
+    /// With `afresh`, the kept layout is thrown away.
+    pub fn map(&self, afresh: bool) -> Result<LibraryMap> {
+        let (model, mut documents) =
+            self.database.read(|library| Ok((library.model(Role::Current)?, library.listed_documents()?)))?;
+        let Some(model) = model else { return Ok(LibraryMap::default()) };
+        if afresh || documents.iter().any(|listed| listed.spot.is_none()) {
+            block_in_place(|| self.lay_out(model.id, &mut documents, afresh))?;
+        }
+
+        let placed: Vec<Placed> = documents.iter().filter_map(|listed| Some((listed, listed.spot?))).collect();
+        let point = |&(listed, spot): &Placed| MapPoint {
+            id: DocumentRef { file: listed.file.0, document: listed.document.0 },
+            x: spot.x,
+            y: spot.y,
+            cluster: spot.cluster,
+            source: listed.source.0,
+            file_type: listed.file_type.clone(),
+            title: title_or_name(&listed.title, &listed.member, &listed.path),
+        };
+        Ok(LibraryMap { points: placed.iter().map(point).collect(), clusters: self.clusters(&placed)? })
+    }
+
+    /// Gives a spot to each document that has vectors and none yet, and keeps it.
+    fn lay_out(&self, model: ModelId, documents: &mut [Listed], afresh: bool) -> Result<()> {
+        let with_vectors =
+            |places: Vec<usize>| on_all_cores(&places, |some| self.document_vectors(model, documents, some));
+        let kept = with_vectors(
+            (0..documents.len()).filter(|&at| documents[at].spot.is_some_and(|spot| spot.landmark)).collect(),
+        )?;
+        // Landmarks from a library of half the size, or of which half are gone, no longer stand for it.
+        let anew = afresh || kept.len() * 2 <= documents.len().min(LANDMARKS);
+        let mut spots: Vec<(usize, Spot)> = Vec::new();
+        let landmarks: Vec<(Vec<f32>, Spot)> = if anew {
+            let sample = with_vectors(spread(documents.len(), LANDMARKS).collect())?;
+            let projected = project(&sample.iter().map(|(_, vector)| &vector[..]).collect::<Vec<&[f32]>>());
+            spots.extend(sample.iter().map(|(at, _)| *at).zip(projected.iter().copied()));
+            sample.into_iter().map(|(_, vector)| vector).zip(projected).collect()
+        } else {
+            kept.into_iter().filter_map(|(at, vector)| Some((vector, documents[at].spot?))).collect()
+        };
+
+        let is_landmark = |at: &usize| spots.binary_search_by_key(at, |(landmark, _)| *landmark).is_ok();
+        let others: Vec<usize> =
+            (0..documents.len()).filter(|at| (anew || documents[*at].spot.is_none()) && !is_landmark(at)).collect();
+        spots.extend(on_all_cores(&others, |some| {
+            let place =
+                |(at, vector): (usize, Vec<f32>)| Some((at, beside(&landmarks, &vector, documents[at].document.0)?));
+            Ok(self.document_vectors(model, documents, some)?.into_iter().filter_map(place).collect())
+        })?);
+        if !spots.is_empty() {
+            self.database.write(|library| {
+                Ok(spots.iter().try_for_each(|&(at, spot)| library.set_spot(documents[at].document, spot))?)
+            })?;
+        }
+        spots.into_iter().for_each(|(at, spot)| documents[at].spot = Some(spot));
+        Ok(())
+    }
+
+    /// Those of the documents at these places that have any vector, each with one that stands for it.
+    fn document_vectors(
+        &self,
+        model: ModelId,
+        documents: &[Listed],
+        places: &[usize],
+    ) -> Result<Vec<(usize, Vec<f32>)>> {
+        self.database.read(|library| {
+            let mut found = Vec::new();
+            for &at in places {
+                let mut vectors = Vec::new();
+                for index in spread(documents[at].passages as usize, PASSAGES) {
+                    let Some(brief) = library.brief(PassageId::new(documents[at].document, index as u32))? else {
+                        continue;
+                    };
+                    vectors
+                        .extend(library.vector(model, brief.text)?.map(|vector| (vector, brief.length.max(1) as f32)));
+                }
+                found.extend(
+                    centroid(vectors.iter().map(|(vector, weight)| (&vector[..], *weight))).map(|vector| (at, vector)),
+                );
+            }
+            Ok(found)
+        })
+    }
+
+    /// Labels are not kept: they are words of the documents, and must go when those do.
+    fn clusters(&self, placed: &[Placed]) -> Result<Vec<Cluster>> {
+        let mut members: BTreeMap<u32, Vec<Placed>> = BTreeMap::new();
+        placed.iter().for_each(|&(listed, spot)| members.entry(spot.cluster).or_default().push((listed, spot)));
+        let samples = self.database.read(|library| {
+            let opening = |listed: &Listed| {
+                Ok(library
+                    .passages(PassageId::new(listed.document, 0), 2)?
+                    .into_iter()
+                    .map(|passage| passage.text + "\n")
+                    .collect())
+            };
+            members
+                .values()
+                .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| opening(own[at].0)).collect())
+                .collect::<Result<Vec<Vec<String>>>>()
+        })?;
+        let cluster = |((&id, own), words): ((&u32, &Vec<Placed>), Vec<String>)| {
+            let mean = |axis: fn(&Spot) -> f32| own.iter().map(|(_, spot)| axis(spot)).sum::<f32>() / own.len() as f32;
+            Cluster { id, words, count: own.len() as u64, x: mean(|spot| spot.x), y: mean(|spot| spot.y) }
+        };
+        let mut clusters: Vec<Cluster> = members.iter().zip(labels(&samples)).map(cluster).collect();
+        clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.count));
+        Ok(clusters)
+    }
+}

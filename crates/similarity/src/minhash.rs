@@ -1,0 +1,165 @@
+//! Finds the versions of one text among many, without comparing all pairs.
+//!
+//! A text's signature is a bottom-k MinHash: the smallest hashes of its runs of five words. The part of those that two signatures share
+//! estimates the part of their runs that the texts share.
+
+use std::collections::{BTreeSet, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use kindred_text::{fingerprint, tokens};
+
+const RUN_WORDS: usize = 5;
+const HASHES: usize = 128;
+/// What versions share at least, of all their runs and of those that few other documents have.
+const VERSION: f32 = 0.6;
+const OWN_RUNS: f32 = 0.5;
+/// A run in this many documents is a template's, and says nothing of any two of them...
+const TEMPLATE: usize = 5;
+/// ...unless they share this much, as the many drafts of one text do.
+const DRAFT: f32 = 0.9;
+/// Drafts are found by the few smallest hashes of each of several classes, with which they are likely to agree once.
+const BANDS: u32 = 8;
+const BAND_HASHES: usize = 4;
+
+#[derive(Default)]
+pub struct MinHash {
+    run: [u32; RUN_WORDS],
+    words: usize,
+    smallest: BTreeSet<u32>,
+}
+
+impl MinHash {
+    pub fn add(&mut self, text: &str) {
+        for token in tokens(text) {
+            self.run.rotate_left(1);
+            self.run[RUN_WORDS - 1] = fingerprint(token.word.as_bytes());
+            self.words += 1;
+            if self.words >= RUN_WORDS {
+                self.keep_run();
+            }
+        }
+    }
+
+    /// In rising order.
+    pub fn finish(mut self) -> Vec<u32> {
+        if (1..RUN_WORDS).contains(&self.words) {
+            self.keep_run();
+        }
+        self.smallest.into_iter().collect()
+    }
+
+    fn keep_run(&mut self) {
+        let mixed = self
+            .run
+            .iter()
+            .fold(0, |hash: u64, &word| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let hash = (mixed >> 32) as u32;
+        if (self.smallest.len() < HASHES || self.smallest.last() > Some(&hash))
+            && self.smallest.insert(hash)
+            && self.smallest.len() > HASHES
+        {
+            self.smallest.pop_last();
+        }
+    }
+}
+
+/// For each signature, the first of those that it is a version of, or else itself.
+pub fn families(signatures: &[Vec<u32>]) -> Vec<usize> {
+    let owned = |(signature, owner): (&Vec<u32>, u32)| signature.clone().into_iter().map(move |hash| (hash, owner));
+    let (mut template, mut candidates): (HashSet<u32>, HashSet<(u32, u32)>) = Default::default();
+    let mut propose = |same: &[(u32, u32)]| {
+        candidates.extend((1..TEMPLATE).flat_map(|gap| same.iter().zip(same.iter().skip(gap)).map(|(a, b)| (a.1, b.1))))
+    };
+
+    let mut hashes: Vec<(u32, u32)> = signatures.iter().zip(0..).flat_map(owned).collect();
+    hashes.sort_unstable();
+    for same in hashes.chunk_by(|a, b| a.0 == b.0) {
+        if same.len() >= TEMPLATE { template.extend([same[0].0]) } else { propose(same) }
+    }
+    hashes = signatures
+        .iter()
+        .zip(0..)
+        .flat_map(|(signature, owner)| bands(signature).map(move |band| (band, owner)))
+        .collect();
+    hashes.sort_unstable();
+    hashes.chunk_by(|a, b| a.0 == b.0).for_each(propose);
+
+    let mut first: Vec<usize> = (0..signatures.len()).collect();
+    for (a, b) in candidates.into_iter().map(|(a, b)| (a as usize, b as usize)) {
+        let (a_first, b_first) = (root(&mut first, a), root(&mut first, b));
+        if a_first != b_first && are_versions(&signatures[a], &signatures[b], &template) {
+            first[a_first.max(b_first)] = a_first.min(b_first);
+        }
+    }
+    (0..signatures.len()).map(|at| root(&mut first, at)).collect()
+}
+
+fn bands(signature: &[u32]) -> impl Iterator<Item = u32> {
+    (0..BANDS).filter_map(move |band| {
+        let (members, mut hasher) = (
+            Vec::from_iter(signature.iter().filter(|&hash| hash % BANDS == band).take(BAND_HASHES)),
+            DefaultHasher::new(),
+        );
+        members.hash(&mut hasher);
+        (!members.is_empty()).then(|| hasher.finish() as u32)
+    })
+}
+
+fn root(first: &mut [usize], mut at: usize) -> usize {
+    while first[at] != at {
+        first[at] = first[first[at]];
+        at = first[at];
+    }
+    at
+}
+
+fn are_versions(a: &[u32], b: &[u32], template: &HashSet<u32>) -> bool {
+    // A full signature says nothing of the hashes above its last.
+    let known = [a, b].into_iter().filter_map(|signature| signature.get(HASHES - 1)).min().copied().unwrap_or(u32::MAX);
+    let share = |counts: &dyn Fn(&u32) -> bool| {
+        let [a_count, b_count] = [a, b].map(|side| side.iter().filter(|&hash| *hash <= known && counts(hash)).count());
+        let both = a.iter().filter(|&hash| b.binary_search(hash).is_ok() && counts(hash)).count();
+        both as f32 / (a_count + b_count - both).max(1) as f32
+    };
+    let all = share(&|_| true);
+    all >= DRAFT || all >= VERSION && share(&|hash| !template.contains(hash)) >= OWN_RUNS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(topic: usize, words: usize) -> String {
+        (0..words).map(|word| format!("t{topic}w{word} ")).collect()
+    }
+
+    fn families_of(texts: &[String]) -> Vec<usize> {
+        let signature = |text: &String| {
+            let mut signature = MinHash::default();
+            signature.add(text);
+            signature.finish()
+        };
+        families(&texts.iter().map(signature).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn an_edit_is_a_version_and_a_shared_half_is_not() {
+        let texts = [
+            text(1, 800),
+            text(2, 800),
+            text(1, 700) + &text(3, 60),
+            text(2, 400) + &text(4, 400),
+            "Hello".into(),
+            "hello!".into(),
+        ];
+        assert_eq!(families_of(&texts), [0, 1, 0, 3, 4, 4]);
+    }
+
+    #[test]
+    fn a_template_makes_no_family_but_many_drafts_do() {
+        let forms: Vec<String> = (1..=12).map(|form| text(0, 300) + &text(form, 45)).collect();
+        assert_eq!(families_of(&forms), (0..12).collect::<Vec<_>>());
+        let drafts: Vec<String> = (1..=12).map(|draft| text(0, 900) + &text(draft, 8)).collect();
+        assert_eq!(families_of(&drafts), [0; 12]);
+    }
+}

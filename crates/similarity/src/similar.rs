@@ -1,0 +1,99 @@
+//! Turns a document, a file or a stretch of text into a search for the like of it.
+
+use kindred_error::{Code, Error, Result};
+use kindred_inference::{Usable, centroid};
+use kindred_search::QueryVector;
+use kindred_store::{DocumentId, FileId, Filter, Kind, ModelId, PassageId, TextId, dot};
+use kindred_text::{Query, is_blob, weight};
+use kindred_types::{Results, Subject};
+
+use crate::{Similarity, spread};
+
+/// How many of the subject's passages stand for it, and from how much of its text they are drawn.
+const SAMPLE: usize = 48;
+const MOST_MIB: usize = 8;
+
+/// What stands for a subject in a search.
+pub struct Example {
+    sample: Vec<(String, Option<TextId>)>,
+    /// Of the sample, once it is embedded.
+    vectors: Option<(ModelId, Vec<Vec<f32>>)>,
+    /// The subject is no hit of its own, but a copy of it in another file is.
+    pub except: (Option<FileId>, Vec<DocumentId>),
+    pub notice: Option<String>,
+}
+
+impl Example {
+    /// Its text is the subject's opening, which a reranker can take.
+    pub fn query(&self, with_words: bool) -> Query {
+        let opening = Query::of_opening(&self.sample[0].0);
+        if with_words { opening.with_words_of(self.sample.iter().map(|(text, _)| text.as_str())) } else { opening }
+    }
+}
+
+fn no_text() -> Error {
+    Error::new(Code::Empty, "There is no text to find the like of.")
+}
+
+impl Similarity {
+    pub async fn example(&self, subject: &Subject) -> Result<Example> {
+        let subject = self.load(subject, MOST_MIB << 20).await?;
+        let mut content: Vec<_> = subject
+            .passages
+            .iter()
+            .filter(|(passage, _)| passage.kind != Kind::Aside && !is_blob(&passage.text))
+            .collect();
+        if content.is_empty() {
+            content = subject.passages.iter().collect();
+        }
+        let sample =
+            Vec::from_iter(spread(content.len(), SAMPLE).map(|at| (content[at].0.text.clone(), content[at].1)));
+        if sample.is_empty() {
+            return Err(no_text());
+        }
+        let hidden = self.database.read(|library| {
+            let mut hidden: Vec<DocumentId> = Vec::new();
+            for &document in subject.own.iter().flat_map(|(_, documents)| documents) {
+                hidden.extend((library.locations(document, &Filter::default())?.len() <= 1).then_some(document));
+            }
+            Ok(hidden)
+        })?;
+        Ok(Example {
+            sample,
+            vectors: None,
+            except: (subject.own.map(|(file, _)| file), hidden),
+            notice: subject.cut_short.then(|| format!("Only its first {MOST_MIB} MiB of text stand for it.")),
+        })
+    }
+
+    /// `None` where the library has no model yet.
+    pub async fn embed(&self, example: &mut Example) -> Result<Option<QueryVector>> {
+        let Some(Usable { stored, model }) = self.models.current()? else { return Ok(None) };
+        let texts = example.sample.iter().map(|(text, id)| (text.as_str(), *id)).collect();
+        let vectors = self.vectors_for(model, texts).await?;
+        let weighted =
+            vectors.iter().zip(&example.sample).map(|(vector, (text, _))| (&vector[..], weight(text) as f32));
+        let vector = centroid(weighted).ok_or_else(no_text)?;
+        example.vectors = Some((stored.id, vectors));
+        Ok(Some(QueryVector { model: stored.id, vector, multilingual: true, understood: true }))
+    }
+
+    /// Gives each passage that was found the one of the subject that it is most like.
+    pub fn attribute(&self, example: &Example, results: &mut Results) -> Result<()> {
+        let Some((model, vectors)) = &example.vectors else { return Ok(()) };
+        self.database.read(|library| {
+            for hit in &mut results.results {
+                for passage in &mut hit.passages {
+                    let brief = library.brief(PassageId::new(DocumentId(hit.id.document), passage.index))?;
+                    let Some(own) = brief.map(|brief| library.vector(*model, brief.text)).transpose()?.flatten() else {
+                        continue;
+                    };
+                    let nearest =
+                        example.sample.iter().zip(vectors).max_by(|a, b| dot(a.1, &own).total_cmp(&dot(b.1, &own)));
+                    passage.like = nearest.map(|((text, _), _)| text.clone());
+                }
+            }
+            Ok(())
+        })
+    }
+}

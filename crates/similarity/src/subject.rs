@@ -1,0 +1,122 @@
+//! Loads the text that is set against the library or against other text.
+
+use std::path::Path;
+
+use kindred_error::{Error, Result};
+use kindred_extract::{Kind, Part};
+use kindred_inference::{Model, Priority};
+use kindred_search::title_of;
+use kindred_state::known_path;
+use kindred_store::{DocumentId, File, FileId, Passage, PassageId, Role, Stamp, TextId};
+use kindred_text::Splitter;
+use kindred_types::Subject;
+use kindred_types::paths::name_of;
+
+use crate::Similarity;
+
+/// How many stored passages are fetched at a time.
+const CHUNK: u32 = 512;
+
+pub struct Loaded {
+    pub title: String,
+    /// In reading order, each with its text in the library if it has one.
+    pub passages: Vec<(Passage, Option<TextId>)>,
+    /// The file of the library that it is, or is from, with the documents concerned.
+    pub own: Option<(FileId, Vec<DocumentId>)>,
+    /// It has more text than was asked for.
+    pub cut_short: bool,
+}
+
+fn split(title: String, parts: impl Iterator<Item = Part>) -> Loaded {
+    let mut splitter = Splitter::default();
+    let mut cuts: Vec<_> = parts.flat_map(|part| splitter.push(part)).collect();
+    cuts.extend(splitter.finish());
+    Loaded { title, passages: cuts.into_iter().map(|cut| (cut.passage, None)).collect(), own: None, cut_short: false }
+}
+
+impl Similarity {
+    /// It stops at about `most_bytes` of text, so that a mailbox of any size can be a subject.
+    pub(crate) async fn load(&self, subject: &Subject, most_bytes: usize) -> Result<Loaded> {
+        match subject {
+            Subject::Text { text } => {
+                let part = |text: &str| Part { text: text.to_owned(), kind: Kind::Prose, place: Default::default() };
+                Ok(split("Text".to_owned(), text.split("\n\n").map(part)))
+            }
+            Subject::Document { id, passage } => {
+                let file = self.database.read(|library| library.file(FileId(id.file))?.ok_or_else(Error::gone))?;
+                self.load_stored(&file, vec![DocumentId(id.document)], *passage, most_bytes)
+            }
+            Subject::File { path } => self.load_file(path, most_bytes).await,
+        }
+    }
+
+    async fn load_file(&self, path: &Path, most_bytes: usize) -> Result<Loaded> {
+        let path = self.database.read(|library| known_path(library, path))?;
+        let known = self.database.read(|library| {
+            let file = library.file_at(&path)?;
+            let documents =
+                file.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
+            Ok(file.zip(documents).filter(|(_, documents)| !documents.is_empty()))
+        })?;
+        // The stored text also serves for a file that is offline or locked.
+        let has_changed =
+            |file: &File| file.queued || std::fs::metadata(&path).is_ok_and(|now| Stamp::from(&now) != file.stamp);
+        match known {
+            Some((file, documents)) if !has_changed(&file) => self.load_stored(&file, documents, None, most_bytes),
+            known => {
+                let read = self.launcher.read_parts(&path, None, self.database.settings()?.limits, most_bytes).await?;
+                let loaded = split(read.title, read.parts.into_iter().map(|(_, part)| part));
+                Ok(Loaded {
+                    own: known.map(|(file, documents)| (file.id, documents)),
+                    cut_short: read.cut_short,
+                    ..loaded
+                })
+            }
+        }
+    }
+
+    fn load_stored(
+        &self,
+        file: &File,
+        documents: Vec<DocumentId>,
+        only: Option<u32>,
+        most_bytes: usize,
+    ) -> Result<Loaded> {
+        self.database.read(|library| {
+            let (mut title, mut passages, mut bytes) = (name_of(&file.path), Vec::new(), 0);
+            for &id in &documents {
+                let document = library.document(id)?.ok_or_else(Error::gone)?;
+                title = if documents.len() == 1 { title_of(&document, &file.path) } else { title };
+                let (first, count) = only.map_or((0, document.passages), |index| (index, 1));
+                let texts = library.texts_of(id)?;
+                for start in (first..first + count).step_by(CHUNK as usize) {
+                    if bytes >= most_bytes {
+                        return Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: true });
+                    }
+                    let some = library.passages(PassageId::new(id, start), CHUNK.min(count))?;
+                    bytes += some.iter().map(|passage| passage.text.len()).sum::<usize>();
+                    passages.extend(some.into_iter().zip(texts.iter().skip(start as usize).copied().map(Some)));
+                }
+            }
+            Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: false })
+        })
+    }
+
+    /// A vector for each text, from the library's model: the stored one where the text has an id and a vector.
+    pub(crate) async fn vectors_for(&self, model: Model, texts: Vec<(&str, Option<TextId>)>) -> Result<Vec<Vec<f32>>> {
+        let stored = self.database.read(|library| {
+            let current = library.model(Role::Current)?;
+            let vector = |id: Option<TextId>| {
+                Ok(id.zip(current.as_ref()).map(|(id, model)| library.vector(model.id, id)).transpose()?.flatten())
+            };
+            texts.iter().map(|&(_, id)| vector(id)).collect::<Result<Vec<Option<Vec<f32>>>>>()
+        })?;
+        let missing = texts.iter().zip(&stored).filter(|(_, vector)| vector.is_none());
+        let missing: Vec<String> = missing.map(|((text, _), _)| (*text).to_owned()).collect();
+        let mut fresh = Vec::new().into_iter();
+        if !missing.is_empty() {
+            fresh = self.models.embedder(model, Priority::Bulk)?.passages(missing).await?.into_iter();
+        }
+        Ok(stored.into_iter().filter_map(|vector| vector.or_else(|| fresh.next())).collect())
+    }
+}

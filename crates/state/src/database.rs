@@ -1,0 +1,56 @@
+//! The library's file, for tasks of tokio's multi-threaded runtime.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use kindred_error::Result;
+use kindred_store::{Change, Snapshot, Store};
+use kindred_types::Settings;
+use tokio::sync::watch;
+use tokio::task::block_in_place;
+
+/// The key under which the library keeps the user's settings.
+pub const SETTINGS: &str = "settings";
+
+/// Clones share the file.
+#[derive(Clone)]
+pub struct Database {
+    pub store: Arc<Store>,
+    changed: watch::Sender<()>,
+}
+
+impl Database {
+    pub fn open(path: &Path) -> Result<Self> {
+        let store = block_in_place(|| Store::open(path)).map_err(|cause| cause.of_file(path))?;
+        Ok(Self { store: Arc::new(store), changed: watch::Sender::default() })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.store.path()
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+        block_in_place(|| self.store.read(look))
+    }
+
+    pub fn write<T>(&self, edit: impl FnOnce(&Change) -> Result<T>) -> Result<T> {
+        let value = block_in_place(|| self.store.write(edit))?;
+        self.announce_change();
+        Ok(value)
+    }
+
+    /// Fires whenever the library has changed.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changed.subscribe()
+    }
+
+    /// For a change that did not come through `write`, such as another process's.
+    pub fn announce_change(&self) {
+        self.changed.send_replace(());
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let stored = self.read(|library| Ok(library.setting(SETTINGS)?))?;
+        Ok(stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    }
+}

@@ -1,0 +1,242 @@
+//! The one analyser, which turns documents, file names and queries into terms.
+//!
+//! A term is a word (`lease`), or a key: a stem (`eng~leas`), two characters of a script without spaces (`~合約`), or
+//! an identifier with its punctuation (`=adr-0054`).
+
+use std::ops::Range;
+use std::path::Path;
+
+use kindred_store::Terms;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{Language, is_stop_word};
+
+/// Raise this whenever any text would get other terms. The word index is then built again from the stored text.
+pub const ANALYSER_VERSION: u32 = 1;
+/// Longer than a SHA-512 in hexadecimal is no word that anyone types.
+const MAX_TERM_BYTES: usize = 128;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    /// Where it stands in the text.
+    pub range: Range<usize>,
+    /// Folded: lower case, no accents, no ligatures, no full-width forms.
+    pub word: String,
+    /// It is one character of a script without spaces.
+    pub unspaced: bool,
+}
+
+/// Words that punctuation joins into one name: `ADR-0054`, `rotate_keys`, `2026.4.10`, `ada@example.org`, `C++`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Identifier {
+    /// Which of the tokens it is made of.
+    pub tokens: Range<usize>,
+    pub key: String,
+}
+
+pub fn is_unspaced(letter: char) -> bool {
+    matches!(letter,
+        '\u{0E00}'..='\u{0EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' // Thai, Lao, Myanmar, Khmer
+        | '\u{1100}'..='\u{11FF}' | '\u{3130}'..='\u{318F}' | '\u{AC00}'..='\u{D7AF}' // Korean
+        | '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30FF}' | '\u{FF66}'..='\u{FF9F}' // Japanese
+        | '\u{2E80}'..='\u{2FDF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
+}
+
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{AD}' | '\u{640}' | '\u{200C}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}')
+}
+
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut all: Vec<Token> = Vec::new();
+    let mut take = |at: usize, unit: &str| {
+        let (letter, end) = (unit.chars().next().unwrap_or(' '), at + unit.len());
+        // Kangxi radicals are symbols, but PDFs use them for the characters that they look like.
+        let counts = letter.is_alphanumeric() && letter != 'ʼ' || ('\u{2F00}'..='\u{2FDF}').contains(&letter);
+        // A footnote's raised number is no part of the word before it.
+        let raised = matches!(letter, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
+        let unspaced = is_unspaced(letter);
+        match all.last_mut() {
+            Some(last) if last.range.end == at && is_invisible(letter) => last.range.end = end,
+            Some(last) if last.range.end == at && counts && !raised && !unspaced && !last.unspaced => {
+                last.range.end = end
+            }
+            _ if counts && !is_invisible(letter) => all.push(Token { range: at..end, word: String::new(), unspaced }),
+            _ => {}
+        }
+    };
+    if text.is_ascii() {
+        (0..text.len()).for_each(|at| take(at, &text[at..=at]));
+    } else {
+        text.grapheme_indices(true).for_each(|(at, unit)| take(at, unit));
+    }
+    all.retain_mut(|token| {
+        token.word = fold(&text[token.range.clone()]);
+        (1..=MAX_TERM_BYTES).contains(&token.word.len())
+    });
+    all
+}
+
+fn fold(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    let (mut folded, mut base) = (String::with_capacity(word.len()), ' ');
+    for letter in word.nfkd().flat_map(char::to_lowercase).filter(|&letter| !is_invisible(letter)) {
+        if is_combining_mark(letter) {
+            // People leave out the marks of Latin, Greek, Hebrew and Arabic, and the dots of ё. Elsewhere they are letters.
+            if !matches!(base, '\0'..='\u{3FF}' | 'е' | '\u{590}'..='\u{6FF}') {
+                folded.push(letter);
+            }
+            continue;
+        }
+        base = letter;
+        match letter {
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ς' => folded.push('σ'),
+            _ if letter.is_alphanumeric() => folded.push(letter),
+            _ => {}
+        }
+    }
+    folded.nfc().collect()
+}
+
+/// The identifiers among the tokens of `text`. Plain words with a hyphen or slash between them are none.
+pub fn identifiers(text: &str, tokens: &[Token]) -> Vec<Identifier> {
+    let has_digit = |token: &Token| token.word.contains(|letter: char| letter.is_ascii_digit());
+    let is_number = |token: &Token| token.word.bytes().all(|byte| byte.is_ascii_digit());
+    let joint = |left: &Token, right: &Token| {
+        let between = &text[left.range.end..right.range.start];
+        if between == " " || between.len() > 3 || left.unspaced || right.unspaced {
+            return None;
+        }
+        match between.nfkc().collect::<String>().as_str() {
+            "-" | "‐" | "–" | "−" => Some("-"),
+            // A separator of thousands is left out, so that 1,250 is 1250.
+            "," if is_number(left) && is_number(right) && right.word.len() == 3 => Some(""),
+            "," if is_number(left) && is_number(right) => Some("."),
+            other => [".", "_", "__", "/", "@", ":", "::", "://"].into_iter().find(|&joint| joint == other),
+        }
+    };
+
+    let (mut found, mut first) = (Vec::new(), 0);
+    while first < tokens.len() {
+        let (mut end, mut tail, mut special) = (first + 1, String::new(), has_digit(&tokens[first]));
+        while let Some(joint) = tokens.get(end).and_then(|next| joint(&tokens[end - 1], next)) {
+            special |= has_digit(&tokens[end]) || !matches!(joint, "-" | "/");
+            tail.extend([joint, &tokens[end].word]);
+            end += 1;
+        }
+        let rest = &text[tokens[end - 1].range.end..];
+        let suffix = ["++", "+", "#"]
+            .into_iter()
+            .find(|suffix| rest.strip_prefix(suffix).is_some_and(|after| !after.starts_with(char::is_alphabetic)));
+        let suffix = suffix.filter(|_| !tokens[first].unspaced).unwrap_or_default();
+        let joined = special && !tail.is_empty() || !suffix.is_empty();
+        // A lone number or code is one as well: 1250, A4.
+        if (joined || has_digit(&tokens[first]) && tail.is_empty()) && tail.len() <= MAX_TERM_BYTES {
+            found.push(Identifier { tokens: first..end, key: format!("={}{tail}{suffix}", tokens[first].word) });
+        }
+        first = end;
+    }
+    found
+}
+
+pub fn pair_key(first: &str, second: &str) -> String {
+    format!("~{first}{second}")
+}
+
+/// The terms of a passage. `title` is ranked as part of it, but no phrase runs from one into the other.
+pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
+    let mut terms = Terms::default();
+    for (text, own) in [(text, true)].into_iter().chain(title.map(|title| (title, false))) {
+        let tokens = tokens(text);
+        for (at, token) in tokens.iter().enumerate() {
+            if own {
+                terms.words.extend([&token.word, " "]);
+            }
+            let next = tokens
+                .get(at + 1)
+                .filter(|next| next.unspaced && text[token.range.end..next.range.start].trim_matches('\n').is_empty());
+            let key = match token.unspaced {
+                true => next.map(|next| pair_key(&token.word, &next.word)),
+                false => (!is_stop_word(&token.word)).then(|| language.stem_key(&token.word)),
+            };
+            if let Some(key) = key {
+                terms.keys.extend([&key, " "]);
+                terms.length += 1;
+            }
+        }
+        terms.keys.extend(identifiers(text, &tokens).into_iter().map(|identifier| identifier.key + " "));
+    }
+    terms
+}
+
+/// The words of a file's name, with its extension.
+pub fn name_words(path: &Path) -> String {
+    tokens(&path.file_name().unwrap_or_default().to_string_lossy()).into_iter().map(|token| token.word + " ").collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn words(text: &str) -> String {
+        tokens(text).into_iter().map(|token| token.word).collect::<Vec<_>>().join(" ")
+    }
+
+    fn keys(text: &str) -> Vec<String> {
+        identifiers(text, &tokens(text)).into_iter().map(|identifier| identifier.key).collect()
+    }
+
+    #[test]
+    fn how_a_word_is_printed_does_not_matter() {
+        assert_eq!(
+            words("Señor MUÑOZ’s certiﬁed ＡＢＣ１ co\u{AD}operate Straße Ångström¹"),
+            "senor munoz s certified abc1 cooperate strasse angstrom 1"
+        );
+        assert_eq!(words("ｶﾞｽ"), words("ガス"));
+        assert_eq!(words("كَتَبَ"), words("كتب"));
+        assert_ne!(words("कुल"), words("कल"));
+    }
+
+    #[test]
+    fn identifiers_keep_their_punctuation() {
+        assert_eq!(
+            keys(
+                "See ADR‑0054, rotate_keys (v2026.4.10), C++ and C#. A well-known ada@example.org owes $1,250.50 or 1250."
+            ),
+            ["=adr-0054", "=rotate_keys", "=v2026.4.10", "=c++", "=c#", "=ada@example.org", "=1250.50", "=1250"]
+        );
+    }
+
+    #[test]
+    fn a_script_without_spaces_is_indexed_in_pairs() {
+        let terms = terms("中文合約。ok", None, &Language::of("cmn"));
+        assert_eq!((terms.words.trim(), terms.keys.trim()), ("中 文 合 約 ok", "~中文 ~文合 ~合約 eng~ok"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn a_token_is_one_term_to_the_index_and_maps_back_to_its_text(text in "\\PC{0,80}") {
+            let mut end = 0;
+            for token in tokens(&text) {
+                prop_assert!(token.range.start >= end);
+                prop_assert_eq!(&fold(&text[token.range.clone()]), &token.word);
+                prop_assert!(token.word.chars().all(|letter| !letter.is_ascii() || letter.is_ascii_alphanumeric()));
+                end = token.range.end;
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The state of a library and of the work on it.
+
+use kindred_error::Error;
+
+use super::Problem;
+
+shared! {
+    /// Why an operation failed.
+    pub struct Failure {
+        /// Stable, for programs: `no-network`, `model-missing`, `damaged-library`, `password` and so on.
+        #[ts(as = "super::Code")]
+        pub code: String,
+        /// The cause and the next step, for people.
+        pub message: String,
+    }
+
+    /// Everything that the window's frame shows.
+    #[derive(Default)]
+    pub struct Overview {
+        /// The library file.
+        pub library: String,
+        pub counts: Counts,
+        pub sources: Vec<Source>,
+        pub model: ModelState,
+        pub activity: Activity,
+        /// Changes whenever the files, their text or their vectors have.
+        pub revision: String,
+    }
+
+    #[derive(Default, Copy)]
+    pub struct Counts {
+        /// Documents that are searchable.
+        pub documents: u64,
+        pub passages: u64,
+        /// Passages that await a vector. They are already found by their words.
+        pub pending: u64,
+        /// Files that were seen and await reading.
+        pub unread: u64,
+        /// Files and members with a problem.
+        #[serde(rename = "problem_count")]
+        pub problems: u64,
+        /// Files and folders that a rule leaves out.
+        pub left_out: u64,
+    }
+
+    pub struct Source {
+        pub id: i64,
+        pub path: String,
+        pub name: String,
+        pub is_folder: bool,
+        pub documents: u64,
+        /// Missing or suddenly empty. Its documents stay searchable.
+        pub offline: bool,
+        /// Why it is rescanned now and then instead of watched.
+        pub unwatched: Option<String>,
+        /// Patterns in the syntax of `.gitignore`.
+        pub exclusions: Vec<String>,
+    }
+
+    #[derive(Default)]
+    pub struct ModelState {
+        pub name: String,
+        /// Whether its file is here. Without it, search goes by words alone.
+        pub ready: bool,
+        /// What `fetch_model` would download, where that is known.
+        pub download_bytes: Option<u64>,
+        /// `CPU` or the name of a GPU: where passages were last embedded.
+        pub device: String,
+        /// Why a GPU that is there is not used.
+        pub fallback: Option<String>,
+        /// The model that the library is being re-embedded for.
+        pub switching_to: Option<String>,
+    }
+
+    /// What this process is doing for the library.
+    #[derive(Default)]
+    pub struct Activity {
+        pub download: Option<Download>,
+        pub reading: Option<Reading>,
+        pub embedding: Option<Embedding>,
+        /// Reading scans and pictures with OCR.
+        pub recognising: Option<Reading>,
+        pub paused: Option<Pause>,
+        /// What stopped the work. `resume` tries again.
+        pub error: Option<Failure>,
+    }
+
+    pub struct Download {
+        pub name: String,
+        pub done_bytes: u64,
+        pub total_bytes: Option<u64>,
+    }
+
+    /// Progress in files. `total` is 0 while the folders are being listed.
+    #[derive(Default)]
+    pub struct Reading {
+        pub done: u64,
+        pub total: u64,
+        pub file: String,
+    }
+
+    /// Progress in passages.
+    #[derive(Default)]
+    pub struct Embedding {
+        pub done: u64,
+        pub total: u64,
+        /// From the speed of this run. Absent until that is known.
+        pub seconds_left: Option<u64>,
+        /// The disk space that the remaining vectors will take.
+        pub bytes_needed: u64,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Pause {
+        User,
+        Battery,
+    }
+
+    /// What `kindred status` prints.
+    pub struct Status {
+        #[serde(flatten)]
+        pub counts: Counts,
+        pub library: String,
+        pub model: String,
+        pub model_ready: bool,
+        pub switching_to: Option<String>,
+        pub device: String,
+        pub device_fallback: Option<String>,
+        /// When a source was last scanned, in UTC: `2024-01-31T09:30:00Z`.
+        pub last_synced: Option<String>,
+        pub sources: Vec<Source>,
+        pub problems: Vec<Problem>,
+    }
+
+    /// What one run of indexing did.
+    #[derive(Default, Copy)]
+    pub struct Report {
+        pub indexed: u64,
+        pub unchanged: u64,
+        pub removed: u64,
+        pub problems: u64,
+        pub passages_embedded: u64,
+    }
+
+    /// The library files that the window has had open.
+    pub struct Libraries {
+        pub current: String,
+        /// The others, latest first.
+        pub recent: Vec<String>,
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { code: error.code.to_owned(), message: error.message }
+    }
+}

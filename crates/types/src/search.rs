@@ -1,0 +1,141 @@
+//! Queries and their results.
+
+shared! {
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct SearchRequest {
+        /// With no words, the documents that pass the filters are listed, newest first.
+        pub query: String,
+        /// How many documents to return. 10 if absent.
+        pub limit: Option<u32>,
+        pub mode: Mode,
+        pub filters: Filters,
+        /// The user is still typing, so the last word counts as a prefix.
+        pub typing: bool,
+        /// Orders the top hits with a reranker. Slow: ask again with this once the first results are shown.
+        pub rerank: bool,
+        /// Builds each snippet around the sentence that carries the meaning. Slow, like `rerank`, but keeps the order.
+        pub explain: bool,
+    }
+
+    #[derive(Default, Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Mode {
+        #[default]
+        Hybrid,
+        Meaning,
+        Words,
+    }
+
+    /// All filters must hold. Within a list, any entry may.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Filters {
+        /// Absolute paths of folders or files, or names of folders.
+        pub within: Vec<String>,
+        /// Extensions, in any letter case.
+        pub types: Vec<String>,
+        /// On or after this day: `2024-01-31`, `2024-01` or `2024`.
+        pub after: Option<String>,
+        /// Before this day.
+        pub before: Option<String>,
+        /// Part of the name or address of a mail's sender.
+        pub sender: Option<String>,
+    }
+
+    #[derive(Default)]
+    pub struct Results {
+        /// One for each document, best first.
+        pub results: Vec<Hit>,
+        /// Whether a larger limit would give more.
+        pub more: bool,
+        /// How many documents in scope match by words. 0 means that every hit is by meaning alone. Absent in
+        /// `meaning` mode and with no query.
+        pub word_matches: Option<u64>,
+        /// How many files in scope are not searched, because they are unread or have a problem.
+        pub unsearched: u64,
+        /// The query with its unknown words replaced by near ones from the library.
+        pub suggestion: Option<String>,
+        /// Why the search did less than was asked, such as a missing model.
+        pub notice: Option<String>,
+    }
+
+    /// A document, as found in one file.
+    #[derive(Copy, Eq)]
+    pub struct DocumentRef {
+        pub file: i64,
+        pub document: i64,
+    }
+
+    pub struct Hit {
+        pub id: DocumentRef,
+        pub path: String,
+        /// Its place inside the file: a message, an attachment, an entry of a ZIP.
+        pub member: Option<String>,
+        /// The document's own title, or else its name.
+        pub title: String,
+        /// The extension, in lower case.
+        pub file_type: String,
+        /// Seconds since 1970: when a mail was sent, or a file last modified.
+        pub date: i64,
+        pub sender: Option<String>,
+        pub score: f32,
+        /// It holds none of the query's words and is far by meaning.
+        pub weak: bool,
+        pub offline: bool,
+        /// The other paths of identical files.
+        pub copies: Vec<String>,
+        /// Best first.
+        pub passages: Vec<PassageHit>,
+    }
+
+    pub struct PassageHit {
+        /// Its position in the document, from 0.
+        pub index: u32,
+        pub text: String,
+        #[serde(flatten)]
+        pub place: Place,
+        /// A few lines of it, around the reason why it matched.
+        pub snippet: Vec<Span>,
+        /// In a search for similar documents, the passage of the subject that this one matches.
+        pub like: Option<String>,
+    }
+
+    #[derive(Default)]
+    pub struct Place {
+        /// The page or slide, from 1.
+        pub page: Option<u32>,
+        /// The page's number as printed, where that differs: `iv`.
+        pub page_label: Option<String>,
+        /// The sheet or chapter.
+        pub section: Option<String>,
+        pub heading: Option<String>,
+        pub line: Option<u32>,
+    }
+
+    /// A run of text. Joined, the spans give the text back.
+    pub struct Span {
+        pub text: String,
+        /// It is a word of the query.
+        pub word: bool,
+        /// It lies in the sentence that carries the query's meaning.
+        pub meaning: bool,
+    }
+
+    /// How many documents there are of a type.
+    pub struct TypeCount {
+        pub file_type: String,
+        pub count: u64,
+    }
+}
+
+impl Place {
+    /// For people: `p. iv`, `slide 3`, `line 20`.
+    pub fn describe(&self, file_type: &str) -> Option<String> {
+        let page = self.page.map(|page| match file_type {
+            "pptx" | "ppt" | "ppsx" | "odp" => format!("slide {page}"),
+            _ => format!("p. {}", self.page_label.clone().unwrap_or(page.to_string())),
+        });
+        page.or(self.section.clone()).or(self.line.map(|line| format!("line {line}"))).or(self.heading.clone())
+    }
+}

@@ -1,0 +1,93 @@
+//! What a worker and its parent say to each other: postcard messages, each after its length.
+
+use std::ffi::OsString;
+use std::io;
+
+use kindred_engine::{Embedding, Facts, Gpu, Overflow, Settings};
+use kindred_extract::{Event, Options, Problem, Word};
+use serde::{Deserialize, Serialize};
+use tokio_util::bytes::{Bytes, BytesMut};
+use tokio_util::codec::{Encoder, LengthDelimitedCodec};
+
+/// Names a folder that the worker deletes if it outlives its parent.
+pub const SCRATCH_VARIABLE: &str = "KINDRED_WORKER_SCRATCH";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    Identify {
+        path: OsString,
+        options: Options,
+    },
+    /// Is answered by events, and then by `Done` or `Problem`.
+    Read {
+        path: OsString,
+        options: Options,
+    },
+    PageSizes {
+        path: OsString,
+    },
+    PagePicture {
+        path: OsString,
+        page: u32,
+        width: u32,
+    },
+    PageWords {
+        path: OsString,
+        page: u32,
+    },
+    Abilities,
+    /// From then on the worker takes only `Embed` and `Rerank`.
+    Load(Settings),
+    Embed {
+        texts: Vec<String>,
+        overflow: Overflow,
+    },
+    Rerank {
+        query: String,
+        documents: Vec<String>,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The work goes on.
+    Alive,
+    Identity(Identity),
+    Event(Event),
+    Done,
+    Problem(Problem),
+    PageSizes(Vec<(f32, f32)>),
+    PagePicture(Vec<u8>),
+    PageWords(Vec<Word>),
+    Abilities(Abilities),
+    Loaded(Facts),
+    Embeddings(Vec<Embedding>),
+    Scores(Vec<f32>),
+    Failed(kindred_engine::Error),
+}
+
+/// A file's bytes, and the reader that would read them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Identity {
+    pub hash: [u8; 32],
+    pub reader: String,
+    pub version: u32,
+}
+
+/// What the workers can use on this machine.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Abilities {
+    pub build: kindred_engine::Build,
+    pub gpus: Result<Vec<Gpu>, kindred_engine::Error>,
+    pub pdfium: bool,
+}
+
+pub fn framing() -> LengthDelimitedCodec {
+    LengthDelimitedCodec::builder().little_endian().max_frame_length(u32::MAX as usize).new_codec()
+}
+
+pub fn encode(message: &impl Serialize) -> io::Result<BytesMut> {
+    let mut frame = BytesMut::new();
+    framing().encode(Bytes::from(postcard::to_stdvec(message).map_err(io::Error::other)?), &mut frame)?;
+    Ok(frame)
+}

@@ -1,0 +1,156 @@
+//! Reads files through a worker, which is started again after whatever ended it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use kindred_error::Error;
+use kindred_extract::{Code, Event, Ocr, Options, Problem, Word};
+use kindred_types::{Device, Limits};
+
+use crate::process::{Bounds, Death, Priority, Worker};
+use crate::protocol::{Identity, Reply, Request};
+use crate::{Launcher, platform};
+
+/// OCR runs at the lowest priority, and a dense page takes long even without that.
+const OCR_PATIENCE: u32 = 5;
+
+#[derive(Debug)]
+pub enum ReadFault {
+    /// The reader's own verdict on the file.
+    Refused(Problem),
+    /// The reader hung or crashed, which may not be the file's fault.
+    Died(Problem),
+    /// No file can be read.
+    Broken(Error),
+}
+
+impl ReadFault {
+    pub fn into_error(self, path: &Path) -> Error {
+        match self {
+            Self::Refused(problem) | Self::Died(problem) => error_of(path, problem),
+            Self::Broken(error) => error,
+        }
+    }
+}
+
+/// A problem's code is also the code of the error that it causes.
+pub(crate) fn error_of(path: &Path, problem: Problem) -> Error {
+    Error::new(problem.code.as_str(), format!("{}: {}", path.display(), problem.message))
+}
+
+pub struct ReaderWorker {
+    launcher: Launcher,
+    priority: Priority,
+    limits: Limits,
+    pub options: Options,
+    /// Empty while a request is under way, so that one that is given up takes its worker with it.
+    idle: Option<Worker>,
+    reading: Option<Worker>,
+}
+
+impl ReaderWorker {
+    pub fn new(launcher: &Launcher, priority: Priority, limits: Limits) -> Self {
+        let options = Options {
+            password: None,
+            ocr: Ocr::Later,
+            max_file_bytes: u64::from(limits.file_mib) << 20,
+            max_unpacked_bytes: u64::from(limits.unpacked_mib) << 20,
+            max_nesting: limits.nesting,
+        };
+        Self { launcher: launcher.clone(), priority, limits, options, idle: None, reading: None }
+    }
+
+    pub async fn identify(&mut self, path: &Path) -> Result<Identity, ReadFault> {
+        match self.ask(Some(Request::Identify { path: path.into(), options: self.options.clone() })).await? {
+            Reply::Identity(identity) => Ok(identity),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    /// The next event of reading a file, or `None` after the last. The first call starts the reading.
+    pub async fn next_event(&mut self, path: &Path) -> Result<Option<Event>, ReadFault> {
+        let request =
+            self.reading.is_none().then(|| Request::Read { path: path.into(), options: self.options.clone() });
+        match self.ask(request).await? {
+            Reply::Event(event) => Ok(Some(event)),
+            Reply::Done => Ok(None),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    pub async fn page_sizes(&mut self, path: &Path) -> Result<Vec<(f32, f32)>, ReadFault> {
+        match self.ask(Some(Request::PageSizes { path: path.into() })).await? {
+            Reply::PageSizes(sizes) => Ok(sizes),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    pub async fn page_picture(&mut self, path: &Path, page: u32, width: u32) -> Result<Vec<u8>, ReadFault> {
+        match self.ask(Some(Request::PagePicture { path: path.into(), page, width })).await? {
+            Reply::PagePicture(picture) => Ok(picture),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    pub async fn page_words(&mut self, path: &Path, page: u32) -> Result<Vec<Word>, ReadFault> {
+        match self.ask(Some(Request::PageWords { path: path.into(), page })).await? {
+            Reply::PageWords(words) => Ok(words),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    /// With no request, waits for more of the reading that is under way.
+    async fn ask(&mut self, request: Option<Request>) -> Result<Reply, ReadFault> {
+        let patience = if self.options.ocr == Ocr::Later { 1 } else { OCR_PATIENCE };
+        let bounds = Bounds {
+            silence: Duration::from_secs(self.limits.seconds.into()) * patience,
+            memory_bytes: u64::from(self.limits.memory_mib) << 20,
+        };
+        let (reply, worker) = match (request, self.reading.take()) {
+            (None, Some(mut worker)) => (worker.reply(bounds).await, worker),
+            (None, None) => return Err(self.out_of_turn()),
+            (Some(request), _) => {
+                let idle = self.idle.take_if(Worker::is_running);
+                let mut worker = idle
+                    .map_or_else(
+                        || Worker::start(&self.launcher, self.priority, Device::Cpu, platform::private_folder().ok()),
+                        Ok,
+                    )
+                    .map_err(ReadFault::Broken)?;
+                (worker.ask(&request, bounds).await, worker)
+            }
+        };
+        let reply = reply.map_err(|death| self.blame(death))?;
+        *if matches!(reply, Reply::Event(_)) { &mut self.reading } else { &mut self.idle } = Some(worker);
+        match reply {
+            Reply::Problem(problem) => Err(ReadFault::Refused(problem)),
+            other => Ok(other),
+        }
+    }
+
+    fn out_of_turn(&self) -> ReadFault {
+        self.blame(Death::Crashed("it spoke out of turn".to_owned()))
+    }
+
+    fn blame(&self, death: Death) -> ReadFault {
+        let Limits { seconds, memory_mib, .. } = self.limits;
+        ReadFault::Died(match death {
+            Death::Silent => Problem::new(
+                Code::Timeout,
+                format!(
+                    "Reading it made no progress for {seconds} seconds. Retry, or raise the time limit in the settings."
+                ),
+            ),
+            Death::OutOfMemory => Problem::new(
+                Code::TooLarge,
+                format!(
+                    "Reading it takes more than {memory_mib} MiB of memory. Raise the memory limit in the settings."
+                ),
+            ),
+            Death::Crashed(how) => Problem::new(
+                Code::Damaged,
+                format!("Its reader crashed ({how}). Save it again from the program that made it, or retry."),
+            ),
+        })
+    }
+}

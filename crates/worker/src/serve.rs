@@ -1,0 +1,127 @@
+//! The worker's side: takes requests and answers them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::{Duration, Instant};
+
+use kindred_engine::Engine;
+use kindred_extract::{self as extract, Code, Event, Options, Problem};
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+use crate::platform;
+use crate::protocol::{Abilities, Identity, Reply, Request, SCRATCH_VARIABLE, encode, framing};
+
+/// How long events may gather before they are sent.
+const FLUSH_EVERY: Duration = Duration::from_millis(100);
+/// How much of a file is hashed between two signs of life.
+const HASH_STEP: u64 = 16 << 20;
+
+struct Replies {
+    out: BufWriter<Box<dyn Write>>,
+    flushed: Instant,
+}
+
+impl Replies {
+    fn send(&mut self, reply: &Reply) {
+        let can_wait =
+            matches!(reply, Reply::Event(Event::Part(_) | Event::Document(_))) && self.flushed.elapsed() < FLUSH_EVERY;
+        let mut sent = encode(reply).and_then(|frame| self.out.write_all(&frame));
+        if !can_wait {
+            sent = sent.and_then(|()| self.out.flush());
+            self.flushed = Instant::now();
+        }
+        if sent.is_err() {
+            leave();
+        }
+    }
+}
+
+/// Runs this process as a worker until its parent closes its standard input.
+pub fn serve(niceness: u8) -> io::Result<()> {
+    platform::lower_priority(niceness);
+    let mut replies =
+        Replies { out: BufWriter::with_capacity(1 << 16, platform::private_stdout()?), flushed: Instant::now() };
+    let requests = requests();
+    for request in &requests {
+        let reply = match request {
+            Request::Identify { path, options } => identify(path.as_ref(), &options, &mut replies).map(Reply::Identity),
+            Request::Read { path, options } => {
+                extract::read(path.as_ref(), &options, &mut |event| replies.send(&Reply::Event(event)))
+                    .map(|()| Reply::Done)
+            }
+            Request::PageSizes { path } => extract::page_sizes(path.as_ref()).map(Reply::PageSizes),
+            Request::PagePicture { path, page, width } => {
+                extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
+            }
+            Request::PageWords { path, page } => extract::page_words(path.as_ref(), page).map(Reply::PageWords),
+            Request::Abilities => Ok(Reply::Abilities(Abilities {
+                build: kindred_engine::build(),
+                gpus: kindred_engine::gpus(),
+                pdfium: extract::pdfium_available(),
+            })),
+            Request::Load(settings) => {
+                Ok(Engine::with(&settings, |engine| serve_model(engine, &requests, &mut replies))
+                    .map_or_else(Reply::Failed, |()| Reply::Done))
+            }
+            Request::Embed { .. } | Request::Rerank { .. } => return Err(io::Error::other("no model is loaded")),
+        };
+        replies.send(&reply.unwrap_or_else(Reply::Problem));
+    }
+    Ok(())
+}
+
+fn leave() -> ! {
+    std::env::var_os(SCRATCH_VARIABLE).map(std::fs::remove_dir_all);
+    platform::exit_at_once()
+}
+
+fn serve_model(engine: &mut Engine, requests: &Receiver<Request>, replies: &mut Replies) {
+    replies.send(&Reply::Loaded(engine.facts().clone()));
+    for request in requests {
+        let reply = match request {
+            Request::Embed { texts, overflow } => engine.embed(&texts, overflow).map(Reply::Embeddings),
+            Request::Rerank { query, documents } => engine.rerank(&query, &documents).map(Reply::Scores),
+            _ => return,
+        };
+        replies.send(&reply.unwrap_or_else(Reply::Failed));
+    }
+}
+
+/// A thread of its own listens, so that the worker ends with its parent even while a parser hangs.
+fn requests() -> Receiver<Request> {
+    let (mut frames, mut unread) = (framing(), BytesMut::new());
+    let mut next = move |input: &mut io::StdinLock| loop {
+        if let Some(frame) = frames.decode(&mut unread).ok()? {
+            return postcard::from_bytes(&frame).ok();
+        }
+        let more = input.fill_buf().ok().filter(|more| !more.is_empty())?;
+        unread.extend_from_slice(more);
+        let taken = more.len();
+        input.consume(taken);
+    };
+    let (sender, receiver) = sync_channel(1);
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while next(&mut input).is_some_and(|request| sender.send(request).is_ok()) {}
+        leave()
+    });
+    receiver
+}
+
+fn identify(path: &Path, options: &Options, replies: &mut Replies) -> Result<Identity, Problem> {
+    let reader = extract::identify(path, options)?;
+    let mut hash = || {
+        let (file, mut hasher) = (File::open(path)?, blake3::Hasher::new());
+        while io::copy(&mut io::BufReader::with_capacity(1 << 16, (&file).take(HASH_STEP)), &mut hasher)? == HASH_STEP {
+            replies.send(&Reply::Alive);
+        }
+        Ok(hasher.finalize().into())
+    };
+    let hash = hash().map_err(|cause: io::Error| {
+        Problem::new(Code::Unreadable, format!("It cannot be read: {cause}. Check the disk, then retry."))
+    })?;
+    Ok(Identity { hash, reader: reader.name.to_owned(), version: reader.version })
+}
