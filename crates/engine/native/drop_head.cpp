@@ -5,7 +5,7 @@
 #include "llama-graph.h"
 
 // Nodes are in the order of their dependencies, so all that follows the embeddings only leads to the logits.
-void kindred_drop_head(const llm_graph_params & params, llm_graph_result & result) {
+LLAMA_API void kindred_drop_head(const llm_graph_params & params, llm_graph_result & result) {
     if (!params.cparams.embeddings || !result.t_logits || !result.t_embd) {
         return;
     }

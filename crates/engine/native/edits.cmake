@@ -1,10 +1,9 @@
-# Kindred's two changes to llama.cpp, made while CMake configures it, so that it need not be vendored:
+# Kindred's change to llama.cpp, made while CMake configures it, so that it need not be vendored: an embedding context
+# neither reserves nor computes logits. Every token is flagged as an output, so they would cost tokens x vocabulary x 4
+# bytes that nobody reads.
 #
-# 1. An embedding context neither reserves nor computes logits. Every token is flagged as an output, so they would
-#    cost tokens x vocabulary x 4 bytes that nobody reads.
-# 2. The CPU backend first offers each operation to the kernels in kernels.cpp.
-#
-# Each change is a text replacement in a copy of one source. It fails the build when llama.cpp no longer has the text.
+# It is two text replacements in copies of the sources. The build fails when either finds no target, and the engine
+# does not link unless this script reached its end.
 if(NOT PROJECT_NAME STREQUAL "llama.cpp")
   return()
 endif()
@@ -29,13 +28,17 @@ function(kindred_edit target source anchor replacement)
 
   get_filename_component(name "${source}" NAME)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "(^|/)${name}$")
-  set_property(TARGET ${target} PROPERTY SOURCES ${sources} "${copy}")
+  set(others ${sources})
+  list(FILTER others EXCLUDE REGEX "(^|/)${name}$")
+  if("${others}" STREQUAL "${sources}")
+    message(FATAL_ERROR "llama.cpp's target ${target} no longer compiles ${source}")
+  endif()
+  set_property(TARGET ${target} PROPERTY SOURCES ${others} "${copy}")
   set_source_files_properties("${copy}" TARGET_DIRECTORY ${target} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 function(kindred_drop_logits)
-  target_include_directories(llama PRIVATE "${CMAKE_SOURCE_DIR}/src" "${CMAKE_SOURCE_DIR}/ggml/src" "${KINDRED_NATIVE_DIR}")
+  target_include_directories(llama PRIVATE "${CMAKE_SOURCE_DIR}/src" "${CMAKE_SOURCE_DIR}/ggml/src")
   kindred_edit(llama src/llama-context.cpp
     "bool has_logits     = true;"
     "bool has_logits     = !cparams.embeddings;")
@@ -45,21 +48,11 @@ function(kindred_drop_logits)
   target_sources(llama PRIVATE "${KINDRED_NATIVE_DIR}/drop_head.cpp")
   set_source_files_properties("${KINDRED_NATIVE_DIR}/drop_head.cpp" TARGET_DIRECTORY llama
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-endfunction()
 
-function(kindred_add_kernels)
-  get_property(targets DIRECTORY "${CMAKE_SOURCE_DIR}/ggml/src" PROPERTY BUILDSYSTEM_TARGETS)
-  # One target in the plain build, one for each CPU variant in the full one.
-  list(FILTER targets INCLUDE REGEX "^ggml-cpu")
-  list(FILTER targets EXCLUDE REGEX "-feats$")
-  set(signature "(struct ggml_compute_params * params, struct ggml_tensor * op)")
-  foreach(target IN LISTS targets)
-    target_sources(${target} PRIVATE "${KINDRED_NATIVE_DIR}/kernels.cpp")
-    kindred_edit(${target} ggml/src/ggml-cpu/traits.cpp
-      "bool ggml_cpu_extra_compute_forward${signature} {"
-      "bool kindred_compute${signature};\nbool ggml_cpu_extra_compute_forward${signature} {\n    if (kindred_compute(params, op)) return true;")
+  # By these copies, the engine's build script tells whether llama.cpp is older than its edits.
+  foreach(name edits.cmake drop_head.cpp)
+    configure_file("${KINDRED_NATIVE_DIR}/${name}" "${CMAKE_BINARY_DIR}/kindred/applied/${name}" COPYONLY)
   endforeach()
 endfunction()
 
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL kindred_drop_logits)
-cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL kindred_add_kernels)

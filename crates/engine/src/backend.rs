@@ -8,7 +8,7 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_sys_2::ggml_log_level;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, kernels};
 
 /// Drivers that draw on the CPU. They are far slower than llama.cpp's own CPU code.
 const SOFTWARE_DEVICES: [&str; 4] = ["llvmpipe", "lavapipe", "swiftshader", "basic render"];
@@ -27,6 +27,8 @@ pub(crate) fn backend() -> Result<&'static LlamaBackend, Error> {
         // SAFETY: `log` has the signature that llama.cpp expects, and uses no user data.
         unsafe { llama_cpp_sys_2::llama_log_set(Some(log), std::ptr::null_mut()) };
         load_backends()?;
+        // SAFETY: this runs once, and all use of llama.cpp waits for it.
+        unsafe { kernels::install() };
         LlamaBackend::init().map_err(|error| Error::NoDevice(error.to_string()))
     });
     BACKEND.as_ref().map_err(Error::clone)
@@ -58,6 +60,8 @@ pub struct Build {
     pub gpu_backends: Vec<String>,
     pub cpu_variants: bool,
     pub edited: bool,
+    /// The instruction set of Kindred's CPU kernels. `None` where llama.cpp's own run.
+    pub kernels: Option<String>,
 }
 
 pub fn build() -> Build {
@@ -65,12 +69,13 @@ pub fn build() -> Build {
     let metal = cfg!(any(feature = "metal", all(target_os = "macos", target_arch = "aarch64")));
     let backends = [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", metal)];
     let gpu_backends = backends.iter().filter(|(_, built)| *built).map(|(name, _)| (*name).to_owned()).collect();
-    Build { gpu_backends, cpu_variants: cfg!(feature = "dynamic"), edited: EDITED }
+    let (edited, kernels) = (kernels::kindred_llama_is_edited(), kernels::name().map(str::to_owned));
+    Build { gpu_backends, cpu_variants: cfg!(feature = "dynamic"), edited, kernels }
 }
 
 /// Whether this build has the edits of `native/edits.cmake`. `cargo install --git` does not read the setting that
 /// applies them.
-pub(crate) const EDITED: bool = option_env!("GGML_KINDRED_EDITS").is_some();
+pub(crate) const EDITED: bool = cfg!(edited);
 
 #[cfg(feature = "dynamic")]
 fn load_backends() -> Result<(), Error> {

@@ -6,6 +6,7 @@ mod backend;
 mod batch;
 mod engine;
 mod error;
+mod kernels;
 mod plan;
 mod settings;
 mod tokens;

@@ -1,0 +1,105 @@
+//! Compiles `native/`: the backend, and the kernels once for each instruction set of the target.
+
+use std::env;
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+struct InstructionSet {
+    name: &'static str,
+    /// For GCC and clang.
+    flags: &'static [&'static str],
+    /// `None` where MSVC cannot build it.
+    msvc_flag: Option<&'static str>,
+}
+
+const AVX2: &str = "-mavx2 -mfma -mf16c";
+const AVX512: &str = "-mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni";
+const X86: &[InstructionSet] = &[
+    InstructionSet { name: "AMX", flags: &[AVX2, AVX512, "-mavx512bf16 -mamx-tile -mamx-bf16"], msvc_flag: None },
+    InstructionSet { name: "AVX512_VNNI", flags: &[AVX2, AVX512], msvc_flag: Some("/arch:AVX512") },
+    InstructionSet { name: "AVX_VNNI", flags: &[AVX2, "-mavxvnni"], msvc_flag: Some("/arch:AVX2") },
+    InstructionSet { name: "AVX2", flags: &[AVX2], msvc_flag: Some("/arch:AVX2") },
+];
+const ARM: &[InstructionSet] = &[
+    InstructionSet { name: "NEON_I8MM", flags: &["-march=armv8.2-a+dotprod+i8mm"], msvc_flag: None },
+    InstructionSet { name: "NEON_DOTPROD", flags: &["-march=armv8.2-a+dotprod"], msvc_flag: None },
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=native");
+    let llama = PathBuf::from(env::var("DEP_LLAMA_ROOT")?);
+    let edited = check_edits(&llama)?;
+
+    // A backend needs headers that ggml does not install.
+    let cache = fs::read_to_string(llama.join("build/CMakeCache.txt"))?;
+    let source = cache.lines().find_map(|line| line.strip_prefix("CMAKE_HOME_DIRECTORY:INTERNAL="));
+    let ggml = Path::new(source.ok_or("CMake did not note where llama.cpp's source is")?).join("ggml");
+    let mut backend = compiler(1);
+    backend.includes([ggml.join("include"), ggml.join("src")]);
+    if edited {
+        backend.define("KINDRED_EDITED", None);
+    }
+    // The linker leaves the reference out of all but the tests.
+    backend.files(["native/backend/backend.cpp", "native/backend/rewriter.cpp", "native/tests/reference.cpp"]);
+    backend.try_compile("kindred_backend")?;
+
+    let names: Vec<String> = X86.iter().chain(ARM).map(|set| format!("{:?}", set.name)).collect();
+    println!("cargo::rustc-check-cfg=cfg(kernels, values({}))", names.join(", "));
+    match env::var("CARGO_CFG_TARGET_ARCH")?.as_str() {
+        "x86_64" => X86.iter().try_for_each(compile_kernels),
+        "aarch64" => ARM.iter().try_for_each(compile_kernels),
+        _ => Ok(()),
+    }
+}
+
+fn compiler(opt_level: u32) -> cc::Build {
+    let mut build = cc::Build::new();
+    build.cpp(true).std("c++17").opt_level(opt_level).debug(false).warnings(false);
+    if build.get_compiler().is_like_msvc() {
+        build.flag("/EHsc");
+    }
+    build
+}
+
+/// Leaves out a set that the compiler does not know.
+fn compile_kernels(set: &InstructionSet) -> Result<(), Box<dyn Error>> {
+    let mut build = compiler(3);
+    let flags: Vec<&str> = match (build.get_compiler().is_like_msvc(), set.msvc_flag) {
+        (false, _) => set.flags.iter().flat_map(|flags| flags.split(' ')).collect(),
+        // clang-cl takes MSVC's flags, but then allows only the intrinsics that they imply.
+        (true, Some(flag)) if set.name == "AVX2" || !build.get_compiler().is_like_clang_cl() => vec![flag],
+        (true, _) => return Ok(()),
+    };
+    // The last flag is the newest.
+    if let Some(flag) = flags.last()
+        && !build.is_flag_supported(flag)?
+    {
+        println!("cargo::warning=The C++ compiler lacks {flag}, so the {} kernels are left out", set.name);
+        return Ok(());
+    }
+    build.flags(flags).file("native/kernels/kernels.cpp").out_dir(Path::new(&env::var("OUT_DIR")?).join(set.name));
+    build.define(&format!("KINDRED_{}", set.name), None);
+    build.define("KINDRED_KERNELS", format!("KINDRED_{}_KERNELS", set.name).as_str());
+    build.try_compile(&format!("kindred_{}", set.name.to_lowercase()))?;
+    println!("cargo::rustc-cfg=kernels={:?}", set.name);
+    Ok(())
+}
+
+/// Whether `native/edits.cmake` was asked for. Fails if llama.cpp was built with an older form of the edits.
+fn check_edits(llama: &Path) -> Result<bool, Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=CMAKE_PROJECT_INCLUDE");
+    println!("cargo::rustc-check-cfg=cfg(edited)");
+    let script = env::var_os("CMAKE_PROJECT_INCLUDE").map(PathBuf::from);
+    let Some(script) = script.filter(|script| script.ends_with("native/edits.cmake")) else { return Ok(false) };
+    for applied in fs::read_dir(llama.join("build/kindred/applied")).into_iter().flatten() {
+        let applied = applied?;
+        if fs::read(applied.path())? != fs::read(script.with_file_name(applied.file_name()))? {
+            // Cargo cannot make a dependency watch our files, but it reruns a build script whose output is gone.
+            fs::remove_file(llama.with_file_name("output"))?;
+            return Err("the edits to llama.cpp have changed. Build again, and it will be compiled with them".into());
+        }
+    }
+    println!("cargo::rustc-cfg=edited");
+    Ok(true)
+}

@@ -1,0 +1,62 @@
+// The thin layer over each instruction set's vectors, and the arithmetic that the kernels share.
+#pragma once
+
+#include "../kernels.h"
+
+#include <cstring>
+
+#if defined(__clang__)
+#define UNROLLED _Pragma("unroll")
+#elif defined(__GNUC__)
+#define UNROLLED _Pragma("GCC unroll 32")
+#else
+#define UNROLLED
+#endif
+
+#if defined(KINDRED_AMX) || defined(KINDRED_AVX512_VNNI)
+#include "vector_avx512.h"
+#elif defined(KINDRED_AVX_VNNI) || defined(KINDRED_AVX2)
+#include "vector_avx2.h"
+#else
+#include "vector_neon.h"
+#endif
+
+namespace kindred {
+namespace {
+
+inline int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+inline int64_t groups(int64_t count, int64_t size) { return (count + size - 1) / size; }
+inline int64_t token_at(Tokens tokens, int64_t index) { return tokens.picked ? tokens.picked[index] : index; }
+
+// The stretch of `count` items that falls to a thread.
+struct Share {
+    int64_t begin, end;
+
+    Share(Thread thread, int64_t count)
+        : begin(count * thread.index / thread.count), end(count * (thread.index + 1) / thread.count) {}
+};
+
+inline Ints splat_cell(const void * cell) {
+    int32_t bits;
+    std::memcpy(&bits, cell, sizeof bits);
+    return splat_int(bits);
+}
+
+// 1.5 x 2^23. Near it, floats are whole numbers and count up as their bits do.
+constexpr float   WHOLE      = 12582912.0f;
+constexpr int32_t WHOLE_BITS = 0x4B400000;
+// Powers of two below minus this are taken for zero, which keeps slow subnormal numbers out of the sums.
+constexpr float MAX_POWER = 60;
+
+// 2^x for x up to MAX_POWER, to a relative error of 4e-6: a polynomial of the fraction, shifted by the whole part.
+inline Floats power_of_two(Floats x) {
+    const Floats whole = add(x, splat(WHOLE)), fraction = subtract(x, subtract(whole, splat(WHOLE)));
+    Floats       series = multiply_add(splat(0.00960039533f), fraction, splat(0.0559168942f));
+    series              = multiply_add(series, fraction, splat(0.240237191f));
+    series              = multiply_add(series, fraction, splat(0.69312197f));
+    series              = multiply_add(series, fraction, splat(1));
+    return zero_below(x, splat(-MAX_POWER), as_floats(add_ints(as_ints(series), to_exponent(as_ints(whole)))));
+}
+
+}  // namespace
+}  // namespace kindred
