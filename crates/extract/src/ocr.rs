@@ -105,7 +105,8 @@ impl Page {
 
     fn paragraphs(self) -> Vec<String> {
         let lines = self.0.iter().flat_map(|paragraph| &paragraph.lines);
-        let vocabulary = Vocabulary::of(lines.map(|line| line.iter().map(String::as_str)));
+        let mut vocabulary = Vocabulary::default();
+        vocabulary.learn(lines.flatten().map(String::as_str));
         let is_text = |found: &&Paragraph| found.letters > 1.0 && found.confidence >= MIN_CONFIDENCE * found.letters;
         self.0.iter().filter(is_text).map(|paragraph| paragraph.text(&vocabulary)).collect()
     }

@@ -6,6 +6,7 @@ mod mail;
 mod office;
 mod outcome;
 mod pdf;
+mod pdf_layout;
 mod pictures;
 mod problems;
 mod samples;

@@ -5,7 +5,7 @@ use kindred_extract::{Code, Kind, page_picture, page_sizes, page_words};
 use crate::outcome::{read, read_with, save, with_ocr, with_password};
 use crate::samples::{fixture, lines, pdf, pdf_with};
 
-fn one_page(content: String) -> Vec<u8> {
+pub fn one_page(content: String) -> Vec<u8> {
     pdf("", &[("", content)])
 }
 
@@ -177,4 +177,19 @@ fn a_word_s_box_holds_its_ink_on_a_turned_and_cropped_page() {
             assert!((0.0..=word.width).contains(&x) && (0.0..=word.height).contains(&y), "{degrees}°: {word:?}");
         }
     }
+}
+
+#[test]
+fn attached_files_are_members_and_may_be_pdfs() {
+    let inner = String::from_utf8_lossy(&one_page(lines(72, 600, &["The cellar was rewired."]))).into_owned();
+    let stream = |text: &str| format!("<</Type/EmbeddedFile/Length {}>>stream\n{text}\nendstream", text.len());
+    let (hours, inner, program) = (stream("item,hours\nsockets,14"), stream(&inner), stream("MZ\0\0"));
+    let file = |name: &str, stream: u32| format!("({name})<</Type/Filespec/F({name})/EF<</F {stream} 0 R>>>>");
+    let names = [file("hours.csv", 6), file("report.pdf", 7), file("setup.exe", 8)].concat();
+    let catalogue = format!("/Names<</EmbeddedFiles<</Names[{names}]>>>>");
+    let invoice = pdf_with(&catalogue, &[("", lines(72, 600, &["Invoice 88"]))], &[&hours, &inner, &program]);
+    let [own, hours, report, program] = &read("a.pdf", invoice).documents[..] else { panic!("not four documents") };
+    assert_eq!((own.texts(), hours.texts()), (vec!["Invoice 88"], vec!["item\thours\nsockets\t14"]));
+    assert_eq!((report.about.member.as_deref(), report.texts()), (Some("report.pdf"), vec!["The cellar was rewired."]));
+    assert_eq!(program.codes(), [Code::Unsupported]);
 }

@@ -60,8 +60,8 @@ pub fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-/// A letter-sized PDF. Each page is its further entries and its content, which can use the fonts `/F` and `/B` (bold)
-/// and the picture `/I`. The picture is `scan.png`.
+/// A letter-sized PDF. Each page is its further entries and its content, which can use the fonts `/F`, `/B` (bold) and
+/// `/M` (monospaced) and the picture `/I`. The picture is `scan.png`.
 pub fn pdf(catalogue: &str, pages: &[(&str, String)]) -> Vec<u8> {
     pdf_with(catalogue, pages, &[])
 }
@@ -79,7 +79,12 @@ pub fn pdf_with(catalogue: &str, pages: &[(&str, String)], further: &[&str]) -> 
     let (width, height) = scan.dimensions();
     let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
     let font = |name| format!("<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>");
-    let resources = format!("<</Font<</F{}/B{}>>/XObject<</I 3 0 R>>>>", font("Helvetica"), font("Helvetica-Bold"));
+    let resources = format!(
+        "<</Font<</F{}/B{}/M{}>>/XObject<</I 3 0 R>>>>",
+        font("Helvetica"),
+        font("Helvetica-Bold"),
+        font("Courier")
+    );
     let mut objects = vec![
         format!("<</Type/Catalog/Pages 2 0 R{catalogue}>>").into_bytes(),
         format!("<</Type/Pages/Count {}/Kids[{kids}]/MediaBox[0 0 612 792]>>", pages.len()).into_bytes(),

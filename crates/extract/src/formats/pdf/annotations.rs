@@ -16,10 +16,10 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Paragraph> {
         let word = Word {
             text: format!("{}\n", text.trim()),
             rect: viewport.rect(annotation.bounds().ok()?),
-            style: Style { size: 0.0, bold: false, flow: Flow::Right },
+            style: Style { size: 0.0, bold: false, monospaced: false, flow: Flow::Right },
             spaced: true,
         };
-        Some(Paragraph { kind: Kind::Prose, words: vec![word], lines: 1, size: 0.0, level: true })
+        Some(Paragraph { kind: Kind::Prose, style: word.style, words: vec![word], lines: 1, ends_full: false })
     };
     page.annotations().iter().filter_map(paragraph).collect()
 }

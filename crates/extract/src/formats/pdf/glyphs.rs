@@ -23,6 +23,7 @@ pub(super) struct Glyph {
 pub(super) struct Style {
     pub size: f32,
     pub bold: bool,
+    pub monospaced: bool,
     pub flow: Flow,
 }
 
@@ -91,7 +92,9 @@ fn style(found: &PdfPageTextChar, rect: Rect, viewport: &Viewport) -> Style {
     let font = found.font_name().to_ascii_lowercase();
     // URW's Times and TeX's Computer Modern have names of their own for bold.
     let bold = ["bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx"].iter().any(|mark| font.contains(mark));
-    Style { size, bold: bold && !font.contains("medium"), flow }
+    let monospaced = ["mono", "courier", "consol", "menlo", "nimbusmon", "cmtt", "sftt", "xtt", "xbtt"];
+    let monospaced = monospaced.iter().any(|mark| font.contains(mark)) && !font.contains("monotype");
+    Style { size, bold: bold && !font.contains("medium"), monospaced, flow }
 }
 
 /// Chinese and Japanese in columns keep their glyphs upright, so only the way from one to the next shows the flow.

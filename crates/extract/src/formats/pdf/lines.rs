@@ -1,12 +1,15 @@
 //! Gathers glyphs into words and lines.
 
-use super::bidi;
-use super::geometry::{Flow, Rect};
+use super::geometry::Rect;
 use super::glyphs::{Glyph, Style};
+use super::{bidi, letter_spacing};
 use crate::wrapping::is_unspaced;
 
 /// In font sizes. A wider gap parts two words even where no space was drawn.
 const WORD_GAP: f32 = 0.5;
+/// Where the letters overlap by more than this, so narrow a gap is a space.
+const TIGHT_TRACKING: f32 = -0.015;
+const TIGHT_WORD_GAP: f32 = 0.1;
 
 #[derive(Debug, Clone)]
 pub(super) struct Word {
@@ -39,7 +42,9 @@ impl Line {
             passed * 2 > letters
         })?;
         let bold: usize = words.iter().filter(|word| word.style.bold).map(|word| word.text.len()).sum();
-        let style = Style { bold: bold * 10 >= letters * 9, ..main.style };
+        let monospaced = words.iter().all(|word| word.style.monospaced || !word.text.contains(char::is_alphabetic));
+        let style =
+            Style { bold: bold * 10 >= letters * 9, monospaced: monospaced && main.style.monospaced, ..main.style };
         let Rect { left, right, .. } = words.iter().map(|word| word.rect).reduce(Rect::union)?.upright(style.flow);
         let frame = Rect { left, right, ..main.rect.upright(style.flow) };
         let right_to_left = bidi::is_mostly_right_to_left(words.iter().flat_map(|word| word.text.chars()));
@@ -75,9 +80,28 @@ impl Line {
         self.words.iter().map(|word| word.text.chars().count()).sum()
     }
 
-    pub fn is_level(&self) -> bool {
-        self.style.flow == Flow::Right
+    pub fn ends_clause(&self) -> bool {
+        ends_sentence(self.last_word()) || self.last_word().ends_with([':', ';'])
     }
+
+    pub fn starts_lowercase(&self) -> bool {
+        self.first_word().starts_with(char::is_lowercase)
+    }
+
+    /// In font sizes: how far `lower` stands below this line.
+    pub fn leading(&self, lower: &Self) -> f32 {
+        (lower.frame.bottom - self.frame.bottom) / self.style.size
+    }
+}
+
+/// The box around some lines.
+pub(super) fn frame<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Rect {
+    lines.into_iter().map(|line| line.frame).reduce(Rect::union).unwrap_or_default()
+}
+
+pub(super) fn ends_sentence(word: &str) -> bool {
+    let word = word.trim_end().trim_end_matches(['"', '”', '“', '’', '»', ')', '」']);
+    word.ends_with(['.', '!', '?', '。', '！', '？', '؟', '।'])
 }
 
 pub(super) fn from_glyphs(glyphs: &[Glyph]) -> Vec<Line> {
@@ -89,7 +113,7 @@ pub(super) fn from_glyphs(glyphs: &[Glyph]) -> Vec<Line> {
         let words = if line.iter().any(|glyph| bidi::is_right_to_left(glyph.char)) {
             words(&bidi::logical_order(line, page_right_to_left), f32::INFINITY)
         } else {
-            words(line, WORD_GAP)
+            letter_spacing::close_up(words(line, WORD_GAP))
         };
         match (Line::new(words), lines.pop()) {
             (Some(line), Some(last)) if line.carries_on(&last) => {
@@ -125,16 +149,29 @@ fn line_length(glyphs: &[Glyph]) -> usize {
 fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let mut last: Option<&Glyph> = None;
-    for glyph in glyphs {
+    let mut last_gap = 0.0;
+    for (index, glyph) in glyphs.iter().enumerate() {
         if glyph.char == char::REPLACEMENT_CHARACTER {
+            // Lists take their bullets from fonts of symbols, which do not say what they mean.
+            if index == 0 && glyphs.get(1).is_some_and(|next| next.spaced && next.char.is_alphanumeric()) {
+                words.push(Word { text: "•".into(), rect: glyph.rect, style: glyph.style, spaced: true });
+                continue;
+            }
             // It has no text, but leaves no gap either.
             words.last_mut().into_iter().for_each(|word| word.rect = word.rect.union(glyph.rect));
+            last_gap = 0.0;
             continue;
         }
         let gap = last.map_or(0.0, |last| -last.upright().shared_width(glyph.upright()) / glyph.style.size);
+        // Tight tracking narrows the spaces too, and PDFium misses them.
+        let tight = std::mem::replace(&mut last_gap, gap) < TIGHT_TRACKING && gap > TIGHT_WORD_GAP;
+        let tight = tight
+            && word_gap.is_finite()
+            && glyph.char.is_alphabetic()
+            && last.is_some_and(|last| last.char.is_lowercase());
         let unspaced = last.is_some_and(|last| is_unspaced(last.char) && is_unspaced(glyph.char));
         // Justified Chinese and Japanese spread their characters, and PDFium takes that for spaces.
-        let spaced = if unspaced { gap > WORD_GAP } else { glyph.spaced || gap > word_gap };
+        let spaced = if unspaced { gap > WORD_GAP } else { glyph.spaced || gap > word_gap || tight };
         let spaced = spaced || last.zip(words.last()).is_some_and(|(last, word)| parts_note_mark(word, last, glyph));
         match words.last_mut() {
             Some(word) if !spaced && !unspaced => {
@@ -148,12 +185,27 @@ fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
     words
 }
 
-/// Whether a footnote's raised number ends at `last` or starts at `glyph`. That of "m²" or "x²" stays in its word.
+/// Whether the raised mark of a note or an affiliation ends at `last` or starts at `glyph`.
 fn parts_note_mark(word: &Word, last: &Glyph, glyph: &Glyph) -> bool {
+    const UNITS: &[&str] = &["mm", "cm", "dm", "km", "ft", "yd", "см", "км"];
+    let is_superscript = |glyph: &Glyph| matches!(glyph.char, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
     let is_mark = |mark: &Glyph, beside: &Glyph| {
-        mark.char.is_ascii_digit()
-            && mark.style.size < 0.85 * beside.style.size
-            && mark.upright().bottom < beside.upright().bottom - 0.2 * beside.style.size
+        let raised = mark.style.size < 0.85 * beside.style.size
+            && mark.upright().bottom < beside.upright().bottom - 0.2 * beside.style.size;
+        mark.char.is_alphanumeric() && (raised || is_superscript(mark) && !is_superscript(beside))
     };
-    (is_mark(glyph, last) && word.text.chars().count() > 2) || (is_mark(last, glyph) && glyph.char.is_alphabetic())
+    if is_mark(last, glyph) {
+        return glyph.char.is_alphabetic() && (last.char.is_numeric() || word.text.chars().count() == 1);
+    }
+    is_mark(glyph, last) && {
+        let base = word.text.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let is_number = base.chars().all(|c| c.is_numeric() || "IVX".contains(c));
+        match base.chars().count() {
+            0 => glyph.char.is_numeric(),
+            // "x²" and "km²" are one word. A power of ten must not read as 102.
+            length if glyph.char.is_numeric() => is_number || length > 1 && !UNITS.contains(&base),
+            // So are "21st", "XIXe" and "Mme".
+            length => !is_number && length > 2,
+        }
+    }
 }

@@ -1,59 +1,111 @@
-//! Finds running headers, footers and page numbers.
+//! Finds running headers, footers and page numbers, by comparing a page with its neighbours.
 
+use std::collections::BTreeMap;
+
+use super::geometry::Rect;
 use super::page::Page;
-use super::paragraphs::Paragraph;
+use super::paragraphs::{HEADING_SIZE, commonest};
 use crate::Kind;
 
 /// How many pages on either side are compared. Books alternate between two headers.
 pub(super) const NEIGHBOURS: usize = 2;
 /// The share of a page's height, at its top and at its bottom, in which they are looked for.
 const BAND: f32 = 0.125;
-/// TeX and many books keep them further from the edge. There, only a single line outside all others counts.
+/// TeX and many books keep them further from the edge. There, only a single line outside all the text counts.
 const WIDE_BAND: f32 = 0.2;
 const MAX_LINES: usize = 3;
 /// In points: how far a header may move from page to page.
 const DRIFT: f32 = 4.0;
 
-/// The kind of each paragraph of `page`, with `Kind::Margin` for those that are.
-pub(super) fn kinds(page: &Page, neighbours: &[&Page]) -> Vec<Kind> {
-    let body = || page.paragraphs.iter().filter(|paragraph| !at_edge(paragraph, page));
-    let body_size = body().max_by_key(|paragraph| paragraph.words.len()).map(|paragraph| paragraph.size);
-    let kind = |paragraph: &Paragraph| {
-        // Larger type at the top of each page is a slide's or a chapter's title.
-        let running = at_edge(paragraph, page)
-            && body_size.is_some_and(|size| paragraph.size <= size * 1.1)
-            && neighbours.iter().any(|other| repeats(paragraph, other));
-        let number = at_edge(paragraph, page) && is_page_number(&paragraph.text());
-        if running || number { Kind::Margin } else { paragraph.kind }
-    };
-    page.paragraphs.iter().map(kind).collect()
+/// What a page's neighbours need to know of it.
+pub(super) struct Outline {
+    /// The paragraphs in the wide band, each with its top and its letters.
+    edges: Vec<(f32, String)>,
+    /// The number that stands alone below all else.
+    last_number: Option<u32>,
+    /// The sizes of its prose, each with its count of words.
+    sizes: Vec<(f32, usize)>,
 }
 
-fn at_edge(paragraph: &Paragraph, page: &Page) -> bool {
-    in_band(paragraph, page, BAND)
-        || (paragraph.lines == 1 && in_band(paragraph, page, WIDE_BAND) && is_outermost(paragraph, page))
-}
-
-fn in_band(paragraph: &Paragraph, page: &Page, band: f32) -> bool {
-    let height = page.viewport.height;
-    // A form's values and notes have no type size, and are never margins.
-    paragraph.lines <= MAX_LINES && paragraph.size > 0.0 && {
-        let rect = paragraph.rect();
-        rect.bottom < band * height || rect.top > (1.0 - band) * height
+impl Outline {
+    pub fn of(page: &Page) -> Self {
+        let edges = page.paragraphs.iter().filter(|found| found.lines <= MAX_LINES).map(|found| (found.rect(), found));
+        let edges = edges.filter(|(rect, _)| depth(*rect, page) < WIDE_BAND);
+        let printed = page.paragraphs.iter().filter(|found| found.style.size > 0.0);
+        let lowest = printed.clone().max_by(|a, b| a.rect().bottom.total_cmp(&b.rect().bottom));
+        let prose = printed.filter(|found| found.kind == Kind::Prose);
+        Self {
+            edges: edges.map(|(rect, found)| (rect.top, letters(&found.text()))).collect(),
+            last_number: lowest.and_then(|found| found.text().trim().parse().ok()),
+            sizes: prose.map(|found| (found.style.size, found.words.len())).collect(),
+        }
     }
 }
 
-fn is_outermost(paragraph: &Paragraph, page: &Page) -> bool {
-    let rect = paragraph.rect();
-    let others = || page.paragraphs.iter().map(Paragraph::rect);
-    others().all(|other| other.bottom > rect.top) || others().all(|other| other.top < rect.bottom)
+/// Marks the margins of page `number`, and takes back headings that only stand out among a page's small print.
+/// Returns the size of the text on the pages around it. `outlines` are of those pages, and of this one.
+pub(super) fn mark(page: &mut Page, number: u32, outlines: &BTreeMap<u32, Outline>) -> f32 {
+    let body_size = commonest(outlines.values().flat_map(|outline| outline.sizes.iter().copied())).unwrap_or(0.0);
+    let others = || outlines.iter().filter(|(other, _)| **other != number);
+    // A page that is printed from the web has its number wherever its text ends.
+    let counted = outlines.get(&number).and_then(|own| own.last_number).filter(|&own| {
+        others().any(|(&other, outline)| {
+            outline.last_number.is_some_and(|its| its.wrapping_sub(own) == other.wrapping_sub(number))
+        })
+    });
+    let rects: Vec<Rect> = page.paragraphs.iter().map(|found| found.rect()).collect();
+    let mut inwards: Vec<usize> = (0..rects.len()).filter(|&index| page.paragraphs[index].style.size > 0.0).collect();
+    inwards.sort_by(|&a, &b| depth(rects[a], page).total_cmp(&depth(rects[b], page)));
+    // How far up and down the text is known to reach, and the page's numbers: further ones behind them are a chart's.
+    let [mut text_reach, mut number_reach] = [(f32::MAX, f32::MIN); 2];
+    let lowest = rects.iter().map(|rect| rect.bottom).fold(f32::MIN, f32::max);
+    for index in inwards {
+        let (rect, depth, found) = (rects[index], depth(rects[index], page), &page.paragraphs[index]);
+        let within = |(top, bottom): (f32, f32)| {
+            if rect.top < page.viewport.height / 2.0 { rect.top >= top } else { rect.bottom <= bottom }
+        };
+        let outside = !within(text_reach);
+        let at_edge = found.lines <= MAX_LINES && depth < BAND || found.lines == 1 && depth < WIDE_BAND && outside;
+        let is_margin = at_edge && {
+            let text = found.text();
+            let own = letters(&text);
+            let repeats = |outline: &Outline| {
+                outline.edges.iter().any(|(top, its)| (top - rect.top).abs() < DRIFT && *its == own)
+            };
+            // Larger type at the top is a slide's or a chapter's title, until it has been given once.
+            let small = found.style.size <= body_size * 1.1;
+            let running = others().any(|(&other, outline)| (small || other < number) && repeats(outline));
+            running && !own.is_empty() || outside && !within(number_reach) && (running || is_page_number(&text))
+        };
+        let is_margin = is_margin || rect.bottom == lowest && counted.is_some() && found.words.len() == 1;
+        let found = &mut page.paragraphs[index];
+        if is_margin {
+            found.kind = Kind::Margin;
+            if !found.text().contains(char::is_alphabetic) {
+                number_reach = (number_reach.0.min(rect.bottom), number_reach.1.max(rect.top));
+            }
+            continue;
+        }
+        text_reach = (text_reach.0.min(rect.bottom), text_reach.1.max(rect.top));
+        // A first page is often a cover, whose type is its own.
+        if found.kind == Kind::Heading && !found.style.bold && number > 1 && found.style.size < HEADING_SIZE * body_size
+        {
+            found.kind = Kind::Prose;
+        }
+    }
+    body_size
 }
 
-fn repeats(paragraph: &Paragraph, other: &Page) -> bool {
-    let letters = |paragraph: &Paragraph| paragraph.text().matches(char::is_alphabetic).collect::<String>();
-    let (top, own) = (paragraph.rect().top, letters(paragraph));
-    let mut candidates = other.paragraphs.iter().filter(|twin| in_band(twin, other, WIDE_BAND));
-    candidates.any(|twin| (twin.rect().top - top).abs() < DRIFT && letters(twin) == own)
+/// The share of the page's height that the box needs from the nearer of its top and bottom.
+fn depth(rect: Rect, page: &Page) -> f32 {
+    let height = page.viewport.height;
+    rect.bottom.min(height - rect.top) / height
+}
+
+/// Without the page's number, also where that is Roman.
+fn letters(text: &str) -> String {
+    let words = text.split_whitespace().filter(|word| !word.chars().all(|c| "ivx".contains(c)));
+    words.flat_map(|word| word.matches(char::is_alphabetic)).collect()
 }
 
 /// Such as "7", "- 7 -", "vii", "7 / 22" and "Page 7 of 22".

@@ -1,15 +1,22 @@
 //! PDF, page by page. PDFium gives glyphs, which become lines, columns and paragraphs; scanned pages go to OCR.
 
 mod annotations;
+mod attachments;
 mod bidi;
+mod breaks;
+mod cells;
 mod columns;
 mod geometry;
 mod glyphs;
+mod letter_spacing;
+mod line_numbers;
 mod lines;
 mod margins;
 mod page;
 mod paragraphs;
 mod pdfium;
+mod rows;
+mod tables;
 pub(crate) mod view;
 
 use std::collections::BTreeMap;
@@ -18,6 +25,8 @@ use std::path::Path;
 
 use pdfium_render::prelude::*;
 
+use self::geometry::Flow;
+use self::margins::Outline;
 use self::page::Page;
 pub use self::pdfium::pdfium_available;
 use super::picture;
@@ -25,11 +34,12 @@ use crate::facts::runs;
 use crate::ocr::Tesseract;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
+use crate::wrapping::Vocabulary;
 use crate::{Facts, Kind, Place, Problem, Unread};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
-    version: 1,
+    version: 2,
     extensions: &["pdf"],
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.trim_ascii_start().starts_with(b"%PDF-")),
@@ -46,46 +56,66 @@ const OCR_DPI: f32 = 300.0;
 const OCR_SIDE_PX: f32 = 4960.0;
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    pdfium::with_document(path, reading.options, |document| {
+    let mut attached = 0;
+    let outcome = pdfium::with_document(path, reading.options, |document| {
+        attached = document.attachments().len();
         if let Some(title) = document.metadata().get(PdfDocumentMetadataTagType::Title) {
             reading.metadata_title(title.value());
         }
         read_pages(document, reading)
-    })
+    });
+    attachments::read(path, attached, reading);
+    outcome
 }
 
 fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Problem> {
     let count = u32::try_from(document.pages().len()).unwrap_or(0);
     let reach = margins::NEIGHBOURS as u32;
-    // The page that is being written and its neighbours. `None` for one that cannot be opened.
-    let mut near: BTreeMap<u32, Option<Page>> = BTreeMap::new();
+    let mut vocabulary = Vocabulary::default();
+    // The pages that are opened, but whose margins are not known yet. `None` for one that cannot be opened.
+    let mut ahead: BTreeMap<u32, Option<Page>> = BTreeMap::new();
+    let mut outlines: BTreeMap<u32, Outline> = BTreeMap::new();
+    // It waits for the next page, on which its last sentence may end.
+    let mut unwritten: Option<(u32, Page, Vec<String>)> = None;
     let mut tesseract = None;
     let (mut scanned, mut broken) = (Vec::new(), Vec::new());
     for number in 1..=count {
-        near.retain(|&other, _| other + reach >= number);
-        for ahead in number..=count.min(number + reach) {
-            near.entry(ahead).or_insert_with(|| view::load(document, ahead).ok().map(|page| Page::of(&page)));
+        outlines.retain(|&other, _| other + reach >= number);
+        for next in number..=count.min(number + reach) {
+            ahead.entry(next).or_insert_with(|| {
+                let page = Page::of(&view::load(document, next).ok()?, &mut vocabulary);
+                outlines.insert(next, Outline::of(&page));
+                Some(page)
+            });
         }
-        if let Some(Some(page)) = near.get(&number) {
-            let mut recognised = Vec::new();
+        let mut current = ahead.remove(&number).flatten().map(|page| (number, page, Vec::new()));
+        if let Some((_, page, recognised)) = &mut current {
+            let body_size = margins::mark(page, number, &outlines);
+            if let Some((_, last, _)) = &mut unwritten {
+                breaks::join_pages(&mut last.paragraphs, &mut page.paragraphs, body_size, &vocabulary);
+            }
             if page.is_scan {
                 match tesseract.get_or_insert_with(|| Tesseract::find(&reading.options.ocr)) {
                     Ok(tesseract) => match recognise(document, number, tesseract) {
-                        Ok(paragraphs) => recognised = paragraphs,
+                        Ok(paragraphs) => *recognised = paragraphs,
                         Err(_) => broken.push(number),
                     },
                     Err(_) => scanned.push(number),
                 }
             }
-            let others = near.iter().filter(|(other, _)| **other != number).filter_map(|(_, page)| page.as_ref());
-            write_page(page, number, &others.collect::<Vec<_>>(), &recognised, reading);
         } else {
             broken.push(number);
         }
+        if let Some((number, page, recognised)) = std::mem::replace(&mut unwritten, current) {
+            write_page(&page, number, &recognised, reading);
+        }
         // A file that fails at once does so without an event.
-        if number < count {
+        if number > 1 {
             reading.progress();
         }
+    }
+    if let Some((number, page, recognised)) = unwritten {
+        write_page(&page, number, &recognised, reading);
     }
     if let Some(Err(why)) = tesseract {
         let whole = scanned.len() == count as usize;
@@ -98,17 +128,17 @@ fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Probl
     Ok(())
 }
 
-fn write_page(page: &Page, number: u32, neighbours: &[&Page], recognised: &[String], reading: &mut Reading) {
+fn write_page(page: &Page, number: u32, recognised: &[String], reading: &mut Reading) {
     let page_label = page.label.clone().filter(|label| !label.is_empty() && *label != number.to_string());
     let place = Place { page_label, ..Place::on_page(number) };
-    let kinds = margins::kinds(page, neighbours);
     if number == 1 {
         // The largest heading above the prose: a journal's name or a sideways stamp often comes before the title.
-        let opening = page.paragraphs.iter().zip(&kinds).take_while(|(found, _)| found.lines <= OPENING_LINES);
-        let headings: Vec<_> = opening.filter(|(found, kind)| **kind == Kind::Heading && found.level).collect();
-        let first_size = headings.first().map_or(0.0, |(first, _)| first.size);
-        let larger = headings.iter().rev().filter(|(heading, _)| heading.size >= TITLE_SIZE * first_size);
-        if let Some((largest, _)) = larger.max_by_key(|(heading, _)| heading.size.round() as u32).or(headings.first()) {
+        let opening = page.paragraphs.iter().take_while(|found| found.lines <= OPENING_LINES);
+        let headings: Vec<_> =
+            opening.filter(|found| found.kind == Kind::Heading && found.style.flow == Flow::Right).collect();
+        let first_size = headings.first().map_or(0.0, |first| first.style.size);
+        let larger = headings.iter().rev().filter(|heading| heading.style.size >= TITLE_SIZE * first_size);
+        if let Some(largest) = larger.max_by_key(|heading| heading.style.size.round() as u32).or(headings.first()) {
             reading.title(&largest.text());
         }
     }
@@ -116,10 +146,10 @@ fn write_page(page: &Page, number: u32, neighbours: &[&Page], recognised: &[Stri
     // OCR sees a scan's stamp as well. The stamp's own text is needed only where OCR misread it.
     let letters = |text: &str| text.matches(char::is_alphanumeric).collect::<String>();
     let seen = letters(&recognised.concat());
-    for (paragraph, kind) in page.paragraphs.iter().zip(kinds) {
+    for paragraph in &page.paragraphs {
         let text = paragraph.text();
         if seen.is_empty() || !seen.contains(&letters(&text)) {
-            reading.part(kind, &text, &place);
+            reading.part(paragraph.kind, &text, &place);
         }
     }
 }

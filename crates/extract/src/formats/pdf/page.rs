@@ -5,7 +5,9 @@ use pdfium_render::prelude::*;
 use super::geometry::Viewport;
 use super::glyphs::Glyph;
 use super::paragraphs::Paragraph;
-use super::{annotations, columns, glyphs, lines, paragraphs};
+use super::{annotations, breaks, columns, glyphs, line_numbers, lines, paragraphs};
+use crate::Kind;
+use crate::wrapping::Vocabulary;
 
 /// A page that is mostly a picture and has fewer letters than this has only a stamp, a number or a scanner's advert.
 const STAMP_CHARS: usize = 200;
@@ -26,7 +28,8 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn of(page: &PdfPage) -> Self {
+    /// `vocabulary` has the words of the pages before, and learns those of this one.
+    pub fn of(page: &PdfPage, vocabulary: &mut Vocabulary) -> Self {
         let viewport = Viewport::of(page);
         let mut glyphs = glyphs::of_page(page, &viewport);
         let garbled = is_garbled(&glyphs);
@@ -34,9 +37,28 @@ impl Page {
             glyphs.clear();
         }
         let is_scan = garbled || (glyphs.len() < STAMP_CHARS && is_picture(page, &viewport, glyphs.is_empty()));
-        let mut paragraphs = paragraphs::from_lines(&columns::in_reading_order(lines::from_glyphs(&glyphs)));
+        let lines = columns::in_reading_order(line_numbers::without(lines::from_glyphs(&glyphs)));
+        vocabulary.learn(lines.iter().flat_map(|line| &line.words).map(|word| word.text.as_str()));
+        let mut paragraphs = breaks::join_columns(paragraphs::from_lines(&lines, vocabulary), vocabulary);
+        raise_title(&mut paragraphs);
         paragraphs.extend(annotations::of_page(page, &viewport));
         Self { paragraphs, viewport, label: page.label().map(crate::clean::one_line), is_scan }
+    }
+}
+
+/// Layout programs often draw a page's title after its text, which would put it over the text of the next page.
+fn raise_title(paragraphs: &mut [Paragraph]) {
+    let Some(last_text) = paragraphs.iter().rposition(|found| found.kind != Kind::Heading && found.lines > 1) else {
+        return;
+    };
+    let texts = paragraphs[..=last_text].iter().filter(|found| found.lines > 1);
+    let top = texts.map(|found| found.rect().top).fold(f32::MAX, f32::min);
+    let mut raised = 0;
+    for index in last_text + 1..paragraphs.len() {
+        if paragraphs[index].kind == Kind::Heading && paragraphs[index].rect().bottom < top {
+            paragraphs[raised..=index].rotate_right(1);
+            raised += 1;
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use pdfium_render::prelude::*;
 use super::page::Page;
 use super::pdfium::with_document;
 use crate::formats::picture;
+use crate::wrapping::Vocabulary;
 use crate::{Facts, Options, Problem, Word, clean};
 
 /// Bounds a picture of a poster, or of a till roll, to 256 MiB.
@@ -29,7 +30,9 @@ pub(crate) fn picture(path: &Path, number: u32, width_px: u32) -> Result<Vec<u8>
 }
 
 pub(crate) fn words(path: &Path, number: u32) -> Result<Vec<Word>, Problem> {
-    let page = with_document(path, &Options::default(), |document| Ok(Page::of(&load(document, number)?)))?;
+    let page = with_document(path, &Options::default(), |document| {
+        Ok(Page::of(&load(document, number)?, &mut Vocabulary::default()))
+    })?;
     let (width, height) = (page.viewport.width, page.viewport.height);
     let words = page.paragraphs.iter().flat_map(|paragraph| &paragraph.words).map(|word| {
         let [left, right] = [word.rect.left, word.rect.right].map(|x| (x / width).clamp(0.0, 1.0));
