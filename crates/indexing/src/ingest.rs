@@ -97,7 +97,7 @@ impl OpenDocument {
             steps.push(Step::Document(self.document.clone()));
             Language::of(&self.document.language)
         });
-        for Cut { passage, embedded } in self.waiting.drain(..) {
+        for Cut { passage, embedded, .. } in self.waiting.drain(..) {
             if self.document.passages == PassageId::PER_DOCUMENT {
                 self.problem = Some(cause(
                     Code::TooLarge,

@@ -82,12 +82,13 @@ impl Library {
         let (highlighter, mut shown) = (Highlighter::new(&query, &document.language), Vec::new());
         for (passage, index) in passages.into_iter().zip(from..) {
             let sentence = if focus.passage == Some(index) {
-                self.searcher.telling_sentence(&query, &highlighter, &passage.text).await
+                self.searcher.telling_sentence(&query, &highlighter, passage.own_text()).await
             } else {
                 None
             };
-            let (words, text) = (highlighter.words(&passage.text), &passage.text);
-            let headings = text.floor_char_boundary(passage.heading_bytes as usize);
+            let text = passage.own_text();
+            let words = highlighter.words(text);
+            let headings = if passage.continues { 0 } else { text.floor_char_boundary(passage.heading_bytes as usize) };
             let body = text.len() - text[headings..].trim_start_matches('\n').len();
             shown.push(TextPassage {
                 index,
@@ -127,10 +128,10 @@ impl Library {
         let query = Query::parse(&focus.query, true);
         let highlighter = Highlighter::new(&query, &document.language);
         let (marked, mut in_passage, mut in_sentence) = (highlighter.words(&text), None, None);
-        if let Some(Passage { text: passage, .. }) = passage.filter(|_| !words.is_empty()) {
-            in_passage = locate(&text, &passage);
+        if let Some(passage) = passage.as_ref().map(Passage::own_text).filter(|_| !words.is_empty()) {
+            in_passage = locate(&text, passage);
             let (sentence, start) = (
-                self.searcher.telling_sentence(&query, &highlighter, &passage).await,
+                self.searcher.telling_sentence(&query, &highlighter, passage).await,
                 in_passage.as_ref().map_or(0, |range| range.start),
             );
             in_sentence = sentence

@@ -62,7 +62,7 @@ impl Similarity {
                     passages
                         .iter()
                         .filter(|passage| !is_margin(passage))
-                        .for_each(|passage| signature.add(&passage.text));
+                        .for_each(|passage| signature.add(passage.own_text()));
                 }
                 made.push(at);
                 Ok(signature.finish())

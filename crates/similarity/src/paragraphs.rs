@@ -35,7 +35,7 @@ pub fn plain_type(text: &str) -> String {
 pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
     let (mut all, mut last_prose): (Vec<Paragraph>, Option<(usize, Option<u32>)>) = (Vec::new(), None);
     for (passage, stored) in passages {
-        let pieces = passage.text.split(if passage.kind == Kind::Preformatted { "\n" } else { "\n\n" });
+        let pieces = passage.own_text().split(if passage.kind == Kind::Preformatted { "\n" } else { "\n\n" });
         for (at, piece) in pieces.map(str::trim).filter(|piece| !piece.is_empty()).enumerate() {
             // A sentence that runs on from the page before is still that paragraph, whatever header lies between.
             let runs_on = |&(open, page): &(usize, Option<u32>)| {

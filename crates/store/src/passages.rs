@@ -1,10 +1,11 @@
 //! Passages, and the texts that they share.
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use serde::{Deserialize, Serialize};
 
 use crate::{Change, DocumentId, PassageId, Result, Snapshot, Terms, TextId};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     #[default]
     Prose = 0,
@@ -24,11 +25,11 @@ impl FromSql for Kind {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Passage {
     pub text: String,
     pub kind: Kind,
-    /// How much of the start of `text` is headings.
+    /// How much of the start of `text` is headings or, where it `continues` a table, that table's header again.
     pub heading_bytes: u32,
     /// It goes on with the paragraph of the passage before.
     pub continues: bool,
@@ -38,6 +39,14 @@ pub struct Passage {
     /// The heading under which it stands.
     pub heading: Option<String>,
     pub line: Option<u32>,
+}
+
+impl Passage {
+    /// Its text without a table's header that it only repeats.
+    pub fn own_text(&self) -> &str {
+        let repeated = if self.continues { self.heading_bytes as usize } else { 0 };
+        self.text.get(repeated..).map_or(&self.text, |own| own.trim_start_matches('\n'))
+    }
 }
 
 pub struct NewPassage {

@@ -9,6 +9,7 @@ mod language;
 mod query;
 mod sentences;
 mod splitter;
+mod tables;
 
 pub use analyser::{ANALYSER_VERSION, Token, identifiers, is_unspaced, name_words, pair_key, terms, tokens};
 pub use asides::{is_blob, is_title_block};
@@ -17,4 +18,4 @@ pub use dates::start_of;
 pub use language::{ENGLISH, Language, is_stop_word};
 pub use query::{Clause, Demand, Pattern, Query, is_file_name};
 pub use sentences::sentences;
-pub use splitter::{Cut, Splitter};
+pub use splitter::{Cut, SPLITTER_VERSION, Splitter};

@@ -3,16 +3,26 @@
 //! A paragraph is a passage, because a sentence that is packed in with another topic is lost to search by meaning. Only
 //! scraps are joined, and only long paragraphs are cut. So an edit changes no passage far from it.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use kindred_extract::{self as extract, Part};
 use kindred_store::{Kind, Passage};
+use serde::{Deserialize, Serialize};
 
 use crate::asides::{is_aside, is_blob, is_figures};
 use crate::cutting::{BUDGET, TOKEN, ends_sentence, fingerprint, first_cut, weight};
+use crate::tables::header_of;
+
+/// Raise this whenever any parts would become other passages. Files are then read again, in the background.
+pub const SPLITTER_VERSION: u32 = 2;
 
 /// A paragraph stands alone from this weight if it ends as a sentence does, and from three times this in any case.
 const SENTENCE: u32 = 16 * TOKEN;
+/// With fewer words a passage is a scrap, unless it has a heading or is a sentence that its author set apart.
+const FEWEST_WORDS: u32 = 12;
+const FEWEST_WORDS_OF_A_SENTENCE: u32 = 4;
+/// How far past the budget a scrap may take the passage that it joins.
+const SLACK: u32 = BUDGET / 8;
 /// How many passages of tables and data are embedded in one document, and of code. The rest is found by its words.
 const EMBEDDED_RECORDS: u32 = 100;
 const EMBEDDED_CODE: u32 = 1000;
@@ -21,17 +31,26 @@ const EMBEDDED_CODE: u32 = 1000;
 pub struct Cut {
     pub passage: Passage,
     pub embedded: bool,
+    /// It is not embedded only because its document has too many of its kind.
+    pub capped: bool,
 }
 
-#[derive(Default)]
+/// A passage in the making, with the kind of the part that gives it its character.
+type Draft = (Passage, extract::Kind);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Splitter {
-    /// The passage that is being filled, and the kind of its last part.
-    open: Option<(Passage, extract::Kind)>,
+    /// The passage that is being filled, and the one before it, which may still take a scrap.
+    open: Option<Draft>,
+    previous: Option<Draft>,
     heading: Option<String>,
     section: Option<String>,
-    margins: HashSet<String>,
+    /// The header of the table that the last part was of, and that part's page.
+    table: Option<(String, Option<u32>)>,
+    margins: BTreeSet<String>,
     records: u32,
     code: u32,
+    #[serde(skip)]
     done: Vec<Cut>,
 }
 
@@ -39,28 +58,33 @@ impl Splitter {
     /// Takes the next part, and returns the passages that it completes.
     pub fn push(&mut self, mut part: Part) -> Vec<Cut> {
         let (text, kind) = (part.text.trim_end(), part.kind);
-        let text = if kind == extract::Kind::Code { text.trim_start_matches('\n') } else { text.trim_start() };
+        let indented = matches!(kind, extract::Kind::Code | extract::Kind::Table);
+        let text = if indented { text.trim_start_matches('\n') } else { text.trim_start() };
         let size = weight(text);
         if kind == extract::Kind::Heading && size > BUDGET / 2 {
             part.kind = extract::Kind::Prose;
         }
-        // A page's number, or a header that was seen before, adds nothing to find.
-        let repeats = kind == extract::Kind::Margin && (text.len() <= 4 || !self.margins.insert(text.to_owned()));
-        if text.is_empty() || repeats {
+        if text.is_empty() || kind == extract::Kind::Margin && !self.is_new_margin(text) {
             return Vec::new();
         }
 
+        let same_section = part.place.section == self.section;
+        let table = self.table.take().filter(|(_, page)| same_section && *page == part.place.page);
+        let goes_on = kind == extract::Kind::Table && table.is_some();
+        if kind == extract::Kind::Table {
+            self.table = table.or_else(|| Some((header_of(text).to_owned(), part.place.page)));
+        }
         let alone = size >= 3 * SENTENCE || size >= SENTENCE && ends_sentence(text);
         if !self.joins(&part, size, alone) {
             self.close();
         }
-        if part.place.section != self.section {
+        if !same_section {
             (self.section, self.heading) = (part.place.section.clone(), None);
         }
         if part.kind == extract::Kind::Heading {
             self.heading = Some(text.to_owned());
         }
-        self.append(&part, text);
+        self.append(&part, text, goes_on);
         // A run of scraps ends where the text says, not where the count does, so that it ends there after an edit too.
         let rounded = self.open_weight() >= 3 * SENTENCE && fingerprint(text.as_bytes()).is_multiple_of(4);
         if part.kind != extract::Kind::Heading && (alone || rounded) {
@@ -69,44 +93,57 @@ impl Splitter {
         std::mem::take(&mut self.done)
     }
 
-    /// Returns the last passage.
+    /// Returns the last passages.
     pub fn finish(mut self) -> Vec<Cut> {
         self.close();
+        self.emit();
         self.done
+    }
+
+    /// A page's number adds nothing to find, nor does a header that was seen before with another page's number.
+    fn is_new_margin(&mut self, text: &str) -> bool {
+        let is_page_number = |word: &&str| word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+        let words = Vec::from_iter(text.split_whitespace().filter(|word| !is_page_number(word)));
+        text.len() > 4 && self.margins.insert(words.join(" "))
     }
 
     fn joins(&self, part: &Part, size: u32, alone: bool) -> bool {
         let Some((open, last_kind)) = &self.open else { return false };
         let filled = self.open_weight();
+        // A few words that lead in, such as "Note:" or a table's caption, belong to what follows them.
+        let leads_in = || words(&open.text) < FEWEST_WORDS && (open.page.is_some() || !ends_sentence(&open.text));
         match (*last_kind, part.kind) {
             _ if (open.page, &open.section) != (part.place.page, &part.place.section) => false,
             (extract::Kind::Heading, extract::Kind::Heading) => filled + size <= BUDGET / 2,
             (extract::Kind::Heading, kind) => kind != extract::Kind::Margin,
-            (last, kind) if last != kind => false,
-            // A few words that lead in, such as "Note:", belong to the paragraph after them.
-            _ if alone => filled <= SENTENCE && !ends_sentence(&open.text),
+            (extract::Kind::Margin, kind) => kind == extract::Kind::Margin && filled + size + TOKEN <= BUDGET,
+            (_, extract::Kind::Heading | extract::Kind::Margin) => false,
+            (last, kind) if last != kind || alone => filled <= BUDGET / 2 && leads_in(),
             _ => filled + size + TOKEN <= BUDGET,
         }
     }
 
-    fn append(&mut self, part: &Part, text: &str) {
+    /// With `goes_on`, the part has more rows of the table before it.
+    fn append(&mut self, part: &Part, text: &str, goes_on: bool) {
         let lines = !matches!(part.kind, extract::Kind::Prose | extract::Kind::Heading);
         let (mut rest, mut line) = (text, part.place.line);
         while !rest.is_empty() {
-            let continues = rest.len() < text.len();
-            if continues {
+            let is_later = rest.len() < text.len();
+            if is_later {
                 self.close();
             }
             let extract::Place { page, page_label, section, .. } = part.place.clone();
-            let blank = Passage { continues, page, page_label, section, line, ..Passage::default() };
-            let (mut open, _) = self.open.take().unwrap_or((blank, part.kind));
-            if !open.text.is_empty() {
-                open.text.push_str("\n\n");
+            let mut blank =
+                Passage { continues: is_later || goes_on, page, page_label, section, line, ..Passage::default() };
+            if let Some((header, _)) = self.table.as_ref().filter(|(header, _)| blank.continues && !header.is_empty()) {
+                (blank.text, blank.heading_bytes) = (format!("{header}\n"), header.len() as u32);
             }
+            let mut open = self.open.take().map_or(blank, |(open, _)| Passage { text: open.text + "\n\n", ..open });
             let piece;
             (piece, rest) = rest.split_at(first_cut(rest, BUDGET.saturating_sub(weight(&open.text)), lines));
             line = line.map(|line| line.saturating_add(piece.matches('\n').count() as u32));
-            open.text.push_str(piece.trim_end());
+            open.text.push_str(piece);
+            open.text.truncate(open.text.trim_end().len().max(open.heading_bytes as usize));
             open.heading.clone_from(&self.heading);
             if part.kind == extract::Kind::Heading {
                 open.heading_bytes = open.text.len() as u32;
@@ -120,18 +157,39 @@ impl Splitter {
     }
 
     fn close(&mut self) {
-        let Some((mut passage, kind)) = self.open.take().filter(|(open, _)| !open.text.is_empty()) else { return };
-        let within = |count: &mut u32, most: u32| {
-            *count += 1;
-            *count <= most
+        let Some((passage, kind)) = self.open.take().filter(|(open, _)| !open.own_text().trim().is_empty()) else {
+            return;
         };
-        let embedded = match kind {
-            extract::Kind::Margin => false,
-            _ if is_blob(&passage.text) => false,
-            extract::Kind::Code => within(&mut self.code, EMBEDDED_CODE),
-            extract::Kind::Table | extract::Kind::Data => within(&mut self.records, EMBEDDED_RECORDS),
-            _ if is_figures(&passage.text) => within(&mut self.records, EMBEDDED_RECORDS),
-            _ => true,
+        match &mut self.previous {
+            Some((previous, its_kind))
+                if is_scrap(&passage, kind)
+                    && *its_kind != extract::Kind::Margin
+                    && (previous.page, &previous.section) == (passage.page, &passage.section)
+                    && weight(&previous.text) + weight(&passage.text) <= BUDGET + SLACK
+                    && !passage.continues =>
+            {
+                previous.text.extend(["\n\n", &passage.text]);
+            }
+            _ => {
+                self.emit();
+                self.previous = Some((passage, kind));
+            }
+        }
+    }
+
+    fn emit(&mut self) {
+        let Some((mut passage, kind)) = self.previous.take() else { return };
+        let past = |count: &mut u32, most: u32| {
+            *count += 1;
+            *count > most
+        };
+        let meaningless = kind == extract::Kind::Margin || is_blob(&passage.text);
+        let capped = match kind {
+            // What is printed on pages was made to be read, however many tables it has.
+            _ if meaningless || passage.page.is_some() => false,
+            extract::Kind::Code => past(&mut self.code, EMBEDDED_CODE),
+            extract::Kind::Table | extract::Kind::Data => past(&mut self.records, EMBEDDED_RECORDS),
+            _ => is_figures(&passage.text) && past(&mut self.records, EMBEDDED_RECORDS),
         };
         passage.kind = match kind {
             extract::Kind::Margin => Kind::Aside,
@@ -139,8 +197,25 @@ impl Splitter {
             _ if is_aside(&passage.text, passage.heading.as_deref()) => Kind::Aside,
             _ => Kind::Prose,
         };
-        self.done.push(Cut { passage, embedded });
+        self.done.push(Cut { passage, embedded: !meaningless && !capped, capped });
     }
+}
+
+/// Too little to be shown as a hit. On a printed page, where a paragraph ends is only the reader's guess.
+fn is_scrap(passage: &Passage, kind: extract::Kind) -> bool {
+    let is_sentence = passage.page.is_none() && ends_sentence(&passage.text);
+    match kind {
+        extract::Kind::Margin => false,
+        extract::Kind::Heading => true,
+        _ if passage.heading_bytes > 0 => false,
+        _ => words(&passage.text) < if is_sentence { FEWEST_WORDS_OF_A_SENTENCE } else { FEWEST_WORDS },
+    }
+}
+
+/// Counts no further than `FEWEST_WORDS`. In a script without spaces, two characters make about a word.
+fn words(text: &str) -> u32 {
+    let run = |run: &str| (run.chars().filter(|&letter| crate::is_unspaced(letter)).count() as u32 / 2).max(1);
+    text.split_whitespace().take(FEWEST_WORDS as usize).map(run).sum()
 }
 
 #[cfg(test)]
@@ -168,7 +243,7 @@ mod tests {
     }
 
     /// Each character that is not white space, with its page.
-    fn placed<'a>(texts: impl Iterator<Item = (&'a String, Option<u32>)>) -> Vec<(char, Option<u32>)> {
+    fn placed<'a>(texts: impl Iterator<Item = (&'a str, Option<u32>)>) -> Vec<(char, Option<u32>)> {
         texts
             .flat_map(|(text, page)| {
                 text.chars().filter(|letter| !letter.is_whitespace()).map(move |letter| (letter, page))
@@ -182,6 +257,7 @@ mod tests {
             "([A-Z][a-z ]{5,120}[.?\n] ){1,40}",
             "[語🐘e\u{301}A0 \n]{0,900}",
             "x{3000}",
+            "Crop\tFarm\n([a-z]{1,9}\t[0-9]{1,5}\n){1,200}",
             " {5000}y"
         ];
         let one = (
@@ -205,11 +281,11 @@ mod tests {
         fn no_text_is_lost_and_each_passage_keeps_its_budget_and_page(parts in parts()) {
             let cuts = split(&parts);
             prop_assert_eq!(
-                placed(cuts.iter().map(|cut| (&cut.passage.text, cut.passage.page))),
-                placed(parts.iter().map(|part| (&part.text, part.place.page)))
+                placed(cuts.iter().map(|cut| (cut.passage.own_text(), cut.passage.page))),
+                placed(parts.iter().map(|part| (&*part.text, part.place.page)))
             );
             for Cut { passage, .. } in cuts {
-                prop_assert!(weight(&passage.text) <= BUDGET && !passage.text.trim().is_empty());
+                prop_assert!(weight(&passage.text) <= BUDGET + SLACK && !passage.text.trim().is_empty());
                 prop_assert!(passage.text.is_char_boundary(passage.heading_bytes as usize));
             }
         }
@@ -261,6 +337,42 @@ mod tests {
             [(first.as_str(), Kind::Prose, true), ("ACME Ltd", Kind::Aside, false), (pets, Kind::Prose, true)]
         );
         assert_eq!(cuts[2].passage.heading.as_deref(), Some("Terms"));
+    }
+
+    #[test]
+    fn every_passage_of_a_table_has_its_header() {
+        let rows = |from: u32| (from..from + 150).map(|row| format!("Field {row}\t{}\n", row * 7)).collect::<String>();
+        let cuts = split(&[
+            part("Yields", Prose),
+            part(&format!("Field\tTonnes\n{}", rows(0)), Table),
+            part(&rows(150), Table),
+        ]);
+        assert!(cuts.len() > 6 && cuts[0].passage.text.starts_with("Yields\n\nField\tTonnes\nField 0"));
+        for Cut { passage, .. } in &cuts[1..] {
+            assert_eq!(passage.text, format!("Field\tTonnes\n{}", passage.own_text()));
+        }
+    }
+
+    #[test]
+    fn scraps_join_a_neighbour_and_a_short_section_or_sentence_does_not() {
+        let long = "The tenant keeps the flat in good order, and tells the landlord of any damage at once.";
+        let (note, section) = ("The plumber came today.", [part("Pets", Heading), part("None.", Prose)]);
+        let parts = [&[part(long, Prose), part(note, Prose), part(long, Prose), part("Figure 2", Prose)], &section[..]]
+            .concat();
+        assert_eq!(texts(&parts), [long, note, &format!("{long}\n\nFigure 2"), "Pets\n\nNone."]);
+
+        let on = |page: u32, text: &str, kind| Part {
+            place: Place { page: Some(page), ..Place::default() },
+            ..part(text, kind)
+        };
+        let pages = [
+            on(1, long, Prose),
+            on(1, "V.", Heading),
+            on(1, "Lease 1", Margin),
+            on(2, long, Prose),
+            on(2, "Lease 2", Margin),
+        ];
+        assert_eq!(texts(&pages), [&format!("{long}\n\nV."), "Lease 1", long]);
     }
 
     #[test]
