@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use tauri::async_runtime::spawn;
 use tauri::{AppHandle, DragDropEvent, Emitter, Manager, PhysicalPosition};
 
-use crate::desk::{Desk, tell_failure};
 use crate::platform;
+use crate::state::{AppState, tell_failure};
 
 /// Where the search box is: left, top, width and height in the page's pixels. A file dropped there is a query.
 #[derive(Default)]
@@ -51,13 +51,13 @@ pub fn take(app: &AppHandle, paths: Vec<PathBuf>) {
     };
     let (models, sources): (Vec<PathBuf>, Vec<PathBuf>) = paths.into_iter().partition(is_model);
     spawn(async move {
-        let desk = app.state::<Desk>();
+        let state = app.state::<AppState>();
         let taken = async {
             if !sources.is_empty() {
-                desk.library()?.add_sources(&sources)?;
+                state.library()?.add_sources(&sources)?;
             }
             match models.last() {
-                Some(model) => Ok(desk.library()?.use_model(&model.to_string_lossy(), &Default::default()).await?),
+                Some(model) => Ok(state.library()?.use_model(&model.to_string_lossy(), &Default::default()).await?),
                 None => Ok(()),
             }
         };

@@ -3,12 +3,13 @@
 #![windows_subsystem = "windows"]
 
 mod commands;
-mod desk;
 mod dialogs;
 mod drops;
+mod generations;
 mod menu;
 mod platform;
 mod serving;
+mod state;
 
 use std::path::PathBuf;
 
@@ -16,8 +17,8 @@ use kindred_library::{Host, Library};
 use tauri::async_runtime::block_on;
 use tauri::{Manager, RunEvent, WindowEvent};
 
-use desk::{Desk, Opened};
 use drops::{QueryZone, on_drag, take};
+use state::{AppState, Opened};
 
 fn main() -> anyhow::Result<()> {
     // SAFETY: no thread has started yet.
@@ -41,14 +42,14 @@ fn main() -> anyhow::Result<()> {
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
-        .manage(Desk::new(host))
+        .manage(AppState::new(host))
         .manage(QueryZone::default())
         .menu(menu::build)
         .on_menu_event(menu::handle)
-        .on_page_load(|page, load| desk::on_page_load(page.app_handle(), load.event()))
-        .invoke_handler(commands::handler())
+        .on_page_load(|page, load| state::on_page_load(page.app_handle(), load.event()))
+        .invoke_handler(commands::dispatch)
         .setup(move |app| {
-            desk::show(app.handle(), path, opened);
+            state::show(app.handle(), path, opened);
             take(app.handle(), paths);
             Ok(())
         })

@@ -2,11 +2,11 @@
 
 use tauri::async_runtime::spawn;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, MenuItem, SubmenuBuilder};
-use tauri::{AppHandle, Emitter, Manager, Wry};
+use tauri::{AppHandle, Emitter, Wry};
 
 use crate::commands::{libraries, sources};
-use crate::desk::tell_failure;
 use crate::platform;
+use crate::state::tell_failure;
 
 pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let item = |id: &str, text: &str, keys: &str| MenuItem::with_id(app, id, text, true, Some(keys));
@@ -41,12 +41,10 @@ pub fn handle(app: &AppHandle, event: MenuEvent) {
     let app = app.clone();
     spawn(async move {
         let done = match event.id().as_ref() {
-            id @ ("add-folders" | "add-files") => {
-                sources::pick_sources(app.clone(), app.state(), id == "add-folders").await
-            }
+            id @ ("add-folders" | "add-files") => sources::pick_sources(app.clone(), id == "add-folders").await,
             "new-library" => libraries::new_library(app.clone()).await,
             "open-library" => libraries::open_library(app.clone(), None).await,
-            "backup-library" => libraries::backup_library(app.clone(), app.state()).await.map(drop),
+            "backup-library" => libraries::backup_library(app.clone()).await.map(drop),
             "quit" => return app.exit(0),
             id => return drop(app.emit("menu", id)),
         };

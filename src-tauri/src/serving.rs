@@ -6,7 +6,7 @@ use kindred_library::types::Connections;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tokio::sync::Mutex;
 
-use crate::desk::Answer;
+use crate::state::CommandResult;
 
 #[derive(Default)]
 pub struct Serving(Mutex<Option<Running>>);
@@ -19,7 +19,7 @@ struct Running {
 
 impl Serving {
     /// Does nothing if it runs already.
-    pub async fn start(&self, library: Library) -> Answer<()> {
+    pub async fn start(&self, library: Library) -> CommandResult<()> {
         let mut running = self.0.lock().await;
         if running.is_none() {
             // Another library's window may have the usual port. Settings shows the address.

@@ -1,82 +1,66 @@
 //! Taking passages away.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use arboard::Clipboard;
 use kindred_library::types::{DocumentRef, ExportFormat, Quote, SearchRequest, SimilarRequest};
-use tauri::{AppHandle, State};
+use tauri::{AppHandle, Manager, State};
 
 use super::refused;
-use crate::desk::{Answer, Desk};
 use crate::dialogs;
+use crate::state::{AppState, CommandResult};
 
-#[tauri::command]
-pub async fn copy_text(text: String) -> Answer<()> {
-    // Under X11 the text is on the clipboard only as long as its owner lives.
-    static CLIPBOARD: Mutex<Option<Clipboard>> = Mutex::new(None);
-    let mut kept = CLIPBOARD.lock().unwrap_or_else(PoisonError::into_inner);
-    kept.take()
-        .map_or_else(Clipboard::new, Ok)
-        .and_then(|clipboard| kept.insert(clipboard).set_text(text))
-        .map_err(refused("copy it"))
-}
+commands!(
+    pub async fn copy_text(state: State<'_, AppState>, text: String) -> CommandResult<()> {
+        let mut kept = state.clipboard.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take()
+            .map_or_else(Clipboard::new, Ok)
+            .and_then(|clipboard| kept.insert(clipboard).set_text(text))
+            .map_err(refused("copy it"))
+    }
 
-#[tauri::command]
-pub async fn quote(desk: State<'_, Desk>, id: DocumentRef, passage: u32) -> Answer<String> {
-    Ok(desk.library()?.quote(id, passage)?)
-}
+    pub async fn quote(state: State<'_, AppState>, id: DocumentRef, passage: u32) -> CommandResult<String> {
+        Ok(state.library()?.quote(id, passage)?)
+    }
 
-#[tauri::command]
-pub async fn collect(desk: State<'_, Desk>, id: DocumentRef, passage: u32) -> Answer<()> {
-    Ok(desk.library()?.collect(id, passage)?)
-}
+    pub async fn collect(state: State<'_, AppState>, id: DocumentRef, passage: u32) -> CommandResult<()> {
+        Ok(state.library()?.collect(id, passage)?)
+    }
 
-#[tauri::command]
-pub async fn quotes(desk: State<'_, Desk>) -> Answer<Vec<Quote>> {
-    Ok(desk.library()?.quotes()?)
-}
+    pub async fn quotes(state: State<'_, AppState>) -> CommandResult<Vec<Quote>> {
+        Ok(state.library()?.quotes()?)
+    }
 
-#[tauri::command]
-pub async fn collected_quote(desk: State<'_, Desk>, quote: i64) -> Answer<String> {
-    Ok(desk.library()?.collected_quote(quote)?)
-}
+    pub async fn collected_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<String> {
+        Ok(state.library()?.collected_quote(quote)?)
+    }
 
-#[tauri::command]
-pub async fn remove_quote(desk: State<'_, Desk>, quote: i64) -> Answer<()> {
-    Ok(desk.library()?.remove_quote(quote)?)
-}
+    pub async fn remove_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<()> {
+        Ok(state.library()?.remove_quote(quote)?)
+    }
 
-#[tauri::command]
-pub async fn export_quotes(app: AppHandle, desk: State<'_, Desk>, format: ExportFormat) -> Answer<bool> {
-    let Some(to) = destination(&app, "Collection", format) else { return Ok(false) };
-    desk.library()?.export_quotes(format, &to)?;
-    Ok(true)
-}
+    pub async fn export_quotes(app: AppHandle, format: ExportFormat) -> CommandResult<bool> {
+        let state = app.state::<AppState>();
+        let Some(to) = destination(&app, "Collection", format) else { return Ok(false) };
+        state.library()?.export_quotes(format, &to)?;
+        Ok(true)
+    }
 
-#[tauri::command]
-pub async fn export_results(
-    app: AppHandle,
-    desk: State<'_, Desk>,
-    request: SearchRequest,
-    format: ExportFormat,
-) -> Answer<bool> {
-    let Some(to) = destination(&app, "Results", format) else { return Ok(false) };
-    desk.library()?.export_results(&request, format, &to).await?;
-    Ok(true)
-}
+    pub async fn export_results(app: AppHandle, request: SearchRequest, format: ExportFormat) -> CommandResult<bool> {
+        let state = app.state::<AppState>();
+        let Some(to) = destination(&app, "Results", format) else { return Ok(false) };
+        state.library()?.export_results(&request, format, &to).await?;
+        Ok(true)
+    }
 
-#[tauri::command]
-pub async fn export_similar(
-    app: AppHandle,
-    desk: State<'_, Desk>,
-    request: SimilarRequest,
-    format: ExportFormat,
-) -> Answer<bool> {
-    let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
-    desk.library()?.export_similar(&request, format, &to).await?;
-    Ok(true)
-}
+    pub async fn export_similar(app: AppHandle, request: SimilarRequest, format: ExportFormat) -> CommandResult<bool> {
+        let state = app.state::<AppState>();
+        let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
+        state.library()?.export_similar(&request, format, &to).await?;
+        Ok(true)
+    }
+);
 
 fn destination(app: &AppHandle, name: &str, format: ExportFormat) -> Option<PathBuf> {
     dialogs::save(app, "Export", name, if format == ExportFormat::Csv { ("CSV", "csv") } else { ("Markdown", "md") })

@@ -1,76 +1,68 @@
-//! What the page can ask for. `ui/src/api/commands.ts` is the other side.
+//! What the page can ask for. The tests write the other side, `ui/src/api/commands.ts`, from these declarations.
 
+/// Declares a module's commands, for Tauri and for the page's TypeScript. Tauri supplies the first parameter of each,
+/// and the page the rest. Call it with round brackets, or rustfmt leaves the functions alone.
+macro_rules! commands {
+    ($(
+        $(#[doc = $doc:literal])*
+        pub async fn $name:ident($host:ident: $Host:ty $(, $argument:ident: $Argument:ty)* $(,)?)
+            -> CommandResult<$Output:ty> $body:block
+    )*) => {
+        $(
+            $(#[doc = $doc])*
+            #[tauri::command]
+            pub async fn $name($host: $Host $(, $argument: $Argument)*) -> CommandResult<$Output> $body
+        )*
+
+        pub(super) const COMMANDS: super::Commands = super::Commands {
+            names: &[$(stringify!($name)),*],
+            handle: tauri::generate_handler![$($name),*],
+            #[cfg(test)]
+            describe: |bindings| {$(
+                let arguments = [$((stringify!($argument), bindings.name::<$Argument>())),*];
+                bindings.command::<$Output>(stringify!($name), &[$($doc),*], &arguments);
+            )*},
+        };
+    };
+}
+
+#[cfg(test)]
+mod bindings;
 mod collection;
 pub mod libraries;
-mod likeness;
 mod models;
 mod problems;
 mod reader;
 mod search;
+mod similarity;
 pub mod sources;
 
 use kindred_library::types::Failure;
+use tauri::ipc::Invoke;
 
-pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool + Send + Sync + 'static {
-    tauri::generate_handler![
-        collection::copy_text,
-        collection::quote,
-        collection::collect,
-        collection::quotes,
-        collection::collected_quote,
-        collection::remove_quote,
-        collection::export_quotes,
-        collection::export_results,
-        collection::export_similar,
-        libraries::overview,
-        libraries::settings,
-        libraries::save_settings,
-        libraries::about,
-        libraries::check_library,
-        libraries::libraries,
-        libraries::new_library,
-        libraries::open_library,
-        libraries::backup_library,
-        libraries::rebuild_library,
-        libraries::connections,
-        likeness::similar,
-        likeness::set_query_zone,
-        likeness::compare,
-        likeness::pick_document,
-        likeness::duplicates,
-        likeness::map,
-        models::models,
-        models::fetch_model,
-        models::use_model,
-        models::pick_model,
-        models::get_model,
-        models::cancel_switch,
-        models::remove_model,
-        problems::unsearched,
-        problems::retry,
-        problems::retry_group,
-        problems::unlock,
-        problems::exclude,
-        problems::download_file,
-        reader::outline,
-        reader::passages,
-        reader::page_picture,
-        reader::page_words,
-        reader::open_file,
-        reader::reveal_file,
-        search::search,
-        search::file_types,
-        search::searches,
-        search::keep_search,
-        search::forget_search,
-        sources::pick_sources,
-        sources::remove_source,
-        sources::relocate_source,
-        sources::set_exclusions,
-        sources::sync_now,
-        sources::pause,
-        sources::resume,
-    ]
+/// The commands of one module.
+struct Commands {
+    names: &'static [&'static str],
+    handle: fn(Invoke) -> bool,
+    #[cfg(test)]
+    describe: fn(&mut bindings::Bindings),
+}
+
+const MODULES: [Commands; 8] = [
+    collection::COMMANDS,
+    libraries::COMMANDS,
+    models::COMMANDS,
+    problems::COMMANDS,
+    reader::COMMANDS,
+    search::COMMANDS,
+    similarity::COMMANDS,
+    sources::COMMANDS,
+];
+
+/// Says whether there is such a command.
+pub fn dispatch(invoke: Invoke) -> bool {
+    let module = MODULES.iter().find(|module| module.names.contains(&invoke.message.command()));
+    module.is_some_and(|module| (module.handle)(invoke))
 }
 
 /// For what the desktop would not do.

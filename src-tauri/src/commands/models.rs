@@ -1,53 +1,52 @@
 //! Getting and choosing models.
 
 use kindred_library::types::{ModelChoice, ProfileOverrides};
-use tauri::{AppHandle, State};
+use tauri::{AppHandle, Manager, State};
 
-use crate::desk::{Answer, Desk};
 use crate::dialogs;
+use crate::state::{AppState, CommandResult};
 
-#[tauri::command]
-pub async fn models(desk: State<'_, Desk>) -> Answer<Vec<ModelChoice>> {
-    Ok(desk.library()?.model_choices().await?)
-}
-
-#[tauri::command]
-pub async fn fetch_model(desk: State<'_, Desk>) -> Answer<()> {
-    unless_cancelled(&desk, desk.library()?.fetch_model()).await
-}
-
-#[tauri::command]
-pub async fn use_model(desk: State<'_, Desk>, name: String, overrides: ProfileOverrides) -> Answer<()> {
-    unless_cancelled(&desk, desk.library()?.use_model(&name, &overrides)).await
-}
-
-#[tauri::command]
-pub async fn pick_model(app: AppHandle, desk: State<'_, Desk>) -> Answer<()> {
-    match dialogs::pick_file(&app, "Choose a model", Some(("GGUF model", "gguf"))) {
-        Some(path) => use_model(desk, path.to_string_lossy().into_owned(), ProfileOverrides::default()).await,
-        None => Ok(()),
+commands!(
+    pub async fn models(state: State<'_, AppState>) -> CommandResult<Vec<ModelChoice>> {
+        Ok(state.library()?.model_choices().await?)
     }
-}
 
-#[tauri::command]
-pub async fn get_model(desk: State<'_, Desk>, name: String) -> Answer<()> {
-    unless_cancelled(&desk, desk.host.get_model(&name)).await
-}
+    pub async fn fetch_model(state: State<'_, AppState>) -> CommandResult<()> {
+        unless_cancelled(&state, state.library()?.fetch_model()).await
+    }
 
-#[tauri::command]
-pub async fn cancel_switch(desk: State<'_, Desk>) -> Answer<()> {
-    desk.cancel.notify_waiters();
-    Ok(desk.library()?.cancel_switch()?)
-}
+    pub async fn use_model(state: State<'_, AppState>, name: String, overrides: ProfileOverrides) -> CommandResult<()> {
+        unless_cancelled(&state, state.library()?.use_model(&name, &overrides)).await
+    }
 
-#[tauri::command]
-pub async fn remove_model(desk: State<'_, Desk>, name: String) -> Answer<()> {
-    Ok(desk.library()?.remove_model(&name)?)
-}
+    pub async fn pick_model(app: AppHandle) -> CommandResult<()> {
+        let state = app.state::<AppState>();
+        match dialogs::pick_file(&app, "Choose a model", Some(("GGUF model", "gguf"))) {
+            Some(path) => use_model(state, path.to_string_lossy().into_owned(), ProfileOverrides::default()).await,
+            None => Ok(()),
+        }
+    }
 
-async fn unless_cancelled<T>(desk: &Desk, work: impl Future<Output = kindred_library::Result<T>>) -> Answer<()> {
+    pub async fn get_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+        unless_cancelled(&state, state.host.get_model(&name)).await
+    }
+
+    pub async fn cancel_switch(state: State<'_, AppState>) -> CommandResult<()> {
+        state.cancel.notify_waiters();
+        Ok(state.library()?.cancel_switch()?)
+    }
+
+    pub async fn remove_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+        Ok(state.library()?.remove_model(&name)?)
+    }
+);
+
+async fn unless_cancelled<T>(
+    state: &AppState,
+    work: impl Future<Output = kindred_library::Result<T>>,
+) -> CommandResult<()> {
     tokio::select! {
-        () = desk.cancel.notified() => Ok(()),
+        () = state.cancel.notified() => Ok(()),
         done = work => Ok(done.map(drop)?),
     }
 }

@@ -3,35 +3,31 @@
 use kindred_library::types::Unsearched;
 use tauri::State;
 
-use crate::desk::{Answer, Desk};
+use crate::state::{AppState, CommandResult};
 
-#[tauri::command]
-pub async fn unsearched(desk: State<'_, Desk>) -> Answer<Unsearched> {
-    Ok(desk.library()?.unsearched()?)
-}
+commands!(
+    pub async fn unsearched(state: State<'_, AppState>) -> CommandResult<Unsearched> {
+        Ok(state.library()?.unsearched()?)
+    }
 
-#[tauri::command]
-pub async fn retry(desk: State<'_, Desk>, files: Vec<i64>) -> Answer<()> {
-    Ok(desk.library()?.retry(&files)?)
-}
+    pub async fn retry(state: State<'_, AppState>, files: Vec<i64>) -> CommandResult<()> {
+        Ok(state.library()?.retry(&files)?)
+    }
 
-#[tauri::command]
-pub async fn unlock(desk: State<'_, Desk>, file: i64, password: String) -> Answer<()> {
-    Ok(desk.library()?.unlock(file, &password).await?)
-}
+    pub async fn unlock(state: State<'_, AppState>, file: i64, password: String) -> CommandResult<()> {
+        Ok(state.library()?.unlock(file, &password).await?)
+    }
 
-#[tauri::command]
-pub async fn exclude(desk: State<'_, Desk>, file: i64) -> Answer<()> {
-    let library = desk.library()?;
-    Ok(library.exclude_path(&library.path_of(file)?)?)
-}
+    pub async fn exclude(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
+        let library = state.library()?;
+        Ok(library.exclude_path(&library.path_of(file)?)?)
+    }
 
-#[tauri::command]
-pub async fn download_file(desk: State<'_, Desk>, file: i64) -> Answer<()> {
-    Ok(desk.library()?.download_file(file)?)
-}
+    pub async fn download_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
+        Ok(state.library()?.download_file(file)?)
+    }
 
-#[tauri::command]
-pub async fn retry_group(desk: State<'_, Desk>, code: String) -> Answer<()> {
-    Ok(desk.library()?.retry_group(&code)?)
-}
+    pub async fn retry_group(state: State<'_, AppState>, code: String) -> CommandResult<()> {
+        Ok(state.library()?.retry_group(&code)?)
+    }
+);

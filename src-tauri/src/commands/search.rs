@@ -3,29 +3,41 @@
 use kindred_library::types::{Filters, KeptSearch, Results, SearchRequest, TypeCount};
 use tauri::State;
 
-use crate::desk::{Answer, Desk};
+use crate::state::{AppState, CommandResult};
 
-#[tauri::command]
-pub async fn search(desk: State<'_, Desk>, request: SearchRequest) -> Answer<Results> {
-    Ok(desk.library()?.search(&request).await?)
-}
+commands!(
+    pub async fn search(
+        state: State<'_, AppState>,
+        request: SearchRequest,
+        generation: Option<u64>,
+    ) -> CommandResult<Results> {
+        state.searches.run(generation, state.library()?.search(&request)).await
+    }
 
-#[tauri::command]
-pub async fn file_types(desk: State<'_, Desk>) -> Answer<Vec<TypeCount>> {
-    Ok(desk.library()?.file_types()?)
-}
+    /// Cancels the searches of earlier generations, also those that have yet to arrive.
+    pub async fn cancel_searches(state: State<'_, AppState>, before: u64) -> CommandResult<()> {
+        state.searches.cancel_before(before);
+        Ok(())
+    }
 
-#[tauri::command]
-pub async fn searches(desk: State<'_, Desk>) -> Answer<Vec<KeptSearch>> {
-    Ok(desk.library()?.searches()?)
-}
+    pub async fn file_types(state: State<'_, AppState>) -> CommandResult<Vec<TypeCount>> {
+        Ok(state.library()?.file_types()?)
+    }
 
-#[tauri::command]
-pub async fn keep_search(desk: State<'_, Desk>, query: String, filters: Filters, saved: bool) -> Answer<()> {
-    Ok(desk.library()?.keep_search(&query, &filters, saved)?)
-}
+    pub async fn searches(state: State<'_, AppState>) -> CommandResult<Vec<KeptSearch>> {
+        Ok(state.library()?.searches()?)
+    }
 
-#[tauri::command]
-pub async fn forget_search(desk: State<'_, Desk>, search: i64) -> Answer<()> {
-    Ok(desk.library()?.forget_search(search)?)
-}
+    pub async fn keep_search(
+        state: State<'_, AppState>,
+        query: String,
+        filters: Filters,
+        saved: bool,
+    ) -> CommandResult<()> {
+        Ok(state.library()?.keep_search(&query, &filters, saved)?)
+    }
+
+    pub async fn forget_search(state: State<'_, AppState>, search: i64) -> CommandResult<()> {
+        Ok(state.library()?.forget_search(search)?)
+    }
+);

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use arboard::Clipboard;
 use kindred_library::types::{Failure, Theme};
 use kindred_library::{Error, Host, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
@@ -13,12 +14,13 @@ use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Emitter, Manager};
 use tokio::sync::{Notify, watch};
 
+use crate::generations::Generations;
 use crate::serving::Serving;
 
 /// How long the page takes from having loaded to its first answer.
 const FIRST_DRAWING: Duration = Duration::from_millis(300);
 
-pub type Answer<T> = Result<T, Failure>;
+pub type CommandResult<T> = Result<T, Failure>;
 
 pub struct Opened {
     pub library: Library,
@@ -33,11 +35,14 @@ impl Opened {
     }
 }
 
-pub struct Desk {
+pub struct AppState {
     pub host: Host,
     /// Stops a download of a model.
     pub cancel: Notify,
+    pub searches: Generations,
     pub serving: Serving,
+    /// Under X11 a text is on the clipboard only as long as its owner lives.
+    pub clipboard: Mutex<Option<Clipboard>>,
     start: watch::Sender<Start>,
     themed: AtomicBool,
     current: Mutex<Current>,
@@ -59,20 +64,22 @@ struct Current {
     tasks: Vec<JoinHandle<()>>,
 }
 
-impl Desk {
+impl AppState {
     pub fn new(host: Host) -> Self {
         let current = Current { path: PathBuf::new(), opened: Err(closed()), tasks: Vec::new() };
         Self {
             host,
             cancel: Notify::new(),
+            searches: Generations::default(),
             serving: Serving::default(),
+            clipboard: Mutex::default(),
             start: watch::Sender::new(Start::Launching),
             themed: AtomicBool::new(false),
             current: Mutex::new(current),
         }
     }
 
-    pub fn library(&self) -> Answer<Library> {
+    pub fn library(&self) -> CommandResult<Library> {
         self.current().opened.as_ref().map(|opened| opened.library.clone()).map_err(|error| error.clone().into())
     }
 
@@ -121,7 +128,7 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
         set_theme(app, settings.theme);
         if settings.serve {
             let app = app.clone();
-            tasks.push(spawn(async move { tell_failure(&app, app.state::<Desk>().serving.start(served).await) }));
+            tasks.push(spawn(async move { tell_failure(&app, app.state::<AppState>().serving.start(served).await) }));
         }
         tasks.push(spawn(async move {
             while let Some(window) = &window {
@@ -130,12 +137,12 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
             }
         }));
     }
-    *app.state::<Desk>().current() = Current { path, opened, tasks };
+    *app.state::<AppState>().current() = Current { path, opened, tasks };
 }
 
 /// Runs `work` once the start has come this far.
 fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
-    let mut start = app.state::<Desk>().start.subscribe();
+    let mut start = app.state::<AppState>().start.subscribe();
     spawn(async move {
         start.wait_for(|&now| now >= stage).await.ok();
         work.await;
@@ -143,9 +150,12 @@ fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'st
 }
 
 pub fn on_page_load(app: &AppHandle, event: PageLoadEvent) {
-    let start = app.state::<Desk>().start.clone();
+    let start = app.state::<AppState>().start.clone();
     match event {
-        PageLoadEvent::Started => drop(start.send_replace(Start::Loading)),
+        PageLoadEvent::Started => {
+            app.state::<AppState>().searches.reset();
+            start.send_replace(Start::Loading);
+        }
         PageLoadEvent::Finished => drop(spawn(async move {
             tokio::time::sleep(FIRST_DRAWING).await;
             start.send_replace(Start::Drawn);
@@ -161,13 +171,13 @@ pub fn set_theme(app: &AppHandle, theme: Theme) {
         Theme::Dark => Some(tauri::Theme::Dark),
     };
     // Asking for the system's theme when none was chosen before would turn a dark GTK desktop light.
-    if app.state::<Desk>().themed.swap(chosen.is_some(), Ordering::Relaxed) || chosen.is_some() {
+    if app.state::<AppState>().themed.swap(chosen.is_some(), Ordering::Relaxed) || chosen.is_some() {
         app.set_theme(chosen);
     }
 }
 
 /// For work that no command of the page waits for.
-pub fn tell_failure(app: &AppHandle, result: Answer<()>) {
+pub fn tell_failure(app: &AppHandle, result: CommandResult<()>) {
     if let Err(failure) = result {
         app.emit("failure", failure).ok();
     }

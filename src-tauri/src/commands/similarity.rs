@@ -1,0 +1,40 @@
+//! Documents as queries.
+
+use kindred_library::types::{Comparison, Duplicates, LibraryMap, Results, SimilarRequest, Subject};
+use tauri::{AppHandle, State};
+
+use crate::dialogs;
+use crate::drops::QueryZone;
+use crate::state::{AppState, CommandResult};
+
+commands!(
+    pub async fn similar(
+        state: State<'_, AppState>,
+        request: SimilarRequest,
+        generation: Option<u64>,
+    ) -> CommandResult<Results> {
+        state.searches.run(generation, state.library()?.similar(&request)).await
+    }
+
+    /// The zone is the search box's left, top, width and height, in CSS pixels.
+    pub async fn set_query_zone(kept: State<'_, QueryZone>, zone: Option<[f64; 4]>) -> CommandResult<()> {
+        kept.set(zone);
+        Ok(())
+    }
+
+    pub async fn compare(state: State<'_, AppState>, a: Subject, b: Subject) -> CommandResult<Comparison> {
+        Ok(state.library()?.compare(&a, &b).await?)
+    }
+
+    pub async fn pick_document(app: AppHandle) -> CommandResult<Option<String>> {
+        Ok(dialogs::pick_file(&app, "Choose a document", None).map(|path| path.to_string_lossy().into_owned()))
+    }
+
+    pub async fn duplicates(state: State<'_, AppState>) -> CommandResult<Duplicates> {
+        Ok(state.library()?.duplicates()?)
+    }
+
+    pub async fn map(state: State<'_, AppState>, afresh: bool) -> CommandResult<LibraryMap> {
+        Ok(state.library()?.map(afresh)?)
+    }
+);
