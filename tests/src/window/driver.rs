@@ -2,6 +2,7 @@
 
 use std::net::TcpStream;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value, json};
 use ureq::Agent;
@@ -9,7 +10,6 @@ use ureq::Agent;
 use super::Desktop;
 use crate::answers::text;
 use crate::loopback::{agent, free_port};
-use crate::places::program;
 use crate::{Running, until};
 
 /// Dropping it kills the app.
@@ -20,22 +20,25 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn start(desktop: &Desktop, args: &[&Path]) -> Result<Self, String> {
+    pub fn start(desktop: &Desktop, app: &Path, args: &[&Path]) -> Self {
+        // The driver and the app each take a port that was free a moment ago, so no other test may start meanwhile.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _alone = STARTING.lock().unwrap_or_else(PoisonError::into_inner);
         let (port, mut command) = (free_port(), desktop.program("WebKitWebDriver"));
         command.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
         let process = Running::start(&mut command, b"");
         until("WebKitWebDriver", || TcpStream::connect(("127.0.0.1", port)).is_ok());
 
         let mut driver = Self { agent: agent(), session: format!("http://127.0.0.1:{port}/session"), process };
-        let app = json!({ "binary": program("kindred-desktop"), "args": args });
+        let app = json!({ "binary": app, "args": args });
         let wanted = json!({ "webkitgtk:browserOptions": app, "timeouts": { "script": 120_000 } });
         let reply = driver.agent.post(&driver.session).send_json(json!({ "capabilities": { "alwaysMatch": wanted } }));
         match reply.and_then(|mut reply| reply.body_mut().read_json::<Value>()) {
             Ok(reply) if reply["value"]["sessionId"].is_string() => {
                 driver.session = format!("{}/{}", driver.session, text(&reply["value"]["sessionId"]));
-                Ok(driver)
+                driver
             }
-            other => Err(format!("the app did not start: {other:?}\n{}", driver.log())),
+            other => panic!("the app did not start: {other:?}\n{}", driver.log()),
         }
     }
 

@@ -11,7 +11,7 @@ pub use desktop::Desktop;
 use driver::Driver;
 
 use crate::answers::{count, list, text};
-use crate::places::{project_file, screenshots};
+use crate::places::{program, project_file, screenshots};
 use crate::{Kindred, eventually, until};
 
 pub const BOX: &str = "input[type=search]";
@@ -33,17 +33,16 @@ impl<'a> Window<'a> {
 
     /// As "Open with Kindred" does.
     pub fn open_with(kindred: &'a Kindred, paths: &[&Path]) -> Self {
+        Self::launch(kindred, &program("kindred-desktop"), paths)
+    }
+
+    /// With a program that stands in for the app, or starts it.
+    pub fn launch(kindred: &'a Kindred, app: &Path, paths: &[&Path]) -> Self {
         let desktop = Desktop::start(kindred);
-        let start = || {
-            // An app that was just killed may still hold the library's window, and the new one would hand over to it.
-            let claim = kindred.library().with_file_name("library.db-window.lock");
-            until("the last window to end", || {
-                std::fs::File::open(&claim).map_or(true, |file| file.try_lock().is_ok())
-            });
-            Driver::start(&desktop, paths)
-        };
-        // The driver and the app each take a port that was free a moment ago, and another test may get there first.
-        let driver = start().inspect_err(|cause| eprintln!("{cause}")).or_else(|_| start()).unwrap();
+        // An app that was just killed may still hold the library's window, and the new one would hand over to it.
+        let claim = kindred.library().with_file_name("library.db-window.lock");
+        until("the last window to end", || std::fs::File::open(&claim).map_or(true, |file| file.try_lock().is_ok()));
+        let driver = Driver::start(&desktop, app, paths);
         let window = Self { driver, id: desktop.focus("Kindred"), desktop };
         window.wait_for("main", "");
         window

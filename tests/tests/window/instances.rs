@@ -1,6 +1,7 @@
 //! The window beside other programs on its library, and on a library that it cannot open.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use kindred_tests::places::program;
 use kindred_tests::texts::COMET;
@@ -65,4 +66,14 @@ fn the_window_comes_back_in_the_size_in_which_it_was_quit() {
     window.quit();
     let window = Window::open(&kindred);
     eventually("the old width", || window.script("return innerWidth", &[]), |width| width == 900);
+}
+
+#[test]
+#[should_panic(expected = "the app did not start")]
+fn an_app_that_starts_only_at_the_second_try_fails_its_test() {
+    let kindred = Kindred::without_model();
+    let script = format!("#!/bin/sh\nmkdir tried || exec '{}'\n", program("kindred-desktop").display());
+    let app = kindred.write(kindred.path("hesitant"), script);
+    fs::set_permissions(&app, fs::Permissions::from_mode(0o755)).unwrap();
+    Window::launch(&kindred, &app, &[]);
 }
