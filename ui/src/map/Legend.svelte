@@ -1,6 +1,6 @@
 <!-- The map as a list: its groups, and the documents of the one that is open. -->
 <script lang="ts">
-  import { atlas } from '../state/atlas.svelte';
+  import { mapView } from '../state/mapView.svelte';
   import { watch } from '../state/watch.svelte';
   import { number } from '../text/format';
 
@@ -9,20 +9,20 @@
 
   let listed = $state(PAGE_OF_DOCUMENTS);
   watch(
-    () => atlas.opened,
+    () => mapView.opened,
     () => (listed = PAGE_OF_DOCUMENTS),
   );
 </script>
 
-<ul class="groups" aria-label={NAMES[atlas.colouring]}>
-  {#each atlas.groups as group (group.key)}
+<ul class="groups" aria-label={NAMES[mapView.colouring]}>
+  {#each mapView.groups as group (group.key)}
     <li>
-      <button class="group" aria-expanded={group === atlas.group} onclick={() => atlas.toggle(group)}>
+      <button class="group" aria-expanded={group === mapView.group} onclick={() => mapView.toggle(group)}>
         <span class="swatch" style:background="var({group.colour})"></span>
         <span class="name grow" dir="auto">{group.name}</span>
         <span class="faint small figures">{number(group.points.length)}</span>
       </button>
-      {#if group === atlas.group}
+      {#if group === mapView.group}
         <ul class="documents small" aria-label="Documents">
           {#each group.points.slice(0, listed) as point (point)}
             <li>
@@ -30,8 +30,8 @@
                 class="document clip"
                 dir="auto"
                 title={point.title}
-                aria-current={point === atlas.current || undefined}
-                onclick={() => atlas.read(point)}
+                aria-current={point === mapView.current || undefined}
+                onclick={() => mapView.read(point)}
               >
                 {point.title}
               </button>

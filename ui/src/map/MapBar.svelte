@@ -1,7 +1,7 @@
 <script lang="ts">
   import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
   import Segments from '../controls/Segments.svelte';
-  import { atlas, MOST_LIT } from '../state/atlas.svelte';
+  import { mapView, MOST_LIT } from '../state/mapView.svelte';
   import { search } from '../state/search.svelte';
   import { count } from '../text/format';
   import type { Colouring } from './groups';
@@ -14,12 +14,12 @@
     ['type', 'Type'],
   ];
 
-  const { map } = atlas;
+  const { map } = mapView;
   const status = $derived.by(() => {
     if (map.busy) return 'Laying out the map…';
     const all = count(documents, 'document');
     if (!search.active) return all;
-    return `${atlas.hits.length >= MOST_LIT ? 'The best ' : ''}${count(atlas.lit.length, 'hit')} among ${all}`;
+    return `${mapView.hits.length >= MOST_LIT ? 'The best ' : ''}${count(mapView.lit.length, 'hit')} among ${all}`;
   });
 </script>
 
@@ -28,12 +28,12 @@
   <Segments
     label="Colour by"
     options={COLOURINGS}
-    value={atlas.colouring}
-    onchange={(colouring) => (atlas.colouring = colouring)}
+    value={mapView.colouring}
+    onchange={(colouring) => (mapView.colouring = colouring)}
   />
   <p class="grow clip faint figures" role="status">{status}</p>
   {#if map.outdated}
-    <button class="button" disabled={map.busy} title="The library has changed" onclick={() => atlas.load()}>
+    <button class="button" disabled={map.busy} title="The library has changed" onclick={() => mapView.load()}>
       <RefreshCwIcon />Update
     </button>
   {/if}
@@ -41,7 +41,7 @@
     class="button quiet"
     disabled={map.busy}
     title="Find the clusters again. Every document may move."
-    onclick={() => atlas.layOutAnew()}
+    onclick={() => mapView.layOutAnew()}
   >
     Lay out anew
   </button>

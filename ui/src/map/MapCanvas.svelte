@@ -7,7 +7,7 @@
   import type { LibraryMap } from '../api/types/LibraryMap';
   import type { MapPoint } from '../api/types/MapPoint';
   import IconButton from '../controls/IconButton.svelte';
-  import { atlas } from '../state/atlas.svelte';
+  import { mapView } from '../state/mapView.svelte';
   import { search } from '../state/search.svelte';
   import { settings } from '../state/settings.svelte';
   import { watch } from '../state/watch.svelte';
@@ -36,14 +36,14 @@
       ({ y }) => y,
     );
   const everyPoint = $derived(treeOf(map.points));
-  const litPoints = $derived(treeOf(atlas.lit));
-  const shapes = $derived(atlas.groups.map((group) => ({ group, spots: packed(group.points) })));
+  const litPoints = $derived(treeOf(mapView.lit));
+  const shapes = $derived(mapView.groups.map((group) => ({ group, spots: packed(group.points) })));
   const layers = $derived(
     shapes
       .map(({ group, spots }) => ({
         spots,
         colour: group.colour,
-        faded: search.active || (atlas.group !== undefined && atlas.group !== group),
+        faded: search.active || (mapView.group !== undefined && mapView.group !== group),
       }))
       .sort((a, b) => Number(b.faded) - Number(a.faded)),
   );
@@ -53,15 +53,15 @@
     () => steering.show(steering.camera),
   );
   watch(
-    () => atlas.opened,
-    () => steering.show(atlas.group ? fit(atlas.group.points) : WHOLE),
+    () => mapView.opened,
+    () => steering.show(mapView.group ? fit(mapView.group.points) : WHOLE),
   );
   watch(
-    () => atlas.lit[0],
+    () => mapView.lit[0],
     (best) => best && !isInView(best, view) && steering.show(WHOLE),
   );
   watch(
-    () => atlas.current,
+    () => mapView.current,
     (point) => point && !isInView(point, view) && steering.show({ x: point.x, y: point.y, zoom: steering.camera.zoom }),
   );
   watch(
@@ -75,7 +75,7 @@
     const painter = new Painter(context);
     $effect(() => {
       if (!view.width || !view.height || !settings.shownTheme) return;
-      painter.show({ layers, clusters: map.clusters, lit: atlas.lit, current: atlas.current }, view);
+      painter.show({ layers, clusters: map.clusters, lit: mapView.lit, current: mapView.current }, view);
     });
   }
 
@@ -87,7 +87,7 @@
 
   function read(event: MouseEvent): void {
     const point = pointAt(event);
-    if (point) atlas.read(point);
+    if (point) mapView.read(point);
   }
 </script>
 

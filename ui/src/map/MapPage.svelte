@@ -9,7 +9,7 @@
   import FilterPanel from '../search/FilterPanel.svelte';
   import ModelOffer from '../search/ModelOffer.svelte';
   import ResultsPane from '../search/ResultsPane.svelte';
-  import { atlas } from '../state/atlas.svelte';
+  import { mapView } from '../state/mapView.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
@@ -18,15 +18,15 @@
   import MapBar from './MapBar.svelte';
   import MapCanvas from './MapCanvas.svelte';
 
-  const { map } = atlas;
+  const { map } = mapView;
   const reading = $derived(reader.document !== null || reader.failure !== null);
 
-  atlas.load();
+  mapView.load();
   watch(
     () => search.answers,
-    () => atlas.widen(),
+    () => mapView.widen(),
   );
-  onDestroy(() => atlas.leave());
+  onDestroy(() => mapView.leave());
 
   function closeReader(): void {
     search.deselect();
@@ -40,7 +40,7 @@
 <FilterChips />
 {#if map.failure}
   <Blank icon={CircleAlertIcon} title="The map cannot be drawn" text={map.failure.message}>
-    <button class="button" onclick={() => atlas.load()}>Try again</button>
+    <button class="button" onclick={() => mapView.load()}>Try again</button>
   </Blank>
 {:else if map.value?.points.length}
   <MapBar documents={map.value.points.length} />
@@ -62,7 +62,7 @@
     title="Nothing to map yet"
     text="A document gets its place on the map once it can be searched by meaning."
   >
-    {#if map.outdated}<button class="button" onclick={() => atlas.load()}>Look again</button>{/if}
+    {#if map.outdated}<button class="button" onclick={() => mapView.load()}>Look again</button>{/if}
   </Blank>
 {/if}
 

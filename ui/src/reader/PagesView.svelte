@@ -130,7 +130,7 @@
     flex-direction: column;
     min-height: 0;
     overflow: auto scroll;
-    background: var(--ground-desk);
+    background: var(--ground-pages);
     isolation: isolate;
   }
   /* Beneath the pane's focus ring. */

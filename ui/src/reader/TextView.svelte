@@ -4,7 +4,7 @@
   import { tick, untrack } from 'svelte';
   import Banner from '../controls/Banner.svelte';
   import { reader, type OpenDocument } from '../state/reader.svelte';
-  import { Stretch } from '../state/stretch.svelte';
+  import { PassageWindow } from '../state/passageWindow.svelte';
   import { watch } from '../state/watch.svelte';
 
   import { toBlocks } from './blocks';
@@ -14,14 +14,14 @@
   let { document }: { document: OpenDocument } = $props();
 
   const { id, query, outline } = untrack(() => document);
-  const stretch = new Stretch(id, query, outline.passage_count);
+  const loaded = new PassageWindow(id, query, outline.passage_count);
   let pane: HTMLElement | null;
   /** The passage was clicked, so it is in view already. */
   let clicked = false;
 
   const blocks = $derived(
     toBlocks(
-      stretch.passages.map((passage) => (passage.index === reader.passage?.index ? reader.passage : passage)),
+      loaded.passages.map((passage) => (passage.index === reader.passage?.index ? reader.passage : passage)),
       outline.file_type,
     ),
   );
@@ -31,7 +31,7 @@
     async (at) => {
       const stay = clicked;
       clicked = false;
-      await stretch.reach(at?.index ?? 0);
+      await loaded.reach(at?.index ?? 0);
       await tick();
       if (!stay) showFocus();
       await fill();
@@ -50,11 +50,11 @@
   async function fill(): Promise<void> {
     if (!pane) return;
     const { scrollTop, scrollHeight, clientHeight } = pane;
-    if (scrollTop < clientHeight && (await stretch.grow(-1))) {
+    if (scrollTop < clientHeight && (await loaded.grow(-1))) {
       await tick();
       // WebKit does not anchor the view to its text when more is put above it.
       if (pane) pane.scrollTop += pane.scrollHeight - scrollHeight;
-    } else if (scrollHeight - scrollTop < 2 * clientHeight && (await stretch.grow(1))) {
+    } else if (scrollHeight - scrollTop < 2 * clientHeight && (await loaded.grow(1))) {
       await tick();
     } else return;
     await fill();
@@ -68,7 +68,7 @@
   }
 </script>
 
-{#if stretch.failure}<Banner icon={CircleAlertIcon} tone="danger">{stretch.failure.message}</Banner>{/if}
+{#if loaded.failure}<Banner icon={CircleAlertIcon} tone="danger">{loaded.failure.message}</Banner>{/if}
 <!-- From the keyboard, "next" and "previous" point at a passage. -->
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions -->
 <div

@@ -11,7 +11,7 @@
 
   /** The reranker that has to be downloaded first. */
   let offer: ModelChoice | null = $state.raw(null);
-  const on = $derived(settings.value?.rerank ?? false);
+  const on = $derived(settings.reranks);
   const download = $derived(library.overview?.activity.download);
 
   async function set(rerank: boolean): Promise<void> {

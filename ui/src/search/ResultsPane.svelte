@@ -34,9 +34,9 @@
   <Summary results={search.results} />
   {#if search.rows.length}
     <HitList />
-    {#if search.outdated}
+    {#if search.heldBack}
       <button class="button primary refresh" onclick={refresh}>
-        <RefreshCwIcon />Show newer results
+        <RefreshCwIcon />Show {search.heldBack} results
       </button>
     {/if}
     {#if navigation.page === 'search'}<div class={['foot row small', { alone: search.like }]}>

@@ -7,7 +7,7 @@ import { isComposing } from '../text/keys';
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 5, PageUp: -5 };
 
 function read(): void {
-  if (search.selected === null) search.move(1);
+  if (search.selected === null) search.end();
   else reader.entering = true;
 }
 

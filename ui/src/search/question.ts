@@ -9,6 +9,8 @@ export const PAGE_OF_HITS = 15;
 /** All that is needed to come back to a search. */
 export interface Question {
   query: string;
+  /** Its last word is no prefix. */
+  ended: boolean;
   /** What the hits are to resemble, in place of a query. */
   like: Named | null;
   filters: Filters;
@@ -20,6 +22,7 @@ export interface Question {
 
 export const NO_QUESTION: Question = {
   query: '',
+  ended: false,
   like: null,
   filters: NO_FILTERS,
   mode: 'hybrid',

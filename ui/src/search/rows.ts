@@ -28,14 +28,20 @@ export function toRows(hits: Hit[], expanded: string[]): Row[] {
   });
 }
 
+/** Whether the same passages of the same documents lead, in the same order. */
 export function sameOrder(a: Hit[], b: Hit[]): boolean {
-  return a.map(hitKey).join() === b.map(hitKey).join();
+  const order = (hits: Hit[]): string => hits.map((hit) => `${hitKey(hit)}-${hit.passages[0]?.index}`).join();
+  return order(a) === order(b);
 }
 
-/** The shown hits in their order, each with what the new answer says of it. */
+/** The shown hits and passages in their order, each with what the new answer says of it. */
 export function updatedInPlace(shown: Hit[], fresh: Hit[]): Hit[] {
   const byKey = new Map(fresh.map((hit) => [hitKey(hit), hit]));
-  return shown.map((hit) => byKey.get(hitKey(hit)) ?? hit);
+  return shown.map((hit) => {
+    const update = byKey.get(hitKey(hit)) ?? hit;
+    const passages = hit.passages.map((own) => update.passages.find(({ index }) => index === own.index) ?? own);
+    return { ...update, passages };
+  });
 }
 
 /** The shown hits untouched, and then those that are new. */

@@ -38,7 +38,7 @@ export class Candidates {
   #fetch(): Promise<Results> {
     const { query } = this;
     const scope = { limit: MOST_CANDIDATES, filters: NO_FILTERS };
-    if (this.#other && !query.trim()) return api.similar({ to: this.#other.subject, ...scope });
-    return api.search({ query, mode: 'hybrid', typing: true, rerank: false, explain: false, ...scope });
+    if (this.#other && !query.trim()) return api.similar({ to: this.#other.subject, ...scope }, null);
+    return api.search({ query, mode: 'hybrid', typing: true, rerank: false, explain: false, ...scope }, null);
   }
 }

@@ -1,7 +1,7 @@
 import type { Failure } from '../api/types/Failure';
-import { Lane } from './lane';
+import { LatestQueue } from './latestQueue';
 import { library } from './library.svelte';
-import { Turns } from './turns';
+import { Generation } from './generation';
 
 /** A value that takes Rust a while, and so is not fetched again whenever the library changes. */
 export class Computed<Value> {
@@ -9,8 +9,8 @@ export class Computed<Value> {
   failure: Failure | null = $state.raw(null);
   busy = $state(false);
   #revision: string | null = $state(null);
-  #turns = new Turns();
-  #lane = new Lane();
+  #generation = new Generation();
+  #queue = new LatestQueue();
 
   /** Whether the library has changed since the value was asked for. */
   get outdated(): boolean {
@@ -19,12 +19,12 @@ export class Computed<Value> {
 
   /** The last value stays on show meanwhile. */
   run(compute: () => Promise<Value>): void {
-    this.#turns.next();
+    this.#generation.next();
     this.busy = true;
     this.failure = null;
     this.#revision = library.revision;
-    this.#turns.ask(
-      this.#lane,
+    this.#generation.ask(
+      this.#queue,
       compute,
       (value) => {
         this.value = value;
@@ -43,7 +43,7 @@ export class Computed<Value> {
   }
 
   forget(): void {
-    this.#turns.next();
+    this.#generation.next();
     this.value = this.failure = this.#revision = null;
     this.busy = false;
   }

@@ -3,7 +3,7 @@
 import { MediaQuery } from 'svelte/reactivity';
 import { on } from '../api/events';
 import { ofFile } from '../search/subjects';
-import { atlas } from './atlas.svelte';
+import { mapView } from './mapView.svelte';
 import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { drag } from './drag.svelte';
@@ -20,7 +20,7 @@ import { watch } from './watch.svelte';
 function forgetViews(): void {
   comparing.forget();
   duplicates.found.forget();
-  atlas.forget();
+  mapView.forget();
 }
 
 /** To be called once, while the root component is set up. */

@@ -55,7 +55,7 @@ export class Navigation {
   find(query: string, filters: Filters): void {
     this.#leave();
     this.page = 'search';
-    search.ask({ query, filters, like: null });
+    search.ask({ query, ended: true, filters, like: null });
     this.focusBox();
   }
 

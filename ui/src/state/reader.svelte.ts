@@ -12,9 +12,9 @@ import { hasMatches, nextStop, stops } from '../reader/stops';
 import { ofDocument, ofPassage, ofText, type Named } from '../search/subjects';
 import { nameOf } from '../text/paths';
 import { collection } from './collection.svelte';
-import { Lane } from './lane';
+import { LatestQueue } from './latestQueue';
 import { attempt } from './toasts.svelte';
-import { Turns } from './turns';
+import { Generation } from './generation';
 
 /** What the reader needs of a hit. A point of the map has no passages. */
 export type Readable = Pick<Hit, 'id' | 'passages' | 'copies'>;
@@ -64,9 +64,9 @@ export class Reader {
   });
 
   #coming: Spot | null = $state.raw(null);
-  #turns = new Turns();
-  #outlines = new Lane();
-  #passages = new Lane();
+  #generation = new Generation();
+  #outlines = new LatestQueue();
+  #passages = new LatestQueue();
 
   /** Whether another document is on its way. */
   get loading(): boolean {
@@ -75,7 +75,7 @@ export class Reader {
 
   /** The last document stays on show until this one is ready, so that going down the hits does not flicker. */
   open(hit: Readable, passage: Match | undefined, query: string): void {
-    this.#turns.next();
+    this.#generation.next();
     const at = passage && hasMatches(hit, query) ? { index: passage.index, page: passage.page } : null;
     const shown = this.document;
     if (shown?.id.file === hit.id.file && shown.id.document === hit.id.document && shown.query === query) {
@@ -83,7 +83,7 @@ export class Reader {
       return this.point(at);
     }
     this.#coming = { id: hit.id, at };
-    this.#turns.ask(
+    this.#generation.ask(
       this.#outlines,
       () => api.outline(hit.id, query),
       (outline) => {
@@ -100,7 +100,7 @@ export class Reader {
   }
 
   close(): void {
-    this.#turns.next();
+    this.#generation.next();
     this.document = this.failure = this.at = this.passage = this.#coming = null;
     this.entering = false;
   }

@@ -1,20 +1,20 @@
 import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
-import { Lane } from './lane';
+import { LatestQueue } from './latestQueue';
 
 /** A value that Rust holds. The last one stays on show while the next is fetched. */
 export class Remote<Value> {
   value: Value | null = $state.raw(null);
   failure: Failure | null = $state.raw(null);
   #fetch: () => Promise<Value>;
-  #lane = new Lane();
+  #queue = new LatestQueue();
 
   constructor(fetch: () => Promise<Value>) {
     this.#fetch = fetch;
   }
 
   load(): void {
-    this.#lane.run(async () => {
+    this.#queue.run(async () => {
       try {
         this.value = await this.#fetch();
         this.failure = null;

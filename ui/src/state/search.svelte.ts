@@ -1,4 +1,5 @@
-// The query and its hits. A key gets a quick answer; a rest in typing gets a refined one.
+// The query and its hits. They come in stages, each shown when it is ready: by words alone if the model is slow, the
+// blend, the reranker's order once typing pauses, and last the snippets that explain them.
 
 import { api } from '../api/commands';
 import type { ExportFormat } from '../api/types/ExportFormat';
@@ -14,12 +15,16 @@ import { PAGE_OF_HITS, type Question } from '../search/question';
 import { extended, hitKey, sameOrder, toRows, updatedInPlace, type Row } from '../search/rows';
 import type { Named } from '../search/subjects';
 import { collection } from './collection.svelte';
-import { Lane } from './lane';
+import { LatestQueue } from './latestQueue';
 import { reader } from './reader.svelte';
 import { settings } from './settings.svelte';
 import { attempt } from './toasts.svelte';
-import { Turns } from './turns';
+import { Generation } from './generation';
 
+/** A loaded model answers sooner, so the list does not flicker between two rankings with every key. */
+export const WORDS_MS = 100;
+/** After the last key. It leaves the reranker most of the half second in which its order is due. */
+export const RERANK_MS = 150;
 /** Longer than the gap between two keys of a steady typist. */
 export const REST_MS = 250;
 /** How often, at most, a changing library is asked again. */
@@ -27,6 +32,8 @@ export const RECHECK_MS = 1500;
 
 export class Search {
   query = $state('');
+  /** Whether the user has finished the query, so that its last word is no prefix. */
+  ended = $state(false);
   like: Named | null = $state.raw(null);
   filters: Filters = $state.raw(NO_FILTERS);
   mode: Mode = $state('hybrid');
@@ -36,8 +43,8 @@ export class Search {
   selected: string | null = $state(null);
   /** The keys of the hits that show all their passages. */
   expanded: string[] = $state.raw([]);
-  /** There are newer results, held back because the user is in the list. */
-  outdated = $state(false);
+  /** The results that are held back because the user is in the list: a changed library's, or a later stage's. */
+  heldBack: 'newer' | 'better' | null = $state(null);
   /** Counts the times that the list was replaced, so that it can scroll back to the top. */
   answers = $state(0);
   /** Whether the pointer has moved over the list since the last question. */
@@ -47,36 +54,44 @@ export class Search {
   rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded));
   selectedRow: Row | undefined = $derived(this.rows.find((row) => row.key === this.selected));
 
+  /** What the reader is to mark. There a space ends the query. */
+  marked: string = $derived(this.query + (this.ended ? ' ' : ''));
+
   #limit = PAGE_OF_HITS;
-  #turns = new Turns();
+  #generation = new Generation();
   /** What the answer that is on its way will do to the list. */
-  #awaited: 'replace' | 'extend' | null = null;
+  #awaited: 'replace' | 'refine' | 'extend' | null = null;
+  #askedAt = 0;
+  /** How many searches Rust is working on. */
+  #running = 0;
   #selectFirst = false;
   #remembered = false;
-  /** The last answer as it came, before any refining. */
-  #plain: Hit[] = [];
-  #quick = new Lane();
+  /** The last answer as it came, whatever the list made of it. */
+  #latest: Hit[] = [];
+  #quick = new LatestQueue();
+  #wordsQueue = new LatestQueue();
   /** A subject may take long to read, and must not hold up the next key. */
-  #likening = new Lane();
-  #refining = new Lane();
-  #rechecking = new Lane();
-  #rest: ReturnType<typeof setTimeout> | undefined;
+  #similarQueue = new LatestQueue();
+  #refining = new LatestQueue();
+  #rechecking = new LatestQueue();
+  #nextStage: ReturnType<typeof setTimeout> | undefined;
   #recheckDue = false;
 
   get question(): Question {
-    const { query, like, filters, mode, expanded, selected } = this;
-    return { query, like, filters, mode, expanded, selected, limit: this.#limit };
+    const { query, ended, like, filters, mode, expanded, selected } = this;
+    return { query, ended, like, filters, mode, expanded, selected, limit: this.#limit };
   }
 
   /** The request behind the list as it stands once typing rests. */
   get request(): SearchRequest {
-    return { ...this.#quickRequest(), explain: true, rerank: settings.value?.rerank ?? false };
+    return { ...this.#rankedRequest(), explain: true };
   }
 
   /** Changes the question. What `change` does not name stays, but the list starts afresh. */
   ask(change: Partial<Question>): void {
     const question = { ...this.question, limit: PAGE_OF_HITS, expanded: [], selected: null, ...change };
     this.query = question.query;
+    this.ended = change.ended ?? (this.ended && change.query === undefined);
     // Words take the place of a subject.
     this.like = question.query ? null : question.like;
     this.filters = question.filters;
@@ -85,17 +100,25 @@ export class Search {
     this.selected = question.selected;
     this.#limit = question.limit;
     this.#selectFirst = this.#remembered = this.hovered = false;
-    this.outdated = false;
+    this.heldBack = null;
     reader.close();
     this.#startOver(this.#quickRequest());
+    this.#wordsMeanwhile();
     // Reading a subject can take seconds, and the hits of another question must not pass for its own meanwhile.
     if (!this.active || change.like) this.results = this.failure = null;
   }
 
   /** Asks the same again, for the final order at once. The selection stays if its hit is still there. */
   refresh(): void {
-    this.#startOver(this.request);
-    this.outdated = false;
+    this.#startOver(this.#rankedRequest());
+    this.heldBack = null;
+  }
+
+  /** Ends the query, and selects the first hit of its final order. */
+  end(): void {
+    if (!this.query.trim()) return this.move(1);
+    this.ended = this.#selectFirst = true;
+    this.refresh();
   }
 
   more(): void {
@@ -115,7 +138,7 @@ export class Search {
 
   select(row: Row): void {
     this.selected = row.key;
-    reader.open(row.hit, row.passage, this.query);
+    reader.open(row.hit, row.passage, this.marked);
     if (!this.#remembered) void collection.remember(this.query, this.filters);
     this.#remembered = true;
   }
@@ -147,7 +170,7 @@ export class Search {
 
   /** The hits beyond those in the list too. */
   fetchUpTo(limit: number): Promise<Results> {
-    return this.#fetch({ ...this.#quickRequest(), limit });
+    return this.#call({ ...this.#quickRequest(), limit }, null);
   }
 
   export(format: ExportFormat): Promise<boolean> {
@@ -163,10 +186,10 @@ export class Search {
     setTimeout(() => {
       this.#recheckDue = false;
       if (this.#awaited) return this.libraryChanged();
-      if (!this.active || (this.outdated && this.#held)) return;
+      if (!this.active || (this.heldBack && this.#held)) return;
       // A file that is the subject would be read anew each time.
-      if (this.like?.subject.kind === 'file') this.outdated = true;
-      else this.#aside(this.#rechecking, this.#quickRequest(), (results) => this.#rechecked(results));
+      if (this.like?.subject.kind === 'file') this.heldBack = 'newer';
+      else this.#aside(this.#rechecking, this.#rankedRequest(), (results) => this.#rechecked(results));
     }, RECHECK_MS);
   }
 
@@ -177,13 +200,28 @@ export class Search {
 
   #quickRequest(): SearchRequest {
     const { query, filters, mode } = this;
-    // The last word stays a prefix when typing rests, or hits would vanish a moment after they came.
-    return { query, filters, mode, limit: this.#limit, typing: /\S$/.test(query), rerank: false, explain: false };
+    // The last word stays a prefix when typing only rests, or hits would vanish a moment after they came.
+    const typing = !this.ended && /\S$/.test(query);
+    return { query, filters, mode, limit: this.#limit, typing, rerank: false, explain: false };
   }
 
-  #fetch(request: SearchRequest): Promise<Results> {
+  #rankedRequest(): SearchRequest {
+    return { ...this.#quickRequest(), rerank: settings.reranks };
+  }
+
+  /** A call of no generation is never cancelled. */
+  #call(request: SearchRequest, generation: number | null): Promise<Results> {
     const similar = this.#similar(request);
-    return similar ? api.similar(similar) : api.search(request);
+    return similar ? api.similar(similar, generation) : api.search(request, generation);
+  }
+
+  async #fetch(request: SearchRequest): Promise<Results> {
+    this.#running += 1;
+    try {
+      return await this.#call(request, this.#generation.number);
+    } finally {
+      this.#running -= 1;
+    }
   }
 
   #similar({ limit, filters }: SearchRequest): SimilarRequest | null {
@@ -194,12 +232,25 @@ export class Search {
     this.#send(
       'replace',
       request,
-      (results) => this.#replace(results),
+      (results) => (this.#awaited === 'refine' ? this.#refined(results) : this.#replace(results)),
       (failure) => {
         this.failure = failure;
         this.results = null;
       },
     );
+  }
+
+  /** Shows the hits by words if the blend keeps the user waiting, as it does while the model loads. */
+  #wordsMeanwhile(): void {
+    if (this.mode !== 'hybrid' || !this.query.trim()) return;
+    const show = (results: Results): void => {
+      if (this.#awaited !== 'replace' || !results.results.length) return;
+      this.#awaited = 'refine';
+      this.failure = null;
+      this.#replace(results);
+    };
+    const ask = (): void => this.#aside(this.#wordsQueue, { ...this.#quickRequest(), mode: 'words' }, show);
+    this.#nextStage = setTimeout(ask, WORDS_MS);
   }
 
   #send(
@@ -208,20 +259,23 @@ export class Search {
     show: (results: Results) => void,
     fail: (failure: Failure) => void,
   ): void {
-    this.#turns.next();
-    clearTimeout(this.#rest);
+    this.#generation.next();
+    if (this.#running) void attempt(api.cancelSearches(this.#generation.number));
+    clearTimeout(this.#nextStage);
+    this.#askedAt = performance.now();
     this.#awaited = this.active ? purpose : null;
     if (!this.active) return;
-    this.#turns.ask(
-      this.like ? this.#likening : this.#quick,
+    this.#generation.ask(
+      this.like ? this.#similarQueue : this.#quick,
       () => this.#fetch(request),
       (results) => {
-        this.#awaited = this.failure = null;
-        this.#plain = results.results;
         show(results);
-        if (!request.explain) this.#refineAtRest();
+        this.#awaited = this.failure = null;
+        this.#latest = results.results;
+        this.#goOnFrom(request);
       },
       (failure) => {
+        clearTimeout(this.#nextStage);
         this.#awaited = null;
         fail(failure);
       },
@@ -230,7 +284,7 @@ export class Search {
 
   #replace(results: Results): void {
     this.results = results;
-    this.outdated = false;
+    this.heldBack = null;
     this.answers += 1;
     const row = this.#selectFirst ? this.rows[0] : this.selectedRow;
     this.#selectFirst = false;
@@ -239,45 +293,47 @@ export class Search {
     else if (!reader.document) this.select(row);
   }
 
-  #refineAtRest(): void {
-    clearTimeout(this.#rest);
+  /** Asks for the stage after the one that has just been answered. */
+  #goOnFrom(answered: SearchRequest): void {
+    clearTimeout(this.#nextStage);
     // With no hits there is still a suggestion to ask for.
-    if (!this.query.trim()) return;
-    this.#rest = setTimeout(
-      () => this.#aside(this.#refining, this.request, (results) => this.#refined(results)),
-      REST_MS,
-    );
+    if (answered.explain || !this.query.trim()) return;
+    const reranks = settings.reranks && !answered.rerank;
+    const request = reranks ? this.#rankedRequest() : this.request;
+    const show = (results: Results): void => {
+      this.#latest = results.results;
+      this.#refined(results);
+      this.#goOnFrom(request);
+    };
+    const wait = this.#askedAt + (reranks ? RERANK_MS : REST_MS) - performance.now();
+    this.#nextStage = setTimeout(() => this.#aside(this.#refining, request, show), Math.max(0, wait));
   }
 
   #refined(results: Results): void {
     const shown = this.results?.results ?? [];
-    if (this.#held && !sameOrder(shown, results.results)) {
-      this.results = { ...results, results: updatedInPlace(shown, results.results) };
-      this.outdated = true;
-    } else {
-      this.results = results;
-    }
+    const holds = this.#held && !sameOrder(shown, results.results);
+    this.results = holds ? { ...results, results: updatedInPlace(shown, results.results) } : results;
+    this.heldBack = holds ? (this.heldBack ?? 'better') : null;
   }
 
   #rechecked(results: Results): void {
-    if (this.results && sameOrder(this.#plain, results.results)) {
+    if (this.results && sameOrder(this.#latest, results.results)) {
       this.results = { ...results, results: this.results.results, suggestion: this.results.suggestion };
     } else if (this.results && this.#held) {
       this.results = { ...this.results, notice: results.notice };
-      this.outdated = true;
+      this.heldBack = 'newer';
     } else {
-      this.#plain = results.results;
+      this.#latest = results.results;
       this.results = results;
-      this.failure = null;
-      this.outdated = false;
-      this.#refineAtRest();
+      this.failure = this.heldBack = null;
+      this.#goOnFrom(this.#rankedRequest());
     }
   }
 
   /** Asks without holding up the next key. */
-  #aside(lane: Lane, request: SearchRequest, show: (results: Results) => void): void {
-    this.#turns.ask(
-      lane,
+  #aside(queue: LatestQueue, request: SearchRequest, show: (results: Results) => void): void {
+    this.#generation.ask(
+      queue,
       () => this.#fetch(request),
       show,
       (failure) => this.#note(failure),

@@ -3,8 +3,9 @@ import type { SearchRequest } from '../api/types/SearchRequest';
 import { NO_FILTERS } from '../search/filters';
 import { PAGE_OF_HITS } from '../search/question';
 import { Rust } from '../testing/rust';
-import { hit, results } from '../testing/samples';
-import { RECHECK_MS, REST_MS, Search } from './search.svelte';
+import { hit, results, SETTINGS } from '../testing/samples';
+import { RECHECK_MS, RERANK_MS, REST_MS, Search, WORDS_MS } from './search.svelte';
+import { settings } from './settings.svelte';
 
 let rust: Rust;
 let search: Search;
@@ -29,6 +30,7 @@ beforeEach(() => {
   rust = new Rust();
   vi.clearAllTimers();
   search = new Search();
+  settings.value = { ...SETTINGS, rerank: false };
 });
 
 describe('typing', () => {
@@ -94,18 +96,92 @@ describe('typing', () => {
   });
 });
 
+describe('stages', () => {
+  test('a search that is typed past is cancelled in Rust, and an answered one is not', async () => {
+    await found('lease', [1]);
+    search.ask({ query: 'r' });
+    expect(rust.calls('cancel_searches')).toEqual([]);
+    const stale = rust.last('search');
+    search.ask({ query: 're' });
+    await stale.fail({ code: 'cancelled', message: 'Cancelled.' });
+    const { before } = rust.last('cancel_searches').args;
+    expect(stale.args.generation).toBeLessThan(before as number);
+    expect([rust.last('search').args.generation, search.failure]).toEqual([before, null]);
+  });
+
+  test('words come first while the model keeps the blend waiting', async () => {
+    search.ask({ query: 'lease' });
+    const blend = rust.last('search');
+    await vi.advanceTimersByTimeAsync(WORDS_MS);
+    expect(requests().map(({ mode }) => mode)).toEqual(['hybrid', 'words']);
+    await rust.last('search').answer(results([1]));
+    expect(shown()).toEqual([1]);
+    await blend.answer(results([2, 1]));
+    expect(shown()).toEqual([2, 1]);
+  });
+
+  test('the hits by words can be read, and the blend does not move them then', async () => {
+    search.ask({ query: 'lease' });
+    const blend = rust.last('search');
+    await vi.advanceTimersByTimeAsync(WORDS_MS);
+    await rust.last('search').answer(results([1]));
+    search.move(1);
+    await blend.answer(results([2, 1]));
+    expect([shown(), search.selected, search.heldBack]).toEqual([[1], 'hit-1-1', 'better']);
+  });
+
+  test('hits by words never replace the blend', async () => {
+    search.ask({ query: 'lease' });
+    const blend = rust.last('search');
+    await vi.advanceTimersByTimeAsync(WORDS_MS);
+    const words = rust.last('search');
+    await blend.answer(results([2, 1]));
+    await words.answer(results([1]));
+    expect(shown()).toEqual([2, 1]);
+  });
+
+  test('the reranker is asked by the time since the key, and its order does not wait for the snippets', async () => {
+    settings.value = SETTINGS;
+    search.ask({ query: 'lease' });
+    await vi.advanceTimersByTimeAsync(WORDS_MS - 1);
+    await rust.last('search').answer(results([1, 2]));
+    await vi.advanceTimersByTimeAsync(RERANK_MS - WORDS_MS + 1);
+    await rust.last('search').answer(results([2, 1]));
+    expect(shown()).toEqual([2, 1]);
+    await vi.advanceTimersByTimeAsync(REST_MS);
+    expect(requests()).toMatchObject([
+      { rerank: false, explain: false },
+      { rerank: true, explain: false },
+      { rerank: true, explain: true },
+    ]);
+  });
+
+  test('an ended query has no prefix until the next key, and its final first hit is selected', async () => {
+    await found('Lu and Kan', [1]);
+    settings.value = SETTINGS;
+    search.end();
+    expect(requests().at(-1)).toMatchObject({ typing: false, rerank: true });
+    await rust.last('search').answer(results([2, 1]));
+    expect(search.selected).toBe('hit-2-2');
+    search.ask({ mode: 'words' });
+    await rust.last('search').answer(results([2]));
+    search.ask({ query: 'Lu and Kant' });
+    expect(requests().slice(-2)).toMatchObject([{ typing: false }, { typing: true }]);
+  });
+});
+
 describe('the list does not move under the user', () => {
   test('it follows the library while nobody is in it', async () => {
     await found('lease', [1]);
     await libraryNowGives([2, 1]);
-    expect([shown(), search.outdated]).toEqual([[2, 1], false]);
+    expect([shown(), search.heldBack]).toEqual([[2, 1], null]);
   });
 
   test('it only offers newer results while the pointer is over it', async () => {
     await found('lease', [1]);
     search.hovered = true;
     await libraryNowGives([2, 1]);
-    expect([shown(), search.outdated]).toEqual([[1], true]);
+    expect([shown(), search.heldBack]).toEqual([[1], 'newer']);
   });
 
   test('taking the offer keeps the selection', async () => {
@@ -115,14 +191,14 @@ describe('the list does not move under the user', () => {
     expect(shown()).toEqual([1]);
     search.refresh();
     await rust.last('search').answer(results([2, 1]));
-    expect([shown(), search.selected, search.outdated]).toEqual([[2, 1], 'hit-1-1', false]);
+    expect([shown(), search.selected, search.heldBack]).toEqual([[2, 1], 'hit-1-1', null]);
   });
 
   test('nothing is offered when the change leaves the hits as they are', async () => {
     await found('lease', [1]);
     search.move(1);
     await libraryNowGives([1]);
-    expect(search.outdated).toBe(false);
+    expect(search.heldBack).toBeNull();
   });
 
   test('an empty list fills, wherever the pointer is', async () => {
@@ -133,13 +209,13 @@ describe('the list does not move under the user', () => {
     expect(shown()).toEqual([1]);
   });
 
-  test('a refined answer in another order updates the hits in place', async () => {
+  test('a refined answer in another order moves neither the hits nor their passages', async () => {
     search.ask({ query: 'lease' });
     await rust.last('search').answer(results([1, 2]));
     search.move(1);
     await vi.advanceTimersByTimeAsync(REST_MS);
-    await rust.last('search').answer(results([], { results: [hit(2), hit(1, [7])] }));
-    expect([shown(), search.rows[0]?.passage?.index, search.outdated]).toEqual([[1, 2], 7, true]);
+    await rust.last('search').answer(results([], { results: [hit(2), hit(1, [7, 0])] }));
+    expect([shown(), search.rows[0]?.passage?.index, search.heldBack]).toEqual([[1, 2], 0, 'better']);
   });
 
   test('more hits go below those on show, and are asked for once', async () => {

@@ -8,6 +8,8 @@ import { attempt } from './toasts.svelte';
 class Preferences {
   value: Settings | null = $state.raw(null);
 
+  reranks: boolean = $derived(this.value?.rerank ?? false);
+
   /** Which of the two themes the window wears. */
   shownTheme: 'light' | 'dark' = $state('light');
   connections = new Remote(api.connections);

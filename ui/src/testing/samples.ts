@@ -8,10 +8,21 @@ import type { Overview } from '../api/types/Overview';
 import type { Pair } from '../api/types/Pair';
 import type { Place } from '../api/types/Place';
 import type { Results } from '../api/types/Results';
+import type { Settings } from '../api/types/Settings';
 import type { Span } from '../api/types/Span';
 import type { TextPassage } from '../api/types/TextPassage';
 
 const NOWHERE: Place = { page: null, page_label: null, section: null, heading: null, line: null };
+
+export const SETTINGS: Settings = {
+  device: 'auto',
+  theme: 'system',
+  ocr_languages: [],
+  limits: { file_mib: 4096, unpacked_mib: 2048, nesting: 5, seconds: 120, memory_mib: 2048 },
+  index_on_battery: false,
+  rerank: true,
+  serve: false,
+};
 
 export function plain(text: string): Span {
   return { text, word: false, meaning: false };

@@ -1,7 +1,7 @@
 type Task = () => Promise<unknown>;
 
 /** Runs one task at a time. Of those that arrive meanwhile, only the newest is run. Tasks handle their own failures. */
-export class Lane {
+export class LatestQueue {
   #busy = false;
   #next: Task | null = null;
 

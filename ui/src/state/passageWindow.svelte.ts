@@ -7,14 +7,14 @@ import type { TextPassage } from '../api/types/TextPassage';
 /** Several screens of text, and still quick to lay out. */
 export const PASSAGES_AT_ONCE = 24;
 
-/** The unbroken stretch of a document's passages that the reader holds. It grows at either end. */
-export class Stretch {
+/** The unbroken run of a document's passages that the reader holds. It grows at either end. */
+export class PassageWindow {
   passages: TextPassage[] = $state.raw([]);
   failure: Failure | null = $state.raw(null);
   #id: DocumentRef;
   #query: string;
   #total: number;
-  #turn = 0;
+  #generation = 0;
   #loading = false;
 
   constructor(id: DocumentRef, query: string, total: number) {
@@ -26,7 +26,7 @@ export class Stretch {
   /** Starts afresh around a passage, unless it is already here. */
   async reach(index: number): Promise<void> {
     if (this.passages.some((passage) => passage.index === index)) {
-      this.#turn += 1;
+      this.#generation += 1;
       this.#loading = false;
       return;
     }
@@ -47,20 +47,20 @@ export class Stretch {
   }
 
   async #load(from: number, count: number, join: (fresh: TextPassage[]) => TextPassage[]): Promise<boolean> {
-    const turn = ++this.#turn;
+    const generation = ++this.#generation;
     this.#loading = true;
     try {
       // With no focused passage the model is not asked, so the text comes at once.
       const fresh = await api.passages(this.#id, from, count, { query: this.#query, passage: null });
-      if (turn !== this.#turn) return false;
+      if (generation !== this.#generation) return false;
       this.passages = join(fresh);
       this.failure = null;
       return fresh.length > 0;
     } catch (error) {
-      if (turn === this.#turn) this.failure = toFailure(error);
+      if (generation === this.#generation) this.failure = toFailure(error);
       return false;
     } finally {
-      if (turn === this.#turn) this.#loading = false;
+      if (generation === this.#generation) this.#loading = false;
     }
   }
 }

@@ -1,26 +1,26 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Rust } from '../testing/rust';
 import { hit, point, results } from '../testing/samples';
-import { Atlas, MOST_LIT } from './atlas.svelte';
+import { MapView, MOST_LIT } from './mapView.svelte';
 import { REST_MS, search } from './search.svelte';
 
 let rust: Rust;
-let atlas: Atlas;
+let mapView: MapView;
 
-const lit = (): number[] => atlas.lit.map(({ id }) => id.document);
+const lit = (): number[] => mapView.lit.map(({ id }) => id.document);
 
 beforeEach(async () => {
   rust = new Rust();
   vi.clearAllTimers();
-  atlas = new Atlas();
-  atlas.load();
+  mapView = new MapView();
+  mapView.load();
   await rust.last('map').answer({ points: [1, 2, 3].map((document) => point(document)), clusters: [] });
 });
 
 test('hits beyond the list light up too, until the next search', async () => {
   search.ask({ query: 'honey' });
   await rust.last('search').answer(results([1], { more: true }));
-  atlas.widen();
+  mapView.widen();
   expect(lit()).toEqual([1]);
   await vi.advanceTimersByTimeAsync(REST_MS);
   expect(rust.last('search').args).toMatchObject({ request: { query: 'honey', limit: MOST_LIT } });

@@ -1,11 +1,11 @@
 import { beforeEach, expect, test } from 'vitest';
 import { Rust } from '../testing/rust';
 import { passage } from '../testing/samples';
-import { Stretch } from './stretch.svelte';
+import { PassageWindow } from './passageWindow.svelte';
 
 const TOTAL = 100;
 let rust: Rust;
-let stretch: Stretch;
+let loaded: PassageWindow;
 
 async function serve(call = rust.last('passages')): Promise<void> {
   const { from, count } = call.args as { from: number; count: number };
@@ -14,19 +14,19 @@ async function serve(call = rust.last('passages')): Promise<void> {
   );
 }
 
-const indexes = (): number[] => stretch.passages.map(({ index }) => index);
+const indexes = (): number[] => loaded.passages.map(({ index }) => index);
 
 beforeEach(() => {
   rust = new Rust();
-  stretch = new Stretch({ file: 1, document: 1 }, 'lease', TOTAL);
+  loaded = new PassageWindow({ file: 1, document: 1 }, 'lease', TOTAL);
 });
 
 test('it grows from the middle to both ends with no gap or overlap, and then asks no more', async () => {
-  void stretch.reach(50);
+  void loaded.reach(50);
   await serve();
   expect(indexes()).toContain(50);
   for (const direction of [-1, 1, -1, 1, -1, 1] as const) {
-    void stretch.grow(direction);
+    void loaded.grow(direction);
     await serve();
   }
   expect(indexes()).toEqual([...Array(TOTAL).keys()]);
@@ -34,11 +34,11 @@ test('it grows from the middle to both ends with no gap or overlap, and then ask
 });
 
 test('text that was on its way is not joined to another part of the document', async () => {
-  void stretch.reach(0);
+  void loaded.reach(0);
   await serve();
-  void stretch.grow(1);
+  void loaded.grow(1);
   const late = rust.last('passages');
-  void stretch.reach(90);
+  void loaded.reach(90);
   await serve();
   const around = indexes();
   await serve(late);

@@ -8,7 +8,7 @@ import type { Source } from '../api/types/Source';
 import { byDocument, toGroups, type Colouring, type Group } from '../map/groups';
 import { hitKey } from '../search/rows';
 import { Computed } from './computed.svelte';
-import { Lane } from './lane';
+import { LatestQueue } from './latestQueue';
 import { library } from './library.svelte';
 import { reader } from './reader.svelte';
 import { REST_MS, search } from './search.svelte';
@@ -19,7 +19,7 @@ export const MOST_LIT = 200;
 
 type Names = Pick<Source, 'id' | 'name'>[];
 
-export class Atlas {
+export class MapView {
   map = new Computed<LibraryMap>();
   colouring: Colouring = $state('cluster');
   /** The key of the group that the user has opened. */
@@ -27,7 +27,7 @@ export class Atlas {
 
   /** More hits than the list has loaded, and the answer of the search that they extend. */
   #wide: { answer: number; hits: Hit[] } | null = $state.raw(null);
-  #widening = new Lane();
+  #widening = new LatestQueue();
 
   /** As text, so that the groups are not made again for each report of progress. */
   #names: string = $derived(JSON.stringify(library.sources.map(({ id, name }) => ({ id, name }))));
@@ -75,7 +75,7 @@ export class Atlas {
     if (row) return search.select(row);
     search.selected = null;
     const hit = this.hits.find((hit) => hit.id.document === id.document);
-    reader.open(hit ?? { id, passages: [], copies: [] }, hit?.passages[0], hit ? search.query : '');
+    reader.open(hit ?? { id, passages: [], copies: [] }, hit?.passages[0], hit ? search.marked : '');
   }
 
   /** Beside the list of hits, the reader shows nothing but a hit. */
@@ -89,4 +89,4 @@ export class Atlas {
   }
 }
 
-export const atlas = new Atlas();
+export const mapView = new MapView();
