@@ -5,11 +5,12 @@ use std::fs;
 use kindred_tests::answers::number;
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES, BICYCLE, paragraph, prose};
-use kindred_tests::window::{HITS, READER, Window};
+use kindred_tests::window::{BOX, HITS, READER, Window};
 use kindred_tests::{Kindred, until};
 
 const PAGE_NUMBER: &str = "input[aria-label=Page]";
 const PANE: &str = "section[aria-label=Reader]";
+const FIND: &str = "section[aria-label=Reader] [role=search]";
 
 #[test]
 fn a_pdf_opens_at_its_page_with_the_words_marked_and_zooms_and_steps() {
@@ -104,4 +105,64 @@ fn a_file_that_has_changed_since_it_was_read_says_so() {
     window.wait_for(PANE, "This file has changed");
     window.wait_in_reader_view("mark", "boiler");
     assert!(window.texts(&format!("{READER} img")).is_empty());
+}
+
+#[test]
+fn an_exact_text_is_found_counted_and_stepped_through_in_a_long_text() {
+    let kindred = Kindred::with_tiny_model();
+    let heron = |verb: &str| format!("The Grey\nHeron {verb}, and no heron was grey.");
+    kindred
+        .write("diary.txt", [BEES.to_owned(), prose(0..40), heron("came"), prose(40..80), heron("left")].join("\n\n"));
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.read_first_hit("beekeeper", "diary.txt");
+    window.press("ctrl+f");
+    window.wait_for("[role=search] input:focus:not([type=search])", "");
+    window.type_text("grey heron");
+    for (key, tally, verb) in [("End", "1 of 2", "came"), ("Return", "2 of 2", "left"), ("F3", "1 of 2", "came")] {
+        window.press(key);
+        window.wait_for(FIND, tally);
+        window.wait_in_reader_view("p:has(mark.current)", verb);
+    }
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+    window.type_text("s");
+    window.wait_for(FIND, "Not found");
+    window.press("Escape");
+    window.wait_for(&format!("{READER}:focus"), "");
+    assert_eq!([window.texts(FIND), window.texts(BOX)].concat(), ["beekeeper"]);
+}
+
+#[test]
+fn an_exact_text_is_found_on_the_pages_of_a_pdf() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("lease.pdf", fixture("lease.pdf"));
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.read_first_hit("\"boiler\"", "p. 3");
+    window.click("Find in the document");
+    window.type_text("registered po");
+    window.wait_for(FIND, "1 of 1");
+    window.wait_in_reader_view("mark", "registered");
+    window.wait_in_reader_view(".band.current", "");
+    window.wait_for(PAGE_NUMBER, "2");
+}
+
+#[test]
+fn in_a_small_window_the_sidebar_folds_and_the_reader_can_take_the_rest() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("lease.pdf", fixture("lease.pdf"));
+    kindred.add();
+    let window = Window::open(&kindred);
+    let width = |css: &str| number(&window.script("return document.querySelector(arguments[0]).offsetWidth", &[css]));
+    window.wait_for("nav", "documents");
+    window.resize(800, 600);
+    until("a folded sidebar", || width("nav") < 50.0);
+    window.read_first_hit("boiler", "p. 3");
+    window.press("ctrl+e");
+    until("a wide reader", || width(READER) > 750.0);
+    window.wait_in_reader_view("mark", "boiler");
+    window.press("Escape");
+    window.wait_for_first_hit("p. 3");
+    window.press("ctrl+b");
+    window.wait_for("nav", "documents");
 }

@@ -42,6 +42,14 @@ fn versions_are_listed_and_compared() {
     assert_eq!([window.wait_for_count("del", 1), window.texts("ins")].concat(), ["900", "950"]);
     window.click("Swap the sides");
     window.wait_for("del", "950");
+
+    window.read_first_hit("\"beekeeper\"", "bees");
+    window.click("Compare with…");
+    window.click("Find a document");
+    window.enter("\"900 euros\"");
+    window.wait_for("main", "draft.txt");
+    window.wait_for("[aria-label=Paragraphs]", "beekeeper");
+    window.wait_for_count("dialog[open]", 0);
 }
 
 #[test]

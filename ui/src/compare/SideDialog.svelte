@@ -4,7 +4,7 @@
   import Dialog from '../controls/Dialog.svelte';
   import TypeIcon from '../controls/TypeIcon.svelte';
   import { hitKey } from '../search/rows';
-  import { ofDocument } from '../search/subjects';
+  import { ofDocument, type Named } from '../search/subjects';
   import { Candidates } from '../state/candidates.svelte';
   import { comparing, type Choice } from '../state/comparing.svelte';
   import { date } from '../text/format';
@@ -18,9 +18,9 @@
   const { found } = candidates;
   const caption = $derived(candidates.query.trim() ? 'Hits' : other ? 'Most alike' : 'Newest');
 
-  async function pickFile(): Promise<void> {
-    const file = await candidates.pickFile();
-    if (file) comparing.chosen(file);
+  async function take(coming: Promise<Named | null>): Promise<void> {
+    const document = await coming;
+    if (document) comparing.chosen(document);
   }
 
   /** The arrows go from the field down the list and back. */
@@ -43,6 +43,7 @@
       placeholder="Find a document in the library"
       spellcheck="false"
       oninput={(event) => candidates.type(event.currentTarget.value)}
+      onkeydown={(event) => event.key === 'Enter' && !isComposing(event) && take(candidates.first())}
     />
     <h3 class="caption">{caption}</h3>
     <ul aria-label={caption}>
@@ -68,7 +69,7 @@
   </div>
   <div class="row">
     <p class="grow faint small">A file from elsewhere is read, and not added.</p>
-    <button class="button" onclick={pickFile}>Choose a file…</button>
+    <button class="button" onclick={() => take(candidates.pickFile())}>Choose a file…</button>
   </div>
 </Dialog>
 

@@ -1,11 +1,14 @@
 <!-- A document's text, with the reasons why it matched marked. -->
 <script lang="ts">
   import type { Span } from '../api/types/Span';
+  import type { Marked } from '../reader/occurrences';
 
-  let { spans }: { spans: Span[] } = $props();
+  let { spans }: { spans: Marked<Span>[] } = $props();
 </script>
 
-{#each spans as { text, word, meaning }, index (index)}{#if word || meaning}<mark class={{ word, meaning }}>
+{#each spans as { text, word, meaning, current }, index (index)}{#if word || meaning}<mark
+      class={{ word, meaning, current }}
+    >
       {text}
     </mark>{:else}{text}{/if}{/each}
 
@@ -17,5 +20,8 @@
   .word {
     border-radius: 2px;
     background: var(--mark-word);
+  }
+  .current {
+    background: var(--mark-current);
   }
 </style>

@@ -13,6 +13,7 @@
   import SearchBar from '../search/SearchBar.svelte';
   import SearchPage from '../search/SearchPage.svelte';
   import { comparing } from '../state/comparing.svelte';
+  import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import Sidebar from './Sidebar.svelte';
@@ -38,10 +39,16 @@
 <div class="frame">
   <div class="body">
     <nav aria-label="Kindred">
-      <div class="side" style:width="{width}px">
+      <div class={['side', { folded: layout.folded }]} style:width={layout.folded ? undefined : `${width}px`}>
         {#if overview}{#key library.path}<Sidebar {overview} />{/key}{/if}
       </div>
-      <Splitter name="sidebar-width" label="Width of the sidebar" min={168} max={360} bind:width />
+      {#if !layout.folded}<Splitter
+          name="sidebar-width"
+          label="Width of the sidebar"
+          min={168}
+          max={360}
+          bind:width
+        />{/if}
     </nav>
     <main>
       {#if !library.empty}<SearchBar />{/if}
@@ -74,6 +81,11 @@
   .side {
     max-width: 22vw;
     background: var(--ground-side);
+  }
+  .folded {
+    box-sizing: content-box;
+    width: var(--bar);
+    border-right: var(--hairline);
   }
   main {
     position: relative;

@@ -8,6 +8,7 @@
   import InfoIcon from '@lucide/svelte/icons/info';
   import KeyboardIcon from '@lucide/svelte/icons/keyboard';
   import MapIcon from '@lucide/svelte/icons/map';
+  import PanelLeftIcon from '@lucide/svelte/icons/panel-left';
   import SearchIcon from '@lucide/svelte/icons/search';
   import SettingsIcon from '@lucide/svelte/icons/settings';
   import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
@@ -15,6 +16,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import { NO_FILTERS } from '../search/filters';
   import { collection } from '../state/collection.svelte';
+  import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { navigation, type PageName } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
@@ -35,7 +37,14 @@
   }
 </script>
 
-<h1 class="row"><Logo size={24} />Kindred</h1>
+<div class="top row">
+  <h1 class={['row grow', { unseen: layout.folded }]}><Logo size={24} />Kindred</h1>
+  <IconButton
+    icon={PanelLeftIcon}
+    label={layout.folded ? 'Unfold the sidebar' : 'Fold the sidebar'}
+    onclick={() => (layout.folded = !layout.folded)}
+  />
+</div>
 <div class="group">
   <SidebarItem icon={SearchIcon} label="Search" current={navigation.page === 'search'} onclick={toSearch} />
   <SidebarItem icon={MapIcon} label="Map" {...leadsTo('map')} />
@@ -54,9 +63,9 @@
     {...leadsTo('problems')}
   />
 </div>
-<h2 class="caption">Sources</h2>
-<div class="group sources">
-  <Sources />
+{#if !layout.folded}<h2 class="caption">Sources</h2>{/if}
+<div class={['group sources', { folded: layout.folded }]}>
+  {#if !layout.folded}<Sources />{/if}
   <SidebarItem icon={FolderPlusIcon} label="Add folder" quiet onclick={() => library.add('folders')} />
   <SidebarItem icon={FilePlusIcon} label="Add files" quiet onclick={() => library.add('files')} />
 </div>
@@ -65,15 +74,22 @@
   <SidebarItem icon={SettingsIcon} label="Settings" {...leadsTo('settings')} />
   <div class="about">
     <SidebarItem icon={InfoIcon} label="About" {...leadsTo('about')} />
-    <IconButton icon={KeyboardIcon} label="Keyboard shortcuts" onclick={() => (navigation.showsShortcuts = true)} />
+    {#if !layout.folded}<IconButton
+        icon={KeyboardIcon}
+        label="Keyboard shortcuts"
+        onclick={() => (navigation.showsShortcuts = true)}
+      />{/if}
   </div>
 </div>
 
 <style>
-  h1 {
+  .top {
     flex: none;
     height: var(--bar);
-    padding: 0 var(--space-1h);
+    padding: 0 10px;
+  }
+  h1 {
+    padding-left: 2px;
     font-size: var(--type-reading);
   }
   h2 {
@@ -86,6 +102,11 @@
     flex: 1;
     min-height: 0;
     overflow: hidden auto;
+  }
+  .folded {
+    margin-top: var(--space-1);
+    padding-top: var(--space-1);
+    border-top: var(--hairline);
   }
   .end {
     padding-block: var(--space-1);

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { LucideIcon } from '@lucide/svelte';
+  import { layout } from '../state/layout.svelte';
   import { number } from '../text/format';
 
   interface Props {
@@ -18,14 +19,15 @@
 <button
   class={['row', { quiet }]}
   aria-label={label}
-  aria-describedby={count ? id : undefined}
+  aria-describedby={count && !layout.folded ? id : undefined}
   aria-current={current ? 'page' : undefined}
-  {title}
+  title={layout.folded ? label : title}
   {onclick}
 >
   <Icon />
-  <span class="grow clip" dir="auto">{label}</span>
-  {#if count}<span {id} class="count faint small figures" aria-hidden="true" data-count={number(count)}></span>{/if}
+  {#if !layout.folded}<span class="grow clip" dir="auto">{label}</span>
+    {#if count}<span {id} class="count faint small figures" aria-hidden="true" data-count={number(count)}
+      ></span>{/if}{/if}
 </button>
 
 <style>

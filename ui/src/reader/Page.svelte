@@ -6,13 +6,13 @@
   import { reader } from '../state/reader.svelte';
   import { watch } from '../state/watch.svelte';
   import { PAGE_GAP, type PageBox } from './layout';
+  import { markWords } from './occurrences';
   import TextLayer from './TextLayer.svelte';
 
   interface Props {
     id: DocumentRef;
     page: number;
     box: PageBox;
-
     urgent: boolean;
     onwords: (words: PageWord[]) => void;
   }
@@ -32,9 +32,14 @@
     urgent: () => urgent,
   });
 
+  const words = $derived.by(() => {
+    const { pattern, current } = reader.finder;
+    return drawn.words && pattern ? markWords(drawn.words, pattern, current?.nth ?? null) : drawn.words;
+  });
+
   watch(
     () => drawn.words,
-    (words) => words && onwords(words),
+    () => words && onwords(words),
   );
 </script>
 
@@ -47,7 +52,7 @@
 >
   {#if drawn.picture}
     <img src={drawn.picture} alt="Page {page}" draggable="false" />
-    <TextLayer words={drawn.words ?? []} {box} />
+    <TextLayer words={words ?? []} {box} />
   {:else if drawn.failure}
     <p>{drawn.failure}</p>
   {/if}

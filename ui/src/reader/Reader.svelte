@@ -10,6 +10,7 @@
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
   import Counterpart from './Counterpart.svelte';
+  import FindBar from './FindBar.svelte';
   import Onward from './Onward.svelte';
   import PagesView from './PagesView.svelte';
   import ReaderHead from './ReaderHead.svelte';
@@ -49,7 +50,7 @@
   {#if reader.document}
     {const { outline } = $derived(reader.document)}
     <ReaderHead document={reader.document} {onclose} />
-    <Onward />
+    {#if reader.finder.open}<FindBar />{:else}<Onward />{/if}
     <Counterpart document={reader.document} />
     {#if outline.stale === 'offline'}
       <Banner icon={UnplugIcon} tone="warning">This file is offline. This is the text that Kindred stored.</Banner>

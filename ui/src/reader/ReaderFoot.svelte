@@ -2,6 +2,7 @@
 <script lang="ts">
   import MinusIcon from '@lucide/svelte/icons/minus';
   import PlusIcon from '@lucide/svelte/icons/plus';
+  import TextSearchIcon from '@lucide/svelte/icons/text-search';
   import TypeIcon from '@lucide/svelte/icons/type';
   import type { Snippet } from 'svelte';
   import IconButton from '../controls/IconButton.svelte';
@@ -18,7 +19,7 @@
 </script>
 
 <div class="foot row small figures">
-  <div class="group">
+  <div class={['group', { hidden: reader.finder.open }]}>
     <Steps noun={one} disabled={!reader.stops.length} onstep={(direction) => reader.step(direction)} />
     <span class="position clip" aria-live="polite">
       {#if position}{number(position)} of{/if}
@@ -27,6 +28,7 @@
   </div>
   {@render children?.()}
   <div class="group tools">
+    <IconButton icon={TextSearchIcon} label="Find in the document" onclick={() => reader.finder.show()} />
     {#if reader.document?.outline.view === 'pages'}
       <IconButton
         icon={TypeIcon}
@@ -53,6 +55,10 @@
     display: flex;
     align-items: center;
     min-width: 0;
+  }
+  /* The find bar has its own steps and count. */
+  .hidden {
+    visibility: hidden;
   }
   .tools {
     flex: none;

@@ -2,10 +2,13 @@
   import BookmarkPlusIcon from '@lucide/svelte/icons/bookmark-plus';
   import FolderOpenIcon from '@lucide/svelte/icons/folder-open';
   import LinkIcon from '@lucide/svelte/icons/link';
+  import Maximize2Icon from '@lucide/svelte/icons/maximize-2';
+  import Minimize2Icon from '@lucide/svelte/icons/minimize-2';
   import QuoteIcon from '@lucide/svelte/icons/quote';
   import SquareArrowOutUpRightIcon from '@lucide/svelte/icons/square-arrow-out-up-right';
   import XIcon from '@lucide/svelte/icons/x';
   import IconButton from '../controls/IconButton.svelte';
+  import { layout } from '../state/layout.svelte';
   import { reader, type OpenDocument } from '../state/reader.svelte';
   import { count } from '../text/format';
   import { trail } from '../text/paths';
@@ -50,7 +53,14 @@
     >
       <SquareArrowOutUpRightIcon /><span class="word">Open</span>
     </button>
-    {#if onclose}<IconButton icon={XIcon} label="Close the reader" onclick={onclose} />{/if}
+    {#if onclose}<IconButton icon={XIcon} label="Close the reader" onclick={onclose} />
+    {:else}
+      <IconButton
+        icon={layout.readerOnly ? Minimize2Icon : Maximize2Icon}
+        label={layout.readerOnly ? 'Show the hits again' : 'Give the reader the window'}
+        onclick={() => (layout.readerOnly = !layout.readerOnly)}
+      />
+    {/if}
   </div>
 </div>
 {#if hit.copies.length}

@@ -12,10 +12,11 @@
   import type { PageWord } from '../api/types/PageWord';
   import { bands, type Reason } from './bands';
   import type { PageBox } from './layout';
+  import type { Marked } from './occurrences';
 
-  let { words, box }: { words: PageWord[]; box: PageBox } = $props();
+  let { words, box }: { words: Marked<PageWord>[]; box: PageBox } = $props();
 
-  const REASONS: Reason[] = ['passage', 'meaning', 'word'];
+  const REASONS: Reason[] = ['passage', 'meaning', 'word', 'current'];
 
   /** Stretches each word over its picture. One that is far taller than wide runs down the page. */
   const placed = $derived(
@@ -80,6 +81,9 @@
   }
   .word {
     background: var(--paper-word);
+  }
+  .current {
+    background: var(--paper-current);
   }
   .words {
     position: absolute;

@@ -6,8 +6,8 @@
   import { reader, type OpenDocument } from '../state/reader.svelte';
   import { PassageWindow } from '../state/passageWindow.svelte';
   import { watch } from '../state/watch.svelte';
-
   import { toBlocks } from './blocks';
+  import { markPassages } from './occurrences';
   import ReaderFoot from './ReaderFoot.svelte';
   import TextBlock from './TextBlock.svelte';
 
@@ -19,12 +19,12 @@
   /** The passage was clicked, so it is in view already. */
   let clicked = false;
 
-  const blocks = $derived(
-    toBlocks(
-      loaded.passages.map((passage) => (passage.index === reader.passage?.index ? reader.passage : passage)),
-      outline.file_type,
-    ),
-  );
+  const passages = $derived.by(() => {
+    const { pattern, current } = reader.finder;
+    if (pattern) return markPassages(loaded.passages, pattern, current);
+    return loaded.passages.map((passage) => (passage.index === reader.passage?.index ? reader.passage : passage));
+  });
+  const blocks = $derived(toBlocks(passages, outline.file_type));
 
   watch(
     () => reader.at,
@@ -41,7 +41,7 @@
   watch(() => reader.zoom, showFocus);
 
   function showFocus(): void {
-    const spot = pane?.querySelector('.focused mark') ?? pane?.querySelector('.focused');
+    const spot = ['mark.current', '.focused mark', '.focused'].map((css) => pane?.querySelector(css)).find(Boolean);
     if (!pane || !spot) return;
     const below = spot.getBoundingClientRect().top - pane.getBoundingClientRect().top;
     if (below < 0 || below > pane.clientHeight * 0.7) pane.scrollTop += below - pane.clientHeight / 3;

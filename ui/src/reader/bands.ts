@@ -1,8 +1,9 @@
 // The strokes of a highlighter over the words of a page.
 
 import type { PageWord } from '../api/types/PageWord';
+import type { Marked } from './occurrences';
 
-export type Reason = 'passage' | 'meaning' | 'word';
+export type Reason = 'passage' | 'meaning' | 'word' | 'current';
 
 /** In fractions of the page. */
 export interface Band {
@@ -32,7 +33,7 @@ function union(a: Band, b: Band): Band {
 }
 
 /** Joins neighbouring words that are marked for the same reason, in either direction of writing. */
-export function bands(words: PageWord[], reason: Reason): Band[] {
+export function bands(words: Marked<PageWord>[], reason: Reason): Band[] {
   const all: Band[] = [];
   words.forEach((word, index) => {
     if (!word[reason]) return;
@@ -43,8 +44,9 @@ export function bands(words: PageWord[], reason: Reason): Band[] {
   return all;
 }
 
-/** The word to bring into view: the best reason why the focused passage matched. */
-export function landmark(words: PageWord[]): PageWord | undefined {
+/** The word to bring into view: the place that was found, or the best reason why the focused passage matched. */
+export function landmark(words: Marked<PageWord>[]): PageWord | undefined {
   const passage = words.filter((word) => word.passage);
-  return passage.find((word) => word.meaning) ?? passage.find((word) => word.word) ?? passage[0];
+  const first = (reason: Reason): PageWord | undefined => passage.find((word) => word[reason]);
+  return first('current') ?? first('meaning') ?? first('word') ?? passage[0];
 }

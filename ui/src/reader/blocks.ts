@@ -17,7 +17,7 @@ export type Block = { key: string } & (
 );
 
 /** Text that starts in a script which puts no space between sentences. */
-const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+export const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 export function textOf(spans: Span[]): string {
   return spans.map((span) => span.text).join('');

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Splitter from '../controls/Splitter.svelte';
   import Reader from '../reader/Reader.svelte';
+  import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
@@ -21,9 +22,15 @@
 <FilterChips />
 {#if search.active}
   <div class="panes">
-    <section class={['results', { barren }]} aria-label="Results" style:width="{width}px"><ResultsPane /></section>
-    {#if !barren}<Splitter name="results-width" label="Width of the results" min={264} max={720} bind:width />
-      <Reader />{/if}
+    <section class={['results', { barren, away: layout.readerOnly }]} aria-label="Results" style:width="{width}px">
+      <ResultsPane />
+    </section>
+    {#if !barren}
+      {#if !layout.readerOnly}
+        <Splitter name="results-width" label="Width of the results" min={264} max={720} bind:width />
+      {/if}
+      <Reader />
+    {/if}
   </div>
 {:else if library.overview}
   <Start />
@@ -31,6 +38,7 @@
 
 <style>
   .panes {
+    position: relative;
     display: flex;
     flex: 1;
     min-height: 0;
@@ -45,5 +53,11 @@
   .barren {
     flex: 1;
     max-width: none;
+  }
+  /* It keeps its size, and so its place in the list. */
+  .away {
+    position: absolute;
+    height: 100%;
+    visibility: hidden;
   }
 </style>

@@ -1,7 +1,8 @@
 import { api } from '../api/commands';
 import type { Results } from '../api/types/Results';
 import { NO_FILTERS } from '../search/filters';
-import { ofFile, type Named } from '../search/subjects';
+import { ofDocument, ofFile, type Named } from '../search/subjects';
+import { nameOf } from '../text/paths';
 import { Remote } from './remote.svelte';
 import { toasts } from './toasts.svelte';
 
@@ -22,6 +23,17 @@ export class Candidates {
   type(query: string): void {
     this.query = query;
     this.found.load();
+  }
+
+  /** The best hit of what has been typed, whether or not that has come yet. */
+  async first(): Promise<Named | null> {
+    try {
+      const [hit] = (await this.#fetch()).results;
+      return hit ? ofDocument(hit.id, nameOf(hit)) : null;
+    } catch (error) {
+      toasts.fail(error);
+      return null;
+    }
   }
 
   /** Null if the user cancels. */

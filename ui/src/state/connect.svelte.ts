@@ -8,9 +8,11 @@ import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { drag } from './drag.svelte';
 import { duplicates } from './duplicates.svelte';
+import { layout } from './layout.svelte';
 import { library } from './library.svelte';
 import { models } from './models.svelte';
 import { navigation } from './navigation.svelte';
+import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 import { settings } from './settings.svelte';
 import { runMenuItem } from './shortcuts';
@@ -68,6 +70,12 @@ export function connect(): void {
       collection.load();
       forgetViews();
     },
+  );
+
+  // The hits come back with whatever leads away from the document.
+  watch(
+    () => `${navigation.page} ${navigation.boxCalls} ${reader.document === null}`,
+    () => (layout.readerOnly = false),
   );
 
   $effect(() => {

@@ -12,6 +12,7 @@ import { hasMatches, nextStop, stops } from '../reader/stops';
 import { ofDocument, ofPassage, ofText, type Named } from '../search/subjects';
 import { nameOf } from '../text/paths';
 import { collection } from './collection.svelte';
+import { Finder } from './finder.svelte';
 import { LatestQueue } from './latestQueue';
 import { attempt } from './toasts.svelte';
 import { Generation } from './generation';
@@ -52,7 +53,13 @@ export class Reader {
   /** The user has asked for the keyboard's focus to go to the document, once that is there. */
   entering = $state(false);
 
-  focus: Focus = $derived({ query: this.document?.query ?? '', passage: this.at?.index ?? null });
+  finder: Finder = new Finder(this);
+
+  /** While a text is being found, its places are marked in place of the query's. */
+  focus: Focus = $derived({
+    query: this.finder.open ? '' : (this.document?.query ?? ''),
+    passage: this.at?.index ?? null,
+  });
   stops: Match[] = $derived(this.document ? stops(this.document.hit, this.document.outline, this.document.query) : []);
 
   /** The document as a subject, and the narrowest part of it that the user has singled out. */
@@ -76,6 +83,7 @@ export class Reader {
   /** The last document stays on show until this one is ready, so that going down the hits does not flicker. */
   open(hit: Readable, passage: Match | undefined, query: string): void {
     this.#generation.next();
+    this.finder.hide();
     const at = passage && hasMatches(hit, query) ? { index: passage.index, page: passage.page } : null;
     const shown = this.document;
     if (shown?.id.file === hit.id.file && shown.id.document === hit.id.document && shown.query === query) {
@@ -91,6 +99,8 @@ export class Reader {
         this.selection = '';
         this.failure = this.#coming = null;
         this.point(at);
+        // The user may have begun to find in it while it was on its way.
+        if (this.finder.open) this.finder.type(this.finder.text);
       },
       (failure) => {
         this.close();
@@ -103,6 +113,7 @@ export class Reader {
     this.#generation.next();
     this.document = this.failure = this.at = this.passage = this.#coming = null;
     this.entering = false;
+    this.finder.hide();
   }
 
   point(at: Match | null): void {
@@ -121,6 +132,7 @@ export class Reader {
   }
 
   step(direction: 1 | -1): void {
+    if (this.finder.pattern) return this.finder.step(direction);
     const stop = nextStop(this.stops, this.at?.index ?? null, direction);
     if (stop) this.point({ ...stop });
   }

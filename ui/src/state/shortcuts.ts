@@ -4,6 +4,7 @@ import type { Named } from '../search/subjects';
 import { IS_MAC, matches } from '../text/keys';
 import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
+import { layout } from './layout.svelte';
 import { navigation, type PageName } from './navigation.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
@@ -30,6 +31,12 @@ function step(direction: 1 | -1): void {
   else if (navigation.showsHits) reader.step(direction);
 }
 
+/** With no document to find in, the key does what it does in a file manager. */
+function findText(): void {
+  if (navigation.showsHits && (reader.document || reader.loading)) reader.finder.show();
+  else navigation.toSearchBox();
+}
+
 function findLike(subject: Named | null): void {
   if (subject) navigation.findLike(subject);
 }
@@ -40,7 +47,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Next hit', keys: ['ArrowDown'] },
     { does: 'Previous hit', keys: ['ArrowUp'] },
     { does: 'More passages of the hit', keys: ['ArrowRight'] },
-    { does: 'Read the hit', keys: ['Enter'] },
+    { does: 'End the query, read the hit', keys: ['Enter'] },
     { does: 'Back to the box, then clear', keys: ['Escape'], run: () => navigation.focusBox() },
     {
       does: 'Filters',
@@ -55,8 +62,14 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Refresh the results', keys: ['Mod+R'], run: besideHits(() => search.refresh()) },
   ],
   Reading: [
+    { does: 'Find in the document', keys: ['Mod+F'], run: findText },
     { does: 'Next match or change', keys: ['Mod+G', 'F3'], run: () => step(1) },
     { does: 'The previous one', keys: ['Mod+Shift+G', 'Shift+F3'], run: () => step(-1) },
+    {
+      does: 'Give the reader the window',
+      keys: ['Mod+E'],
+      run: () => navigation.page === 'search' && reader.document && (layout.readerOnly = !layout.readerOnly),
+    },
     { does: 'Zoom in', keys: ['Mod+=', 'Mod++'], run: besideHits(() => reader.zoomBy(1)) },
     { does: 'Zoom out', keys: ['Mod+-'], run: besideHits(() => reader.zoomBy(-1)) },
     { does: 'Reset the zoom', keys: ['Mod+0'], run: besideHits(() => (reader.zoom = 1)) },
@@ -82,6 +95,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     // On a Mac, Option and an arrow moves by a word.
     { does: 'Back', keys: [IS_MAC ? 'Mod+[' : 'Alt+ArrowLeft'], menu: 'back', run: () => navigation.back() },
     { does: 'Forward', keys: [IS_MAC ? 'Mod+]' : 'Alt+ArrowRight'], menu: 'forward', run: () => navigation.forward() },
+    { does: 'Fold the sidebar', keys: ['Mod+B'], run: () => (layout.folded = !layout.folded) },
     { does: 'Search', keys: ['Mod+1'], menu: 'search', run: () => navigation.toSearch() },
     toPage('collection', 'Collection', ['Mod+2']),
     toPage('problems', 'Problems', ['Mod+3']),
