@@ -1,7 +1,7 @@
 //! The WebDriver session in which the app runs.
 
 use std::net::TcpStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value, json};
@@ -11,6 +11,8 @@ use super::Desktop;
 use crate::answers::text;
 use crate::loopback::{agent, free_port};
 use crate::{Running, until};
+
+const ENDED: &str = "The app ended with status";
 
 /// Dropping it kills the app.
 pub struct Driver {
@@ -30,10 +32,17 @@ impl Driver {
         until("WebKitWebDriver", || TcpStream::connect(("127.0.0.1", port)).is_ok());
 
         let mut driver = Self { agent: agent(), session: format!("http://127.0.0.1:{port}/session"), process };
-        let app = json!({ "binary": app, "args": args });
+        // The driver does not notice an app that ends, and would wait for it until the deadline.
+        let shell = ["-c", &format!(r#""$0" "$@"; echo "{ENDED} $?" >&2"#)].map(PathBuf::from);
+        let args: Vec<&Path> = shell.iter().map(PathBuf::as_path).chain([app]).chain(args.iter().copied()).collect();
+        let app = json!({ "binary": "/bin/sh", "args": args });
         let wanted = json!({ "webkitgtk:browserOptions": app, "timeouts": { "script": 120_000 } });
-        let reply = driver.agent.post(&driver.session).send_json(json!({ "capabilities": { "alwaysMatch": wanted } }));
-        match reply.and_then(|mut reply| reply.body_mut().read_json::<Value>()) {
+        let request = driver.agent.post(&driver.session);
+        let asking =
+            std::thread::spawn(move || request.send_json(json!({ "capabilities": { "alwaysMatch": wanted } })));
+        until("the app to start", || asking.is_finished() || driver.log().contains(ENDED));
+        assert!(asking.is_finished(), "the app did not start:\n{}", driver.log());
+        match asking.join().unwrap().and_then(|mut reply| reply.body_mut().read_json::<Value>()) {
             Ok(reply) if reply["value"]["sessionId"].is_string() => {
                 driver.session = format!("{}/{}", driver.session, text(&reply["value"]["sessionId"]));
                 driver
