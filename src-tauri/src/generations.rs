@@ -2,7 +2,7 @@
 //!
 //! Calls from the page may overtake each other, so the page numbers its questions, and cancels by that number.
 
-use kindred_library::Error;
+use kindred_library::{Code, Error};
 use tokio::sync::watch;
 
 use crate::state::CommandResult;
@@ -31,7 +31,7 @@ impl Generations {
         tokio::select! {
             biased;
             _ = oldest.wait_for(|&oldest| generation.is_some_and(|own| own < oldest)) => {
-                Err(Error::new("cancelled", "A newer search has taken this one's place.").into())
+                Err(Error::new(Code::Cancelled, "A newer search has taken this one's place.").into())
             }
             done = work => Ok(done?),
         }

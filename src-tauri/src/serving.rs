@@ -1,8 +1,8 @@
 //! The local HTTP server, which runs while the library's setting says so.
 
 use kindred_http::{DEFAULT_PORT, Server};
-use kindred_library::Library;
 use kindred_library::types::Connections;
+use kindred_library::{Code, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tokio::sync::Mutex;
 
@@ -24,7 +24,7 @@ impl Serving {
         if running.is_none() {
             // Another library's window may have the usual port. Settings shows the address.
             let server = match Server::bind(library.clone(), DEFAULT_PORT).await {
-                Err(error) if error.code == "port-in-use" => Server::bind(library, 0).await,
+                Err(error) if error.is(Code::PortInUse) => Server::bind(library, 0).await,
                 other => other,
             }?;
             *running = Some(Running {

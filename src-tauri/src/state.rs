@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use arboard::Clipboard;
 use kindred_library::types::{Failure, Theme};
-use kindred_library::{Error, Host, Library};
+use kindred_library::{Code, Error, Host, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Emitter, Manager};
@@ -108,7 +108,7 @@ impl AppState {
 }
 
 fn closed() -> Error {
-    Error::new("no-library", "No library is open. Open one, or make a new one.")
+    Error::new(Code::NoLibrary, "No library is open. Open one, or make a new one.")
 }
 
 /// Makes the window show a library, or why it could not be opened.

@@ -21,6 +21,7 @@ pub enum Code {
     PortInUse,
     UnsafeToOpen,
     NotLocked,
+    Desktop,
 
     // Of the library's file.
     NoLibrary,

@@ -1,7 +1,7 @@
 //! The user's settings, which each library keeps for itself.
 
 use kindred_extract::Code as Problem;
-use kindred_state::SETTINGS;
+use kindred_state::{SETTINGS, settings_in};
 
 use crate::types::{Limits, Settings};
 use crate::{Code, Error, Library, Result};
@@ -11,20 +11,28 @@ impl Library {
         self.database.settings()
     }
 
-    /// Files that ran into the old limits are tried again under the new ones.
+    /// Replaces all of them, also those that another program has changed since they were read.
     pub fn save_settings(&self, settings: &Settings) -> Result<()> {
-        let Limits { file_mib, unpacked_mib, seconds, memory_mib, .. } = settings.limits;
-        if [file_mib, unpacked_mib, seconds, memory_mib].contains(&0) {
-            return Err(Error::new(Code::Usage, "A limit of 0 would let no file be read. Choose 1 or more."));
-        }
-        let limits_changed = self.settings()?.limits != settings.limits;
-        self.write(|library| {
-            if limits_changed {
+        self.change_settings(|_| Ok(settings.clone())).map(drop)
+    }
+
+    /// Changes the settings as they are now, with no other program's change in between, and returns the new ones.
+    /// Files that ran into the old limits are tried again under the new ones.
+    pub fn change_settings(&self, change: impl FnOnce(&Settings) -> Result<Settings>) -> Result<Settings> {
+        let settings = self.write(|library| {
+            let before = settings_in(library)?;
+            let settings = change(&before)?;
+            let Limits { file_mib, unpacked_mib, seconds, memory_mib, .. } = settings.limits;
+            if [file_mib, unpacked_mib, seconds, memory_mib].contains(&0) {
+                return Err(Error::new(Code::Usage, "A limit of 0 would let no file be read. Choose 1 or more."));
+            }
+            if settings.limits != before.limits {
                 library.retry_problems(&[Problem::TooLarge, Problem::Timeout].map(Problem::as_str))?;
             }
-            Ok(library.set_setting(SETTINGS, &serde_json::json!(settings).to_string())?)
+            library.set_setting(SETTINGS, &serde_json::json!(settings).to_string())?;
+            Ok(settings)
         })?;
         self.indexer.signals.wake_work();
-        Ok(())
+        Ok(settings)
     }
 }

@@ -50,7 +50,10 @@ impl Database {
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        let stored = self.read(|library| Ok(library.setting(SETTINGS)?))?;
-        Ok(stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+        self.read(settings_in)
     }
+}
+
+pub fn settings_in(library: &Snapshot) -> Result<Settings> {
+    Ok(library.setting(SETTINGS)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
 }

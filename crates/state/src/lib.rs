@@ -4,6 +4,6 @@ mod database;
 mod paths;
 mod reporter;
 
-pub use database::{Database, SETTINGS};
+pub use database::{Database, SETTINGS, settings_in};
 pub use paths::known_path;
 pub use reporter::Reporter;

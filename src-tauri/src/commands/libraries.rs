@@ -1,38 +1,17 @@
-//! The library as a whole: its state and settings, and opening another.
+//! The library as a whole: its state, and opening another.
 
 use std::path::PathBuf;
 
-use kindred_library::Library;
-use kindred_library::types::{About, Connections, Libraries, Overview, Settings};
+use kindred_library::types::{About, Libraries, Overview};
+use kindred_library::{Code, Library};
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
-use crate::state::{AppState, CommandResult, Opened, set_theme, show};
+use crate::state::{AppState, CommandResult, Opened, show};
 
 commands!(
     pub async fn overview(state: State<'_, AppState>) -> CommandResult<Overview> {
         Ok(state.library()?.overview()?)
-    }
-
-    pub async fn settings(state: State<'_, AppState>) -> CommandResult<Settings> {
-        Ok(state.library()?.settings()?)
-    }
-
-    pub async fn save_settings(app: AppHandle, settings: Settings) -> CommandResult<()> {
-        let state = app.state::<AppState>();
-        let library = state.library()?;
-        match (library.settings()?.serve, settings.serve) {
-            (false, true) => state.serving.start(library.clone()).await?,
-            (_, false) => state.serving.stop().await,
-            (true, true) => {}
-        }
-        library.save_settings(&settings)?;
-        set_theme(&app, settings.theme);
-        Ok(())
-    }
-
-    pub async fn connections(state: State<'_, AppState>) -> CommandResult<Connections> {
-        Ok(state.serving.connections(&state.library()?).await)
     }
 
     pub async fn about(state: State<'_, AppState>) -> CommandResult<About> {
@@ -84,7 +63,7 @@ async fn switch_to(app: &AppHandle, path: Option<PathBuf>) -> CommandResult<()> 
     let opened = match Opened::open(&state.host, &path).await {
         // Its own window has been asked to come to the front.
         Ok(Opened { claim: None, .. }) => return Ok(()),
-        Err(error) if error.code != "damaged-library" => return Err(error.into()),
+        Err(error) if !error.is(Code::DamagedLibrary) => return Err(error.into()),
         other => other,
     };
     state.close().await;

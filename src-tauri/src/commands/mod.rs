@@ -34,10 +34,12 @@ mod models;
 mod problems;
 mod reader;
 mod search;
+mod settings;
 mod similarity;
 pub mod sources;
 
 use kindred_library::types::Failure;
+use kindred_library::{Code, Error};
 use tauri::ipc::Invoke;
 
 /// The commands of one module.
@@ -48,13 +50,14 @@ struct Commands {
     describe: fn(&mut bindings::Bindings),
 }
 
-const MODULES: [Commands; 8] = [
+const MODULES: &[Commands] = &[
     collection::COMMANDS,
     libraries::COMMANDS,
     models::COMMANDS,
     problems::COMMANDS,
     reader::COMMANDS,
     search::COMMANDS,
+    settings::COMMANDS,
     similarity::COMMANDS,
     sources::COMMANDS,
 ];
@@ -67,5 +70,5 @@ pub fn dispatch(invoke: Invoke) -> bool {
 
 /// For what the desktop would not do.
 fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Failure {
-    move |cause| Failure { code: "desktop".to_owned(), message: format!("The desktop could not {action}: {cause}.") }
+    move |cause| Error::new(Code::Desktop, format!("The desktop could not {action}: {cause}.")).into()
 }

@@ -2,7 +2,7 @@
 
 use kindred_tests::answers::{assert_holds, assert_lacks};
 use kindred_tests::window::{STATUS, Window};
-use kindred_tests::{Kindred, until};
+use kindred_tests::{Kindred, eventually, until};
 
 fn is_dark(window: &Window) -> bool {
     let body = "const [red] = getComputedStyle(document.body).backgroundColor.match(/\\d+/); return red < 128";
@@ -26,6 +26,21 @@ fn settings_apply_at_once_and_are_kept() {
     drop(window);
 
     let window = Window::open(&kindred);
+    until("the dark theme", || is_dark(&window));
+}
+
+#[test]
+fn a_change_in_the_window_leaves_what_the_command_line_has_changed() {
+    let kindred = Kindred::with_tiny_model();
+    let window = Window::open(&kindred);
+    window.click("Settings");
+    window.wait_for("[aria-label='Time in seconds']", "120");
+    kindred.run(&["settings", "limits.nesting=3", "theme=dark"]);
+    window.click("Time in seconds");
+    window.press("ctrl+a");
+    window.enter("45");
+    let settings = eventually("the new limit", || kindred.json(&["settings"]), |now| now["limits"]["seconds"] == 45);
+    assert_eq!((&settings["limits"]["nesting"], &settings["theme"]), (&3.into(), &"dark".into()));
     until("the dark theme", || is_dark(&window));
 }
 

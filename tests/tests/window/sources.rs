@@ -60,3 +60,14 @@ fn a_file_is_added_through_the_picker() {
     window.search("queen");
     window.wait_for_first_hit("bees.txt");
 }
+
+#[test]
+fn the_hits_follow_a_rename_that_changes_no_count() {
+    let kindred = Kindred::with_notes();
+    let window = Window::open(&kindred);
+    window.wait_until_indexed("5 documents");
+    window.search("beekeeper");
+    window.wait_for_first_hit("bees.txt");
+    std::fs::rename(kindred.document("bees.txt"), kindred.document("hives.txt")).unwrap();
+    window.wait_for_first_hit("hives.txt");
+}

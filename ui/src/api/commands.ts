@@ -23,6 +23,7 @@ import type { Quote } from './types/Quote';
 import type { Results } from './types/Results';
 import type { SearchRequest } from './types/SearchRequest';
 import type { Settings } from './types/Settings';
+import type { SettingsPatch } from './types/SettingsPatch';
 import type { SimilarRequest } from './types/SimilarRequest';
 import type { Subject } from './types/Subject';
 import type { TextPassage } from './types/TextPassage';
@@ -40,9 +41,6 @@ export const api = {
   exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> => invoke('export_results', { request, format }),
   exportSimilar: (request: SimilarRequest, format: ExportFormat): Promise<boolean> => invoke('export_similar', { request, format }),
   overview: (): Promise<Overview> => invoke('overview'),
-  settings: (): Promise<Settings> => invoke('settings'),
-  saveSettings: (settings: Settings): Promise<void> => invoke('save_settings', { settings }),
-  connections: (): Promise<Connections> => invoke('connections'),
   about: (): Promise<About> => invoke('about'),
   checkLibrary: (): Promise<Array<string>> => invoke('check_library'),
   libraries: (): Promise<Libraries> => invoke('libraries'),
@@ -76,6 +74,11 @@ export const api = {
   searches: (): Promise<Array<KeptSearch>> => invoke('searches'),
   keepSearch: (query: string, filters: Filters, saved: boolean): Promise<void> => invoke('keep_search', { query, filters, saved }),
   forgetSearch: (search: number): Promise<void> => invoke('forget_search', { search }),
+  settings: (): Promise<Settings> => invoke('settings'),
+  saveSettings: (settings: Settings): Promise<void> => invoke('save_settings', { settings }),
+  /** Gives all the settings as they then are. */
+  changeSettings: (patch: SettingsPatch): Promise<Settings> => invoke('change_settings', { patch }),
+  connections: (): Promise<Connections> => invoke('connections'),
   similar: (request: SimilarRequest, generation: number | null): Promise<Results> => invoke('similar', { request, generation }),
   /** The zone is the search box's left, top, width and height, in CSS pixels. */
   setQueryZone: (zone: [number, number, number, number] | null): Promise<void> => invoke('set_query_zone', { zone }),

@@ -1,12 +1,13 @@
 <!-- The screen of a library that cannot be opened. -->
 <script lang="ts">
   import DatabaseIcon from '@lucide/svelte/icons/database';
+  import type { Code } from '../api/types/Code';
   import type { Failure } from '../api/types/Failure';
   import { library } from '../state/library.svelte';
 
   let { failure }: { failure: Failure } = $props();
 
-  const TITLES: Record<string, string> = {
+  const TITLES: Partial<Record<Code, string>> = {
     'damaged-library': 'This library is damaged',
     'newer-library': 'This library needs a newer Kindred',
     'foreign-file': 'This file is not a Kindred library',

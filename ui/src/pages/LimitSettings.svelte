@@ -20,7 +20,7 @@
   ];
 
   function commit(key: keyof Limits, field: HTMLInputElement): void {
-    if (field.reportValidity()) void settings.change({ limits: { ...limits, [key]: field.valueAsNumber } });
+    if (field.reportValidity()) void settings.change({ limits: { [key]: field.valueAsNumber } });
   }
 </script>
 

@@ -25,7 +25,7 @@
   watch(
     () => {
       const counts = library.overview?.counts;
-      return `${counts?.problem_count} ${counts?.left_out} ${unread > 0}`;
+      return `${counts?.problem_count} ${counts?.left_out} ${unread > 0 || library.revision}`;
     },
     () => unsearched.load(),
   );

@@ -26,6 +26,7 @@
 
   const { about } = library;
   about.load();
+  void settings.load();
 </script>
 
 <Page title="Settings" lead="They are kept in this library, and apply at once." failure={about.failure}>

@@ -11,6 +11,7 @@ import LockIcon from '@lucide/svelte/icons/lock';
 import ScanTextIcon from '@lucide/svelte/icons/scan-text';
 import UnplugIcon from '@lucide/svelte/icons/unplug';
 import WeightIcon from '@lucide/svelte/icons/weight';
+import type { Code } from '../api/types/Code';
 import type { ProblemGroup } from '../api/types/ProblemGroup';
 
 export interface Cause {
@@ -20,7 +21,7 @@ export interface Cause {
   retry: boolean;
 }
 
-const CAUSES: Record<string, Cause> = {
+const CAUSES: Partial<Record<Code, Cause>> = {
   password: { title: 'Locked with a password', icon: LockIcon, retry: false },
   'needs-ocr': { title: 'Scans that need text recognition', icon: ScanTextIcon, retry: true },
   damaged: { title: 'Damaged', icon: FileXIcon, retry: true },
@@ -33,7 +34,7 @@ const CAUSES: Record<string, Cause> = {
 };
 
 export function causeOf({ code, file_type: type }: ProblemGroup): Cause {
-  if (code !== 'unsupported') return CAUSES[code] ?? { title: code, icon: FileXIcon, retry: true };
+  if (code !== 'unsupported') return CAUSES[code as Code] ?? { title: code, icon: FileXIcon, retry: true };
   return {
     title: type ? `Unsupported type: .${type}` : 'Unsupported, with no extension',
     icon: FileQuestionMarkIcon,

@@ -34,14 +34,22 @@ export function sameOrder(a: Hit[], b: Hit[]): boolean {
   return order(a) === order(b);
 }
 
+function paired(shown: Hit[], fresh: Hit[]): [hit: Hit, update: Hit][] {
+  const byKey = new Map(fresh.map((hit) => [hitKey(hit), hit]));
+  return shown.map((hit) => [hit, byKey.get(hitKey(hit)) ?? hit]);
+}
+
 /** The shown hits and passages in their order, each with what the new answer says of it. */
 export function updatedInPlace(shown: Hit[], fresh: Hit[]): Hit[] {
-  const byKey = new Map(fresh.map((hit) => [hitKey(hit), hit]));
-  return shown.map((hit) => {
-    const update = byKey.get(hitKey(hit)) ?? hit;
-    const passages = hit.passages.map((own) => update.passages.find(({ index }) => index === own.index) ?? own);
-    return { ...update, passages };
-  });
+  return paired(shown, fresh).map(([hit, update]) => ({
+    ...update,
+    passages: hit.passages.map((own) => update.passages.find(({ index }) => index === own.index) ?? own),
+  }));
+}
+
+/** The shown hits and their snippets, under the names that the new answer gives them. */
+export function withPassagesOf(shown: Hit[], fresh: Hit[]): Hit[] {
+  return paired(shown, fresh).map(([{ passages }, update]) => ({ ...update, passages }));
 }
 
 /** The shown hits untouched, and then those that are new. */

@@ -20,7 +20,7 @@ test('it is computed again only after the library has changed', async () => {
   await rust.last('duplicates').answer({ groups: [] });
   found.ensure(api.duplicates);
   expect(rust.calls('duplicates')).toHaveLength(1);
-  library.update(overview({}, { documents: 13 }));
+  library.update({ ...overview(), revision: '2' });
   found.ensure(api.duplicates);
   expect([rust.calls('duplicates').length, found.value]).toEqual([2, { groups: [] }]);
 });

@@ -23,8 +23,8 @@ class Library {
   empty: boolean = $derived(this.overview?.sources.length === 0);
   /** Changes whenever a search might give something else. */
   revision: string = $derived.by(() => {
-    const { counts, model } = this.overview ?? {};
-    return JSON.stringify([counts, model?.name, model?.ready, this.sources.map((source) => source.offline)]);
+    const { revision, model } = this.overview ?? {};
+    return JSON.stringify([revision, model?.name, model?.ready, this.sources.map((source) => source.offline)]);
   });
   #updates = 0;
 

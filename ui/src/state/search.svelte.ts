@@ -12,7 +12,7 @@ import type { SearchRequest } from '../api/types/SearchRequest';
 import type { SimilarRequest } from '../api/types/SimilarRequest';
 import { chips, NO_FILTERS } from '../search/filters';
 import { PAGE_OF_HITS, type Question } from '../search/question';
-import { extended, hitKey, sameOrder, toRows, updatedInPlace, type Row } from '../search/rows';
+import { extended, hitKey, sameOrder, toRows, updatedInPlace, withPassagesOf, type Row } from '../search/rows';
 import type { Named } from '../search/subjects';
 import { collection } from './collection.svelte';
 import { LatestQueue } from './latestQueue';
@@ -318,7 +318,8 @@ export class Search {
 
   #rechecked(results: Results): void {
     if (this.results && sameOrder(this.#latest, results.results)) {
-      this.results = { ...results, results: this.results.results, suggestion: this.results.suggestion };
+      const hits = withPassagesOf(this.results.results, results.results);
+      this.results = { ...results, results: hits, suggestion: this.results.suggestion };
     } else if (this.results && this.#held) {
       this.results = { ...this.results, notice: results.notice };
       this.heldBack = 'newer';

@@ -2,6 +2,7 @@
 
 import { api } from '../api/commands';
 import type { Settings } from '../api/types/Settings';
+import type { SettingsPatch } from '../api/types/SettingsPatch';
 import { Remote } from './remote.svelte';
 import { attempt } from './toasts.svelte';
 
@@ -18,11 +19,15 @@ class Preferences {
     await attempt(api.settings().then((value) => (this.value = value)));
   }
 
-  /** Shows the change at once, and takes it back if it cannot be saved. */
-  async change(part: Partial<Settings>): Promise<void> {
+  /** Shows the change at once, and takes it back if it cannot be saved. Other programs' changes stay, and show too. */
+  async change(patch: SettingsPatch): Promise<void> {
     if (!this.value) return;
-    this.value = { ...this.value, ...part };
-    if (!(await attempt(api.saveSettings(this.value)))) await this.load();
+    const shown = { ...this.value, ...patch, limits: { ...this.value.limits, ...patch.limits } };
+    this.value = shown;
+    const saving = api.changeSettings(patch).then((saved) => {
+      if (this.value === shown) this.value = saved;
+    });
+    if (!(await attempt(saving))) await this.load();
   }
 
   async serve(serve: boolean): Promise<void> {

@@ -95,6 +95,7 @@ export function overview(
   return {
     library: '/library.db',
     counts: { documents: 12, passages: 40, pending: 0, unread: 0, problem_count: 0, left_out: 0, ...counts },
+    revision: '1',
     sources: [],
     model: { name: 'MiniLM', ready: true, download_bytes: null, device: 'CPU', fallback: null, switching_to: null },
     activity: {

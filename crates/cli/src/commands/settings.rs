@@ -9,18 +9,18 @@ use super::Context;
 
 pub fn run(context: &Context, changes: &[String]) -> Result<()> {
     let library = context.open()?;
-    let mut settings = library.settings()?;
-    for change in changes {
-        settings = changed(&settings, change).ok_or_else(|| {
+    let apply = |settings: Settings, change: &String| {
+        changed(&settings, change).ok_or_else(|| {
             Error::new(
                 Code::Usage,
                 format!("“{change}” sets nothing. `kindred settings` shows the names, and the form of their values."),
             )
-        })?;
-    }
-    if !changes.is_empty() {
-        library.save_settings(&settings)?;
-    }
+        })
+    };
+    let settings = match changes {
+        [] => library.settings()?,
+        _ => library.change_settings(|now| changes.iter().try_fold(now.clone(), apply))?,
+    };
     context.output.print(&serde_json::to_value(settings)?, |settings| describe("", settings))
 }
 
