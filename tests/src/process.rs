@@ -79,6 +79,7 @@ impl Signal {
 /// What a worker was started for, by the niceness on its command line.
 #[derive(Debug, Clone, Copy)]
 pub enum Job {
+    Queries = 0,
     Reading = 5,
     Embedding = 12,
 }
@@ -101,6 +102,13 @@ impl Worker {
     pub fn niceness(self) -> i32 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.0)).unwrap();
         stat.rsplit_once(") ").unwrap().1.split(' ').nth(16).unwrap().parse().unwrap()
+    }
+
+    fn children(self) -> Vec<Self> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.0)).into_iter().flatten().flatten();
+        let children: String =
+            threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+        children.split_whitespace().map(|id| Self(id.parse().unwrap())).collect()
     }
 
     fn does(self, job: Job) -> bool {
@@ -187,10 +195,15 @@ impl Running {
     pub fn kill(self) {}
 
     fn children(&self) -> Vec<Worker> {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).into_iter().flatten().flatten();
-        let children: String =
-            threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
-        children.split_whitespace().map(|id| Worker(id.parse().unwrap())).collect()
+        Worker(self.child.id()).children()
+    }
+
+    /// The workers for a job, through however many programs they were started.
+    pub fn workers_below(&self, job: Job) -> Vec<Worker> {
+        let generations = std::iter::successors(Some(self.children()), |parents| {
+            (!parents.is_empty()).then(|| parents.iter().flat_map(|parent| parent.children()).collect())
+        });
+        generations.flatten().filter(|process| process.does(job)).collect()
     }
 
     /// Waits for a worker that is none of `known`.

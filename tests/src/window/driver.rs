@@ -18,7 +18,7 @@ const ENDED: &str = "The app ended with status";
 pub struct Driver {
     agent: Agent,
     session: String,
-    process: Running,
+    pub process: Running,
 }
 
 impl Driver {

@@ -12,7 +12,7 @@ use driver::Driver;
 
 use crate::answers::{count, list, text};
 use crate::places::{program, project_file, screenshots};
-use crate::{Kindred, eventually, until};
+use crate::{Job, Kindred, Worker, eventually, until};
 
 pub const BOX: &str = "input[type=search]";
 pub const HITS: &str = "[role=listbox] [role=option]";
@@ -46,6 +46,11 @@ impl<'a> Window<'a> {
         let window = Self { driver, id: desktop.focus("Kindred"), desktop };
         window.wait_for("main", "");
         window
+    }
+
+    /// Those that the app has at this moment.
+    pub fn workers(&self, job: Job) -> Vec<Worker> {
+        self.driver.process.workers_below(job)
     }
 
     /// Runs the body of a function in the page, and waits for what it returns.
