@@ -19,7 +19,8 @@ const MAX_MATCHES: usize = 5000;
 const ANCHOR_LETTERS: usize = 24;
 /// The types that a desktop opens in a viewer or editor. Any other might be run.
 const SAFE_TO_OPEN: &str = "pdf txt text md markdown rst log tex bib srt vtt csv tsv json ipynb html htm xhtml epub rtf doc docx odt \
-    ppt pptx odp xls xlsx ods eml mbox msg zip png jpg jpeg gif tif tiff bmp webp";
+    ppt pptx odp xls xlsx ods eml mbox msg zip png jpg jpeg gif tif tiff bmp webp \
+    pages key numbers one pst ost emlx vcf ics 7z tar tgz gz bz2 xz zst";
 
 fn open(library: &Snapshot, id: DocumentRef) -> Result<(File, Document)> {
     library.file(FileId(id.file))?.zip(library.document(DocumentId(id.document))?).ok_or_else(Error::gone)

@@ -133,7 +133,7 @@ impl Place {
     /// For people: `p. iv`, `slide 3`, `line 20`.
     pub fn describe(&self, file_type: &str) -> Option<String> {
         let page = self.page.map(|page| match file_type {
-            "pptx" | "ppt" | "ppsx" | "odp" => format!("slide {page}"),
+            "pptx" | "ppt" | "ppsx" | "odp" | "key" => format!("slide {page}"),
             _ => format!("p. {}", self.page_label.clone().unwrap_or(page.to_string())),
         });
         page.or(self.section.clone()).or(self.line.map(|line| format!("line {line}"))).or(self.heading.clone())

@@ -7,7 +7,7 @@ import type { Quote } from '../api/types/Quote';
 const NUMBERS = new Intl.NumberFormat('en');
 const DATES = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const TIMES = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
-const SLIDE_TYPES = ['ppt', 'pptx', 'pptm', 'ppsx', 'odp'];
+const SLIDE_TYPES = ['ppt', 'pptx', 'pptm', 'ppsx', 'odp', 'key'];
 
 export function number(value: number): string {
   return NUMBERS.format(value);
