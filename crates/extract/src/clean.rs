@@ -2,8 +2,14 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-/// NFC with `\n` line ends, and without control characters, byte-order marks or soft hyphens.
+use crate::superscript;
+
+/// NFC with `\n` line ends, and without control characters, byte-order marks, soft hyphens or the marks
+/// of superscripts.
 pub(crate) fn text(raw: &str) -> String {
+    if raw.contains([superscript::START, superscript::END]) {
+        return text(&superscript::resolved(raw));
+    }
     let mut kept = String::with_capacity(raw.len());
     let mut chars = raw.chars().peekable();
     while let Some(c) = chars.next() {

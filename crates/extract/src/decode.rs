@@ -16,34 +16,40 @@ const LINE_BYTES: usize = 32 << 10;
 /// A parser's tree takes up to twenty times its input, and a worker has 2 GiB by default.
 pub(crate) const IN_MEMORY_BYTES: u64 = 96 << 20;
 
-fn guess(mut bytes: impl Read) -> io::Result<&'static Encoding> {
+fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    let mut block = vec![0; BLOCK_BYTES];
-    // ASCII tells the detector nothing, and two blocks from the first other byte on tell it enough.
-    let mut telling_blocks = 0;
-    while telling_blocks < 2 {
-        let length = bytes.read(&mut block)?;
-        telling_blocks += usize::from(detector.feed(&block[..length], length == 0));
-        if length == 0 {
-            break;
-        }
-    }
-    Ok(detector.guess(None, Utf8Detection::Allow))
+    detector.feed(bytes, is_all);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// The text of bytes that declare no encoding, or only by a byte-order mark.
-pub(crate) fn bytes(bytes: &[u8]) -> io::Result<String> {
-    Ok(guess(bytes)?.decode(bytes).0.into_owned())
+pub(crate) fn bytes(bytes: &[u8]) -> String {
+    guess(bytes, true).decode(bytes).0.into_owned()
 }
 
 /// A text file as a stream of UTF-8.
 pub(crate) fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
     let mut file = File::open(path)?;
-    let encoding = guess(&mut file)?;
+    let sample = sample(&mut file)?;
+    let encoding = guess(&sample, sample.len() < 2 * BLOCK_BYTES);
     file.rewind()?;
     let decoder =
         DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).strip_bom(true).build(file);
     Ok(BufReader::with_capacity(BLOCK_BYTES, decoder))
+}
+
+/// What stands for a file of any size: its first block that is not ASCII and the next, or else its start.
+fn sample(file: &mut File) -> io::Result<Vec<u8>> {
+    let mut sample = Vec::new();
+    while sample.is_ascii() {
+        sample.clear();
+        if file.take(BLOCK_BYTES as u64).read_to_end(&mut sample)? == 0 {
+            file.rewind()?;
+            break;
+        }
+    }
+    file.take((2 * BLOCK_BYTES - sample.len()) as u64).read_to_end(&mut sample)?;
+    Ok(sample)
 }
 
 /// All the bytes of a file whose format cannot be streamed.

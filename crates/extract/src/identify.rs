@@ -58,12 +58,15 @@ pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, reading: &mut Reading
 
 /// Office files all start alike, as a ZIP or a compound file, and are often renamed. Their entries tell them apart.
 fn look_inside(path: &Path, extension: &str, reader: &Reader, head: &[u8]) -> Option<&'static Reader> {
-    if reader.name == formats::archive::READER.name && !extension.is_empty() {
+    if reader.name == formats::archive::READER.name && !extension.is_empty() && !path.ends_with(formats::iwork::INDEX) {
         return None;
     }
     let entries = if head.starts_with(package::MAGIC) {
         catching_panics(|| package::entry_names(path)).ok()?
     } else if head.starts_with(compound::MAGIC) {
+        if catching_panics(|| Ok(formats::encrypted::is_encrypted(path))).ok()? {
+            return table::row(&formats::encrypted::READER);
+        }
         catching_panics(|| compound::entry_names(path)).ok()?
     } else {
         return None;

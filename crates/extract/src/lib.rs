@@ -1,5 +1,6 @@
 //! Reads a file into parts of text, each with its place. Knows nothing of models or SQLite.
 
+mod bytes;
 mod clean;
 mod decode;
 mod event;
@@ -14,6 +15,7 @@ mod problems;
 mod reader;
 mod reading;
 mod run;
+mod superscript;
 mod table;
 mod title;
 mod wrapping;

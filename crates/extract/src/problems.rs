@@ -1,7 +1,7 @@
 //! Why a file cannot be read, as it is passed on, stored and shown.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,15 @@ impl Problem {
         Facts::Damaged { detail: clean::one_line(&detail.to_string()).chars().take(160).collect() }.into()
     }
 
+    /// Decoders report bad data as errors of any kind. Only one from the system is the drive's.
+    pub(crate) fn unpacking(error: io::Error) -> Self {
+        match error.downcast::<Problem>() {
+            Ok(problem) => problem,
+            Err(error) if error.raw_os_error().is_some() => error.into(),
+            Err(error) => Self::damaged(error),
+        }
+    }
+
     pub(crate) fn empty() -> Self {
         Facts::Empty.into()
     }
@@ -75,6 +84,15 @@ impl From<io::Error> for Problem {
                 _ => Facts::CannotRead { detail: error.to_string() }.into(),
             },
         }
+    }
+}
+
+/// A decoder whose errors are those of `Problem::unpacking`.
+pub(crate) struct Unpacking<R>(pub R);
+
+impl<R: Read> Read for Unpacking<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| io::Error::other(Problem::unpacking(error)))
     }
 }
 

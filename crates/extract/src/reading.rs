@@ -123,6 +123,11 @@ impl Reading<'_> {
         self.member(name, |reading| (reading.read_bytes)(name, bytes, reading));
     }
 
+    /// Reads this document from the bytes that it decompresses or decrypts to, which must not be wrapped again.
+    pub fn unwrapped(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Problem> {
+        (self.read_bytes)(name, bytes, self)
+    }
+
     /// Lets `read` write a member, whose failure is its own. This document can have no more parts afterwards.
     pub fn member(&mut self, name: &str, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) {
         // An archive inside a file is only a folder: it gets a document if it has something to say.

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use crate::formats::*;
 use crate::reader::Reader;
 
-/// Of two whose signatures match, the first is taken.
-const DOCUMENTS: &[Reader] = &[
+/// The formats that can have members. Of two whose signatures match, the first is taken, and these come first.
+const CONTAINERS: &[Reader] = &[
     pdf::READER,
-    picture::READER,
+    encrypted::READER,
     docx::READER,
     doc::READER,
     odt::READER,
@@ -17,6 +17,20 @@ const DOCUMENTS: &[Reader] = &[
     ppt::READER,
     odp::READER,
     spreadsheet::READER,
+    onenote::READER,
+    archive::READER,
+    seven_zip::READER,
+    compressed::READER,
+    tar::READER,
+    pst::READER,
+    tnef::READER,
+    mailbox::READER,
+    mail::READER,
+    outlook::READER,
+];
+const DOCUMENTS: &[Reader] = &[
+    picture::READER,
+    iwork::READER,
     epub::READER,
     html::READER,
     xml::READER,
@@ -24,12 +38,12 @@ const DOCUMENTS: &[Reader] = &[
     text::READER,
     separated::READER,
     data::READER,
+    card::READER,
     notebook::READER,
     code::READER,
     latex::READER,
     subtitles::READER,
 ];
-const CONTAINERS: &[Reader] = &[archive::READER, mailbox::READER, mail::READER, outlook::READER];
 
 /// A container may hold any format, other containers too, so its version is the sum of all.
 static SUMMED: LazyLock<Vec<Reader>> = LazyLock::new(|| {
@@ -38,7 +52,7 @@ static SUMMED: LazyLock<Vec<Reader>> = LazyLock::new(|| {
 });
 
 pub fn readers() -> impl Iterator<Item = &'static Reader> {
-    DOCUMENTS.iter().chain(SUMMED.iter())
+    SUMMED.iter().chain(DOCUMENTS)
 }
 
 /// A format's row, which has the version that counts.
@@ -46,10 +60,13 @@ pub(crate) fn row(reader: &Reader) -> Option<&'static Reader> {
     readers().find(|row| row.name == reader.name)
 }
 
-/// The reader for plain text that programs export under an Office extension, so that Office opens it.
+/// The reader for plain text that programs export under an Office extension, so that Office opens it, or under one
+/// that has other meanings too.
 pub(crate) fn saved_as_text(extension: &str) -> Option<&'static Reader> {
     match extension {
-        "doc" | "dot" | "rtf" | "msg" | "pot" => row(&text::READER),
+        "doc" | "dot" | "rtf" | "msg" | "pot" | "key" | "one" | "pages" | "numbers" | "ost" | "pst" => {
+            row(&text::READER)
+        }
         "xls" => row(&separated::READER),
         _ => None,
     }

@@ -9,7 +9,7 @@ use crate::{Code, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "zip",
-    version: 1,
+    version: 2,
     extensions: &["zip"],
     storage: Storage::Structured,
     signature: Signature::None,
@@ -22,8 +22,8 @@ const CLUTTER: &[&str] = &["__MACOSX", "node_modules", "Thumbs.db", "desktop.ini
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut package = Package::open(path, reading)?;
     let options = reading.options;
-    let names = package.names().into_iter().map(|name| name.replace('\\', "/")).enumerate();
-    let files: Vec<(usize, String)> = names.filter(|(index, name)| is_kept(name) && !package.is_link(*index)).collect();
+    let names = package.names().into_iter().enumerate().filter(|(index, _)| !package.is_link(*index));
+    let files: Vec<(usize, String)> = names.filter_map(|(index, name)| Some((index, member_name(&name)?))).collect();
 
     // A locked archive is one problem, not one for each entry.
     let locked =
@@ -32,17 +32,23 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         return Err(Problem::locked(options));
     }
     for (index, name) in files {
-        let name = name.trim_start_matches("./").trim_start_matches('/');
         match package.entry(index, options) {
-            Ok(mut entry) => reading.member_file(name, &mut entry),
-            Err(problem) => reading.member(name, |_| Err(problem)),
+            Ok(mut entry) => reading.member_file(&name, &mut entry),
+            Err(problem) => reading.member(&name, |_| Err(problem)),
         }
     }
-    Ok(())
+    package.damage()
 }
 
-fn is_kept(name: &str) -> bool {
-    let hidden = |step: &str| step.starts_with('.') && !matches!(step, "." | "..");
-    !name.ends_with('/')
-        && !name.split('/').any(|step| hidden(step) || step.starts_with("~$") || CLUTTER.contains(&step))
+/// What an entry of any archive is called as a member. `None` for a folder, and for clutter.
+pub(super) fn member_name(path: &str) -> Option<String> {
+    let steps: Vec<&str> = path.split(['/', '\\']).collect();
+    // A Maildir names its folders with a dot, as in `.Sent/cur/1700000000.M1`.
+    let is_mail_folder = |index: usize| steps.len() == index + 3 && matches!(steps[index + 1], "cur" | "new");
+    let is_clutter = |(index, step): (usize, &&str)| {
+        let hidden = step.starts_with('.') && !matches!(*step, "." | "..") && !is_mail_folder(index);
+        hidden || step.starts_with("~$") || CLUTTER.contains(step)
+    };
+    let is_kept = steps.last() != Some(&"") && !steps.iter().enumerate().any(is_clutter);
+    is_kept.then(|| steps.join("/").trim_start_matches("./").trim_start_matches('/').into())
 }

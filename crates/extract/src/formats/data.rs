@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use super::latex;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
@@ -11,10 +12,10 @@ use crate::{Kind, Place, Problem, decode, extension};
 #[rustfmt::skip]
 pub(crate) const READER: Reader = Reader {
     name: "data",
-    version: 1,
+    version: 2,
     extensions: &[
         "json", "jsonl", "ndjson", "jsonc", "json5", "geojson", "log", "yaml", "yml", "toml", "ini", "cfg", "conf",
-        "properties", "bib", "ris", "ics", "vcf",
+        "properties", "bib", "ris",
     ],
     storage: Storage::Text,
     signature: Signature::None,
@@ -22,10 +23,14 @@ pub(crate) const READER: Reader = Reader {
 };
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let is_json = extension::of(path).contains("json");
+    let shown: fn(&str) -> Cow<'_, str> = match extension::of(path).as_str() {
+        "bib" => |line| latex::bibtex_line(line).into(),
+        extension if extension.contains("json") => unescaped,
+        _ => |line| line.into(),
+    };
     let mut run = Run::new(Kind::Data);
     decode::for_each_line(decode::open(path)?, |line, number| {
-        run.line(&if is_json { unescaped(line) } else { line.into() }, || Place::on_line(number), reading);
+        run.line(&shown(line), || Place::on_line(number), reading);
     })?;
     run.end(reading);
     Ok(())

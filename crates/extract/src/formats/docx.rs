@@ -1,44 +1,145 @@
 //! Word's XML format.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
 use std::path::Path;
 
 use anydoc::Format;
+use anydoc::model::Block;
+use quick_xml::events::Event;
 
-use crate::office::blocks;
-use crate::office::package::Package;
+use super::{html, mail, rtf, text};
+use crate::office::package::{self, Package, Relation};
+use crate::office::{blocks, embedded, markup};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem};
+use crate::{Facts, Kind, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "docx",
-    version: 1,
+    version: 2,
     extensions: &["docx", "docm", "dotx", "dotm"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["word/document.xml"]),
     read,
 };
 
+/// Starts the paragraph that stands for an `altChunk`, a file that Word shows in its place. It is a noncharacter.
+const CHUNK: char = '\u{fdd2}';
+
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut package = Package::open_document(path, reading)?;
-    blocks::write(&blocks::parse(&blocks::load(path)?, Format::Docx)?, reading);
+    write(&mut package, reading.options.max_nesting, reading);
+    embedded::in_package(&mut package, reading);
+    package.damage()
+}
 
-    let main = package.main_entry().unwrap_or_default();
+/// Notes in `package` what cannot be read. `levels` is how deep chunks that are Word files are followed.
+fn write(package: &mut Package, levels: u32, reading: &mut Reading) {
+    let main = package.main_entry().unwrap_or_else(|_| "word/document.xml".into());
+    let relations = package.relations(&main);
+    match parse(package) {
+        Ok(body) => write_body(&body, &relations, package, levels, reading),
+        Err(problem) => package.note(problem),
+    }
     // Each section may repeat the same header.
     let mut seen = HashSet::new();
-    for relation in package.relations(&main) {
+    for relation in relations {
         let (kind, element) = match relation.role.as_str() {
             "comments" => (Kind::Prose, "comment"),
             "header" => (Kind::Margin, "hdr"),
             "footer" => (Kind::Margin, "ftr"),
+            // The parser passes over missing notes in silence.
+            "footnotes" | "endnotes" if !package.holds(&relation.entry) => (Kind::Prose, ""),
             _ => continue,
         };
-        for text in package.xml(&relation.entry)?.all(element).into_iter().map(|element| element.text()) {
+        for text in package.needed(&relation.entry).all(element).into_iter().map(|element| element.text()) {
             if seen.insert(text.clone()) {
                 reading.part(kind, &text, &Place::default());
             }
         }
     }
-    Ok(())
+}
+
+/// The parser gets a package of the XML alone, mended and edited.
+fn parse(package: &mut Package) -> Result<Vec<Block>, Problem> {
+    let mut entries = Vec::new();
+    for name in package.names() {
+        if (name.ends_with(".xml") || name.ends_with(".rels")) && !name.starts_with("customXml/") {
+            let xml = for_parser(&package.well_formed(&name, decode::IN_MEMORY_BYTES)?);
+            entries.push((name, xml));
+        }
+    }
+    blocks::parse(&package::packed(entries)?, Format::Docx)
+}
+
+/// Superscripts become struck text, as `blocks` wants them, and each chunk a paragraph with its id.
+fn for_parser(xml: &str) -> String {
+    let edited = markup::edited(xml, |event| {
+        let name = match event {
+            Event::Start(tag) | Event::Empty(tag) => tag.name(),
+            Event::End(tag) => tag.name(),
+            _ => return None,
+        };
+        let local = name.local_name().into_inner();
+        let w = name.0.strip_suffix(local)?;
+        match (local, event) {
+            ("vertAlign", Event::Start(tag) | Event::Empty(tag)) => {
+                Some(format!(r#"<{w}strike {w}val="{}"/>"#, markup::attribute(tag, "val")? == "superscript"))
+            }
+            ("altChunk", Event::Start(tag) | Event::Empty(tag)) => {
+                let id = markup::attribute(tag, "id").unwrap_or_default();
+                Some(format!("<{w}p><{w}r><{w}t>{CHUNK}{}</{w}t></{w}r></{w}p>", quick_xml::escape::escape(id)))
+            }
+            ("strike" | "dstrike" | "vertAlign" | "altChunk", _) => Some(String::new()),
+            _ => None,
+        }
+    });
+    // The mark says that this is UTF-8 now, whatever it declares.
+    format!("\u{feff}{edited}")
+}
+
+fn write_body(body: &[Block], relations: &[Relation], package: &mut Package, levels: u32, reading: &mut Reading) {
+    let mut unwritten: HashMap<&str, &Relation> = relations.iter().map(|link| (link.id.as_str(), link)).collect();
+    for block in body.chunks(1) {
+        let text = blocks::text(block);
+        if !text.contains(CHUNK) {
+            blocks::write(block, reading);
+            continue;
+        }
+        // A chunk in a table's cell follows the table.
+        let mut rest = block.to_vec();
+        blocks::remove_paragraphs(&mut rest, CHUNK);
+        blocks::write(&rest, reading);
+        for id in text.split(CHUNK).skip(1).filter_map(|rest| rest.split_whitespace().next()) {
+            let Some(chunk) = unwritten.remove(id) else { continue };
+            let written =
+                package.bytes(&chunk.entry).and_then(|bytes| write_chunk(&chunk.entry, &bytes, levels, reading));
+            written.unwrap_or_else(|problem| package.note(problem));
+        }
+    }
+}
+
+/// Programs that make reports give their chunks any extension, so the bytes tell the format.
+fn write_chunk(name: &str, bytes: &[u8], levels: u32, reading: &mut Reading) -> Result<(), Problem> {
+    if bytes.starts_with(package::MAGIC) {
+        let levels = levels.checked_sub(1).ok_or(Facts::NestingLimit { limit: reading.options.max_nesting })?;
+        let mut file = tempfile::NamedTempFile::new()?;
+        file.write_all(bytes)?;
+        let mut package = Package::open(file.path(), reading)?;
+        write(&mut package, levels, reading);
+        return package.damage();
+    }
+    if rtf::READER.signature.matches(bytes) {
+        return rtf::write(bytes, reading);
+    }
+    if mail::READER.signature.matches(bytes) {
+        return mail::write_page(bytes, reading);
+    }
+    let text = decode::bytes(bytes);
+    if name.contains(".htm") || (!name.ends_with(".txt") && text.trim_start().starts_with('<')) {
+        html::parse(&text).write(&Place::default(), reading);
+        return Ok(());
+    }
+    text::write(text.as_bytes(), &Place::default(), reading)
 }

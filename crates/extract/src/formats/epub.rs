@@ -7,7 +7,7 @@ use crate::office::element::Element;
 use crate::office::package::{Package, resolve};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Facts, Place, Problem};
+use crate::{Facts, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "epub",
@@ -42,14 +42,13 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     }
 
     let mut place = Place::default();
-    let mut failure = Ok(());
     for entry in entries {
-        match package.text(&entry) {
-            Ok(markup) => write_chapters(&markup, &mut place, reading),
-            Err(problem) => failure = Err(problem),
+        match package.bytes(&entry) {
+            Ok(markup) => write_chapters(&decode::bytes(&markup), &mut place, reading),
+            Err(problem) => package.note(problem),
         }
     }
-    failure
+    package.damage()
 }
 
 /// An entry may hold several chapters, or the rest of the one before, so headings name the chapters.

@@ -9,11 +9,11 @@ use crate::office::blocks::CELL_BYTES;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "html",
-    version: 1,
+    version: 2,
     extensions: &["html", "htm", "xhtml", "shtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_html),
@@ -33,14 +33,14 @@ const BLOCKS: &[&str] = &[
 ];
 
 fn starts_like_html(head: &[u8]) -> bool {
-    let head = decode::bytes(head).unwrap_or_default().to_ascii_lowercase();
+    let head = decode::bytes(head).to_ascii_lowercase();
     head.trim_start().starts_with('<')
         && ["<!doctype html", "<html", "<body", "<table>", "<table "].iter().any(|tag| head.contains(tag))
         && !head.contains("<?mso-application")
 }
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let page = parse(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?)?);
+    let page = parse(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?));
     reading.metadata_title(&page.title);
     page.write(&Place::default(), reading);
     Ok(())
@@ -153,6 +153,7 @@ impl Walk {
             "a" if element.prev_sibling().and_then(ElementRef::wrap).is_some_and(|last| last.value().name() == "a") => {
                 self.text(" ");
             }
+            "sup" => self.text.push(superscript::START),
             "pre" => self.preformatted += 1,
             "nav" | "footer" => self.margins += 1,
             "ul" => self.lists.push(None),
@@ -192,6 +193,7 @@ impl Walk {
                 let text = std::mem::take(&mut self.rows);
                 self.page.blocks.push(Block { kind: Kind::Table, text, level: None });
             }
+            ("sup", _) => self.text.push(superscript::END),
             ("pre", _) => self.preformatted -= 1,
             ("nav" | "footer", _) => self.margins -= 1,
             ("ul" | "ol", _) => drop(self.lists.pop()),

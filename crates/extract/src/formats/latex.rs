@@ -4,11 +4,11 @@ use std::path::Path;
 
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, clean, decode};
+use crate::{Kind, Place, Problem, clean, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "latex",
-    version: 1,
+    version: 2,
     extensions: &["tex", "ltx", "latex"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -33,13 +33,26 @@ const LAYOUTS: &[&str] =
     &["tabular", "tabularx", "longtable", "minipage", "multicols", "thebibliography", "wrapfigure"];
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let source =
-        decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?)?.replace("\r\n", "\n").replace('\r', "\n");
+    let source = decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?).replace("\r\n", "\n").replace('\r', "\n");
     let mut scanner = Scanner::new(&source);
     scanner.in_preamble = source.contains(r"\begin{document}");
     scanner.run();
     scanner.parts.iter().for_each(|(kind, text, line)| reading.part(*kind, text, &Place::on_line(*line)));
     Ok(())
+}
+
+/// A line of a BibTeX file as it is printed. There `%` starts no comment, and addresses are taken as they are written.
+pub(super) fn bibtex_line(line: &str) -> String {
+    let field = line.split('=').next().unwrap_or_default().trim().to_ascii_lowercase();
+    if matches!(field.as_str(), "url" | "doi" | "file" | "eprint") {
+        return line.replace(['{', '}', '\\'], "");
+    }
+    // The brace after an entry's type parts it from its key.
+    let line = if field.starts_with('@') { line.replacen('{', " ", 1) } else { line.into() };
+    let escaped = line.replace("\\%", "%").replace('%', "\\%");
+    let mut scanner = Scanner { nested: true, ..Scanner::new(&escaped) };
+    scanner.run();
+    scanner.parts.into_iter().map(|(_, text, _)| text).collect::<Vec<_>>().join(" ")
 }
 
 struct Scanner<'a> {
@@ -96,8 +109,14 @@ impl<'a> Scanner<'a> {
         }
         if let Some(mark) = accent(name) {
             self.eat(" ");
-            let base = self.group('{', '}').unwrap_or_else(|| self.take(self.rest.ceil_char_boundary(1)));
-            self.text.push_str(base.trim_start_matches('\\'));
+            let base = self.group('{', '}').unwrap_or_else(|| {
+                // A dotless letter is a command itself, and so swallows the space after it.
+                let dotless = self.eat("\\");
+                let letter = self.take(self.rest.ceil_char_boundary(1));
+                let _ = dotless && self.eat(" ");
+                letter
+            });
+            self.text.push_str(base.trim_start_matches('\\').trim_end());
             return self.text.push(mark);
         }
         if let Some(letter) = letter(name) {
@@ -128,6 +147,10 @@ impl<'a> Scanner<'a> {
             "(" | "[" => {
                 let formula = self.until(if name == "(" { r"\)" } else { r"\]" });
                 self.text.push_str(formula);
+            }
+            "textsuperscript" | "inst" => {
+                let raised = self.group('{', '}').map(superscript::marked);
+                self.text.extend(raised);
             }
             "url" => {
                 let address = self.group('{', '}');
@@ -228,6 +251,8 @@ fn accent(command: &str) -> Option<char> {
         "r" => '\u{30a}',
         "H" => '\u{30b}',
         "v" => '\u{30c}',
+        "d" => '\u{323}',
+        "b" => '\u{331}',
         "c" => '\u{327}',
         "k" => '\u{328}',
         _ => return None,
@@ -235,6 +260,9 @@ fn accent(command: &str) -> Option<char> {
 }
 
 fn letter(command: &str) -> Option<char> {
-    const LETTERS: [&str; 12] = ["ss", "ae", "AE", "oe", "OE", "aa", "AA", "o", "O", "l", "L", "i"];
-    "ßæÆœŒåÅøØłŁi".chars().nth(LETTERS.iter().position(|name| *name == command)?)
+    #[rustfmt::skip]
+    const LETTERS: &[&str] = &[
+        "ss", "ae", "AE", "oe", "OE", "aa", "AA", "o", "O", "l", "L", "i", "j", "dh", "DH", "th", "TH", "dj", "DJ", "ng", "NG",
+    ];
+    "ßæÆœŒåÅøØłŁijðÐþÞđĐŋŊ".chars().nth(LETTERS.iter().position(|name| *name == command)?)
 }

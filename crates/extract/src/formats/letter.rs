@@ -27,7 +27,10 @@ pub(crate) struct Head {
 
 impl Head {
     pub fn write(&self, reading: &mut Reading) {
-        reading.sent(Some(&self.from), self.sent);
+        // A `winmail.dat` seldom repeats the sender of its mail.
+        if !self.from.is_empty() || self.sent.is_some() {
+            reading.sent(Some(&self.from), self.sent);
+        }
         reading.part(Kind::Heading, &self.subject, &Place::default());
         let time = self.sent.and_then(|seconds| Timestamp::from_second(seconds).ok());
         let date = time.map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string()).unwrap_or_default();

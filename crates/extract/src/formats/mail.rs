@@ -14,7 +14,7 @@ use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",
-    version: 1,
+    version: 2,
     extensions: &["eml", "emlx", "mht", "mhtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_mail),
@@ -46,9 +46,24 @@ fn without_apple_frame(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 pub(super) fn write(bytes: &[u8], reading: &mut Reading) -> Result<(), Problem> {
+    write_message(&parse(bytes)?, reading)
+}
+
+/// Only the text of a saved web page.
+pub(super) fn write_page(bytes: &[u8], reading: &mut Reading) -> Result<(), Problem> {
+    let message = parse(bytes)?;
+    write_bodies(&message, reading)?;
+    // Some programs mark even the page itself as an attachment.
+    let is_bodiless = message.text_bodies().chain(message.html_bodies()).next().is_none();
+    for page in message.attachments().filter(|part| is_bodiless && part.is_text_html()) {
+        letter::write_body("", &decode::bytes(&contents(&message, page)), reading)?;
+    }
+    Ok(())
+}
+
+fn parse(bytes: &[u8]) -> Result<Message<'_>, Problem> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    let message = MessageParser::default().parse(bytes).ok_or_else(|| Problem::damaged("it has no mail headers"))?;
-    write_message(&message, reading)
+    MessageParser::default().parse(bytes).ok_or_else(|| Problem::damaged("it has no mail headers"))
 }
 
 fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem> {
@@ -62,18 +77,7 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
     };
     head.write(reading);
 
-    // Both lists hold the parts that have only one form.
-    let plain: Vec<&MessagePart> = message.text_bodies().filter(|part| part.is_text()).collect();
-    let markup: Vec<&MessagePart> = message.html_bodies().filter(|part| part.is_text()).collect();
-    let paired = plain.len() == markup.len();
-    let bodies = if plain.len() >= markup.len() { &plain } else { &markup };
-    for (index, part) in bodies.iter().enumerate() {
-        let forms = [Some(part), markup.get(index).filter(|_| paired)];
-        let form =
-            |html| forms.iter().flatten().find(|part| part.is_text_html() == html).map(|part| contents(message, part));
-        let text = |html| decode::bytes(&form(html).unwrap_or_default());
-        letter::write_body(&text(false)?, &text(true)?, reading)?;
-    }
+    write_bodies(message, reading)?;
 
     let mut attachments = Attachments::default();
     for part in message.attachments() {
@@ -87,6 +91,22 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
             let bytes = contents(message, part);
             attachments.file(&name, inline, bytes.len() as u64, &mut &bytes[..], reading);
         }
+    }
+    Ok(())
+}
+
+fn write_bodies(message: &Message, reading: &mut Reading) -> Result<(), Problem> {
+    // Both lists hold the parts that have only one form.
+    let plain: Vec<&MessagePart> = message.text_bodies().filter(|part| part.is_text()).collect();
+    let markup: Vec<&MessagePart> = message.html_bodies().filter(|part| part.is_text()).collect();
+    let paired = plain.len() == markup.len();
+    let bodies = if plain.len() >= markup.len() { &plain } else { &markup };
+    for (index, part) in bodies.iter().enumerate() {
+        let forms = [Some(part), markup.get(index).filter(|_| paired)];
+        let form =
+            |html| forms.iter().flatten().find(|part| part.is_text_html() == html).map(|part| contents(message, part));
+        let text = |html| decode::bytes(&form(html).unwrap_or_default());
+        letter::write_body(&text(false), &text(true), reading)?;
     }
     Ok(())
 }
@@ -123,6 +143,8 @@ fn file_name(name: Option<&str>, part: &MessagePart) -> Option<String> {
         ("text", "plain") => ".txt",
         ("text", "html") => ".html",
         ("text", "calendar") => ".ics",
+        ("text", "vcard" | "x-vcard") => ".vcf",
+        ("application", "ms-tnef" | "vnd.ms-tnef") => ".dat",
         ("application", "pdf") => ".pdf",
         ("image", subtype @ ("png" | "jpeg" | "gif" | "tiff" | "bmp" | "webp")) => &format!(".{subtype}"),
         _ if name.is_none() && !part.content_disposition().is_some_and(|how| how.is_attachment()) => return None,

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::{html, text};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "markdown",
-    version: 1 + html::READER.version,
+    version: 2 + html::READER.version,
     extensions: &["md", "markdown", "mdown", "mkd", "mdx", "rmd", "qmd"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -25,7 +25,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if path.metadata()?.len() > PARSED_BYTES {
         return (text::READER.read)(path, reading);
     }
-    write(&decode::bytes(&std::fs::read(path)?)?, &Place::on_line(1), reading);
+    write(&decode::bytes(&std::fs::read(path)?), &Place::on_line(1), reading);
     Ok(())
 }
 
@@ -39,13 +39,31 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
         | Options::ENABLE_WIKILINKS
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let mut block = Block { text: String::new(), place: start.clone(), counted: 0, source: &source };
+    let mut block =
+        Block { text: String::new(), addresses: Vec::new(), place: start.clone(), counted: 0, source: &source };
     // The next number of each open list, or `None` for one with bullets.
     let mut lists: Vec<Option<u64>> = Vec::new();
+    // Of the open link.
+    let mut address = None;
     for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) => block.push(&text, range.start),
-            Event::InlineHtml(tag) => block.push(inline_html(&tag), range.start),
+            Event::InlineHtml(tag) => match tag.to_ascii_lowercase().as_str() {
+                "<sup>" => block.push(&superscript::START.to_string(), range.start),
+                "</sup>" => block.push(&superscript::END.to_string(), range.start),
+                _ => block.push(inline_html(&tag), range.start),
+            },
+            Event::Start(Tag::Link { link_type, dest_url, .. }) => {
+                let is_spelled_out = matches!(
+                    link_type,
+                    LinkType::Autolink | LinkType::Email | LinkType::WikiLink { has_pothole: false }
+                );
+                let is_elsewhere = !dest_url.is_empty() && !dest_url.starts_with('#') && !dest_url.starts_with("data:");
+                address = (is_elsewhere && !is_spelled_out).then_some(dest_url);
+            }
+            Event::End(TagEnd::Link) => block.addresses.extend(
+                address.take().filter(|address| !block.text.ends_with(&**address)).map(|address| address.to_string()),
+            ),
             Event::SoftBreak => block.push(" ", range.start),
             Event::HardBreak => block.push("\n", range.start),
             Event::Start(Tag::List(first)) => {
@@ -113,6 +131,8 @@ fn front_matter_title(line: &str) -> Option<&str> {
 struct Block<'a> {
     source: &'a str,
     text: String,
+    /// Of its links. They follow it, so that its sentences stay whole.
+    addresses: Vec<String>,
     place: Place,
     /// How far into `source` the line of `place` is counted.
     counted: usize,
@@ -136,5 +156,6 @@ impl Block<'_> {
 
     fn end(&mut self, kind: Kind, reading: &mut Reading) {
         reading.part(kind, &std::mem::take(&mut self.text), &self.place);
+        reading.part(Kind::Prose, &std::mem::take(&mut self.addresses).join(" "), &self.place);
     }
 }

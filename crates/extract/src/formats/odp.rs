@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::office::opendocument::Walk;
+use crate::office::embedded;
+use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
@@ -10,7 +11,7 @@ use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "odp",
-    version: 1,
+    version: 2,
     extensions: &["odp", "otp", "odg"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[
@@ -22,7 +23,7 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut package = Package::open_document(path, reading)?;
-    let (content, styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
+    let (content, styles) = opendocument::entries(&mut package)?;
     let mut walk = Walk::new([&styles, &content]);
     for (slide, number) in content.all("page").into_iter().zip(1..) {
         let mut parts = walk.parts(slide, Kind::Prose);
@@ -30,5 +31,6 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         parts.sort_by_key(|(kind, _)| *kind != Kind::Heading);
         parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::on_page(number)));
     }
-    Ok(())
+    embedded::in_package(&mut package, reading);
+    package.damage()
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::office::opendocument::Walk;
+use crate::office::embedded;
+use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
@@ -10,7 +11,7 @@ use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",
-    version: 1,
+    version: 2,
     extensions: &["odt", "ott"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["application/vnd.oasis.opendocument.text"]),
@@ -19,11 +20,12 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut package = Package::open_document(path, reading)?;
-    let (content, styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
+    let (content, styles) = opendocument::entries(&mut package)?;
     let body = content.first("body").ok_or_else(|| Problem::damaged("it has no body"))?;
     let mut walk = Walk::new([&styles, &content]);
     let mut parts = walk.parts(body, Kind::Prose);
     parts.extend(styles.first("master-styles").map(|pages| walk.parts(pages, Kind::Margin)).unwrap_or_default());
     parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::default()));
-    Ok(())
+    embedded::in_package(&mut package, reading);
+    package.damage()
 }

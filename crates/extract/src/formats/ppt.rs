@@ -1,25 +1,54 @@
 //! PowerPoint's binary format. Its parser does not say where a slide ends, so parts have no slide number.
 
+use std::io::Read;
 use std::path::Path;
 
 use anydoc::Format;
+use flate2::bufread::ZlibDecoder;
 
 use crate::Problem;
-use crate::office::{blocks, compound};
+use crate::bytes::{length_at, take_counted};
+use crate::office::{blocks, compound, embedded};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "ppt",
-    version: 1,
+    version: 2,
     extensions: &["ppt", "pps", "pot"],
     storage: Storage::Structured,
-    signature: Signature::Holds(&["PowerPoint Document"]),
+    signature: Signature::Holds(&[MAIN_STREAM]),
     read,
 };
 
+const MAIN_STREAM: &str = "PowerPoint Document";
+
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    compound::open(path)?.offer_title(reading);
-    blocks::write(&blocks::parse(&blocks::load(path)?, Format::Ppt)?, reading);
+    let bytes = blocks::load(path)?;
+    let mut file = compound::open(path)?;
+    file.offer_title(reading);
+    blocks::write(&blocks::parse(&bytes, Format::Ppt)?, reading);
+    write_objects(&file.bytes(MAIN_STREAM).unwrap_or_default(), reading)?;
+    file.damage()
+}
+
+/// Each is a record at the top level, and mostly compressed ([MS-PPT] 2.10.34).
+fn write_objects(mut records: &[u8], reading: &mut Reading) -> Result<(), Problem> {
+    let mut number = 0;
+    while let Some((header, body)) = records.split_off(..4).zip(take_counted(&mut records)) {
+        let mut unpacked = Vec::new();
+        let object = match (header, length_at(body, 0)) {
+            ([0x00, 0, 0x11, 0x10], _) => body,
+            ([0x10, 0, 0x11, 0x10], Some(length)) => {
+                reading.unpack(length as u64)?;
+                // PowerPoint may leave out the stream's end. A real fault shows in the object.
+                ZlibDecoder::new(&body[4..]).take(length as u64).read_to_end(&mut unpacked).ok();
+                &unpacked
+            }
+            _ => continue,
+        };
+        number += 1;
+        embedded::object(&format!("object-{number}"), object, reading);
+    }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::office::element::Element;
+use crate::office::embedded;
 use crate::office::package::Package;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
@@ -11,7 +12,7 @@ use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "pptx",
-    version: 1,
+    version: 2,
     extensions: &["pptx", "pptm", "ppsx", "ppsm", "potx"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["ppt/presentation.xml"]),
@@ -23,15 +24,15 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let main = package.main_entry()?;
     let relations = package.relations(&main);
     let presentation = package.xml(&main)?;
-    let mut failure = Ok(());
     let slides = presentation.first("sldIdLst").map(|list| list.all("sldId")).unwrap_or_default();
     for (slide, number) in slides.into_iter().zip(1..) {
         let relation = relations.iter().find(|relation| Some(relation.id.as_str()) == slide.prefixed("id"));
         let entry = relation.ok_or_else(|| Problem::damaged(format_args!("slide {number} is missing")));
         let written = entry.and_then(|slide| write_slide(&mut package, &slide.entry, &Place::on_page(number), reading));
-        failure = failure.and(written);
+        written.unwrap_or_else(|problem| package.note(problem));
     }
-    failure
+    embedded::in_package(&mut package, reading);
+    package.damage()
 }
 
 fn write_slide(package: &mut Package, entry: &str, place: &Place, reading: &mut Reading) -> Result<(), Problem> {
@@ -49,7 +50,7 @@ fn write_slide(package: &mut Package, entry: &str, place: &Place, reading: &mut 
             "notesSlide" => shapes,
             _ => continue,
         };
-        collect(&package.xml(&relation.entry).unwrap_or_default(), &mut parts);
+        collect(&package.needed(&relation.entry), &mut parts);
     }
     parts.iter().for_each(|(kind, text)| reading.part(*kind, text, place));
     Ok(())

@@ -5,13 +5,14 @@ use std::path::Path;
 use anydoc::Format;
 
 use crate::Problem;
-use crate::office::blocks;
+use crate::bytes::take_counted;
+use crate::office::{blocks, compound, embedded};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "rtf",
-    version: 1,
+    version: 2,
     extensions: &["rtf"],
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.starts_with(br"{\rtf")),
@@ -21,8 +22,36 @@ pub(crate) const READER: Reader = Reader {
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let bytes = blocks::load(path)?;
     reading.metadata_title(&title(&bytes).unwrap_or_default());
-    blocks::write(&blocks::parse(&without_deleted(&bytes), Format::Rtf)?, reading);
-    Ok(())
+    let written = write(&bytes, reading);
+    write_objects(&bytes, reading);
+    written
+}
+
+/// Fails after writing the text if the file is cut off.
+pub(super) fn write(rtf: &[u8], reading: &mut Reading) -> Result<(), Problem> {
+    blocks::write(&blocks::parse(&for_parser(rtf), Format::Rtf)?, reading);
+    let opened = tokens(rtf).map(|token| i64::from(token == b"{") - i64::from(token == b"}"));
+    if opened.sum::<i64>() > 0 { Err(Problem::damaged("it is cut off")) } else { Ok(()) }
+}
+
+/// Each is in hexadecimal: a version and a format, three names, and its data ([MS-OLEDS] 2.2).
+fn write_objects(rtf: &[u8], reading: &mut Reading) {
+    let (mut tokens, mut number) = (tokens(rtf), 0);
+    while tokens.any(|token| token == br"\objdata") {
+        let digits =
+            tokens.by_ref().take_while(|token| *token != b"}").filter_map(|token| char::from(token[0]).to_digit(16));
+        let digits: Vec<u8> = digits.map(|digit| digit as u8).collect();
+        let bytes: Vec<u8> = digits.chunks_exact(2).map(|pair| pair[0] << 4 | pair[1]).collect();
+        let mut rest = bytes.get(8..).unwrap_or_default();
+        number += 1;
+        match [(); 4].map(|()| take_counted(&mut rest)) {
+            [Some(b"Package\0"), .., Some(data)] => embedded::packaged_file(data, reading),
+            [.., Some(data)] if data.starts_with(compound::MAGIC) => {
+                embedded::object(&format!("object-{number}"), data, reading)
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The parser skips the title, but reads it as the body of a document with the same code page and fonts.
@@ -34,14 +63,13 @@ fn title(rtf: &[u8]) -> Option<String> {
     Some(blocks::text(&blocks::parse(&document, Format::Rtf).ok()?))
 }
 
-/// The parser takes tracked deletions for text. One lasts until its group ends, or its formatting is reset.
-fn without_deleted(rtf: &[u8]) -> Vec<u8> {
+/// Without tracked deletions, which the parser takes for text, and with superscripts as `blocks` wants them.
+/// A deletion lasts until its group ends, or its formatting is reset.
+fn for_parser(rtf: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(rtf.len());
     // How many groups have opened inside the deletion.
     let mut deletion: Option<u32> = None;
-    let mut rest = rtf;
-    while !rest.is_empty() {
-        let (token, after) = rest.split_at(token_length(rest));
+    for token in tokens(rtf) {
         deletion = match (token, deletion) {
             (br"\deleted" | br"\deleted1", None) => Some(0),
             (b"}" | br"\deleted0" | br"\plain", Some(0)) => None,
@@ -50,19 +78,32 @@ fn without_deleted(rtf: &[u8]) -> Vec<u8> {
             _ => deletion,
         };
         if deletion.is_none() {
-            kept.extend_from_slice(token);
+            kept.extend_from_slice(match token {
+                br"\super" => br"\strike",
+                br"\nosupersub" | br"\super0" | br"\sub" | br"\up0" => br"\strike0",
+                [b'\\', b'u', b'p', b'1'..=b'9', ..] => br"\strike",
+                // Outlined text, which the parser ignores.
+                _ if token.starts_with(br"\strike") => br"\outl",
+                _ => token,
+            });
         }
-        rest = after;
     }
     kept
 }
 
-/// Of a control word with its number, an escaped character, or one byte.
-fn token_length(rtf: &[u8]) -> usize {
-    match rtf {
-        [b'\\', rest @ ..] => {
-            1 + rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count().max(1).min(rest.len())
-        }
-        _ => 1,
-    }
+/// A control word with its number and any binary data, an escaped character, or one byte.
+fn tokens(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = match rest {
+            [b'\\', word @ ..] => {
+                let letters = word.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+                let digits = word[letters..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+                let number = || str::from_utf8(&word[letters..letters + digits]).ok()?.parse::<u32>().ok();
+                let data = (&word[..letters] == b"bin").then(number).flatten().map_or(0, |bytes| bytes as usize + 1);
+                1 + (letters + digits).max(1) + data
+            }
+            _ => 1,
+        };
+        rest.split_off(..length.min(rest.len())).filter(|token| !token.is_empty())
+    })
 }

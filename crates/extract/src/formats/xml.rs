@@ -9,11 +9,11 @@ use crate::office::element::resolve;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "xml",
-    version: 1,
+    version: 2,
     extensions: &["xml", "svg", "rss", "atom", "opml", "xliff", "xlf", "kml", "gpx", "fb2", "fodt", "fodp", "fods"],
     storage: Storage::Text,
     signature: Signature::Likely(|head| head.trim_ascii_start().starts_with(b"<?xml")),
@@ -38,7 +38,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
     let mut run = Run::new(Kind::Prose);
     let (mut buffer, mut line) = (Vec::new(), String::new());
-    let mut shown = true;
+    let (mut shown, mut open) = (true, 0i64);
     let outcome = loop {
         buffer.clear();
         let event = xml.read_event_into(&mut buffer);
@@ -54,13 +54,19 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         match &event {
             Ok(Event::Start(tag)) => {
                 shown = !name.is_some_and(|name| UNSHOWN.contains(&name));
+                open += 1;
+                line.extend((name == Some("sup")).then_some(superscript::START));
                 add_attributes(tag, &mut line);
             }
             Ok(Event::Empty(tag)) => add_attributes(tag, &mut line),
-            Ok(Event::End(_)) => shown = true,
+            Ok(Event::End(_)) => {
+                (shown, open) = (true, open - 1);
+                line.extend((name == Some("sup")).then_some(superscript::END));
+            }
             Ok(Event::Text(text)) if shown => line.push_str(text),
             Ok(Event::CData(text)) if shown => line.push_str(text),
             Ok(Event::GeneralRef(entity)) if shown => line.push_str(&resolve(entity)),
+            Ok(Event::Eof) if open > 0 => break Err(Problem::damaged("it is cut off")),
             Ok(Event::Eof) => break Ok(()),
             Err(error) => break Err(Problem::damaged(error)),
             Ok(_) => {}

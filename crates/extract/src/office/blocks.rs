@@ -1,4 +1,7 @@
 //! Parses a word-processor file with `anydoc`, and writes its tree of blocks as parts.
+//!
+//! The parser knows no superscripts, but it does report struck text, which is of no use here. So each reader turns
+//! the one into the other before the parser sees the file.
 
 use std::path::Path;
 
@@ -7,7 +10,7 @@ use anydoc::{ConvertError, Format};
 
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Facts, Kind, Place, Problem, decode};
+use crate::{Facts, Kind, Place, Problem, decode, superscript};
 
 /// The parser takes the whole file, most of which is pictures when it is this large.
 const FILE_BYTES: u64 = 512 << 20;
@@ -97,6 +100,20 @@ fn items(list: &List) -> impl Iterator<Item = (String, &[Block])> {
     })
 }
 
+/// Removes the paragraphs that start with `mark`, in tables too.
+pub(crate) fn remove_paragraphs(blocks: &mut Vec<Block>, mark: char) {
+    blocks.retain(|block| !matches!(block, Block::Paragraph(content) if inline_text(content).starts_with(mark)));
+    for block in blocks {
+        if let Block::Table(table) = block {
+            for slot in table.grid.iter_mut().flatten() {
+                if let CellSlot::Origin(cell) = slot {
+                    remove_paragraphs(&mut cell.blocks, mark);
+                }
+            }
+        }
+    }
+}
+
 /// All the text of `blocks`, on one line.
 pub(crate) fn text(blocks: &[Block]) -> String {
     let pieces = blocks.iter().flat_map(|block| match block {
@@ -115,6 +132,7 @@ fn inline_text(content: &[Inline]) -> String {
     let mut line = String::new();
     for inline in content {
         match inline {
+            Inline::Text { text, style } if style.strike => line.push_str(&superscript::marked(text)),
             Inline::Text { text, .. } | Inline::Math(text) => line.push_str(text),
             Inline::Link { content, .. } => line.push_str(&inline_text(content)),
             Inline::LineBreak => line.push('\n'),

@@ -1,44 +1,75 @@
 //! The compound file, which holds the streams of Office's binary formats.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use cfb::CompoundFile;
+use cfb::{CompoundFile, Version};
 
+use crate::Problem;
+use crate::bytes::length_at;
 use crate::reading::Reading;
-use crate::{Problem, decode};
 
 pub(crate) const MAGIC: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
-pub(crate) struct Compound(CompoundFile<File>);
-
-pub(crate) fn entry_names(path: &Path) -> Result<Vec<String>, Problem> {
-    Ok(open(path)?.names("/"))
+pub(crate) struct Compound {
+    file: CompoundFile<File>,
+    /// Why a stream could be read only in part.
+    fault: Option<Problem>,
 }
 
-/// Fails with `password` for the wrapper of an encrypted package.
+pub(crate) fn entry_names(path: &Path) -> Result<Vec<String>, Problem> {
+    Ok(open(path)?.names(""))
+}
+
 pub(crate) fn open(path: &Path) -> Result<Compound, Problem> {
-    let file = CompoundFile::open(File::open(path)?)?;
-    if file.is_stream("EncryptedPackage") { Err(Problem::encrypted()) } else { Ok(Compound(file)) }
+    Compound::of(File::open(path)?)
 }
 
 impl Compound {
+    pub fn of(file: File) -> Result<Self, Problem> {
+        Ok(Self { file: CompoundFile::open(file)?, fault: None })
+    }
+
+    /// What a reader returns once it has written all that it could.
+    pub fn damage(self) -> Result<(), Problem> {
+        self.fault.map_or(Ok(()), Err)
+    }
+
+    /// The empty name is the root.
     pub fn names(&self, storage: &str) -> Vec<String> {
-        self.0.read_storage(storage).into_iter().flatten().map(|entry| entry.name().into()).collect()
+        self.file.read_storage(format!("{storage}/")).into_iter().flatten().map(|entry| entry.name().into()).collect()
     }
 
-    /// With its length.
-    pub fn stream(&mut self, name: &str) -> Option<(impl Read + use<>, u64)> {
-        let stream = self.0.open_stream(name).ok()?;
-        let length = stream.len();
-        Some((stream, length))
+    pub fn holds(&self, stream: &str) -> bool {
+        self.file.is_stream(stream)
     }
 
+    /// As much of a stream as can be read. Its readers bound the size of the file.
     pub fn bytes(&mut self, name: &str) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.stream(name)?.0.take(decode::IN_MEMORY_BYTES).read_to_end(&mut bytes).ok()?;
+        if let Err(error) = self.file.open_stream(name).ok()?.read_to_end(&mut bytes) {
+            self.fault = Some(Problem::unpacking(error));
+        }
         Some(bytes)
+    }
+
+    /// A temporary compound file with `storage` as its root.
+    pub fn extracted(&mut self, storage: &str, reading: &Reading) -> Result<File, Problem> {
+        let mut copy = CompoundFile::create_with_version(Version::V3, tempfile::tempfile()?)?;
+        let root = format!("{storage}/");
+        for entry in self.file.walk_storage(&root)?.skip(1).collect::<Vec<_>>() {
+            let inner = entry.path().strip_prefix(&root).map_err(Problem::damaged)?;
+            if entry.is_stream() {
+                reading.unpack(entry.len())?;
+                io::copy(&mut self.file.open_stream(entry.path())?, &mut copy.create_stream(inner)?)?;
+            } else {
+                copy.create_storage(inner)?;
+            }
+        }
+        let mut file = copy.into_inner();
+        file.rewind()?;
+        Ok(file)
     }
 
     /// Offers the title in the file's summary ([MS-OLEPS]).
@@ -60,9 +91,4 @@ impl Compound {
         };
         reading.metadata_title(&self.bytes("\u{5}SummaryInformation").and_then(title).unwrap_or_default());
     }
-}
-
-/// The little-endian 32-bit number at `offset`.
-pub(crate) fn length_at(bytes: &[u8], offset: usize) -> Option<usize> {
-    usize::try_from(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?)).ok()
 }

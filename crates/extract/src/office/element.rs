@@ -6,7 +6,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::Problem;
+use crate::{Problem, superscript};
 
 /// Bounds the recursion of all that walks a tree. Real files stay under 50.
 const MAX_DEPTH: usize = 200;
@@ -22,6 +22,8 @@ pub(crate) struct Element {
     /// With their prefixes.
     attributes: Vec<(String, String)>,
     nodes: Vec<Node>,
+    /// Its text is a superscript.
+    raised: bool,
 }
 
 enum Node {
@@ -44,7 +46,8 @@ impl Element {
                 }
                 Event::Start(tag) => parents.push(std::mem::replace(&mut open, Self::start(&tag))),
                 Event::End(_) => {
-                    let closed = std::mem::replace(&mut open, parents.pop().unwrap_or_default());
+                    let mut closed = std::mem::replace(&mut open, parents.pop().unwrap_or_default());
+                    closed.raised = closed.is_raised_run();
                     open.nodes.push(Node::Element(closed));
                 }
                 Event::Text(text) => open.nodes.push(Node::Text(text.into_inner().into())),
@@ -61,7 +64,27 @@ impl Element {
         let attributes = tag.attributes().flatten().filter_map(|attribute| {
             Some((attribute.key.0.to_owned(), attribute.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned()))
         });
-        Self { name: tag.local_name().into_inner().into(), attributes: attributes.collect(), nodes: Vec::new() }
+        Self { name: tag.local_name().into_inner().into(), attributes: attributes.collect(), ..Self::default() }
+    }
+
+    /// In Office Open XML, whose slides raise text by thousandths of a percent.
+    fn is_raised_run(&self) -> bool {
+        let Some(format) = self.children().next().filter(|first| self.name == "r" && first.name == "rPr") else {
+            return false;
+        };
+        let alignment = format.first("vertAlign").and_then(|how| how.prefixed("val").or(how.attribute("val")));
+        alignment == Some("superscript")
+            || format.attribute("baseline").is_some_and(|height| height.starts_with(|c| matches!(c, '1'..='9')))
+    }
+
+    /// Makes superscripts of the inner elements for which `is_raised` holds.
+    pub fn raise(&mut self, is_raised: &dyn Fn(&Element) -> bool) {
+        for node in &mut self.nodes {
+            if let Node::Element(child) = node {
+                child.raised |= is_raised(child);
+                child.raise(is_raised);
+            }
+        }
     }
 
     /// An attribute without a prefix.
@@ -111,6 +134,7 @@ impl Element {
                     "br" | "line-break" => text.push('\n'),
                     "s" | "tab" => text.push(' '),
                     "p" => text.extend([&child.text_without(left_out), "\n"]),
+                    _ if child.raised => text.push_str(&superscript::marked(&child.text_without(left_out))),
                     _ => text.push_str(&child.text_without(left_out)),
                 },
             }

@@ -3,5 +3,9 @@
 pub(crate) mod blocks;
 pub(crate) mod compound;
 pub(crate) mod element;
+pub(crate) mod embedded;
+pub(crate) mod markup;
 pub(crate) mod opendocument;
 pub(crate) mod package;
+mod salvage;
+pub(crate) mod sheet;

@@ -1,18 +1,54 @@
 //! The paragraphs, lists, tables and shapes of OpenDocument, which its texts and its slides share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anydoc::model::MarkerKind;
 
 use super::blocks::CELL_BYTES;
 use super::element::Element;
-use crate::Kind;
+use super::package::Package;
 use crate::run::row;
+use crate::{Kind, Problem};
 
 /// What stands in a paragraph without being part of its sentences. Anything that holds paragraphs does, too.
-const ASIDES: &[&str] = &["note", "annotation", "frame"];
+pub(crate) const ASIDES: &[&str] = &["note", "annotation", "frame"];
 /// Deleted text, the patterns of an index, and the descriptions of shapes.
 const UNSHOWN: &[&str] = &["tracked-changes", "index-title-template", "title", "desc", "creator", "date"];
+
+/// A file's content and its styles, with their superscripts known.
+pub(crate) fn entries(package: &mut Package) -> Result<(Element, Element), Problem> {
+    let (mut content, mut styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
+    let named = styles.first("styles").map(raising_styles).unwrap_or_default();
+    // Each entry has automatic styles of its own, under the same names.
+    for entry in [&mut content, &mut styles] {
+        let raising = &raising_styles(entry) | &named;
+        raise(entry, &raising);
+    }
+    Ok((content, styles))
+}
+
+/// The names of the styles in `source` that make a superscript.
+pub(crate) fn raising_styles(source: &Element) -> HashSet<String> {
+    let raises = |style: &&Element| {
+        let position = style.first("text-properties").and_then(|text| text.prefixed("text-position"));
+        position.is_some_and(|height| height.starts_with("super") || height.starts_with(|c| matches!(c, '1'..='9')))
+    };
+    source
+        .all("style")
+        .into_iter()
+        .filter(raises)
+        .filter_map(|style| style.prefixed("name"))
+        .map(String::from)
+        .collect()
+}
+
+pub(crate) fn raise(element: &mut Element, styles: &HashSet<String>) {
+    if !styles.is_empty() {
+        element.raise(&|inner| {
+            inner.name == "span" && inner.prefixed("style-name").is_some_and(|name| styles.contains(name))
+        });
+    }
+}
 
 pub(crate) struct Walk<'a> {
     list_styles: HashMap<&'a str, &'a Element>,

@@ -1,22 +1,27 @@
 //! A ZIP file, opened within the limits: an archive, or the package of an Office file or an EPUB.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
+use encoding_rs::UTF_8;
 use percent_encoding::percent_decode_str;
-use zip::ZipArchive;
+use zip::read::ZipFileEntry;
 use zip::result::ZipError;
+use zip::{ZipArchive, ZipWriter};
 
-use super::compound;
 use super::element::Element;
+pub(crate) use super::salvage::MAGIC;
+use super::{markup, salvage};
 use crate::reading::Reading;
-use crate::{Facts, Options, Problem, decode};
-
-pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
+use crate::{Code, Facts, Options, Problem, decode};
 
 pub(crate) struct Package {
     zip: ZipArchive<BufReader<File>>,
+    /// In the order of their indexes.
+    names: Vec<String>,
+    /// What was found wrong so far, none of which stopped the reading.
+    faults: Vec<Problem>,
 }
 
 /// A link from one entry of an Office Open XML package to another.
@@ -29,7 +34,7 @@ pub(crate) struct Relation {
 
 /// The names of a ZIP's entries, and the media type that it declares.
 pub(crate) fn entry_names(path: &Path) -> Result<Vec<String>, Problem> {
-    let mut package = Package { zip: ZipArchive::new(BufReader::new(File::open(path)?))? };
+    let mut package = Package::of(File::open(path)?)?;
     let mut names = package.names();
     if let Ok(entry) = package.zip.by_name("mimetype") {
         names.push(io::read_to_string(entry.take(100))?.trim().trim_end_matches("-template").into());
@@ -37,18 +42,48 @@ pub(crate) fn entry_names(path: &Path) -> Result<Vec<String>, Problem> {
     Ok(names)
 }
 
+/// A ZIP file in memory, for a parser that wants one.
+pub(crate) fn packed(entries: Vec<(String, String)>) -> Result<Vec<u8>, Problem> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in entries {
+        zip.start_file(name, salvage::unpacked())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
 impl Package {
     /// Counts the sizes that the entries declare against the limit. No entry gives more than it declares.
     pub fn open(path: &Path, reading: &Reading) -> Result<Self, Problem> {
-        let mut file = BufReader::new(File::open(path)?);
-        // Office wraps an encrypted package in a compound file.
-        if file.fill_buf()?.starts_with(compound::MAGIC) {
-            compound::open(path)?;
-        }
-        let zip = ZipArchive::new(file)?;
-        let sizes = (0..zip.len()).filter_map(|index| zip.by_index_data(index).ok().map(|entry| entry.size()));
-        reading.unpack(sizes.fold(0, u64::saturating_add))?;
-        Ok(Self { zip })
+        let package = match Self::of(File::open(path)?) {
+            Err(problem) if problem.code == Code::Damaged => {
+                let mut package = Self::of(salvage::entries(path, reading)?)?;
+                package.note(Problem::damaged("it is cut off"));
+                return if package.names.is_empty() { Err(problem) } else { Ok(package) };
+            }
+            package => package?,
+        };
+        reading.unpack((0..package.zip.len()).map(|index| package.size(index)).fold(0, u64::saturating_add))?;
+        Ok(package)
+    }
+
+    fn of(file: File) -> Result<Self, Problem> {
+        let zip = ZipArchive::new(BufReader::new(file))?;
+        let entries: Vec<_> = (0..zip.len()).map(|index| zip.by_index_data(index)).collect::<Result<_, _>>()?;
+        // Names that are not marked as UTF-8 are in their computer's code page. One is too short to tell it, but all may.
+        let is_old = |entry: &&ZipFileEntry| entry.name().ok().is_none_or(|name| name.as_bytes() != entry.name_raw());
+        let old: Vec<&[u8]> = entries.iter().filter(is_old).map(|entry| entry.name_raw()).collect();
+        let old = decode::bytes(&old.join(&0));
+        let mut old = old.split('\0');
+        let name = |entry| {
+            if is_old(&entry) {
+                old.next().unwrap_or_default().into()
+            } else {
+                String::from_utf8_lossy(entry.name_raw()).into()
+            }
+        };
+        let names = entries.iter().map(name).collect();
+        Ok(Self { zip, names, faults: Vec::new() })
     }
 
     /// Opens an Office Open XML or OpenDocument file, and offers its title.
@@ -62,9 +97,26 @@ impl Package {
         Ok(package)
     }
 
-    /// In the order of their indexes.
     pub fn names(&self) -> Vec<String> {
-        self.zip.file_names().map(|name| name.unwrap_or_default().into_owned()).collect()
+        self.names.clone()
+    }
+
+    pub fn holds(&self, name: &str) -> bool {
+        self.index(name).is_some()
+    }
+
+    /// Keeps a fault for `damage`.
+    pub fn note(&mut self, problem: Problem) {
+        self.faults.push(problem);
+    }
+
+    pub fn faults(&self) -> usize {
+        self.faults.len()
+    }
+
+    /// What a reader returns once it has written all that it could. A limit matters more than damage.
+    pub fn damage(self) -> Result<(), Problem> {
+        self.faults.into_iter().min_by_key(|fault| fault.code == Code::Damaged).map_or(Ok(()), Err)
     }
 
     pub fn size(&self, index: usize) -> u64 {
@@ -88,20 +140,71 @@ impl Package {
         }
     }
 
-    pub fn text(&mut self, name: &str) -> Result<String, Problem> {
-        let any_case = || self.names().iter().position(|other| other.eq_ignore_ascii_case(name));
-        let index = self.zip.index_for_name(name).or_else(any_case);
-        let index = index.ok_or_else(|| Problem::damaged(format_args!("it lacks {name}")))?;
-        if self.size(index) > decode::IN_MEMORY_BYTES {
-            return Err(Problem::too_large_for_memory());
-        }
-        let mut bytes = Vec::new();
-        self.entry(index, &Options::default())?.read_to_end(&mut bytes)?;
-        Ok(decode::bytes(&bytes)?)
+    /// As much of an entry as can be unpacked. If that is not all, it is noted.
+    pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Problem> {
+        self.bytes_within(name, decode::IN_MEMORY_BYTES)
+    }
+
+    /// The XML of these formats is in UTF-8, or in UTF-16 with its mark.
+    pub fn xml_text(&mut self, name: &str, limit: u64) -> Result<String, Problem> {
+        Ok(UTF_8.decode(&self.bytes_within(name, limit)?).0.into_owned())
+    }
+
+    /// An entry's XML, mended where it is broken, which is noted.
+    pub fn well_formed(&mut self, name: &str, limit: u64) -> Result<String, Problem> {
+        let xml = self.xml_text(name, limit)?;
+        let Some(mended) = markup::mended(&xml) else { return Ok(xml) };
+        self.note(Problem::damaged(format_args!("{name} is broken")));
+        Ok(mended)
     }
 
     pub fn xml(&mut self, name: &str) -> Result<Element, Problem> {
-        Element::parse(&self.text(name)?)
+        let xml = self.xml_text(name, decode::IN_MEMORY_BYTES)?;
+        Element::parse(&xml).or_else(|problem| {
+            self.note(Problem::damaged(format_args!("{name} is broken")));
+            Element::parse(&markup::mended(&xml).ok_or(problem)?)
+        })
+    }
+
+    /// An entry that should be there and holds text. If it cannot be read, that is noted and it is empty.
+    pub fn needed(&mut self, name: &str) -> Element {
+        self.xml(name).map_err(|problem| self.note(problem)).unwrap_or_default()
+    }
+
+    /// A temporary ZIP file of the entries in `folder`, with a new text for those that are `replaced`.
+    pub fn repacked(&mut self, folder: &str, replaced: &[(&str, String)]) -> Result<File, Problem> {
+        let mut zip = ZipWriter::new(tempfile::tempfile()?);
+        for (index, name) in self.names.iter().enumerate() {
+            let Some(inner) = name.strip_prefix(folder).filter(|inner| !inner.is_empty()) else { continue };
+            if let Some((_, text)) = replaced.iter().find(|(other, _)| other == name) {
+                zip.start_file(inner, salvage::unpacked())?;
+                zip.write_all(text.as_bytes())?;
+            } else if let Ok(entry) = self.zip.by_index_raw(index) {
+                zip.raw_copy_file_rename(entry, inner)?;
+            }
+        }
+        let mut file = zip.finish()?;
+        file.rewind()?;
+        Ok(file)
+    }
+
+    fn index(&self, name: &str) -> Option<usize> {
+        self.zip.index_for_name(name).or_else(|| self.names.iter().position(|other| other.eq_ignore_ascii_case(name)))
+    }
+
+    fn bytes_within(&mut self, name: &str, limit: u64) -> Result<Vec<u8>, Problem> {
+        let index = self.index(name).ok_or_else(|| Problem::damaged(format_args!("it lacks {name}")))?;
+        if self.size(index) > limit {
+            return Err(Problem::too_large_for_memory());
+        }
+        let mut bytes = Vec::new();
+        let unpacked = self.entry(index, &Options::default()).and_then(|mut entry| Ok(entry.read_to_end(&mut bytes)?));
+        match unpacked {
+            Err(problem) if problem.code != Code::Damaged => return Err(problem),
+            Err(_) => self.note(Problem::damaged(format_args!("{name} is broken"))),
+            Ok(_) => {}
+        }
+        Ok(bytes)
     }
 
     /// The entries that the entry `name` links to. The empty name is the package itself.

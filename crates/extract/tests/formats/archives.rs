@@ -72,10 +72,13 @@ fn an_entry_gives_no_more_than_it_declares() {
 
 #[test]
 fn a_container_s_version_covers_those_of_its_members() {
-    let (containers, others): (Vec<_>, Vec<_>) =
-        readers().partition(|reader| ["zip", "mbox", "mail", "msg"].contains(&reader.name));
-    let sum: u32 = others.iter().map(|reader| reader.version).sum();
-    assert_eq!(containers.iter().filter(|container| container.version > sum).count(), 4);
+    let version = |name| readers().find(|reader| reader.name == name).unwrap().version;
+    let sum: u32 = readers().map(|reader| reader.version).filter(|&other| other != version("zip")).sum();
+    for container in
+        ["zip", "7z", "tar", "compressed", "mbox", "mail", "msg", "pst", "tnef", "docx", "pdf", "encrypted"]
+    {
+        assert!(version(container) > sum, "{container}");
+    }
 }
 
 #[test]

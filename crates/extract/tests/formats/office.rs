@@ -57,7 +57,7 @@ fn sheets_keep_their_names_rows_and_dates() {
         let book = read(name, fixture(name)).only();
         assert_eq!(
             book.texts(),
-            ["Variety\tPicked\tTonnes\nRusset\t2024-09-30\t0.3", "Comice\t\tlate frost"],
+            ["Variety\tPicked\tTonnes\nRusset\t2024-9-30\t0.3\t(2024-09-30)", "Comice\t\tlate frost"],
             "{name}"
         );
         let place = &book.parts[1].place;

@@ -64,6 +64,7 @@ fn markdown_loses_its_markup() {
     assert_eq!(note.of_kind(Heading), ["Starter"]);
     let prose = [
         "Feed it twice a day, see the chart and Flour.",
+        "https://example.org/chart",
         "• rye\n• wheat, as Vec<Grain> or Box<Grain>",
         "Kept & shown",
     ];

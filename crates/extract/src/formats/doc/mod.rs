@@ -7,15 +7,14 @@ use std::path::Path;
 
 use anydoc::Format;
 
-use crate::office::blocks;
-use crate::office::compound;
+use crate::office::{blocks, compound, embedded};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "doc",
-    version: 1,
+    version: 2,
     extensions: &["doc", "dot"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[MAIN_STREAM]),
@@ -25,20 +24,21 @@ pub(crate) const READER: Reader = Reader {
 const MAIN_STREAM: &str = "WordDocument";
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    // Only this copy in memory is changed.
+    let mut bytes = blocks::load(path)?;
     let mut file = compound::open(path)?;
     let mut main = file.bytes(MAIN_STREAM).ok_or_else(|| Problem::unsupported(""))?;
     file.offer_title(reading);
     let table = stories::table_stream(&main).and_then(|name| file.bytes(name)).unwrap_or_default();
     let pieces = stories::pieces(&main, &table).unwrap_or_default();
 
-    // Only this copy in memory is changed.
-    let mut bytes = blocks::load(path)?;
-    if stories::blank_deleted(&mut main, &table, &pieces) {
+    if stories::blank_deleted(&mut main, &table, &pieces) | stories::strike_superscripts(&mut main, &table) {
         cfb::CompoundFile::open(Cursor::new(&mut bytes))?.open_stream(MAIN_STREAM)?.write_all(&main)?;
     }
     blocks::write(&blocks::parse(&bytes, Format::Doc)?, reading);
     for (kind, story) in stories::beside_body(&main, &pieces).unwrap_or_default() {
         story.split('\r').for_each(|paragraph| reading.part(kind, paragraph, &Place::default()));
     }
-    Ok(())
+    embedded::in_compound(&mut file, reading);
+    file.damage()
 }

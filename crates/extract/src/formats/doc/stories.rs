@@ -1,4 +1,5 @@
-//! What `anydoc` does not do for a binary Word file: it skips text boxes, comments and headers, and keeps deleted text.
+//! What `anydoc` does not do for a binary Word file: it skips text boxes, comments and headers, keeps deleted text,
+//! and knows no superscripts.
 //!
 //! The structures are those of [MS-DOC].
 
@@ -7,7 +8,7 @@ use std::ops::Range;
 use encoding_rs::{UTF_16LE, WINDOWS_1252};
 
 use crate::Kind;
-use crate::office::compound::length_at;
+use crate::bytes::{length_at, short_at};
 
 /// The stories in the order in which the file stores them, with the kind of those that `anydoc` leaves out: body,
 /// footnotes, headers and footers, macros, comments, endnotes, text boxes, and text boxes in headers.
@@ -21,7 +22,11 @@ const FORMATTING_PAGES: usize = 0xfa;
 const PIECE_TABLE: usize = 0x1a2;
 
 const PAGE_BYTES: usize = 512;
+// The codes of properties.
 const MARKED_DELETED: u16 = 0x0800;
+const STRUCK: u16 = 0x0837;
+const OUTLINED: u16 = 0x0838;
+const RAISED_OR_LOWERED: u16 = 0x2a48;
 /// Word's optional hyphen, which gives no text.
 const INVISIBLE: u8 = 0x1f;
 
@@ -60,8 +65,9 @@ pub(super) fn pieces(main: &[u8], table: &[u8]) -> Option<Vec<Piece>> {
 /// Overwrites the characters of tracked deletions, but not the marks that end paragraphs, cells and fields.
 /// Says whether there were any.
 pub(super) fn blank_deleted(main: &mut [u8], table: &[u8], pieces: &[Piece]) -> bool {
-    let runs = deleted_runs(main, table).unwrap_or_default();
-    for run in &runs {
+    let mut runs = properties(main, table).unwrap_or_default();
+    runs.retain(|property| property.code == MARKED_DELETED && property.first & 1 == 1);
+    for Property { run, .. } in &runs {
         for piece in pieces {
             let end = piece.offset + piece.positions.len() * piece.width;
             let bytes = main.get_mut(run.start.max(piece.offset)..run.end.min(end)).unwrap_or_default();
@@ -75,36 +81,54 @@ pub(super) fn blank_deleted(main: &mut [u8], table: &[u8], pieces: &[Piece]) -> 
     !runs.is_empty()
 }
 
-/// As offsets in `main`. Each page of formatting has the bounds of its runs, then where their properties are.
-fn deleted_runs(main: &[u8], table: &[u8]) -> Option<Vec<Range<usize>>> {
+/// Makes superscripts struck text, as `blocks` wants them, and what was struck outlined. Says whether there were any.
+pub(super) fn strike_superscripts(main: &mut [u8], table: &[u8]) -> bool {
+    let mut changed = false;
+    for Property { code, first, at, .. } in properties(main, table).unwrap_or_default() {
+        let code = match (code, first) {
+            (RAISED_OR_LOWERED, 1) => STRUCK,
+            (STRUCK, _) => OUTLINED,
+            _ => continue,
+        };
+        main[at..at + 2].copy_from_slice(&code.to_le_bytes());
+        changed = true;
+    }
+    changed
+}
+
+/// A property of a run of characters. Its offsets are in `main`.
+struct Property {
+    run: Range<usize>,
+    code: u16,
+    /// The first byte of its value.
+    first: u8,
+    at: usize,
+}
+
+/// Each page of formatting has the bounds of its runs, then where their properties are.
+fn properties(main: &[u8], table: &[u8]) -> Option<Vec<Property>> {
     let list = table.get(length_at(main, FORMATTING_PAGES)?..)?.get(..length_at(main, FORMATTING_PAGES + 4)?)?;
     let pages = list.len().checked_sub(4)? / 8;
-    let mut runs = Vec::new();
+    let mut properties = Vec::new();
     for index in 0..pages {
-        let page = main.chunks_exact(PAGE_BYTES).nth(length_at(list, 4 * (pages + 1 + index))?)?;
+        let number = length_at(list, 4 * (pages + 1 + index))?;
+        let page = main.chunks_exact(PAGE_BYTES).nth(number)?;
         let count = usize::from(*page.last()?);
         for run in 0..count {
             let start = 2 * usize::from(*page.get(4 * (count + 1) + run)?);
-            if start > 0 && is_deleted(page.get(start + 1..)?.get(..usize::from(*page.get(start)?))?) {
-                runs.push(length_at(page, 4 * run)?..length_at(page, 4 * run + 4)?);
+            let run = length_at(page, 4 * run)?..length_at(page, 4 * run + 4)?;
+            let list = page.get(..if start > 0 { start + 1 + usize::from(*page.get(start)?) } else { 0 })?;
+            let mut at = start + 1;
+            while let Some((code, &first)) = short_at(list, at).zip(list.get(at + 2)) {
+                if matches!(code, MARKED_DELETED | STRUCK | RAISED_OR_LOWERED) {
+                    properties.push(Property { run: run.clone(), code, first, at: number * PAGE_BYTES + at });
+                }
+                // The top three bits of the code give the length of the value.
+                at += 2 + [1, 1, 2, 4, 2, 2, 1 + usize::from(first), 3][usize::from(code >> 13)];
             }
         }
     }
-    Some(runs)
-}
-
-fn is_deleted(mut properties: &[u8]) -> bool {
-    while let [low, high, value @ ..] = properties {
-        let code = u16::from_le_bytes([*low, *high]);
-        let first = value.first().copied().unwrap_or(0);
-        if code == MARKED_DELETED {
-            return first & 1 == 1;
-        }
-        // The top three bits of the code give the length of the value.
-        let length = [1, 1, 2, 4, 2, 2, 1 + usize::from(first), 3][usize::from(code >> 13)];
-        properties = value.get(length..).unwrap_or_default();
-    }
-    false
+    Some(properties)
 }
 
 /// The text of the stories beside the body and its notes, with `\r` after each paragraph.

@@ -1,0 +1,107 @@
+//! Contacts (vCard) and calendars (iCalendar), a line for each property, with its folding and encoding undone.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
+
+use super::{data, html};
+use crate::reader::{Reader, Signature, Storage};
+use crate::reading::Reading;
+use crate::run::Run;
+use crate::{Kind, Place, Problem, decode};
+
+pub(crate) const READER: Reader = Reader {
+    name: "card",
+    version: 1,
+    extensions: &["vcf", "vcard", "ics", "ical", "icalendar", "vcs"],
+    storage: Storage::Text,
+    signature: Signature::None,
+    read,
+};
+
+const QUOTED_PRINTABLE: &str = "QUOTED-PRINTABLE";
+/// Real properties have their name and parameters in the first 200 bytes.
+const HEAD_BYTES: usize = 512;
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    if path.metadata()?.len() > decode::IN_MEMORY_BYTES {
+        return (data::READER.read)(path, reading);
+    }
+    let mut bytes = std::fs::read(path)?;
+    if Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
+        bytes = decode::bytes(&bytes).into();
+    }
+    // A fold may lie inside a character, so the lines are joined before they are decoded.
+    let (unfolded, numbers) = unfolded(&bytes);
+    let mut run = Run::new(Kind::Data);
+    for (line, number) in decode::bytes(&unfolded).split('\n').zip(numbers) {
+        run.line(&shown(line), || Place::on_line(number), reading);
+        if ["END:VCARD", "END:VEVENT", "END:VTODO"].iter().any(|end| line.eq_ignore_ascii_case(end)) {
+            run.end(reading);
+        }
+    }
+    run.end(reading);
+    Ok(())
+}
+
+/// A line for each property, and the number of the line on which each started.
+fn unfolded(bytes: &[u8]) -> (Vec<u8>, Vec<u32>) {
+    let (mut joined, mut numbers) = (Vec::with_capacity(bytes.len()), Vec::new());
+    let mut is_quoted = false;
+    for (line, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        if is_quoted && joined.pop_if(|last| *last == b'=').is_some() {
+            joined.extend(line);
+        } else if let ([b' ' | b'\t', rest @ ..], false) = (line, numbers.is_empty()) {
+            joined.extend(rest);
+        } else {
+            joined.extend(numbers.last().map(|_| b'\n').iter().chain(line));
+            numbers.push(number);
+            let head = line.split(|&byte| byte == b':').next().unwrap_or_default();
+            is_quoted = String::from_utf8_lossy(head).to_ascii_uppercase().contains(QUOTED_PRINTABLE);
+        }
+    }
+    (joined, numbers)
+}
+
+/// A property as "NAME:value". Its parameters stay, since they hold the names of guests. Photos give nothing.
+fn shown(line: &str) -> String {
+    let Some((head, value)) = line.split_once(':').filter(|(head, _)| head.len() <= HEAD_BYTES) else {
+        return line.into();
+    };
+    let (mut kept, mut is_quoted, mut encoding) = (Vec::new(), false, None);
+    for parameter in head.split(';') {
+        match parameter.to_ascii_uppercase().trim_start_matches("ENCODING=") {
+            "B" | "BASE64" => return String::new(),
+            QUOTED_PRINTABLE => is_quoted = true,
+            named if named.starts_with("CHARSET=") => {
+                encoding = Encoding::for_label(&named.as_bytes()["CHARSET=".len()..])
+            }
+            _ => kept.push(parameter),
+        }
+    }
+    if value.starts_with("data:") {
+        return String::new();
+    }
+    let bytes = is_quoted.then(|| quoted_printable_decode(value.as_bytes())).flatten();
+    let decoded =
+        bytes.map(|bytes| encoding.map_or_else(|| decode::bytes(&bytes), |known| known.decode(&bytes).0.into()));
+    let mut value = unescaped(decoded.as_deref().unwrap_or(value));
+    if head.contains("text/html") {
+        value = html::parse(&value).blocks.into_iter().map(|block| block.text + " ").collect();
+    }
+    format!("{}:{value}", kept.join(";"))
+}
+
+fn unescaped(value: &str) -> String {
+    let mut text = String::with_capacity(value.len());
+    let mut chars = value.chars().peekable();
+    while let Some(c) = chars.next() {
+        match chars.next_if(|next| c == '\\' && matches!(next, 'n' | 'N' | ',' | ';' | ':' | '\\')) {
+            Some('n' | 'N') => text.push('\n'),
+            escaped => text.push(escaped.unwrap_or(c)),
+        }
+    }
+    text
+}

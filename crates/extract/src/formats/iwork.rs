@@ -1,0 +1,164 @@
+//! Apple's Pages, Keynote and Numbers: the archives of 2013 and later, and the XML of '08 and '09.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+use std::path::Path;
+
+use iwork::pb::Message;
+use iwork::table::{CellFormat, CellValue, DataList, TYPE_DATA_LIST, TableInfo};
+use iwork::{Document, Package as Streams};
+
+use crate::office::element::Element;
+use crate::office::package::Package;
+use crate::office::sheet::{self, Rows, Value};
+use crate::reader::{Reader, Signature, Storage};
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem};
+
+pub(crate) const READER: Reader = Reader {
+    name: "iwork",
+    version: 1,
+    extensions: &["pages", "key", "numbers"],
+    storage: Storage::Structured,
+    signature: Signature::Holds(&["Index/Document.iwa"]),
+    read,
+};
+
+/// A document that is saved as a folder keeps its streams in this file.
+pub(crate) const INDEX: &str = "Index.zip";
+
+// The kinds of text storage.
+const BODY: u64 = 0;
+const HEADER: u64 = 1;
+const CELL: u64 = 5;
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut package = Package::open(path, reading)?;
+    let named =
+        |package: &Package, wanted| package.names().into_iter().find(|name| name.rsplit('/').next() == Some(wanted));
+    if named(&package, ".iwpv2").is_some() {
+        return Err(Problem::encrypted());
+    }
+    if let Some(name) = named(&package, "index.xml").or_else(|| named(&package, "index.apxl")) {
+        write_xml(&package.xml(&name)?, &Place::default(), &mut 0, reading);
+        return package.damage();
+    }
+    if let Some(name) = named(&package, INDEX) {
+        let mut index = tempfile::NamedTempFile::new()?;
+        index.write_all(&package.bytes(&name)?)?;
+        package = Package::open(index.path(), reading)?;
+    }
+
+    let mut streams = Streams::default();
+    for name in package.names().into_iter().filter(|name| name.ends_with(".iwa")) {
+        let bytes = package.bytes(&name)?;
+        match iwork::iwa::parse(&bytes) {
+            Ok(_) => streams.entries.push((name[name.rfind("Index/").unwrap_or(0)..].into(), bytes)),
+            Err(error) => package.note(Problem::damaged(format_args!("{name}: {error}"))),
+        }
+    }
+    if streams.entries.is_empty() {
+        return Err(Problem::damaged("it holds no document"));
+    }
+    write(&Document::from_package(streams).map_err(Problem::damaged)?, reading);
+    package.damage()
+}
+
+fn write(document: &Document, reading: &mut Reading) {
+    let kinds: HashMap<u64, u64> =
+        document.storages().iter().map(|storage| (storage.identifier, storage.kind)).collect();
+    let slides = document.slides();
+    let slide = |stream: &str| slides.iter().position(|slide| slide.stream == stream);
+    let place = |slide: Option<usize>| slide.map_or_else(Place::default, |index| Place::on_page(index as u32 + 1));
+    let is_title = |id| {
+        slides
+            .iter()
+            .flat_map(|slide| &slide.texts)
+            .any(|text| text.storage == id && text.role == iwork::keynote::Role::Title)
+    };
+    let is_note = |id| slides.iter().any(|slide| slide.note_storage == Some(id));
+
+    let tables = document.tables();
+    // The library decodes the cells of files from 2019 on. Older ones give only their texts.
+    let has_cells = tables.iter().any(|table| !table.cells().is_empty());
+    let mut texts = document.text_storages();
+    texts.retain(|text| !text.stream.contains("MasterSlide") && !text.stream.contains("TemplateSlide"));
+    texts.retain(|text| !has_cells || kinds.get(&text.identifier) != Some(&CELL));
+    texts.sort_by_cached_key(|text| {
+        let id = text.identifier;
+        (slide(&text.stream).unwrap_or(usize::MAX), kinds.get(&id) != Some(&BODY), !is_title(id), is_note(id))
+    });
+    let slide_of = |table: &TableInfo| slides.iter().position(|slide| Some(slide.identifier) == table.parent);
+    for index in (0..slides.len()).map(Some).chain([None]) {
+        for text in texts.iter().filter(|text| slide(&text.stream) == index) {
+            let kind = match kinds.get(&text.identifier) {
+                _ if is_title(text.identifier) => Kind::Heading,
+                Some(&HEADER) => Kind::Margin,
+                _ => Kind::Prose,
+            };
+            // Sections and columns end at control characters of their own, and footnotes and shapes hang from others.
+            let paragraphs = text.text.split(['\n', '\u{4}', '\u{5}', '\u{c}', '\u{2029}']);
+            paragraphs.for_each(|paragraph| reading.part(kind, &paragraph.replace('\u{e}', " "), &place(index)));
+        }
+        tables
+            .iter()
+            .filter(|table| slide_of(table) == index)
+            .for_each(|table| write_table(table, place(index), reading));
+    }
+    if !has_cells {
+        write_cell_texts(document, reading);
+    }
+    for comment in document.annotations().comments {
+        reading.part(Kind::Prose, &comment.text.unwrap_or_default(), &place(slide(&comment.stream)));
+    }
+}
+
+fn write_table(table: &TableInfo, place: Place, reading: &mut Reading) {
+    let mut rows = Rows::new(table.sheet.as_deref().map_or(place, Place::in_section));
+    for cell in table.cells() {
+        let value = match &cell.value {
+            CellValue::Error | CellValue::Unknown(_) => continue,
+            CellValue::Number(number) if cell.format == CellFormat::Percentage => Value {
+                shown: sheet::general(number.to_f64() * 100.0) + "%",
+                raw: Some(sheet::general(number.to_f64())),
+            },
+            CellValue::Number(number) | CellValue::Currency(number) => sheet::general(number.to_f64()).into(),
+            CellValue::Date(_) => sheet::plain_date(&cell.value.to_text()).into(),
+            value => value.to_text().into(),
+        };
+        rows.add((cell.row as u32, cell.column as u32), value, reading);
+    }
+    rows.end(reading);
+}
+
+fn write_cell_texts(document: &Document, reading: &mut Reading) {
+    for (_, object) in document.objects().filter(|(_, object)| object.message_type() == TYPE_DATA_LIST) {
+        let list = Message::decode(object.payload()).map(|archive| DataList::decode(&archive)).unwrap_or_default();
+        let texts: Vec<String> = list.entries.into_values().filter_map(|entry| entry.string).collect();
+        reading.part(Kind::Table, &texts.join("\n"), &Place::default());
+    }
+}
+
+/// `slides` counts those that came before.
+fn write_xml(parent: &Element, place: &Place, slides: &mut u32, reading: &mut Reading) {
+    const UNSHOWN: &[&str] = &["theme-list", "section-prototypes", "stylesheet", "drawables-prototypes"];
+    let mut seen = HashSet::new();
+    for element in parent.children().filter(|element| !UNSHOWN.contains(&element.name.as_str())) {
+        match element.name.as_str() {
+            "p" => reading.part(Kind::Prose, &element.text(), place),
+            "slide" => {
+                *slides += 1;
+                write_xml(element, &Place::on_page(*slides), slides, reading);
+            }
+            "datasource" => {
+                let text = |cell: &Element| match cell.first("ct") {
+                    Some(text) => Some(text.prefixed("s").map_or_else(|| text.text(), String::from)),
+                    None => cell.prefixed("v")?.parse().ok().map(sheet::general),
+                };
+                let cells = element.children().filter_map(text).filter(|text| seen.insert(text.clone()));
+                reading.part(Kind::Table, &cells.collect::<Vec<_>>().join("\n"), place);
+            }
+            _ => write_xml(element, place, slides, reading),
+        }
+    }
+}

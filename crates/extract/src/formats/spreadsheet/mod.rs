@@ -1,0 +1,138 @@
+//! Excel and OpenDocument workbooks, sheet by sheet, with their values as they are shown.
+
+mod biff;
+mod excel;
+mod ods;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use calamine::{Reader as _, Sheets, Xls, XlsError, Xlsb, Xlsx};
+use quick_xml::events::Event;
+
+use crate::office::package::Package;
+use crate::office::{compound, embedded, markup};
+use crate::reader::{Reader, Signature, Storage};
+use crate::reading::Reading;
+use crate::{Kind, Place, Problem, decode, superscript};
+
+pub(crate) const READER: Reader = Reader {
+    name: "spreadsheet",
+    version: 2,
+    extensions: &["xlsx", "xlsm", "xltx", "xltm", "xlsb", "xls", "xlt", "ods", "ots"],
+    storage: Storage::Structured,
+    signature: Signature::Holds(&[
+        "xl/workbook.xml",
+        "xl/workbook.bin",
+        "Workbook",
+        "Book",
+        "application/vnd.oasis.opendocument.spreadsheet",
+    ]),
+    read,
+};
+
+/// The sheets of xlsx and xlsb are streamed. Their shared strings, and all of xls and ods, are held in memory.
+const HELD_BYTES: u64 = 512 << 20;
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    let mut file = BufReader::new(File::open(path)?);
+    if file.fill_buf()?.starts_with(compound::MAGIC) {
+        return read_xls(path, file, reading);
+    }
+    let mut package = Package::open_document(path, reading)?;
+    let written = if package.holds("content.xml") {
+        ods::write(&package.well_formed("content.xml", HELD_BYTES)?, reading)
+    } else {
+        write_xlsx(&mut package, file, reading)
+    };
+    embedded::in_package(&mut package, reading);
+    written.and(package.damage())
+}
+
+fn read_xls(path: &Path, file: BufReader<File>, reading: &mut Reading) -> Result<(), Problem> {
+    let mut compound = compound::open(path)?;
+    compound.offer_title(reading);
+    if path.metadata()?.len() > HELD_BYTES {
+        return Err(Problem::too_large_for_memory());
+    }
+    let workbook = match Xls::new(file) {
+        Err(XlsError::Password) => return Err(Problem::encrypted()),
+        workbook => workbook.map_err(Problem::damaged)?,
+    };
+    let records = compound.bytes("Workbook").or_else(|| compound.bytes("Book")).unwrap_or_default();
+    let written = excel::write(Sheets::Xls(workbook), &biff::Formats::of(&records), reading);
+    embedded::in_compound(&mut compound, reading);
+    written.and(compound.damage())
+}
+
+fn write_xlsx(package: &mut Package, mut file: BufReader<File>, reading: &mut Reading) -> Result<(), Problem> {
+    let names = package.names();
+    let mut replaced = Vec::new();
+    for (index, name) in names.iter().enumerate().filter(|(_, name)| name.starts_with("xl/")) {
+        let (size, is_sheet) = (package.size(index), name.starts_with("xl/worksheets/"));
+        if name.ends_with(".xml") && size <= decode::IN_MEMORY_BYTES {
+            let faults = package.faults();
+            // A sheet is streamed, and so is read up to a fault without being mended.
+            let xml = if is_sheet { package.xml_text(name, size)? } else { package.well_formed(name, size)? };
+            if xml.contains("superscript") || package.faults() > faults {
+                replaced.push((name.as_str(), with_superscripts_marked(&xml)));
+            }
+        } else if name.ends_with(".xml") || name.ends_with(".bin") {
+            if size > HELD_BYTES && !is_sheet {
+                return Err(Problem::too_large_for_memory());
+            }
+            // The parser unpacks entries by itself, however large they turn out. This holds them to their declared size.
+            let checked =
+                package.entry(index, reading.options).and_then(|mut entry| Ok(io::copy(&mut entry, &mut io::sink())?));
+            if let Err(problem) = checked {
+                package.note(problem);
+                replaced.push((name.as_str(), String::new()));
+            }
+        }
+    }
+    if !replaced.is_empty() || package.faults() > 0 {
+        file = BufReader::new(package.repacked("", &replaced)?);
+    }
+    let workbook = if package.holds("xl/workbook.bin") {
+        Sheets::Xlsb(Xlsb::new(file).map_err(Problem::damaged)?)
+    } else {
+        Sheets::Xlsx(Xlsx::new(file).map_err(Problem::damaged)?)
+    };
+    let written = excel::write(workbook, &biff::Formats::default(), reading);
+
+    for name in names.iter().filter(|name| name.ends_with(".xml")) {
+        let element = match name {
+            _ if name.starts_with("xl/comments") => "text",
+            _ if name.starts_with("xl/drawings/") => "txBody",
+            _ => continue,
+        };
+        for note in package.needed(name).all(element) {
+            reading.part(Kind::Prose, &note.text(), &Place::default());
+        }
+    }
+    written
+}
+
+/// The parser joins the runs of a cell's text, whatever their formatting.
+fn with_superscripts_marked(xml: &str) -> String {
+    let mut raised = false;
+    let edited = markup::edited(xml, |event| match event {
+        Event::Start(tag) | Event::Empty(tag) => {
+            match tag.local_name().into_inner() {
+                "r" | "si" | "is" => raised = false,
+                "vertAlign" => raised = markup::attribute(tag, "val").is_some_and(|how| how == "superscript"),
+                "t" if raised && matches!(event, Event::Start(_)) => {
+                    return Some(format!("<{}>{}", &**tag, superscript::START));
+                }
+                _ => {}
+            }
+            None
+        }
+        Event::End(tag) if raised && tag.local_name().into_inner() == "t" => {
+            Some(format!("{}</{}>", superscript::END, tag.name().0))
+        }
+        _ => None,
+    });
+    edited.into_owned()
+}

@@ -1,0 +1,52 @@
+//! Tar archives, streamed. Each entry is a document of its own.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use super::archive::member_name;
+use crate::problems::Unpacking;
+use crate::reader::{Reader, Signature, Storage};
+use crate::reading::Reading;
+use crate::{Problem, decode};
+
+pub(crate) const READER: Reader = Reader {
+    name: "tar",
+    version: 1,
+    extensions: &["tar"],
+    storage: Storage::Structured,
+    signature: Signature::Likely(starts_like_tar),
+    read,
+};
+
+pub(super) const HEADER_BYTES: usize = 512;
+
+/// The oldest archives have no magic, but every header holds the sum of its bytes.
+pub(super) fn starts_like_tar(head: &[u8]) -> bool {
+    head.get(..HEADER_BYTES).map(tar::Header::from_byte_slice).is_some_and(|header| {
+        let mut summed = header.clone();
+        summed.set_cksum();
+        header.cksum().ok() == summed.cksum().ok()
+    })
+}
+
+fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+    write(&mut BufReader::new(File::open(path)?), reading)
+}
+
+pub(super) fn write(bytes: &mut dyn Read, reading: &mut Reading) -> Result<(), Problem> {
+    for entry in tar::Archive::new(bytes).entries().map_err(Problem::unpacking)? {
+        let entry = entry.map_err(Problem::unpacking)?;
+        // An entry that is left out is unpacked all the same, to reach the next.
+        reading.unpack(entry.size().saturating_add(HEADER_BYTES as u64))?;
+        let kind = entry.header().entry_type();
+        let is_file = kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse();
+        let mut entry = Unpacking(entry);
+        match member_name(&decode::bytes(&entry.0.path_bytes())).filter(|_| is_file) {
+            Some(name) => reading.member_file(&name, &mut entry),
+            None if io::copy(&mut entry, &mut io::sink())? > 0 => reading.progress(),
+            None => {}
+        }
+    }
+    Ok(())
+}
