@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use kindred_error::{Code, Result};
-use kindred_inference::{Embedder, Priority, Usable};
-use kindred_store::{ModelId, PendingText, Role, Snapshot, TextId};
+use kindred_error::{Code, Error, Result};
+use kindred_extract::{Facts, Problem};
+use kindred_inference::{Embedder, Priority, Usable, spec_of};
+use kindred_store::{FailedSwitch, ModelId, PendingText, Role, Snapshot, TextId};
 use kindred_types::{Embedding, Pause};
 use serde::{Deserialize, Serialize};
 
@@ -77,11 +78,30 @@ impl Indexer {
             }
             self.embed_some(stage, usable).await?;
         }
-        let switched = self.database.write(|library| Ok(library.promote_model()?))?;
-        if switched {
-            tokio::task::block_in_place(|| self.database.store.shrink())?;
-        }
-        Ok(())
+        self.give_up_failing_switch()?;
+        self.database.write(|library| Ok(library.promote_model().map(drop)?))
+    }
+
+    /// Drops the next model, with an error, once it has failed on too much to take the current one's place.
+    fn give_up_failing_switch(&self) -> Result<()> {
+        let Some(FailedSwitch { from, to, failed, failure }) =
+            self.database.read(|library| Ok(library.failed_switch()?))?
+        else {
+            return Ok(());
+        };
+        self.database.write(|library| Ok(library.abandon_switch(to.id)?))?;
+        let [from, to] = [from, to].map(|model| spec_of(&model.file.spec).name());
+        let detail = match serde_json::from_str(&failure) {
+            Ok(Facts::EmbeddingFailed { detail }) => detail,
+            _ => failure,
+        };
+        let passages = if failed == 1 { "a passage".to_owned() } else { format!("{failed} passages") };
+        Err(Error::new(
+            Code::BadModel,
+            format!(
+                "{to} failed on {passages} that {from} can embed, so the library keeps {from} and its vectors. {detail}"
+            ),
+        ))
     }
 
     /// The current model goes first, so that new text is found by meaning while a switch goes on.
@@ -169,10 +189,9 @@ impl Indexer {
                 Err(error) => {
                     // If a plain word fails too, the fault is the model's and no file's.
                     embedder.probe().await?;
-                    let message = format!(
-                        "Some of it is found only by its words, because embedding failed. {error} Retry, or choose another model."
-                    );
-                    self.database.write(|library| Ok(library.fail_text(model, text.id, &message)?))?;
+                    let problem = Problem::from(Facts::EmbeddingFailed { detail: error.message });
+                    self.database.write(|library| Ok(library.fail_text(model, text.id, &problem.stored())?))?;
+                    self.give_up_failing_switch()?;
                 }
             }
         }

@@ -39,6 +39,7 @@ impl Indexer {
         stages.spawn(self.clone().supervise(Self::keep_reading));
         stages.spawn(self.clone().supervise(Self::keep_embedding));
         stages.spawn(self.clone().supervise(Self::keep_recognising));
+        stages.spawn(self.clone().supervise(Self::keep_reclaiming));
         stages.spawn(self.clone().supervise(Self::take_over_work));
         stages.join_all().await;
     }
@@ -106,6 +107,13 @@ impl Indexer {
         }
     }
 
+    async fn keep_reclaiming(self) {
+        loop {
+            self.unless_paused(self.reclaim()).await;
+            self.signals.reclaim.notified().await;
+        }
+    }
+
     async fn keep_embedding(self) {
         loop {
             self.signals.embed.notified().await;
@@ -153,13 +161,13 @@ impl Indexer {
             }
             if self.reporter.now().error.is_none() {
                 self.signals.read.notify_one();
+                self.signals.reclaim.notify_one();
                 self.signals.embed.notify_one();
             }
         }
     }
 
     async fn keep_scanning(self) {
-        self.note(self.finish_forgetting());
         let (mut watcher, mut unquiet) = (Watcher::default(), Vec::new());
         let (mut all_due, mut unwatched_due) = (Instant::now(), Instant::now() + UNWATCHED_EVERY);
         loop {

@@ -1,19 +1,35 @@
-//! Clears the text of removed sources out of the library's files.
+//! Deletes discarded text and gives its space back, beside the other stages.
+
+use std::fs::File;
 
 use kindred_error::Result;
-use tokio::task::block_in_place;
+use kindred_store::Reclaimer;
+use tokio::task::{block_in_place, yield_now};
 
 use crate::Indexer;
-
-/// Set from the moment that a source is removed until its text has left the library's files.
-pub const FORGETTING: &str = "forgetting";
+use crate::lock::Work;
 
 impl Indexer {
-    /// Completes a removal, also one that was cut short.
+    /// Returns when nothing is left of what was removed. It blocks, and helps a process that is at it already.
     pub fn finish_forgetting(&self) -> Result<()> {
-        if self.database.read(|library| Ok(library.setting(FORGETTING)?))?.is_some_and(|value| value == "yes") {
-            block_in_place(|| self.database.store.scrub())?;
-            self.database.write(|library| Ok(library.set_setting(FORGETTING, "no")?))?;
+        // Where no lock can be had, on a full disk, this must go on all the more.
+        let _lock = self.try_lock(Work::Reclaiming).ok();
+        let reclaimed = block_in_place(|| self.database.store.reclaim());
+        self.database.announce_change();
+        Ok(reclaimed?)
+    }
+
+    /// Reclaims all that there is, unless another process is at it. That one goes on until nothing is left.
+    pub(crate) async fn reclaim(&self) -> Result<()> {
+        let (store, mut reclaimer) = (&self.database.store, Reclaimer::default());
+        if !self.database.read(|library| Ok(reclaimer.has_work(library)?))? {
+            return Ok(());
+        }
+        let lock: Result<Option<File>> = self.try_lock(Work::Reclaiming);
+        if !matches!(lock, Ok(None)) {
+            while block_in_place(|| reclaimer.step(store))? {
+                yield_now().await;
+            }
         }
         Ok(())
     }

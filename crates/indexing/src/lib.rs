@@ -25,7 +25,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use embed::LastRun;
-pub use forget::FORGETTING;
 use kindred_error::Result;
 use kindred_inference::LibraryModels;
 use kindred_state::{Database, Reporter};
@@ -33,7 +32,7 @@ use kindred_store::SourceId;
 use kindred_types::Report;
 use kindred_worker::Launcher;
 pub use platform::is_online_only;
-pub use rules::parse_exclusions;
+pub use rules::{parse_exclusions, rule_in_words};
 pub use scan::Patience;
 use tokio::sync::Notify;
 pub use walk::looks_offline;
@@ -65,6 +64,7 @@ pub struct Signals {
     pub read: Notify,
     pub embed: Notify,
     pub ocr: Notify,
+    pub reclaim: Notify,
     /// Another process asks for this one's window.
     pub window: Notify,
     shared: Mutex<Shared>,
@@ -96,6 +96,6 @@ impl Signals {
     }
 
     pub fn wake_work(&self) {
-        [&self.read, &self.embed, &self.ocr].into_iter().for_each(Notify::notify_one);
+        [&self.read, &self.embed, &self.ocr, &self.reclaim].into_iter().for_each(Notify::notify_one);
     }
 }

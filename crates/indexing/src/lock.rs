@@ -16,6 +16,7 @@ pub enum Work {
     Reading,
     Embedding,
     Ocr,
+    Reclaiming,
     /// Showing the library in a window.
     Window,
 }
@@ -47,16 +48,24 @@ impl Indexer {
 
     /// Waits for the lock, calling `waiting` now and then. Dropping the file frees it.
     pub(crate) async fn lock(&self, work: Work, mut waiting: impl FnMut() -> Result<()>) -> Result<File> {
+        loop {
+            match self.try_lock(work)? {
+                Some(file) => return Ok(file),
+                None => waiting()?,
+            }
+            tokio::time::sleep(RETRY_EVERY).await;
+        }
+    }
+
+    /// Returns `None` while another holds the lock.
+    pub(crate) fn try_lock(&self, work: Work) -> Result<Option<File>> {
         let path = self.lock_path(work);
         let file =
             platform::private_file().create(true).append(true).read(true).open(&path).map_err(Error::io(&path))?;
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) => waiting()?,
-                Err(TryLockError::Error(cause)) => return Err(Error::io(&path)(cause)),
-            }
-            tokio::time::sleep(RETRY_EVERY).await;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(Error::io(&path)(cause)),
         }
     }
 }

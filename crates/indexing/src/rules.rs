@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use kindred_error::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::Indexer;
 
@@ -12,6 +13,43 @@ const TEMPORARY_STARTS: [&str; 2] = ["~$", ".~lock."];
 const TEMPORARY_ENDS: [&str; 10] =
     ["~", ".tmp", ".temp", ".swp", ".lock", ".lck", ".part", ".partial", ".crdownload", ".download"];
 const SYSTEM_NAMES: [&str; 5] = ["thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"];
+
+/// The library stores it as JSON.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    Own,
+    Exclusion { pattern: String },
+    Temporary,
+    Hidden,
+    NodeModules,
+    System,
+    Gitignore { pattern: String, file: String },
+    Special,
+    LinkBack,
+}
+
+impl Rule {
+    pub fn stored(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+}
+
+/// Words a rule as the library stores it. Format 1 stored the words.
+pub fn rule_in_words(stored: &str) -> String {
+    match serde_json::from_str(stored) {
+        Ok(Rule::Own) => "Kindred's own files".to_owned(),
+        Ok(Rule::Exclusion { pattern }) => format!("`{pattern}` in the source's exclusions"),
+        Ok(Rule::Temporary) => "lock and temporary files".to_owned(),
+        Ok(Rule::Hidden) => "hidden files and folders".to_owned(),
+        Ok(Rule::NodeModules) => "node_modules".to_owned(),
+        Ok(Rule::System) => "the system's own files".to_owned(),
+        Ok(Rule::Gitignore { pattern, file }) => format!("`{pattern}` in {file}"),
+        Ok(Rule::Special) => "pipes, sockets and devices".to_owned(),
+        Ok(Rule::LinkBack) => "links that lead back into the sources".to_owned(),
+        Err(_) => stored.to_owned(),
+    }
+}
 
 /// The library's files and the folder of models.
 #[derive(Clone)]
@@ -60,13 +98,17 @@ impl Rules {
         self.gitignores.pop();
     }
 
-    /// The rule, in plain words, that leaves out an entry of the folder last entered.
+    /// The rule, as the library stores it, that leaves out an entry of the folder last entered.
     pub fn leaves_out(&self, path: &Path, is_folder: bool) -> Option<String> {
+        self.rule_against(path, is_folder).map(|rule| rule.stored())
+    }
+
+    fn rule_against(&self, path: &Path, is_folder: bool) -> Option<Rule> {
         if self.own.holds(path) {
-            return Some("Kindred's own files".to_owned());
+            return Some(Rule::Own);
         }
         match self.exclusions.matched(path, is_folder) {
-            Match::Ignore(pattern) => return Some(format!("`{}` in the source's exclusions", pattern.original())),
+            Match::Ignore(pattern) => return Some(Rule::Exclusion { pattern: pattern.original().to_owned() }),
             // The user's `!pattern` overrules all that follows.
             Match::Whitelist(_) => return None,
             Match::None => {}
@@ -75,10 +117,10 @@ impl Rules {
         let temporary = TEMPORARY_STARTS.iter().any(|start| name.starts_with(start))
             || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
         let rule = match name.as_str() {
-            _ if temporary && !is_folder => "lock and temporary files",
-            _ if name.starts_with('.') => "hidden files and folders",
-            "node_modules" => "node_modules",
-            name if SYSTEM_NAMES.contains(&name) => "the system's own files",
+            _ if temporary && !is_folder => Rule::Temporary,
+            _ if name.starts_with('.') => Rule::Hidden,
+            "node_modules" => Rule::NodeModules,
+            name if SYSTEM_NAMES.contains(&name) => Rule::System,
             _ => {
                 let nearest = self
                     .gitignores
@@ -87,10 +129,10 @@ impl Rules {
                     .map(|file| file.matched(path, is_folder))
                     .find(|found| !found.is_none())?;
                 let Match::Ignore(pattern) = nearest else { return None };
-                return Some(format!("`{}` in {}", pattern.original(), pattern.from()?.display()));
+                Rule::Gitignore { pattern: pattern.original().to_owned(), file: pattern.from()?.display().to_string() }
             }
         };
-        Some(rule.to_owned())
+        Some(rule)
     }
 }
 

@@ -17,7 +17,8 @@ impl Indexer {
     pub async fn sync_paths(&self, paths: Vec<PathBuf>) -> Result<Report> {
         let paths = BTreeSet::from_iter(paths);
 
-        self.finish_forgetting()?;
+        // A removal that was cut short may hold the space that the rest needs.
+        self.reclaim().await?;
         self.reporter.report(|activity| activity.reading = Some(Default::default()));
         let scanned = block_in_place(|| self.scan(&paths, Patience::ReadAll));
         self.reporter.report(|activity| activity.reading = None);
@@ -32,7 +33,8 @@ impl Indexer {
         while let Some(read) = reading.join_next().await {
             read??;
         }
-        embedded?;
+        let reclaimed = self.reclaim().await;
+        embedded.and(reclaimed)?;
 
         Ok(std::mem::take(&mut self.signals.shared().report))
     }

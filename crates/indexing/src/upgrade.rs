@@ -2,16 +2,14 @@
 
 use kindred_error::Result;
 use kindred_extract::Code;
-use kindred_store::PassageId;
+use kindred_store::{Analyser, Document, Passage};
 use kindred_text::{ANALYSER_VERSION, Language, name_words};
+use tokio::task::block_in_place;
 
 use crate::Indexer;
 use crate::ingest::passage_terms;
 
 const READERS: &str = "readers";
-const ANALYSER: &str = "analyser";
-/// How many passages are in memory while the word index is built again.
-const CHUNK: u32 = 512;
 
 impl Indexer {
     /// Queues the files that a reader has become better at, or that there was no reader for.
@@ -30,26 +28,22 @@ impl Indexer {
 
     /// Builds the word index again from the stored text, if another version of the analyser made it.
     pub fn update_word_index(&self) -> Result<()> {
-        let version = ANALYSER_VERSION.to_string();
-        if self.database.read(|library| Ok(library.setting(ANALYSER)?))?.as_ref() == Some(&version) {
-            return Ok(());
-        }
-        self.database.write(|library| {
-            library.clear_terms()?;
-            for id in library.document_ids()? {
-                let document = library.document(id)?.unwrap_or_default();
-                let language = Language::of(&document.language);
-                for first in (0..document.passages).step_by(CHUNK as usize) {
-                    let passages = library.passages(PassageId::new(id, first), CHUNK)?;
-                    let terms = passages
-                        .iter()
-                        .zip(first..)
-                        .map(|(passage, index)| passage_terms(&document, passage, index, &language));
-                    library.reindex(PassageId::new(id, first), terms.collect())?;
-                }
+        let passages = |document: &Document, first: u32, passages: &[Passage]| {
+            let language = Language::of(&document.language);
+            passages
+                .iter()
+                .zip(first..)
+                .map(|(passage, index)| passage_terms(document, passage, index, &language))
+                .collect()
+        };
+        let analyser = Analyser { version: ANALYSER_VERSION, passages: &passages, name: &name_words };
+        match block_in_place(|| self.database.store.reindex(&analyser)) {
+            // The library is still worth searching.
+            Err(cause @ (kindred_store::Error::ReadOnly | kindred_store::Error::Disk(_))) => {
+                tracing::warn!("A search may miss words until the library's word index is built again, but {cause}.");
+                Ok(())
             }
-            library.file_paths()?.into_iter().for_each(|(file, path)| library.index_name(file, name_words(&path)));
-            Ok(library.set_setting(ANALYSER, &version)?)
-        })
+            other => Ok(other?),
+        }
     }
 }

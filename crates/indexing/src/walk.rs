@@ -10,7 +10,7 @@ use kindred_error::Result;
 use kindred_store::{Source, Stamp};
 
 use crate::platform;
-use crate::rules::Rules;
+use crate::rules::{Rule, Rules};
 
 #[derive(Debug)]
 pub enum Entry {
@@ -83,7 +83,7 @@ impl Walk<'_> {
                     Err(cause) => Entry::Unreadable(cause),
                 }
             }
-            Ok(other) if !other.is_file() => Entry::LeftOut("pipes, sockets and devices".to_owned()),
+            Ok(other) if !other.is_file() => Entry::LeftOut(Rule::Special.stored()),
             Ok(file) if platform::is_online_only(&file) => Entry::OnlineOnly(Some((&file).into())),
             Ok(file) => Entry::File((&file).into()),
             Err(cause) => Entry::Unreadable(cause),
@@ -121,7 +121,7 @@ impl Walk<'_> {
                 let mut searched = self.all_sources.iter().map(|source| &source.path).chain(links.iter());
                 let loops = links.iter().chain([&self.source.path]).any(|place| place.starts_with(&target));
                 if loops || searched.any(|place| target.starts_with(place)) {
-                    return (self.found)(path, Entry::LeftOut("links that lead back into the sources".to_owned()));
+                    return (self.found)(path, Entry::LeftOut(Rule::LinkBack.stored()));
                 }
                 links.push(target);
                 self.visit(path, metadata, whole, links)?;

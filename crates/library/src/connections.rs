@@ -9,6 +9,10 @@ const API_KEY: &str = "api_key";
 impl Library {
     /// The key of the library's HTTP server. It is made at random when it is first needed, and then kept.
     pub fn api_key(&self) -> Result<String> {
+        // So that a library that cannot be written can be served.
+        if let Some(key) = self.read(|library| Ok(library.setting(API_KEY)?))? {
+            return Ok(key);
+        }
         self.write(|library| {
             if let Some(key) = library.setting(API_KEY)? {
                 return Ok(key);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use kindred_extract::Code;
+use kindred_indexing::rule_in_words;
 use kindred_state::known_path;
 use kindred_store::{self as store, FileId, Queue, Snapshot};
 use kindred_types::paths::shown;
@@ -16,7 +17,8 @@ const EXAMPLES: u32 = 200;
 
 fn listed(problem: store::Problem) -> Problem {
     let store::Problem { file, path, member, cause, .. } = problem;
-    Problem { file: Some(file.0), path: shown(&path), member, code: cause.code, message: cause.message }
+    let message = kindred_extract::Problem::from_stored(&cause.code, &cause.message).message;
+    Problem { file: Some(file.0), path: shown(&path), member, code: cause.code, message }
 }
 
 fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
@@ -61,7 +63,7 @@ impl Library {
         let mut groups: Vec<ProblemGroup> = groups.into_values().collect();
         groups.sort_by_key(|group| std::cmp::Reverse(group.count));
         let left_out = left_out.into_iter().map(|(rule, count, paths)| LeftOut {
-            rule,
+            rule: rule_in_words(&rule),
             count,
             paths: paths.iter().map(|path| shown(path)).collect(),
         });
@@ -82,7 +84,7 @@ impl Library {
                 .take_while(|above| holder.as_ref().is_some_and(|source| above.starts_with(&source.path)));
             let nearest =
                 inside.map(|above| library.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
-            let rule = nearest.as_ref().and_then(|entry| entry.rule.clone());
+            let rule = nearest.as_ref().and_then(|entry| entry.rule.as_deref().map(rule_in_words));
             let problems: Vec<Problem> = nearest
                 .map(|entry| library.problems_of(entry.id))
                 .transpose()?

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_indexing::{FORGETTING, Patience, looks_offline, parse_exclusions};
+use kindred_indexing::{Patience, looks_offline, parse_exclusions};
 use kindred_store::{File, FileId, Snapshot, Source, SourceId};
 use kindred_types::paths::resolve;
 use tokio::task::block_in_place;
@@ -69,7 +69,6 @@ impl Library {
                     library.set_exclusions(outer.id, &outer.exclusions)?;
                 }
             }
-            library.set_setting(FORGETTING, "yes")?;
             Ok(files)
         })?;
         self.indexer.finish_forgetting()?;
@@ -117,7 +116,7 @@ impl Library {
             .filter(|line| !line.trim().is_empty())
             .map(str::to_owned)
             .collect();
-        let path = self.write(|library| {
+        let (path, changed) = self.write(|library| {
             let source = source(library, id)?;
             parse_exclusions(&source.path, &patterns)?;
             if patterns.iter().any(|new| !source.exclusions.contains(new))
@@ -130,15 +129,18 @@ impl Library {
                 ));
             }
             library.set_exclusions(source.id, &patterns)?;
-            Ok(source.path)
+            Ok((source.path, source.exclusions != patterns))
         })?;
-        if block_in_place(|| self.indexer.scan(&[path.clone()].into(), Patience::ReadAll))
-            .and_then(|_| self.read(|library| Ok(library.has_garbage()?)))?
-        {
-            self.write(|library| Ok(library.set_setting(FORGETTING, "yes")?))?;
+        block_in_place(|| self.indexer.scan(&[path].into(), Patience::ReadAll))?;
+        let forgets = self.write(|library| {
+            // Another process may have been quicker to delete what the scan left out, but would leave traces of it.
+            let forgets = library.has_garbage()? || changed && !patterns.is_empty();
+            Ok(forgets && library.begin_forgetting().map(|()| true)?)
+        })?;
+        self.indexer.signals.wake_work();
+        if forgets {
             self.indexer.finish_forgetting()?;
         }
-        self.indexer.signals.wake_work();
         Ok(())
     }
 

@@ -58,6 +58,7 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::ReadOnly) => Self::ReadOnly,
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
             Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Disk(error.to_string()),
+            _ if matches!(error, rusqlite::Error::FromSqlConversionFailure(..)) => Self::Damaged(error.to_string()),
             // sqlite-vec passes these on as text alone.
             _ if ["disk I/O error", "disk is full"].iter().any(|sign| error.to_string().contains(sign)) => {
                 Self::Disk(error.to_string())

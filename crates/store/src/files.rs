@@ -114,11 +114,6 @@ impl Snapshot<'_> {
         self.count("SELECT count(*) FROM files WHERE queue IS NOT NULL", [])
     }
 
-    /// Every file that is not left out, for building the index of names again.
-    pub fn file_paths(&self) -> Result<Vec<(FileId, PathBuf)>> {
-        self.rows("SELECT id, path FROM files WHERE rule IS NULL", [], |row| Ok((row.get(0)?, paths::column(row, 1)?)))
-    }
-
     /// Each rule with the number of entries that it leaves out, and the first of them.
     pub fn left_out(&self, examples: u32) -> Result<Vec<(String, u64, Vec<PathBuf>)>> {
         let sql = "SELECT rule, count(*) FROM files WHERE rule IS NOT NULL GROUP BY rule ORDER BY 2 DESC";

@@ -31,7 +31,6 @@ impl Change<'_> {
 
     /// Deletes a document's passages from `index` on, with the texts and vectors that no other passage has.
     pub fn truncate_document(&self, document: DocumentId, index: u32) -> Result<()> {
-        self.flush_terms()?;
         let mut gone: Vec<(PassageId, TextId, i64)> = self.rows(
             "DELETE FROM passages WHERE id BETWEEN ? AND ? RETURNING id, text_id, length",
             (PassageId::new(document, index), document.passages().1),
@@ -42,9 +41,7 @@ impl Change<'_> {
             "UPDATE documents SET passages = passages - ?, length = length - ? WHERE id = ?",
             (gone.len() as i64, gone.iter().map(|(.., length)| length).sum::<i64>(), document),
         )?;
-        for (passage, ..) in &gone {
-            self.execute("DELETE FROM passage_terms WHERE rowid = ?", [passage])?;
-        }
+        self.unindex_passages(gone.iter().map(|(passage, ..)| *passage))?;
         gone.into_iter().try_for_each(|(_, text, _)| self.delete_text_if_unused(text))
     }
 

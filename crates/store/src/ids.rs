@@ -25,7 +25,7 @@ ids!(SourceId, FileId, ContentId, DocumentId, PassageId, TextId, ModelId);
 
 /// A passage's id holds its document's, so the word index alone tells which documents hold a word.
 impl PassageId {
-    const INDEX_BITS: u32 = 24;
+    pub(crate) const INDEX_BITS: u32 = 24;
     /// The most passages that one document can have.
     pub const PER_DOCUMENT: u32 = 1 << Self::INDEX_BITS;
 

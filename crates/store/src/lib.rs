@@ -4,6 +4,7 @@
 //! or not at all. Each module adds the methods for its tables to those two.
 
 mod collection;
+mod compression;
 mod connection;
 mod contents;
 mod counts;
@@ -20,12 +21,14 @@ mod paths;
 mod postings;
 mod problems;
 mod reclaim;
+mod reindex;
 mod scope;
 mod segments;
 mod settings;
 mod sketches;
 mod sources;
 mod terms;
+mod tiers;
 mod transaction;
 mod upkeep;
 mod vectors;
@@ -37,11 +40,12 @@ pub use derived::{Listed, Spot};
 pub use error::{Error, Result};
 pub use files::{File, Queue, Seen, Stamp};
 pub use ids::{ContentId, DocumentId, FileId, ModelId, PassageId, SourceId, TextId};
-pub use models::{Model, NewModel, Role};
+pub use models::{FailedSwitch, Model, NewModel, Role};
 pub use open::{FORMAT, Store};
 pub use passages::{Brief, Kind, NewPassage, Passage};
 pub use problems::{Cause, Problem};
 pub use reclaim::Reclaimer;
+pub use reindex::Analyser;
 pub use scope::{Condition, Filter, Location, Selection};
 pub use sketches::Sketches;
 pub use sources::Source;

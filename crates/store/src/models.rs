@@ -5,6 +5,8 @@ use crate::{Change, ModelId, Result, Snapshot, Stamp};
 /// sqlite-vec keeps a chunk of vectors in one blob, and walks that blob's pages to reach one of them. Its default of
 /// 1,024 makes every lookup and insert slow.
 const CHUNK_VECTORS: u32 = 64;
+/// The next model may fail on one in this many of the texts that the current one has embedded.
+const TEXTS_A_FAILURE: u64 = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -43,6 +45,16 @@ pub struct Model {
     pub(crate) removed: i64,
 }
 
+/// A switch to a model that cannot cover the library.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FailedSwitch {
+    pub from: Model,
+    pub to: Model,
+    /// The texts that would lose their vector, and what was recorded for one of them.
+    pub failed: u64,
+    pub failure: String,
+}
+
 impl ModelId {
     pub(crate) fn table(self) -> String {
         format!("vectors_{}", self.0)
@@ -67,6 +79,17 @@ impl Snapshot<'_> {
     /// The current model, then the next.
     pub fn models(&self) -> Result<Vec<Model>> {
         Ok([self.model(Role::Current)?, self.model(Role::Next)?].into_iter().flatten().collect())
+    }
+
+    pub fn failed_switch(&self) -> Result<Option<FailedSwitch>> {
+        let (Some(from), Some(to)) = (self.model(Role::Current)?, self.model(Role::Next)?) else { return Ok(None) };
+        let sql =
+            "SELECT count(*), coalesce(min(failure), '') FROM pending n WHERE failure IS NOT NULL AND +model_id = ?
+                   AND NOT EXISTS (SELECT 1 FROM pending WHERE text_id = n.text_id AND model_id = ?)";
+        let (failed, failure): (u32, String) =
+            self.row(sql, (to.id, from.id), |row| row.try_into())?.unwrap_or_default();
+        let failed = u64::from(failed);
+        Ok((failed * TEXTS_A_FAILURE > from.vectors as u64).then_some(FailedSwitch { from, to, failed, failure }))
     }
 }
 
@@ -109,10 +132,16 @@ impl Change<'_> {
         Ok(())
     }
 
-    /// Makes the next model the current one, if it has all of its vectors, and returns whether it did.
+    /// Removes the next model, if it is still this one.
+    pub fn abandon_switch(&self, to: ModelId) -> Result<()> {
+        if self.model(Role::Next)?.is_some_and(|next| next.id == to) { self.remove_model(Role::Next) } else { Ok(()) }
+    }
+
+    /// Makes the next model the current one, if it has covered the library, and returns whether it did.
     pub fn promote_model(&self) -> Result<bool> {
         if let Some(next) = self.model(Role::Next)?
             && self.pending_texts(next.id, 1)?.is_empty()
+            && self.failed_switch()?.is_none()
         {
             self.remove_model(Role::Current)?;
             self.execute("UPDATE models SET role = 'current'", [])?;

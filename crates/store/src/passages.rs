@@ -3,7 +3,7 @@
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, DocumentId, PassageId, Result, Snapshot, Terms, TextId};
+use crate::{Change, DocumentId, PassageId, Result, Snapshot, Terms, TextId, compression};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -78,10 +78,11 @@ fn brief(row: &rusqlite::Row) -> rusqlite::Result<Brief> {
 impl Snapshot<'_> {
     /// Up to `count` passages of a document in reading order, starting with `first`.
     pub fn passages(&self, first: PassageId, count: u32) -> Result<Vec<Passage>> {
-        let sql = "SELECT body, kind, heading_bytes, continues, page, page_label, section, heading, line
+        let sql = "SELECT kind, heading_bytes, continues, page, page_label, section, heading, line, body, compressed
                    FROM passages p JOIN texts t ON t.id = p.text_id WHERE p.id BETWEEN ? AND ? ORDER BY p.id LIMIT ?";
         self.rows(sql, (first, first.document().passages().1, count), |row| {
-            let (text, kind, heading_bytes, continues, page, page_label, section, heading, line) = row.try_into()?;
+            let (kind, heading_bytes, continues, page, page_label, section, heading, line) = row.try_into()?;
+            let text = compression::body(row, 8)?;
             Ok(Passage { text, kind, heading_bytes, continues, page, page_label, section, heading, line })
         })
     }
@@ -145,8 +146,9 @@ impl Change<'_> {
         if let Some(known) = self.value("SELECT id FROM texts WHERE hash = ?", [new.hash])? {
             return Ok(known);
         }
-        let sql = "INSERT INTO texts (hash, priority, context, body) VALUES (?, ?, ?, ?)";
-        let text = TextId(self.insert(sql, (new.hash, new.priority, &new.context, &new.passage.text))?);
+        let sql = "INSERT INTO texts (hash, priority, context, body, compressed) VALUES (?, ?, ?, ?, ?)";
+        let (body, compressed) = compression::columns(&new.passage.text);
+        let text = TextId(self.insert(sql, (new.hash, new.priority, &new.context, body, compressed))?);
         if let Some(priority) = new.priority {
             self.execute("INSERT INTO pending SELECT ?, id, ?, NULL FROM models", (text, priority))?;
         }

@@ -75,6 +75,10 @@ impl Store {
 }
 
 impl Reclaimer {
+    pub fn has_work(&self, library: &Snapshot) -> Result<bool> {
+        Ok(self.next_task(library)?.is_some())
+    }
+
     /// Does one slice, and returns whether there was any to do.
     pub fn step(&mut self, store: &Store) -> Result<bool> {
         let (task, stage) = store.read(|library| Ok::<_, Error>((self.next_task(library)?, library.stage()?)))?;

@@ -25,7 +25,7 @@ pub(crate) struct WaitingTerms {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Anchor {
     Anywhere,
-    /// Anywhere, and the last word need only start so.
+    /// Anywhere, and the last term need only start so. That may be a key.
     Prefix,
     /// At the passage's start.
     Start,
@@ -36,7 +36,7 @@ fn phrase(terms: &[String], anchor: Anchor) -> String {
     let quoted = format!("\"{}\"", terms.join(" ").replace('"', "\"\""));
     match anchor {
         Anchor::Anywhere => quoted,
-        Anchor::Prefix => format!("words: {quoted} *"),
+        Anchor::Prefix => format!("{quoted} *"),
         Anchor::Start => format!("^ {quoted}"),
     }
 }
@@ -54,33 +54,37 @@ impl Snapshot<'_> {
         anchor: Anchor,
         mut take: impl FnMut(PassageId, u32),
     ) -> Result<()> {
-        // All at once, FTS5 cannot start at a row, and would gather a prefix's words twice.
-        let all = first.0 == 0 && anchor != Anchor::Prefix;
+        let (tiers, phrase) = (self.tiers()?, phrase(terms, anchor));
+        // FTS5 gathers a prefix's words anew for each range, and all at once it cannot start at a row.
+        let whole = first.0 == 0 || anchor == Anchor::Prefix;
+        let all = whole && anchor != Anchor::Prefix;
+        let ranges = if whole { vec![(0, i64::MAX)] } else { tiers.rows_from(first.document()).collect() };
         let mut statement = self.connection.prepare_cached(
-            "SELECT postings(passage_terms, ?) FROM passage_terms WHERE passage_terms MATCH ? AND rowid >= ? ORDER BY rowid",
+            "SELECT postings(passage_terms, ?) FROM passage_terms
+             WHERE passage_terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid",
         )?;
-        let mut rows = statement.query((all, phrase(terms, anchor), first))?;
-        while let Some(row) = rows.next()? {
-            for &bytes in row.get_ref(0)?.as_blob().map_err(rusqlite::Error::from)?.as_chunks().0 {
-                take(PassageId(i64::from_le_bytes(bytes) >> 8), bytes[0].into());
-            }
-            if all {
-                break;
+        let mut postings: Vec<[u8; 8]> = Vec::new();
+        for (low, high) in ranges {
+            let mut rows = statement.query((all, &phrase, low, high))?;
+            while let Some(row) = rows.next()? {
+                postings.extend_from_slice(row.get_ref(0)?.as_blob().map_err(rusqlite::Error::from)?.as_chunks().0);
+                if all {
+                    break;
+                }
             }
         }
+        let take_later = |passage: PassageId, bytes: &[u8; 8]| {
+            if passage >= first {
+                take(passage, bytes[0].into());
+            }
+        };
+        tiers.passages(&postings, |bytes| i64::from_le_bytes(*bytes) >> 8, take_later);
         Ok(())
     }
 
     /// The same for one term in the whole library.
     pub fn postings(&self, term: &str, take: impl FnMut(PassageId, u32)) -> Result<()> {
         self.postings_from(PassageId(0), &[term.to_owned()], Anchor::Anywhere, take)
-    }
-
-    /// The passages, in order, that hold these words in a row. With `prefix`, the last word need only start so.
-    pub fn passages_with(&self, words: &[String], prefix: bool) -> Result<Vec<PassageId>> {
-        let mut passages = Vec::new();
-        self.postings_from(PassageId(0), words, anchor_for(prefix), |passage, _| passages.push(passage))?;
-        Ok(passages)
     }
 
     /// The documents of the files whose names hold these words in a row.
@@ -96,12 +100,6 @@ impl Snapshot<'_> {
     pub fn term_from(&self, least: &str) -> Result<Option<String>> {
         self.value("SELECT term FROM term_instances WHERE term >= ? LIMIT 1", [least])
     }
-
-    /// The terms that start so, each with the number of passages that hold it.
-    pub fn terms_starting(&self, start: &str) -> Result<Vec<(String, u32)>> {
-        let sql = "SELECT term, doc FROM term_counts WHERE term >= ?1 AND term <= ?2";
-        self.rows(sql, (start, format!("{start}{}", char::MAX)), |row| row.try_into())
-    }
 }
 
 impl Change<'_> {
@@ -109,39 +107,26 @@ impl Change<'_> {
         self.waiting_terms.borrow_mut().passages.push((passage, terms));
     }
 
-    pub fn index_name(&self, file: FileId, words: String) {
+    pub(crate) fn index_name(&self, file: FileId, words: String) {
         self.waiting_terms.borrow_mut().names.push((file, words));
     }
 
-    /// Empties both indexes, for `reindex` and `index_name` to fill again.
-    pub fn clear_terms(&self) -> Result<()> {
-        Ok(self.connection.execute_batch(
-            "INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
-             INSERT INTO name_terms (name_terms) VALUES ('delete-all');
-             UPDATE documents SET length = 0",
-        )?)
-    }
-
-    /// Gives terms to the passages from `first` on, after `clear_terms`.
-    pub fn reindex(&self, first: PassageId, terms: Vec<Terms>) -> Result<()> {
-        let length: i64 = terms.iter().map(|terms| i64::from(terms.length)).sum();
-        self.execute("UPDATE documents SET length = length + ? WHERE id = ?", (length, first.document()))?;
-        for (terms, id) in terms.into_iter().zip(first.0..) {
-            self.execute("UPDATE passages SET length = ? WHERE id = ?", (terms.length, id))?;
-            self.index_passage(PassageId(id), terms);
-        }
-        let full = self.waiting_terms.borrow().passages.len() >= 4096;
-        if full { self.flush_terms() } else { Ok(()) }
+    /// Takes passages out of the word index.
+    pub(crate) fn unindex_passages(&self, mut passages: impl Iterator<Item = PassageId>) -> Result<()> {
+        self.flush_terms()?;
+        let tiers = self.tiers()?;
+        passages.try_for_each(|passage| {
+            self.execute("DELETE FROM passage_terms WHERE rowid = ?", [tiers.row(passage)]).map(drop)
+        })
     }
 
     pub(crate) fn flush_terms(&self) -> Result<()> {
-        let WaitingTerms { mut passages, names } = self.waiting_terms.take();
-        passages.sort_by_key(|(id, _)| *id);
-        for (id, terms) in passages {
-            self.execute(
-                "INSERT INTO passage_terms (rowid, words, keys) VALUES (?, ?, ?)",
-                (id, terms.words, terms.keys),
-            )?;
+        let (WaitingTerms { mut passages, names }, tiers) = (self.waiting_terms.take(), self.tiers()?);
+        passages.sort_by_cached_key(|(id, _)| tiers.row(*id));
+        for (id, Terms { words, keys, .. }) in passages {
+            // A term in a second column would cost two bytes more in each passage.
+            let sql = "INSERT OR REPLACE INTO passage_terms (rowid, words) VALUES (?, ?)";
+            self.execute(sql, (tiers.row(id), words + " " + &keys))?;
         }
         for (id, words) in names {
             self.execute("INSERT OR REPLACE INTO name_terms (rowid, words) VALUES (?, ?)", (id, words))?;

@@ -8,16 +8,8 @@ use crate::connection::{connect, create_private};
 use crate::{Error, Result, Snapshot, Source, Store};
 
 /// Queries that count the rows on which two parts of the library disagree.
-const AGREEMENTS: [(&str, &str); 9] = [
+const AGREEMENTS: [(&str, &str); 7] = [
     ("rows point to a row that is gone", "SELECT count(*) FROM pragma_foreign_key_check"),
-    (
-        "passages are missing from the word index",
-        "SELECT count(*) FROM (SELECT id FROM passages EXCEPT SELECT rowid FROM passage_terms)",
-    ),
-    (
-        "entries of the word index have no passage",
-        "SELECT count(*) FROM (SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages)",
-    ),
     ("passages have no document", "SELECT count(*) FROM passages WHERE id >> 24 NOT IN (SELECT id FROM documents)"),
     (
         "documents miscount their passages",
@@ -36,17 +28,6 @@ const AGREEMENTS: [(&str, &str); 9] = [
 ];
 
 impl Store {
-    /// Leaves no trace of deleted text in the library's files, and gives its space back.
-    pub fn scrub(&self) -> Result<()> {
-        self.write(|library| library.begin_forgetting())?;
-        self.reclaim()
-    }
-
-    /// Returns free pages to the disk.
-    pub fn shrink(&self) -> Result<()> {
-        self.reclaim()
-    }
-
     /// Everything that is wrong with the file or between its indexes.
     pub fn check(&self) -> Result<Vec<String>> {
         // FTS5 checks itself only on a connection that could write.
@@ -115,6 +96,12 @@ impl Store {
 impl Snapshot<'_> {
     fn agreements(&self) -> Result<Vec<(&'static str, String)>> {
         let mut all: Vec<(&str, String)> = AGREEMENTS.iter().map(|&(fault, sql)| (fault, sql.to_owned())).collect();
+        let (wanted, indexed) =
+            (format!("SELECT {} FROM passages", self.tiers()?.row_in_sql()), "SELECT rowid FROM passage_terms");
+        all.extend([
+            ("passages are missing from the word index", format!("SELECT count(*) FROM ({wanted} EXCEPT {indexed})")),
+            ("entries of the word index have no passage", format!("SELECT count(*) FROM ({indexed} EXCEPT {wanted})")),
+        ]);
         for model in self.models()? {
             let (id, embedded) = (model.id.0, format!("SELECT rowid FROM {}", model.id.table()));
             let wanted = format!(

@@ -1,7 +1,7 @@
 //! The vectors, in sqlite-vec, and the texts that still await one.
 
 use crate::transaction::json_list;
-use crate::{Change, Model, ModelId, Result, Snapshot, TextId};
+use crate::{Change, Model, ModelId, Result, Snapshot, TextId, compression};
 
 /// The most neighbours that sqlite-vec returns.
 const MAX_NEIGHBOURS: usize = 4096;
@@ -47,10 +47,10 @@ pub(crate) fn from_blob(blob: &[u8]) -> Vec<f32> {
 impl Snapshot<'_> {
     /// The texts to embed next.
     pub fn pending_texts(&self, model: ModelId, limit: u32) -> Result<Vec<PendingText>> {
-        let sql = "SELECT t.id, context, body FROM pending p CROSS JOIN texts t ON t.id = p.text_id
+        let sql = "SELECT t.id, context, body, compressed FROM pending p CROSS JOIN texts t ON t.id = p.text_id
                    WHERE model_id = ? AND failure IS NULL ORDER BY p.priority LIMIT ?";
         self.rows(sql, (model, limit), |row| {
-            Ok(PendingText { id: row.get(0)?, context: row.get(1)?, body: row.get(2)? })
+            Ok(PendingText { id: row.get(0)?, context: row.get(1)?, body: compression::body(row, 2)? })
         })
     }
 

@@ -78,7 +78,7 @@ fn the_shortlist_agrees_with_the_exact_scan() {
     assert!(recall(&store, &mut sketches, Some(&tenth)) >= 0.9, "under a filter");
 
     store.write(|library| library.remove_source(&library.sources()?[0])).unwrap();
-    store.scrub().unwrap();
+    store.reclaim().unwrap();
     assert!(recall(&store, &mut sketches, None) >= 0.97, "after a source was removed");
     assert_eq!(store.check().unwrap(), [""; 0]);
 }

@@ -32,8 +32,7 @@ fn terms_phrases_and_prefixes_are_found_and_counted() {
         assert_eq!(postings(PassageId(0), "red fox", Anchor::Anywhere), [(0, 2), (2, 1)]);
         assert_eq!(postings(PassageId::new(document, 1), "red", Anchor::Anywhere), [(1, 1), (2, 1)]);
         assert_eq!(postings(PassageId(0), "red", Anchor::Start), [(0, 1)]);
-        assert_eq!(library.passages_with(&words("en"), true)?, [PassageId::new(document, 3)]);
-        assert_eq!(library.terms_starting("a")?, [("a".to_owned(), 1), ("an".to_owned(), 1)]);
+        assert_eq!(postings(PassageId(0), "engi", Anchor::Prefix), [(3, 1)]);
         assert_eq!((library.term_from("g")?, library.term_from("z")?), (Some("hen".to_owned()), None));
         // Its content is not complete, so it may still grow.
         library.first_unsettled()

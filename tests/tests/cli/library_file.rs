@@ -91,7 +91,10 @@ fn a_file_that_is_no_database_is_refused_untouched() {
 #[test]
 fn check_finds_indexes_that_disagree() {
     for (sql, fault) in [
-        ("DELETE FROM passage_terms WHERE rowid = (SELECT min(id) FROM passages)", "missing from the word index"),
+        (
+            "DELETE FROM passage_terms WHERE rowid = (SELECT min(rowid) FROM passage_terms)",
+            "missing from the word index",
+        ),
         ("PRAGMA foreign_keys = OFF; DELETE FROM texts WHERE id = (SELECT min(id) FROM texts)", "vectors have no text"),
         ("UPDATE contents SET files = 7", "miscount"),
     ] {

@@ -1,0 +1,116 @@
+//! Where a passage stands in the word index.
+//!
+//! FTS5 stores the gap from each row of a term to the next. Under passages' own ids, a gap between two documents takes
+//! four or five bytes, which makes up half of the index. So the rows come in tiers. The first holds the first few
+//! passages of every document, close together, the next holds more of each, and the last holds the rest.
+
+use crate::{Change, DocumentId, PassageId, Result, Snapshot};
+
+const SETTING: &str = "tiers";
+/// A tier has room for this many bits of a document's id.
+const DOCUMENT_BITS: u32 = 31;
+
+/// For each tier, the bits of a row that hold the passage's place in its document.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Tiers(&'static [u32]);
+
+impl Tiers {
+    /// Notes and mails fit in the first, and most papers and books in the second.
+    pub const PRESENT: Self = Self(&[4, 10, PassageId::INDEX_BITS]);
+    /// A row is a passage's id.
+    const OF_FORMAT_1: Self = Self(&[PassageId::INDEX_BITS]);
+
+    /// Each tier's first row and its bits.
+    fn each(self) -> impl DoubleEndedIterator<Item = (i64, u32)> {
+        let start = move |tier: usize| if tier == 0 { 0 } else { 1 << (DOCUMENT_BITS + self.0[tier - 1]) };
+        (0..self.0.len()).map(move |tier| (start(tier), self.0[tier]))
+    }
+
+    pub fn row(self, passage: PassageId) -> i64 {
+        let (start, bits) = self.each().find(|(_, bits)| passage.index() >> bits == 0).unwrap_or_default();
+        start + (passage.document().0 << bits | i64::from(passage.index()))
+    }
+
+    /// For each tier, the rows of the documents from `first` on.
+    pub fn rows_from(self, first: DocumentId) -> impl Iterator<Item = (i64, i64)> {
+        self.each().map(move |(start, bits)| (start + (first.0 << bits), (1 << (DOCUMENT_BITS + bits)) - 1))
+    }
+
+    /// Turns rows that rise into passages that rise.
+    pub fn passages<T>(self, rows: &[T], row: impl Fn(&T) -> i64, mut take: impl FnMut(PassageId, &T)) {
+        let passage = |own: &T, start: i64, bits: u32| {
+            let offset = row(own) - start;
+            PassageId::new(DocumentId(offset >> bits), offset as u32 & ((1 << bits) - 1))
+        };
+        let (mut runs, mut rest) = (Vec::new(), rows);
+        for (start, bits) in self.each().rev() {
+            let (before, own) = rest.split_at(rest.partition_point(|own| row(own) < start));
+            runs.extend(own.first().map(|first| (passage(first, start, bits), own, start, bits)));
+            rest = before;
+        }
+        while !runs.is_empty() {
+            runs.sort_unstable_by_key(|(next, ..)| *next);
+            let until = runs.get(1).map_or(PassageId(i64::MAX), |(next, ..)| *next);
+            let (next, own, start, bits) = &mut runs[0];
+            while *next <= until {
+                take(*next, &own[0]);
+                *own = &own[1..];
+                let Some(first) = own.first() else { break };
+                *next = passage(first, *start, *bits);
+            }
+            runs.retain(|(_, own, ..)| !own.is_empty());
+        }
+    }
+
+    /// The row of the passage `id`, in SQL.
+    pub fn row_in_sql(self) -> String {
+        let (shift, index) = (PassageId::INDEX_BITS, format!("(id & {})", PassageId::PER_DOCUMENT - 1));
+        let case =
+            |(start, bits)| format!("WHEN {index} >> {bits} = 0 THEN {start} + (id >> {shift} << {bits}) + {index} ");
+        format!("CASE {}END", String::from_iter(self.each().map(case)))
+    }
+}
+
+impl Snapshot<'_> {
+    pub(crate) fn tiers(&self) -> Result<Tiers> {
+        Ok(if self.setting(SETTING)?.is_some() { Tiers::PRESENT } else { Tiers::OF_FORMAT_1 })
+    }
+}
+
+impl Change<'_> {
+    /// The word index must be empty.
+    pub(crate) fn adopt_tiers(&self) -> Result<()> {
+        self.set_setting(SETTING, &format!("{:?}", Tiers::PRESENT.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn rows_give_back_their_passages_in_order(
+            places in prop::collection::btree_set(
+                (prop_oneof![0..5_i64, 0..1_i64 << 30], prop_oneof![0..20_u32, 1020..1030_u32, 0..PassageId::PER_DOCUMENT]),
+                0..60,
+            )
+        ) {
+            let passages = Vec::from_iter(places.into_iter().map(|(document, index)| PassageId::new(DocumentId(document), index)));
+            for tiers in [Tiers::PRESENT, Tiers::OF_FORMAT_1] {
+                let (mut rows, mut back) = (Vec::from_iter(passages.iter().map(|&passage| tiers.row(passage))), Vec::new());
+                rows.sort_unstable();
+                tiers.passages(&rows, |row| *row, |passage, _| back.push(passage));
+                prop_assert_eq!(&back, &passages);
+                for passage in &passages {
+                    let within = |(first, last)| (first..=last).contains(&tiers.row(*passage));
+                    prop_assert_eq!(tiers.rows_from(DocumentId(3)).any(within), passage.document().0 >= 3);
+                }
+            }
+        }
+    }
+}
