@@ -9,6 +9,7 @@ use llama_cpp_sys_2::ggml_log_level;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, kernels};
+use crate::faults::FAULTS;
 
 /// Drivers that draw on the CPU. They are far slower than llama.cpp's own CPU code.
 const SOFTWARE_DEVICES: [&str; 4] = ["llvmpipe", "lavapipe", "swiftshader", "basic render"];
@@ -20,6 +21,15 @@ pub struct Gpu {
     pub software: bool,
     pub(crate) integrated: bool,
     pub(crate) index: usize,
+}
+
+/// The index of a GPU that the CPU stands in for.
+const SIMULATED: usize = usize::MAX;
+
+impl Gpu {
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.index == SIMULATED
+    }
 }
 
 pub(crate) fn backend() -> Result<&'static LlamaBackend, Error> {
@@ -46,7 +56,12 @@ pub fn gpus() -> Result<Vec<Gpu>, Error> {
             integrated: device.device_type == Kind::IntegratedGpu,
             index: device.index,
         });
-    Ok(best_first(gpus.collect()))
+    let mut gpus: Vec<Gpu> = gpus.collect();
+    if gpus.is_empty() && FAULTS.are_set() {
+        let name = "Simulated GPU".to_owned();
+        gpus.push(Gpu { name, free_bytes: 1 << 30, software: false, integrated: true, index: SIMULATED });
+    }
+    Ok(best_first(gpus))
 }
 
 fn best_first(mut gpus: Vec<Gpu>) -> Vec<Gpu> {

@@ -4,15 +4,22 @@
 
 mod backend;
 mod batch;
+mod contexts;
 mod engine;
 mod error;
 mod kernels;
+mod faults;
+mod placement;
 mod plan;
 mod settings;
 mod tokens;
+mod trial;
+mod tuning;
 
 pub use backend::{Build, Gpu, build, gpus};
 pub use engine::{Engine, Facts};
 pub use error::Error;
 pub use kindred_models::{Device, Pooling};
 pub use settings::{Embedding, Overflow, Settings, Workload};
+pub use placement::Placement;
+pub use tuning::{Measurement, Timing};
