@@ -62,6 +62,15 @@ impl TinyBert {
         Self { family, tokens, tensors }
     }
 
+    /// Makes it give one vector for every text, which starts with these values.
+    pub fn always_giving(mut self, start: &[f64]) -> Self {
+        let mut vector = [start, &[(1.0 - dot(start, start)).sqrt()]].concat();
+        vector.resize(WIDTH, 0.0);
+        self.tensors.insert(format!("{LAYER}.output.LayerNorm.weight"), vec![vec![0.0; WIDTH]]);
+        self.tensors.insert(format!("{LAYER}.output.LayerNorm.bias"), vec![vector]);
+        self
+    }
+
     /// Writes the files of a plain transformers model.
     pub fn save(&self, folder: &Path) {
         let config = json!({

@@ -36,10 +36,11 @@ pub struct Kindred {
 }
 
 impl Kindred {
-    /// With the default model downloaded.
+    /// With MiniLM as the model for new libraries, as where the hub does not give granite.
     pub fn with_minilm() -> Self {
         let kindred = Self::without_model();
         kindred.install(models::MINILM);
+        kindred.write(kindred.path(format!("models/{}.set-aside", models::GRANITE)), "");
         kindred
     }
 

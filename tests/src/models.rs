@@ -9,6 +9,8 @@ use crate::answers::text;
 use crate::places::{downloaded_models, program, project_file};
 
 pub const MINILM: &str = "all-MiniLM-L6-v2";
+pub const GRANITE: &str = "granite-embedding-30m-english";
+pub const GRANITE_MULTILINGUAL: &str = "granite-embedding-97m-multilingual-r2";
 pub const E5: &str = "e5-small-v2";
 pub const MULTILINGUAL: &str = "paraphrase-multilingual-MiniLM-L12-v2";
 pub const CROSS_ENCODER: &str = "ms-marco-MiniLM-L6-v2";

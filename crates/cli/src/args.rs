@@ -138,6 +138,12 @@ pub enum Command {
         #[arg(long)]
         jsonl: bool,
     },
+    /// Time a model on the CPU and each GPU
+    Bench {
+        /// By default the library's
+        #[arg(long)]
+        model: Option<String>,
+    },
     /// Score search on a collection in BEIR's layout
     Eval {
         folder: PathBuf,

@@ -8,8 +8,8 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_sys_2::ggml_log_level;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, kernels};
 use crate::faults::FAULTS;
+use crate::{Error, kernels};
 
 /// Drivers that draw on the CPU. They are far slower than llama.cpp's own CPU code.
 const SOFTWARE_DEVICES: [&str; 4] = ["llvmpipe", "lavapipe", "swiftshader", "basic render"];

@@ -4,6 +4,7 @@
 //! for one.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Error;
 use crate::batch::{Rows, Sequence};
@@ -33,10 +34,16 @@ impl Faults {
         self.get("speed").map_or(speed, |speed| speed as f64)
     }
 
+    /// `from=N`: the faults below start with the first text of N tokens.
     /// `full=N` and `fatal=N`: a batch of more than N tokens fails, or ends the process.
     /// `wrong=N`: the texts after a batch's first N tokens get wrong numbers.
     /// `nan=N` and `abort=N`: a text of N tokens gets NaN, or ends the process.
     pub fn on_computing(&self, sequences: &[&Sequence], mut outputs: Vec<Rows>) -> Result<Vec<Rows>, Error> {
+        static STARTED: AtomicBool = AtomicBool::new(false);
+        let starts = self.get("from").is_none_or(|length| sequences.iter().any(|sequence| sequence.len() == length));
+        if !self.are_set() || !(STARTED.fetch_or(starts, Ordering::Relaxed) || starts) {
+            return Ok(outputs);
+        }
         let mut tokens = 0;
         let past = |name: &str, tokens: usize| self.get(name).is_some_and(|most| tokens > most);
         for (sequence, rows) in sequences.iter().zip(&mut outputs) {

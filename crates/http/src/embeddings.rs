@@ -14,6 +14,9 @@ use crate::{Body, MAX_TEXTS, Refusal, Shared};
 pub struct EmbeddingRequest {
     #[serde(alias = "content")]
     input: Value,
+    /// Any value is taken, as clients fill it in for other servers.
+    #[serde(default)]
+    model: Value,
     encoding_format: Option<Encoding>,
     dimensions: Option<usize>,
 }
@@ -91,7 +94,8 @@ async fn embed(
     // Another tokenizer's ids would silently mean other words.
     let texts: Vec<String> = serde_json::from_value(input)
         .map_err(|_| Refusal::bad_request("`input` must be a string or a list of strings, and not token ids."))?;
-    let (texts, mut embedder) = (within_limits(texts)?, shared.library.embedder(None).await?);
+    let texts = within_limits(texts)?;
+    let mut embedder = shared.library.embedder_named(request.model.as_str().unwrap_or_default()).await?;
     let embeddings = embedder.embed(texts, None).await?;
 
     let tokens: u32 = embeddings.iter().map(|embedding| embedding.tokens).sum();

@@ -90,9 +90,10 @@ impl Server {
 }
 
 async fn models(State(shared): State<Arc<Shared>>) -> Result<Json<Value>, Refusal> {
-    let names = [shared.library.model_name()?, kindred_library::Host::default_reranker().to_owned()];
+    let names =
+        shared.library.embedder_names()?.into_iter().chain([kindred_library::Host::default_reranker().to_owned()]);
     Ok(Json(
-        json!({ "object": "list", "data": names.map(|id| json!({ "id": id, "object": "model", "created": 0, "owned_by": "kindred" })) }),
+        json!({ "object": "list", "data": names.map(|id| json!({ "id": id, "object": "model", "created": 0, "owned_by": "kindred" })).collect::<Value>() }),
     ))
 }
 

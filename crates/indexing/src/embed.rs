@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use kindred_error::{Code, Error, Result};
 use kindred_extract::{Facts, Problem};
-use kindred_inference::{Embedder, Priority, Usable, spec_of};
+use kindred_inference::{Downloads, Embedder, Priority, Usable, spec_of};
 use kindred_store::{FailedSwitch, ModelId, PendingText, Role, Snapshot, TextId};
 use kindred_types::{Embedding, Pause};
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,7 @@ pub struct EmbedStage {
     embedder: Option<(ModelId, Embedder)>,
     /// Whether a long run pauses on battery.
     minds_battery: bool,
+    downloads: Downloads,
     done: u64,
     /// Passages and seconds, with the older ones fading.
     pace: (f64, f64),
@@ -51,7 +52,7 @@ pub struct EmbedStage {
 
 impl EmbedStage {
     pub fn minding_battery() -> Self {
-        Self { minds_battery: true, ..Self::default() }
+        Self { minds_battery: true, downloads: Downloads::Withheld, ..Self::default() }
     }
 
     fn speed(&self) -> Option<f64> {
@@ -62,7 +63,7 @@ impl EmbedStage {
 impl Indexer {
     /// Embeds all that is pending for the models whose files are here, and completes a switch of models.
     pub(crate) async fn embed_pending(&self, stage: &mut EmbedStage) -> Result<()> {
-        self.models.adopt_model().await?;
+        self.models.adopt_model(stage.downloads).await?;
         let switch_is_ready =
             self.database.read(|library| Ok(library.model(Role::Next)?.is_some() && !library.has_pending()?))?;
         if self.next_to_embed()?.is_none() && !switch_is_ready {
@@ -77,6 +78,7 @@ impl Indexer {
                 return Ok(());
             }
             self.embed_some(stage, usable).await?;
+            self.models.choose_model(stage.downloads).await?;
         }
         self.give_up_failing_switch()?;
         self.database.write(|library| Ok(library.promote_model().map(drop)?))

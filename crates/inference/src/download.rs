@@ -52,6 +52,7 @@ impl Inference {
 
     pub async fn embedding_model(&self, spec: &Spec, overrides: &ProfileOverrides) -> Result<Model> {
         let mut model = self.fetch(spec).await?.into_embedder(overrides.pooling)?;
+        model.prefixes_known |= overrides.query_prefix.is_some() || overrides.document_prefix.is_some();
         let profile = &mut model.profile;
         profile.query_prefix = overrides.query_prefix.clone().unwrap_or(profile.query_prefix.clone());
         profile.document_prefix = overrides.document_prefix.clone().unwrap_or(profile.document_prefix.clone());

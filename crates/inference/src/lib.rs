@@ -3,17 +3,24 @@
 //! Every request has a [`Priority`], and dropping its future cancels it.
 
 mod backend;
+mod benchmark;
 mod download;
+mod first_model;
 mod handles;
 mod library_models;
 mod local;
+mod process;
 mod queue;
 mod service;
+mod speeds;
 
 pub use backend::Backend;
+pub use benchmark::DeviceSpeed;
+pub use first_model::{Downloads, Foreign, Languages};
 pub use handles::{Embedder, Purpose, Reranker};
-pub use kindred_engine::{Embedding, Facts};
+pub use kindred_engine::{Embedding, Facts, Timing};
 pub use kindred_models::{Model, centroid, to_unit_length};
 pub use library_models::{LibraryModels, QueryVector, Usable, cost, overrides_of, spec_of, spec_or_default};
 pub use queue::Priority;
 pub use service::Inference;
+pub use speeds::Speeds;

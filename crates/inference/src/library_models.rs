@@ -4,14 +4,17 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kindred_error::{Code, Error, Result};
-use kindred_models::{Device, Model, Pooling, Profile, Spec, content_hash, default_embedder, default_reranker};
+use kindred_models::{
+    Device, Model, Pooling, Profile, Spec, content_hash, default_embedder, default_reranker, proof_text,
+};
 use kindred_state::Database;
 use kindred_store::{self as store, ModelId, NewModel, Role, Stamp};
 use kindred_types::ProfileOverrides;
 use quick_cache::sync::Cache;
 use tokio::task::block_in_place;
 
-use crate::{Embedder, Inference, Priority, Reranker};
+use crate::first_model::PROVISIONAL;
+use crate::{Downloads, Embedder, Inference, Languages, Priority, Reranker};
 
 /// How many queries' vectors are kept. The window asks again with the same text for more hits, for reranking, and for
 /// the reader.
@@ -55,7 +58,7 @@ pub struct QueryVector {
 /// Clones share what is loaded.
 #[derive(Clone)]
 pub struct LibraryModels {
-    database: Database,
+    pub(crate) database: Database,
     pub inference: Inference,
     queries: Arc<Cache<(ModelId, String), QueryVector>>,
     /// The last model whose header was read, which takes milliseconds for a large vocabulary.
@@ -96,7 +99,7 @@ impl LibraryModels {
     pub async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let Some(Usable { stored, model }) = self.current()? else {
             let has_text = self.database.read(|library| Ok(library.has_pending()?))?;
-            return if has_text { self.inference.installed(default_embedder()).map(|_| None) } else { Ok(None) };
+            return if has_text { self.inference.installed(self.first_model()?).map(|_| None) } else { Ok(None) };
         };
         let (key, multilingual) = ((stored.id, text.to_owned()), model.multilingual);
         if let Some(known) = self.queries.get(&key) {
@@ -111,9 +114,7 @@ impl LibraryModels {
     /// Starts a switch to a model, once it has proved that it embeds. `sync` or `follow` does the embedding, and until
     /// that is complete the library is searched with the old model.
     pub async fn use_model(&self, name: &str, overrides: &ProfileOverrides) -> Result<()> {
-        let spec = Spec::parse(name)?;
-        let model = self.inference.embedding_model(&spec, overrides).await?;
-        self.register(&spec, model).await
+        self.register(&self.prove(&Spec::parse(name)?, overrides).await?)
     }
 
     /// Gives a new library its model. A library that has vectors must already have this one.
@@ -128,7 +129,7 @@ impl LibraryModels {
         let same = spec_of(&current.file.spec) == spec
             || block_in_place(|| content_hash(&path)).is_ok_and(|hash| hash == current.file.hash);
         if same {
-            return Ok(());
+            return self.settle_choice();
         }
         let current = spec_of(&current.file.spec).name();
         Err(Error::new(
@@ -142,40 +143,63 @@ impl LibraryModels {
         self.database.write(|library| Ok(library.remove_model(Role::Next)?))
     }
 
-    /// Downloads the model that the library is waiting for.
+    /// Downloads the model that the library is waiting for. A library's first comes with the reranker.
     pub async fn fetch_model(&self) -> Result<()> {
-        self.inference.fetch(&self.wanted_model()?).await?;
-        self.adopt_model().await?;
+        match self.database.read(|library| Ok(library.models()?))?.last() {
+            Some(stored) => drop(self.inference.fetch(&spec_of(&stored.file.spec)).await?),
+            None => self.fetch_first_model().await?,
+        }
+        self.follow_changed_file().await?;
         self.database.announce_change();
         Ok(())
     }
 
-    /// The model that the library has or is switching to, or else the default.
+    /// The model that the library has or is switching to, or else the one that it will get.
     pub fn wanted_model(&self) -> Result<Spec> {
-        Ok(spec_or_default(self.database.read(|library| Ok(library.models()?))?.last()))
-    }
-
-    /// Gives a library with no model the default, if that is here. If its model's file has become another model, starts
-    /// a switch to that.
-    pub async fn adopt_model(&self) -> Result<()> {
-        let (stored, spec) = (self.database.read(|library| Ok(library.models()?))?.pop(), self.wanted_model()?);
-        let has_text = || self.database.read(|library| Ok(library.has_pending()?));
-        let needed = match stored.clone() {
-            None => self.inference.folder.path(&spec).exists() && has_text()?,
-            Some(stored) => self.usable(stored).is_err_and(|error| error.is(Code::ModelChanged)),
-        };
-        if !needed {
-            return Ok(());
+        match self.database.read(|library| Ok(library.models()?))?.last() {
+            Some(stored) => Ok(spec_of(&stored.file.spec)),
+            None => self.first_model().map(Spec::Catalogue),
         }
-        // What the user overrode before holds for the new file only if that names no pooling itself.
-        let model = match (self.inference.embedding_model(&spec, &ProfileOverrides::default()).await, stored) {
-            (Err(_), Some(stored)) => self.inference.embedding_model(&spec, &overrides_of(&stored.file.profile)).await,
-            (model, _) => model,
-        };
-        self.register(&spec, model?).await
     }
 
-    async fn register(&self, spec: &Spec, model: Model) -> Result<()> {
+    /// Sees to it that the library's text has a model to be embedded with.
+    pub async fn adopt_model(&self, downloads: Downloads) -> Result<()> {
+        self.choose_model(downloads).await?;
+        self.follow_changed_file().await
+    }
+
+    /// If the model's file has become another model, starts a switch to that.
+    async fn follow_changed_file(&self) -> Result<()> {
+        let stored = self.database.read(|library| Ok(library.models()?))?.pop();
+        let has_changed =
+            |stored: &store::Model| self.usable(stored.clone()).is_err_and(|error| error.is(Code::ModelChanged));
+        let Some(stored) = stored.filter(has_changed) else { return Ok(()) };
+        let spec = spec_of(&stored.file.spec);
+        // What the user overrode before holds for the new file only if that names no pooling itself.
+        let model = match self.inference.embedding_model(&spec, &ProfileOverrides::default()).await {
+            Err(_) => self.inference.embedding_model(&spec, &overrides_of(&stored.file.profile)).await,
+            model => model,
+        };
+        self.register(&self.describe(&spec, model?).await?.0)
+    }
+
+    /// Gets a model, and has it embed a text. One of the catalogue must give the vector that its makers' code gives.
+    pub(crate) async fn prove(&self, spec: &Spec, overrides: &ProfileOverrides) -> Result<NewModel> {
+        let model = self.inference.embedding_model(spec, overrides).await?;
+        let (new, vector) = self.describe(spec, model.clone()).await?;
+        if let Spec::Catalogue(entry) = spec
+            && *overrides == ProfileOverrides::default()
+            && !entry.is_proved_by(&vector)
+        {
+            let cause = format!("it does not give the vectors of {}. Remove it, and get it again", entry.name);
+            return Err(model.unusable(&cause).into());
+        }
+        model.prefix_note().inspect(|note| tracing::warn!("{note}"));
+        Ok(new)
+    }
+
+    /// What the library keeps of a model, and its vector for the catalogue's text.
+    async fn describe(&self, spec: &Spec, model: Model) -> Result<(NewModel, Vec<f32>)> {
         if model.profile.pooling == Pooling::None {
             return Err(model
                 .unusable("a library needs one vector for a passage. Choose the pooling mean, cls or last")
@@ -186,10 +210,29 @@ impl LibraryModels {
         let stamp = Stamp::from(&std::fs::metadata(&model.path).map_err(Error::io(&model.path))?);
         let (hash, profile) =
             (block_in_place(|| content_hash(&model.path))?, serde_json::json!(model.profile).to_string());
-        let dimensions = self.inference.on_cpu().own_embedder(model, Device::Cpu, Priority::Query).probe().await?;
-        let new = NewModel { spec: spec.to_string(), hash, profile, dimensions, stamp };
+        let embedder = self.inference.on_cpu().own_embedder(model, Device::Cpu, Priority::Query);
+        let embeddings = embedder.embed(vec![proof_text().to_owned()], None).await?;
+        let vector: Vec<f32> = embeddings.into_iter().flat_map(|embedding| embedding.vectors.concat()).collect();
+        Ok((NewModel { spec: spec.to_string(), hash, profile, dimensions: vector.len() as u32, stamp }, vector))
+    }
 
+    /// Takes the place of a provisional model at once: it has few vectors, and they do not suit the text. A model that
+    /// the user has chosen meanwhile stays.
+    pub(crate) fn register_provisional(&self, new: &NewModel, languages: Languages) -> Result<()> {
         self.database.write(|library| {
+            match library.model(Role::Current)? {
+                Some(_) if Languages::provisional(library)?.is_none() => return Ok(()),
+                Some(current) if current.file.hash == new.hash => {}
+                _ => library.add_model(Role::Current, new)?,
+            }
+            Ok(library.set_setting(PROVISIONAL, languages.name())?)
+        })
+    }
+
+    fn register(&self, new: &NewModel) -> Result<()> {
+        self.database.write(|library| {
+            let stamp = new.stamp;
+            library.set_setting(PROVISIONAL, "")?;
             let same = |stored: &store::Model| (&stored.file.hash, &stored.file.profile) == (&new.hash, &new.profile);
             match (library.model(Role::Current)?, library.model(Role::Next)?) {
                 (_, Some(next)) if same(&next) => library.relocate_model(next.id, &new.spec, stamp)?,
@@ -197,15 +240,14 @@ impl LibraryModels {
                     library.remove_model(Role::Next)?;
                     library.relocate_model(current.id, &new.spec, stamp)?;
                 }
-                (Some(current), _) if current.vectors > 0 => library.add_model(Role::Next, &new)?,
+                (Some(current), _) if current.vectors > 0 => library.add_model(Role::Next, new)?,
                 _ => {
                     library.remove_model(Role::Next)?;
-                    library.add_model(Role::Current, &new)?;
+                    library.add_model(Role::Current, new)?;
                 }
             }
             Ok(())
-        })?;
-        Ok(())
+        })
     }
 
     /// Checks that a stored model's file is still what it was. Its stamp says whether to look, and its hash decides.

@@ -1,116 +1,91 @@
-//! Runs a model through a worker. When a GPU fails, the work goes on on the CPU.
+//! Runs a model on this machine. When a GPU fails, this finds out whether its memory, one text or the GPU is to blame.
 
-use kindred_engine::{self as engine, Embedding, Facts, Overflow, Settings, Workload};
-use kindred_error::{Code, Error, Result};
-use kindred_models::{Device, Model};
-use kindred_worker::{Bounds, Launcher, Priority, Reply, Request, Worker};
+use kindred_engine::{Embedding, Facts, Overflow};
+use kindred_error::Result;
+use kindred_worker::{Reply, Request};
 
 use crate::Backend;
+use crate::process::{Failure, ModelProcess};
+
+/// How many texts a GPU may fail on that the CPU computes, before it is given up. Finding each costs a dozen requests.
+const FORGIVEN_TEXTS: usize = 3;
+/// It is forgiven one more for this many that it has computed.
+const TEXTS_FOR_ONE_MORE: usize = 10_000;
 
 pub struct LocalWorker {
-    launcher: Launcher,
-    priority: Priority,
-    settings: Settings,
-    model: Model,
+    process: ModelProcess,
     /// On the CPU it stays loaded while it is idle, because a person waits for its next answer.
-    pub resident: bool,
-    loaded: Option<(Worker, Facts)>,
-    /// Why it has left the GPU.
-    fallback: Option<String>,
+    resident: bool,
+    /// The texts that it has computed, and those that only the CPU could.
+    done: usize,
+    rescued: usize,
 }
 
 impl Backend for LocalWorker {
     async fn facts(&mut self) -> Result<Facts> {
-        let (worker, facts) = self.take_loaded().await?;
-        self.loaded = Some((worker, facts.clone()));
-        Ok(facts)
+        self.process.facts().await
     }
 
     async fn embed(&mut self, texts: Vec<String>, overflow: Overflow) -> Result<Vec<Embedding>> {
-        match self.ask(Request::Embed { texts, overflow }).await? {
-            Reply::Embeddings(embeddings) => Ok(embeddings),
-            _ => Err(self.died("it spoke out of turn")),
-        }
+        let answers = |reply| if let Reply::Embeddings(embeddings) = reply { Some(embeddings) } else { None };
+        self.compute(&texts, |texts| Request::Embed { texts, overflow }, answers).await
     }
 
     async fn rerank(&mut self, query: String, documents: Vec<String>) -> Result<Vec<f32>> {
-        match self.ask(Request::Rerank { query, documents }).await? {
-            Reply::Scores(scores) => Ok(scores),
-            _ => Err(self.died("it spoke out of turn")),
-        }
+        let answers = |reply| if let Reply::Scores(scores) = reply { Some(scores) } else { None };
+        self.compute(&documents, |documents| Request::Rerank { query: query.clone(), documents }, answers).await
     }
 
     fn idle(&mut self) {
-        self.loaded.take_if(|(_, facts)| !self.resident || facts.gpu.is_some());
+        self.process.end_if(|facts| !self.resident || facts.gpu.is_some());
     }
 }
 
 impl LocalWorker {
-    /// Starts nothing yet.
-    pub fn new(launcher: &Launcher, model: Model, device: Device, workload: Workload, priority: Priority) -> Self {
-        let settings = Settings {
-            model: model.path.clone(),
-            pooling: model.profile.pooling,
-            token_limit: model.profile.token_limit,
-            second_text_offset: model.second_text_offset,
-            device,
-            workload,
-        };
-        Self { launcher: launcher.clone(), priority, settings, model, resident: false, loaded: None, fallback: None }
+    pub fn new(process: ModelProcess, resident: bool) -> Self {
+        Self { process, resident, done: 0, rescued: 0 }
     }
 
-    async fn ask(&mut self, request: Request) -> Result<Reply> {
-        loop {
-            let (mut worker, facts) = self.take_loaded().await?;
-            let (error, cause) = match worker.ask(&request, Bounds::GENEROUS).await {
-                Ok(Reply::Failed(cause)) => (self.refused(&cause), cause.to_string()),
-                Err(death) => (self.died(&death.to_string()), death.to_string()),
-                Ok(reply) => {
-                    self.loaded = Some((worker, facts));
-                    return Ok(reply);
+    /// A worker that dies on a GPU is first started again with the smallest batches. A request that still fails is
+    /// halved until one text is left, which goes to the CPU. If it fails there too, the error is that text's.
+    async fn compute<T>(
+        &mut self,
+        texts: &[String],
+        request: impl Fn(Vec<String>) -> Request,
+        answers: impl Fn(Reply) -> Option<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let (mut all, mut waiting) = (Vec::with_capacity(texts.len()), vec![texts]);
+        let (was_frugal, mut cpu) = (self.process.placement.frugal, None);
+        while let Some(texts) = waiting.pop() {
+            let request = request(texts.to_vec());
+            let reply = match self.process.ask(&request).await? {
+                Ok(reply) => reply,
+                Err(Failure { error, gpu: None, .. }) => return Err(error),
+                Err(Failure { died: true, .. }) if !self.process.placement.frugal && cpu.is_none() => {
+                    self.process.placement.frugal = true;
+                    waiting.push(texts);
+                    continue;
+                }
+                Err(_) if texts.len() > 1 => {
+                    let (first, second) = texts.split_at(texts.len() / 2);
+                    waiting.extend([second, first]);
+                    continue;
+                }
+                Err(Failure { gpu: Some(cause), .. }) => {
+                    // It was not for lack of memory, then.
+                    self.process.placement.frugal = was_frugal;
+                    let rescue = cpu.get_or_insert_with(|| self.process.on_cpu()).ask(&request).await?;
+                    let reply = rescue.map_err(|failure| failure.error)?;
+                    self.rescued += 1;
+                    if self.rescued > FORGIVEN_TEXTS + self.done / TEXTS_FOR_ONE_MORE {
+                        self.process.leave_gpu(cause);
+                    }
+                    reply
                 }
             };
-            let Some(gpu) = facts.gpu else { return Err(error) };
-            self.leave_gpu(format!("{gpu} failed: {cause}"));
+            self.done += texts.len();
+            all.extend(answers(reply).ok_or_else(|| self.process.out_of_turn())?);
         }
-    }
-
-    async fn take_loaded(&mut self) -> Result<(Worker, Facts)> {
-        if let Some(loaded) = self.loaded.take_if(|(worker, _)| worker.is_running()) {
-            return Ok(loaded);
-        }
-        loop {
-            let mut worker = Worker::start(&self.launcher, self.priority, self.settings.device, None)?;
-            match worker.ask(&Request::Load(self.settings.clone()), Bounds::GENEROUS).await {
-                Ok(Reply::Loaded(facts)) => {
-                    return Ok((worker, Facts { fallback: facts.fallback.or(self.fallback.clone()), ..facts }));
-                }
-                Ok(Reply::Failed(cause)) => return Err(self.refused(&cause)),
-                Err(death) if self.settings.device == Device::Auto => {
-                    self.leave_gpu(format!("Loading the model failed: {death}"))
-                }
-                Err(death) => return Err(self.died(&death.to_string())),
-                Ok(_) => return Err(self.died("it spoke out of turn")),
-            }
-        }
-    }
-
-    fn leave_gpu(&mut self, cause: String) {
-        tracing::warn!("{cause}. Going on with the CPU.");
-        self.settings.device = Device::Cpu;
-        self.fallback = Some(cause);
-    }
-
-    fn refused(&self, cause: &engine::Error) -> Error {
-        match cause {
-            engine::Error::NoDevice(cause) => {
-                Error::new(Code::NoDevice, format!("The device cannot be used: {cause}."))
-            }
-            other => self.model.unusable(&other.to_string()).into(),
-        }
-    }
-
-    fn died(&self, how: &str) -> Error {
-        Error::new(Code::WorkerDied, format!("The worker that runs {} ended ({how}).", self.model.path.display()))
+        Ok(all)
     }
 }

@@ -10,6 +10,7 @@ use kindred_worker::{self as worker, Launcher};
 
 use crate::handles::Handle;
 use crate::local::LocalWorker;
+use crate::process::ModelProcess;
 use crate::queue::Queue;
 use crate::{Embedder, Priority, Reranker};
 
@@ -19,10 +20,10 @@ const SMALL_MODEL_BYTES: u64 = 400 << 20;
 /// Clones share the loaded models.
 #[derive(Clone)]
 pub struct Inference {
-    launcher: Launcher,
+    pub(crate) launcher: Launcher,
     pub folder: Folder,
     /// Overrides the device that a caller names.
-    device: Option<Device>,
+    pub(crate) device: Option<Device>,
     pub(crate) reporter: Reporter,
     loaded: Arc<Mutex<Vec<(Instance, Arc<Queue>)>>>,
 }
@@ -116,9 +117,9 @@ impl Inference {
             Role::Reranking | Role::Bulk => (Workload::Bulk, worker::Priority::Waited),
             Role::Indexing => (Workload::Bulk, worker::Priority::Embedding),
         };
-        let mut backend = LocalWorker::new(&self.launcher, instance.model.clone(), instance.device, workload, priority);
-        backend.resident = instance.role.is_interactive();
-        Arc::new(Queue::new(backend))
+        let model = instance.model.clone();
+        let process = ModelProcess::new(&self.launcher, &self.folder, model, (instance.device, workload), priority);
+        Arc::new(Queue::new(LocalWorker::new(process, instance.role.is_interactive())))
     }
 }
 

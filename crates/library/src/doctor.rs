@@ -32,11 +32,8 @@ impl Host {
             Some(Err(error)) => findings.push(finding("library", error.code, Some(&error.message))),
         }
         if findings.iter().all(|finding| finding.name != "model") {
-            findings.push(model(
-                Self::default_model(),
-                self.inference().installed(kindred_models::default_embedder()).is_ok(),
-                "not run yet",
-            ));
+            let first = kindred_inference::Languages::English.best_model(&self.models);
+            findings.push(model(&first.name, self.models.has(first), "not run yet"));
         }
         Ok(findings)
     }

@@ -2,6 +2,7 @@
 //!
 //! The operations need tokio's multi-threaded runtime. Dropping one's future cancels it.
 
+mod benchmark;
 mod collection;
 mod connections;
 mod doctor;
@@ -14,6 +15,7 @@ mod host;
 mod indexing;
 mod library;
 mod model_choices;
+mod offer;
 mod overview;
 mod paths;
 mod problems;
@@ -25,12 +27,13 @@ mod sources;
 mod standalone;
 mod upkeep;
 
+pub use benchmark::Benchmark;
 pub use doctor::Finding;
 pub use eval::{Evaluation, Scores};
 pub use excerpt::{Excerpt, Stretch};
 pub use host::Host;
 pub use kindred_error::{Code, Error, Result};
-pub use kindred_inference::{Purpose, to_unit_length};
+pub use kindred_inference::{DeviceSpeed, Purpose, to_unit_length};
 pub use kindred_types as types;
 pub use kindred_worker::{WORKER_COMMAND, serve as serve_worker};
 pub use library::Library;

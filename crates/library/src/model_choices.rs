@@ -1,44 +1,29 @@
 //! The models that the user can choose from, with what each would mean for this library on this machine.
 
 use kindred_indexing::LastRun;
-use kindred_inference::{cost, spec_of};
-use kindred_models::{Model, Pooling, Spec, Suits, catalogue};
-use kindred_text::ENGLISH;
+use kindred_inference::{Speeds, cost, spec_of};
+use kindred_models::{Entry, Model, Pooling, Spec, Suits, catalogue, default_reranker};
 
-use crate::types::ModelChoice;
+use crate::types::{MissingModel, ModelChoice};
 use crate::{Code, Error, Library, Result};
 
 /// What the default model embeds on each core of an ordinary CPU, until a run has been timed.
-const PASSAGES_A_CORE_SECOND: f64 = 20.0;
+const PASSAGES_A_CORE_SECOND: f64 = 60.0;
 
 impl Library {
     pub async fn model_choices(&self) -> Result<Vec<ModelChoice>> {
-        let (languages, run, stored) =
-            self.read(|library| Ok((library.languages()?, LastRun::of(library)?, library.models()?)))?;
+        let stored = self.read(|library| Ok(library.models()?))?;
         let has_gpu =
             self.host.launcher().abilities().await?.gpus.is_ok_and(|gpus| gpus.iter().any(|gpu| !gpu.software));
-        let passages: u64 = languages.iter().map(|language| u64::from(language.passages)).sum();
-        let foreign: u64 = languages
-            .iter()
-            .filter(|language| language.code != ENGLISH)
-            .map(|language| u64::from(language.passages))
-            .sum();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let speed = run.passages_a_second.unwrap_or(PASSAGES_A_CORE_SECOND * cores as f64);
-
-        let wanted = self.models.wanted_model()?;
+        let (wanted, better, seconds) = (self.models.wanted_model()?, self.better_models()?, self.seconds_a_cost()?);
         let in_use = stored.first().map_or(wanted.clone(), |model| spec_of(&model.file.spec));
-        let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), None).ok();
-        let reads_only_english = !inspect(&wanted).is_some_and(|model| model.multilingual);
-        let suggestion = |suits: Suits| match suits {
-            Suits::OtherLanguages if reads_only_english && foreign * 5 > passages => Some(format!(
-                "{}% of this library is not in English, which the model in use cannot read.",
-                foreign * 100 / passages
-            )),
-            Suits::Gpu if has_gpu && wanted.entry().is_some_and(|entry| entry.cost < 5.0) => {
-                Some("This computer has a GPU, so it can run a larger and better model.".to_owned())
-            }
-            _ => None,
+        let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), spec.entry()).ok();
+        let suggestion = |entry: &Entry| {
+            let larger = entry.suits == Some(Suits::Gpu) && has_gpu && wanted.entry().is_some_and(|own| own.cost < 5.0);
+            let reason = better.iter().find(|(better, _)| *better == entry).map(|(_, reason)| reason.as_str());
+            reason
+                .or(larger.then_some("This computer has a GPU, so it can run a larger and better model."))
+                .map(str::to_owned)
         };
 
         let mut specs: Vec<Spec> = catalogue().iter().map(Spec::Catalogue).collect();
@@ -50,6 +35,7 @@ impl Library {
         let choice = |spec: Spec| {
             let (model, path) = (inspect(&spec), self.host.models.path(&spec));
             let size = std::fs::metadata(&path).map_or(0, |file| file.len());
+            let measured = Speeds::of(&self.host.models, &path).recall();
             let own = ModelChoice {
                 name: spec.to_string(),
                 summary: "A model that you added.".to_owned(),
@@ -66,6 +52,8 @@ impl Library {
                 in_use: path == self.host.models.path(&in_use),
                 estimated_seconds: None,
                 suggestion: None,
+                tokens_per_second: measured.iter().map(|device| device.best.tokens_per_second).max(),
+                note: model.as_ref().and_then(Model::prefix_note),
             };
             let choice = match spec {
                 Spec::Catalogue(entry) => ModelChoice {
@@ -74,15 +62,50 @@ impl Library {
                     licence: entry.licence.clone(),
                     bytes: entry.bytes,
                     reranker: entry.reranker,
-                    suggestion: entry.suits.and_then(suggestion),
+                    suggestion: suggestion(entry),
                     ..own
                 },
                 _ => own,
             };
-            let seconds = (passages as f64 * cost(&spec, size) / speed).ceil() as u64;
-            ModelChoice { estimated_seconds: (passages > 0 && !choice.reranker).then_some(seconds), ..choice }
+            let seconds =
+                seconds.filter(|_| !choice.reranker).map(|seconds| (seconds * cost(&spec, size)).ceil() as u64);
+            ModelChoice { estimated_seconds: seconds, ..choice }
         };
         Ok(specs.into_iter().map(choice).collect())
+    }
+
+    /// How long a model of cost 1 would take for this library. `None` where it has no text.
+    pub(crate) fn seconds_a_cost(&self) -> Result<Option<f64>> {
+        let (languages, run) = self.read(|library| Ok((library.languages()?, LastRun::of(library)?)))?;
+        let passages: u64 = languages.iter().map(|language| u64::from(language.passages)).sum();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let speed = run.passages_a_second.unwrap_or(PASSAGES_A_CORE_SECOND * cores as f64);
+        Ok((passages > 0).then(|| passages as f64 / speed))
+    }
+
+    pub(crate) fn missing_models(&self, wanted: &Spec) -> Vec<MissingModel> {
+        let both = [(wanted, false), (&Spec::Catalogue(default_reranker()), true)];
+        let missing = both.into_iter().filter(|(spec, _)| !self.host.models.path(spec).exists());
+        let describe = |(spec, reranker): (&Spec, bool)| {
+            let bytes = if let Spec::Catalogue(entry) = spec { Some(entry.bytes) } else { None };
+            MissingModel { name: spec.name(), bytes, reranker }
+        };
+        missing.map(describe).collect()
+    }
+
+    /// Downloads the library's model, or, where that is here, the reranker.
+    pub async fn fetch_missing(&self) -> Result<()> {
+        if !self.host.models.path(&self.models.wanted_model()?).exists() {
+            return self.fetch_model().await;
+        }
+        self.host.get_model(&default_reranker().name).await?;
+        self.database.announce_change();
+        Ok(())
+    }
+
+    /// What `use_model` takes for the model that the library has, is switching to, or will get.
+    pub fn model_spec(&self) -> Result<String> {
+        Ok(self.models.wanted_model()?.to_string())
     }
 
     /// Deletes Kindred's copy of a model that this library does not use.

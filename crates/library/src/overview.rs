@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use kindred_indexing::LastRun;
-use kindred_inference::spec_or_default;
-use kindred_models::Spec;
+use kindred_inference::spec_of;
 use kindred_types::paths::{name_of, shown};
 
 use crate::types::{Counts, ModelState, Overview, Source, Status};
@@ -43,16 +42,15 @@ impl Library {
         };
         let sources: Vec<Source> = sources.into_iter().map(source).collect();
 
-        let wanted = spec_or_default(models.last());
-        let ready = self.host.models.path(&wanted).exists();
+        let wanted = self.models.wanted_model()?;
+        let missing = self.missing_models(&wanted);
+        let missing_embedder = missing.iter().find(|model| !model.reranker);
         let model = ModelState {
-            name: spec_or_default(models.first()).name(),
-            ready,
-            download_bytes: if let (Spec::Catalogue(entry), false) = (&wanted, ready) {
-                Some(entry.bytes)
-            } else {
-                None
-            },
+            name: models.first().map_or(wanted.clone(), |model| spec_of(&model.file.spec)).name(),
+            ready: missing_embedder.is_none(),
+            download_bytes: missing_embedder.and_then(|model| model.bytes),
+            offer: self.offer()?,
+            missing,
             device: run.gpu.unwrap_or_else(|| "CPU".to_owned()),
             fallback: run.fallback,
             switching_to: (models.len() > 1).then(|| wanted.name()),
@@ -77,7 +75,7 @@ impl Library {
 
     pub fn status(&self) -> Result<Status> {
         let Overview { library, counts, sources, model, .. } = self.overview()?;
-        let ModelState { name, ready, device, fallback, switching_to, .. } = model;
+        let ModelState { name, ready, device, fallback, switching_to, offer, .. } = model;
         Ok(Status {
             counts,
             library,
@@ -86,6 +84,7 @@ impl Library {
             switching_to,
             device,
             device_fallback: fallback,
+            offer,
             last_synced: self.last_synced()?,
             sources,
             problems: self.problems()?,

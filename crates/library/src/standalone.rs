@@ -1,7 +1,7 @@
 //! Embedding and reranking of texts that a caller brings.
 
-use kindred_inference::{self as inference, Facts, Priority, spec_or_default};
-use kindred_models::{Spec, default_embedder, default_reranker};
+use kindred_inference::{self as inference, Facts, Priority, spec_of, spec_or_default};
+use kindred_models::{Entry, Model, Spec, catalogue, default_embedder, default_reranker};
 use kindred_store::Role;
 
 use crate::types::{Device, ProfileOverrides};
@@ -16,6 +16,8 @@ pub type TextVectors = inference::Embedding;
 pub struct Embedder {
     model: inference::Embedder,
     pub name: String,
+    /// Is said when a prefix is first asked for.
+    prefix_note: Option<String>,
     /// How much text a call should bring, where there is that much.
     pub request_bytes: usize,
 }
@@ -27,6 +29,7 @@ pub struct Reranker {
 
 impl Embedder {
     pub async fn embed(&mut self, texts: Vec<String>, purpose: Option<Purpose>) -> Result<Vec<TextVectors>> {
+        self.prefix_note.take_if(|_| purpose.is_some()).inspect(|note| tracing::warn!("{note}"));
         self.model.embed(texts, purpose).await
     }
 }
@@ -49,6 +52,7 @@ fn warn_of_fallback(facts: &Facts) {
 }
 
 impl Host {
+    /// The model for texts that come with no model and no library. New libraries get a better one.
     pub fn default_model() -> &'static str {
         &default_embedder().name
     }
@@ -63,10 +67,11 @@ impl Host {
 
     pub async fn embedder(&self, model: &str, overrides: &ProfileOverrides) -> Result<Embedder> {
         let (spec, inference) = (Spec::parse(model)?, self.inference());
-        let model =
-            inference.own_embedder(inference.embedding_model(&spec, overrides).await?, Device::Auto, Priority::Bulk);
+        let model = inference.embedding_model(&spec, overrides).await?;
+        let prefix_note = model.prefix_note();
+        let model = inference.own_embedder(model, Device::Auto, Priority::Bulk);
         let facts = model.facts().await.inspect(warn_of_fallback)?;
-        Ok(Embedder { model, name: spec.name(), request_bytes: request_bytes(&facts) })
+        Ok(Embedder { model, name: spec.name(), prefix_note, request_bytes: request_bytes(&facts) })
     }
 
     pub async fn reranker(&self, model: &str) -> Result<Reranker> {
@@ -78,18 +83,45 @@ impl Host {
 }
 
 impl Library {
-    /// The name of the model that the library is searched with.
+    /// The name of the model that the library is searched with, or else the default.
     pub fn model_name(&self) -> Result<String> {
         Ok(spec_or_default(self.read(|library| Ok(library.model(Role::Current)?))?.as_ref()).name())
     }
 
     /// An embedder for the library's own model. All of them share one worker, so keeping an earlier one gains nothing.
+    /// A library with no model yet gives the default one, which is downloaded unless it is here.
     pub async fn embedder(&self, _kept: Option<Embedder>) -> Result<Embedder> {
-        let current = self.models.current()?;
-        let name = spec_or_default(current.as_ref().map(|usable| &usable.stored)).name();
-        let model = current.map_or_else(|| self.models.current_or_default(), |usable| Ok(usable.model))?;
+        match self.models.current()? {
+            Some(usable) => self.shared_embedder(spec_of(&usable.stored.file.spec).name(), usable.model).await,
+            None => self.listed_embedder(default_embedder()).await,
+        }
+    }
+
+    /// An embedder for the model of the catalogue that has this name, which is downloaded unless it is here. Any other
+    /// name gives the library's own, because many programs always send the name of a cloud's model.
+    pub async fn embedder_named(&self, name: &str) -> Result<Embedder> {
+        match Entry::named(name) {
+            Some(entry) if entry.name != self.model_name()? => self.listed_embedder(entry).await,
+            _ => self.embedder(None).await,
+        }
+    }
+
+    /// The names that `embedder_named` takes without a download, the library's own first.
+    pub fn embedder_names(&self) -> Result<Vec<String>> {
+        let own = self.model_name()?;
+        let others = catalogue().iter().filter(|entry| !entry.reranker && entry.name != own);
+        let others = others.filter(|entry| self.host.models.has(entry)).map(|entry| entry.name.clone());
+        Ok([own.clone()].into_iter().chain(others).collect())
+    }
+
+    async fn listed_embedder(&self, entry: &'static Entry) -> Result<Embedder> {
+        let model = self.models.inference.embedding_model(&Spec::Catalogue(entry), &Default::default()).await?;
+        self.shared_embedder(entry.name.clone(), model).await
+    }
+
+    async fn shared_embedder(&self, name: String, model: Model) -> Result<Embedder> {
         let model = self.models.embedder(model, Priority::Bulk)?;
-        Ok(Embedder { request_bytes: request_bytes(&model.facts().await?), model, name })
+        Ok(Embedder { request_bytes: request_bytes(&model.facts().await?), model, name, prefix_note: None })
     }
 
     /// The reranker that searches use, which is downloaded unless it is here. Their work goes first.

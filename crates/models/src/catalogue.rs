@@ -43,6 +43,13 @@ pub fn proof_text() -> &'static str {
 }
 
 impl Entry {
+    /// By its name or its repository, in any letter case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        catalogue()
+            .iter()
+            .find(|entry| entry.name.eq_ignore_ascii_case(name) || entry.repository.eq_ignore_ascii_case(name))
+    }
+
     /// Whether this is the model's vector for `proof_text`, as far as the catalogue knows.
     pub fn is_proved_by(&self, vector: &[f32]) -> bool {
         vector.len() >= self.proof.len()
@@ -68,7 +75,7 @@ pub fn catalogue() -> &'static [Entry] {
 }
 
 fn named(name: &str) -> &'static Entry {
-    catalogue().iter().find(|entry| entry.name == name).expect("the catalogue lists its defaults")
+    Entry::named(name).expect("the catalogue lists its defaults")
 }
 
 /// The model for texts that come with no model and no library.

@@ -3,16 +3,19 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::hub::Revision;
 use crate::import::{WEIGHTS, import};
 use crate::spec::is_gguf;
-use crate::{Error, Hub, Progress, Spec};
+use crate::{Entry, Error, Hub, Progress, Spec};
 
 /// Stands for `/` in a file's name. Hugging Face allows it in no repository's name.
 const SEPARATOR: &str = "--";
 /// Holds a folder for each model that was imported from a folder of the user's.
 const IMPORTED: &str = "imported";
+/// How long a model that could not be had is passed over. A hub's refusal may be an outage, or a mirror's policy.
+const SET_ASIDE_FOR: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Debug, Clone)]
 pub struct Folder(pub PathBuf);
@@ -44,6 +47,25 @@ impl Folder {
             }
         };
         self.0.join(name + ".gguf")
+    }
+
+    pub fn has(&self, entry: &'static Entry) -> bool {
+        self.path(&Spec::Catalogue(entry)).exists()
+    }
+
+    /// Has Kindred neither choose nor offer this model for a while. It can still be asked for by name.
+    pub fn set_aside(&self, entry: &'static Entry) {
+        // Without the mark it is merely tried again.
+        fs::write(self.mark(entry), "This model could not be had. Kindred tries it again after a day.\n").ok();
+    }
+
+    pub fn is_set_aside(&self, entry: &'static Entry) -> bool {
+        let marked = fs::metadata(self.mark(entry)).and_then(|mark| mark.modified());
+        marked.is_ok_and(|marked| marked.elapsed().unwrap_or_default() < SET_ASIDE_FOR)
+    }
+
+    fn mark(&self, entry: &'static Entry) -> PathBuf {
+        self.path(&Spec::Catalogue(entry)).with_extension("set-aside")
     }
 
     /// The models that are here.
@@ -99,7 +121,12 @@ impl Folder {
                     None => hub.latest(&entry.repository)?.0,
                 };
                 let file = entry.file.as_deref().unwrap_or(WEIGHTS);
-                download_to(&path, spec, hub, &revision, file, entry.sha256.as_deref(), progress)?;
+                let downloaded = download_to(&path, spec, hub, &revision, file, entry.sha256.as_deref(), progress);
+                if let Err(Error::Refused(_) | Error::NotFound(_) | Error::Import { .. }) = downloaded {
+                    self.set_aside(entry);
+                }
+                downloaded?;
+                fs::remove_file(self.mark(entry)).ok();
             }
             Spec::Hub { repository, file } => {
                 let (revision, files) = hub.latest(repository)?;

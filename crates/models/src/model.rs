@@ -122,6 +122,17 @@ impl Model {
         }
     }
 
+    /// Tells that no prefixes are known for it, where that is so.
+    pub fn prefix_note(&self) -> Option<String> {
+        (!self.prefixes_known && self.profile.pooling != Pooling::Rank).then(|| {
+            format!(
+                "No prefixes are known for {}, so it gets none. If its makers name some for queries or documents, give \
+                 them with --query-prefix and --document-prefix, or on the Models page.",
+                self.path.file_stem().unwrap_or_default().display()
+            )
+        })
+    }
+
     pub fn unusable(&self, cause: &str) -> Error {
         Error::Unusable { path: self.path.clone(), cause: cause.to_owned() }
     }

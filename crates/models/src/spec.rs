@@ -22,9 +22,7 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let name = text.trim().trim_start_matches("https://huggingface.co/").trim_start_matches("hf.co/");
         let name = name.split('?').next().unwrap_or(name).trim_end_matches('/');
-        let listed =
-            |entry: &&Entry| entry.name.eq_ignore_ascii_case(name) || entry.repository.eq_ignore_ascii_case(name);
-        if let Some(entry) = catalogue().iter().find(listed) {
+        if let Some(entry) = Entry::named(name) {
             return Ok(Self::Catalogue(entry));
         }
 

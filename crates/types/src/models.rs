@@ -19,6 +19,27 @@ shared! {
         pub estimated_seconds: Option<u64>,
         /// Why it would suit this library or machine better than the model in use.
         pub suggestion: Option<String>,
+        /// As measured on this machine, on its quickest device.
+        pub tokens_per_second: Option<u32>,
+        /// What the user should know before using it.
+        pub note: Option<String>,
+    }
+
+    /// A model that would serve the library better. `use_model` takes it up, and `decline_offer` ends it.
+    pub struct ModelOffer {
+        pub name: String,
+        pub reason: String,
+        /// The size of its download. 0 if it is here.
+        pub bytes: u64,
+        /// How long embedding this library again would take on this machine.
+        pub seconds: Option<u64>,
+    }
+
+    pub struct MissingModel {
+        pub name: String,
+        /// The size of its download, where that is known.
+        pub bytes: Option<u64>,
+        pub reranker: bool,
     }
 
     /// Replaces parts of the profile that a model's file and the catalogue give.

@@ -2,7 +2,7 @@
 
 use kindred_error::Error;
 
-use super::Problem;
+use super::{MissingModel, ModelOffer, Problem};
 
 shared! {
     /// Why an operation failed.
@@ -70,6 +70,9 @@ shared! {
         pub fallback: Option<String>,
         /// The model that the library is being re-embedded for.
         pub switching_to: Option<String>,
+        /// What `fetch_missing` would download: the model, the reranker or both.
+        pub missing: Vec<MissingModel>,
+        pub offer: Option<ModelOffer>,
     }
 
     /// What this process is doing for the library.
@@ -127,6 +130,7 @@ shared! {
         pub switching_to: Option<String>,
         pub device: String,
         pub device_fallback: Option<String>,
+        pub offer: Option<ModelOffer>,
         /// When a source was last scanned, in UTC: `2024-01-31T09:30:00Z`.
         pub last_synced: Option<String>,
         pub sources: Vec<Source>,

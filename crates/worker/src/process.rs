@@ -159,7 +159,7 @@ impl Worker {
         }
     }
 
-    fn memory_bytes(&mut self) -> u64 {
+    pub fn memory_bytes(&mut self) -> u64 {
         self.measured = Instant::now();
         let Some(process) = self.child.id().map(Pid::from_u32) else { return 0 };
         let mut system = System::new();

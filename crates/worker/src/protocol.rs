@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 
-use kindred_engine::{Embedding, Facts, Gpu, Overflow, Settings};
+use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings};
 use kindred_extract::{Event, Options, Problem, Word};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
@@ -37,7 +37,7 @@ pub enum Request {
     },
     Abilities,
     /// From then on the worker takes only `Embed` and `Rerank`.
-    Load(Settings),
+    Load(Settings, Placement),
     Embed {
         texts: Vec<String>,
         overflow: Overflow,
@@ -60,7 +60,8 @@ pub enum Reply {
     PagePicture(Vec<u8>),
     PageWords(Vec<Word>),
     Abilities(Abilities),
-    Loaded(Facts),
+    /// With the devices that were timed.
+    Loaded(Facts, Vec<Measurement>),
     Embeddings(Vec<Embedding>),
     Scores(Vec<f32>),
     Failed(kindred_engine::Error),

@@ -62,8 +62,8 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                 gpus: kindred_engine::gpus(),
                 pdfium: extract::pdfium_available(),
             })),
-            Request::Load(settings) => {
-                Ok(Engine::with(&settings, |engine| serve_model(engine, &requests, &mut replies))
+            Request::Load(settings, placement) => {
+                Ok(Engine::with_placement(&settings, &placement, |engine| serve_model(engine, &requests, &mut replies))
                     .map_or_else(Reply::Failed, |()| Reply::Done))
             }
             Request::Embed { .. } | Request::Rerank { .. } => return Err(io::Error::other("no model is loaded")),
@@ -79,7 +79,7 @@ fn leave() -> ! {
 }
 
 fn serve_model(engine: &mut Engine, requests: &Receiver<Request>, replies: &mut Replies) {
-    replies.send(&Reply::Loaded(engine.facts().clone()));
+    replies.send(&Reply::Loaded(engine.facts().clone(), engine.measured().to_vec()));
     for request in requests {
         let reply = match request {
             Request::Embed { texts, overflow } => engine.embed(&texts, overflow).map(Reply::Embeddings),

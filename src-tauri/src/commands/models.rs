@@ -12,7 +12,7 @@ commands!(
     }
 
     pub async fn fetch_model(state: State<'_, AppState>) -> CommandResult<()> {
-        unless_cancelled(&state, state.library()?.fetch_model()).await
+        unless_cancelled(&state, state.library()?.fetch_missing()).await
     }
 
     pub async fn use_model(state: State<'_, AppState>, name: String, overrides: ProfileOverrides) -> CommandResult<()> {

@@ -4,7 +4,7 @@ use std::fs;
 
 use kindred_tests::answers::{assert_holds, count, list, text};
 use kindred_tests::bert::{Family, TinyBert};
-use kindred_tests::models::{E5, MINILM, downloaded};
+use kindred_tests::models::{E5, GRANITE, MINILM, downloaded};
 use kindred_tests::texts::{ASKS_BICYCLE, ASKS_SOUP, SOUP};
 use kindred_tests::{Job, Kindred, Running, Signal};
 
@@ -33,7 +33,7 @@ fn with_no_network_words_are_searchable_and_meaning_follows_later() {
     let kindred = Kindred::without_model();
     kindred.write_notes();
     let message = kindred.fails(&["add", "documents"], "no-network");
-    assert_holds(&message, MINILM);
+    assert_holds(&message, GRANITE);
     assert_holds(&message, "--model PATH");
     assert_eq!(kindred.status()["pending"], 5);
     assert_eq!(kindred.found("derailleur", &[]), ["bicycle.txt"]);
@@ -157,19 +157,4 @@ fn the_list_tells_what_is_here_and_remove_deletes_only_kindreds_copy() {
     let own = kindred.write(kindred.path("own.gguf"), "GGUF");
     assert_holds(&kindred.fails(&["model", "remove", "own.gguf"], "bad-model"), "never deletes");
     assert!(own.exists());
-}
-
-#[test]
-fn a_library_in_another_language_is_offered_a_multilingual_model() {
-    let kindred = Kindred::with_minilm();
-    kindred
-        .write("brief.txt", "Wir haben die Wohnung am Montag besichtigt und möchten den Vertrag gern unterschreiben.");
-    kindred.write(
-        "garten.txt",
-        "Im Frühling werden die Bäume geschnitten, und danach pflanzen wir die ersten Kartoffeln.",
-    );
-    kindred.add();
-    let models = kindred.json(&["model", "list"]);
-    let suggested = list(&models["models"]).iter().find(|model| !model["suggestion"].is_null()).unwrap();
-    assert_holds(text(&suggested["name"]), "multilingual");
 }

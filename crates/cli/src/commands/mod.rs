@@ -1,5 +1,6 @@
 //! Runs a command.
 
+mod bench;
 mod eval;
 mod export;
 mod indexing;
@@ -67,6 +68,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
             lines::embed(context, &model, purpose, jsonl, &profile.into()).await
         }
         Command::Rerank { query, model, jsonl } => lines::rerank(context, &query, &model, jsonl).await,
+        Command::Bench { model } => bench::run(context, model).await,
         Command::Eval { folder, model, mode, rerank, keep } => {
             eval::run(context, &folder, &model, (mode, rerank), keep).await
         }

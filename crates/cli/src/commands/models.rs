@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use console::style;
-use indicatif::{DecimalBytes, HumanDuration};
+use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 use kindred_library::types::ModelChoice;
 use serde_json::json;
 
@@ -59,6 +59,8 @@ fn describe(model: &ModelChoice) -> Vec<String> {
             time.unwrap_or_default()
         ),
     ];
+    let speed = model.tokens_per_second.map(|speed| format!("{} tokens a second here.", HumanCount(speed.into())));
+    lines.extend(speed.iter().chain(&model.note).map(|said| format!("  {}", line(said))));
     lines.extend(model.suggestion.iter().map(|why| format!("  {} {why}", style("Suggested:").yellow())));
     lines.push(String::new());
     lines

@@ -2,13 +2,21 @@
 
 use anyhow::Result;
 use kindred_http::Server;
+use kindred_library::Host;
 use serde_json::json;
 
 use super::Context;
 
 pub async fn run(context: &Context, port: u16) -> Result<()> {
     let library = context.open()?;
-    if let Err(error) = context.with_progress(library.fetch_model()).await {
+    // The server reads no files, so it leaves a new library's choice of model to whoever does.
+    let fetch = async {
+        match library.model_name()? == Host::default_model() {
+            true => context.host.get_model(Host::default_model()).await.map(drop),
+            false => library.fetch_model().await,
+        }
+    };
+    if let Err(error) = context.with_progress(fetch).await {
         eprintln!("Serving search by words alone. {error}");
     }
     let server = Server::bind(library.clone(), port).await?;

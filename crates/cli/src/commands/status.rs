@@ -1,10 +1,12 @@
 //! `status`: what is searched, and why the rest is not.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 use console::style;
-use kindred_library::types::{ProblemGroup, Status};
+use indicatif::{DecimalBytes, HumanDuration};
+use kindred_library::types::{ModelOffer, ProblemGroup, Status};
 
 use super::Context;
 use crate::output::{counted, line, origin, plain};
@@ -15,7 +17,12 @@ const EXAMPLES: usize = 10;
 pub fn library(context: &Context) -> Result<()> {
     let library = context.open()?;
     let unsearched = (!context.output.json).then(|| library.unsearched()).transpose()?;
-    context.output.print(&library.status()?, |status| {
+    let status = library.status()?;
+    if let Some(offer) = status.offer.as_ref().filter(|_| !context.output.json) {
+        // People are told once. A library that cannot be written tells them again.
+        library.decline_offer(&offer.name).ok();
+    }
+    context.output.print(&status, |status| {
         let mut lines = summary(status);
         for unsearched in unsearched.iter().filter(|all| !all.groups.is_empty()) {
             lines.push(style("\nNot searched, or not wholly").bold().to_string());
@@ -40,6 +47,7 @@ fn summary(status: &Status) -> Vec<String> {
     ];
     let switching = status.switching_to.iter().map(|name| format!("Switching to {name}."));
     lines.extend(switching.chain(status.device_fallback.clone()).map(|note| format!("         {}", line(&note))));
+    lines.extend(status.offer.iter().flat_map(offer));
     lines.extend((counts.unread + counts.pending > 0).then(|| {
         format!("To do    read {}, embed {}", counted(counts.unread, "file"), counted(counts.pending, "passage"))
     }));
@@ -52,6 +60,16 @@ fn summary(status: &Status) -> Vec<String> {
         ));
     }
     lines
+}
+
+fn offer(offer: &ModelOffer) -> [String; 2] {
+    let download = (offer.bytes > 0).then(|| format!("downloads {}", DecimalBytes(offer.bytes)));
+    let time = offer.seconds.map(|seconds| format!("takes about {}", HumanDuration(Duration::from_secs(seconds))));
+    let costs: Vec<String> = download.into_iter().chain(time).chain(["keeps search working".to_owned()]).collect();
+    [
+        format!("Better   {}. {}", offer.name, line(&offer.reason)),
+        format!("         `kindred model use {}` {}.", offer.name, costs.join(", ")),
+    ]
 }
 
 fn group(group: &ProblemGroup) -> Vec<String> {

@@ -20,4 +20,12 @@ estimated_seconds: number | null,
 /**
  * Why it would suit this library or machine better than the model in use.
  */
-suggestion: string | null, };
+suggestion: string | null, 
+/**
+ * As measured on this machine, on its quickest device.
+ */
+tokens_per_second: number | null, 
+/**
+ * What the user should know before using it.
+ */
+note: string | null, };

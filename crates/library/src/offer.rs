@@ -1,0 +1,74 @@
+//! Offers a library, once, a model that would serve it better.
+
+use kindred_inference::{Foreign, Languages, spec_of};
+use kindred_models::{Entry, Spec};
+use kindred_store::Snapshot;
+
+use crate::types::ModelOffer;
+use crate::{Library, Result};
+
+/// The setting that lists the models which were offered and not taken.
+const DECLINED: &str = "declined_models";
+/// The setting that is there once a query was in a language that the model cannot read.
+const UNREAD_QUERY: &str = "unread_query";
+
+fn declined(library: &Snapshot) -> Result<Vec<String>> {
+    Ok(library.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+}
+
+impl Library {
+    /// The model is not offered again. The list of models still suggests it.
+    pub fn decline_offer(&self, name: &str) -> Result<()> {
+        self.write(|library| {
+            let mut names = declined(library)?;
+            names.retain(|known| known != name);
+            names.push(name.to_owned());
+            Ok(library.set_setting(DECLINED, &serde_json::json!(names).to_string())?)
+        })
+    }
+
+    /// Notes that a query was in a language which the library's model cannot read. A library that cannot be written
+    /// goes without the note.
+    pub fn note_unread_query(&self) {
+        if matches!(self.read(|library| Ok(library.setting(UNREAD_QUERY)?)), Ok(None)) {
+            self.write(|library| Ok(library.set_setting(UNREAD_QUERY, "true")?)).ok();
+        }
+    }
+
+    pub(crate) fn offer(&self) -> Result<Option<ModelOffer>> {
+        let declined = self.read(declined)?;
+        let open = self.better_models()?.into_iter().find(|(entry, _)| !declined.contains(&entry.name));
+        let Some((entry, reason)) = open else { return Ok(None) };
+        let bytes = if self.host.models.has(entry) { 0 } else { entry.bytes };
+        let seconds = self.seconds_a_cost()?.map(|seconds| (seconds * entry.cost).ceil() as u64);
+        Ok(Some(ModelOffer { name: entry.name.clone(), reason, bytes, seconds }))
+    }
+
+    /// The models that would serve this library better than its own, each with the reason. The most pressing is first.
+    pub(crate) fn better_models(&self) -> Result<Vec<(&'static Entry, String)>> {
+        let (models, foreign, unread_query) = self
+            .read(|library| Ok((library.models()?, Foreign::of(library)?, library.setting(UNREAD_QUERY)?.is_some())))?;
+        // Not during a switch, nor while the model's file is missing: the overview tells of those.
+        let ([stored], Ok(Some(current))) = (&models[..], self.models.current()) else { return Ok(Vec::new()) };
+        let (spec, mut better) = (spec_of(&stored.file.spec), Vec::new());
+
+        let unread = match foreign.documents {
+            _ if current.model.multilingual => None,
+            0 => unread_query.then(|| "You have searched in another language".to_owned()),
+            1 => Some("One document is not in English".to_owned()),
+            count => Some(format!("{count} documents are not in English")),
+        };
+        let multilingual = Languages::Others.models(&self.host.models).into_iter().next();
+        let reason = unread.map(|what| format!("{what}, and {} reads only English.", spec.name()));
+        better.extend(multilingual.zip(reason));
+
+        for languages in [Languages::English, Languages::Others] {
+            if let [best, older @ ..] = &languages.models(&self.host.models)[..]
+                && older.iter().any(|entry| spec == Spec::Catalogue(entry))
+            {
+                better.push((*best, format!("It finds the right passage more often than {}.", spec.name())));
+            }
+        }
+        Ok(better)
+    }
+}
