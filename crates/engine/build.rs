@@ -58,6 +58,9 @@ fn compiler(opt_level: u32) -> cc::Build {
     build.cpp(true).std("c++17").opt_level(opt_level).debug(false).warnings(false);
     if build.get_compiler().is_like_msvc() {
         build.flag("/EHsc");
+    } else {
+        // Multiply-adds are written out, so that every path rounds alike. Scratch memory holds values of any type.
+        build.flags(["-ffp-contract=off", "-fno-strict-aliasing"]);
     }
     build
 }
@@ -77,6 +80,10 @@ fn compile_kernels(set: &InstructionSet) -> Result<(), Box<dyn Error>> {
     {
         println!("cargo::warning=The C++ compiler lacks {flag}, so the {} kernels are left out", set.name);
         return Ok(());
+    }
+    // GCC for Windows keeps vectors on a stack that it does not align.
+    if env::var("TARGET")?.ends_with("windows-gnu") {
+        build.flag("-Wa,-muse-unaligned-vector-move");
     }
     build.flags(flags).file("native/kernels/kernels.cpp").out_dir(Path::new(&env::var("OUT_DIR")?).join(set.name));
     build.define(&format!("KINDRED_{}", set.name), None);

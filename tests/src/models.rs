@@ -14,6 +14,8 @@ pub const GRANITE_MULTILINGUAL: &str = "granite-embedding-97m-multilingual-r2";
 pub const E5: &str = "e5-small-v2";
 pub const MULTILINGUAL: &str = "paraphrase-multilingual-MiniLM-L12-v2";
 pub const CROSS_ENCODER: &str = "ms-marco-MiniLM-L6-v2";
+/// The values of `KINDRED_KERNELS`. For one that this CPU lacks, its best runs.
+pub const KERNELS: [&str; 6] = ["amx", "avx512-vnni", "avx-vnni", "avx2", "neon-i8mm", "neon-dotprod"];
 
 /// The GGUF of a model of the catalogue, which `kindred` downloads and imports the first time.
 pub fn downloaded(name: &str) -> PathBuf {

@@ -8,8 +8,8 @@ namespace kindred {
 
 // Rows of activations must be a multiple of this long: the widest vector.
 constexpr int64_t ROW_MULTIPLE = 16;
-// The longest row whose 16-bit products are sure to fit in 32 bits.
-constexpr int64_t MAX_DEPTH = 65536;
+// The longest row of a product's input. The kernels keep a few values for each of its blocks on the stack.
+constexpr int64_t MAX_DEPTH = 32768;
 constexpr float   LOG2_E    = 1.44269504f;
 
 // Which of an operation's threads this is.
@@ -43,20 +43,22 @@ struct Product {
     const float *   input, *bias, *residual;
     float *         out;
     Tokens          tokens;
+    // Null, or for each token whether to spend up to twice the time on it to round less.
+    const uint8_t * careful;
     // The weights as `pack` wrote them. Without it, they are packed again a panel at a time.
-    const char *    packed;
+    const char * packed;
     // The input as `prepare` writes it. After that, `out` may overwrite `input`.
-    char *          prepared;
+    char * prepared;
 };
 
 // Layer norm, or without `centred` RMS norm. `gain` and `bias` may be null.
 struct Norm {
-    const float * input, *gain, *bias;
-    float *       out;
-    int64_t       width;
-    Tokens        tokens;
-    float         epsilon;
-    bool          centred;
+    const float *input, *gain, *bias;
+    float *      out;
+    int64_t      width;
+    Tokens       tokens;
+    float        epsilon;
+    bool         centred;
 };
 
 // Rotary positions, pairing each value of a head's first half with its like in the second.
@@ -66,7 +68,14 @@ struct Rotation {
     int64_t         tokens, heads, head_size, token_stride, head_stride;
     const int32_t * positions;
     // For each position, half a head of cosines and then of sines.
-    const float *   turns;
+    const float * turns;
+};
+
+// Mean pooling: each text's row is the sum of all tokens' rows, by weights that are 0 for the other texts' tokens.
+struct Mean {
+    const float *input, *weights;
+    float *      out;
+    int64_t      width, tokens, texts;
 };
 
 struct Heads {
@@ -77,7 +86,7 @@ struct Heads {
 
 // Neighbouring tokens of one text, and the keys that any of them sees.
 struct QueryBlock {
-    int64_t       first, tokens, first_key, end_key;
+    int64_t first, tokens, first_key, end_key;
     // The mask by key and then by `Kernels::block_tokens` tokens, in powers of two. Null where all see all.
     const float * mask;
 };
@@ -89,9 +98,9 @@ struct Attention {
     int64_t            block_count;
     float              scale;
     // By token, head and value.
-    float *            out;
+    float * out;
     // The keys and values as `gather` writes them. After that, `out` may overwrite them.
-    float *            gathered;
+    float * gathered;
 };
 
 // The kernels of one instruction set. All memory whose size they state must be aligned to 64 bytes. Each thread has
@@ -100,12 +109,13 @@ struct Kernels {
     size_t (*packed_bytes)(const Product &);
     size_t (*prepared_bytes)(const Product &);
     size_t (*product_scratch_bytes)(const Product &);
-    void (*pack)(const Product &, char * packed, char * scratch);
+    void (*pack)(const Product &, char * packed);
     void (*prepare)(const Product &, Thread);
     void (*multiply)(const Product &, Thread, char * scratch);
 
     void (*normalise)(const Norm &, Thread);
     void (*rotate)(const Rotation &, Thread);
+    void (*average)(const Mean &, Thread);
 
     int64_t block_tokens;
     size_t (*gathered_bytes)(const Attention &);

@@ -56,7 +56,7 @@ fn a_batch_equals_its_texts_alone(model: &Path, pooling: Pooling) {
                 let alone = engine.borrow_mut().embed(&[text], Overflow::Truncate).unwrap().remove(0);
                 prop_assert_eq!(batched.vectors.len() as u32, if pooling == Pooling::None { alone.tokens } else { 1 });
                 for (a, b) in batched.vectors.iter().zip(&alone.vectors) {
-                    prop_assert!(cosine(a, b) > 0.998, "cosine {} for {text:?}", cosine(a, b));
+                    prop_assert!(cosine(a, b) > 0.99999, "cosine {} for {text:?}", cosine(a, b));
                 }
             }
             Ok(())
@@ -77,6 +77,22 @@ fn an_encoders_batch_equals_its_texts_alone() {
 fn a_causal_models_batch_equals_its_texts_alone() {
     for pooling in [Pooling::Last, Pooling::Mean, Pooling::Cls, Pooling::None] {
         a_batch_equals_its_texts_alone(&qwen3(), pooling);
+    }
+}
+
+/// The kernels leave out the other tokens' last layer.
+#[test]
+fn pooling_agrees_with_the_tokens_own_rows() {
+    let texts = ["Bake it.".to_owned(), WORDS.repeat(3), "Either party may end this lease with notice.".to_owned()];
+    let embed = |model: &Path, pooling| {
+        Engine::with(&settings(model, pooling), |engine| engine.embed(&texts, Overflow::Truncate)).unwrap().unwrap()
+    };
+    for model in [&*minilm(), &*qwen3()] {
+        let [each, first, last] = [Pooling::None, Pooling::Cls, Pooling::Last].map(|pooling| embed(model, pooling));
+        for (at, each) in each.iter().enumerate() {
+            assert!(cosine(&first[at].vectors[0], &each.vectors[0]) > 0.99999);
+            assert!(cosine(&last[at].vectors[0], each.vectors.last().unwrap()) > 0.99999);
+        }
     }
 }
 

@@ -71,6 +71,10 @@ impl Host {
                 None,
             ),
         };
+        let kernels = match &abilities.build.kernels {
+            Some(set) => format!("Kindred's {set} kernels"),
+            None => "ggml's slower kernels".to_owned(),
+        };
         Ok(vec![
             finding("system", system, None),
             finding(
@@ -79,10 +83,10 @@ impl Host {
                 None,
             ),
             match abilities.build.edited {
-                true => finding("engine", "Kindred's kernels and lean buffers", None),
+                true => finding("engine", format!("{kernels} and lean buffers"), None),
                 false => finding(
                     "engine",
-                    "stock llama.cpp: half the speed, more memory, and at most 512 tokens a text",
+                    format!("{kernels} on stock llama.cpp: more memory, and at most 512 tokens a text"),
                     Some(FULL_BUILD),
                 ),
             },

@@ -4,7 +4,7 @@ use std::fs;
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, text};
-use kindred_tests::models::reference;
+use kindred_tests::models::{KERNELS, reference};
 use kindred_tests::places::project_file;
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::{Value, json};
@@ -40,6 +40,17 @@ fn assert_embeds_as_transformers(kindred: &Kindred, model: &str) {
 fn each_architecture_and_way_of_splitting_is_imported() {
     for model in ["tiny-roberta", "tiny-modernbert", "tiny-modernbert-o200k"] {
         assert_embeds_as_transformers(&with_folder(model), model);
+    }
+}
+
+#[test]
+fn every_instruction_set_computes_a_modernbert() {
+    for model in ["tiny-modernbert", "tiny-modernbert-o200k"] {
+        let mut kindred = with_folder(model);
+        for kernels in KERNELS {
+            kindred.set_env("KINDRED_KERNELS", kernels);
+            assert_embeds_as_transformers(&kindred, model);
+        }
     }
 }
 

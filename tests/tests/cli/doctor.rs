@@ -29,3 +29,15 @@ fn what_is_missing_or_unusable_has_its_next_step() {
     kindred.write(kindred.library(), "This is no library at all.");
     assert_holds(&kindred.run(&["doctor"]).stdout, "not a Kindred library");
 }
+
+#[test]
+fn the_engine_tells_its_kernels_and_its_edits() {
+    let mut kindred = Kindred::without_model();
+    assert_holds(&kindred.run(&["doctor"]).stdout, "kernels and lean buffers");
+    if cfg!(target_arch = "x86_64") {
+        kindred.set_env("KINDRED_KERNELS", "avx2");
+        assert_holds(&kindred.run(&["doctor"]).stdout, "Kindred's avx2 kernels");
+    }
+    kindred.set_env("KINDRED_STOCK_KERNELS", "1");
+    assert_holds(&kindred.run(&["doctor"]).stdout, "ggml's slower kernels");
+}

@@ -3,12 +3,12 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::{count, list, number, text};
 use kindred_tests::gguf::{QWEN3_EMBEDDER, QWEN3_RERANKER, unpacked};
-use kindred_tests::models::{CROSS_ENCODER, E5, MINILM, MULTILINGUAL, downloaded, reference};
+use kindred_tests::models::{CROSS_ENCODER, E5, KERNELS, MINILM, MULTILINGUAL, downloaded, reference};
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::Value;
 
-/// What rounding the weights to 8 bits may cost.
-const QUANTISED: f64 = 0.998;
+/// What rounding the weights and activations to 8 bits may cost.
+const QUANTISED: f64 = 0.999;
 /// The tiny Qwen3s have the very weights that their references were made with.
 const EXACT: f64 = 0.999;
 
@@ -40,6 +40,19 @@ fn with_qwen3(name: &str) -> Kindred {
 #[test]
 fn minilm_matches_the_reference() {
     assert_embeds_as_the_reference(MINILM, &["embed"]);
+}
+
+#[test]
+fn every_instruction_set_matches_the_references() {
+    let (mut kindred, rows) = (Kindred::with_minilm(), reference(MINILM));
+    kindred.install(CROSS_ENCODER);
+    for kernels in KERNELS {
+        kindred.set_env("KINDRED_KERNELS", kernels);
+        for (line, row) in kindred.lines(&["embed", "--model", MINILM], &column(&rows, "text")).iter().zip(&rows) {
+            assert_near(&line["embedding"], &vector(&row["embedding"]), QUANTISED, kernels);
+        }
+        assert_scores_as_the_reference(&kindred, &reference(CROSS_ENCODER), CROSS_ENCODER, 0.03);
+    }
 }
 
 #[test]

@@ -35,23 +35,25 @@ class Rewriter {
     bool take_norm();
     bool take_rotation();
     bool take_attention();
+    bool take_mean();
 
-    int           after(int index) const;
+    int after(int index) const;
     ggml_tensor * sole_reader(ggml_op op) const;
     const float * fuse_row(ggml_op op);
-    void          find_pooled_tokens();
-    Tokens        tokens_of(const ggml_tensor & node) const;
+    void find_pooled_tokens();
+    void find_short_texts();
+    Tokens tokens_of(const ggml_tensor & node) const;
     const float * turns(int64_t head_size, float base, float scale, int64_t positions);
-    void          add_step(std::function<void(Thread)> run);
+    void add_step(std::function<void(Thread)> run);
 
     const Kernels & kernels;
 
     std::map<ggml_backend_buffer_t, std::shared_ptr<PackedWeights>> weights;
     std::map<std::array<float, 3>, std::vector<float>>              turn_tables;
     // What one step hands to the next: a product's prepared input, or an attention's gathered keys and values.
-    Memory                                                          handover_memory;
-    char *                                                          handover       = nullptr;
-    size_t                                                          handover_bytes = 0;
+    Memory handover_memory;
+    char * handover       = nullptr;
+    size_t handover_bytes = 0;
 
     const ggml_cgraph *                                         graph = nullptr;
     int                                                         at    = 0;
@@ -59,7 +61,10 @@ class Rewriter {
     std::deque<Step>                                            steps;
     std::map<std::pair<const ggml_tensor *, bool>, QueryBlocks> masks;
     // The tensor that `handover` holds in prepared form at this point of the graph.
-    const ggml_tensor *                                         prepared = nullptr;
+    const ggml_tensor * prepared = nullptr;
+    // For each token. It says nothing of the rows from the node `head` on, which may be those of whole texts.
+    std::vector<uint8_t> in_short_text;
+    int                  head = 0;
     // From the last attention to the pooling, only these tokens count.
     struct {
         int    first, end;

@@ -11,6 +11,7 @@
 using namespace kindred;
 
 extern "C" const Kernels KINDRED_KERNELS = {
-    packed_bytes, prepared_bytes, product_scratch_bytes,   pack,   prepare, multiply, normalise, rotate,
+    packed_bytes, prepared_bytes, product_scratch_bytes, pack, prepare, multiply,
+    normalise, rotate, average,
     QUERY_TOKENS, gathered_bytes, attention_scratch_bytes, gather, attend,
 };

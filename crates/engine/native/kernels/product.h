@@ -7,9 +7,11 @@
 #if defined(KINDRED_AMX)
 #include "tile_amx.h"
 #elif defined(KINDRED_AVX2)
-#include "tile_int16.h"
+#include "tile_avx2.h"
+#include "outliers.h"
 #else
-#include "tile_int8.h"
+#include "tile_dots.h"
+#include "outliers.h"
 #endif
 
 namespace kindred {
@@ -23,21 +25,19 @@ inline int64_t panel_count(const Product & p) { return groups(p.width, panel_wid
 
 size_t packed_bytes(const Product & p) { return panel_count(p) * panel_bytes(p.depth); }
 size_t prepared_bytes(const Product & p) { return groups(p.tokens.count, TILE_TOKENS) * tile_bytes(p.depth); }
-// A row at two widths for `pack_row`, then a panel.
-inline size_t row_scratch_bytes(const Product & p) { return 2 * p.depth * sizeof(float); }
-size_t product_scratch_bytes(const Product & p) { return row_scratch_bytes(p) + panel_bytes(p.depth); }
+size_t product_scratch_bytes(const Product & p) { return p.packed ? 0 : panel_bytes(p.depth); }
 
-void pack_panel(const Product & p, int64_t index, char * panel, char * scratch) {
+void pack_panel(const Product & p, int64_t index, char * panel) {
     const int64_t width = panel_width(p);
     for (int r = 0; r < PANEL_ROWS; r++) {
         // The last row is repeated to fill the last panel.
         const int64_t row = least(index * width + r % width, p.width - 1) + r / width * p.width;
-        pack_row(p.weights + row * (p.depth / BLOCK), p.depth, panel, r, scratch);
+        pack_row(p.weights + row * (p.depth / BLOCK), p.depth, panel, r);
     }
 }
 
-void pack(const Product & p, char * packed, char * scratch) {
-    for (int64_t i = 0; i < panel_count(p); i++) pack_panel(p, i, packed + i * panel_bytes(p.depth), scratch);
+void pack(const Product & p, char * packed) {
+    for (int64_t i = 0; i < panel_count(p); i++) pack_panel(p, i, packed + i * panel_bytes(p.depth));
 }
 
 void prepare(const Product & p, Thread thread) {
@@ -45,8 +45,13 @@ void prepare(const Product & p, Thread thread) {
     for (int64_t i = share.begin; i < share.end; i++) {
         const int     tokens = int(least(TILE_TOKENS, p.tokens.count - i * TILE_TOKENS));
         const float * rows[TILE_TOKENS];
-        for (int t = 0; t < tokens; t++) rows[t] = p.input + token_at(p.tokens, i * TILE_TOKENS + t) * p.depth;
-        prepare_tile(rows, tokens, p.depth, p.prepared + i * tile_bytes(p.depth));
+        bool          careful[TILE_TOKENS];
+        for (int t = 0; t < tokens; t++) {
+            const int64_t token = token_at(p.tokens, i * TILE_TOKENS + t);
+            rows[t]             = p.input + token * p.depth;
+            careful[t]          = p.careful && p.careful[token];
+        }
+        prepare_tile(rows, careful, tokens, p.depth, p.prepared + i * tile_bytes(p.depth));
     }
 }
 
@@ -54,21 +59,22 @@ void prepare(const Product & p, Thread thread) {
 template <Activation KIND> inline Floats activate(Floats x) {
     if (KIND == Activation::NONE) return x;
     constexpr float LINEAR = -2 * 0.797884561f * LOG2_E;
-    const Floats    slope  = KIND == Activation::SILU ? splat(-LOG2_E) : multiply_add(times(x, x), splat(LINEAR * 0.044715f), splat(LINEAR));
+    const Floats    slope =
+        KIND == Activation::SILU ? splat(-LOG2_E) : multiply_add(times(x, x), splat(LINEAR * 0.044715f), splat(LINEAR));
     return divide(x, add(splat(1), power_of_two(smaller(times(x, slope), splat(MAX_POWER)))));
 }
 
 template <Activation KIND, bool GATED> void multiply_panels(const Product p, Thread thread, char * scratch) {
-    constexpr int WIDTH = GATED ? PANEL_ROWS / 2 : PANEL_ROWS;
+    constexpr int WIDTH      = GATED ? PANEL_ROWS / 2 : PANEL_ROWS;
     const int64_t panel_size = panel_bytes(p.depth), tile_size = tile_bytes(p.depth);
     // The next panel is fetched from memory a few lines with each token, or for few tokens left to the CPU.
     constexpr int64_t MAX_LINES_AHEAD = 16;
-    const int64_t     lines_ahead     = p.packed ? least(groups(panel_size / CACHE_LINE, p.tokens.count), MAX_LINES_AHEAD) : 0;
-    const Share       share(thread, panel_count(p));
-    [[maybe_unused]] const TileUnit unit;
+    const int64_t lines_ahead = p.packed ? least(groups(panel_size / CACHE_LINE, p.tokens.count), MAX_LINES_AHEAD) : 0;
+    const Share   share(thread, panel_count(p));
+    [[maybe_unused]] const TileUnit unit{};
     for (int64_t i = share.begin; i < share.end; i++) {
-        if (!p.packed) pack_panel(p, i, scratch + row_scratch_bytes(p), scratch);
-        const char *  panel = p.packed ? p.packed + i * panel_size : scratch + row_scratch_bytes(p);
+        if (!p.packed) pack_panel(p, i, scratch);
+        const char *  panel = p.packed ? p.packed + i * panel_size : scratch;
         const char *  ahead = panel + panel_size;
         const int64_t first = i * WIDTH, width = least(WIDTH, p.width - first);
         Floats        bias[PANEL_VECTORS] = {};
@@ -97,8 +103,12 @@ template <Activation KIND, bool GATED> void multiply_panels(const Product p, Thr
 void multiply(const Product & p, Thread thread, char * scratch) {
     switch (p.activation) {
         case Activation::NONE: return multiply_panels<Activation::NONE, false>(p, thread, scratch);
-        case Activation::GELU: return (p.gated ? multiply_panels<Activation::GELU, true> : multiply_panels<Activation::GELU, false>)(p, thread, scratch);
-        case Activation::SILU: return (p.gated ? multiply_panels<Activation::SILU, true> : multiply_panels<Activation::SILU, false>)(p, thread, scratch);
+        case Activation::GELU:
+            return (p.gated ? multiply_panels<Activation::GELU, true>
+                            : multiply_panels<Activation::GELU, false>)(p, thread, scratch);
+        case Activation::SILU:
+            return (p.gated ? multiply_panels<Activation::SILU, true>
+                            : multiply_panels<Activation::SILU, false>)(p, thread, scratch);
     }
 }
 

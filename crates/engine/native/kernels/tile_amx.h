@@ -30,22 +30,26 @@ struct TileUnit {
 inline size_t panel_bytes(int64_t depth) { return depth / BLOCK * PANEL_ROWS * ROW_BYTES; }
 inline size_t tile_bytes(int64_t depth) { return depth / BLOCK * TILE_TOKENS * ROW_BYTES; }
 
-inline void store_bfloats(char * to, Floats low, Floats high) { _mm512_storeu_si512(to, (Ints) _mm512_cvtne2ps_pbh(high, low)); }
+inline void store_bfloats(char * to, Floats low, Floats high) {
+    _mm512_storeu_si512(to, (Ints)_mm512_cvtne2ps_pbh(high, low));
+}
 
-void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row, char *) {
+void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
     char * to = panel + row / LANES * REGISTER_ROWS * ROW_BYTES + row % LANES * 4;
     for (int64_t b = 0; b < depth / BLOCK; b++, to += PANEL_ROWS * ROW_BYTES) {
         const Floats scale = splat(from_half(weights[b].scale));
         char         pairs[ROW_BYTES];
-        store_bfloats(pairs, times(to_floats(load_bytes(weights[b].values)), scale), times(to_floats(load_bytes(weights[b].values + LANES)), scale));
+        store_bfloats(pairs, times(to_floats(load_bytes(weights[b].values)), scale),
+                      times(to_floats(load_bytes(weights[b].values + LANES)), scale));
         UNROLLED for (int k = 0; k < REGISTER_ROWS; k++) std::memcpy(to + k * ROW_BYTES, pairs + 4 * k, 4);
     }
 }
 
-void prepare_tile(const float * const * rows, int tokens, int64_t depth, char * tile) {
+void prepare_tile(const float * const * rows, const bool *, int tokens, int64_t depth, char * tile) {
     for (int t = 0; t < tokens; t++) {
         for (int64_t k = 0; k < depth; k += BLOCK) {
-            store_bfloats(tile + (k / BLOCK * TILE_TOKENS + t) * ROW_BYTES, load(rows[t] + k), load(rows[t] + k + LANES));
+            store_bfloats(tile + (k / BLOCK * TILE_TOKENS + t) * ROW_BYTES, load(rows[t] + k),
+                          load(rows[t] + k + LANES));
         }
     }
 }

@@ -45,6 +45,8 @@ inline Ints splat_cell(const void * cell) {
 // 1.5 x 2^23. Near it, floats are whole numbers and count up as their bits do.
 constexpr float   WHOLE      = 12582912.0f;
 constexpr int32_t WHOLE_BITS = 0x4B400000;
+// Keeps the scale of a block of zeros from being divided by.
+constexpr float TINY = 1e-20f;
 // Powers of two below minus this are taken for zero, which keeps slow subnormal numbers out of the sums.
 constexpr float MAX_POWER = 60;
 

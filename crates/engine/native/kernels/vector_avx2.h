@@ -12,7 +12,7 @@ using Ints   = __m256i;
 constexpr int LANES = 8, REGISTERS = 16;
 
 inline Floats load(const float * from) { return _mm256_loadu_ps(from); }
-inline void   store(float * to, Floats v) { _mm256_storeu_ps(to, v); }
+inline void store(float * to, Floats v) { _mm256_storeu_ps(to, v); }
 inline Floats splat(float x) { return _mm256_set1_ps(x); }
 inline Floats add(Floats a, Floats b) { return _mm256_add_ps(a, b); }
 inline Floats subtract(Floats a, Floats b) { return _mm256_sub_ps(a, b); }
@@ -22,8 +22,10 @@ inline Floats divide(Floats a, Floats b) { return _mm256_div_ps(a, b); }
 inline Floats larger(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 inline Floats smaller(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 inline Floats magnitude(Floats v) { return _mm256_andnot_ps(splat(-0.0f), v); }
-inline float  square_root(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
-inline Floats zero_below(Floats x, Floats limit, Floats v) { return _mm256_and_ps(_mm256_cmp_ps(x, limit, _CMP_NLT_UQ), v); }
+inline float square_root(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
+inline Floats zero_below(Floats x, Floats limit, Floats v) {
+    return _mm256_and_ps(_mm256_cmp_ps(x, limit, _CMP_NLT_UQ), v);
+}
 
 inline float sum(Floats v) {
     __m128 half = _mm_add_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
@@ -37,23 +39,25 @@ inline float largest(Floats v) {
     return _mm_cvtss_f32(_mm_max_ss(half, _mm_movehdup_ps(half)));
 }
 
-inline float  from_half(uint16_t half) { return _mm_cvtss_f32(_mm_cvtph_ps(_mm_cvtsi32_si128(half))); }
-inline Floats load_halves(const void * from) { return _mm256_cvtph_ps(_mm_loadu_si128(static_cast<const __m128i *>(from))); }
+inline float from_half(uint16_t half) { return _mm_cvtss_f32(_mm_cvtph_ps(_mm_cvtsi32_si128(half))); }
+inline Floats load_halves(const void * from) {
+    return _mm256_cvtph_ps(_mm_loadu_si128(static_cast<const __m128i *>(from)));
+}
 
-inline Ints   load_ints(const void * from) { return _mm256_loadu_si256(static_cast<const __m256i *>(from)); }
-inline Ints   splat_int(int32_t x) { return _mm256_set1_epi32(x); }
-inline Ints   add_ints(Ints a, Ints b) { return _mm256_add_epi32(a, b); }
-inline Ints   to_exponent(Ints v) { return _mm256_slli_epi32(v, 23); }
-inline Ints   as_ints(Floats v) { return _mm256_castps_si256(v); }
+inline Ints load_ints(const void * from) { return _mm256_loadu_si256(static_cast<const __m256i *>(from)); }
+inline Ints splat_int(int32_t x) { return _mm256_set1_epi32(x); }
+inline Ints add_ints(Ints a, Ints b) { return _mm256_add_epi32(a, b); }
+inline Ints to_exponent(Ints v) { return _mm256_slli_epi32(v, 23); }
+inline Ints as_ints(Floats v) { return _mm256_castps_si256(v); }
 inline Floats as_floats(Ints v) { return _mm256_castsi256_ps(v); }
 inline Floats to_floats(Ints v) { return _mm256_cvtepi32_ps(v); }
-inline Ints   load_bytes(const int8_t * from) { return _mm256_cvtepi8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i *>(from))); }
-inline void   prefetch(const char * at) { _mm_prefetch(at, _MM_HINT_T1); }
+inline void prefetch(const char * at) { _mm_prefetch(at, _MM_HINT_T1); }
 
 #if defined(KINDRED_AVX_VNNI)
 inline void store_low_bytes(uint8_t * to, Ints v) {
     const Ints low = _mm256_shuffle_epi8(v, splat_int(0x0C080400));
-    _mm_storel_epi64(reinterpret_cast<__m128i *>(to), _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
+    _mm_storel_epi64(reinterpret_cast<__m128i *>(to),
+                     _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
 }
 
 // `add_dots` takes the first factor's bytes as unsigned, so this is added to them.

@@ -12,7 +12,7 @@ using Ints   = __m512i;
 constexpr int LANES = 16, REGISTERS = 32;
 
 inline Floats load(const float * from) { return _mm512_loadu_ps(from); }
-inline void   store(float * to, Floats v) { _mm512_storeu_ps(to, v); }
+inline void store(float * to, Floats v) { _mm512_storeu_ps(to, v); }
 inline Floats splat(float x) { return _mm512_set1_ps(x); }
 inline Floats add(Floats a, Floats b) { return _mm512_add_ps(a, b); }
 inline Floats subtract(Floats a, Floats b) { return _mm512_sub_ps(a, b); }
@@ -23,24 +23,32 @@ inline Floats divide(Floats a, Floats b) { return _mm512_mul_ps(a, _mm512_rcp14_
 inline Floats larger(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 inline Floats smaller(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 inline Floats magnitude(Floats v) { return _mm512_abs_ps(v); }
-inline float  sum(Floats v) { return _mm512_reduce_add_ps(v); }
-inline float  largest(Floats v) { return _mm512_reduce_max_ps(v); }
-inline float  square_root(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
-inline Floats zero_below(Floats x, Floats limit, Floats v) { return _mm512_maskz_mov_ps(_mm512_cmp_ps_mask(x, limit, _CMP_NLT_UQ), v); }
+inline float sum(Floats v) { return _mm512_reduce_add_ps(v); }
+inline float largest(Floats v) { return _mm512_reduce_max_ps(v); }
+inline float square_root(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
+inline Floats zero_below(Floats x, Floats limit, Floats v) {
+    return _mm512_maskz_mov_ps(_mm512_cmp_ps_mask(x, limit, _CMP_NLT_UQ), v);
+}
 
-inline float  from_half(uint16_t half) { return _mm_cvtss_f32(_mm_cvtph_ps(_mm_cvtsi32_si128(half))); }
-inline Floats load_halves(const void * from) { return _mm512_cvtph_ps(_mm256_loadu_si256(static_cast<const __m256i *>(from))); }
+inline float from_half(uint16_t half) { return _mm_cvtss_f32(_mm_cvtph_ps(_mm_cvtsi32_si128(half))); }
+inline Floats load_halves(const void * from) {
+    return _mm512_cvtph_ps(_mm256_loadu_si256(static_cast<const __m256i *>(from)));
+}
 
-inline Ints   load_ints(const void * from) { return _mm512_loadu_si512(from); }
-inline Ints   splat_int(int32_t x) { return _mm512_set1_epi32(x); }
-inline Ints   add_ints(Ints a, Ints b) { return _mm512_add_epi32(a, b); }
-inline Ints   to_exponent(Ints v) { return _mm512_slli_epi32(v, 23); }
-inline Ints   as_ints(Floats v) { return _mm512_castps_si512(v); }
+inline Ints load_ints(const void * from) { return _mm512_loadu_si512(from); }
+inline Ints splat_int(int32_t x) { return _mm512_set1_epi32(x); }
+inline Ints add_ints(Ints a, Ints b) { return _mm512_add_epi32(a, b); }
+inline Ints to_exponent(Ints v) { return _mm512_slli_epi32(v, 23); }
+inline Ints as_ints(Floats v) { return _mm512_castps_si512(v); }
 inline Floats as_floats(Ints v) { return _mm512_castsi512_ps(v); }
 inline Floats to_floats(Ints v) { return _mm512_cvtepi32_ps(v); }
-inline Ints   load_bytes(const int8_t * from) { return _mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i *>(from))); }
-inline void   store_low_bytes(uint8_t * to, Ints v) { _mm_storeu_si128(reinterpret_cast<__m128i *>(to), _mm512_cvtepi32_epi8(v)); }
-inline void   prefetch(const char * at) { _mm_prefetch(at, _MM_HINT_T1); }
+inline Ints load_bytes(const int8_t * from) {
+    return _mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i *>(from)));
+}
+inline void store_low_bytes(uint8_t * to, Ints v) {
+    _mm_storeu_si128(reinterpret_cast<__m128i *>(to), _mm512_cvtepi32_epi8(v));
+}
+inline void prefetch(const char * at) { _mm_prefetch(at, _MM_HINT_T1); }
 
 // `add_dots` takes the first factor's bytes as unsigned, so this is added to them.
 constexpr int BYTE_OFFSET = 128;

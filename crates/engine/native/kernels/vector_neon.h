@@ -12,7 +12,7 @@ using Ints   = int32x4_t;
 constexpr int LANES = 4, REGISTERS = 32;
 
 inline Floats load(const float * from) { return vld1q_f32(from); }
-inline void   store(float * to, Floats v) { vst1q_f32(to, v); }
+inline void store(float * to, Floats v) { vst1q_f32(to, v); }
 inline Floats splat(float x) { return vdupq_n_f32(x); }
 inline Floats add(Floats a, Floats b) { return vaddq_f32(a, b); }
 inline Floats subtract(Floats a, Floats b) { return vsubq_f32(a, b); }
@@ -22,21 +22,25 @@ inline Floats divide(Floats a, Floats b) { return vdivq_f32(a, b); }
 inline Floats larger(Floats a, Floats b) { return vmaxq_f32(a, b); }
 inline Floats smaller(Floats a, Floats b) { return vminq_f32(a, b); }
 inline Floats magnitude(Floats v) { return vabsq_f32(v); }
-inline float  sum(Floats v) { return vaddvq_f32(v); }
-inline float  largest(Floats v) { return vmaxvq_f32(v); }
-inline float  square_root(float x) { return vget_lane_f32(vsqrt_f32(vdup_n_f32(x)), 0); }
+inline float sum(Floats v) { return vaddvq_f32(v); }
+inline float largest(Floats v) { return vmaxvq_f32(v); }
+inline float square_root(float x) { return vget_lane_f32(vsqrt_f32(vdup_n_f32(x)), 0); }
 inline Floats zero_below(Floats x, Floats limit, Floats v) { return vbslq_f32(vcltq_f32(x, limit), splat(0), v); }
 
-inline float  from_half(uint16_t half) { return vgetq_lane_f32(vcvt_f32_f16(vreinterpret_f16_u16(vdup_n_u16(half))), 0); }
-inline Floats load_halves(const void * from) { return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(static_cast<const uint16_t *>(from)))); }
+inline float from_half(uint16_t half) {
+    return vgetq_lane_f32(vcvt_f32_f16(vreinterpret_f16_u16(vdup_n_u16(half))), 0);
+}
+inline Floats load_halves(const void * from) {
+    return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(static_cast<const uint16_t *>(from))));
+}
 
-inline Ints   load_ints(const void * from) { return vreinterpretq_s32_u8(vld1q_u8(static_cast<const uint8_t *>(from))); }
-inline Ints   splat_int(int32_t x) { return vdupq_n_s32(x); }
-inline Ints   add_ints(Ints a, Ints b) { return vaddq_s32(a, b); }
-inline Ints   to_exponent(Ints v) { return vshlq_n_s32(v, 23); }
-inline Ints   as_ints(Floats v) { return vreinterpretq_s32_f32(v); }
+inline Ints load_ints(const void * from) { return vreinterpretq_s32_u8(vld1q_u8(static_cast<const uint8_t *>(from))); }
+inline Ints splat_int(int32_t x) { return vdupq_n_s32(x); }
+inline Ints add_ints(Ints a, Ints b) { return vaddq_s32(a, b); }
+inline Ints to_exponent(Ints v) { return vshlq_n_s32(v, 23); }
+inline Ints as_ints(Floats v) { return vreinterpretq_s32_f32(v); }
 inline Floats as_floats(Ints v) { return vreinterpretq_f32_s32(v); }
-inline void   prefetch(const char * at) { __builtin_prefetch(at, 0, 2); }
+inline void prefetch(const char * at) { __builtin_prefetch(at, 0, 2); }
 
 inline void store_low_bytes(uint8_t * to, Ints v) {
     const int16x4_t halves = vmovn_s32(v);
@@ -44,22 +48,20 @@ inline void store_low_bytes(uint8_t * to, Ints v) {
     std::memcpy(to, &bytes, sizeof bytes);
 }
 
-// Both factors of `add_dots` are signed.
+// NEON's dot products take both factors as signed.
 constexpr int BYTE_OFFSET = 0;
-
-// Adds to each lane the dot product of its four bytes in `a` and `b`.
-inline Ints add_dots(Ints total, Ints a, Ints b) { return vdotq_s32(total, vreinterpretq_s8_s32(a), vreinterpretq_s8_s32(b)); }
 
 // The first and the second halves of two vectors.
 inline Ints low_halves(Ints a, Ints b) { return vcombine_s32(vget_low_s32(a), vget_low_s32(b)); }
 inline Ints high_halves(Ints a, Ints b) { return vcombine_s32(vget_high_s32(a), vget_high_s32(b)); }
 
 inline void transpose(Floats (&v)[LANES]) {
-    const Floats a = vzip1q_f32(v[0], v[2]), b = vzip1q_f32(v[1], v[3]), c = vzip2q_f32(v[0], v[2]), d = vzip2q_f32(v[1], v[3]);
-    v[0] = vzip1q_f32(a, b);
-    v[1] = vzip2q_f32(a, b);
-    v[2] = vzip1q_f32(c, d);
-    v[3] = vzip2q_f32(c, d);
+    const Floats a = vzip1q_f32(v[0], v[2]), b = vzip1q_f32(v[1], v[3]), c = vzip2q_f32(v[0], v[2]),
+                 d = vzip2q_f32(v[1], v[3]);
+    v[0]           = vzip1q_f32(a, b);
+    v[1]           = vzip2q_f32(a, b);
+    v[2]           = vzip1q_f32(c, d);
+    v[3]           = vzip2q_f32(c, d);
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
-// Products in 8-bit integers, for VNNI and NEON.
-//
-// The weights are Q8_0's own. Activations get a scale for each block of 32, and a block that holds an outlier is
-// multiplied a second time, with what rounding left of it.
+// Products in 8-bit integers where one instruction makes a dot product: VNNI and NEON. The weights are Q8_0's own, and
+// activations get a scale for each block of 32.
 #pragma once
 
 #include "vector.h"
@@ -9,24 +7,19 @@
 namespace kindred {
 namespace {
 
-// The totals take three quarters of the registers.
-constexpr int PANEL_VECTORS = REGISTERS / 8, PANEL_ROWS = PANEL_VECTORS * LANES, TILE_TOKENS = 6;
-// A block holds an outlier if its peak is this many times the row's mean peak.
-#ifndef OUTLIER_RATIO
-#define OUTLIER_RATIO 3
-#endif
-constexpr float OUTLIER = OUTLIER_RATIO;
-constexpr int   CELL = 4, CELLS = BLOCK / CELL;
+// The totals take three quarters of the registers. On NEON they take half, and the tokens' blocks a quarter.
+constexpr int PANEL_VECTORS = REGISTERS / 8, PANEL_ROWS = PANEL_VECTORS * LANES, TILE_TOKENS = LANES == 4 ? 4 : 6;
+constexpr int CELL = 4, CELLS = BLOCK / CELL;
 
 struct PanelBlock {
-    int8_t  values[CELLS][PANEL_ROWS][CELL];
+    int8_t values[CELLS][PANEL_ROWS][CELL];
     // What a total starts from: it cancels BYTE_OFFSET, and makes the total's bits those of the float WHOLE + dot.
     int32_t starts[PANEL_ROWS];
     float   scales[PANEL_ROWS];
 };
 
 // One multiplication by a block of the weights. A token with no part in it has the scale 0.
-struct alignas(32) Pass {
+struct alignas(64) Pass {
     uint8_t values[TILE_TOKENS][BLOCK];
     float   scales[TILE_TOKENS];
     int32_t block;
@@ -36,9 +29,8 @@ struct alignas(32) Pass {
 struct TileUnit {};
 
 inline size_t panel_bytes(int64_t depth) { return depth / BLOCK * sizeof(PanelBlock); }
-inline size_t tile_bytes(int64_t depth) { return 2 * depth / BLOCK * sizeof(Pass); }
 
-void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row, char *) {
+void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
     for (int64_t b = 0; b < depth / BLOCK; b++) {
         PanelBlock & block = reinterpret_cast<PanelBlock *>(panel)[b];
         int32_t      total = 0;
@@ -49,52 +41,17 @@ void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row, cha
     }
 }
 
-inline float peak_of(const float * block) {
-    Floats peaks = magnitude(load(block));
-    UNROLLED for (int i = LANES; i < BLOCK; i += LANES) peaks = larger(peaks, magnitude(load(block + i)));
-    return largest(peaks);
-}
-
-// Rounds a block of values up to `peak` into a token's place in `pass`. What is lost goes to `rest`, unless that is null.
+// Rounds a block of values up to `peak` into a token's place in `pass`. What is lost goes to `rest`, unless that is
+// null.
 inline void quantise(const float * block, float peak, Pass & pass, int token, float * rest) {
-    constexpr float TINY = 1e-30f;
-    const float     unit = (peak + TINY) * (1.0f / 127);
-    const Floats    gain = splat(1 / unit), zero = splat(WHOLE + BYTE_OFFSET);
-    pass.scales[token]   = unit;
+    const float  unit = (peak + TINY) * (1.0f / 127);
+    const Floats gain = splat(1 / unit), zero = splat(WHOLE + BYTE_OFFSET);
+    pass.scales[token] = unit;
     UNROLLED for (int i = 0; i < BLOCK; i += LANES) {
         const Floats rounded = multiply_add(load(block + i), gain, zero);
         store_low_bytes(pass.values[token] + i, as_ints(rounded));
         if (rest) store(rest + i, multiply_add(subtract(zero, rounded), splat(unit), load(block + i)));
     }
-}
-
-void prepare_tile(const float * const * rows, int tokens, int64_t depth, char * tile) {
-    const int64_t blocks = depth / BLOCK;
-    Pass *        passes = reinterpret_cast<Pass *>(tile);
-    int64_t       count  = blocks;
-    for (int64_t b = 0; b < blocks; b++) passes[b] = { {}, {}, int32_t(b), false };
-    float limits[TILE_TOKENS];
-    for (int t = 0; t < tokens; t++) {
-        float total = 0;
-        for (int64_t b = 0; b < blocks; b++) total += passes[b].scales[t] = peak_of(rows[t] + b * BLOCK);
-        limits[t] = OUTLIER * total / blocks;
-    }
-    // Second passes are in the order of their blocks, so that a token's sum does not depend on its neighbours.
-    for (int64_t b = 0; b < blocks; b++) {
-        Pass * second = nullptr;
-        for (int t = 0; t < tokens; t++) {
-            const float peak = passes[b].scales[t];
-            if (peak > limits[t]) {
-                if (!second) *(second = passes + count++) = { {}, {}, int32_t(b), false };
-                float rest[BLOCK];
-                quantise(rows[t] + b * BLOCK, peak, passes[b], t, rest);
-                quantise(rest, peak / 250, *second, t, nullptr);
-            } else {
-                quantise(rows[t] + b * BLOCK, peak, passes[b], t, nullptr);
-            }
-        }
-    }
-    passes[count - 1].last = true;
 }
 
 #if defined(KINDRED_NEON_I8MM)
@@ -103,11 +60,14 @@ inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals
     UNROLLED for (int c = 0; c < CELLS; c += 2) {
         int8x16_t pairs[TILE_TOKENS / 2];
         UNROLLED for (int t = 0; t < TILE_TOKENS; t += 2) {
-            pairs[t / 2] = vreinterpretq_s8_u8(vcombine_u8(vld1_u8(pass.values[t] + c * CELL), vld1_u8(pass.values[t + 1] + c * CELL)));
+            pairs[t / 2] = vreinterpretq_s8_u8(
+                vcombine_u8(vld1_u8(pass.values[t] + c * CELL), vld1_u8(pass.values[t + 1] + c * CELL)));
         }
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-            const Ints      first = load_ints(block.values[c][v * LANES]), second = load_ints(block.values[c + 1][v * LANES]);
-            const int8x16_t low = vreinterpretq_s8_s32(vzip1q_s32(first, second)), high = vreinterpretq_s8_s32(vzip2q_s32(first, second));
+            const Ints      first  = load_ints(block.values[c][v * LANES]),
+                            second = load_ints(block.values[c + 1][v * LANES]);
+            const int8x16_t low    = vreinterpretq_s8_s32(vzip1q_s32(first, second)),
+                            high   = vreinterpretq_s8_s32(vzip2q_s32(first, second));
             UNROLLED for (int t = 0; t < TILE_TOKENS; t += 2) {
                 totals[t][v]     = vmmlaq_s32(totals[t][v], pairs[t / 2], low);
                 totals[t + 1][v] = vmmlaq_s32(totals[t + 1][v], pairs[t / 2], high);
@@ -120,6 +80,29 @@ inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals
             totals[t][v]     = low_halves(low, high);
             totals[t + 1][v] = high_halves(low, high);
         }
+    }
+}
+#elif defined(KINDRED_NEON_DOTPROD)
+// The instruction picks a cell from a register, so a token's four cells are one load.
+template <int LANE>
+inline void add_cell(const int8_t (*weights)[CELL], const int8x16_t (&cells)[TILE_TOKENS],
+                     Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+        const int8x16_t rows = vld1q_s8(weights[v * LANES]);
+        UNROLLED for (int t = 0; t < TILE_TOKENS; t++)
+            totals[t][v] = vdotq_laneq_s32(totals[t][v], rows, cells[t], LANE);
+    }
+}
+
+inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
+    UNROLLED for (int c = 0; c < CELLS; c += LANES) {
+        int8x16_t cells[TILE_TOKENS];
+        UNROLLED for (int t = 0; t < TILE_TOKENS; t++)
+            cells[t] = vreinterpretq_s8_u8(vld1q_u8(pass.values[t] + c * CELL));
+        add_cell<0>(block.values[c], cells, totals);
+        add_cell<1>(block.values[c + 1], cells, totals);
+        add_cell<2>(block.values[c + 2], cells, totals);
+        add_cell<3>(block.values[c + 3], cells, totals);
     }
 }
 #else
