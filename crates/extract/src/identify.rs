@@ -27,7 +27,7 @@ pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Probl
     if head.is_empty() {
         return Err(Problem::empty());
     }
-    let extension = extension::of(path);
+    let extension = if is_in_maildir(path) { "eml".into() } else { extension::of(path) };
     let chosen = choose(&extension, &head);
     // A film is unsupported whatever its size: a higher limit would not help.
     if chosen.is_none() && named(&extension).is_none() {
@@ -75,6 +75,16 @@ fn look_inside(path: &Path, extension: &str, reader: &Reader, head: &[u8]) -> Op
         Signature::Holds(marks) => entries.iter().any(|entry| marks.contains(&entry.as_str())),
         _ => false,
     })
+}
+
+/// A message there is named by its time and its host, whose domain would pass for an extension, as in `….example.org`.
+fn is_in_maildir(path: &Path) -> bool {
+    let is_timed = path
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().iter().take_while(|byte| byte.is_ascii_digit()).count() == 10);
+    let in_folder =
+        |folder: &Path| folder.ends_with("cur") || (folder.ends_with("new") && folder.with_file_name("cur").is_dir());
+    is_timed && path.parent().is_some_and(in_folder)
 }
 
 fn named(extension: &str) -> Option<&'static Reader> {

@@ -118,7 +118,7 @@ impl Rules {
             || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
         let rule = match name.as_str() {
             _ if temporary && !is_folder => Rule::Temporary,
-            _ if name.starts_with('.') => Rule::Hidden,
+            _ if name.starts_with('.') && !(is_folder && is_mail_folder(path)) => Rule::Hidden,
             "node_modules" => Rule::NodeModules,
             name if SYSTEM_NAMES.contains(&name) => Rule::System,
             _ => {
@@ -134,6 +134,14 @@ impl Rules {
         };
         Some(rule)
     }
+}
+
+/// A Maildir names all its folders but the inbox with a dot, such as `.Sent`. A copy may lack an empty `cur` or `new`.
+fn is_mail_folder(path: &Path) -> bool {
+    let holds = |folder: &Path, name| folder.join(name).is_dir();
+    let in_maildir = path.parent().is_some_and(|parent| holds(parent, "cur"));
+    (holds(path, "cur") && (in_maildir || holds(path, "new") || holds(path, "tmp")))
+        || (holds(path, "new") && in_maildir)
 }
 
 pub fn parse_exclusions(source: &Path, patterns: &[String]) -> Result<Gitignore> {

@@ -96,3 +96,21 @@ fn a_library_inside_its_own_source_does_not_index_itself() {
     assert_eq!((report.indexed, report.unchanged, report.problems), (0, 1, 0));
     assert_holds(text(&kindred.json(&["status", "documents/library.db"])["rule"]), "Kindred's own");
 }
+
+#[test]
+fn the_folders_of_a_maildir_are_not_hidden() {
+    let kindred = Kindred::with_tiny_model();
+    let kept = [
+        "mail/.Sent/cur/1700000001.M1.host",
+        "mail/.Work.2024/new/1700000002.M2.example.org",
+        "mail/cur/1700000003.M3",
+    ];
+    for (name, number) in kept.iter().chain(&["mail/.cache/notes.txt", ".drafts/new/plan.txt"]).zip(1..) {
+        kindred
+            .write(name, format!("From: ines@example.org\nSubject: Sighting {number}\n\nA heron stood in the reeds."));
+    }
+    std::fs::create_dir(kindred.document("mail/.Work.2024/cur")).unwrap();
+    kindred.add();
+    assert_eq!(kindred.matching("heron"), kept);
+    assert_holds(&kindred.run(&["read", &format!("documents/{}", kept[1])]).stdout, "Sighting 2\n\nFrom: ines");
+}

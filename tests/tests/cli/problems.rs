@@ -117,6 +117,17 @@ fn a_locked_file_is_unlocked_and_its_password_is_not_kept() {
 }
 
 #[test]
+fn an_encrypted_office_file_is_unlocked() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("locked.docx", fixture("locked.docx"));
+    kindred.add();
+    assert_eq!(kindred.problems(), ["locked.docx: password"]);
+    kindred.feed(&["unlock", "documents/locked.docx"], "open sesame\n").ok();
+    assert!(kindred.problems().is_empty());
+    assert_eq!(kindred.matching("quinces"), ["locked.docx"]);
+}
+
+#[test]
 fn a_scan_is_read_once_tesseract_is_installed() {
     let mut kindred = Kindred::with_tiny_model();
     hide_tesseract(&mut kindred);

@@ -36,7 +36,9 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let (unfolded, numbers) = unfolded(&bytes);
     let mut run = Run::new(Kind::Data);
     for (line, number) in decode::bytes(&unfolded).split('\n').zip(numbers) {
-        run.line(&shown(line), || Place::on_line(number), reading);
+        if let Some(shown) = shown(line) {
+            run.line(&shown, || Place::on_line(number), reading);
+        }
         if ["END:VCARD", "END:VEVENT", "END:VTODO"].iter().any(|end| line.eq_ignore_ascii_case(end)) {
             run.end(reading);
         }
@@ -66,14 +68,14 @@ fn unfolded(bytes: &[u8]) -> (Vec<u8>, Vec<u32>) {
 }
 
 /// A property as "NAME:value". Its parameters stay, since they hold the names of guests. Photos give nothing.
-fn shown(line: &str) -> String {
+fn shown(line: &str) -> Option<String> {
     let Some((head, value)) = line.split_once(':').filter(|(head, _)| head.len() <= HEAD_BYTES) else {
-        return line.into();
+        return Some(line.into());
     };
     let (mut kept, mut is_quoted, mut encoding) = (Vec::new(), false, None);
     for parameter in head.split(';') {
         match parameter.to_ascii_uppercase().trim_start_matches("ENCODING=") {
-            "B" | "BASE64" => return String::new(),
+            "B" | "BASE64" => return None,
             QUOTED_PRINTABLE => is_quoted = true,
             named if named.starts_with("CHARSET=") => {
                 encoding = Encoding::for_label(&named.as_bytes()["CHARSET=".len()..])
@@ -82,7 +84,7 @@ fn shown(line: &str) -> String {
         }
     }
     if value.starts_with("data:") {
-        return String::new();
+        return None;
     }
     let bytes = is_quoted.then(|| quoted_printable_decode(value.as_bytes())).flatten();
     let decoded =
@@ -91,7 +93,7 @@ fn shown(line: &str) -> String {
     if head.contains("text/html") {
         value = html::parse(&value).blocks.into_iter().map(|block| block.text + " ").collect();
     }
-    format!("{}:{value}", kept.join(";"))
+    Some(format!("{}:{value}", kept.join(";")))
 }
 
 fn unescaped(value: &str) -> String {

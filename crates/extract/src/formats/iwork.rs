@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::Path;
 
-use iwork::pb::Message;
-use iwork::table::{CellFormat, CellValue, DataList, TYPE_DATA_LIST, TableInfo};
+use iwork::keynote::{Role, TYPE_SHOW};
+use iwork::pb::{Message, Value as Field};
+use iwork::table::{CellFormat, CellValue, DataList, TYPE_DATA_LIST, TableInfo, reference};
 use iwork::{Document, Package as Streams};
 
 use crate::office::element::Element;
@@ -30,6 +31,7 @@ pub(crate) const INDEX: &str = "Index.zip";
 // The kinds of text storage.
 const BODY: u64 = 0;
 const HEADER: u64 = 1;
+const NOTE: u64 = 4;
 const CELL: u64 = 5;
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
@@ -68,31 +70,39 @@ fn write(document: &Document, reading: &mut Reading) {
     let kinds: HashMap<u64, u64> =
         document.storages().iter().map(|storage| (storage.identifier, storage.kind)).collect();
     let slides = document.slides();
-    let slide = |stream: &str| slides.iter().position(|slide| slide.stream == stream);
-    let place = |slide: Option<usize>| slide.map_or_else(Place::default, |index| Place::on_page(index as u32 + 1));
-    let is_title = |id| {
-        slides
-            .iter()
-            .flat_map(|slide| &slide.texts)
-            .any(|text| text.storage == id && text.role == iwork::keynote::Role::Title)
+    let order = if slides.is_empty() {
+        old_slide_order(document)
+    } else {
+        slides.iter().map(|slide| slide.identifier).collect()
     };
-    let is_note = |id| slides.iter().any(|slide| slide.note_storage == Some(id));
+    let streams: HashMap<u64, &str> = document.objects().map(|(stream, object)| (object.identifier, stream)).collect();
+    // Each slide has a stream of its own.
+    let indexes: HashMap<&str, usize> =
+        order.iter().zip(0..).filter_map(|(id, index)| Some((*streams.get(id)?, index))).collect();
+    let slide = |stream: &str| indexes.get(stream).copied();
+    let place = |slide: Option<usize>| slide.map_or_else(Place::default, |index| Place::on_page(index as u32 + 1));
+    let titles: HashSet<u64> = slides
+        .iter()
+        .flat_map(|slide| &slide.texts)
+        .filter(|text| text.role == Role::Title)
+        .map(|text| text.storage)
+        .collect();
 
     let tables = document.tables();
-    // The library decodes the cells of files from 2019 on. Older ones give only their texts.
+    // The library decodes only the newest layout of cells. Older tables give only their texts.
     let has_cells = tables.iter().any(|table| !table.cells().is_empty());
     let mut texts = document.text_storages();
     texts.retain(|text| !text.stream.contains("MasterSlide") && !text.stream.contains("TemplateSlide"));
     texts.retain(|text| !has_cells || kinds.get(&text.identifier) != Some(&CELL));
-    texts.sort_by_cached_key(|text| {
-        let id = text.identifier;
-        (slide(&text.stream).unwrap_or(usize::MAX), kinds.get(&id) != Some(&BODY), !is_title(id), is_note(id))
+    texts.sort_by_key(|text| {
+        let kind = kinds.get(&text.identifier);
+        (kind != Some(&BODY), !titles.contains(&text.identifier), kind == Some(&NOTE))
     });
-    let slide_of = |table: &TableInfo| slides.iter().position(|slide| Some(slide.identifier) == table.parent);
-    for index in (0..slides.len()).map(Some).chain([None]) {
+    let slide_of = |table: &TableInfo| order.iter().position(|&slide| Some(slide) == table.parent);
+    for index in (0..order.len()).map(Some).chain([None]) {
         for text in texts.iter().filter(|text| slide(&text.stream) == index) {
             let kind = match kinds.get(&text.identifier) {
-                _ if is_title(text.identifier) => Kind::Heading,
+                _ if titles.contains(&text.identifier) => Kind::Heading,
                 Some(&HEADER) => Kind::Margin,
                 _ => Kind::Prose,
             };
@@ -111,6 +121,30 @@ fn write(document: &Document, reading: &mut Reading) {
     for comment in document.annotations().comments {
         reading.part(Kind::Prose, &comment.text.unwrap_or_default(), &place(slide(&comment.stream)));
     }
+}
+
+/// In older files a show's slides are a tree of nodes, which the library does not follow.
+fn old_slide_order(document: &Document) -> Vec<u64> {
+    const SLIDE_TREE: u32 = 3;
+    const CHILDREN: u32 = 1;
+    const SLIDE: u32 = 2;
+    let mut unseen: HashMap<u64, &[u8]> =
+        document.objects().map(|(_, object)| (object.identifier, object.payload())).collect();
+    let show = document
+        .objects()
+        .find(|(_, object)| document.kind() == iwork::Kind::Keynote && object.message_type() == TYPE_SHOW);
+    let tree =
+        show.and_then(|(_, show)| Message::decode(Message::decode(show.payload()).ok()?.bytes(SLIDE_TREE)?).ok());
+    let (mut waiting, mut order) = (Vec::from_iter(tree), Vec::new());
+    while let Some(node) = waiting.pop() {
+        order.extend(node.bytes(SLIDE).and_then(reference));
+        let children = node.all(CHILDREN).filter_map(|child| match child {
+            Field::Bytes(link) => Message::decode(unseen.remove(&reference(link)?)?).ok(),
+            _ => None,
+        });
+        waiting.extend(children.collect::<Vec<_>>().into_iter().rev());
+    }
+    order
 }
 
 fn write_table(table: &TableInfo, place: Place, reading: &mut Reading) {
@@ -142,7 +176,6 @@ fn write_cell_texts(document: &Document, reading: &mut Reading) {
 /// `slides` counts those that came before.
 fn write_xml(parent: &Element, place: &Place, slides: &mut u32, reading: &mut Reading) {
     const UNSHOWN: &[&str] = &["theme-list", "section-prototypes", "stylesheet", "drawables-prototypes"];
-    let mut seen = HashSet::new();
     for element in parent.children().filter(|element| !UNSHOWN.contains(&element.name.as_str())) {
         match element.name.as_str() {
             "p" => reading.part(Kind::Prose, &element.text(), place),
@@ -155,7 +188,7 @@ fn write_xml(parent: &Element, place: &Place, slides: &mut u32, reading: &mut Re
                     Some(text) => Some(text.prefixed("s").map_or_else(|| text.text(), String::from)),
                     None => cell.prefixed("v")?.parse().ok().map(sheet::general),
                 };
-                let cells = element.children().filter_map(text).filter(|text| seen.insert(text.clone()));
+                let cells = element.children().filter_map(text);
                 reading.part(Kind::Table, &cells.collect::<Vec<_>>().join("\n"), place);
             }
             _ => write_xml(element, place, slides, reading),

@@ -11,7 +11,7 @@ use crate::{Kind, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "notebook",
-    version: 1 + markdown::READER.version,
+    version: 2 + markdown::READER.version,
     extensions: &["ipynb"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -65,7 +65,10 @@ fn joined(lines: Option<Lines>) -> String {
 }
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let notebook: Notebook = serde_json::from_reader(decode::open(path)?).map_err(Problem::damaged)?;
+    let (notebook, whole) = match serde_json::from_reader(decode::open(path)?) {
+        Ok(notebook) => (notebook, Ok(())),
+        Err(error) => (salvaged(path).unwrap_or_default(), Err(Problem::damaged(error))),
+    };
     let cells = notebook.cells.into_iter().chain(notebook.worksheets.into_iter().flat_map(|sheet| sheet.cells));
     for (cell, number) in cells.zip(1..) {
         let place = Place::in_section(&format!("Cell {number}"));
@@ -79,5 +82,18 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             reading.part(Kind::Data, &joined(output.text.or(output.data.plain)), &place);
         }
     }
-    Ok(())
+    whole
+}
+
+/// The cells that come before a fault.
+fn salvaged(path: &Path) -> Option<Notebook> {
+    let text = decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES).ok()?);
+    let mut rest = text.split_once(r#""cells""#)?.1.split_once('[')?.1;
+    let cells = std::iter::from_fn(|| {
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+        let cell = values.next()?.ok()?;
+        rest = rest[values.byte_offset()..].trim_start().trim_start_matches(',');
+        Some(cell)
+    });
+    Some(Notebook { cells: cells.collect(), worksheets: Vec::new() })
 }

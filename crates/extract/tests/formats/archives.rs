@@ -89,3 +89,18 @@ fn no_two_readers_share_a_name_or_an_extension() {
         reader.extensions.iter().for_each(|extension| assert!(seen.insert(("extension", extension)), "{extension}"));
     }
 }
+
+#[test]
+fn old_names_are_decoded_as_any_text_is() {
+    use encoding_rs::{GBK, IBM866, SHIFT_JIS, UTF_8};
+    let names = [(SHIFT_JIS, "請求書のひかえ"), (GBK, "会议记录和报告"), (IBM866, "Договор аренды"), (UTF_8, "Grüße")];
+    for (encoding, name) in names {
+        let old = encoding.encode(name).0;
+        let stand_in = "x".repeat(old.len());
+        let mut bytes = zip(&[("plain.txt", b"One."), (&format!("{stand_in}.txt"), b"Two."), ("neué.txt", b"Three.")]);
+        while let Some(at) = bytes.windows(old.len()).position(|text| text == stand_in.as_bytes()) {
+            bytes[at..at + old.len()].copy_from_slice(&old);
+        }
+        assert_eq!(read("a.zip", bytes).members(), ["plain.txt", &format!("{name}.txt"), "neué.txt"]);
+    }
+}

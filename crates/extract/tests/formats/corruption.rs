@@ -1,12 +1,13 @@
 //! Any cut or corrupted file gives text or a problem: never a panic, a hang, or events that break the rules.
 
-use kindred_extract::Code;
+use kindred_extract::{Code, Options};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::outcome::read;
+use crate::outcome::{read_with, with_password};
 use crate::samples::{self, fixture};
+use crate::{embedded, iwork_and_onenote, outlook, packed};
 
 /// For each sample. `PROPTEST_CASES` asks for a longer run.
 const CASES: u32 = 24;
@@ -50,10 +51,14 @@ impl Harm {
 }
 
 fn survives(name: &str, harmed: impl Fn(&Harm, Index) -> Vec<u8>) {
+    survives_with(name, &Options::default(), harmed);
+}
+
+fn survives_with(name: &str, options: &Options, harmed: impl Fn(&Harm, Index) -> Vec<u8>) {
     let cases = std::env::var("PROPTEST_CASES").map_or(CASES, |cases| cases.parse().unwrap());
     let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&(Harm::any(), any::<Index>()), |(harm, choice)| {
-        let outcome = read(name, harmed(&harm, choice));
+        let outcome = read_with(name, harmed(&harm, choice), options);
         let accounted = outcome.documents.iter().any(|found| !found.parts.is_empty() || !found.problems.is_empty());
         prop_assert!(accounted || outcome.failure.is_some(), "neither text nor a problem");
         prop_assert_ne!(outcome.failure.map(|problem| problem.code), Some(Code::Unreadable), "the drive is blamed");
@@ -71,6 +76,8 @@ fn text_formats() {
     for (name, text) in names.into_iter().zip(texts) {
         survives(name, |harm, _| harm.done_to(text.as_bytes()));
     }
+    survives("a.vcf", |harm, _| harm.done_to(samples::VCF.as_bytes()));
+    survives("a.bib", |harm, _| harm.done_to(LATEX.as_bytes()));
 }
 
 #[test]
@@ -87,11 +94,52 @@ fn binary_formats() {
     }
 }
 
+#[test]
+fn archives_and_mail_stores() {
+    let fixtures = packed::BACKUPS.into_iter().chain(outlook::DATA_FILES).map(|name| (name, fixture(name)));
+    let made = [("winmail.dat", outlook::winmail()), ("a.tar", packed::tar(&[("a.txt", "One."), ("b.txt", "Two.")]))];
+    for (name, bytes) in fixtures.chain(made) {
+        survives(name, |harm, _| harm.done_to(&bytes));
+    }
+}
+
+#[test]
+fn files_with_objects_or_formats() {
+    let fixtures = ["paper.doc", "offers.xls"].map(|name| (name, fixture(name)));
+    let made = [("a.rtf", embedded::rtf_with_object().into()), ("a.one", iwork_and_onenote::onenote_header())];
+    for (name, bytes) in fixtures.into_iter().chain(made) {
+        survives(name, |harm, _| harm.done_to(&bytes));
+    }
+}
+
+#[test]
+fn locked_files_with_their_password() {
+    for name in ["locked.docx", "locked.doc", "locked.xls", "locked.7z"] {
+        survives_with(name, &with_password("open sesame"), |harm, _| harm.done_to(&fixture(name)));
+    }
+}
+
 /// A checksum catches harm to a package as a whole, so this harms an entry and packs it again.
 #[test]
 fn entries_of_packages() {
-    let fixtures = ["memo.docx", "memo.odt", "talk.pptx", "talk.odp", "harvest.xlsx", "harvest.ods"];
-    for (name, bytes) in fixtures.map(|name| (name, fixture(name))).into_iter().chain([("a.epub", samples::epub())]) {
+    let fixtures = [
+        "memo.docx",
+        "memo.odt",
+        "talk.pptx",
+        "talk.odp",
+        "harvest.xlsx",
+        "harvest.ods",
+        "paper.docx",
+        "paper.odt",
+        "offers.xlsx",
+    ];
+    let made = [
+        ("a.epub", samples::epub()),
+        ("a.pages", iwork_and_onenote::pages()),
+        ("a.key", iwork_and_onenote::keynote()),
+        ("a.numbers", iwork_and_onenote::numbers()),
+    ];
+    for (name, bytes) in fixtures.map(|name| (name, fixture(name))).into_iter().chain(made) {
         let mut entries = samples::entries(&bytes);
         entries.retain(|(name, bytes)| !bytes.is_empty() && !name.contains("slideLayout") && !name.ends_with(".png"));
         survives(name, |harm, choice| {

@@ -2,12 +2,18 @@
 
 mod archives;
 mod corruption;
+mod damage;
+mod embedded;
+mod iwork_and_onenote;
 mod mail;
 mod office;
 mod outcome;
+mod outlook;
+mod packed;
 mod pdf;
 mod pdf_layout;
 mod pictures;
 mod problems;
 mod samples;
+mod superscripts;
 mod text;

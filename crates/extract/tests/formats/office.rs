@@ -1,8 +1,8 @@
 //! Word-processor files, slides, workbooks and books. LibreOffice saved each fixture in several formats.
 
-use kindred_extract::{Code, Kind};
+use kindred_extract::{Code, Facts, Kind};
 
-use crate::outcome::read;
+use crate::outcome::{read, read_with, with_password};
 use crate::samples::{self, fixture};
 
 #[test]
@@ -92,4 +92,42 @@ fn content_wins_over_a_wrong_extension() {
         assert_eq!(kindred_extract::identify(&file.path, &Default::default()).unwrap().name, reader);
         read(name, bytes).only().part_with(phrase);
     }
+}
+
+#[test]
+fn cells_read_as_they_are_shown_and_then_as_they_are() {
+    let rows = [
+        "Rate\t12.5%\t(0.125)",
+        "Cost\t$1,200.00\t(1200)",
+        "Account\t00123\t(123)",
+        "Refund\t(45.50 €)\t(-45.5)",
+        "Due\t30 September 2024\t(2024-09-30)",
+        "Count\t7",
+        "Shares\t50%\t50%\t(0.5; 0.5)",
+    ];
+    for name in ["offers.xlsx", "offers.xls", "offers.ods"] {
+        assert_eq!(read(name, fixture(name)).only().texts(), [rows.join("\n")], "{name}");
+    }
+}
+
+#[test]
+fn an_encrypted_file_is_read_with_its_password() {
+    let fixtures = [("locked.docx", "Quinces"), ("locked.doc", "Quinces"), ("locked.xls", "12.5%")];
+    // msoffcrypto-tool encrypted the docx as today's Office does. This is the way of Office 2007.
+    let standard = msoffice_crypto::encrypt_ooxml_standard(&fixture("offers.xlsx"), "open sesame").unwrap();
+    for (name, bytes, text) in
+        fixtures.map(|(name, text)| (name, fixture(name), text)).into_iter().chain([("a", standard, "12.5%")])
+    {
+        assert_eq!(read(name, &bytes).failure.unwrap().facts, Facts::Locked { tried: false }, "{name}");
+        assert_eq!(
+            read_with(name, &bytes, &with_password("barley")).failure.unwrap().facts,
+            Facts::Locked { tried: true }
+        );
+        read_with(name, &bytes, &with_password("open sesame")).only().part_with(text);
+    }
+}
+
+#[test]
+fn a_workbook_under_excel_s_default_password_needs_none() {
+    read("protected.xls", fixture("protected.xls")).only().part_with("12.5%");
 }

@@ -9,12 +9,17 @@ pub fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)).unwrap()
 }
 
-/// Kept packed, since its thumbnail has 400 KB.
 pub fn ppt() -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut archive = zip::ZipArchive::new(Cursor::new(fixture("old-talk.zip"))).unwrap();
-    archive.by_name("talk.ppt").unwrap().read_to_end(&mut bytes).unwrap();
-    bytes
+    packed_fixture("talk.ppt")
+}
+
+pub fn show_ppt() -> Vec<u8> {
+    packed_fixture("show.ppt")
+}
+
+/// These are kept packed, since their thumbnails have 400 KB.
+fn packed_fixture(name: &str) -> Vec<u8> {
+    entries(&fixture("old-talk.zip")).into_iter().find(|(other, _)| other == name).unwrap().1
 }
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -45,6 +50,38 @@ pub fn entries(packed: &[u8]) -> Vec<(String, Vec<u8>)> {
 pub fn repack(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
     let entries: Vec<_> = entries.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
     zip_with(&entries, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))
+}
+
+/// A fixture that is a package, with one entry changed.
+pub fn edited(name: &str, entry: &str, edit: impl Fn(&str) -> String) -> Vec<u8> {
+    let mut entries = entries(&fixture(name));
+    let (_, bytes) = entries.iter_mut().find(|(other, _)| other == entry).unwrap();
+    *bytes = edit(str::from_utf8(bytes).unwrap()).into();
+    repack(&entries)
+}
+
+pub fn paragraph(text: &str) -> String {
+    format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>")
+}
+
+/// Each of `linked` is a role, a name in `word/` and its bytes. Their ids are `link0`, `link1` and so on.
+pub fn docx(body: &str, linked: &[(&str, &str, &[u8])]) -> Vec<u8> {
+    const SCHEMAS: &str = "http://schemas.openxmlformats.org";
+    let roles = format!("{SCHEMAS}/officeDocument/2006/relationships");
+    let links: String = (0..)
+        .zip(linked)
+        .map(|(index, (role, name, _))| {
+            format!(r#"<Relationship Id="link{index}" Type="{roles}/{role}" Target="{name}"/>"#)
+        })
+        .collect();
+    let links = format!(r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{links}</Relationships>"#);
+    let names = format!(r#"xmlns:w="{SCHEMAS}/wordprocessingml/2006/main" xmlns:r="{roles}""#);
+    let document = format!("<w:document {names}><w:body>{body}</w:body></w:document>");
+    let names: Vec<String> = linked.iter().map(|(_, name, _)| format!("word/{name}")).collect();
+    let mut entries =
+        vec![("word/_rels/document.xml.rels", links.as_bytes()), ("word/document.xml", document.as_bytes())];
+    entries.extend(names.iter().zip(linked).map(|(name, (.., bytes))| (name.as_str(), *bytes)));
+    zip(&entries)
 }
 
 pub fn compound(streams: &[(&str, Vec<u8>)]) -> Vec<u8> {
@@ -273,6 +310,17 @@ tide % kept
 
 pub const SRT: &str =
     "1\n00:01:02,500 --> 00:01:04,000\n<i>The ferry leaves</i>\n\n2\n00:01:04,100 --> 00:01:06,000\nat nine.\n";
+pub const VCF: &str = r"BEGIN:VCARD
+FN;CHARSET=windows-1251;ENCODING=QUOTED-PRINTABLE:=C8=E2=E0=ED =CF=E5=
+=F2=F0=EE=E2
+NOTE:Café\, 9h\nBack do
+ or
+PHOTO;ENCODING=b;TYPE=JPEG:/9j/4AAQ
+ SkZJRg==
+END:VCARD
+BEGIN:VCARD
+END:VCARD
+";
 pub const CSV: &str = "name,note\n\"Okafor, Marta\",\"says \"\"yes\"\"\nand more\"\n,\nJonas,naïve café\n";
 pub const JSON: &str = r#"{"place": "caf\u00e9 \ud83d\udc18", "note": "one\ntwo", "path": "C:\\new"}"#;
 pub const XML: &str =

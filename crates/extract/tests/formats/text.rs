@@ -168,3 +168,45 @@ fn subtitles_give_speech_with_its_time() {
         assert_eq!(film.parts[0].place.section.as_deref(), Some("00:01:02"));
     }
 }
+
+#[test]
+fn the_addresses_of_links_follow_their_paragraph() {
+    let note =
+        "See [this][plan], [[Wood|that]], [above](#top) and <https://a.example>.\n\n[plan]: https://b.example/shelf";
+    assert_eq!(
+        read("a.md", note).only().texts(),
+        ["See this, that, above and https://a.example.", "https://b.example/shelf Wood"]
+    );
+}
+
+#[test]
+fn bibtex_reads_as_it_is_printed() {
+    let entry = r#"@book{key,
+        author = {M{\"u}ller and Garc\'\i a and Mart{\'{\i}}n and {\c C}elik and \L{}ukasz and Dvo\v{r}\'ak and Stra{\ss}e},
+        title = {{B}ayes \& \emph{Co}: 5% or 6\%},
+        url = {https://example.org/~a_b%20c}"#;
+    let lines = [
+        "@book key,",
+        "author = Müller and García and Martín and Çelik and Łukasz and Dvořák and Straße,",
+        "title = Bayes & Co: 5% or 6%,",
+        "url = https://example.org/~a_b%20c",
+    ];
+    let text = read("a.bib", entry).only().texts().concat();
+    assert_eq!(text.lines().map(str::trim).collect::<Vec<_>>(), lines);
+}
+
+#[test]
+fn cards_and_events_lose_their_folds_encodings_and_photos() {
+    let cards = read("a.vcf", samples::VCF).only();
+    assert_eq!(
+        cards.texts(),
+        ["BEGIN:VCARD\nFN:Иван Петров\nNOTE:Café, 9h\nBack door\nEND:VCARD", "BEGIN:VCARD\nEND:VCARD"]
+    );
+    assert_eq!(cards.parts[1].place.line, Some(9));
+
+    let event = "SUMMARY:Tromsø harbour\r\nATTENDEE;CN=Ines:mailto:ines@example.org";
+    let folded_utf16 = [&[0xff, 0xfe][..], &samples::utf16(&event.replace("har", "har\r\n\t"))].concat();
+    for bytes in [[&event.as_bytes()[..14], b"\r\n ", &event.as_bytes()[14..]].concat(), folded_utf16] {
+        assert_eq!(read("a.ics", bytes).only().texts(), [event.replace('\r', "")]);
+    }
+}
