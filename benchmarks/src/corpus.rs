@@ -3,15 +3,17 @@
 //! A passage is a run of words from each of two real passages, and a word of its own. Its vector is a blend of theirs
 //! and a third. So words have their real frequencies, the vocabulary grows, and vectors crowd around real topics.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kindred_library::{Code, Evaluation, Host, Library};
 use kindred_models::centroid;
-use kindred_store::{Role, Store};
+use kindred_store::{PassageId, Role, Snapshot, Store, TextId, dot};
 use serde::Deserialize;
 
+const MODEL: &str = "all-MiniLM-L6-v2";
 const PASSAGES_A_FILE: u64 = 10;
 /// File n lies in folder n modulo this, so that a folder is a tenth of the library.
 const FOLDERS: u64 = 10;
@@ -34,10 +36,14 @@ pub struct Corpus {
 
 impl Corpus {
     pub async fn new(host: &Host, collection: &Path, work: &Path) -> Result<Self> {
-        let seed = work.join("collection");
-        Evaluation::index(host, collection, &seed, Host::default_model()).await?;
-        let mut lines = Vec::new();
-        Library::open(host, &seed.join("library.db"))?.export(&mut lines)?;
+        let (seed, exported) = (work.join("collection"), work.join("passages.jsonl"));
+        if !exported.exists() {
+            Evaluation::index(host, collection, &seed, MODEL).await?;
+            let mut lines = Vec::new();
+            Library::open(host, &seed.join("library.db"))?.export(&mut lines)?;
+            fs::write(&exported, lines)?;
+        }
+        let lines = fs::read(&exported)?;
         let passages =
             serde_json::Deserializer::from_slice(&lines).into_iter::<Real>().collect::<Result<Vec<Real>, _>>()?;
         let real = passages.into_iter().filter_map(|real| {
@@ -83,29 +89,61 @@ impl Corpus {
         }
 
         // While the model's file is missing, a sync reads everything and embeds nothing.
-        let (model, copy) = (host.get_model(Host::default_model()).await?, self.work.join("model.gguf"));
+        let (model, copy) = (host.get_model(MODEL).await?, self.work.join("model.gguf"));
         fs::copy(&model, &copy)?;
         library.use_model(&copy.to_string_lossy(), &Default::default()).await?;
         fs::remove_file(&copy)?;
         let synced = library.sync_paths(library.add_sources(&[self.work.join("documents")])?).await;
         synced.map(drop).or_else(|error| if error.is(Code::ModelMissing) { Ok(()) } else { Err(error) })?;
-        library.use_model(Host::default_model(), &Default::default()).await?;
+        library.use_model(MODEL, &Default::default()).await?;
 
         let store = Store::open(library.path())?;
         let model = store.read(|library| library.model(Role::Current))?.context("the library has no model")?.id;
         let fill = |library: &kindred_store::Change| {
-            let number =
-                |text: &str| text.rsplit_once(" q").and_then(|(_, number)| number.trim_end_matches('.').parse().ok());
             let pending = library.pending_texts(model, 10_000)?.into_iter();
             library.add_vectors(
                 model,
-                &pending
-                    .map(|text| (text.id, self.vector(number(&text.body).unwrap_or(!text.id.0 as u64))))
-                    .collect::<Vec<_>>(),
+                &Vec::from_iter(pending.map(|text| (text.id, self.vector(number_of(text.id, &text.body))))),
             )
         };
         while store.write(fill)? > 0 {}
+        store.reclaim()?;
         Ok(library)
+    }
+
+    /// For each query, the ten of each list of texts that are nearest by their vectors as they were before being stored.
+    pub fn truly_nearest(
+        &self,
+        library: &Snapshot,
+        queries: &[Vec<f32>],
+        lists: &[&[TextId]],
+    ) -> Result<Vec<Vec<Vec<TextId>>>> {
+        let mut numbers = BTreeMap::new();
+        for document in library.document_ids()? {
+            let passages = library.passages(PassageId::new(document, 0), u32::MAX)?;
+            numbers.extend(
+                library
+                    .texts_of(document)?
+                    .into_iter()
+                    .zip(passages)
+                    .map(|(text, passage)| (text, number_of(text, &passage.text))),
+            );
+        }
+        let mut best: Vec<Vec<Vec<(f32, TextId)>>> = vec![vec![Vec::new(); queries.len()]; lists.len()];
+        for (text, number) in numbers {
+            let vector = self.vector(number);
+            let cosines = Vec::from_iter(queries.iter().map(|query| dot(query, &vector)));
+            for (_, best) in lists.iter().zip(&mut best).filter(|(list, _)| list.binary_search(&text).is_ok()) {
+                for (&cosine, best) in
+                    cosines.iter().zip(best).filter(|(cosine, best)| best.get(9).is_none_or(|last| last.0 < **cosine))
+                {
+                    best.insert(best.partition_point(|(own, _)| *own >= cosine), (cosine, text));
+                    best.truncate(10);
+                }
+            }
+        }
+        let texts = |best: Vec<(f32, TextId)>| Vec::from_iter(best.into_iter().map(|(_, text)| text));
+        Ok(best.into_iter().map(|list| list.into_iter().map(texts).collect()).collect())
     }
 
     fn parents(&self, number: u64) -> impl Iterator<Item = &(Vec<String>, Vec<f32>)> {
@@ -117,4 +155,9 @@ impl Corpus {
         let parents = self.parents(number).zip(SHARES).map(|((_, vector), (_, weight))| (&vector[..], weight));
         centroid(parents).unwrap_or_default()
     }
+}
+
+/// The number of the passage that ends this text.
+fn number_of(text: TextId, body: &str) -> u64 {
+    body.rsplit_once(" q").and_then(|(_, number)| number.trim_end_matches('.').parse().ok()).unwrap_or(!text.0 as u64)
 }

@@ -28,7 +28,8 @@ async fn main() -> Result<()> {
     for size in if sizes.is_empty() { vec![10_000, 100_000, 1_000_000] } else { sizes } {
         let library = corpus.grow_to(&host, size).await?;
         let counts = library.overview()?.counts;
-        println!("\n{} passages in {} documents", counts.passages, counts.documents);
+        let megabytes = std::fs::metadata(library.path())?.len() / 1_000_000;
+        println!("\n{} passages in {} documents, {megabytes} MB", counts.passages, counts.documents);
         search::measure(&library, &corpus, &program).await?;
         if all {
             similarity::measure(&library)?;

@@ -1,4 +1,4 @@
-//! Times search: whole in a running process, its vector side beside sqlite-vec's exact scan, and from a cold start.
+//! Times search: whole in a running process, its vector side with its recall, and from a cold start.
 
 use std::fs::File;
 use std::path::Path;
@@ -8,13 +8,12 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use kindred_library::Library;
 use kindred_library::types::{Filters, SearchRequest};
-use kindred_store::{Filter, Role, Sketches, Store, TextId};
+use kindred_store::{AnnIndex, Filter, Role, Store, TextId};
 
 use crate::corpus::Corpus;
 
-/// How many queries are timed, and for how many of them the slow exact scan is run.
+/// How many queries are timed, and checked against a comparison with every vector.
 const QUERIES: usize = 200;
-const EXACT_QUERIES: usize = 100;
 /// How many of them are also typed, and how far.
 const TYPED_QUERIES: usize = 20;
 const TYPED_LETTERS: usize = 30;
@@ -88,34 +87,33 @@ async fn time(library: &Library, name: &str, requests: impl Iterator<Item = Sear
 
 async fn vector_side(library: &Library, corpus: &Corpus) -> Result<()> {
     let queries =
-        library.embedder(None).await?.embed(corpus.queries.iter().take(EXACT_QUERIES).cloned().collect(), None).await?;
+        library.embedder(None).await?.embed(corpus.queries.iter().take(QUERIES).cloned().collect(), None).await?;
     Store::open(library.path())?.read(|library| {
         let (model, mut sketches) =
-            (library.model(Role::Current)?.context("the library has no model")?, Sketches::default());
-        let tenth = library.documents_in(&Filter { within: vec![vec![corpus.folder(0)]], ..Filter::default() })?;
-        let tenth = tenth
-            .into_iter()
-            .map(|document| library.texts_of(document))
-            .collect::<Result<Vec<Vec<TextId>>, _>>()?
-            .concat();
-        library.nearest(&mut sketches, &model, &queries[0].vectors[0], 10, None)?;
-        for (name, among) in [("no filter", None), ("a tenth", Some(&tenth[..]))] {
-            let (mut ours, mut theirs, mut agreed) = (Vec::new(), Vec::new(), 0);
-            for query in queries.iter().map(|query| &query.vectors[0]) {
+            (library.model(Role::Current)?.context("the library has no model")?, AnnIndex::default());
+        let texts_in = |filter: Filter| {
+            let texts = library.documents_in(&filter)?.into_iter().map(|document| library.texts_of(document));
+            let mut texts = texts.collect::<Result<Vec<Vec<TextId>>, _>>()?.concat();
+            texts.sort_unstable();
+            anyhow::Ok(texts)
+        };
+        let (all, tenth) = (
+            texts_in(Filter::default())?,
+            texts_in(Filter { within: vec![vec![corpus.folder(0)]], ..Filter::default() })?,
+        );
+        let queries = Vec::from_iter(queries.iter().map(|query| query.vectors[0].clone()));
+        let truth = corpus.truly_nearest(library, &queries, &[&all, &tenth])?;
+        library.neighbours(&mut sketches, &model, &queries[0], 10, None)?;
+        for ((name, among), truth) in [("no filter", None), ("a tenth", Some(&tenth[..]))].into_iter().zip(truth) {
+            let (mut times, mut agreed) = (Vec::new(), 0);
+            for (query, truth) in queries.iter().zip(truth) {
                 let started = Instant::now();
-                let found = library.nearest(&mut sketches, &model, query, 10, among)?;
-                ours.push(since(started));
-                let started = Instant::now();
-                let exact = library.nearest_exactly(&model, query, 10, among)?;
-                theirs.push(since(started));
-                agreed += exact.iter().filter(|(text, _)| found.iter().any(|(own, _)| own == text)).count();
+                let found = library.neighbours(&mut sketches, &model, query, 10, among)?;
+                times.push(since(started));
+                agreed += found.iter().filter(|neighbour| truth.contains(&neighbour.text)).count();
             }
-            let (ours, theirs, recall) =
-                (summary(ours).0, summary(theirs).0, agreed as f64 / (10 * queries.len()) as f64);
-            println!(
-                "  vector side, {name}: {ours:.1} ms, exact scan {theirs:.0} ms ({:.0}x), recall@10 {recall:.3}",
-                theirs / ours
-            );
+            let recall = agreed as f64 / (10 * queries.len()) as f64;
+            println!("  vector side, {name}: {:.1} ms, recall@10 {recall:.3}", summary(times).0);
         }
         Ok(())
     })

@@ -71,6 +71,12 @@ impl TinyBert {
         self
     }
 
+    /// Gives NaN for any text with more tokens than this.
+    pub fn failing_past(mut self, tokens: usize) -> Self {
+        self.tensors.get_mut("embeddings.position_embeddings.weight").unwrap()[tokens].fill(f64::NAN);
+        self
+    }
+
     /// Writes the files of a plain transformers model.
     pub fn save(&self, folder: &Path) {
         let config = json!({

@@ -207,7 +207,7 @@ impl Indexer {
             for model in library.models()? {
                 let pending = library.pending_count(model.id)?;
                 left += pending;
-                bytes_needed += pending * (u64::from(model.file.dimensions) * 33 / 8 + 48);
+                bytes_needed += model.bytes_for(pending);
             }
             Ok(())
         })?;

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use kindred_store::{DocumentId, Selection, Sketches, TextId};
+use kindred_store::{AnnIndex, DocumentId, Selection, TextId};
 use quick_cache::{OptionsBuilder, Weighter};
 
 use crate::document_set::DocumentSet;
@@ -41,7 +41,7 @@ pub struct Cache {
     pub(crate) all: Last<i64, DocumentSet>,
     pub(crate) selected: Last<(i64, Selection), DocumentSet>,
     pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
-    sketches: Mutex<Sketches>,
+    sketches: Mutex<AnnIndex>,
 }
 
 impl Default for Cache {
@@ -66,7 +66,7 @@ impl Default for Cache {
 }
 
 impl Cache {
-    pub(crate) fn sketches(&self) -> MutexGuard<'_, Sketches> {
+    pub(crate) fn sketches(&self) -> MutexGuard<'_, AnnIndex> {
         locked(&self.sketches)
     }
 }

@@ -18,6 +18,9 @@ CREATE INDEX contents_discarded ON contents (id) WHERE discarded;
 -- The body as a Zstandard frame. `body` is then empty.
 ALTER TABLE texts ADD COLUMN compressed BLOB;
 
+-- It has a second vec0 table, `codes_<id>`, with its vectors in 9 bits a dimension. Only large libraries have one.
+ALTER TABLE models ADD COLUMN quantised INTEGER NOT NULL DEFAULT 0;
+
 -- A page of the word index is four overflow pages of SQLite's and a stub. Freeing those writes nothing to the log.
 INSERT INTO passage_terms (passage_terms, rank) VALUES ('pgsz', 16960);
 -- A level is merged again when a third of its rows are deleted. At FTS5's tenth, deleting all would write it ten times.

@@ -1,10 +1,8 @@
 //! The model that a library is searched with, and the one that it is being re-embedded for.
 
+use crate::vectors::Form;
 use crate::{Change, ModelId, Result, Snapshot, Stamp};
 
-/// sqlite-vec keeps a chunk of vectors in one blob, and walks that blob's pages to reach one of them. Its default of
-/// 1,024 makes every lookup and insert slow.
-const CHUNK_VECTORS: u32 = 64;
 /// The next model may fail on one in this many of the texts that the current one has embedded.
 const TEXTS_A_FAILURE: u64 = 100;
 
@@ -55,12 +53,6 @@ pub struct FailedSwitch {
     pub failure: String,
 }
 
-impl ModelId {
-    pub(crate) fn table(self) -> String {
-        format!("vectors_{}", self.0)
-    }
-}
-
 impl Snapshot<'_> {
     pub fn model(&self, role: Role) -> Result<Option<Model>> {
         let sql =
@@ -109,7 +101,7 @@ impl Change<'_> {
                 model.stamp.modified,
             ),
         )?);
-        self.create_vector_table(id, model.dimensions)?;
+        self.create_vector_table(Form::Floats, id, model.dimensions as usize)?;
         self.execute("INSERT INTO pending SELECT id, ?, priority, NULL FROM texts WHERE priority IS NOT NULL", [id])
             .map(drop)
     }
@@ -125,9 +117,12 @@ impl Change<'_> {
 
     /// Removes a model with its vectors.
     pub fn remove_model(&self, role: Role) -> Result<()> {
-        if let Some(id) = self.value::<ModelId>("DELETE FROM models WHERE role = ? RETURNING id", [role.name()])? {
+        if let Some(Model { id, .. }) = self.model(role)? {
             self.stop_zeroing_free_pages()?;
-            self.connection.execute_batch(&format!("DROP TABLE {}", id.table()))?;
+            for form in self.forms(id)? {
+                self.connection.execute_batch(&format!("DROP TABLE {}", form.table(id)))?;
+            }
+            self.execute("DELETE FROM models WHERE id = ?", [id])?;
         }
         Ok(())
     }
@@ -148,13 +143,5 @@ impl Change<'_> {
             return Ok(true);
         }
         Ok(false)
-    }
-
-    /// Vectors have length 1, so the Euclidean distance, which sqlite-vec computes fastest, ranks as the cosine does.
-    pub(crate) fn create_vector_table(&self, id: ModelId, dimensions: u32) -> Result<()> {
-        let table = id.table();
-        Ok(self.connection.execute_batch(&format!(
-            "CREATE VIRTUAL TABLE {table} USING vec0(vector float[{dimensions}], chunk_size={CHUNK_VECTORS})"
-        ))?)
     }
 }

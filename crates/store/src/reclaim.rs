@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use crate::connection::{PATIENCE, pages_written};
-use crate::{Change, Error, Result, Snapshot, SourceId, Store};
+use crate::{Change, Error, ModelId, Result, Snapshot, SourceId, Store};
 
 /// The setting that holds the [`Stage`].
 const FORGETTING: &str = "forgetting";
@@ -18,7 +18,7 @@ const MOST_SLICE_PAGES: u64 = 4096;
 const FIRST_ROWS: u32 = 32;
 /// Free pages soon fill again, so they are kept until they are this many, and this part of the file.
 const SPARE_PAGES: u64 = 64;
-const SPARE_PART: u64 = 16;
+const SPARE_PART: u64 = 64;
 
 /// How far forgetting has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,7 @@ enum Task {
     MergeTerms,
     PurgeTerms,
     CompactVectors,
+    Quantise(ModelId),
     Vacuum,
     Advance(Stage),
 }
@@ -120,7 +121,7 @@ impl Reclaimer {
             _ if library.discarded_content()?.is_some() => Task::DeleteContents,
             _ if self.vectors_untidy => Task::CompactVectors,
             Stage::Deleting => Task::Advance(Stage::Merging),
-            Stage::Done => return Ok(None),
+            Stage::Done => return Ok(library.model_to_quantise()?.map(Task::Quantise)),
         }))
     }
 
@@ -207,6 +208,7 @@ impl Change<'_> {
             Task::MergeTerms => self.merge_terms_slice(rows),
             Task::PurgeTerms => advance_unless(self.purge_terms_slice(rows)?, Stage::Shrinking),
             Task::CompactVectors => self.compact_vectors_slice(rows),
+            Task::Quantise(model) => self.quantise_slice(model, rows),
             Task::Vacuum => {
                 self.connection
                     .prepare(&format!("PRAGMA incremental_vacuum({rows})"))?

@@ -1,16 +1,20 @@
 //! The two handles through which all SQL runs: one that reads, and one that also writes.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::Deref;
+use std::rc::Rc;
 
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
-use crate::Result;
 use crate::terms::WaitingTerms;
+use crate::{ModelId, Result};
 
 pub struct Snapshot<'a> {
     pub(crate) connection: &'a Connection,
+    /// The centre of each model's codes that was asked for, since every lookup of a vector needs it.
+    pub(crate) centres: RefCell<HashMap<ModelId, Option<Rc<[f32]>>>>,
 }
 
 pub struct Change<'a> {
@@ -20,7 +24,7 @@ pub struct Change<'a> {
 
 impl<'a> Snapshot<'a> {
     pub(crate) fn new(connection: &'a Connection) -> Self {
-        Self { connection }
+        Self { connection, centres: RefCell::default() }
     }
 
     pub(crate) fn rows<T>(

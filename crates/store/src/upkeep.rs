@@ -103,7 +103,9 @@ impl Snapshot<'_> {
             ("entries of the word index have no passage", format!("SELECT count(*) FROM ({indexed} EXCEPT {wanted})")),
         ]);
         for model in self.models()? {
-            let (id, embedded) = (model.id.0, format!("SELECT rowid FROM {}", model.id.table()));
+            let tables = self.forms(model.id)?.iter().map(|form| format!("SELECT rowid FROM {}", form.table(model.id)));
+            let (id, embedded) =
+                (model.id.0, format!("SELECT * FROM ({})", Vec::from_iter(tables).join(" UNION ALL ")));
             let wanted = format!(
                 "SELECT id FROM texts WHERE priority IS NOT NULL AND id NOT IN (SELECT text_id FROM pending WHERE model_id = {id})"
             );

@@ -1,39 +1,34 @@
-//! The vectors, in sqlite-vec, and the texts that still await one.
+//! The vectors, in sqlite-vec. A small library keeps them as they are, and a large one as codes of 9 bits a dimension.
 
-use crate::transaction::json_list;
-use crate::{Change, Model, ModelId, Result, Snapshot, TextId, compression};
+use std::rc::Rc;
 
-/// The most neighbours that sqlite-vec returns.
-const MAX_NEIGHBOURS: usize = 4096;
+use simsimd::SpatialSimilarity;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PendingText {
-    pub id: TextId,
-    pub context: String,
-    pub body: String,
+use crate::quantisation::{code_bytes, decode, encode};
+use crate::{Change, Model, ModelId, Result, Snapshot, TextId};
+
+/// sqlite-vec keeps a chunk of vectors in one blob, and walks that blob's pages to reach one of them. Its default of
+/// 1,024 makes every lookup and insert slow.
+const CHUNK_VECTORS: u32 = 64;
+/// The most bytes that a code can have as a vector of sqlite-vec's.
+const LONGEST_CODE: usize = 8192;
+
+/// Each has a table for a model. While a library turns large, its vectors move from the first to the second.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Floats,
+    Codes,
 }
 
-/// A text that is near to a query.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Neighbour {
-    pub text: TextId,
-    pub cosine: f32,
-    pub vector: Vec<f32>,
-}
-
-pub(crate) fn cosines(neighbours: Vec<Neighbour>) -> Vec<(TextId, f32)> {
-    neighbours.into_iter().map(|neighbour| (neighbour.text, neighbour.cosine)).collect()
+impl Form {
+    pub fn table(self, model: ModelId) -> String {
+        format!("{}_{}", if self == Self::Floats { "vectors" } else { "codes" }, model.0)
+    }
 }
 
 /// The cosine of two vectors of length 1.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    // Eight sums side by side, which the compiler may not make of one.
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let sums = a
-        .iter()
-        .zip(b)
-        .fold([0.0; 8], |sums: [f32; 8], (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    f32::dot(a, b).unwrap_or(0.0) as f32
 }
 
 pub(crate) fn to_blob(vector: &[f32]) -> Vec<u8> {
@@ -45,102 +40,59 @@ pub(crate) fn from_blob(blob: &[u8]) -> Vec<f32> {
 }
 
 impl Snapshot<'_> {
-    /// The texts to embed next.
-    pub fn pending_texts(&self, model: ModelId, limit: u32) -> Result<Vec<PendingText>> {
-        let sql = "SELECT t.id, context, body, compressed FROM pending p CROSS JOIN texts t ON t.id = p.text_id
-                   WHERE model_id = ? AND failure IS NULL ORDER BY p.priority LIMIT ?";
-        self.rows(sql, (model, limit), |row| {
-            Ok(PendingText { id: row.get(0)?, context: row.get(1)?, body: compression::body(row, 2)? })
-        })
-    }
-
-    /// Whether any text awaits a vector. In a library with no model yet, every text does.
-    pub fn has_pending(&self) -> Result<bool> {
-        match self.models()?.last() {
-            Some(model) => Ok(!self.pending_texts(model.id, 1)?.is_empty()),
-            None => Ok(self.value::<i64>("SELECT 1 FROM texts WHERE priority IS NOT NULL", [])?.is_some()),
-        }
-    }
-
-    pub fn pending_count(&self, model: ModelId) -> Result<u64> {
-        self.count("SELECT count(*) FROM pending WHERE model_id = ? AND failure IS NULL", [model])
-    }
-
+    /// It has length 1. In a large library its cosine with the one that was stored is above 0.9999.
     pub fn vector(&self, model: ModelId, text: TextId) -> Result<Option<Vec<f32>>> {
-        self.row(&format!("SELECT vector FROM {} WHERE rowid = ?", model.table()), [text], |row| {
-            Ok(from_blob(row.get_ref(0)?.as_blob()?))
-        })
-    }
-
-    /// The `count` texts nearest to `query`, with their cosines, by sqlite-vec's scan of every vector.
-    pub fn nearest_exactly(
-        &self,
-        model: &Model,
-        query: &[f32],
-        count: usize,
-        among: Option<&[TextId]>,
-    ) -> Result<Vec<(TextId, f32)>> {
-        let cosine = |row: &rusqlite::Row| Ok((row.get(0)?, 1.0 - row.get::<_, f32>(1)?.powi(2) / 2.0));
-        let scan = format!("SELECT rowid, distance FROM {} WHERE vector MATCH ? AND k = ?", model.id.table());
-        match among {
-            // With one value, `rowid IN` would filter after the top k.
-            Some(texts) if texts.len() <= count || count > MAX_NEIGHBOURS => {
-                self.nearest_of(model.id, query, count, texts).map(cosines)
-            }
-            Some(texts) => self.rows(
-                &format!("{scan} AND rowid IN (SELECT value FROM json_each(?))"),
-                (to_blob(query), count as i64, json_list(texts.iter().map(|text| text.0))),
-                cosine,
-            ),
-            None if count > MAX_NEIGHBOURS => {
-                self.nearest_of(model.id, query, count, &self.embedded_texts(model.id)?).map(cosines)
-            }
-            None => self.rows(&scan, (to_blob(query), count as i64), cosine),
+        if let Some(centre) = self.centre_of_codes(model)?
+            && let Some(code) = self.stored_vector(Form::Codes, model, text)?
+        {
+            return Ok(decode(&code, &centre));
         }
+        Ok(self.stored_vector(Form::Floats, model, text)?.map(|blob| from_blob(&blob)))
     }
 
-    /// The same by looking each text up, for a few of them.
-    pub(crate) fn nearest_of(
-        &self,
-        model: ModelId,
-        query: &[f32],
-        count: usize,
-        texts: &[TextId],
-    ) -> Result<Vec<Neighbour>> {
-        let mut nearest: Vec<Neighbour> = Vec::new();
-        let keep_best = |nearest: &mut Vec<Neighbour>| {
-            nearest.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
-            nearest.truncate(count);
-        };
-        for &text in texts {
-            nearest.extend(self.vector(model, text)?.map(|vector| Neighbour {
-                text,
-                cosine: dot(query, &vector),
-                vector,
-            }));
-            if nearest.len() / 4 > count {
-                keep_best(&mut nearest);
+    fn stored_vector(&self, form: Form, model: ModelId, text: TextId) -> Result<Option<Vec<u8>>> {
+        self.value(&format!("SELECT vector FROM {} WHERE rowid = ?", form.table(model)), [text])
+    }
+
+    /// `None` for a model that has no table of codes.
+    fn centre_of_codes(&self, model: ModelId) -> Result<Option<Rc<[f32]>>> {
+        if let Some(known) = self.centres.borrow().get(&model) {
+            return Ok(known.clone());
+        }
+        let blob = self.value::<Vec<u8>>("SELECT centre FROM models WHERE id = ? AND quantised", [model])?;
+        Ok(self.centres.borrow_mut().entry(model).or_insert(blob.map(|blob| from_blob(&blob).into())).clone())
+    }
+
+    /// The forms for which the model has a table.
+    pub(crate) fn forms(&self, model: ModelId) -> Result<&'static [Form]> {
+        Ok(if self.centre_of_codes(model)?.is_some() { &[Form::Floats, Form::Codes] } else { &[Form::Floats] })
+    }
+
+    /// A model of a large library that still has floats.
+    pub(crate) fn model_to_quantise(&self) -> Result<Option<ModelId>> {
+        for Model { id, file, .. } in self.models()? {
+            let any = format!("SELECT 1 FROM {}_rowids", Form::Floats.table(id));
+            if code_bytes(file.dimensions as usize) <= LONGEST_CODE
+                && self.centre(id)?.is_some()
+                && self.value::<i64>(&any, [])?.is_some()
+            {
+                return Ok(Some(id));
             }
         }
-        keep_best(&mut nearest);
-        Ok(nearest)
-    }
-
-    pub(crate) fn embedded_texts(&self, model: ModelId) -> Result<Vec<TextId>> {
-        self.values(&format!("SELECT rowid FROM {}", model.table()), [])
+        Ok(None)
     }
 }
 
 impl Change<'_> {
     /// Stores the vectors of those texts that are still pending, and returns how many those were.
     pub fn add_vectors(&self, model: ModelId, vectors: &[(TextId, Vec<f32>)]) -> Result<u64> {
-        let mut added = Vec::new();
+        let (centre, mut added) = (self.begin_codes(model)?, Vec::new());
         for (text, vector) in vectors {
             if self.execute("DELETE FROM pending WHERE text_id = ? AND model_id = ?", (text, model))? > 0 {
-                self.execute(
-                    &format!("INSERT INTO {} (rowid, vector) VALUES (?, ?)", model.table()),
-                    (text, to_blob(vector)),
-                )?;
+                match &centre {
+                    Some(centre) => self.insert_vector(Form::Codes, model, *text, &encode(vector, centre))?,
+                    None => self.insert_vector(Form::Floats, model, *text, &to_blob(vector))?,
+                }
                 added.push((*text, &vector[..]));
             }
         }
@@ -149,54 +101,104 @@ impl Change<'_> {
         Ok(added.len() as u64)
     }
 
-    /// Takes a text that the model cannot embed out of the queue. The files that hold it get a problem.
-    pub fn fail_text(&self, model: ModelId, text: TextId, message: &str) -> Result<()> {
-        self.execute("UPDATE pending SET failure = ? WHERE text_id = ? AND model_id = ?", (message, text, model))
-            .map(drop)
+    /// Vectors have length 1, so the Euclidean distance, which sqlite-vec computes fastest, ranks as the cosine does.
+    pub(crate) fn create_vector_table(&self, form: Form, model: ModelId, dimensions: usize) -> Result<()> {
+        let column = match form {
+            Form::Floats => format!("float[{dimensions}]"),
+            Form::Codes => format!("int8[{}]", code_bytes(dimensions)),
+        };
+        let table = form.table(model);
+        Ok(self.connection.execute_batch(&format!(
+            "CREATE VIRTUAL TABLE {table} USING vec0(vector {column}, chunk_size={CHUNK_VECTORS})"
+        ))?)
+    }
+
+    /// Gives a model its table of codes once it has a centre, and returns that.
+    fn begin_codes(&self, model: ModelId) -> Result<Option<Rc<[f32]>>> {
+        if self.centre_of_codes(model)?.is_none()
+            && let Some(centre) = self.centre(model)?.filter(|centre| code_bytes(centre.len()) <= LONGEST_CODE)
+        {
+            self.create_vector_table(Form::Codes, model, centre.len())?;
+            self.execute("UPDATE models SET quantised = 1 WHERE id = ?", [model])?;
+            self.centres.take();
+        }
+        self.centre_of_codes(model)
+    }
+
+    /// Turns up to `count` floats into codes, the latest first, and returns whether any may be left.
+    pub(crate) fn quantise_slice(&self, model: ModelId, count: u32) -> Result<bool> {
+        let Some(centre) = self.begin_codes(model)? else { return Ok(false) };
+        let floats = Form::Floats.table(model);
+        let sql = format!("SELECT rowids FROM {floats}_chunks ORDER BY chunk_id DESC LIMIT ?");
+        let chunks: Vec<Vec<u8>> = self.values(&sql, [count.div_ceil(CHUNK_VECTORS)])?;
+        for text in chunks.iter().flat_map(|ids| texts_in(ids)) {
+            if let Some(blob) = self.take_vector(Form::Floats, model, text)? {
+                self.insert_vector(Form::Codes, model, text, &encode(&from_blob(&blob), &centre))?;
+            }
+        }
+        Ok(!chunks.is_empty())
     }
 
     /// sqlite-vec frees a chunk only when all of its vectors are gone, and fills only its last. So this moves about
-    /// `count` vectors out of chunks that are a quarter holes, and returns whether there were any.
+    /// `count` vectors out of chunks that are a quarter holes, and returns whether any may be left.
     pub(crate) fn compact_vectors_slice(&self, count: u32) -> Result<bool> {
         let mut moved = 0;
-        for model in self.models()? {
-            let table = model.id.table();
-            let sql =
-                format!("SELECT chunk_id, size, validity FROM {table}_chunks ORDER BY chunk_id DESC LIMIT -1 OFFSET 1");
-            let chunks = self.rows(&sql, [], |row| {
-                let used: u32 = row.get_ref(2)?.as_blob()?.iter().map(|byte| byte.count_ones()).sum();
-                Ok((row.get::<_, i64>(0)?, used * 4 <= row.get::<_, u32>(1)? * 3))
-            })?;
-            for (chunk, _) in chunks.into_iter().filter(|(_, sparse)| *sparse) {
-                let ids: Option<Vec<u8>> =
-                    self.value(&format!("SELECT rowids FROM {table}_chunks WHERE chunk_id = ?"), [chunk])?;
-                for text in ids.unwrap_or_default().as_chunks().0.iter().map(|&bytes| TextId(i64::from_le_bytes(bytes)))
-                {
-                    if let Some(vector) = self.vector(model.id, text)? {
-                        self.execute(&format!("DELETE FROM {table} WHERE rowid = ?"), [text])?;
-                        self.execute(
-                            &format!("INSERT INTO {table} (rowid, vector) VALUES (?, ?)"),
-                            (text, to_blob(&vector)),
-                        )?;
+        for Model { id, .. } in self.models()? {
+            for &form in self.forms(id)? {
+                for ids in self.sparse_chunks(&form.table(id), count.div_ceil(CHUNK_VECTORS / 8))? {
+                    for text in texts_in(&ids) {
+                        self.take_vector(form, id, text)?
+                            .map(|blob| self.insert_vector(form, id, text, &blob))
+                            .transpose()?;
                         moved += 1;
                     }
-                }
-                if moved >= count {
-                    return Ok(true);
+                    if moved >= count {
+                        return Ok(true);
+                    }
                 }
             }
         }
-        Ok(false)
+        Ok(moved > 0)
+    }
+
+    /// The lists of ids of the first `count` of them.
+    fn sparse_chunks(&self, table: &str, count: u32) -> Result<Vec<Vec<u8>>> {
+        let sql = format!("SELECT rowids FROM {table}_chunks ORDER BY chunk_id DESC LIMIT -1 OFFSET 1");
+        let is_sparse = |ids: &Vec<u8>| (1..=CHUNK_VECTORS as usize * 3 / 4).contains(&texts_in(ids).count());
+        let mut statement = self.connection.prepare_cached(&sql)?;
+        let chunks = statement.query_map([], |row| row.get(0))?.filter(|ids| ids.as_ref().map_or(true, is_sparse));
+        Ok(chunks.take(count as usize).collect::<rusqlite::Result<_>>()?)
     }
 
     pub(crate) fn delete_vectors(&self, text: TextId) -> Result<()> {
         self.execute("DELETE FROM pending WHERE text_id = ?", [text])?;
         self.execute("DELETE FROM sketches WHERE text_id = ?", [text])?;
         for model in self.values::<ModelId>("SELECT id FROM models", [])? {
-            if self.execute(&format!("DELETE FROM {} WHERE rowid = ?", model.table()), [text])? > 0 {
-                self.execute("UPDATE models SET vectors = vectors - 1, removed = removed + 1 WHERE id = ?", [model])?;
+            for form in self.forms(model)? {
+                if self.execute(&format!("DELETE FROM {} WHERE rowid = ?", form.table(model)), [text])? > 0 {
+                    self.execute(
+                        "UPDATE models SET vectors = vectors - 1, removed = removed + 1 WHERE id = ?",
+                        [model],
+                    )?;
+                }
             }
         }
         Ok(())
     }
+
+    fn insert_vector(&self, form: Form, model: ModelId, text: TextId, blob: &[u8]) -> Result<()> {
+        let value = if form == Form::Floats { "?" } else { "vec_int8(?)" };
+        self.execute(&format!("INSERT INTO {} (rowid, vector) VALUES (?, {value})", form.table(model)), (text, blob))
+            .map(drop)
+    }
+
+    fn take_vector(&self, form: Form, model: ModelId, text: TextId) -> Result<Option<Vec<u8>>> {
+        let blob = self.stored_vector(form, model, text)?;
+        self.execute(&format!("DELETE FROM {} WHERE rowid = ?", form.table(model)), [text]).map(|_| blob)
+    }
+}
+
+/// The texts in a chunk's list of ids, where 0 is a hole.
+fn texts_in(ids: &[u8]) -> impl Iterator<Item = TextId> {
+    ids.as_chunks().0.iter().map(|&bytes| TextId(i64::from_le_bytes(bytes))).filter(|text| text.0 != 0)
 }

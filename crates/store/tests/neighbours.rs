@@ -1,10 +1,11 @@
-//! The shortlist of a large library finds what sqlite-vec's exact scan finds, as the library grows and shrinks.
+//! The shortlist of a large library finds what comparing every float would, as the library grows and shrinks.
 
 use kindred_store::{
-    Document, Model, NewModel, NewPassage, Passage, Reading, Role, Seen, Sketches, Stamp, Store, Terms, TextId, dot,
+    AnnIndex, Document, Model, NewModel, NewPassage, Passage, Reading, Role, Seen, Stamp, Store, Terms, TextId, dot,
 };
 
 const DIMENSIONS: usize = 192;
+const QUERIES: std::ops::Range<i64> = 1_000_000..1_000_020;
 
 /// Vectors around 300 topics, and all in one narrow cone, as some models give them.
 fn vector(number: i64) -> Vec<f32> {
@@ -43,24 +44,27 @@ fn add(store: &Store, name: u8, count: u32) {
     assert_eq!(added.unwrap(), u64::from(count));
 }
 
-fn recall(store: &Store, sketches: &mut Sketches, among: Option<&[TextId]>) -> f32 {
+/// The share of the ten nearest that are found, of those that have a vector, or are `among` the allowed.
+fn recall(store: &Store, sketches: &mut AnnIndex, nearest: &[Vec<TextId>], among: Option<&[TextId]>) -> f32 {
     let found = store.read(|library| {
         let (model, mut found): (Model, usize) = (library.model(Role::Current)?.unwrap(), 0);
-        for query in (0..20).map(|query| vector(1_000_000 + query)) {
-            let shortlisted = library.nearest(sketches, &model, &query, 10, among)?;
-            assert!(shortlisted.iter().all(|(text, _)| among.is_none_or(|among| among.contains(text))));
-            let exact = library.nearest_exactly(&model, &query, 10, among)?;
-            found += exact.iter().filter(|(text, _)| shortlisted.iter().any(|(own, _)| own == text)).count();
+        let allowed = |text: &TextId| among.is_none_or(|among| among.contains(text));
+        for (number, nearest) in QUERIES.zip(nearest) {
+            let shortlisted = library.neighbours(sketches, &model, &vector(number), 10, among)?;
+            assert!(shortlisted.iter().all(|neighbour| allowed(&neighbour.text)));
+            let exact =
+                nearest.iter().filter(|text| allowed(text) && library.vector(model.id, **text).unwrap().is_some());
+            found += exact.take(10).filter(|text| shortlisted.iter().any(|own| own.text == **text)).count();
         }
         Ok::<_, kindred_store::Error>(found)
     });
-    found.unwrap() as f32 / 200.0
+    found.unwrap() as f32 / (10 * nearest.len()) as f32
 }
 
 #[test]
 fn the_shortlist_agrees_with_the_exact_scan() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, mut sketches) = (Store::open(&folder.path().join("library.db")).unwrap(), Sketches::default());
+    let (store, mut sketches) = (Store::open(&folder.path().join("library.db")).unwrap(), AnnIndex::default());
     let model = NewModel {
         spec: "test".into(),
         hash: [0; 32],
@@ -70,15 +74,26 @@ fn the_shortlist_agrees_with_the_exact_scan() {
     };
     store.write(|library| library.add_model(Role::Current, &model)).unwrap();
 
-    add(&store, 1, 20_000);
-    assert!(recall(&store, &mut sketches, None) >= 0.97);
-    add(&store, 2, 10_000);
-    assert!(recall(&store, &mut sketches, None) >= 0.97, "after the library grew");
-    let tenth: Vec<TextId> = (1..30_000).step_by(11).map(TextId).collect();
-    assert!(recall(&store, &mut sketches, Some(&tenth)) >= 0.9, "under a filter");
+    let vectors = Vec::from_iter((1..=30_000).map(|number| (TextId(number), vector(number))));
+    let by_cosine = |query: Vec<f32>| {
+        let mut all = Vec::from_iter(vectors.iter().map(|(text, vector)| (dot(&query, vector), *text)));
+        all.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Vec::from_iter(all.into_iter().map(|(_, text)| text))
+    };
+    let nearest = Vec::from_iter(QUERIES.map(vector).map(by_cosine));
 
-    store.write(|library| library.remove_source(&library.sources()?[0])).unwrap();
+    add(&store, 1, 20_000);
+    assert!(recall(&store, &mut sketches, &nearest, None) >= 0.97);
+    add(&store, 2, 10_000);
+    assert!(recall(&store, &mut sketches, &nearest, None) >= 0.97, "with floats and codes");
     store.reclaim().unwrap();
-    assert!(recall(&store, &mut sketches, None) >= 0.97, "after a source was removed");
+    assert!(recall(&store, &mut sketches, &nearest, None) >= 0.97, "with codes alone");
+    assert!(std::fs::metadata(store.path()).unwrap().len() < 30_000 * DIMENSIONS as u64 * 5 / 2);
+    let tenth: Vec<TextId> = (1..30_000).step_by(11).map(TextId).collect();
+    assert!(recall(&store, &mut sketches, &nearest, Some(&tenth)) >= 0.9, "under a filter");
+
+    store.write(|library| library.remove_source(&library.sources()?[1])).unwrap();
+    store.reclaim().unwrap();
+    assert!(recall(&store, &mut sketches, &nearest, None) >= 0.97, "after a source was removed");
     assert_eq!(store.check().unwrap(), [""; 0]);
 }

@@ -3,7 +3,6 @@
 use super::Device;
 
 shared! {
-    #[derive(Default)]
     #[serde(default)]
     pub struct Settings {
         pub device: Device,
@@ -62,6 +61,13 @@ shared! {
         pub ocr_languages: Option<Vec<String>>,
         /// Plain text for a bug report.
         pub diagnostics: String,
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (device, theme, ocr_languages, limits) = Default::default();
+        Self { device, theme, ocr_languages, limits, index_on_battery: false, rerank: true, serve: false }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A library large enough that its vectors are shortlisted before they are compared.
 
 use kindred_tests::Kindred;
+use kindred_tests::answers::{list, number};
 use kindred_tests::containers::zip;
 
 const BOXES: u64 = 8;
@@ -37,6 +38,11 @@ fn the_nearest_passage_is_found_under_any_filter_and_after_changes() {
     kindred.write("late/new.txt", note(1_000_000));
     kindred.sync();
     assert_nearest_to_itself(&kindred, 1_000_000, &[]);
+    let exported = kindred.run(&["export"]).json_lines();
+    assert!(exported.iter().all(|passage| {
+        let length: f64 = list(&passage["vector"]).iter().map(|value| number(value).powi(2)).sum();
+        (length - 1.0).abs() < 1e-5
+    }));
     kindred.run(&["remove", "documents/early"]);
     assert_nearest_to_itself(&kindred, BOXES * NOTES_A_BOX - 1, &[]);
     kindred.check();

@@ -47,6 +47,7 @@ fn every_stored_library_opens_whole() {
         assert_eq!(status["problems"][0]["code"], "password");
         assert_eq!(status["sources"][0]["exclusions"][0], "*.log");
         assert_eq!(kindred.json(&["settings"])["limits"]["seconds"], 300);
+        assert_eq!(kindred.json(&["settings"])["rerank"], true);
 
         let hit = |query: &str| kindred.search(query, &["--mode", "words"])["results"][0].clone();
         assert_eq!(hit("\"registered post\"")["passages"][0]["page"], 2);

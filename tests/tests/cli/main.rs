@@ -35,5 +35,6 @@ mod similar;
 mod sources;
 mod switching;
 mod together;
+mod unwritable;
 mod workers;
 mod wrong_models;

@@ -71,6 +71,31 @@ fn a_switch_is_cancelled_while_it_runs() {
 }
 
 #[test]
+fn a_model_that_fails_on_the_passages_does_not_replace_a_good_one() {
+    let kindred = Kindred::with_notes();
+    TinyBert::new(Family::Bert, 1).failing_past(12).save(&kindred.path("broken"));
+    let message = kindred.fails(&["model", "use", "./broken"], "bad-model");
+    assert_holds(&message, "broken failed on");
+    assert_holds(&message, &format!("keeps {MINILM}"));
+    assert_models(&kindred, MINILM, None);
+    assert_eq!((kindred.sync().embedded, kindred.problems().len()), (0, 0));
+    assert_eq!(kindred.found(ASKS_BICYCLE, MEANING)[0], "bicycle.txt");
+    kindred.check();
+}
+
+#[test]
+fn a_model_that_fails_on_one_passage_in_over_a_hundred_is_taken_and_the_file_is_listed() {
+    let kindred = Kindred::with_tiny_model();
+    (0..110).for_each(|number| drop(kindred.write(format!("{number}.txt"), format!("owl {number}"))));
+    kindred.write("soup.md", SOUP);
+    kindred.add();
+    TinyBert::new(Family::Bert, 1).failing_past(12).save(&kindred.path("weak"));
+    assert_eq!(kindred.report(&["model", "use", "./weak"]).embedded, 110);
+    assert_models(&kindred, "weak", None);
+    assert_holds(text(&kindred.status()["problems"][0]["message"]), "embedding failed");
+}
+
+#[test]
 fn a_switch_embeds_the_stored_text_and_needs_no_source() {
     let kindred = Kindred::with_tiny_model();
     kindred.install(MINILM);

@@ -1,22 +1,23 @@
-//! Finds the nearest vectors of a large library from one bit for each of their dimensions.
+//! Approximate nearest neighbours (ANN) in a large library, from sketches: its vectors under binary quantisation.
 //!
 //! Three passes narrow the search: the bits against the query's bits, the best of those against the query's floats,
 //! and the best of those by their stored vectors.
 
-use crate::vectors::{cosines, from_blob, to_blob};
-use crate::{Change, Model, ModelId, Neighbour, Result, Snapshot, TextId};
+use crate::quantisation::{code_bytes, sketch};
+use crate::vectors::{from_blob, to_blob};
+use crate::{Change, Model, ModelId, Neighbour, Result, Snapshot, TextId, dot};
 
 /// Below this many vectors, sqlite-vec's exact scan takes a few milliseconds and no sketches are kept.
 const SKETCH_FROM: u64 = 20_000;
 /// The candidates that the first pass keeps, and the second, for each neighbour wanted.
-const FIRST_PASS: usize = 40;
-const SECOND_PASS: usize = 3;
+const FIRST_PASS: usize = 80;
+const SECOND_PASS: usize = 4;
 /// Neither pass works as if fewer neighbours than this were wanted.
 const LEAST_WANTED: usize = 200;
 
 /// A model's sketches in memory: 56 bytes for a vector of 384 dimensions. It follows the library as it is used.
 #[derive(Default)]
-pub struct Sketches {
+pub struct AnnIndex {
     model: Option<ModelId>,
     last_row: i64,
     removed_at_start: i64,
@@ -24,57 +25,48 @@ pub struct Sketches {
     bits: Vec<u64>,
 }
 
-/// Some models keep all their vectors in a narrow cone, where signs alone would tell them apart poorly.
-fn sketch(vector: &[f32], centre: &[f32]) -> Vec<u64> {
-    let word = |(values, centre): (&[f32], &[f32])| {
-        values.iter().zip(centre).rev().fold(0, |word, (value, centre)| word << 1 | u64::from(value > centre))
-    };
-    vector.chunks(64).zip(centre.chunks(64)).map(word).collect()
+impl Model {
+    /// About what this many more vectors will take on the disk.
+    pub fn bytes_for(&self, vectors: u64) -> u64 {
+        let (dimensions, floats) =
+            (u64::from(self.file.dimensions), SKETCH_FROM.saturating_sub(self.vectors as u64).min(vectors));
+        floats * dimensions * 4
+            + (vectors - floats) * (code_bytes(dimensions as usize) as u64 + dimensions / 8)
+            + vectors * 48
+    }
 }
 
 impl Snapshot<'_> {
-    /// The same as `neighbours`, with their cosines alone.
-    pub fn nearest(
-        &self,
-        sketches: &mut Sketches,
-        model: &Model,
-        query: &[f32],
-        count: usize,
-        among: Option<&[TextId]>,
-    ) -> Result<Vec<(TextId, f32)>> {
-        self.neighbours(sketches, model, query, count, among).map(cosines)
-    }
-
     /// The `count` texts nearest to `query`, nearest first. Exact in a small library, and nearly so in a large one.
     pub fn neighbours(
         &self,
-        sketches: &mut Sketches,
+        sketches: &mut AnnIndex,
         model: &Model,
         query: &[f32],
         count: usize,
         among: Option<&[TextId]>,
     ) -> Result<Vec<Neighbour>> {
-        let Some(centre) = self.centre(model.id)? else {
-            let texts = self.nearest_exactly(model, query, count, among)?.into_iter().map(|(text, _)| text);
-            return self.nearest_of(model.id, query, count, &Vec::from_iter(texts));
-        };
+        let Some(centre) = self.centre(model.id)? else { return self.scan(model.id, query, count, among) };
         self.catch_up(sketches, model)?;
         let wanted = count.max(LEAST_WANTED);
         let near = sketches.by_bits(&sketch(query, &centre), wanted * FIRST_PASS, among);
-        let centred: Vec<f32> = query.iter().zip(&centre).map(|(value, centre)| value - centre).collect();
+        // Taking all of the centre from the query suits a narrow cone, whose centre has nearly length 1. For a wide one,
+        // such as MiniLM's, it loses twice as many neighbours as taking this share.
+        let share = dot(&centre, &centre).sqrt();
+        let centred: Vec<f32> = query.iter().zip(&centre).map(|(value, centre)| value - share * centre).collect();
         self.nearest_of(model.id, query, count, &sketches.by_floats(&centred, near, wanted * SECOND_PASS))
     }
 
-    fn centre(&self, model: ModelId) -> Result<Option<Vec<f32>>> {
+    pub(crate) fn centre(&self, model: ModelId) -> Result<Option<Vec<f32>>> {
         let blob = self.value::<Option<Vec<u8>>>("SELECT centre FROM models WHERE id = ?", [model])?;
         Ok(blob.flatten().map(|blob| from_blob(&blob)))
     }
 
-    fn catch_up(&self, sketches: &mut Sketches, model: &Model) -> Result<()> {
+    fn catch_up(&self, sketches: &mut AnnIndex, model: &Model) -> Result<()> {
         // A deleted vector's sketch only wastes a place on the shortlist, so a few of them can stay.
         let stale = (model.removed - sketches.removed_at_start) * 100 > model.vectors;
         if sketches.model != Some(model.id) || stale {
-            *sketches = Sketches { model: Some(model.id), removed_at_start: model.removed, ..Sketches::default() };
+            *sketches = AnnIndex { model: Some(model.id), removed_at_start: model.removed, ..AnnIndex::default() };
         }
         let mut statement = self
             .connection
@@ -90,7 +82,7 @@ impl Snapshot<'_> {
     }
 }
 
-impl Sketches {
+impl AnnIndex {
     /// The places of about `count` sketches with the fewest bits that differ from the query's.
     fn by_bits(&self, query: &[u64], count: usize, among: Option<&[TextId]>) -> Vec<usize> {
         let mut distances = distances(&self.bits, query);
@@ -191,7 +183,7 @@ impl Change<'_> {
         if self.count("SELECT vectors FROM models WHERE id = ?", [model])? < SKETCH_FROM {
             return Ok(());
         }
-        let (texts, mut centre) = (self.embedded_texts(model)?, Vec::new());
+        let (texts, mut centre) = (self.texts_with_floats(model)?, Vec::new());
         for &text in &texts {
             let vector = self.vector(model, text)?.unwrap_or_default();
             centre.resize(vector.len(), 0.0);

@@ -1,0 +1,244 @@
+//! Reclaiming, reindexing and migrating: work on the whole library, which goes in slices and can stop between any two.
+
+use std::cell::Cell;
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use kindred_store::{
+    Analyser, Document, Error, NewModel, NewPassage, Passage, Quote, Reading, Reclaimer, Role, Seen, Snapshot, Stamp,
+    Store, Terms,
+};
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+fn folder_and_store() -> (TempDir, Store) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("library.db")).unwrap();
+    store.reindex(&Analyser { version: 1, passages: &|_, _, _| Vec::new(), name: &|_| String::new() }).unwrap();
+    let model =
+        NewModel { spec: "m".into(), hash: [0; 32], profile: "{}".into(), dimensions: 64, stamp: Stamp::default() };
+    store.write(|library| library.add_model(Role::Current, &model)).unwrap();
+    (folder, store)
+}
+
+fn terms(text: &str) -> Terms {
+    Terms { words: text.to_owned(), keys: String::new(), length: text.split(' ').count() as u32 }
+}
+
+/// Adds a file of `count` passages to a source. Each has the source's name, and a dozen words of its own.
+fn add(store: &Store, source: &str, file: u32, count: u32) {
+    let added = store.write(|library| {
+        let folder = std::env::temp_dir().join(source);
+        let (path, name) =
+            (folder.join(file.to_string()), u128::from(source.as_bytes()[0]) << 64 | u128::from(file) << 32);
+        let hash = [name.to_le_bytes(); 2].concat().try_into().unwrap();
+        let reading = Reading { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
+        library.see_file(library.add_source(&folder, true)?, &path, source.into(), &Seen::ToRead(Stamp::default()))?;
+        let content = library.begin_content(&reading)?;
+        let passage = |index: u32| {
+            let own = (0..12).map(|word| {
+                format!(" {:x}", u64::from((file * 7919 + index) * 12 + word).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+            });
+            let text = source.to_owned() + &String::from_iter(own);
+            let (terms, hash) = (terms(&text), (name | u128::from(index)).to_le_bytes());
+            NewPassage {
+                passage: Passage { text, ..Passage::default() },
+                context: String::new(),
+                hash,
+                priority: Some(0),
+                terms,
+            }
+        };
+        library
+            .add_passages(library.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
+        library.complete_content(content, &reading)?;
+        library.settle_file(&library.file_at(&path)?.unwrap(), Some(content), None)?;
+        let model = library.model(Role::Current)?.unwrap().id;
+        library.add_vectors(
+            model,
+            &Vec::from_iter(library.pending_texts(model, count)?.iter().map(|text| (text.id, vec![0.125; 64]))),
+        )
+    });
+    added.unwrap();
+}
+
+fn remove(store: &Store, name: &str) {
+    let source =
+        store.read(|library| library.sources()).unwrap().into_iter().find(|source| source.path.ends_with(name));
+    store.write(|library| library.remove_source(&source.unwrap())).unwrap();
+}
+
+/// The passages with this word that a search may show.
+fn found(library: &Snapshot, word: &str) -> Result<usize, Error> {
+    let (hidden, mut count) = (library.hidden_documents()?, 0);
+    library.postings(word, |passage, _| count += usize::from(!hidden.contains(&passage.document())))?;
+    Ok(count)
+}
+
+fn bytes(store: &Store, suffix: &str) -> Vec<u8> {
+    fs::read(format!("{}{suffix}", store.path().display())).unwrap_or_default()
+}
+
+/// Its size with nothing in the log, which stays empty.
+fn settled_bytes(store: &Store) -> usize {
+    Connection::open(store.path()).unwrap().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    bytes(store, "").len()
+}
+
+#[test]
+fn a_removed_source_is_hidden_at_once_and_goes_in_slices_that_fit_what_they_free() {
+    let (_folder, store) = folder_and_store();
+    add(&store, "kept", 0, 300);
+    let before = settled_bytes(&store);
+    (0..100).for_each(|file| add(&store, "xylocarpquill", file, 3));
+    add(&store, "xylocarpquill", 100, 15_000);
+    let full = settled_bytes(&store);
+    assert!(full > 12 << 20);
+
+    remove(&store, "xylocarpquill");
+    let (mut reclaimer, mut slices) = (Reclaimer::default(), 0);
+    loop {
+        assert_eq!(store.read(|library| found(library, "xylocarpquill")).unwrap(), 0);
+        let size = |suffix: &str| fs::metadata(format!("{}{suffix}", store.path().display())).unwrap().len() as usize;
+        assert!(size("") + size("-wal") < full + (4 << 20), "after {slices} slices");
+        if !reclaimer.step(&store).unwrap() {
+            break;
+        }
+        slices += 1;
+        // Other work goes on between slices, and another process takes over now and then.
+        if slices % 16 == 0 {
+            add(&store, "kept", slices, 1);
+        }
+        if slices == 20 {
+            assert_eq!(store.check().unwrap(), [""; 0]);
+            reclaimer = Reclaimer::default();
+        }
+    }
+    assert!(slices > 20);
+    assert!(
+        !["", "-wal"].iter().any(|suffix| bytes(&store, suffix).windows(11).any(|window| window == b"locarpquill"))
+    );
+    assert!(settled_bytes(&store) < before * 3 / 2);
+    assert_eq!(store.read(|library| found(library, "kept")).unwrap(), 300 + slices as usize / 16);
+    assert_eq!(store.check().unwrap(), [""; 0]);
+}
+
+#[test]
+fn the_holes_between_kept_vectors_are_closed() {
+    let (_folder, store) = folder_and_store();
+    for file in 0..40 {
+        add(&store, "kept", file, 4);
+        add(&store, "gone", file, 28);
+    }
+    remove(&store, "gone");
+    store.reclaim().unwrap();
+    let count = |row: &rusqlite::Row| row.get::<_, u32>(0);
+    let chunks = Connection::open(store.path()).unwrap().query_row("SELECT count(*) FROM vectors_1_chunks", [], count);
+    assert!(chunks.unwrap() <= 4);
+    assert_eq!(store.check().unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_source_that_is_added_again_while_it_is_deleted_is_whole() {
+    let (_folder, store) = folder_and_store();
+    (0..80).for_each(|file| add(&store, "back", file, 2));
+    remove(&store, "back");
+    assert!(Reclaimer::default().step(&store).unwrap());
+    (0..80).for_each(|file| add(&store, "back", file, 2));
+    store.reclaim().unwrap();
+    assert_eq!(store.read(|library| found(library, "back")).unwrap(), 160);
+    assert_eq!(store.check().unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_rebuild_of_the_word_index_that_is_cut_short_goes_on_where_it_was() {
+    let (_folder, store) = folder_and_store();
+    add(&store, "old", 0, 5000);
+    add(&store, "old", 1, 20);
+    let (analysed, crashes) = (Cell::new(0), Cell::new(true));
+    let passages = |_: &Document, first: u32, passages: &[Passage]| {
+        assert!(first == 0 || !crashes.replace(false));
+        analysed.set(analysed.get() + passages.len());
+        vec![terms("new"); passages.len()]
+    };
+    let analyser = Analyser { version: 2, passages: &passages, name: &|_| "named".to_owned() };
+    assert!(catch_unwind(AssertUnwindSafe(|| store.reindex(&analyser))).is_err());
+    (0..2).for_each(|_| Store::open(store.path()).unwrap().reindex(&analyser).unwrap());
+
+    assert_eq!(analysed.get(), 5020);
+    let checked = store.read(|library| {
+        assert_eq!((found(library, "new")?, found(library, "old")?, library.languages()?[0].length), (5020, 0, 5020));
+        library.documents_named(&["named".to_owned()], false)
+    });
+    assert_eq!(checked.unwrap().len(), 2);
+    assert_eq!(store.check().unwrap(), [""; 0]);
+}
+
+/// A library of format 1 with these rows.
+fn format_1(folder: &Path, rows: &str) -> PathBuf {
+    let path = folder.join("library.db");
+    let header = "PRAGMA journal_mode = WAL; PRAGMA application_id = 0x4B6E6472; PRAGMA user_version = 1;";
+    Connection::open(&path)
+        .unwrap()
+        .execute_batch(&[header, include_str!("../migrations/1.sql"), rows].concat())
+        .unwrap();
+    path
+}
+
+#[test]
+fn format_1_keeps_its_quotes_in_order_each_with_its_innermost_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&format_1(
+        folder.path(),
+        "INSERT INTO sources (path, is_folder) VALUES (CAST('/é' AS BLOB), 1), (CAST('/é/in' AS BLOB), 1);
+         INSERT INTO quotes (source_id, path, title, text) VALUES (1, '/é/in/z', '', 'a'), (1, '/é/inn', '', 'b'), (2, '/é/in/a', '', 'c')",
+    ))
+    .unwrap();
+    let texts = |library: &Snapshot| {
+        library.quotes().map(|quotes| String::from_iter(quotes.into_iter().map(|(_, quote)| quote.text)))
+    };
+    let changed = store.write(|library| {
+        let quote = Quote { path: "/é/in/a".into(), title: String::new(), place: None, text: "d".into() };
+        library.add_quote(library.sources()?[1].id, &quote)?;
+        assert_eq!(texts(library)?, "abcd");
+        library.remove_source(&library.sources()?[0])?;
+        texts(library)
+    });
+    assert_eq!(changed.unwrap(), "acd");
+}
+
+#[test]
+fn quotes_go_over_to_a_source_that_is_added_inside_theirs_also_after_a_move() {
+    let (folder, store) = folder_and_store();
+    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
+    let kept = store.write(|library| {
+        let outer = library.add_source(&old, true)?;
+        for path in [old.join("in").join("a"), old.join("inn")] {
+            let path = path.to_string_lossy().into_owned();
+            library.add_quote(outer, &Quote { path, title: String::new(), place: None, text: String::new() })?;
+        }
+        library.move_source(&library.sources()?[0], &new)?;
+        library.add_source(&new.join("in"), true)?;
+        library.remove_source(&library.sources()?[0])?;
+        library.quotes()
+    });
+    assert_eq!(
+        Vec::from_iter(kept.unwrap().iter().map(|(_, quote)| Path::new(&quote.path))),
+        [new.join("in").join("a")]
+    );
+}
+
+#[test]
+fn format_1_loses_a_stored_no_to_reranking_and_nothing_else_of_its_settings() {
+    for (before, after) in [
+        (r#"{"rerank":false,"theme":"dark"}"#, r#"{"theme":"dark"}"#),
+        (r#"{"rerank":true}"#, r#"{"rerank":true}"#),
+        ("no JSON", "no JSON"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let store =
+            Store::open(&format_1(folder.path(), &format!("INSERT INTO settings VALUES ('settings', '{before}')")));
+        assert_eq!(store.unwrap().read(|library| library.setting("settings")).unwrap().unwrap(), after);
+    }
+}
