@@ -5,7 +5,7 @@ use kindred_models::{Entry, Model, Spec, catalogue, default_embedder, default_re
 use kindred_store::Role;
 
 use crate::types::{Device, ProfileOverrides};
-use crate::{Host, Library, Purpose, Result};
+use crate::{Code, Error, Host, Library, Purpose, Result};
 
 /// The bytes of text in one request, for each token that the contexts take at once. It is many batches' worth, so the
 /// contexts seldom wait for the last of them.
@@ -115,7 +115,12 @@ impl Library {
     }
 
     async fn listed_embedder(&self, entry: &'static Entry) -> Result<Embedder> {
-        let model = self.models.inference.embedding_model(&Spec::Catalogue(entry), &Default::default()).await?;
+        let model = self.models.inference.embedding_model(&Spec::Catalogue(entry), &Default::default()).await;
+        // To a caller, a model that cannot be had is missing, whatever the cause.
+        let model = model.map_err(|error| match self.host.models.has(entry) {
+            true => error,
+            false => Error { code: Code::ModelMissing.into(), ..error },
+        })?;
         self.shared_embedder(entry.name.clone(), model).await
     }
 

@@ -131,6 +131,8 @@ fn the_server_embeds_with_the_model_that_is_named_and_with_minilm_for_a_library_
     kindred.add();
     assert_eq!(embed("text-embedding-3-small")["model"], GRANITE);
     assert_minilm(MINILM);
+    let (status, refusal) = server.post("/v1/embeddings", &json!({ "model": E5, "input": "a" }));
+    assert_eq!((status, text(&refusal["error"]["code"])), (503, "model-missing"));
     assert_minilm("sentence-transformers/all-MiniLM-L6-v2");
     assert_near(
         &kindred.lines(&["embed"], &[text(&fox["text"])])[0]["embedding"],
