@@ -25,8 +25,10 @@ pub struct Inference {
     /// Overrides the device that a caller names.
     pub(crate) device: Option<Device>,
     pub(crate) reporter: Reporter,
-    loaded: Arc<Mutex<Vec<(Instance, Arc<Queue>)>>>,
+    loaded: Arc<Mutex<Vec<Loaded>>>,
 }
+
+type Loaded = (Instance, Arc<Queue>);
 
 /// A model as one worker has it.
 #[derive(Clone, PartialEq)]
