@@ -7,6 +7,10 @@ use crate::superscript;
 /// NFC with `\n` line ends, and without control characters, byte-order marks, soft hyphens or the marks
 /// of superscripts.
 pub(crate) fn text(raw: &str) -> String {
+    // Logs and tables are mostly so. With no early end to the loop, the compiler tests many bytes at once.
+    if raw.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+        return raw.to_owned();
+    }
     if raw.contains([superscript::START, superscript::END]) {
         return text(&superscript::resolved(raw));
     }

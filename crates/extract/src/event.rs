@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Problem;
+use crate::{Mark, Problem};
 
 /// One step of reading a file. A `Document` opens each document, the file's own first, and all that follows belongs to
 /// it until the next one.
@@ -14,6 +14,8 @@ pub enum Event {
     Problem(Problem),
     /// The reader is alive, though it has no text to give: sent for each blank page or skipped entry.
     Progress,
+    /// Sent only by `read_changes`.
+    Mark(Mark),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

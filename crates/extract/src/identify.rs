@@ -47,13 +47,21 @@ pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, reading: &mut Reading
     bytes.take(HEAD_BYTES).read_to_end(&mut head)?;
     let extension = extension::of(Path::new(name));
     if choose(&extension, &head).is_none() {
-        return Err(Problem::unsupported(&extension));
+        return if reading.is_known(blake3::hash(&head)) { Ok(()) } else { Err(Problem::unsupported(&extension)) };
     }
     // Some formats tell their dialects apart by the extension.
     let mut file = tempfile::Builder::new().prefix("kindred-").suffix(&format!(".{extension}")).tempfile()?;
     let limit = reading.options.max_file_bytes.saturating_add(1);
     io::copy(&mut head.as_slice().chain(bytes).take(limit), &mut file)?;
+    if reading.is_known(blake3::Hasher::new().update_reader(file.reopen()?)?.finalize()) {
+        return Ok(());
+    }
     (identify(file.path(), reading.options)?.read)(file.path(), reading)
+}
+
+/// Whether a file of this name is of use before it is finished: text and mailboxes are, and a ZIP or a PDF is not.
+pub fn may_grow(path: &Path) -> bool {
+    named(&extension::of(path)).is_none_or(|reader| reader.is_text() || reader.name == formats::mailbox::READER.name)
 }
 
 /// Office files all start alike, as a ZIP or a compound file, and are often renamed. Their entries tell them apart.

@@ -1,6 +1,7 @@
 //! Reads a file into parts of text, each with its place. Knows nothing of models or SQLite.
 
 mod bytes;
+mod changes;
 mod clean;
 mod decode;
 mod event;
@@ -22,10 +23,11 @@ mod wrapping;
 
 use std::path::Path;
 
+pub use changes::{Branch, Key, Known, Mark, key_of};
 pub use event::*;
 pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
-pub use identify::identify;
+pub use identify::{identify, may_grow};
 pub use ocr::ocr_languages;
 pub use pages::{Word, has_pages, page_picture, page_sizes, page_words};
 pub use problems::Problem;
@@ -38,5 +40,11 @@ pub use table::readers;
 /// Either way it belongs to the file itself, not to the last member. `sink` must not call back into this crate.
 pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
     let reader = identify(path, options)?;
-    reading::read_file(reader.read, identify::read_bytes, path, options, sink)
+    reading::read_file(reader.read, identify::read_bytes, path, options, None, sink)
+}
+
+/// The same, but passes over the members that are `known`, and marks where each other one lies.
+pub fn read_changes(path: &Path, options: &Options, known: Known, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
+    let reader = identify(path, options)?;
+    reading::read_file(reader.read, identify::read_bytes, path, options, Some(known), sink)
 }

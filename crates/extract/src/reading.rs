@@ -1,9 +1,10 @@
 //! What a format writes to: it cleans and bounds parts, settles the title, and reads members within the limits.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
 
+use crate::changes::{Branch, Key, Known, Mark, key_of};
 use crate::problems::catching_panics;
 use crate::{Document, Event, Facts, Kind, Options, Part, Place, Problem, clean, extension, title};
 
@@ -24,10 +25,16 @@ pub(crate) struct Reading<'a> {
     /// The events that wait for the title, which the `Document` before them carries. `None` once that is sent.
     held: Option<Vec<Event>>,
     has_text: bool,
-    has_members: bool,
+    members: u32,
     depth: u32,
     /// Shared by a file and all its members.
     unpacked_bytes: &'a Cell<u64>,
+    /// `None` where no marks are wanted.
+    known: Option<&'a RefCell<Known>>,
+    branch: Branch,
+    bytes: Option<Key>,
+    /// It is known, and so not read.
+    kept: bool,
 }
 
 pub(crate) fn read_file(
@@ -35,8 +42,10 @@ pub(crate) fn read_file(
     read_bytes: ReadBytes,
     path: &Path,
     options: &Options,
+    known: Option<Known>,
     sink: &mut dyn FnMut(Event),
 ) -> Result<(), Problem> {
+    let known = known.map(RefCell::new);
     let mut reading = Reading {
         options,
         sink,
@@ -44,9 +53,13 @@ pub(crate) fn read_file(
         document: Document::default(),
         held: Some(Vec::new()),
         has_text: false,
-        has_members: false,
+        members: 0,
         depth: 0,
         unpacked_bytes: &Cell::new(0),
+        known: known.as_ref(),
+        branch: Branch::default(),
+        bytes: None,
+        kept: false,
     };
     reading.complete(|reading| read(path, reading))
 }
@@ -120,7 +133,37 @@ impl Reading<'_> {
 
     /// Reads a member from its bytes, in whatever format they are.
     pub fn member_file(&mut self, name: &str, bytes: &mut dyn Read) {
-        self.member(name, |reading| (reading.read_bytes)(name, bytes, reading));
+        self.member(name, |reading| reading.file(name, bytes));
+    }
+
+    /// Lets `read` write a member, unless the caller has it. `identity` is any bytes that change whenever it does.
+    pub fn member_known_by(
+        &mut self,
+        name: &str,
+        identity: &[u8],
+        read: impl FnOnce(&mut Reading) -> Result<(), Problem>,
+    ) {
+        self.member(name, |reading| if reading.is_known(blake3::hash(identity)) { Ok(()) } else { read(reading) });
+    }
+
+    /// Says which bytes a member has, before anything is written to it. If it is known, nothing must be.
+    pub fn is_known(&mut self, bytes: blake3::Hash) -> bool {
+        self.bytes = Some(key_of(bytes.as_bytes()));
+        let Some(known) = self.known.filter(|_| self.depth == 1 && self.branch.key.is_none()) else { return false };
+        // Its type, and what it inherits from a mail around it, are part of what reading it gives.
+        let inherited = serde_json::json!(Document { member: None, ..self.document.clone() }).to_string();
+        let key = key_of(blake3::keyed_hash(bytes.as_bytes(), inherited.as_bytes()).as_bytes());
+        self.branch.key = Some(key);
+        self.kept = known.borrow_mut().take(&key);
+        if self.kept {
+            (self.sink)(Event::Mark(Mark::Kept(self.branch.clone())));
+        }
+        self.kept
+    }
+
+    /// Reads this member from its bytes, in whatever format they are.
+    pub fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Problem> {
+        (self.read_bytes)(name, bytes, self)
     }
 
     /// Reads this document from the bytes that it decompresses or decrypts to, which must not be wrapped again.
@@ -134,7 +177,7 @@ impl Reading<'_> {
         if self.has_text || self.depth == 0 {
             self.open();
         }
-        self.has_members = true;
+        self.members += 1;
         let name = clean::one_line(name);
         let document = Document {
             file_type: extension::of(Path::new(&name)),
@@ -150,15 +193,23 @@ impl Reading<'_> {
             document,
             held: Some(Vec::new()),
             has_text: false,
-            has_members: false,
+            members: 0,
             depth: self.depth + 1,
             unpacked_bytes: self.unpacked_bytes,
+            known: self.known,
+            branch: if self.depth == 0 {
+                Branch { number: self.members, name, key: None }
+            } else {
+                self.branch.clone()
+            },
+            bytes: None,
+            kept: false,
         };
         let limit = self.options.max_nesting;
         let outcome =
             if member.depth > limit { Err(Facts::NestingLimit { limit }.into()) } else { member.complete(read) };
         if let Err(problem) = outcome {
-            if member.has_members && member.held.is_none() {
+            if member.members > 0 && member.held.is_none() {
                 member.held = Some(Vec::new());
             }
             member.open();
@@ -179,7 +230,7 @@ impl Reading<'_> {
             self.open();
         }
         match outcome {
-            Ok(()) if !self.has_text && !self.has_members => Err(Problem::empty()),
+            Ok(()) if !self.has_text && self.members == 0 && !self.kept => Err(Problem::empty()),
             outcome => outcome,
         }
     }
@@ -194,6 +245,9 @@ impl Reading<'_> {
 
     fn open(&mut self) {
         if let Some(held) = self.held.take() {
+            if self.known.is_some() && self.depth > 0 {
+                (self.sink)(Event::Mark(Mark::Member { branch: self.branch.clone(), bytes: self.bytes }));
+            }
             (self.sink)(Event::Document(self.document.clone()));
             held.into_iter().for_each(&mut *self.sink);
         }

@@ -32,10 +32,10 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         return Err(Problem::locked(options));
     }
     for (index, name) in files {
-        match package.entry(index, options) {
-            Ok(mut entry) => reading.member_file(&name, &mut entry),
-            Err(problem) => reading.member(&name, |_| Err(problem)),
-        }
+        reading.member(&name, |reading| match reading.is_known(package.packed_hash(index)?) {
+            true => Ok(()),
+            false => reading.file(&name, &mut package.entry(index, options)?),
+        });
     }
     package.damage()
 }

@@ -19,6 +19,9 @@ pub(crate) const READER: Reader = Reader {
 };
 
 const LINE_BYTES: u64 = 64 << 10;
+/// How the headers start that mail programs rewrite when a message is read or flagged, or its mailbox compacted.
+const BOOKKEEPING: [&[u8]; 8] =
+    [b"X-Mozilla-", b"Status:", b"X-Status:", b"X-Keywords:", b"X-UID:", b"X-IMAP", b"Content-Length:", b"Lines:"];
 
 /// "From ada@example.org Mon Jan  1 09:30:00 2024". Many programs leave a sentence that starts with "From" unquoted.
 fn is_separator(line: &[u8]) -> bool {
@@ -62,10 +65,24 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
 
 fn write(message: &[u8], number: u64, reading: &mut Reading) {
     reading.reset_unpacked();
-    reading.member(&format!("message-{number}.eml"), |reading| {
+    reading.member_known_by(&format!("message-{number}.eml"), &identity(message), |reading| {
         if message.len() as u64 > MESSAGE_BYTES {
             return Err(Problem::too_large_for_memory());
         }
         mail::write(message, reading)
     });
+}
+
+/// What stays the same of a message for as long as it lies in a mailbox: its own headers, and a hash of its body.
+fn identity(message: &[u8]) -> Vec<u8> {
+    let (mut identity, mut body, mut bookkeeping) = (Vec::new(), message.trim_ascii(), false);
+    for line in body.split_inclusive(|&byte| byte == b'\n').take_while(|line| !matches!(*line, b"\n" | b"\r\n")) {
+        if !matches!(line[0], b' ' | b'\t') {
+            bookkeeping = BOOKKEEPING.iter().any(|start| line.starts_with(start));
+        }
+        identity.extend_from_slice(if bookkeeping { &[] } else { line });
+        body = &body[line.len()..];
+    }
+    identity.extend(blake3::hash(body).as_bytes());
+    identity
 }

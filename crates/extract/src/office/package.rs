@@ -127,6 +127,11 @@ impl Package {
         self.zip.by_index_data(index).is_ok_and(|entry| entry.is_symlink())
     }
 
+    /// Of the entry as it is packed, so that one that is known is not unpacked.
+    pub fn packed_hash(&mut self, index: usize) -> Result<blake3::Hash, Problem> {
+        Ok(blake3::Hasher::new().update_reader(self.zip.by_index_raw(index)?)?.finalize())
+    }
+
     pub fn entry(&mut self, index: usize, options: &Options) -> Result<impl Read, Problem> {
         let (left, encrypted) = self.zip.by_index_data(index).map(|entry| (entry.size(), entry.encrypted()))?;
         let entry = match (&options.password, encrypted) {

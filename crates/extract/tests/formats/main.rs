@@ -1,6 +1,7 @@
 //! Reads small files of every format through the crate's public interface. Needs PDFium and Tesseract.
 
 mod archives;
+mod changes;
 mod corruption;
 mod damage;
 mod embedded;

@@ -111,6 +111,7 @@ pub fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: &Options) -> Outc
             }
             (Event::Problem(problem), Some(open)) => open.problems.push(problem),
             (Event::Progress, Some(_)) => {}
+            (Event::Mark(mark), _) => panic!("{mark:?} was not asked for"),
             (event, None) => panic!("{event:?} comes before any document"),
         }
     }
