@@ -94,6 +94,11 @@ pub enum Facts {
          new place, or remove it."
     )]
     Offline,
+    #[error(
+        "The drive that was mounted here is gone, so its documents are searched as they last were. Mount it again, or \
+         exclude the folder."
+    )]
+    Unmounted,
 
     /// A sentence whose facts are not known, such as one that a library of format 1 holds.
     #[error("{message}")]
@@ -119,7 +124,7 @@ impl Facts {
             TooLargeForMemory | TooManyPassages => Code::TooLarge,
             TimeLimit { .. } => Code::Timeout,
             OnlineOnly => Code::OnlineOnly,
-            Offline => Code::Offline,
+            Offline | Unmounted => Code::Offline,
             Worded { code, .. } => *code,
         }
     }

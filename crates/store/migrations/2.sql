@@ -105,3 +105,36 @@ SELECT id, coalesce((
 ), source_id), path, title, place, text, id
 FROM old_quotes q;
 DROP TABLE old_quotes;
+
+-- What a later reading of the same file needs in order to build on a content. `checkpoint` is the indexer's own JSON.
+ALTER TABLE contents ADD COLUMN size INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE contents ADD COLUMN head BLOB;
+ALTER TABLE contents ADD COLUMN splitter INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE contents ADD COLUMN embeds_all INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE contents ADD COLUMN checkpoint TEXT;
+CREATE INDEX contents_by_head ON contents (head) WHERE head IS NOT NULL;
+
+-- A branch is a member of the file itself with all that lies inside it. Its documents share its number and its key,
+-- and the first `branch_chars` characters of their names. They are in the order of branch, position and id.
+ALTER TABLE documents ADD COLUMN branch INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN branch_key BLOB;
+ALTER TABLE documents ADD COLUMN branch_chars INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
+-- The hash of the bytes from which OCR read its text.
+ALTER TABLE documents ADD COLUMN recognised BLOB;
+CREATE INDEX documents_recognised ON documents (recognised) WHERE recognised IS NOT NULL;
+-- The generation in which its passages last changed, for a file that grew.
+ALTER TABLE documents ADD COLUMN revised INTEGER;
+CREATE INDEX documents_revised ON documents (revised) WHERE revised IS NOT NULL;
+-- How many of its passages get no vector because there are too many. Format 1 embedded 100 of a log or a table.
+ALTER TABLE documents ADD COLUMN words_only INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX documents_words_only ON documents (content_id) WHERE words_only > 0;
+UPDATE documents SET words_only = passages - 100
+WHERE passages > 100 AND content_id IN (SELECT id FROM contents WHERE reader IN ('data', 'csv', 'spreadsheet'));
+
+-- The user wants a vector for each of its passages.
+ALTER TABLE files ADD COLUMN embeds_all INTEGER NOT NULL DEFAULT 0;
+-- It is a folder on which a drive was last seen mounted.
+ALTER TABLE files ADD COLUMN is_mount INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX files_mounts ON files (id) WHERE is_mount;
+CREATE INDEX files_fresh ON files (modified) WHERE queue = 1;

@@ -1,10 +1,11 @@
 //! What was read from a file's bytes, and the documents in it. Identical files share a content.
 //!
-//! A content is written in several transactions, and no file points to it until it is complete.
+//! A content is written in several transactions, and no file points to it until it is complete. After that only
+//! `revisions` and `scans` change it.
 
 use rusqlite::Row;
 
-use crate::{Cause, Change, ContentId, DocumentId, File, Result, Snapshot, files};
+use crate::{Branch, Cause, Change, ContentId, DocumentId, Result, Snapshot};
 
 /// One reading of one file's bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,9 +68,16 @@ impl Snapshot<'_> {
         self.row(&format!("SELECT {COLUMNS} FROM documents WHERE id = ?"), [id], document)
     }
 
-    /// The documents of a content that have text.
+    /// The documents of a content that have text, in the file's order.
     pub fn documents_of(&self, content: ContentId) -> Result<Vec<DocumentId>> {
-        self.values("SELECT id FROM documents WHERE content_id = ? AND passages > 0 ORDER BY id", [content])
+        self.values(
+            "SELECT id FROM documents WHERE content_id = ? AND passages > 0 ORDER BY branch, position, id",
+            [content],
+        )
+    }
+
+    pub fn has_text(&self, content: ContentId) -> Result<bool> {
+        Ok(self.value::<i64>("SELECT 1 FROM documents WHERE content_id = ? AND passages > 0", [content])?.is_some())
     }
 
     pub fn document_ids(&self) -> Result<Vec<DocumentId>> {
@@ -87,7 +95,7 @@ impl Snapshot<'_> {
         self.values(sql, [])
     }
 
-    /// The lowest id of a document that may still gain passages. Those below it can only be deleted.
+    /// The lowest id of a document that may still gain passages. Those below it can only be deleted, or revised.
     pub fn first_unsettled(&self) -> Result<DocumentId> {
         let sql = "SELECT min(id) FROM (
                        SELECT coalesce(max(id), 0) + 1 AS id FROM documents UNION ALL
@@ -102,19 +110,6 @@ impl Snapshot<'_> {
             .value::<i64>(&format!("SELECT 1 FROM contents WHERE files = 0 AND NOT discarded AND ({GARBAGE})"), [])?
             .is_some())
     }
-
-    /// One reachable file for each content with scans that were not read in these languages, small ones first.
-    pub fn files_with_scans(&self, languages: &str) -> Result<Vec<File>> {
-        let sql = format!(
-            "SELECT {} FROM documents d CROSS JOIN contents c ON c.id = d.content_id
-             CROSS JOIN files f ON f.content_id = c.id JOIN sources s ON s.id = f.source_id
-             WHERE d.problem_code = 'needs-ocr' AND c.ocr IS NOT ? AND NOT c.unlocked
-               AND f.queue IS NULL AND f.problem_code IS NULL AND NOT s.offline
-             GROUP BY c.id ORDER BY f.size",
-            files::COLUMNS
-        );
-        self.rows(&sql, [languages], files::file)
-    }
 }
 
 impl Change<'_> {
@@ -126,9 +121,23 @@ impl Change<'_> {
 
     /// Its passages and length follow from the passages that are added.
     pub fn add_document(&self, content: ContentId, document: &Document) -> Result<DocumentId> {
+        self.add_member(content, document, &Branch::default(), 0)
+    }
+
+    /// The same for the document at `position` in a branch.
+    pub fn add_member(
+        &self,
+        content: ContentId,
+        document: &Document,
+        branch: &Branch,
+        position: u32,
+    ) -> Result<DocumentId> {
         let Document { member, file_type, title, sender, sent, language, .. } = document;
-        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language) VALUES (?, ?, ?, ?, ?, ?, ?)";
-        self.insert(sql, (content, member, file_type, title, sender, sent, language)).map(DocumentId)
+        let Branch { number, key, name } = branch;
+        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language, branch, branch_key, branch_chars, position)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, length(?), ?)";
+        self.insert(sql, (content, member, file_type, title, sender, sent, language, number, key, name, position))
+            .map(DocumentId)
     }
 
     pub fn set_document_problem(&self, document: DocumentId, cause: &Cause) -> Result<()> {
@@ -136,9 +145,17 @@ impl Change<'_> {
         self.execute(sql, (&cause.code, &cause.message, document)).map(drop)
     }
 
+    pub fn clear_document_problem(&self, document: DocumentId) -> Result<()> {
+        self.execute("UPDATE documents SET problem_code = NULL, problem_message = NULL WHERE id = ?", [document])
+            .map(drop)
+    }
+
     /// Marks a content as whole, and moves all files with these bytes over to it from earlier readings.
     pub fn complete_content(&self, content: ContentId, reading: &Reading) -> Result<()> {
-        self.execute("UPDATE contents SET complete = 1, hash = ? WHERE id = ?", (reading.hash, content))?;
+        self.execute(
+            "UPDATE contents SET complete = 1, hash = ?, ocr = ? WHERE id = ?",
+            (reading.hash, &reading.ocr, content),
+        )?;
         self.execute(
             "UPDATE files SET content_id = ?1 WHERE content_id IN (SELECT id FROM contents WHERE hash = ?2 AND reader = ?3 AND id <> ?1)",
             (content, reading.hash, &reading.reader),
@@ -148,17 +165,8 @@ impl Change<'_> {
 
     /// Discards the contents that no file holds, except unfinished ones that OCR may still be writing.
     pub fn collect_garbage(&self) -> Result<()> {
-        self.discard_contents(GARBAGE)
-    }
-
-    /// Discards what an interrupted OCR left.
-    pub fn collect_unfinished_scans(&self) -> Result<()> {
-        self.discard_contents("NOT complete AND ocr IS NOT NULL")
-    }
-
-    fn discard_contents(&self, condition: &str) -> Result<()> {
         self.execute(
-            &format!("UPDATE contents SET discarded = 1 WHERE files = 0 AND NOT discarded AND ({condition})"),
+            &format!("UPDATE contents SET discarded = 1 WHERE files = 0 AND NOT discarded AND ({GARBAGE})"),
             [],
         )
         .map(drop)

@@ -1,7 +1,7 @@
 //! Every file that a scan saw: read, waiting, left out, or with a problem.
 
 use std::fs::Metadata;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use rusqlite::Row;
@@ -35,6 +35,22 @@ pub enum Queue {
     Alone = 2,
 }
 
+/// The queued files that share workers. A file may belong to two.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    /// Small, and saved a moment ago. The latest goes first, and in the other lanes the smallest.
+    Fresh,
+    Small,
+    /// Large, but read before, so that perhaps little of it is new.
+    Changed,
+    Large,
+    Alone,
+}
+
+/// Text of this size is read in about a third of a second.
+const SMALL_BYTES: i64 = 1 << 20;
+const FRESH_SECONDS: i64 = 60;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct File {
     pub id: FileId,
@@ -46,6 +62,9 @@ pub struct File {
     /// The rule that leaves it out.
     pub rule: Option<String>,
     pub problem_code: Option<String>,
+    /// The user wants a vector for each of its passages, however many they are.
+    pub embeds_all: bool,
+    pub is_mount: bool,
 }
 
 /// What a scan found at a path that is new or has changed.
@@ -55,13 +74,22 @@ pub enum Seen {
     ToRead(Stamp),
     /// It keeps its content and its stamp.
     OutOfReach(Cause),
+    /// A folder on which a drive is mounted.
+    Mount,
     LeftOut {
         rule: String,
     },
 }
 
-pub(crate) const COLUMNS: &str =
-    "f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code";
+pub(crate) const COLUMNS: &str = "f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code, f.embeds_all, f.is_mount";
+
+/// The condition that the file `f` of the source `s` is on a drive that is not there.
+pub(crate) fn offline() -> String {
+    format!(
+        "(s.offline OR EXISTS (SELECT 1 FROM files m WHERE m.problem_code = 'offline'
+                               AND substr(f.path, 1, length(m.path) + 1) = CAST(m.path || '{MAIN_SEPARATOR}' AS BLOB)))"
+    )
+}
 
 pub(crate) fn file(row: &Row) -> rusqlite::Result<File> {
     Ok(File {
@@ -73,6 +101,8 @@ pub(crate) fn file(row: &Row) -> rusqlite::Result<File> {
         content: row.get(6)?,
         rule: row.get(7)?,
         problem_code: row.get(8)?,
+        embeds_all: row.get(9)?,
+        is_mount: row.get(10)?,
     })
 }
 
@@ -101,13 +131,31 @@ impl Snapshot<'_> {
         )
     }
 
-    /// The next files to read, small ones first.
-    pub fn queued_files(&self, queue: Queue, limit: u32) -> Result<Vec<File>> {
-        self.rows(
-            &format!("SELECT {COLUMNS} FROM files f WHERE queue = ? ORDER BY size LIMIT ?"),
-            (queue as i64, limit),
-            file,
-        )
+    /// The next files to read in a lane.
+    pub fn queued_files(&self, lane: Lane, limit: u32) -> Result<Vec<File>> {
+        let which = match lane {
+            // A date in the future must not keep a file at the front.
+            Lane::Fresh => format!(
+                "INDEXED BY files_fresh WHERE queue = 1 AND size <= {SMALL_BYTES}
+                 AND modified BETWEEN (unixepoch() - {FRESH_SECONDS}) * 1000000000 AND (unixepoch() + 2) * 1000000000
+                 ORDER BY modified DESC"
+            ),
+            Lane::Small => format!("WHERE queue = 1 AND size <= {SMALL_BYTES} ORDER BY size"),
+            Lane::Changed => {
+                format!("WHERE queue = 1 AND size > {SMALL_BYTES} AND +content_id IS NOT NULL ORDER BY size")
+            }
+            Lane::Large => format!("WHERE queue = 1 AND size > {SMALL_BYTES} ORDER BY size"),
+            Lane::Alone => "WHERE queue = 2 ORDER BY size".to_owned(),
+        };
+        self.rows(&format!("SELECT {COLUMNS} FROM files f {which} LIMIT ?"), [limit], file)
+    }
+
+    /// The folders inside the sources on which drives were seen mounted.
+    pub fn mounts(&self) -> Result<Vec<File>> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM files f WHERE is_mount AND source_id NOT IN (SELECT id FROM sources WHERE removed)"
+        );
+        self.rows(&sql, [], file)
     }
 
     pub fn queued_count(&self) -> Result<u64> {
@@ -138,7 +186,7 @@ impl Change<'_> {
         self.index_name(id, name_words);
         match seen {
             Seen::ToRead(stamp) => self.execute(
-                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL, problem_message = NULL
+                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL, problem_message = NULL, is_mount = 0
                  WHERE id = ?",
                 (stamp.size, stamp.modified, id),
             ),
@@ -146,8 +194,13 @@ impl Change<'_> {
                 "UPDATE files SET queue = NULL, rule = NULL, problem_code = ?, problem_message = ? WHERE id = ?",
                 (&cause.code, &cause.message, id),
             ),
+            Seen::Mount => self.execute(
+                "UPDATE files SET queue = NULL, rule = NULL, content_id = NULL, problem_code = NULL, problem_message = NULL, is_mount = 1
+                 WHERE id = ?",
+                [id],
+            ),
             Seen::LeftOut { rule } => self.execute(
-                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_message = NULL
+                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_message = NULL, is_mount = 0
                  WHERE id = ?",
                 (rule, id),
             ),
@@ -160,7 +213,8 @@ impl Change<'_> {
         self.flush_terms()?;
         let ids = json_list(files.iter().map(|id| id.0));
         self.execute("DELETE FROM name_terms WHERE rowid IN (SELECT value FROM json_each(?))", [&ids])?;
-        let sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?)) RETURNING rule IS NULL";
+        let sql =
+            "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?)) RETURNING rule IS NULL AND NOT is_mount";
         Ok(self.values::<bool>(sql, [&ids])?.into_iter().filter(|&counts| counts).count() as u64)
     }
 
@@ -181,8 +235,14 @@ impl Change<'_> {
         .map(drop)
     }
 
+    /// Gives a file a content, and leaves it in the queue.
+    pub fn link_queued_file(&self, file: FileId, content: ContentId) -> Result<()> {
+        self.execute("UPDATE files SET content_id = ? WHERE id = ? AND queue IS NOT NULL", (content, file)).map(drop)
+    }
+
     pub fn queue_file(&self, file: FileId, queue: Queue) -> Result<()> {
-        self.execute("UPDATE files SET queue = ? WHERE id = ? AND rule IS NULL", (queue as i64, file)).map(drop)
+        self.execute("UPDATE files SET queue = ? WHERE id = ? AND rule IS NULL AND NOT is_mount", (queue as i64, file))
+            .map(drop)
     }
 
     /// Has a file read and embedded afresh, though it has not changed.

@@ -9,7 +9,7 @@ use rusqlite::types::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::transaction::json_list;
-use crate::{DocumentId, FileId, Result, Snapshot, paths};
+use crate::{DocumentId, FileId, Result, Snapshot, files, paths};
 
 /// A member's own type and date, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
@@ -151,9 +151,10 @@ impl Snapshot<'_> {
     pub fn locations(&self, document: DocumentId, filter: &impl Condition) -> Result<Vec<Location>> {
         let (condition, values) = filter.condition();
         let sql = format!(
-            "SELECT f.id, f.path, {TYPE}, {DATE}, s.offline
+            "SELECT f.id, f.path, {TYPE}, {DATE}, {} AS away
              FROM documents d CROSS JOIN files f USING (content_id) JOIN sources s ON s.id = f.source_id
-             WHERE d.id = ? ORDER BY ({condition}) DESC, s.removed, s.offline, f.path"
+             WHERE d.id = ? ORDER BY ({condition}) DESC, s.removed, away, f.path",
+            files::offline()
         );
         self.rows(&sql, params_from_iter([Value::Integer(document.0)].into_iter().chain(values)), |row| {
             Ok(Location {

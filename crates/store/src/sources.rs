@@ -64,7 +64,7 @@ impl Change<'_> {
     /// Takes a source out of the list and out of search, deletes what the user kept of it, and returns the number of its
     /// files. [`crate::Reclaimer`] deletes those and their text, and leaves no trace of them.
     pub fn remove_source(&self, source: &Source) -> Result<u64> {
-        let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id WHERE s.id = ? AND NOT removed AND rule IS NULL";
+        let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id WHERE s.id = ? AND NOT removed AND rule IS NULL AND NOT is_mount";
         let files = self.count(sql, [source.id])?;
         // The path is free for a new source at once.
         self.execute("UPDATE sources SET removed = 1, path = CAST(id AS BLOB) WHERE id = ?", [source.id])?;
