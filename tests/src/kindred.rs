@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
+use std::io::Write;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -124,6 +125,10 @@ impl Kindred {
         let path = self.document(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, content)).unwrap();
         path
+    }
+
+    pub fn append(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        File::options().append(true).open(self.document(name)).unwrap().write_all(content.as_ref()).unwrap();
     }
 
     pub fn write_notes(&self) {
@@ -252,6 +257,13 @@ impl Kindred {
         let mut names = self.found(query, &["--mode", "words", "--limit", "1000"]);
         names.sort();
         names
+    }
+
+    /// The id of the first passage that has this word. A document that is stored anew has new ids.
+    #[track_caller]
+    pub fn passage_with(&self, word: &str) -> Value {
+        let passages = self.run(&["export"]).json_lines();
+        passages.iter().find(|passage| text(&passage["text"]).contains(word)).expect(word)["id"].clone()
     }
 
     /// Each problem as `name: code`, in the order of the alphabet.

@@ -66,3 +66,18 @@ pub fn paragraph(seed: u64) -> String {
 pub fn prose(seeds: impl IntoIterator<Item = u64>) -> String {
     seeds.into_iter().map(paragraph).collect::<Vec<String>>().join("\n\n")
 }
+
+/// The lines of a log, a table or JSON Lines with these numbers, as the extension of `name` has them.
+pub fn records(name: &str, numbers: impl IntoIterator<Item = u64>) -> String {
+    let line = |number: u64| {
+        let (who, what) = (WHO[number as usize % 8], WHAT[number as usize / 8 % 8]);
+        match name {
+            _ if name.contains(".csv") => format!("{number},\"{who},\nagain\",{what},entry{number}x\r\n"),
+            _ if name.contains(".jsonl") => {
+                format!("{{\"who\": \"{who}\", \"caf\\u00e9\": \"{what}\", \"id\": \"entry{number}x\"}}\n")
+            }
+            _ => format!("12:00:{:02} INFO {who} asked for {what} in entry{number}x\n", number % 60),
+        }
+    };
+    numbers.into_iter().map(line).collect()
+}

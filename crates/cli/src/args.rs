@@ -93,6 +93,11 @@ pub enum Command {
     Status { path: Option<PathBuf> },
     /// Read files again: those named, or all that have a problem
     Retry { paths: Vec<PathBuf> },
+    /// Embed all of long logs and tables, of which otherwise only the start is found by meaning
+    EmbedAll {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
     /// Read a locked file with the password on standard input. Its text is stored, and the password is not
     Unlock { path: PathBuf },
     /// Print the text that Kindred reads in a file

@@ -133,7 +133,7 @@ impl Reading<'_> {
 
     /// Reads a member from its bytes, in whatever format they are.
     pub fn member_file(&mut self, name: &str, bytes: &mut dyn Read) {
-        self.member(name, |reading| reading.file(name, bytes));
+        self.member(name, |reading| reading.unwrapped(name, bytes));
     }
 
     /// Lets `read` write a member, unless the caller has it. `identity` is any bytes that change whenever it does.
@@ -159,11 +159,6 @@ impl Reading<'_> {
             (self.sink)(Event::Mark(Mark::Kept(self.branch.clone())));
         }
         self.kept
-    }
-
-    /// Reads this member from its bytes, in whatever format they are.
-    pub fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Problem> {
-        (self.read_bytes)(name, bytes, self)
     }
 
     /// Reads this document from the bytes that it decompresses or decrypts to, which must not be wrapped again.

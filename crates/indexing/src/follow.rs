@@ -13,13 +13,14 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use crate::Indexer;
 use crate::embed::EmbedStage;
-use crate::scan::{Patience, QUIET};
+use crate::quiet::{QUIET, Unquiet};
+use crate::scan::Patience;
 use crate::supervise::restarting;
 use crate::watch::Watcher;
 
 /// Changes are scanned once none has come for this long, or at the latest after `LONGEST_WAIT`.
 const SETTLE: Duration = Duration::from_millis(300);
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// How often an offline source is looked for, an unwatched one is scanned, and every one is.
 const OFFLINE_EVERY: Duration = Duration::from_secs(5);
 const UNWATCHED_EVERY: Duration = Duration::from_secs(180);
@@ -168,7 +169,7 @@ impl Indexer {
     }
 
     async fn keep_scanning(self) {
-        let (mut watcher, mut unquiet) = (Watcher::default(), Vec::new());
+        let mut watcher = Watcher::default();
         let (mut all_due, mut unwatched_due) = (Instant::now(), Instant::now() + UNWATCHED_EVERY);
         loop {
             let now = Instant::now();
@@ -177,7 +178,7 @@ impl Indexer {
                     || source.offline
                     || now >= unwatched_due && self.signals.shared().unwatched.contains_key(&source.id)
             };
-            self.note(block_in_place(|| self.scan_due(&mut watcher, &due, &mut unquiet)));
+            self.note(block_in_place(|| self.scan_due(&mut watcher, &due)));
             all_due = if now >= all_due { now + ALL_EVERY } else { all_due };
             unwatched_due = if now >= unwatched_due { now + UNWATCHED_EVERY } else { unwatched_due };
 
@@ -185,9 +186,11 @@ impl Indexer {
                 .database
                 .read(|library| Ok(library.sources()?))
                 .is_ok_and(|sources| sources.iter().any(|source| source.offline));
+            let any_offline = any_offline || self.offline_mounts().is_ok_and(|mounts| !mounts.is_empty());
+            let any_unquiet = !self.signals.shared().unquiet.is_empty();
             let any_unwatched = !self.signals.shared().unwatched.is_empty();
             let soon = [
-                (!unquiet.is_empty(), Instant::now() + QUIET),
+                (any_unquiet, Instant::now() + QUIET),
                 (any_offline, Instant::now() + OFFLINE_EVERY),
                 (any_unwatched, unwatched_due),
             ];
@@ -202,15 +205,16 @@ impl Indexer {
         }
     }
 
-    fn scan_due(&self, watcher: &mut Watcher, due: &dyn Fn(&Source) -> bool, unquiet: &mut Vec<PathBuf>) -> Result<()> {
+    fn scan_due(&self, watcher: &mut Watcher, due: &dyn Fn(&Source) -> bool) -> Result<()> {
+        let remounted = self.offline_mounts()?.into_iter().any(|(_, is_back)| is_back);
         let (mut requested, mut touched) = {
             let mut shared = self.signals.shared();
-            if std::mem::take(&mut shared.lost_watches) {
+            if std::mem::take(&mut shared.lost_watches) || remounted {
                 watcher.forget();
             }
             (std::mem::take(&mut shared.requested), std::mem::take(&mut shared.touched))
         };
-        touched.extend(unquiet.drain(..));
+        touched.extend(self.signals.shared().unquiet.keys().cloned());
         let sources = self.database.read(|library| Ok(library.sources()?))?;
         // Watching starts before scanning, so that no change falls between the two.
         let restarted = watcher.update(self, &sources);
@@ -222,10 +226,11 @@ impl Indexer {
             .reporter
             .finally(|activity| activity.reading = activity.reading.take().filter(|reading| reading.total > 0));
         let scan = |paths: &BTreeSet<PathBuf>, patience| {
-            if paths.is_empty() { Ok(Vec::new()) } else { self.scan(paths, patience) }
+            if paths.is_empty() { Ok(Unquiet::new()) } else { self.scan(paths, patience) }
         };
         scan(&requested, Patience::ReadAll)?;
-        *unquiet = scan(&touched, Patience::WaitForQuiet)?;
+        let unquiet = scan(&touched, Patience::WaitForQuiet)?;
+        self.signals.shared().unquiet = unquiet;
 
         let now_offline =
             self.database.read(|library| Ok(library.sources()?))?.into_iter().map(|source| source.offline);

@@ -2,11 +2,13 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use kindred_extract::{Code, Event};
-use kindred_store::{Cause, Document, NewPassage, Passage, PassageId, Stamp, Terms};
+use kindred_extract::{Event, Facts, Key, Mark};
+use kindred_store::{Branch, Cause, Document, File, NewPassage, Passage, PassageId, Terms};
 use kindred_text::{Cut, Language, Splitter, terms, weight};
+use serde::{Deserialize, Serialize};
 
-use crate::commit::{Step, cause};
+use crate::commit::cause;
+use crate::parcel::{NewDocument, Step};
 
 /// How much of a document's start tells its language.
 const LANGUAGE_SAMPLE_BYTES: usize = 2000;
@@ -15,30 +17,74 @@ const CONTEXT_BYTES: usize = 200;
 
 pub struct Ingest {
     priority: i64,
+    embeds_all: bool,
+    /// Where the next document stands.
+    next: NewDocument,
     open: Option<OpenDocument>,
     steps: Vec<Step>,
 }
 
+#[derive(Default)]
 struct OpenDocument {
-    document: Document,
+    new: NewDocument,
     splitter: Splitter,
     /// Passages wait here until there are enough of them to tell the language.
     waiting: Vec<Cut>,
     language: Option<Language>,
     problem: Option<Cause>,
+    words_only: u32,
+}
+
+/// All that is needed, besides the stored document, to go on cutting it as if there had been no pause.
+#[derive(Serialize, Deserialize)]
+pub struct Bookmark {
+    pub passages: u32,
+    words_only: u32,
+    splitter: Splitter,
 }
 
 impl Ingest {
-    pub fn new(stamp: Stamp) -> Self {
+    /// `bytes` is the hash of the file.
+    pub fn new(file: &File, bytes: Key) -> Self {
         // Small and recent files are embedded first: twice the size counts as much as twice the age.
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64;
-        let days = (now - stamp.modified / 1_000_000_000) / 86_400;
-        Self { priority: (stamp.size.max(1).ilog2() + days.max(1).ilog2()).into(), open: None, steps: Vec::new() }
+        let days = (now - file.stamp.modified / 1_000_000_000) / 86_400;
+        Self {
+            priority: (file.stamp.size.max(1).ilog2() + days.max(1).ilog2()).into(),
+            embeds_all: file.embeds_all,
+            next: NewDocument { bytes: Some(bytes), ..NewDocument::default() },
+            open: None,
+            steps: Vec::new(),
+        }
+    }
+
+    /// There is none until the document has been stored.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        let open = self.open.as_ref().filter(|open| open.language.is_some())?;
+        Some(Bookmark {
+            passages: open.new.document.passages,
+            words_only: open.words_only,
+            splitter: open.splitter.clone(),
+        })
+    }
+
+    pub fn resume(&mut self, document: Document, bookmark: Bookmark) {
+        let Bookmark { passages, words_only, splitter } = bookmark;
+        let language = Some(Language::of(&document.language));
+        let new = NewDocument { document: Document { passages, ..document }, ..NewDocument::default() };
+        self.open = Some(OpenDocument { new, splitter, language, words_only, ..OpenDocument::default() });
     }
 
     /// Returns the steps that this event completes.
     pub fn push(&mut self, event: Event) -> Vec<Step> {
+        let stored =
+            |branch: kindred_extract::Branch| Branch { number: branch.number, name: branch.name, key: branch.key };
         match (event, &mut self.open) {
+            (Event::Mark(Mark::Kept(branch)), _) => self.steps.push(Step::Kept(stored(branch))),
+            (Event::Mark(Mark::Member { branch, bytes }), _) => {
+                let position = if branch.number == self.next.branch.number { self.next.position + 1 } else { 0 };
+                self.next = NewDocument { branch: stored(branch), position, bytes, ..NewDocument::default() };
+            }
             (Event::Document(new), _) => {
                 self.close();
                 let document = Document {
@@ -50,11 +96,8 @@ impl Ingest {
                     ..Document::default()
                 };
                 self.open = Some(OpenDocument {
-                    document,
-                    splitter: Splitter::default(),
-                    waiting: Vec::new(),
-                    language: None,
-                    problem: None,
+                    new: NewDocument { document, ..self.next.clone() },
+                    ..OpenDocument::default()
                 });
             }
             (Event::Part(part), Some(open)) => {
@@ -62,10 +105,10 @@ impl Ingest {
                 if open.language.is_some()
                     || open.waiting.iter().map(|cut| cut.passage.text.len()).sum::<usize>() >= LANGUAGE_SAMPLE_BYTES
                 {
-                    open.emit(self.priority, &mut self.steps);
+                    open.emit(self.priority, self.embeds_all, &mut self.steps);
                 }
             }
-            (Event::Problem(problem), Some(open)) => open.problem = Some(cause(problem.code, &problem.message)),
+            (Event::Problem(problem), Some(open)) => open.problem = Some(cause(problem)),
             _ => {}
         }
         std::mem::take(&mut self.steps)
@@ -83,29 +126,29 @@ impl Ingest {
     fn close(&mut self) {
         if let Some(mut open) = self.open.take() {
             open.waiting.extend(std::mem::take(&mut open.splitter).finish());
-            open.emit(self.priority, &mut self.steps);
+            open.emit(self.priority, self.embeds_all, &mut self.steps);
+            self.steps.extend((open.words_only > 0).then_some(Step::WordsOnly(open.words_only)));
             self.steps.extend(open.problem.map(Step::Problem));
         }
     }
 }
 
 impl OpenDocument {
-    fn emit(&mut self, priority: i64, steps: &mut Vec<Step>) {
+    fn emit(&mut self, priority: i64, embeds_all: bool, steps: &mut Vec<Step>) {
         let language = self.language.get_or_insert_with(|| {
             let sample: Vec<&str> = self.waiting.iter().take(16).map(|cut| cut.passage.text.as_str()).collect();
-            self.document.language = Language::detect(&sample.join(" ")).to_owned();
-            steps.push(Step::Document(self.document.clone()));
-            Language::of(&self.document.language)
+            self.new.document.language = Language::detect(&sample.join(" ")).to_owned();
+            steps.push(Step::Document(Box::new(self.new.clone())));
+            Language::of(&self.new.document.language)
         });
-        for Cut { passage, embedded, .. } in self.waiting.drain(..) {
-            if self.document.passages == PassageId::PER_DOCUMENT {
-                self.problem = Some(cause(
-                    Code::TooLarge,
-                    "Only its first 16 million passages are searched. Split it into several files.",
-                ));
+        for Cut { passage, embedded, capped } in self.waiting.drain(..) {
+            if self.new.document.passages == PassageId::PER_DOCUMENT {
+                self.problem = Some(cause(Facts::TooManyPassages));
                 break;
             }
-            let context = if embedded { context(&self.document, &passage) } else { String::new() };
+            let embedded = embedded || capped && embeds_all;
+            self.words_only += u32::from(capped && !embedded);
+            let context = if embedded { context(&self.new.document, &passage) } else { String::new() };
             let mut hash = [0; 16];
             let mut hasher = blake3::Hasher::new();
             hasher
@@ -115,7 +158,7 @@ impl OpenDocument {
                 .update(passage.text.as_bytes())
                 .finalize_xof()
                 .fill(&mut hash);
-            let terms = passage_terms(&self.document, &passage, self.document.passages, language);
+            let terms = passage_terms(&self.new.document, &passage, self.new.document.passages, language);
             steps.push(Step::Passage(Box::new(NewPassage {
                 passage,
                 context,
@@ -123,7 +166,7 @@ impl OpenDocument {
                 priority: embedded.then_some(priority),
                 terms,
             })));
-            self.document.passages += 1;
+            self.new.document.passages += 1;
         }
     }
 }

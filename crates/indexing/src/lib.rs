@@ -7,15 +7,22 @@ mod commit;
 mod embed;
 mod follow;
 mod forget;
+mod growth;
 mod ingest;
 mod lock;
+mod mounts;
+mod parcel;
 mod platform;
+mod quiet;
 mod read;
 mod read_file;
+mod recognise;
 mod rules;
 mod scan;
+mod stand_in;
 mod supervise;
 mod sync;
+mod unlock;
 mod upgrade;
 mod walk;
 mod watch;
@@ -77,6 +84,8 @@ pub struct Shared {
     pub requested: BTreeSet<PathBuf>,
     /// The paths at which the watcher saw a change.
     pub touched: BTreeSet<PathBuf>,
+    /// The files that were being written when a scan saw them.
+    unquiet: quiet::Unquiet,
     /// A watched folder was replaced, or a new one could not be watched.
     pub lost_watches: bool,
     /// The sources that cannot be watched, and why.

@@ -16,6 +16,7 @@ pub enum Work {
     Reading,
     Embedding,
     Ocr,
+    Unlocking,
     Reclaiming,
     /// Showing the library in a window.
     Window,

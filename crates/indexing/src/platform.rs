@@ -46,6 +46,30 @@ pub fn is_on_network(path: &Path) -> bool {
     path.to_string_lossy().starts_with(r"\\?\UNC\")
 }
 
+/// Whether a file system is mounted on this folder. On Windows such a folder is a link, and is treated as one.
+pub fn is_mount_point(folder: &Path) -> bool {
+    // A bind mount may have the device of the folder around it.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, StatxAttributes, StatxFlags, statx};
+        if let Ok(facts) = statx(CWD, folder, AtFlags::empty(), StatxFlags::empty())
+            && facts.stx_attributes_mask.contains(StatxAttributes::MOUNT_ROOT)
+        {
+            return facts.stx_attributes.contains(StatxAttributes::MOUNT_ROOT);
+        }
+    }
+    #[cfg(unix)]
+    {
+        let device = |path: &Path| path.metadata().ok().as_ref().map(std::os::unix::fs::MetadataExt::dev);
+        device(folder).zip(device(&folder.join(".."))).is_some_and(|(own, around)| own != around)
+    }
+    #[cfg(not(unix))]
+    {
+        let _ = folder;
+        false
+    }
+}
+
 pub fn is_on_battery() -> bool {
     let batteries = starship_battery::Manager::new().and_then(|manager| manager.batteries());
     batteries.is_ok_and(|all| all.flatten().any(|battery| battery.state() == starship_battery::State::Discharging))

@@ -1,43 +1,59 @@
-//! The second stage, and the fourth: workers read the queued files, and their text is committed as it comes.
+//! The second stage: workers read the queued files, and their text is committed as it comes.
+//!
+//! Files go in lanes, each with workers of its own and a bounded share of every transaction. So a note that was just
+//! saved waits neither for a large file nor for many small ones, and a log that grew not for a new one.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::future::poll_fn;
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
-use kindred_error::{Code as ErrorCode, Error, Result};
-use kindred_extract::{Code, Ocr};
-use kindred_store::{File, FileId, Queue};
-use kindred_types as types;
+use kindred_error::{Error, Result};
+use kindred_store::{File, FileId, Lane, Queue, Snapshot};
 use kindred_types::paths::name_of;
+use kindred_types::{self as types, Limits};
 use kindred_worker::{Priority, ReaderWorker};
 use tokio::sync::{Mutex, mpsc};
-use tokio::task::{JoinSet, block_in_place};
+use tokio::task::JoinSet;
 
 use crate::Indexer;
-use crate::commit::{Drafts, Parcel};
+use crate::commit::Drafts;
 use crate::lock::Work;
+use crate::parcel::Parcel;
 use crate::read_file::Attempt;
 
-/// The files that wait for a worker, and the parcels that wait to be stored. This is all that reading holds in memory.
-const CHANNEL: usize = 128;
+/// The files that wait for a lane's workers, and its parcels that wait to be stored. That is all it holds in memory.
+pub const CHANNEL: usize = 128;
+/// Small files are handed out ahead so that no worker idles during a commit, but no more than take a moment to read.
+const AHEAD_BYTES: i64 = 2 << 20;
+/// A lane's share of one transaction, which takes about a tenth of a second.
+pub const TRANSACTION_STEPS: usize = 2048;
 /// How long parcels gather for one transaction.
 const GATHER: Duration = Duration::from_millis(15);
 /// While large files keep the workers busy, the queue is looked at this often for new ones.
-const LOOK_AGAIN: Duration = Duration::from_millis(250);
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
+
+/// A lane's workers, which start when they get their first file.
+struct Readers {
+    lane: Lane,
+    workers: usize,
+    jobs: mpsc::Sender<File>,
+    inbox: mpsc::Receiver<Parcel>,
+    /// The sizes of the files that were handed out, and are not stored yet.
+    busy: HashMap<FileId, i64>,
+}
 
 impl Indexer {
-    /// Reads every queued file, and then deletes the text that no file holds any more.
+    /// Reads every queued file, and then discards the text that no file holds any more.
     pub(crate) async fn read_queued(&self) -> Result<()> {
         if !self.database.read(|library| Ok(library.queued_count()? > 0 || library.has_garbage()?))? {
             return Ok(());
         }
         let _shown = self.reporter.finally(|activity| activity.reading = None);
         let _lock = self.lock(Work::Reading, || self.show_reading(0, "")).await?;
-        // With at least two, one large file does not hold up the small ones.
-        let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 6);
         loop {
-            self.read_queue(Queue::First, workers).await?;
-            self.read_queue(Queue::Alone, 1).await?;
+            self.read_lanes().await?;
             // A queued file may be the new place of a content that has just lost its old one.
             let collected = self
                 .database
@@ -48,127 +64,62 @@ impl Indexer {
         }
     }
 
-    /// Reads the scans and pictures that Tesseract has not read in its present languages.
-    pub(crate) async fn read_scans(&self) -> Result<()> {
-        let waiting = |languages: &str| self.database.read(|library| Ok(library.files_with_scans(languages)?));
-        if waiting("")?.is_empty() {
-            return Ok(());
-        }
-        let Some(installed) = block_in_place(kindred_extract::ocr_languages) else { return Ok(()) };
-        let settings = self.database.settings()?;
-        let mut reader = ReaderWorker::new(&self.launcher, Priority::Ocr, settings.limits);
-        let _lock = self.lock(Work::Ocr, || Ok(())).await?;
-        let _shown = self.reporter.finally(|activity| activity.recognising = None);
-        let languages = format!("{} of {}", settings.ocr_languages.join("+"), installed.join("+"));
-        reader.options.ocr = Ocr::Now { languages: settings.ocr_languages };
-        let files = waiting(&languages)?;
-        for (file, done) in files.iter().zip(0..) {
-            let progress = types::Reading { done, total: files.len() as u64, file: name_of(&file.path) };
-            self.reporter.report(|activity| activity.recognising = Some(progress));
-            self.read_one(&mut reader, file.clone(), languages.clone()).await?;
-        }
-        if !files.is_empty() {
-            self.database.write(|library| Ok(library.collect_unfinished_scans()?))?;
-            self.read_queued().await?;
-        }
-        Ok(())
-    }
-
-    /// Reads a locked file with its password. The text is stored, and the password is not.
-    pub async fn unlock(&self, file: i64, password: &str) -> Result<()> {
-        let file = self.database.read(|library| library.file(FileId(file))?.ok_or_else(Error::gone))?;
-        if !self.is_locked(file.id)? {
-            return Err(Error::new(ErrorCode::NotLocked, format!("{} needs no password.", name_of(&file.path))));
-        }
-        let settings = self.database.settings()?;
-        let mut reader = ReaderWorker::new(&self.launcher, Priority::Waited, settings.limits);
-        reader.options.password = Some(password.to_owned());
-        // Without the password there can be no later pass for its scans.
-        reader.options.ocr = Ocr::Now { languages: settings.ocr_languages };
-        let lock = self.lock(Work::Ocr, || Ok(())).await?;
-        self.read_one(&mut reader, file.clone(), "unlocked".to_owned()).await?;
-        drop(lock);
-        self.signals.wake_work();
-        match self.is_locked(file.id)? {
-            true => {
-                Err(Error::new(ErrorCode::Password, format!("That password does not open {}.", name_of(&file.path))))
-            }
-            false => Ok(()),
-        }
-    }
-
-    fn is_locked(&self, file: FileId) -> Result<bool> {
-        Ok(self
-            .database
-            .read(|library| Ok(library.problems_of(file)?))?
-            .iter()
-            .any(|problem| problem.cause.code == Code::Password.as_str()))
-    }
-
-    async fn read_one(&self, reader: &mut ReaderWorker, file: File, ocr: String) -> Result<()> {
-        let (parcels, mut inbox) = mpsc::channel(CHANNEL);
-        let reading = async move { self.read_file(reader, file, Attempt::Again { ocr }, &parcels).await };
-        let storing = async {
-            let (mut drafts, mut gathered) = (Drafts::default(), Vec::new());
-            while inbox.recv_many(&mut gathered, CHANNEL).await > 0 {
-                self.store_parcels(&mut drafts, std::mem::take(&mut gathered))?;
-            }
-            Ok(())
-        };
-        tokio::try_join!(reading, storing).map(drop)
-    }
-
-    async fn read_queue(&self, queue: Queue, workers: usize) -> Result<()> {
-        let (jobs, waiting) = mpsc::channel::<File>(CHANNEL);
-        let (parcels, mut inbox) = mpsc::channel(CHANNEL);
-        let (waiting, limits, mut readers) =
-            (Arc::new(Mutex::new(waiting)), self.database.settings()?.limits, JoinSet::new());
-        for _ in 0..workers {
-            let (indexer, waiting, parcels) = (self.clone(), waiting.clone(), parcels.clone());
-            readers.spawn(async move {
-                let mut reader = ReaderWorker::new(&indexer.launcher, Priority::Reading, limits);
-                while let Some(file) = async { waiting.lock().await.recv().await }.await {
-                    indexer.read_file(&mut reader, file, Attempt::Queued(queue), &parcels).await?;
-                }
-                Ok::<(), Error>(())
-            });
-        }
-
-        let (mut busy, mut drafts) = (HashSet::new(), Drafts::default());
+    async fn read_lanes(&self) -> Result<()> {
+        let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 6);
+        let (limits, mut tasks, mut drafts) = (self.database.settings()?.limits, JoinSet::new(), Drafts::default());
+        // A file takes the first lane that admits it and has room.
+        let mut lanes =
+            [(Lane::Fresh, 1), (Lane::Small, workers), (Lane::Changed, 1), (Lane::Large, workers), (Lane::Alone, 1)]
+                .map(|(lane, workers)| self.start_readers(lane, workers, limits, &mut tasks));
         loop {
-            let next = self
-                .database
-                .read(|library| Ok(library.queued_files(queue, (busy.len() + jobs.capacity()) as u32)?))?;
-            for file in next {
-                if let Ok(place) = jobs.try_reserve()
-                    && busy.insert(file.id)
-                {
-                    place.send(file);
-                }
-            }
-            if busy.is_empty() {
+            self.database
+                .read(|library| (0..lanes.len()).try_for_each(|index| hand_out(library, &mut lanes, index)))?;
+            if lanes.iter().all(|readers| readers.busy.is_empty()) {
                 return Ok(());
             }
 
-            let mut gathered = Vec::new();
-            tokio::select! {
-                _ = inbox.recv_many(&mut gathered, CHANNEL) => {}
-                Some(ended) = readers.join_next() => ended??,
+            let next = poll_fn(|context| {
+                let mut polled = lanes.iter_mut().map(|readers| readers.inbox.poll_recv(context));
+                polled.find(Poll::is_ready).unwrap_or(Poll::Pending)
+            });
+            let mut gathered: Vec<Parcel> = tokio::select! {
+                first = next => first.into_iter().collect(),
+                Some(ended) = tasks.join_next() => return ended?,
                 () = tokio::time::sleep(LOOK_AGAIN) => continue,
-            }
-            if gathered.len() < CHANNEL / 2 {
+            };
+            if lanes.iter().all(|readers| readers.inbox.len() < CHANNEL / 2) {
                 tokio::time::sleep(GATHER).await;
-                gathered.extend(std::iter::from_fn(|| inbox.try_recv().ok()).take(CHANNEL));
             }
-            let finished =
-                gathered.iter().filter(|parcel| parcel.outcome.is_some() && busy.remove(&parcel.file.id)).count();
+            lanes.iter_mut().for_each(|readers| readers.gather(&mut gathered));
+
+            let mut finished = 0;
+            for parcel in gathered.iter().filter(|parcel| parcel.outcome.is_some()) {
+                finished += lanes.iter_mut().filter_map(|readers| readers.busy.remove(&parcel.file.id)).count();
+            }
             let name = gathered.last().map(|parcel| name_of(&parcel.file.path)).unwrap_or_default();
             self.store_parcels(&mut drafts, gathered)?;
             self.show_reading(finished as u64, &name)?;
         }
     }
 
-    fn store_parcels(&self, drafts: &mut Drafts, parcels: Vec<Parcel>) -> Result<()> {
+    fn start_readers(&self, lane: Lane, workers: usize, limits: Limits, tasks: &mut JoinSet<Result<()>>) -> Readers {
+        let ((jobs, waiting), (parcels, inbox)) = (mpsc::channel::<File>(CHANNEL), mpsc::channel(CHANNEL));
+        let waiting = Arc::new(Mutex::new(waiting));
+        let attempt = Attempt::Queued(if lane == Lane::Alone { Queue::Alone } else { Queue::First });
+        for _ in 0..workers {
+            let (indexer, waiting, parcels) = (self.clone(), waiting.clone(), parcels.clone());
+            tasks.spawn(async move {
+                let mut reader = ReaderWorker::new(&indexer.launcher, Priority::Reading, limits);
+                while let Some(file) = async { waiting.lock().await.recv().await }.await {
+                    indexer.read_file(&mut reader, file, attempt, &parcels).await?;
+                }
+                Ok::<(), Error>(())
+            });
+        }
+        Readers { lane, workers, jobs, inbox, busy: HashMap::new() }
+    }
+
+    pub(crate) fn store_parcels(&self, drafts: &mut Drafts, parcels: Vec<Parcel>) -> Result<()> {
         let mut counted = types::Report::default();
         self.database
             .write(|library| parcels.into_iter().try_for_each(|parcel| drafts.store(library, parcel, &mut counted)))?;
@@ -185,5 +136,44 @@ impl Indexer {
             activity.reading = Some(types::Reading { done, total: done + left, file: file.to_owned() });
         });
         Ok(())
+    }
+}
+
+/// Gives one lane as many queued files as it has room for.
+fn hand_out(library: &Snapshot, lanes: &mut [Readers], index: usize) -> Result<()> {
+    let busy: usize = lanes.iter().map(|readers| readers.busy.len()).sum();
+    if lanes[index].room() == 0 || lanes[index].lane == Lane::Alone && busy > 0 {
+        return Ok(());
+    }
+    for file in library.queued_files(lanes[index].lane, (busy + lanes[index].room()) as u32)? {
+        if lanes[index].room() > 0 && !lanes.iter().any(|readers| readers.busy.contains_key(&file.id)) {
+            let (id, size) = (file.id, file.stamp.size);
+            if lanes[index].jobs.try_send(file).is_ok() {
+                lanes[index].busy.insert(id, size);
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Readers {
+    /// How many more files it takes now.
+    fn room(&self) -> usize {
+        let most = match self.lane {
+            Lane::Fresh | Lane::Changed | Lane::Alone => self.workers,
+            Lane::Small if self.busy.values().sum::<i64>() < AHEAD_BYTES => CHANNEL,
+            Lane::Small | Lane::Large => 2 * self.workers,
+        };
+        most.saturating_sub(self.busy.len())
+    }
+
+    fn gather(&mut self, parcels: &mut Vec<Parcel>) {
+        let mut steps = 0;
+        while steps < TRANSACTION_STEPS
+            && let Ok(parcel) = self.inbox.try_recv()
+        {
+            steps += parcel.steps.len().max(1);
+            parcels.push(parcel);
+        }
     }
 }

@@ -1,17 +1,60 @@
-//! Reads one file through a worker, and decides what its end means for the file.
+//! Reads what is new in one file through a worker, and decides what its end means for the file.
+
+use std::path::Path;
 
 use kindred_error::Result;
-use kindred_extract::{Code, Problem};
-use kindred_store::{File, Queue, Reading, Stamp};
-use kindred_worker::{ReadFault, ReaderWorker};
+use kindred_extract::{Code, Event, Known, Problem, key_of};
+use kindred_store::{Base, Document, DocumentId, File, Provenance, Queue, Reading, Snapshot, Stamp};
+use kindred_text::SPLITTER_VERSION;
+use kindred_worker::{Identity, ReadFault, ReaderWorker};
 use tokio::sync::mpsc;
 
 use crate::Indexer;
-use crate::commit::{Outcome, Parcel, cause};
+use crate::commit::{cause, known_content};
+use crate::growth::{Checkpoint, Trail};
 use crate::ingest::Ingest;
+use crate::parcel::{Outcome, Parcel, Step};
+use crate::platform::is_online_only;
 
 /// How many steps go into a parcel.
 const PARCEL_STEPS: usize = 32;
+/// A member with one of these is read again, since its file may have been half written, or the disk full.
+const PASSING_PROBLEMS: [Code; 2] = [Code::Unreadable, Code::Damaged];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    Queued(Queue),
+    /// With a password, though the library may know its bytes.
+    Unlocking,
+}
+
+/// What the library has of a file's bytes.
+enum Stock {
+    All,
+    /// Its start, as far as the checkpoint of this document.
+    Start(Base, Box<Checkpoint>, DocumentId, Document),
+    /// Perhaps some of these branches.
+    Branches(Base, Known),
+    Nothing,
+}
+
+pub fn stamp_of(path: &Path) -> Option<Stamp> {
+    std::fs::metadata(path).map(|metadata| Stamp::from(&metadata)).ok()
+}
+
+fn is_evicted(path: &Path) -> bool {
+    std::fs::metadata(path).is_ok_and(|metadata| is_online_only(&metadata))
+}
+
+pub fn reading_of(identity: &Identity) -> Reading {
+    Reading {
+        hash: identity.hash,
+        reader: identity.reader.clone(),
+        version: identity.version,
+        ocr: None,
+        unlocked: false,
+    }
+}
 
 impl Indexer {
     /// Reads one file into parcels, of which the last has its outcome.
@@ -22,90 +65,114 @@ impl Indexer {
         attempt: Attempt,
         parcels: &mpsc::Sender<Parcel>,
     ) -> Result<()> {
-        let mut parcel = Parcel { file, reading: None, steps: Vec::new(), outcome: None };
-        let failed =
-            |problem: Problem, keeps: bool| Outcome::Failed { cause: cause(problem.code, &problem.message), keeps };
-        parcel.outcome = Some(match self.fill(reader, &mut parcel, &attempt, parcels).await {
-            Ok(outcome) => outcome,
+        let failed = |problem: Problem, keeps: bool| (Vec::new(), Outcome::Failed { cause: cause(problem), keeps });
+        let (steps, outcome) = match self.fill(reader, &file, attempt, parcels).await {
+            Ok(last) => last,
             Err(ReadFault::Broken(error)) => return Err(error),
             Err(ReadFault::Died(problem)) if attempt == Attempt::Queued(Queue::First) => {
-                tracing::warn!("{}: {problem} It will be tried once more, alone.", parcel.file.path.display());
-                Outcome::RetryAlone
+                tracing::warn!("{}: {problem} It will be tried once more, alone.", file.path.display());
+                (Vec::new(), Outcome::RetryAlone)
             }
             Err(ReadFault::Died(problem)) => failed(problem, true),
             Err(ReadFault::Refused(problem)) => {
-                let keeps = problem.code == Code::Unreadable || !matches!(attempt, Attempt::Queued(_));
+                let keeps = problem.code == Code::Unreadable || attempt == Attempt::Unlocking;
                 failed(problem, keeps)
             }
-        });
+        };
         // If nobody listens, the run has been stopped.
-        parcels.send(parcel).await.ok();
+        parcels.send(Parcel { file, steps, outcome: Some(outcome) }).await.ok();
         Ok(())
     }
 
+    /// Sends all parcels but the last, and returns what goes into that.
     async fn fill(
         &self,
         reader: &mut ReaderWorker,
-        parcel: &mut Parcel,
-        attempt: &Attempt,
+        file: &File,
+        attempt: Attempt,
         parcels: &mpsc::Sender<Parcel>,
-    ) -> std::result::Result<Outcome, ReadFault> {
-        let path = parcel.file.path.clone();
-        let stamp = || std::fs::metadata(&path).map(|metadata| Stamp::from(&metadata)).ok();
-        let (before, identity) = (stamp(), reader.identify(&path).await?);
-        let mut reading = Reading {
-            hash: identity.hash,
-            reader: identity.reader,
-            version: identity.version,
-            ocr: None,
-            unlocked: reader.options.password.is_some(),
-        };
-        if let Attempt::Again { ocr } = attempt {
-            reading.ocr = Some(ocr.clone());
-        } else if let Some(known) =
-            self.database.read(|library| Ok(library.known_content(&reading)?)).map_err(ReadFault::Broken)?
-        {
-            return Ok(Outcome::Known(known));
+    ) -> std::result::Result<(Vec<Step>, Outcome), ReadFault> {
+        let path = &file.path;
+        // An upgrade must not download it. One that the user has asked for has a problem.
+        if file.content.is_some() && file.problem_code.is_none() && is_evicted(path) {
+            return Ok((Vec::new(), Outcome::Evicted));
+        }
+        let (before, identity) = (stamp_of(path), reader.identify(path).await?);
+        let unlocked = attempt == Attempt::Unlocking;
+        let mut reading = Reading { ocr: unlocked.then(|| "unlocked".to_owned()), unlocked, ..reading_of(&identity) };
+        let size = before.unwrap_or(file.stamp).size;
+        let provenance =
+            Provenance { size, head: identity.head, splitter: SPLITTER_VERSION, embeds_all: file.embeds_all };
+        let stock =
+            self.database.read(|library| stock(library, file, &reading, &provenance)).map_err(ReadFault::Broken)?;
+
+        let mut ingest = Ingest::new(file, key_of(&identity.hash));
+        let mut trail = (identity.head.is_some() && kindred_extract::may_grow(path)).then(Trail::default);
+        let (mut steps, mut keeps_from, mut has_text) = (vec![Step::Begin(reading.clone())], None, false);
+        reader.read_changes(Known::default());
+        match stock {
+            Stock::All => return Ok((Vec::new(), Outcome::Known(reading))),
+            Stock::Start(base, checkpoint, id, document) => match Trail::retrace(reader, path, &checkpoint).await? {
+                Some((retraced, problem)) => {
+                    steps = vec![Step::Resume { base, document: id, passages: checkpoint.bookmark.passages }];
+                    ingest.resume(document, checkpoint.bookmark);
+                    steps.extend(problem.into_iter().flat_map(|problem| ingest.push(problem)));
+                    (trail, has_text) = (Some(retraced), true);
+                }
+                None => reader.read_changes(Known::default()),
+            },
+            Stock::Branches(base, known) => {
+                reader.read_changes(known);
+                keeps_from = Some(base);
+            }
+            Stock::Nothing => {}
         }
 
-        let (mut ingest, mut has_text) = (Ingest::new(parcel.file.stamp), false);
         let problem = loop {
-            match reader.next_event(&path).await {
+            match reader.next_event(path).await {
                 Ok(Some(event)) => {
-                    has_text |= matches!(event, kindred_extract::Event::Part(_));
-                    parcel.steps.extend(ingest.push(event));
+                    has_text |= matches!(event, Event::Part(_) | Event::Mark(kindred_extract::Mark::Kept(_)));
+                    steps.extend(trail.as_mut().and_then(|trail| trail.note(&event, &ingest)));
+                    steps.extend(ingest.push(event));
                 }
                 Ok(None) => break None,
                 Err(ReadFault::Refused(problem))
                     if problem.code == Code::NeedsOcr || has_text && problem.code != Code::Unreadable =>
                 {
-                    break Some(problem);
+                    break Some(cause(problem));
                 }
                 Err(fault) => return Err(fault),
             }
-            if parcel.steps.len() >= PARCEL_STEPS {
-                let steps = std::mem::take(&mut parcel.steps);
+            if steps.len() >= PARCEL_STEPS {
                 parcels
-                    .send(Parcel { file: parcel.file.clone(), reading: Some(reading.clone()), steps, outcome: None })
+                    .send(Parcel { file: file.clone(), steps: std::mem::take(&mut steps), outcome: None })
                     .await
                     .ok();
             }
         };
-        parcel.steps.extend(ingest.finish());
-        if stamp() != before {
+        steps.extend(ingest.finish());
+        if stamp_of(path) != before {
             // The text may not be that of the bytes that were hashed, so no other file may share it.
-            reading.hash = blake3::keyed_hash(&reading.hash, &parcel.file.id.0.to_le_bytes()).into();
+            reading.hash = blake3::keyed_hash(&reading.hash, &file.id.0.to_le_bytes()).into();
         }
-        parcel.reading = Some(reading);
-        Ok(Outcome::Read { problem: problem.map(|problem| cause(problem.code, &problem.message)) })
+        Ok((steps, Outcome::Read { reading, provenance, base: keeps_from, problem }))
     }
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Attempt {
-    Queued(Queue),
-    /// With OCR or a password, though the library may know its bytes.
-    Again {
-        ocr: String,
-    },
+fn stock(library: &Snapshot, file: &File, reading: &Reading, provenance: &Provenance) -> Result<Stock> {
+    if reading.unlocked {
+        return Ok(Stock::Nothing);
+    }
+    if known_content(library, file, reading)?.is_some() {
+        return Ok(Stock::All);
+    }
+    let Some(base) = library.base_for(file.id, reading, provenance)? else { return Ok(Stock::Nothing) };
+    if let Some(checkpoint) = base.checkpoint.as_deref().and_then(|json| serde_json::from_str(json).ok())
+        && let [id] = library.documents_of(base.content)?[..]
+        && let Some(document) = library.document(id)?
+    {
+        return Ok(Stock::Start(base, checkpoint, id, document));
+    }
+    let known = library.branch_keys(base.content, &PASSING_PROBLEMS.map(Code::as_str))?;
+    Ok(Stock::Branches(base, known.into_iter().collect()))
 }

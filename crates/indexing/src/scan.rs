@@ -1,24 +1,23 @@
 //! The first stage: compares the disk with the library by size and time, and queues what has changed.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use kindred_error::Result;
-use kindred_extract::Code;
-use kindred_store::{Cause, File, FileId, Seen, Source, Stamp};
+use kindred_extract::{Code, Facts};
+use kindred_store::{File, FileId, Seen, Source, Stamp};
 use kindred_text::name_words;
 
 use crate::Indexer;
 use crate::commit::cause;
+use crate::quiet::{Unquiet, is_quiet, longest_wait};
 use crate::rules::{OwnFiles, Rules};
 use crate::walk::{Entry, Walk, looks_offline};
 
 const SYNCED: &str = "synced";
 /// How many entries are compared with the library in one transaction.
 const CHUNK: usize = 1000;
-/// A file that was written this recently may still be being copied.
-pub const QUIET: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Patience {
@@ -31,7 +30,8 @@ struct Scan<'a> {
     patience: Patience,
     /// The files that the library knew before the walk, and that it has not come across yet.
     missing: HashSet<FileId>,
-    unquiet: Vec<PathBuf>,
+    paths: &'a BTreeSet<PathBuf>,
+    unquiet: Unquiet,
     walked: bool,
 }
 
@@ -42,9 +42,9 @@ impl Indexer {
     }
 
     /// Scans what lies at or below these paths, and returns the files that were left for later. It blocks.
-    pub fn scan(&self, paths: &BTreeSet<PathBuf>, patience: Patience) -> Result<Vec<PathBuf>> {
-        self.queue_outdated()?;
-        let mut scan = Scan { indexer: self, patience, missing: HashSet::new(), unquiet: Vec::new(), walked: false };
+    pub fn scan(&self, paths: &BTreeSet<PathBuf>, patience: Patience) -> Result<Unquiet> {
+        let mut scan =
+            Scan { indexer: self, patience, missing: HashSet::new(), paths, unquiet: Unquiet::new(), walked: false };
         let sources = self.database.read(|library| Ok(library.sources()?))?;
         for source in &sources {
             scan.source(source, &sources, paths)?;
@@ -57,6 +57,7 @@ impl Indexer {
             })?;
             self.signals.shared().report.removed += removed;
         }
+        self.queue_outdated()?;
         Ok(scan.unquiet)
     }
 }
@@ -97,6 +98,7 @@ impl Scan<'_> {
         let rules = Rules::new(OwnFiles::of(indexer), &source.path, &source.exclusions)?;
         Walk { source, all_sources, wanted, rules, found: &mut found }.run()?;
         self.compare(source, chunk)?;
+        self.keep(&indexer.keep_unmounted(source, wanted)?);
 
         // The drive may have been pulled during the walk.
         if looks_offline(source, had_files) {
@@ -104,6 +106,17 @@ impl Scan<'_> {
             indexer.database.write(|library| Ok(library.set_offline(source.id, true)?))?;
         }
         Ok(())
+    }
+
+    /// Leaves a file for a later scan if it is being written, and has not waited too long for that to end.
+    fn defers(&mut self, path: &Path, stamp: Stamp, known: Option<&File>) -> bool {
+        if self.patience == Patience::ReadAll || is_quiet(stamp) {
+            return false;
+        }
+        let since = self.indexer.signals.shared().unquiet.get(path).copied().unwrap_or_else(Instant::now);
+        let waits = since.elapsed() < longest_wait(path, stamp, known.map(|known| known.stamp), self.paths);
+        self.unquiet.extend(waits.then(|| (path.to_owned(), since)));
+        waits
     }
 
     fn keep<'a>(&mut self, files: impl IntoIterator<Item = &'a FileId>) {
@@ -122,9 +135,7 @@ impl Scan<'_> {
                     self.keep(&library.files_in(source.id, &path)?);
                 }
                 match change(known.as_ref().filter(|known| known.source == source.id), entry) {
-                    Some(Seen::ToRead(stamp)) if self.patience == Patience::WaitForQuiet && is_fresh(stamp) => {
-                        self.unquiet.push(path)
-                    }
+                    Some(Seen::ToRead(stamp)) if self.defers(&path, stamp, known.as_ref()) => {}
                     Some(seen) => changes.push((path, seen)),
                     None => unchanged += u64::from(known.is_some_and(|known| known.content.is_some() && !known.queued)),
                 }
@@ -144,7 +155,7 @@ impl Scan<'_> {
 /// What must be recorded of an entry, given what the library knows of its path.
 fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
     let has = |code: Code| known.is_some_and(|known| known.problem_code.as_deref() == Some(code.as_str()));
-    let unless_known = |cause: Cause, code: Code| (!has(code)).then_some(Seen::OutOfReach(cause));
+    let unless_known = |facts: Facts| (!has(facts.code())).then(|| Seen::OutOfReach(cause(facts)));
     let is_current = |stamp: Stamp| known.is_some_and(|known| known.stamp == stamp && known.rule.is_none());
     match entry {
         // Mending a file's permissions does not change its stamp.
@@ -157,24 +168,13 @@ fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
         {
             None
         }
-        Entry::OnlineOnly(_) => unless_known(
-            cause(Code::OnlineOnly, "It is kept only in the cloud. Download it, and Kindred will read it."),
-            Code::OnlineOnly,
-        ),
-        Entry::Unreadable(error) => unless_known(
-            cause(
-                Code::Unreadable,
-                &format!("It cannot be opened: {error}. Check its permissions, or where it links to."),
-            ),
-            Code::Unreadable,
-        ),
+        Entry::OnlineOnly(_) => unless_known(Facts::OnlineOnly),
+        Entry::Unreadable(error) => unless_known(Facts::CannotOpen { detail: error.to_string() }),
+        Entry::Mount => {
+            known.is_none_or(|known| !known.is_mount || known.problem_code.is_some()).then_some(Seen::Mount)
+        }
         Entry::LeftOut(rule) => {
             (known.and_then(|known| known.rule.as_ref()) != Some(&rule)).then_some(Seen::LeftOut { rule })
         }
     }
-}
-
-fn is_fresh(stamp: Stamp) -> bool {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    u128::from((now.as_nanos() as i64).abs_diff(stamp.modified)) < QUIET.as_nanos()
 }

@@ -2,28 +2,55 @@
 
 use kindred_error::Result;
 use kindred_extract::Code;
-use kindred_store::{Analyser, Document, Passage};
-use kindred_text::{ANALYSER_VERSION, Language, name_words};
+use kindred_store::{Analyser, Change, Document, Passage};
+use kindred_text::{ANALYSER_VERSION, Language, SPLITTER_VERSION, name_words};
 use tokio::task::block_in_place;
 
 use crate::Indexer;
 use crate::ingest::passage_terms;
+use crate::walk::looks_offline;
 
 const READERS: &str = "readers";
+const QUEUED_FOR: &str = "queued_for";
 
 impl Indexer {
-    /// Queues the files that a reader has become better at, or that there was no reader for.
+    /// Queues the files that a reader or the splitter has become better at, or that there was no reader for.
     pub(crate) fn queue_outdated(&self) -> Result<()> {
         let readers: String =
             kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
-        if self.database.read(|library| Ok(library.setting(READERS)?))?.as_ref() == Some(&readers) {
+        self.once_for(READERS, &readers, |library| {
+            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout].map(Code::as_str))
+        })?;
+        // The files of a drive that is away are queued when it is back.
+        let away = self.database.read(|library| {
+            let sources = library.sources()?.into_iter().filter(|source| source.offline).map(|source| source.id);
+            let mounts =
+                library.mounts()?.into_iter().filter(|mount| mount.problem_code.is_some()).map(|mount| mount.id);
+            Ok((Vec::from_iter(sources), Vec::from_iter(mounts)))
+        })?;
+        self.once_for(QUEUED_FOR, &format!("{readers}splitter={SPLITTER_VERSION} {away:?}"), |library| {
+            // The scan may have been of other sources.
+            for source in library.sources()? {
+                if looks_offline(&source, library.has_files(source.id)?) {
+                    library.set_offline(source.id, true)?;
+                }
+            }
+            kindred_extract::readers()
+                .try_for_each(|reader| library.queue_outdated(reader.name, reader.version, SPLITTER_VERSION))
+        })
+    }
+
+    /// Does `work` unless it was last done for this very state of things.
+    fn once_for(
+        &self,
+        setting: &str,
+        state: &str,
+        work: impl FnOnce(&Change) -> kindred_store::Result<()>,
+    ) -> Result<()> {
+        if self.database.read(|library| Ok(library.setting(setting)?))?.as_deref() == Some(state) {
             return Ok(());
         }
-        self.database.write(|library| {
-            kindred_extract::readers().try_for_each(|reader| library.queue_outdated(reader.name, reader.version))?;
-            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout].map(Code::as_str))?;
-            Ok(library.set_setting(READERS, &readers)?)
-        })
+        self.database.write(|library| Ok(work(library).and_then(|()| library.set_setting(setting, state))?))
     }
 
     /// Builds the word index again from the stored text, if another version of the analyser made it.

@@ -20,6 +20,8 @@ pub enum Entry {
     /// A file or folder that cannot be looked at. Whatever the library knows of it, or below it, stays.
     Unreadable(io::Error),
     LeftOut(String),
+    /// A folder on which a drive is mounted. Its entries follow.
+    Mount,
 }
 
 pub struct Walk<'a> {
@@ -31,20 +33,22 @@ pub struct Walk<'a> {
     pub found: &'a mut dyn FnMut(PathBuf, Entry) -> Result<()>,
 }
 
+/// Whether a folder shows any entry. A file manager may leave hidden files in an empty mount point.
+pub fn is_in_use(folder: &Path) -> io::Result<bool> {
+    let shows = |entry: DirEntry| {
+        !entry.file_name().as_encoded_bytes().starts_with(b".") || placeholder_for(&entry.path()).is_some()
+    };
+    Ok(fs::read_dir(folder)?.flatten().any(shows))
+}
+
 /// Whether a source seems to be on a drive that is not there, as against having had its files deleted.
 pub fn looks_offline(source: &Source, had_files: bool) -> bool {
-    // A file manager may leave hidden files in an empty mount point.
-    let in_use = |folder: &Path| {
-        fs::read_dir(folder).map(|entries| {
-            entries.flatten().any(|entry| {
-                !entry.file_name().as_encoded_bytes().starts_with(b".") || placeholder_for(&entry.path()).is_some()
-            })
-        })
-    };
     match source.is_folder {
-        true => in_use(&source.path)
+        true => is_in_use(&source.path)
             .map_or_else(|cause| cause.kind() != ErrorKind::PermissionDenied, |in_use| !in_use && had_files),
-        false => !source.path.exists() && !source.path.parent().is_some_and(|folder| in_use(folder).unwrap_or(false)),
+        false => {
+            !source.path.exists() && !source.path.parent().is_some_and(|folder| is_in_use(folder).unwrap_or(false))
+        }
     }
 }
 
@@ -75,6 +79,9 @@ impl Walk<'_> {
             Ok(folder) if folder.is_dir() => {
                 match fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<DirEntry>>>) {
                     Ok(entries) => {
+                        if path != self.source.path && platform::is_mount_point(&path) {
+                            (self.found)(path.clone(), Entry::Mount)?;
+                        }
                         self.rules.enter(&path);
                         entries.into_iter().try_for_each(|entry| self.visit_entry(&entry, whole, links))?;
                         self.rules.leave();

@@ -6,11 +6,13 @@ use kindred_indexing::LastRun;
 use kindred_inference::spec_of;
 use kindred_types::paths::{name_of, shown};
 
-use crate::types::{Counts, ModelState, Overview, Source, Status};
+use crate::types::{Counts, ModelState, Overview, Source, Status, WordsOnly};
 use crate::{Library, Result};
 
 /// The shortest time between two overviews. On a large library it grows, so that counting takes a tenth of the time.
 const REFRESH: Duration = Duration::from_millis(150);
+/// A folder of exports may have thousands, and the overview is sent at every change.
+const WORDS_ONLY_SHOWN: usize = 200;
 
 impl Library {
     pub fn overview(&self) -> Result<Overview> {
@@ -25,6 +27,9 @@ impl Library {
                 library.generation()?,
             ))
         })?;
+        let mut words_only = self.words_only()?;
+        let words_only_files = words_only.len() as u64;
+        words_only.truncate(WORDS_ONLY_SHOWN);
         let unwatched = self.indexer.signals.shared().unwatched.clone();
         let source = |source: kindred_store::Source| Source {
             id: source.id.0,
@@ -62,6 +67,7 @@ impl Library {
             unread,
             problems: problems + sources.iter().filter(|source| source.offline).count() as u64,
             left_out: counts.left_out,
+            words_only_files,
         };
         Ok(Overview {
             library: shown(self.path()),
@@ -69,6 +75,7 @@ impl Library {
             sources,
             model,
             activity: self.host.reporter.now(),
+            words_only,
             revision: format!("{generation} {:?}", models.first().map(|model| (model.id.0, model.vectors))),
         })
     }
@@ -88,7 +95,18 @@ impl Library {
             last_synced: self.last_synced()?,
             sources,
             problems: self.problems()?,
+            words_only: self.words_only()?,
         })
+    }
+
+    fn words_only(&self) -> Result<Vec<WordsOnly>> {
+        let listed = |file: kindred_store::WordsOnly| WordsOnly {
+            file: file.file.0,
+            path: shown(&file.path),
+            passages: file.passages.into(),
+            total: file.total.into(),
+        };
+        self.read(|library| Ok(library.words_only()?.into_iter().map(listed).collect()))
     }
 
     /// Calls `show` with the overview, and again whenever it has changed, until the future is dropped.

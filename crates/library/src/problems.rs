@@ -95,11 +95,13 @@ impl Library {
             let documents =
                 own.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
             let searchable = documents.is_some_and(|documents| !documents.is_empty());
+            let words_only = own.as_ref().and_then(|file| file.content).map_or(Ok(0), |content| library.words_only_in(content))?;
             let message = match (&holder, &rule, problems.first()) {
                 (None, ..) => "It is in no source. Add it with `kindred add`.".to_owned(),
                 (_, Some(rule), _) => format!("It is left out by a rule: {rule}."),
                 (.., Some(problem)) if searchable => format!("It is searched, but not wholly. {}", problem.message),
                 (.., Some(problem)) => format!("It is not searched. {}", problem.message),
+                _ if words_only > 0 => format!("It is searched, but {words_only} of its passages are found by words only. `kindred embed-all` embeds them."),
                 _ if searchable => "It is searched.".to_owned(),
                 _ if own.is_some_and(|file| file.queued) => "It is waiting to be read.".to_owned(),
                 _ if path.is_dir() => "It is a folder of a source, and no rule leaves it out.".to_owned(),
@@ -119,6 +121,13 @@ impl Library {
     /// The same for every file with a problem of this code.
     pub fn retry_group(&self, code: &str) -> Result<()> {
         self.write(|library| Ok(library.retry_problems(&[code])?))?;
+        self.indexer.signals.wake_work();
+        Ok(())
+    }
+
+    /// Has all of these files embedded, now and whenever they change. Otherwise a long log or table has only its start.
+    pub fn embed_all(&self, files: &[i64]) -> Result<()> {
+        self.write(|library| Ok(files.iter().try_for_each(|&file| library.embed_all(FileId(file)))?))?;
         self.indexer.signals.wake_work();
         Ok(())
     }

@@ -67,6 +67,8 @@ impl<'a> Index<'a> {
         let found = Arc::new(match self.cache.answers.get(&lookup) {
             Some(answer) if answer.generation == self.generation => return Ok(answer.found),
             Some(Answer { found, generation, unsettled }) if generation < self.generation => {
+                let unsettled =
+                    self.library.first_revised_since(generation)?.map_or(unsettled, |grown| grown.min(unsettled));
                 let (all, later) = (self.documents()?, read_from(unsettled)?);
                 found.updated(|document| document < unsettled && all.contains(document), later)
             }

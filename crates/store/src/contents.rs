@@ -49,12 +49,12 @@ fn document(row: &Row) -> rusqlite::Result<Document> {
 }
 
 impl Snapshot<'_> {
-    /// An earlier reading that makes this one needless.
-    pub fn known_content(&self, reading: &Reading) -> Result<Option<ContentId>> {
+    /// An earlier reading that makes this one needless. A password is not kept, so any reading with one does.
+    pub fn known_content(&self, reading: &Reading, splitter: u32) -> Result<Option<ContentId>> {
         self.value(
-            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? OR unlocked) AND complete AND NOT discarded
+            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? AND splitter >= ? OR unlocked) AND complete AND NOT discarded
              ORDER BY id DESC",
-            (reading.hash, &reading.reader, reading.version),
+            (reading.hash, &reading.reader, reading.version, splitter),
         )
     }
 

@@ -261,13 +261,14 @@ impl Change<'_> {
         self.values(sql, [json_list(codes.iter().copied())])?.into_iter().try_for_each(|file| self.retry_file(file))
     }
 
-    /// Queues the files that an older version of this reader read. A password is not kept, so unlocked files stay.
-    pub fn queue_outdated(&self, reader: &str, version: u32) -> Result<()> {
-        self.execute(
-            "UPDATE files SET queue = 1
-             WHERE content_id IN (SELECT id FROM contents WHERE reader = ? AND version < ? AND NOT unlocked)",
-            (reader, version),
-        )
-        .map(drop)
+    /// Queues the reachable files of this reader that an older version of it read, or an older splitter cut. A password
+    /// is not kept, so unlocked files stay.
+    pub fn queue_outdated(&self, reader: &str, version: u32, splitter: u32) -> Result<()> {
+        let sql = format!(
+            "UPDATE files AS f SET queue = 1 FROM sources s WHERE s.id = f.source_id AND NOT s.removed AND NOT {}
+             AND content_id IN (SELECT id FROM contents WHERE reader = ? AND (version < ? OR splitter < ?) AND NOT unlocked)",
+            offline()
+        );
+        self.execute(&sql, (reader, version, splitter)).map(drop)
     }
 }

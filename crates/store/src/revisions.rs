@@ -109,7 +109,9 @@ impl Change<'_> {
         let sql = "UPDATE documents SET content_id = ? WHERE id IN (SELECT value FROM json_each(?))";
         self.execute(sql, (draft, json_list(dropped)))?;
         // It is not discarded yet: a message that has left one mailbox may be about to be found in another.
-        self.execute("UPDATE contents SET complete = 1, hash = zeroblob(32) WHERE id = ?", [draft]).map(|_| true)
+        let sql = "UPDATE contents SET complete = 1, hash = zeroblob(32), splitter = (SELECT splitter FROM contents WHERE id = ?)
+                   WHERE id = ?";
+        self.execute(sql, (base, draft)).map(|_| true)
     }
 
     pub fn set_provenance(&self, content: ContentId, provenance: &Provenance) -> Result<()> {

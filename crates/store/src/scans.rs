@@ -1,6 +1,6 @@
 //! The documents that await OCR, and those that it has read. Each is replaced on its own, so that no work is lost.
 
-use crate::{Change, ContentId, DocumentId, File, PassageId, Result, Snapshot, files};
+use crate::{Change, ContentId, Document, DocumentId, File, Passage, PassageId, Result, Snapshot, Terms, files};
 
 /// A document with the problem `needs-ocr`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -104,8 +104,13 @@ impl Change<'_> {
         self.execute("UPDATE contents SET ocr = ? WHERE id = ? AND hash = ?", (languages, content, hash)).map(drop)
     }
 
-    /// Gives a document of a draft the text and the problem of another. Its passages then need `reindex`.
-    pub fn copy_text(&self, from: DocumentId, to: DocumentId) -> Result<()> {
+    /// Gives a document of a draft the text and the problem of another. `terms` are those of a passage at an index.
+    pub fn copy_text(
+        &self,
+        from: DocumentId,
+        to: DocumentId,
+        terms: impl Fn(&Document, &Passage, u32) -> Terms,
+    ) -> Result<()> {
         self.truncate_document(to, 0)?;
         let (first, last) = from.passages();
         self.execute(
@@ -120,12 +125,16 @@ impl Change<'_> {
             (to, from),
         )?;
         self.execute(
-            "UPDATE documents AS n SET title = o.title, language = o.language, passages = o.passages, length = 0,
+            "UPDATE documents AS n SET title = o.title, language = o.language, passages = o.passages, length = o.length,
                  words_only = o.words_only, recognised = coalesce(o.recognised, zeroblob(16)),
                  problem_code = o.problem_code, problem_message = o.problem_message
              FROM documents o WHERE o.id = ? AND n.id = ?",
             (from, to),
-        )
-        .map(drop)
+        )?;
+        let document = self.document(to)?.unwrap_or_default();
+        for (passage, index) in self.passages(PassageId::new(to, 0), document.passages)?.iter().zip(0..) {
+            self.index_passage(PassageId::new(to, index), terms(&document, passage, index));
+        }
+        Ok(())
     }
 }

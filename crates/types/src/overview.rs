@@ -23,6 +23,8 @@ shared! {
         pub sources: Vec<Source>,
         pub model: ModelState,
         pub activity: Activity,
+        /// The largest 200 of `counts.words_only_files`.
+        pub words_only: Vec<WordsOnly>,
         /// Changes whenever the files, their text or their vectors have.
         pub revision: String,
     }
@@ -41,6 +43,17 @@ shared! {
         pub problems: u64,
         /// Files and folders that a rule leaves out.
         pub left_out: u64,
+        /// Files of which only the start is embedded.
+        pub words_only_files: u64,
+    }
+
+    /// A long log, table or program of which only the start is found by meaning. `embed_all` has the rest embedded.
+    pub struct WordsOnly {
+        pub file: i64,
+        pub path: String,
+        /// Those that are found by words only, of `total`.
+        pub passages: u64,
+        pub total: u64,
     }
 
     pub struct Source {
@@ -135,6 +148,7 @@ shared! {
         pub last_synced: Option<String>,
         pub sources: Vec<Source>,
         pub problems: Vec<Problem>,
+        pub words_only: Vec<WordsOnly>,
     }
 
     /// What one run of indexing did.

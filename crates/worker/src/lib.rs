@@ -12,7 +12,7 @@ mod serve;
 
 pub use parts::Parts;
 pub use process::{Bounds, Death, Launcher, Priority, Worker};
-pub use protocol::{Abilities, Reply, Request};
+pub use protocol::{Abilities, Identity, Reply, Request};
 pub use reader::{ReadFault, ReaderWorker};
 pub use serve::serve;
 

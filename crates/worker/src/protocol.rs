@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 
 use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings};
-use kindred_extract::{Event, Options, Problem, Word};
+use kindred_extract::{Event, Key, Known, Options, Problem, Word};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::{Encoder, LengthDelimitedCodec};
@@ -22,6 +22,8 @@ pub enum Request {
     Read {
         path: OsString,
         options: Options,
+        /// With these, the events have marks.
+        known: Option<Known>,
     },
     PageSizes {
         path: OsString,
@@ -71,6 +73,8 @@ pub enum Reply {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Identity {
     pub hash: [u8; 32],
+    /// The hash of its start, unless it is so small that reading it whole costs next to nothing.
+    pub head: Option<Key>,
     pub reader: String,
     pub version: u32,
 }

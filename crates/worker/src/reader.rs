@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use kindred_error::Error;
-use kindred_extract::{Code, Event, Ocr, Options, Problem, Word};
+use kindred_extract::{Code, Event, Known, Ocr, Options, Problem, Word};
 use kindred_types::{Device, Limits};
 
 use crate::process::{Bounds, Death, Priority, Worker};
@@ -43,6 +43,8 @@ pub struct ReaderWorker {
     priority: Priority,
     limits: Limits,
     pub options: Options,
+    /// For the next reading.
+    known: Option<Known>,
     /// Empty while a request is under way, so that one that is given up takes its worker with it.
     idle: Option<Worker>,
     reading: Option<Worker>,
@@ -57,7 +59,7 @@ impl ReaderWorker {
             max_unpacked_bytes: u64::from(limits.unpacked_mib) << 20,
             max_nesting: limits.nesting,
         };
-        Self { launcher: launcher.clone(), priority, limits, options, idle: None, reading: None }
+        Self { launcher: launcher.clone(), priority, limits, options, known: None, idle: None, reading: None }
     }
 
     pub async fn identify(&mut self, path: &Path) -> Result<Identity, ReadFault> {
@@ -67,10 +69,18 @@ impl ReaderWorker {
         }
     }
 
+    /// Gives up the reading that is under way. The next one has marks, and passes over what is `known`.
+    pub fn read_changes(&mut self, known: Known) {
+        (self.reading, self.known) = (None, Some(known));
+    }
+
     /// The next event of reading a file, or `None` after the last. The first call starts the reading.
     pub async fn next_event(&mut self, path: &Path) -> Result<Option<Event>, ReadFault> {
-        let request =
-            self.reading.is_none().then(|| Request::Read { path: path.into(), options: self.options.clone() });
+        let request = self.reading.is_none().then(|| Request::Read {
+            path: path.into(),
+            options: self.options.clone(),
+            known: self.known.take(),
+        });
         match self.ask(request).await? {
             Reply::Event(event) => Ok(Some(event)),
             Reply::Done => Ok(None),

@@ -18,6 +18,8 @@ use crate::protocol::{Abilities, Identity, Reply, Request, SCRATCH_VARIABLE, enc
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 /// How much of a file is hashed between two signs of life.
 const HASH_STEP: u64 = 16 << 20;
+/// Two files that agree so far are most likely one file at two times.
+const HEAD_BYTES: u64 = 64 << 10;
 
 struct Replies {
     out: BufWriter<Box<dyn Write>>,
@@ -26,8 +28,8 @@ struct Replies {
 
 impl Replies {
     fn send(&mut self, reply: &Reply) {
-        let can_wait =
-            matches!(reply, Reply::Event(Event::Part(_) | Event::Document(_))) && self.flushed.elapsed() < FLUSH_EVERY;
+        let can_wait = matches!(reply, Reply::Event(Event::Part(_) | Event::Document(_) | Event::Mark(_)))
+            && self.flushed.elapsed() < FLUSH_EVERY;
         let mut sent = encode(reply).and_then(|frame| self.out.write_all(&frame));
         if !can_wait {
             sent = sent.and_then(|()| self.out.flush());
@@ -48,9 +50,13 @@ pub fn serve(niceness: u8) -> io::Result<()> {
     for request in &requests {
         let reply = match request {
             Request::Identify { path, options } => identify(path.as_ref(), &options, &mut replies).map(Reply::Identity),
-            Request::Read { path, options } => {
-                extract::read(path.as_ref(), &options, &mut |event| replies.send(&Reply::Event(event)))
-                    .map(|()| Reply::Done)
+            Request::Read { path, options, known } => {
+                let sink = &mut |event| replies.send(&Reply::Event(event));
+                match known {
+                    Some(known) => extract::read_changes(path.as_ref(), &options, known, sink),
+                    None => extract::read(path.as_ref(), &options, sink),
+                }
+                .map(|()| Reply::Done)
             }
             Request::PageSizes { path } => extract::page_sizes(path.as_ref()).map(Reply::PageSizes),
             Request::PagePicture { path, page, width } => {
@@ -115,13 +121,15 @@ fn identify(path: &Path, options: &Options, replies: &mut Replies) -> Result<Ide
     let reader = extract::identify(path, options)?;
     let mut hash = || {
         let (file, mut hasher) = (File::open(path)?, blake3::Hasher::new());
+        let is_long = hasher.update_reader((&file).take(HEAD_BYTES))?.count() == HEAD_BYTES;
+        let head = is_long.then(|| extract::key_of(hasher.finalize().as_bytes()));
         while io::copy(&mut io::BufReader::with_capacity(1 << 16, (&file).take(HASH_STEP)), &mut hasher)? == HASH_STEP {
             replies.send(&Reply::Alive);
         }
-        Ok(hasher.finalize().into())
+        Ok((hasher.finalize().into(), head))
     };
-    let hash = hash().map_err(|cause: io::Error| {
+    let (hash, head) = hash().map_err(|cause: io::Error| {
         Problem::new(Code::Unreadable, format!("It cannot be read: {cause}. Check the disk, then retry."))
     })?;
-    Ok(Identity { hash, reader: reader.name.to_owned(), version: reader.version })
+    Ok(Identity { hash, head, reader: reader.name.to_owned(), version: reader.version })
 }

@@ -9,7 +9,7 @@ use kindred_tests::texts::prose;
 use kindred_tests::{Kindred, Run};
 
 /// Runs a command that can write no file past this size.
-fn with_room(kindred: &Kindred, kib: u64, args: &str) -> Run {
+pub fn with_room(kindred: &Kindred, kib: u64, args: &str) -> Run {
     kindred.shell(&format!(r#"trap '' XFSZ; ulimit -f {}; exec "$0" --json {args}"#, kib * 2))
 }
 

@@ -94,7 +94,17 @@ export function overview(
 ): Overview {
   return {
     library: '/library.db',
-    counts: { documents: 12, passages: 40, pending: 0, unread: 0, problem_count: 0, left_out: 0, ...counts },
+    counts: {
+      documents: 12,
+      passages: 40,
+      pending: 0,
+      unread: 0,
+      problem_count: 0,
+      left_out: 0,
+      words_only_files: 0,
+      ...counts,
+    },
+    words_only: [],
     revision: '1',
     sources: [],
     model: { name: 'MiniLM', ready: true, download_bytes: null, device: 'CPU', fallback: null, switching_to: null },

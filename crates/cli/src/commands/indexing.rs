@@ -105,6 +105,13 @@ pub async fn retry(context: &Context, paths: &[PathBuf]) -> Result<()> {
     report(context, library.sync()).await
 }
 
+pub async fn embed_all(context: &Context, paths: &[PathBuf]) -> Result<()> {
+    let library = context.open()?;
+    let files = paths.iter().map(|path| library.file_at(path)).collect::<kindred_library::Result<Vec<i64>>>()?;
+    library.embed_all(&files)?;
+    report(context, library.sync_paths(Vec::new())).await
+}
+
 pub async fn unlock(context: &Context, path: &Path) -> Result<()> {
     let (library, terminal) = (context.open()?, console::Term::stderr());
     let file = library.file_at(path)?;

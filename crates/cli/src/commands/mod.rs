@@ -54,6 +54,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Relocate { from, to } => indexing::relocate(context, &from, &to).await,
         Command::Exclude { path, patterns } => indexing::exclude(context, &path, patterns).await,
         Command::Retry { paths } => indexing::retry(context, &paths).await,
+        Command::EmbedAll { paths } => indexing::embed_all(context, &paths).await,
         Command::Unlock { path } => indexing::unlock(context, &path).await,
         Command::Search { query, flags } => search::search(context, query.join(" "), &flags).await,
         Command::Read { path, password } => read::run(context, &path, password).await,

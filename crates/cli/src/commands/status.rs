@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use console::style;
 use indicatif::{DecimalBytes, HumanDuration};
-use kindred_library::types::{ModelOffer, ProblemGroup, Status};
+use kindred_library::types::{ModelOffer, ProblemGroup, Status, WordsOnly};
 
 use super::Context;
 use crate::output::{counted, line, origin, plain};
@@ -28,6 +28,7 @@ pub fn library(context: &Context) -> Result<()> {
             lines.push(style("\nNot searched, or not wholly").bold().to_string());
             lines.extend(unsearched.groups.iter().flat_map(group));
         }
+        lines.extend(words_only(&status.words_only));
         for unsearched in unsearched.iter().filter(|all| !all.left_out.is_empty()) {
             lines.push(format!("\n{} (`kindred status PATH` tells of one file)", style("Left out").bold()));
             lines.extend(unsearched.left_out.iter().map(|rule| format!("  {:>6}  {}", rule.count, line(&rule.rule))));
@@ -70,6 +71,17 @@ fn offer(offer: &ModelOffer) -> [String; 2] {
         format!("Better   {}. {}", offer.name, line(&offer.reason)),
         format!("         `kindred model use {}` {}.", offer.name, costs.join(", ")),
     ]
+}
+
+fn words_only(files: &[WordsOnly]) -> Vec<String> {
+    let heading = format!("\n{} (`kindred embed-all PATH` embeds the rest)", style("Found by words only").bold());
+    let listed = files
+        .iter()
+        .take(EXAMPLES)
+        .map(|file| format!("  {} of {} in {}", file.passages, counted(file.total, "passage"), line(&file.path)));
+    let more =
+        (files.len() > EXAMPLES).then(|| format!("  and in {} more, which --json lists", files.len() - EXAMPLES));
+    (!files.is_empty()).then_some(heading).into_iter().chain(listed).chain(more).collect()
 }
 
 fn group(group: &ProblemGroup) -> Vec<String> {

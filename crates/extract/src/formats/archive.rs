@@ -34,7 +34,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     for (index, name) in files {
         reading.member(&name, |reading| match reading.is_known(package.packed_hash(index)?) {
             true => Ok(()),
-            false => reading.file(&name, &mut package.entry(index, options)?),
+            false => reading.unwrapped(&name, &mut package.entry(index, options)?),
         });
     }
     package.damage()

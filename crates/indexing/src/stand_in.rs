@@ -1,0 +1,62 @@
+//! Gives a document that needs OCR the text that OCR found in it before, so that it never leaves search.
+
+use std::collections::HashMap;
+
+use kindred_error::Result;
+use kindred_store::{Change, ContentId, DocumentId, MemberName, Recognised};
+use kindred_text::{Language, SPLITTER_VERSION};
+
+use crate::ingest::passage_terms;
+use crate::parcel::Stored;
+
+/// For one reading of one file.
+pub struct StandIns {
+    /// What the file held before.
+    old: Option<ContentId>,
+    /// Looked up when the first is needed.
+    predecessors: Option<HashMap<MemberName, DocumentId>>,
+}
+
+impl StandIns {
+    pub fn new(old: Option<ContentId>) -> Self {
+        Self { old, predecessors: None }
+    }
+
+    /// Copies the text of a document with the same bytes, or else of the one that stood in its place.
+    /// Returns whether that leaves nothing for OCR to do.
+    pub fn fill(&mut self, library: &Change, scan: Stored) -> Result<bool> {
+        let twin = scan.bytes.map(|bytes| library.recognised_from(bytes)).transpose()?.flatten();
+        let source = match &twin {
+            Some(twin) => Some(twin.document),
+            None => self.predecessor(library, scan.id)?,
+        };
+        if let Some(source) = source {
+            library.copy_text(source, scan.id, |document, passage, index| {
+                passage_terms(document, passage, index, &Language::of(&document.language))
+            })?;
+        }
+        Ok(twin.as_ref().is_some_and(is_current))
+    }
+
+    fn predecessor(&mut self, library: &Change, scan: DocumentId) -> Result<Option<DocumentId>> {
+        if self.predecessors.is_none() {
+            let mut found = self.old.map(|old| library.recognised_in(old)).transpose()?.unwrap_or_default();
+            // Without Tesseract, text that is out of date would stay for good.
+            if !found.is_empty() && kindred_extract::ocr_languages().is_none() {
+                found.clear();
+            }
+            self.predecessors = Some(found.into_iter().collect());
+        }
+        let name = library.document(scan)?.map(|document| (document.member, document.sent));
+        let found = self.predecessors.as_ref().zip(name).and_then(|(all, name)| all.get(&name).copied());
+        // OCR may have replaced it since.
+        Ok(found.map(|id| library.document(id).map(|document| document.and(found))).transpose()?.flatten())
+    }
+}
+
+fn is_current(twin: &Recognised) -> bool {
+    !twin.provisional
+        && twin.splitter == SPLITTER_VERSION
+        && kindred_extract::readers()
+            .any(|reader| (reader.name, reader.version) == (twin.reader.as_str(), twin.version))
+}
