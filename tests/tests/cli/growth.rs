@@ -29,7 +29,7 @@ fn logs_tables_and_diaries_go_on_from_any_byte() {
         ("rows.csv", records("rows.csv", 3000..3000 + 2 * LINES).into(), "entry3007x"),
         ("events.jsonl", records("events.jsonl", 6000..6000 + 2 * LINES).into(), "entry6007x"),
         ("windows.log", utf16, "entry9007x"),
-        ("diary.txt", format!("Diary\n\n{BEES}\n\n{}", prose(0..200)).into(), "queen"),
+        ("diary.txt", format!("Diary\n\n{BEES}\n\n{}", prose(0..260)).into(), "queen"),
     ];
     let mut ids = Vec::new();
     for missing in [30_001, 29_990, 333, 0] {

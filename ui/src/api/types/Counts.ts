@@ -20,4 +20,8 @@ problem_count: number,
 /**
  * Files and folders that a rule leaves out.
  */
-left_out: number, };
+left_out: number, 
+/**
+ * Files of which only the start is embedded.
+ */
+words_only_files: number, };

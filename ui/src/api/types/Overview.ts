@@ -3,6 +3,7 @@ import type { Activity } from "./Activity";
 import type { Counts } from "./Counts";
 import type { ModelState } from "./ModelState";
 import type { Source } from "./Source";
+import type { WordsOnly } from "./WordsOnly";
 
 /**
  * Everything that the window's frame shows.
@@ -12,6 +13,10 @@ export type Overview = {
  * The library file.
  */
 library: string, counts: Counts, sources: Array<Source>, model: ModelState, activity: Activity, 
+/**
+ * The largest 200 of `counts.words_only_files`.
+ */
+words_only: Array<WordsOnly>, 
 /**
  * Changes whenever the files, their text or their vectors have.
  */

@@ -2,6 +2,7 @@
 import type { ModelOffer } from "./ModelOffer";
 import type { Problem } from "./Problem";
 import type { Source } from "./Source";
+import type { WordsOnly } from "./WordsOnly";
 
 /**
  * What `kindred status` prints.
@@ -10,7 +11,7 @@ export type Status = { library: string, model: string, model_ready: boolean, swi
 /**
  * When a source was last scanned, in UTC: `2024-01-31T09:30:00Z`.
  */
-last_synced: string | null, sources: Array<Source>, problems: Array<Problem>, 
+last_synced: string | null, sources: Array<Source>, problems: Array<Problem>, words_only: Array<WordsOnly>, 
 /**
  * Documents that are searchable.
  */
@@ -30,4 +31,8 @@ problem_count: number,
 /**
  * Files and folders that a rule leaves out.
  */
-left_out: number, };
+left_out: number, 
+/**
+ * Files of which only the start is embedded.
+ */
+words_only_files: number, };
