@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use kindred_library::types::{Device, Filters, Mode, Pooling, ProfileOverrides};
+use kindred_library::types::{Device, Filters, Mode, Pooling, ProfileOverrides, SearchRequest};
 use kindred_library::{Host, WORKER_COMMAND};
 use serde::de::DeserializeOwned;
 
@@ -214,9 +214,18 @@ pub struct SearchFlags {
     pub limit: u32,
     #[arg(long, default_value = "hybrid", value_parser = modes())]
     pub mode: Mode,
-    /// Refine the order of the top hits with a reranker
-    #[arg(long)]
+    /// Refine the order with the reranker, and download it if it is not here. `search` uses one that is
+    #[arg(long, overrides_with = "no_rerank")]
     pub rerank: bool,
+    /// Do without the reranker
+    #[arg(long)]
+    pub no_rerank: bool,
+    /// How many passages of each document to give
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub passages: Option<u32>,
+    /// Give the parts of each passage's score
+    #[arg(long)]
+    pub explain: bool,
     /// Only in this folder or file
     #[arg(long = "in", value_name = "PATH")]
     within: Vec<PathBuf>,
@@ -235,7 +244,21 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
-    pub fn filters(&self) -> Filters {
+    /// With no query yet.
+    pub fn request(&self) -> SearchRequest {
+        let Self { limit, mode, rerank, passages, explain, .. } = *self;
+        SearchRequest {
+            limit: Some(limit),
+            mode,
+            filters: self.filters(),
+            rerank,
+            passages,
+            explain,
+            ..SearchRequest::default()
+        }
+    }
+
+    fn filters(&self) -> Filters {
         // What is no path from here is the name of a folder anywhere.
         let full = |path: &PathBuf| std::path::absolute(path).ok().filter(|full| full.exists());
         let place = |path: &PathBuf| full(path).as_ref().unwrap_or(path).to_string_lossy().into_owned();

@@ -114,6 +114,9 @@ async fn search(
             filters.insert(field.to_owned(), if is_list && value.is_string() { json!([value]) } else { value });
         }
     }
+    if !body.contains_key("rerank") {
+        body.entry("rerank_if_able").or_insert(true.into());
+    }
     let request: SearchRequest =
         serde_json::from_value(body.into()).map_err(|cause| Refusal::bad_request(cause.to_string()))?;
     if request.limit > Some(MAX_HITS) {

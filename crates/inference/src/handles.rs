@@ -5,12 +5,19 @@ use std::sync::Arc;
 use kindred_engine::{Embedding, Facts, Overflow};
 use kindred_error::Result;
 use kindred_models::Model;
+use kindred_store::dot;
 
 use crate::queue::{Priority, Queue};
 
 /// A bulk request queues in pieces, one at a time, so that it holds up no other caller and one that leaves has cost at
 /// most one piece more. This is a piece's bytes for each token that the backend takes at once.
 const PIECE_BYTES_A_TOKEN: usize = 64;
+
+/// Queries, and passages that answer none of them.
+const UNRELATED: [[&str; 2]; 2] = [
+    ["who wrote the opera", "boiling an egg"],
+    ["The glacier retreated during the warm summer.", "Please send the invoice to our accounts office."],
+];
 
 /// Which of the model's prefixes a text gets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +83,15 @@ impl Embedder {
     /// One vector for each passage, as a library keeps them. One past the model's limit is embedded in windows.
     pub async fn passages(&self, texts: Vec<String>) -> Result<Vec<Vec<f32>>> {
         self.run(texts, Some(Purpose::Document), Overflow::Windows).await.map(pooled)
+    }
+
+    /// The cosine that it gives a query and a passage with nothing in common: about 0 for some models, and 0.7 for others.
+    pub async fn unrelated(&self) -> Result<f32> {
+        let [queries, passages] = UNRELATED.map(|texts| texts.map(str::to_owned).to_vec());
+        let (queries, passages) = tokio::try_join!(self.embed(queries, Some(Purpose::Query)), self.passages(passages))?;
+        let cosines =
+            Vec::from_iter(pooled(queries).iter().flat_map(|query| passages.iter().map(|passage| dot(query, passage))));
+        Ok(cosines.iter().sum::<f32>() / cosines.len() as f32)
     }
 
     /// Proves that the model embeds a plain word, and returns its number of dimensions.

@@ -16,9 +16,10 @@ use tokio::task::block_in_place;
 use crate::first_model::PROVISIONAL;
 use crate::{Downloads, Embedder, Inference, Languages, Priority, Reranker};
 
-/// How many queries' vectors are kept. The window asks again with the same text for more hits, for reranking, and for
+/// How many queries' vectors are kept, and how many of the reranker's scores. The window asks again with the same text for more hits, for reranking, and for
 /// the reader.
 const KEPT_QUERIES: usize = 64;
+const KEPT_SCORES: usize = 256;
 /// The size of the default model's GGUF, against which an unlisted model's cost is guessed.
 const DEFAULT_MODEL_BYTES: f64 = 25e6;
 
@@ -53,6 +54,8 @@ pub struct QueryVector {
     pub model: ModelId,
     pub vector: Vec<f32>,
     pub multilingual: bool,
+    /// See [`Embedder::unrelated`].
+    pub unrelated: f32,
 }
 
 /// Clones share what is loaded.
@@ -61,13 +64,23 @@ pub struct LibraryModels {
     pub(crate) database: Database,
     pub inference: Inference,
     queries: Arc<Cache<(ModelId, String), QueryVector>>,
+    /// By query and passage.
+    scores: Arc<Cache<(String, String), f32>>,
+    unrelated: Arc<Cache<ModelId, f32>>,
     /// The last model whose header was read, which takes milliseconds for a large vocabulary.
     inspected: Arc<Mutex<Option<(Stamp, Model)>>>,
 }
 
 impl LibraryModels {
     pub fn new(database: Database, inference: Inference) -> Self {
-        Self { database, inference, queries: Arc::new(Cache::new(KEPT_QUERIES)), inspected: Arc::default() }
+        Self {
+            database,
+            inference,
+            queries: Arc::new(Cache::new(KEPT_QUERIES)),
+            scores: Arc::new(Cache::new(KEPT_SCORES)),
+            unrelated: Arc::new(Cache::new(KEPT_QUERIES)),
+            inspected: Arc::default(),
+        }
     }
 
     /// The model that the library is searched with, if it has one yet.
@@ -95,6 +108,27 @@ impl LibraryModels {
         Ok(self.inference.reranker(model, self.database.settings()?.device, priority))
     }
 
+    /// The default reranker's scores for a search.
+    pub async fn rerank(&self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
+        let key = |document: &String| (query.to_owned(), document.clone());
+        let known = Vec::from_iter(documents.iter().map(|document| self.scores.get(&key(document))));
+        let missing = documents.iter().zip(&known).filter(|(_, known)| known.is_none());
+        let missing = Vec::from_iter(missing.map(|(document, _)| document.clone()));
+        let fresh = if missing.is_empty() {
+            Vec::new()
+        } else {
+            self.reranker(Priority::Query)?.scores(query, missing.clone()).await?
+        };
+        missing.iter().zip(&fresh).for_each(|(document, &score)| self.scores.insert(key(document), score));
+        let mut fresh = fresh.into_iter();
+        Ok(known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect())
+    }
+
+    /// The cosine that one of the library's models gives texts with nothing in common.
+    pub async fn unrelated(&self, model: ModelId, embedder: &Embedder) -> Result<f32> {
+        self.unrelated.get_or_insert_async(&model, embedder.unrelated()).await
+    }
+
     /// `None` where the library has no text yet.
     pub async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let Some(Usable { stored, model }) = self.current()? else {
@@ -105,8 +139,9 @@ impl LibraryModels {
         if let Some(known) = self.queries.get(&key) {
             return Ok(Some(known));
         }
-        let vector = self.embedder(model, Priority::Query)?.query(text).await?;
-        let vector = QueryVector { model: stored.id, vector, multilingual };
+        let embedder = self.embedder(model, Priority::Query)?;
+        let (vector, unrelated) = tokio::try_join!(embedder.query(text), self.unrelated(stored.id, &embedder))?;
+        let vector = QueryVector { model: stored.id, vector, multilingual, unrelated };
         self.queries.insert(key, vector.clone());
         Ok(Some(vector))
     }

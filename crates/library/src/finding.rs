@@ -1,6 +1,6 @@
 //! Searching by a query or by an example, and the other ways in which documents are set beside each other.
 
-use kindred_search::selection;
+use kindred_search::{Search, selection};
 use kindred_text::Query;
 
 use crate::types::{
@@ -10,8 +10,7 @@ use crate::{Library, Result};
 
 impl Library {
     pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
-        let query = Query::parse(&request.query, request.typing);
-        self.searcher.answer(request.clone(), query, None, Default::default()).await
+        self.searcher.answer(Search::new(request.clone()), None).await
     }
 
     /// Loads the models, and of a large library the sketches and the commonest words, so that the first queries are as
@@ -19,6 +18,9 @@ impl Library {
     pub async fn warm_up(&self) {
         // Whatever fails here fails again in the search that needs it, where somebody is told.
         self.search(&SearchRequest { query: "kindred".to_owned(), ..SearchRequest::default() }).await.ok();
+        if self.settings().is_ok_and(|settings| settings.rerank) {
+            self.searcher.load_reranker().await.ok();
+        }
         self.searcher.warm_up().await.ok();
     }
 
@@ -32,22 +34,31 @@ impl Library {
         self.similar_by(request, Mode::Meaning, false).await
     }
 
-    /// It goes by meaning, unless `mode` is words. A reranker takes the subject's opening as its query.
     pub async fn similar_by(&self, request: &SimilarRequest, mode: Mode, rerank: bool) -> Result<Results> {
+        let (limit, filters) = (request.limit, request.filters.clone());
+        self.search_like(&request.to, SearchRequest { limit, filters, mode, rerank, ..SearchRequest::default() }).await
+    }
+
+    /// A search with a subject in place of the request's query. It goes by meaning, unless the mode is words. A reranker
+    /// takes the subject's opening as its query.
+    pub async fn search_like(&self, subject: &Subject, request: SearchRequest) -> Result<Results> {
         selection(&Query::default(), &request.filters)?;
-        let mut example = self.similarity.example(&request.to).await?;
-        let (mode, vector) = match mode {
-            Mode::Words => (mode, None),
+        let example = self.similarity.example(subject).await?;
+        let mut example = self.searcher.with_index(|index| example.without_boilerplate(index)).await?;
+        let (mode, vector) = match request.mode {
+            Mode::Words => (Mode::Words, None),
             _ => (Mode::Meaning, self.similarity.embed(&mut example).await?),
         };
         if mode == Mode::Meaning && vector.is_none() {
             let notice = Some("No document can be searched by meaning yet.".to_owned());
             return Ok(Results { notice, ..Results::default() });
         }
-        let (limit, filters) = (request.limit, request.filters.clone());
-        let request = SearchRequest { limit, filters, mode, rerank, ..SearchRequest::default() };
+        let request = SearchRequest { query: String::new(), mode, ..request };
         let query = example.query(mode == Mode::Words);
-        let mut results = self.searcher.answer(request, query, vector, example.except.clone()).await?;
+        let mut results = self
+            .searcher
+            .answer(Search { request, query, by_example: true, except: example.except.clone() }, vector)
+            .await?;
         self.similarity.attribute(&example, &mut results)?;
         Ok(Results { notice: results.notice.or(example.notice), ..results })
     }

@@ -3,19 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kindred_inference::{LibraryModels, Priority};
-use kindred_search::{self as search, Cache, Highlighter, Index, Meaning, QueryVector, Search, rerank, snippet};
+use kindred_inference::{self as inference, LibraryModels, Priority};
+use kindred_search::{self as search, Cache, Highlighter, Index, Meaning, QueryVector, Ranking, Search, snippet};
 use kindred_state::Database;
-use kindred_store::{DocumentId, FileId, PassageId, dot};
-use kindred_text::{Pattern, Query, sentences};
+use kindred_store::{DocumentId, PassageId, dot};
+use kindred_text::{ENGLISH, Pattern, Query, language_of_query, sentences};
 use rayon::prelude::*;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use crate::types::{Hit, Mode, Results, SearchRequest};
+use crate::types::{Hit, Mode, Results};
 use crate::{Code, Error, Result};
 
-const DEFAULT_LIMIT: u32 = 10;
 /// How many hits get their sentence: about what the window shows without scrolling.
 const EXPLAINED_HITS: usize = 8;
 
@@ -34,30 +33,49 @@ impl Searcher {
     }
 
     /// `vector` stands for the query's text by meaning.
-    pub async fn answer(
-        &self,
-        request: SearchRequest,
-        query: Query,
-        vector: Option<QueryVector>,
-        except: (Option<FileId>, Vec<DocumentId>),
-    ) -> Result<Results> {
-        let shown = request.limit.unwrap_or(DEFAULT_LIMIT) as usize;
-        let limit = if request.rerank { shown.max(rerank::TOP) } else { shown };
-        let search = Arc::new(Search { request, query, limit, except });
-        let mut results = loop {
-            match self.blend(&search, vector.clone()).await? {
-                Some(results) => break results,
-                None if vector.is_some() => return Err(Error::gone()),
-                None => {}
+    pub async fn answer(&self, search: Search, vector: Option<QueryVector>) -> Result<Results> {
+        let search = Arc::new(search);
+        let request = &search.request;
+        let reranks = (request.rerank || request.rerank_if_able) && !search.query.text.is_empty();
+        let ranked = async {
+            loop {
+                match self.rank(&search, vector.clone()).await? {
+                    Some(ranked) => return Ok(ranked),
+                    None if vector.is_some() => return Err(Error::gone()),
+                    None => {}
+                }
             }
         };
-        if search.request.rerank && !search.query.text.is_empty() {
-            let failure = self.rerank(&search.query, &mut results.results).await.err();
-            results.notice = results.notice.or(failure.map(|error| format!("Not reranked. {error}")));
+        // The reranker loads while the hits are found. If it cannot, asking it says why.
+        let loading = async {
+            if reranks {
+                self.load_reranker().await.ok();
+            }
+            std::future::pending().await
+        };
+        let (mut ranking, mut notice) = tokio::select! {
+            biased;
+            ranked = ranked => ranked?,
+            never = loading => never,
+        };
+        if let Some(subject) = &ranking.subject {
+            let vectors = match request.mode == Mode::Words || notice.is_some() {
+                true => None,
+                false => self.query_vector(&search.query.text).await?.zip(self.query_vector(&subject.rest).await?),
+            };
+            let search = search.clone();
+            ranking = self.with_index(move |index| ranking.focus(index, &search, vectors).map(|()| ranking)).await?;
         }
-        results.more |= results.results.len() > shown;
-        results.results.truncate(shown);
-        if search.request.explain {
+        if reranks
+            && !ranking.is_lookup
+            && let Err(error) = self.rerank(&search.query, &mut ranking).await
+            && (request.rerank || !error.is(Code::ModelMissing) && !error.is(Code::OtherLanguage))
+        {
+            notice = notice.or(Some(format!("Not reranked. {error}")));
+        }
+        let mut results = self.database.read(|library| ranking.results(library, &search))?;
+        results.notice = notice.or(results.notice);
+        if request.explain {
             self.explain(&search.query, &mut results.results).await?;
         }
         Ok(results)
@@ -93,8 +111,17 @@ impl Searcher {
         Ok(())
     }
 
-    /// `None` where a switch of models completed meanwhile, and the search must start again.
-    async fn blend(&self, search: &Arc<Search>, vector: Option<QueryVector>) -> Result<Option<Results>> {
+    pub async fn load_reranker(&self) -> Result<()> {
+        self.models.reranker(Priority::Query)?.facts().await.map(drop)
+    }
+
+    /// With why it went by words alone, if it had to. `None` where a switch of models completed meanwhile, and the
+    /// search must start again.
+    async fn rank(
+        &self,
+        search: &Arc<Search>,
+        vector: Option<QueryVector>,
+    ) -> Result<Option<(Ranking, Option<String>)>> {
         let (meaning, fetched) = tokio::join!(self.meaning(search, vector), self.prefetch(search));
         fetched?;
         let (meaning, notice) = match meaning {
@@ -104,8 +131,8 @@ impl Searcher {
             Err(error) => (None, Some(format!("Searched by words alone. {error}"))),
         };
         let search = search.clone();
-        let results = self.with_index(move |index| search::search(index, &search, meaning)).await?;
-        Ok(results.map(|results| Results { notice: notice.or(results.notice), ..results }))
+        let ranking = self.with_index(move |index| search::rank(index, &search, meaning)).await?;
+        Ok(ranking.map(|ranking| (ranking, notice)))
     }
 
     /// In a large library, reads the words' postings on all cores while the model works on the query.
@@ -135,12 +162,18 @@ impl Searcher {
 
     async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let embedded = self.models.query_vector(text).await?;
-        Ok(embedded.map(|query| QueryVector::of_text(text, query.model, query.vector, query.multilingual)))
+        Ok(embedded.map(|inference::QueryVector { model, vector, multilingual, unrelated }| QueryVector {
+            model,
+            vector,
+            multilingual,
+            unrelated,
+        }))
     }
 
-    async fn rerank(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
-        let passages = self.database.read(|library| rerank::passages(library, hits))?;
-        rerank::apply(hits, self.models.reranker(Priority::Query)?.scores(&query.text, passages).await?);
+    async fn rerank(&self, query: &Query, ranking: &mut Ranking) -> Result<()> {
+        let shortlist = self.database.read(|library| ranking.shortlist(library))?;
+        let scores = self.models.rerank(&query.text, shortlist.texts()).await?;
+        ranking.rerank(shortlist, &scores);
         Ok(())
     }
 
@@ -170,7 +203,12 @@ impl Searcher {
         if highlighter.has_all(text) {
             return None;
         }
-        let wanted = self.query_vector(&query.text).await.ok()?.filter(|wanted| wanted.understood)?;
+        let wanted = self.query_vector(&query.text).await.ok()??;
+        if !wanted.multilingual
+            && language_of_query(&query.text, std::iter::empty()).is_some_and(|code| code != ENGLISH)
+        {
+            return None;
+        }
         let mut sentences = sentences(text);
         if sentences.len() <= 1 {
             return sentences.pop();

@@ -1,73 +1,80 @@
-//! Blends words and meaning into one order of documents.
+//! Blends words and meaning into one score for each passage.
 //!
-//! Each side names its best documents, and every one of those is then scored by both. The two scores are scaled to the
+//! Each side names its best passages, and every one of those is then scored by both. The two scores are scaled to the
 //! range of this query's candidates and added.
 
 use kindred_models::centroid;
-use kindred_store::{DocumentId, Kind, PassageId, dot};
+use kindred_store::{Kind, dot};
 use kindred_text::ENGLISH;
+use kindred_types::Score;
 
 use crate::QueryVector;
-use crate::candidates::{Candidate, Scored};
-use crate::meaning::Wanted;
+use crate::candidates::{Candidate, Evidence};
+use crate::ranking::{Ranked, Scored, sort};
 
-/// How many documents each side names. The scores are scaled to the range of this many.
-const POOL: usize = 100;
-/// Meaning's part of the blend, and its part where the model cannot read the language.
-const MEANING: f32 = 0.6;
-const FOREIGN_MEANING: f32 = 0.1;
-/// The whole document's part of a score, beside its best passage's.
-const WHOLE_BY_WORDS: f32 = 0.5;
-const WHOLE_BY_MEANING: f32 = 0.5;
-/// The query's vector is moved this far towards the best few documents, which brings in their synonyms.
-const FEEDBACK: f32 = 0.5;
+/// The scores are scaled to the range of this many passages.
+pub const POOL: usize = 100;
+/// Meaning's part of the blend: as a rule, where the model cannot read the query or the text, and where it reads both
+/// but they are in two languages, so that shared words are names or accidents.
+const MEANING: f32 = 0.5;
+const UNREAD_MEANING: f32 = 0.1;
+const TRANSLATED_MEANING: f32 = 0.7;
+/// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query,
+/// and meaning this far from an unrelated text's cosine towards 1. So no constant depends on a model's range of cosines.
+const GOOD_WORDS: f32 = 0.6;
+const GOOD_MEANING: f32 = 0.45;
+/// On that same scale: the least range that is stretched over 0 to 1, and below what a hit with none of the words is weak.
+const LEAST_RANGE: f32 = 0.1;
+const WEAK_BELOW: f32 = 0.25;
+/// Rocchio's feedback moves the query's vector this far towards the best few documents, which brings in their synonyms.
+/// A long one would only bring in the rest of what it says, and is left out.
+const FEEDBACK: f32 = 0.6;
 const FEEDBACK_DOCUMENTS: usize = 3;
 /// What remains of the score of a reference list, a running header or a table of contents.
 const ASIDE: f32 = 0.4;
-/// A hit shows the passages that score at least this much of its best one's, up to this many.
-const SHOWN_FROM: f32 = 0.5;
-const SHOWN: usize = 5;
-/// A hit with none of the words is weak below this much of the range of meaning.
-const WEAK_BELOW: f32 = 0.5;
+/// A passage is worth showing from this much of the score of its document's best.
+const SHOWN_FROM: f32 = 0.35;
 
-pub struct Ranked {
-    pub document: DocumentId,
-    pub score: f32,
-    pub weak: bool,
-    /// Best first.
-    pub passages: Vec<PassageId>,
+pub struct Blend<'a> {
+    pub candidates: &'a [Candidate],
+    /// The score by words of a passage with all of the query. `None` where words do not count.
+    pub ideal: Option<f32>,
+    pub query: Option<&'a QueryVector>,
+    /// The query's language, where that is known.
+    pub language: Option<&'a str>,
+    /// The query is a whole document, so a candidate's match as a whole counts half, for better or worse.
+    pub by_document: bool,
 }
 
-impl Ranked {
-    pub fn unscored(document: DocumentId) -> Self {
-        Self { document, score: 0.0, weak: false, passages: vec![PassageId::new(document, 0)] }
+/// Min-max normalisation. Below the bottom, scores still keep their order.
+struct Scale {
+    bottom: f32,
+    top: f32,
+}
+
+impl Scale {
+    /// From the last of the pool, or else from `nothing`, to the best of them or at least `good`.
+    fn of(scores: impl Iterator<Item = f32>, nothing: f32, good: f32, least_range: impl Fn(f32) -> f32) -> Self {
+        let mut scores = Vec::from_iter(scores);
+        scores.sort_by(|a, b| b.total_cmp(a));
+        let best = scores.first().copied().unwrap_or(nothing);
+        let bottom = scores.get(POOL - 1).copied().unwrap_or(scores.last().map_or(nothing, |last| last.min(nothing)));
+        Self { bottom: bottom.min(best - least_range(best)), top: best.max(good) }
+    }
+
+    fn apply(&self, score: f32) -> f32 {
+        let scaled = (score - self.bottom) / (self.top - self.bottom).max(f32::EPSILON);
+        if scaled < 0.0 { 0.01 * scaled } else { scaled }
     }
 }
 
-pub fn pool(limit: usize) -> Wanted {
-    Wanted { pool: POOL.max(limit + 1), least: limit + 1 }
-}
-
-impl Scored {
+impl Evidence {
     fn prior(&self) -> f32 {
         if self.brief.kind == Kind::Aside { ASIDE } else { 1.0 }
     }
 }
 
 impl Candidate {
-    /// A mail's first passage is its headers, which a hit shows anyway.
-    fn novelty(&self, passage: &Scored) -> f32 {
-        if self.document.sender.is_some() && passage.brief.id.index() == 0 && passage.brief.kind == Kind::Preformatted {
-            SHOWN_FROM
-        } else {
-            1.0
-        }
-    }
-
-    fn best_passage_by_words(&self) -> f32 {
-        self.passages.iter().map(|passage| passage.words * passage.prior()).fold(0.0, f32::max)
-    }
-
     /// The direction of its scored passages together, which stands for the document.
     fn vector(&self) -> Option<Vec<f32>> {
         let content = self.passages.iter().filter(|passage| passage.brief.kind != Kind::Aside);
@@ -75,97 +82,103 @@ impl Candidate {
     }
 }
 
-/// Maps the best of these scores to 1, and the last of the pool to 0. Where there are fewer, `floor` is 0. Scores that
-/// are nearly all equal are not stretched apart.
-fn scale(mut scores: Vec<f32>, floor: Option<f32>) -> impl Fn(f32) -> f32 {
-    scores.sort_by(|a, b| b.total_cmp(a));
-    let top = scores.first().copied().unwrap_or(0.0);
-    let bottom =
-        scores.get(POOL - 1).copied().or(floor).or(scores.last().map(|last| last.min(top - 0.2))).unwrap_or(0.0);
-    let bottom = if top - bottom < 0.2 * top.abs() && floor.is_some() { 0.0 } else { bottom };
-    move |score| if top > bottom { (score - bottom) / (top - bottom) } else { 0.0 }
-}
+impl Blend<'_> {
+    pub fn rank(&self) -> Vec<Ranked> {
+        let wanted = |candidate: &Candidate| candidate.vector().filter(|_| candidate.is_short() || self.by_document);
+        let wholes = Vec::from_iter(self.candidates.iter().map(wanted));
+        let ranked = self.order(&wholes, self.query.map(|query| &query.vector[..]));
+        let Some(query) = self.query.filter(|_| self.candidates.len() >= POOL / 2) else { return ranked };
 
-/// `by_words` tells whether words count at all.
-pub fn rank(candidates: &[Candidate], by_words: bool, query: Option<&QueryVector>) -> Vec<Ranked> {
-    let vectors: Vec<Option<Vec<f32>>> = candidates.iter().map(Candidate::vector).collect();
-    let meaning_weight = |candidate: &Candidate| match query {
-        _ if !by_words => 1.0,
-        None => 0.0,
-        Some(query) if query.understood && (query.multilingual || candidate.document.language == ENGLISH) => MEANING,
-        Some(_) => FOREIGN_MEANING,
-    };
-    let ranked = order(candidates, &vectors, query.map(|query| &query.vector[..]), meaning_weight);
-    let Some(query) = query.filter(|_| candidates.len() >= POOL / 2) else { return ranked };
-    let best = ranked
-        .iter()
-        .take(FEEDBACK_DOCUMENTS)
-        .filter_map(|hit| vectors[candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref());
-    let pull = best.map(|vector| (vector, FEEDBACK / FEEDBACK_DOCUMENTS as f32));
-    let moved = centroid([(&query.vector[..], 1.0)].into_iter().chain(pull));
-    order(candidates, &vectors, moved.as_deref(), meaning_weight)
-}
+        let whole_of =
+            |hit: &Ranked| wholes[self.candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref();
+        let pull = ranked.iter().take(FEEDBACK_DOCUMENTS).filter_map(whole_of);
+        let pull = pull.map(|vector| (vector, FEEDBACK / FEEDBACK_DOCUMENTS as f32));
+        self.order(&wholes, centroid([(&query.vector[..], 1.0)].into_iter().chain(pull)).as_deref())
+    }
 
-fn order(
-    candidates: &[Candidate],
-    vectors: &[Option<Vec<f32>>],
-    query: Option<&[f32]>,
-    meaning_weight: impl Fn(&Candidate) -> f32,
-) -> Vec<Ranked> {
-    let cosine = |vector: &Option<Vec<f32>>| query.zip(vector.as_deref()).map(|(query, vector)| dot(query, vector));
-    let by_words = |candidate: &Candidate| {
-        // A document that has the words only in its references does not have them as a whole either.
-        let prior =
-            candidate.passages.iter().filter(|passage| passage.words > 0.0).map(Scored::prior).fold(0.0, f32::max);
-        WHOLE_BY_WORDS * candidate.words * prior + (1.0 - WHOLE_BY_WORDS) * candidate.best_passage_by_words()
-    };
-    let by_meaning = |(candidate, vector): (&Candidate, &Option<Vec<f32>>)| {
-        let best = candidate
-            .passages
-            .iter()
-            .filter_map(|passage| Some(cosine(&passage.vector)? * passage.prior().sqrt()))
-            .reduce(f32::max)?;
-        Some(WHOLE_BY_MEANING * cosine(vector).unwrap_or(best) + (1.0 - WHOLE_BY_MEANING) * best)
-    };
-    let word_scores: Vec<f32> = candidates.iter().map(by_words).collect();
-    let meaning_scores: Vec<Option<f32>> = candidates.iter().zip(vectors).map(by_meaning).collect();
-    let (words_scale, meaning_scale) =
-        (scale(word_scores.clone(), Some(0.0)), scale(meaning_scores.iter().flatten().copied().collect(), None));
-    let top_passage = candidates.iter().map(Candidate::best_passage_by_words).fold(f32::MIN_POSITIVE, f32::max);
-
-    let rank = |((candidate, words), meaning): ((&Candidate, f32), Option<f32>)| {
-        let weight = meaning_weight(candidate);
-        // A text that has no vector yet is taken to mean about as much as its words say.
-        let blend = |words: f32, meaning: Option<f32>| (1.0 - weight) * words + weight * meaning.unwrap_or(0.5 * words);
-        let passage_score = |passage: &Scored| {
-            blend(
-                passage.words / top_passage,
-                cosine(&passage.vector).map(|cosine| meaning_scale(cosine).max(0.001 * (1.0 + cosine))),
-            ) * passage.prior()
+    fn order(&self, wholes: &[Option<Vec<f32>>], vector: Option<&[f32]>) -> Vec<Ranked> {
+        let sides = |(candidate, whole): (&Candidate, &Option<Vec<f32>>)| {
+            let whole = cosine(vector, whole);
+            Vec::from_iter(candidate.passages.iter().map(|passage| self.sides(candidate, passage, vector, whole)))
         };
-        let mut passages: Vec<(f32, PassageId)> = candidate
-            .passages
-            .iter()
-            .map(|passage| (passage_score(passage) * candidate.novelty(passage), passage.brief.id))
-            .collect();
-        passages.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let best = passages.first().map_or(0.0, |&(score, _)| score);
-        let meaning = meaning.map(&meaning_scale);
-        // Below the pool, scores still keep their order.
-        let soft = |score: f32| if score < 0.0 { 0.01 * score } else { score };
-        Ranked {
-            document: candidate.id,
-            score: blend(soft(words_scale(words)), meaning.map(soft)) + candidate.exactness,
-            weak: !candidate.matches && meaning.is_none_or(|meaning| meaning < WEAK_BELOW),
-            passages: passages
-                .into_iter()
-                .filter(|&(score, _)| score >= SHOWN_FROM * best)
-                .take(SHOWN)
-                .map(|(_, passage)| passage)
-                .collect(),
+        let sides: Vec<Vec<(f32, Option<f32>)>> = self.candidates.iter().zip(wholes).map(sides).collect();
+        let (all, unrelated) = (|| sides.iter().flatten(), self.query.map_or(0.0, |query| query.unrelated));
+        let words = Scale::of(all().map(|side| side.0), 0.0, GOOD_WORDS * self.ideal.unwrap_or(0.0), |best| 0.2 * best);
+        let good = unrelated + GOOD_MEANING * (1.0 - unrelated);
+        let meaning = Scale::of(all().filter_map(|side| side.1), unrelated, good, |_| LEAST_RANGE * (1.0 - unrelated));
+
+        let rank = |(candidate, sides): (&Candidate, &Vec<(f32, Option<f32>)>)| {
+            let weight = self.meaning_weight(candidate);
+            let score = |(passage, &(bm25, lifted)): (&Evidence, &(f32, Option<f32>))| {
+                let by_words = words.apply(bm25);
+                // A text that has no vector is taken to mean about as much as its words say.
+                let by_meaning = lifted.map_or(0.5 * by_words, |lifted| meaning.apply(lifted));
+                let score = Score {
+                    words: (1.0 - weight) * by_words,
+                    meaning: weight * by_meaning * passage.prior().sqrt(),
+                    exact: passage.bonus * passage.prior(),
+                    reranker: 0.0,
+                    bm25: passage.bm25,
+                    cosine: cosine(self.query.map(|query| &query.vector[..]), &passage.vector),
+                };
+                // A mail's first passage is its headers, which a hit shows anyway.
+                let is_headers = candidate.document.sender.is_some()
+                    && passage.brief.id.index() == 0
+                    && passage.brief.kind == Kind::Preformatted;
+                Scored { id: passage.brief.id, score, pins: passage.pins, is_headers }
+            };
+            let mut passages = Vec::from_iter(candidate.passages.iter().zip(sides).map(score));
+            let best = passages.iter().map(|passage| passage.score.total()).fold(f32::MIN, f32::max);
+            let least = best.min(SHOWN_FROM * best);
+            passages.retain(|passage| passage.pins > 0 || passage.score.total() >= least);
+            let nearest = passages.iter().filter_map(|passage| passage.score.cosine).fold(f32::MIN, f32::max);
+            let is_near = self.reads(candidate) && nearest >= unrelated + WEAK_BELOW * (1.0 - unrelated);
+            let is_english = candidate.document.language == ENGLISH;
+            Ranked { document: candidate.id, weak: !candidate.matches && !is_near, is_english, passages }
+        };
+        let mut ranked = Vec::from_iter(self.candidates.iter().zip(&sides).map(rank));
+        sort(&mut ranked);
+        ranked
+    }
+
+    /// A passage's BM25 and cosine, each lifted to its document's where that is short and matches better as a whole.
+    fn sides(
+        &self,
+        candidate: &Candidate,
+        passage: &Evidence,
+        vector: Option<&[f32]>,
+        whole: Option<f32>,
+    ) -> (f32, Option<f32>) {
+        let lifts = candidate.is_short() && passage.bm25 > 0.0;
+        // The passage's own score still tells the passages of one document apart.
+        let lift = |own: f32, whole: f32| own.max(0.1 * own + 0.9 * whole);
+        let bm25 = if lifts { lift(passage.bm25, candidate.bm25) } else { passage.bm25 };
+        let cosine = cosine(vector, &passage.vector).map(|own| match whole {
+            Some(whole) if self.by_document => (own + whole) / 2.0,
+            whole => lift(own, whole.unwrap_or(own)),
+        });
+        (bm25 * passage.prior(), cosine)
+    }
+
+    fn reads(&self, candidate: &Candidate) -> bool {
+        let is_english =
+            self.language.is_none_or(|language| language == ENGLISH) && candidate.document.language == ENGLISH;
+        self.query.is_some_and(|query| query.multilingual || is_english)
+    }
+
+    fn meaning_weight(&self, candidate: &Candidate) -> f32 {
+        match self.query {
+            _ if self.ideal.is_none() => 1.0,
+            None => 0.0,
+            Some(_) if !self.reads(candidate) => UNREAD_MEANING,
+            Some(_) if self.language.is_some_and(|language| language != candidate.document.language) => {
+                TRANSLATED_MEANING
+            }
+            Some(_) => MEANING,
         }
-    };
-    let mut ranked: Vec<Ranked> = candidates.iter().zip(word_scores).zip(meaning_scores).map(rank).collect();
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    ranked
+    }
+}
+
+fn cosine(query: Option<&[f32]>, vector: &Option<Vec<f32>>) -> Option<f32> {
+    Some(dot(query?, vector.as_deref()?))
 }

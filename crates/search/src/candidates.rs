@@ -1,97 +1,100 @@
-//! The documents that either side names, with what the blend needs to know of each.
+//! The passages that either side names, by document, with what the blend needs to know of each.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 use kindred_error::Result;
 use kindred_store::{Brief, Document, DocumentId, ModelId, PassageId, Snapshot};
 
-use crate::words::{Held, Words};
+use crate::exact::Exact;
+use crate::meaning::Nearest;
+use crate::words::{Words, best};
 
-/// A document this short has all of its passages scored.
+/// A document of so few passages says one thing. All of them are scored, and its match as a whole lifts each.
 const SHORT_DOCUMENT: u32 = 4;
+/// What it is worth to hold one more of the query's phrases, when a document's passages are chosen: more than any words.
+const PIN: f32 = 1e4;
 
 pub struct Candidate {
     pub id: DocumentId,
     pub document: Document,
-    pub passages: Vec<Scored>,
-    /// BM25 of the whole document.
-    pub words: f32,
-    pub exactness: f32,
+    pub passages: Vec<Evidence>,
+    /// Of the whole document.
+    pub bm25: f32,
     pub matches: bool,
 }
 
-pub struct Scored {
+pub struct Evidence {
     pub brief: Brief,
-    pub words: f32,
+    pub bm25: f32,
     pub vector: Option<Vec<f32>>,
-}
-
-pub struct Candidates<'a> {
-    library: &'a Snapshot<'a>,
-    words: Option<&'a Words>,
-    /// Whose vectors are loaded.
-    model: Option<ModelId>,
-    all: BTreeMap<DocumentId, Candidate>,
-}
-
-impl<'a> Candidates<'a> {
-    pub fn new(library: &'a Snapshot<'a>, words: Option<&'a Words>, model: Option<ModelId>) -> Self {
-        Self { library, words, model, all: BTreeMap::new() }
-    }
-
-    /// Adds a document with its best passages by words, and these that are `near` by meaning.
-    pub fn add(&mut self, id: DocumentId, near: Vec<(Brief, Vec<f32>)>) -> Result<()> {
-        let held = self.words.map(|words| words.in_document(id));
-        let mut others = Vec::new();
-        let candidate = match self.all.entry(id) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                // The side of meaning may have seen a later state of the library.
-                let Some(document) = self.library.document(id)? else { return Ok(()) };
-                others = held.as_ref().map(Held::passages).unwrap_or_default();
-                let whole = self.model.is_some() && document.passages <= SHORT_DOCUMENT;
-                let unsought = if whole { document.passages } else { u32::from(near.is_empty() && others.is_empty()) };
-                others.extend((0..unsought).map(|index| PassageId::new(id, index)));
-                place.insert(Candidate {
-                    id,
-                    passages: Vec::new(),
-                    words: held.as_ref().map_or(0.0, |held| held.document_score(&document)),
-                    exactness: self.words.map_or(0.0, |words| words.exactness(id)),
-                    matches: self.words.is_some_and(|words| words.matches(id)),
-                    document,
-                })
-            }
-        };
-        let scored = |brief: Brief, vector: Option<Vec<f32>>| Scored {
-            words: held.as_ref().map_or(0.0, |held| held.passage_score(&brief)),
-            brief,
-            vector,
-        };
-        for (brief, vector) in near {
-            if !candidate.has(brief.id) {
-                candidate.passages.push(scored(brief, Some(vector)));
-            }
-        }
-        for passage in others {
-            if !candidate.has(passage)
-                && let Some(brief) = self.library.brief(passage)?
-            {
-                let vector = self.model.map(|model| self.library.vector(model, brief.text)).transpose()?;
-                candidate.passages.push(scored(brief, vector.flatten()));
-            }
-        }
-        Ok(())
-    }
-
-    /// In the order of their ids.
-    pub fn finish(self) -> Vec<Candidate> {
-        self.all.into_values().collect()
-    }
+    pub bonus: f32,
+    /// How many of the query's phrases and identifiers it holds.
+    pub pins: u32,
 }
 
 impl Candidate {
-    fn has(&self, passage: PassageId) -> bool {
-        self.passages.iter().any(|known| known.brief.id == passage)
+    pub fn is_short(&self) -> bool {
+        self.document.passages <= SHORT_DOCUMENT
     }
+}
+
+pub struct Sides<'a> {
+    pub words: Option<(&'a Words, &'a Exact)>,
+    /// With the model whose vectors are loaded.
+    pub meaning: Option<(ModelId, Nearest)>,
+}
+
+/// In the order of their ids. Words name about `count` documents and as many passages, and of each document `each`.
+pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Result<Vec<Candidate>> {
+    let (model, nearest) = sides.meaning.unzip();
+    let mut nearest = nearest.unwrap_or_default();
+    let mut by_words = sides.words.map_or_else(BTreeMap::new, |(words, _)| words.candidates(count));
+    nearest.keys().for_each(|&id| _ = by_words.entry(id).or_default());
+
+    let mut candidates = Vec::new();
+    for (id, mut wanted) in by_words {
+        // The side of meaning may have seen a later state of the library.
+        let Some(document) = library.document(id)? else { continue };
+        let is_short = document.passages <= SHORT_DOCUMENT;
+        let held = sides.words.map(|(words, exact)| (words.in_document(id, &document), exact.in_document(id)));
+        if let Some((held, exact)) = &held {
+            let pinned = |(passage, score): (PassageId, f32)| (passage, score + PIN * exact.pins(passage) as f32);
+            let own = best(held.passages().into_iter().map(pinned).collect(), each);
+            // One that is far behind the best can neither lift the document nor be shown.
+            let least = own.iter().map(|(_, score)| score % PIN).fold(0.0, f32::max) / 2.0;
+            wanted.extend(own.into_iter().filter(|(_, score)| *score >= least).map(|(passage, _)| passage));
+        }
+        let near = nearest.remove(&id).unwrap_or_default();
+        let opening = if is_short && model.is_some() {
+            document.passages
+        } else {
+            u32::from(near.is_empty() && wanted.is_empty())
+        };
+        wanted.extend((0..opening).map(|index| PassageId::new(id, index)));
+
+        let mut loaded = Vec::from_iter(near.into_iter().map(|(brief, vector)| (brief, Some(vector))));
+        for passage in wanted {
+            if loaded.iter().all(|(known, _)| known.id != passage)
+                && let Some(brief) = library.brief(passage)?
+            {
+                loaded.push((brief, model.map(|model| library.vector(model, brief.text)).transpose()?.flatten()));
+            }
+        }
+        let name = sides.words.and_then(|(words, _)| words.named.get(&id)).copied().unwrap_or(0.0);
+        let evidence = |(brief, vector): (Brief, Option<Vec<f32>>)| Evidence {
+            bm25: held.as_ref().map_or(0.0, |(held, _)| held.passage_score(&brief)),
+            bonus: name + held.as_ref().map_or(0.0, |(_, exact)| exact.bonus(brief.id, is_short)),
+            pins: held.as_ref().map_or(0, |(_, exact)| exact.pins(brief.id)),
+            brief,
+            vector,
+        };
+        candidates.push(Candidate {
+            passages: loaded.into_iter().map(evidence).collect(),
+            bm25: held.as_ref().map_or(0.0, |(held, _)| held.document_score(&document)),
+            matches: sides.words.is_some_and(|(words, _)| words.matches(id)),
+            id,
+            document,
+        });
+    }
+    Ok(candidates)
 }

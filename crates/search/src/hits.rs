@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use kindred_error::Result;
-use kindred_store::{Document, FileId, Passage, Selection, Snapshot};
-use kindred_text::{Query, is_title_block};
+use kindred_store::{Document, Passage, Selection, Snapshot};
+use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentRef, Hit, PassageHit, Place};
+use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
 
-use crate::blend::Ranked;
+use crate::Search;
 use crate::highlight::{Highlighter, snippet};
+use crate::ranking::{Ranked, Ranking, Scored};
 
 pub fn title_of(document: &Document, path: &Path) -> String {
     title_or_name(&document.title, &document.member, path)
@@ -24,26 +25,17 @@ pub fn place_of(passage: &Passage) -> Place {
     Place { page, page_label, section, heading, line }
 }
 
-/// The hits of the first `limit` documents, and whether there are more. The file `without` is not shown.
-pub fn load(
-    library: &Snapshot,
-    ranked: &[Ranked],
-    limit: usize,
-    query: &Query,
-    selection: &Selection,
-    without: Option<FileId>,
-) -> Result<(Vec<Hit>, bool)> {
-    let hits = ranked.iter().take(limit).map(|ranked| hit(library, ranked, query, selection, without));
-    Ok((hits.filter_map(Result::transpose).collect::<Result<_>>()?, ranked.len() > limit))
+impl Ranking {
+    /// Loads the text of the top hits. One whose document has gone since it was ranked is left out.
+    pub fn results(self, library: &Snapshot, search: &Search) -> Result<Results> {
+        let hits = self.ranked.iter().take(search.limit()).map(|ranked| hit(library, ranked, search, &self.selection));
+        let results = hits.filter_map(Result::transpose).collect::<Result<_>>()?;
+        Ok(Results { results, more: self.ranked.len() > search.limit(), ..self.results })
+    }
 }
 
-fn hit(
-    library: &Snapshot,
-    ranked: &Ranked,
-    query: &Query,
-    selection: &Selection,
-    without: Option<FileId>,
-) -> Result<Option<Hit>> {
+fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selection) -> Result<Option<Hit>> {
+    let (query, without) = (&search.query, search.except.0);
     let mut locations = library.locations(ranked.document, selection)?;
     locations.retain(|location| Some(location.file) != without);
     // Of identical files, the one that the query names comes first.
@@ -57,7 +49,7 @@ fn hit(
     };
 
     let (highlighter, mut passages) = (Highlighter::new(query, &document.language), Vec::new());
-    for &id in &ranked.passages {
+    for &Scored { id, score, .. } in ranked.passages.iter().take(search.passages()) {
         if let Some(passage) = library.passage(id)? {
             let snippet = snippet(&passage, &highlighter.words(&passage.text), &None);
             passages.push(PassageHit {
@@ -66,11 +58,14 @@ fn hit(
                 text: passage.text,
                 snippet,
                 like: None,
+                explanation: search.request.explain.then_some(score),
             });
         }
     }
-    if passages.first().is_some_and(|best| (best.index, best.place.page) == (0, Some(1)) && is_title_block(&best.text))
-    {
+    // A paper's title and authors rank it, but its text is shown before them, unless they are what was asked for.
+    let is_asked = ranked.passages.first().is_some_and(|best| best.pins > 0 || best.score.exact > 0.0);
+    let is_title = |best: &PassageHit| (best.index, best.place.page) == (0, Some(1)) && is_title_block(&best.text);
+    if !is_asked && passages.first().is_some_and(is_title) {
         passages.rotate_left(1);
     }
     Ok(Some(Hit {
@@ -81,7 +76,7 @@ fn hit(
         file_type: location.file_type.clone(),
         date: location.date,
         sender: document.sender,
-        score: ranked.score,
+        score: ranked.score(),
         weak: ranked.weak,
         offline: location.offline,
         copies: copies.iter().map(|copy| shown(&copy.path)).collect(),

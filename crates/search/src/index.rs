@@ -44,6 +44,11 @@ impl<'a> Index<'a> {
         self.find(pattern).map(drop)
     }
 
+    /// How many documents hold these very words in a row.
+    pub fn documents_with(&self, words: &[String]) -> Result<usize> {
+        Ok(self.find(&Pattern::Phrase { words: words.to_vec(), prefix: false })?.documents.len())
+    }
+
     /// The passages of one document that hold words of the query, in reading order.
     pub fn matching_passages(&self, query: &Query, document: DocumentId) -> Result<BTreeSet<PassageId>> {
         let mut passages = BTreeSet::new();

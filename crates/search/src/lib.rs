@@ -1,12 +1,15 @@
 //! Ranks the passages of one state of the library for a query and its vector. It is synchronous, and starts nothing.
 //!
-//! [`nearest`] is the side of meaning, and [`search`] adds the words and blends the two. A caller may run the first on
-//! another thread and snapshot: it only proposes passages, and the snapshot of `search` decides.
+//! [`nearest`] is the side of meaning, and [`rank`] adds the words and blends the two. A caller may run the first on
+//! another thread and snapshot: it only proposes passages, and the snapshot of `rank` decides. The
+//! [`Ranking`] can then be refined with what models say of it, and loads its hits last.
 
 mod blend;
+mod bm25;
 mod cache;
 mod candidates;
 mod document_set;
+mod exact;
 mod filters;
 mod highlight;
 mod hits;
@@ -15,10 +18,13 @@ mod meaning;
 mod names;
 mod pipeline;
 mod postings;
-pub mod rerank;
+mod ranking;
+mod rerank;
 mod scope;
 mod spelling;
 mod straddling;
+mod subject;
+mod unread;
 mod words;
 
 pub use cache::Cache;
@@ -27,4 +33,5 @@ pub use highlight::{Highlighter, snippet, spans};
 pub use hits::{place_of, title_of, title_or_name};
 pub use index::Index;
 pub use meaning::{Meaning, QueryVector};
-pub use pipeline::{Search, nearest, search};
+pub use pipeline::{Search, nearest, rank};
+pub use ranking::Ranking;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kindred_error::Result;
-use kindred_store::{Brief, DocumentId, Model, ModelId, Neighbour};
+use kindred_store::{Brief, DocumentId, ModelId, Neighbour, Role};
 
 use crate::index::Index;
 use crate::scope::Scope;
@@ -16,6 +16,7 @@ const PASSAGES_A_DOCUMENT: usize = 2;
 const WIDENING: usize = 4;
 /// Past this many neighbours, the search makes do with the documents that it has, if they fill the page.
 const ENOUGH_PASSAGES: usize = 800;
+/// How many passages of a document are kept, beyond those among the nearest of all.
 const KEPT_A_DOCUMENT: usize = 5;
 
 #[derive(Debug, Clone)]
@@ -23,23 +24,17 @@ pub struct QueryVector {
     pub model: ModelId,
     pub vector: Vec<f32>,
     pub multilingual: bool,
-    /// Whether the model reads the script that the query is in.
-    pub understood: bool,
+    /// The model's cosine for two texts with nothing in common. It is 0 for some models, and 0.7 for others.
+    pub unrelated: f32,
 }
 
-impl QueryVector {
-    pub fn of_text(text: &str, model: ModelId, vector: Vec<f32>, multilingual: bool) -> Self {
-        let letters = || text.chars().filter(|letter| letter.is_alphabetic());
-        let is_latin = letters().filter(|&letter| letter < '\u{250}').count() * 2 >= letters().count();
-        Self { model, vector, multilingual, understood: multilingual || is_latin }
-    }
-}
+/// The nearest passages of the nearest documents, with their vectors.
+pub type Nearest = BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>>;
 
 /// A query's vector, with the passages that lie nearest to it.
 pub struct Meaning {
     pub(crate) query: QueryVector,
-    /// The nearest passages of the nearest documents, with their vectors.
-    pub(crate) nearest: BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>>,
+    pub(crate) nearest: Nearest,
 }
 
 /// How many documents a search would like to choose from, and how many it must have.
@@ -50,12 +45,16 @@ pub struct Wanted {
 }
 
 impl Meaning {
-    pub(crate) fn new(index: &Index, model: &Model, query: QueryVector, scope: &Scope, wanted: Wanted) -> Result<Self> {
+    /// `None` where the library no longer has the model that made the vector.
+    pub(crate) fn of(index: &Index, query: QueryVector, scope: &Scope, wanted: Wanted) -> Result<Option<Self>> {
         let library = index.library;
+        let Some(model) = &library.model(Role::Current)?.filter(|model| model.id == query.model) else {
+            return Ok(None);
+        };
         let mut among = (scope.share() < NARROW_SCOPE).then(|| index.texts_of(scope.documents(index)?)).transpose()?;
         let mut count =
             ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
-        let mut nearest: BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>> = BTreeMap::new();
+        let mut nearest = Nearest::new();
         loop {
             index.go_on()?;
             let known = nearest.len();
@@ -66,11 +65,15 @@ impl Meaning {
                 count,
                 among.as_ref().map(|texts| &texts[..]),
             )?;
-            for Neighbour { text, vector, .. } in &texts {
+            for (rank, Neighbour { text, vector, .. }) in texts.iter().enumerate() {
+                let is_top = known == 0 && rank < wanted.pool;
                 for brief in library.briefs_with(*text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
                     let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
                     match nearest.get_mut(&brief.id.document()) {
-                        Some(kept) if kept.len() < KEPT_A_DOCUMENT && kept.iter().all(|(own, _)| *own != brief) => {
+                        Some(kept)
+                            if kept.iter().all(|(own, _)| own.text != brief.text)
+                                && (kept.len() < KEPT_A_DOCUMENT || is_top) =>
+                        {
                             kept.push((brief, vector.clone()));
                         }
                         None if room => drop(nearest.insert(brief.id.document(), vec![(brief, vector.clone())])),
@@ -84,7 +87,7 @@ impl Meaning {
                 || exhausted && (among.is_some() || count as i64 >= model.vectors)
                 || count >= ENOUGH_PASSAGES && nearest.len() == known && among.is_some()
             {
-                return Ok(Self { query, nearest });
+                return Ok(Some(Self { query, nearest }));
             }
             // A few long documents, or what the filter drops, fill the top. Go on among the other documents alone.
             if count >= ENOUGH_PASSAGES {

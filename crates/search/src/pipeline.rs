@@ -1,27 +1,52 @@
 //! The steps of a search, in order.
 
 use kindred_error::Result;
+use kindred_models::centroid;
 use kindred_store::{DocumentId, FileId, Role, Selection};
-use kindred_text::Query;
+use kindred_text::{Query, language_of_query};
 use kindred_types::{Mode, Results, SearchRequest};
 
-use crate::blend::{self, Ranked};
-use crate::candidates::Candidates;
+use crate::blend::{Blend, POOL};
+use crate::candidates::{Sides, gather};
+use crate::exact::Exact;
+use crate::meaning::Wanted;
+use crate::ranking::{Ranked, Ranking};
 use crate::scope::Scope;
+use crate::subject::{NAME_WEIGHT, Subject};
 use crate::words::Words;
-use crate::{Index, Meaning, QueryVector, hits, selection, spelling};
+use crate::{Index, Meaning, QueryVector, selection, spelling, unread};
+
+const DEFAULT_LIMIT: u32 = 10;
+const DEFAULT_PASSAGES: u32 = 5;
 
 pub struct Search {
-    /// All of it counts but its `limit`. Its `query` is the text that was parsed.
+    /// Its `query` is the text that was parsed.
     pub request: SearchRequest,
     pub query: Query,
-    /// How many hits to load.
-    pub limit: usize,
+    /// The query stands for a whole document, whose like is wanted.
+    pub by_example: bool,
     /// A file, and documents, that are no hits.
     pub except: (Option<FileId>, Vec<DocumentId>),
 }
 
 impl Search {
+    pub fn new(request: SearchRequest) -> Self {
+        let query = Query::parse(&request.query, request.typing);
+        Self { request, query, by_example: false, except: Default::default() }
+    }
+
+    pub(crate) fn limit(&self) -> usize {
+        self.request.limit.unwrap_or(DEFAULT_LIMIT) as usize
+    }
+
+    pub(crate) fn passages(&self) -> usize {
+        self.request.passages.unwrap_or(DEFAULT_PASSAGES).max(1) as usize
+    }
+
+    fn wanted(&self) -> Wanted {
+        Wanted { pool: POOL.max(self.limit() + 1), least: self.limit() + 1 }
+    }
+
     fn scope(&self, index: &Index) -> Result<(Selection, Scope)> {
         let selection = selection(&self.query, &self.request.filters)?;
         let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1);
@@ -31,59 +56,122 @@ impl Search {
 
 /// `None` where the library no longer has the model that made the vector.
 pub fn nearest(index: &Index, search: &Search, vector: QueryVector) -> Result<Option<Meaning>> {
-    let Some(model) = index.library.model(Role::Current)?.filter(|model| model.id == vector.model) else {
-        return Ok(None);
-    };
-    Meaning::new(index, &model, vector, &search.scope(index)?.1, blend::pool(search.limit)).map(Some)
+    Meaning::of(index, vector, &search.scope(index)?.1, search.wanted())
 }
 
 /// With no `meaning`, it goes by words alone. `None` where a switch of models has completed since the query was embedded.
-pub fn search(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<Option<Results>> {
-    let (Search { request, query, limit, except }, library) = (search, index.library);
+pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<Option<Ranking>> {
+    let (Search { request, query, .. }, library) = (search, index.library);
     let current = library.model(Role::Current)?.map(|model| model.id);
     if meaning.as_ref().is_some_and(|meaning| Some(meaning.query.model) != current) {
         return Ok(None);
     }
     let (selection, scope) = search.scope(index)?;
-    let mut results = Results { unsearched: library.unsearched_in(&selection)?, ..Results::default() };
     let filtered = selection != Selection::default();
-    let ranked = if !query.text.is_empty() {
-        rank(index, search, &scope, meaning, &mut results)?
+    let mut ranking = Ranking {
+        ranked: Vec::new(),
+        results: Results { unsearched: library.unsearched_in(&selection)?, ..Results::default() },
+        language: language_of_query(&query.text, index.languages.iter().map(|language| language.code.as_str())),
+        is_lookup: query.text.is_empty(),
+        subject: None,
+        corrections: Vec::new(),
+        selection,
+    };
+    if !query.text.is_empty() {
+        ranking.score(index, search, &scope, meaning)?;
     // A query of signs alone is no request to list everything.
     } else if request.query.trim().is_empty() || filtered || !query.demands.is_empty() {
-        let newest = library.newest_documents(&selection)?.into_iter();
-        newest.filter(|&document| scope.allows(document)).take(limit + 1).map(Ranked::unscored).collect()
-    } else {
-        Vec::new()
-    };
-    if ranked.is_empty() && filtered && index.documents_in(&selection)?.len() == 0 {
-        results.notice.get_or_insert_with(|| "No document passes the filters.".to_owned());
+        let newest =
+            library.newest_documents(&ranking.selection)?.into_iter().filter(|&document| scope.allows(document));
+        ranking.ranked = newest.take(search.limit() + 1).map(Ranked::unscored).collect();
+    }
+    if ranking.ranked.is_empty() && filtered && index.documents_in(&ranking.selection)?.len() == 0 {
+        ranking.results.notice.get_or_insert_with(|| "No document passes the filters.".to_owned());
     }
     index.go_on()?;
-    (results.results, results.more) = hits::load(library, &ranked, *limit, query, &selection, except.0)?;
-    Ok(Some(results))
+    Ok(Some(ranking))
 }
 
-/// Also notes in `results` what else the words have to say.
-fn rank(
-    index: &Index,
-    Search { request, query, limit, .. }: &Search,
-    scope: &Scope,
-    meaning: Option<Meaning>,
-    results: &mut Results,
-) -> Result<Vec<Ranked>> {
-    let (vector, nearest) = meaning.map(|Meaning { query, nearest }| (query, nearest)).unzip();
-    let words = (request.mode != Mode::Meaning).then(|| Words::new(index, query, scope, request.mode)).transpose()?;
-    let mut candidates = Candidates::new(index.library, words.as_ref(), vector.as_ref().map(|vector| vector.model));
-    if let Some(words) = &words {
-        results.word_matches = Some(words.documents());
-        let wanted = blend::pool(*limit).pool * 3 / 2;
-        words.candidates(wanted).into_iter().try_for_each(|id| candidates.add(id, Vec::new()))?;
-        // A word that is still being typed is not misspelt yet.
-        if !request.typing || request.explain {
-            results.suggestion = spelling::suggest(index, &request.query, &words.unknown(query))?;
+impl Ranking {
+    fn score(&mut self, index: &Index, search: &Search, scope: &Scope, meaning: Option<Meaning>) -> Result<()> {
+        let Search { request, query, by_example, .. } = search;
+        let english_only = meaning.as_ref().is_some_and(|meaning| !meaning.query.multilingual);
+        let words = match request.mode {
+            Mode::Meaning => None,
+            mode => {
+                self.correct(index, search)?;
+                Some((Words::new(index, query, &self.corrections, scope, mode)?, Exact::new(index, query)?))
+            }
+        };
+        if let Some((words, exact)) = &words {
+            self.results.word_matches = Some(words.documents());
+            self.is_lookup = exact.is_lookup || words.named.values().any(|&sureness| sureness > 1.0);
         }
+        self.ranked = self.blend(index, search, words.as_ref(), meaning)?;
+        if english_only {
+            self.results.notice = unread::notice(index, self);
+        }
+        if let Some(first) = self.ranked.first().filter(|_| !by_example && !self.is_lookup && words.is_some()) {
+            self.subject = Subject::of(index, query, first.document)?;
+        }
+        Ok(())
     }
-    nearest.into_iter().flatten().try_for_each(|(id, near)| candidates.add(id, near))?;
-    Ok(blend::rank(&candidates.finish(), words.is_some(), vector.as_ref()))
+
+    /// Notes a suggestion for misspelt words, and the corrections that are searched as well.
+    fn correct(&mut self, index: &Index, Search { request, query, .. }: &Search) -> Result<()> {
+        // In a large library, the search among all its words would hold up the hits at each key.
+        let can_wait = !request.typing || request.explain || request.rerank || request.rerank_if_able;
+        let wanted = can_wait || request.mode == Mode::Hybrid && !index.is_large();
+        let suggestion = if wanted { spelling::suggest(index, &request.query, query)? } else { None };
+        let Some(spelling::Suggestion { query: suggested, mut corrections }) = suggestion else { return Ok(()) };
+        corrections.retain(|_| request.mode == Mode::Hybrid);
+        self.results.corrected = (!corrections.is_empty()).then(|| suggested.clone());
+        self.results.suggestion = Some(suggested);
+        self.corrections = corrections;
+        Ok(())
+    }
+
+    fn blend(
+        &self,
+        index: &Index,
+        search: &Search,
+        words: Option<&(Words, Exact)>,
+        meaning: Option<Meaning>,
+    ) -> Result<Vec<Ranked>> {
+        let (vector, nearest) = meaning.map(|Meaning { query, nearest }| (query, nearest)).unzip();
+        let sides = Sides {
+            words: words.map(|(words, exact)| (words, exact)),
+            meaning: vector.as_ref().map(|vector| vector.model).zip(nearest),
+        };
+        let candidates = &gather(index.library, sides, search.wanted().pool * 3 / 2, search.passages())?;
+        let (ideal, query) = (words.map(|(words, _)| words.ideal), vector.as_ref());
+        Ok(Blend { candidates, ideal, query, language: self.language, by_document: search.by_example }.rank())
+    }
+
+    /// Chooses the passages of the `subject` again, by the rest of the query. `vectors` are of the query and of that rest.
+    pub fn focus(&mut self, index: &Index, search: &Search, vectors: Option<(QueryVector, QueryVector)>) -> Result<()> {
+        let Some(Subject { document, query, .. }) = &self.subject else { return Ok(()) };
+        let scope = search.scope(index)?.1.only(*document);
+        let mixed = vectors.and_then(|(whole, rest)| {
+            let vector =
+                centroid([(&whole.vector[..], NAME_WEIGHT), (&rest.vector[..], 1.0 - NAME_WEIGHT)].into_iter())?;
+            Some(QueryVector { vector, ..whole })
+        });
+        let wanted = Wanted { pool: POOL, least: 1 };
+        let meaning = mixed.map(|vector| Meaning::of(index, vector, &scope, wanted)).transpose()?.flatten();
+        let words =
+            (Words::new(index, query, &self.corrections, &scope, Mode::Words)?, Exact::new(index, &search.query)?);
+        let Some(mut focused) = self.blend(index, search, Some(&words), meaning)?.pop().filter(|hit| hit.score() > 0.0)
+        else {
+            return Ok(());
+        };
+        // The document keeps its score, and so its place.
+        let factor = self.ranked[0].score() / focused.score();
+        for score in focused.passages.iter_mut().map(|passage| &mut passage.score) {
+            (score.words, score.meaning, score.exact) =
+                (factor * score.words, factor * score.meaning, factor * score.exact);
+        }
+        self.ranked[0].passages = focused.passages;
+        Ok(())
+    }
 }

@@ -1,52 +1,72 @@
-//! Refines the order of the top hits with a model that reads the query and a passage together.
+//! Refines the order of the top passages with a cross-encoder, which reads the query and a passage together.
 
 use kindred_error::{Code, Error, Result};
-use kindred_store::{DocumentId, Snapshot};
+use kindred_store::Snapshot;
 use kindred_text::ENGLISH;
-use kindred_types::Hit;
 
-/// How many hits are reranked, and how many passages of each.
-pub const TOP: usize = 12;
-const PASSAGES: usize = 2;
-/// The reranker's part of the new score. On its own it is better than the blend on questions, and worse on claims.
-const RERANKER: f32 = 0.6;
+use crate::ranking::{Ranking, sort};
 
-/// The texts that the reranker is to score.
-pub fn passages(library: &Snapshot, hits: &[Hit]) -> Result<Vec<String>> {
-    let hits = &hits[..hits.len().min(TOP)];
-    let documents = hits.iter().map(|hit| Ok(library.document(DocumentId(hit.id.document))?));
-    let documents = documents.collect::<Result<Vec<_>>>()?;
-    if documents.iter().flatten().filter(|document| document.language != ENGLISH).count() * 2 > hits.len() {
-        return Err(Error::new(
-            Code::OtherLanguage,
-            "The reranker reads English, and these hits are in another language.",
-        ));
+/// How many passages are reranked. Two cores read so many in about a quarter of a second.
+const TOP: usize = 16;
+/// What a passage gains for each unit of its logit above the floor. Below that, the reranker's scores are noise.
+const GAIN: f32 = 0.08;
+const FLOOR: f32 = -9.0;
+/// Unless one passage gets this logit, it has seen nothing relevant, and the order stays.
+const RELEVANT: f32 = -6.0;
+
+/// The best passages, in order: each by its hit and its place there, with its text if the reranker can read that.
+pub struct Shortlist(Vec<(usize, usize, Option<String>)>);
+
+impl Shortlist {
+    pub fn texts(&self) -> Vec<String> {
+        self.0.iter().filter_map(|(.., text)| text.clone()).collect()
     }
-    Ok(hits.iter().flat_map(|hit| hit.passages.iter().take(PASSAGES).map(|passage| passage.text.clone())).collect())
 }
 
-/// Orders the hits by the `scores` of their `passages`.
-pub fn apply(hits: &mut [Hit], scores: Vec<f32>) {
-    let top = hits.len().min(TOP);
-    let hits = &mut hits[..top];
-    // Probabilities crowd at 0 and 1, where their logits still tell passages apart.
-    let mut logits =
-        scores.into_iter().map(|score| score.clamp(1e-7, 1.0 - 1e-7)).map(|score| (score / (1.0 - score)).ln());
-    let mut judged = Vec::new();
-    for hit in hits.iter_mut() {
-        let own = logits.by_ref().take(hit.passages.len().min(PASSAGES)).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        let (best, logit) = own.unwrap_or((0, f32::MIN));
-        hit.passages[..own.map_or(0, |_| best + 1)].rotate_right(usize::from(best > 0));
-        judged.push(logit);
+impl Ranking {
+    pub fn shortlist(&self, library: &Snapshot) -> Result<Shortlist> {
+        let mut top: Vec<(f32, usize, usize)> = Vec::new();
+        for (at, hit) in self.ranked.iter().enumerate().take(TOP) {
+            top.extend(hit.passages.iter().enumerate().map(|(place, passage)| (passage.score.total(), at, place)));
+        }
+        top.sort_by(|a, b| b.0.total_cmp(&a.0));
+        top.truncate(TOP);
+        let unread = top.iter().filter(|(_, at, _)| !self.ranked[*at].is_english).count();
+        if 2 * unread > top.len() || self.language.is_some_and(|language| language != ENGLISH) {
+            let message = "The reranker reads English, and the query or its hits are in another language.";
+            return Err(Error::new(Code::OtherLanguage, message));
+        }
+
+        let entry = |(_, at, place): (f32, usize, usize)| {
+            let hit = &self.ranked[at];
+            let text = library.passage(hit.passages[place].id)?.filter(|_| hit.is_english).map(|passage| passage.text);
+            // Every passage of a named document is about that name, so the reranker must not prefer those that say it.
+            let named = |text: String| match self.subject.as_ref().filter(|subject| subject.document == hit.document) {
+                Some(subject) if !text.to_lowercase().contains(&subject.name.to_lowercase()) => {
+                    format!("{}: {text}", subject.name)
+                }
+                _ => text,
+            };
+            Ok((at, place, text.map(named)))
+        };
+        top.into_iter().map(entry).collect::<Result<_>>().map(Shortlist)
     }
-    // The logits are stretched over the hits' own range of scores, so that the hits below them stay below.
-    let range = |scores: &mut dyn Iterator<Item = f32>| {
-        scores.fold((f32::MAX, f32::MIN), |(low, high), score| (low.min(score), high.max(score)))
-    };
-    let ((low, high), (least, most)) =
-        (range(&mut hits.iter().map(|hit| hit.score)), range(&mut judged.iter().copied()));
-    for (hit, logit) in hits.iter_mut().zip(judged) {
-        hit.score += RERANKER * (low + (high - low) * (logit - least) / (most - least).max(f32::EPSILON) - hit.score);
+
+    /// `scores` are the reranker's for the shortlist's texts, from 0 to 1.
+    pub fn rerank(&mut self, shortlist: Shortlist, scores: &[f32]) {
+        // Probabilities crowd at 0 and 1, where their logits still tell passages apart.
+        let logit = |score: &f32| -(1.0 / score.clamp(1e-7, 1.0 - 1e-7) - 1.0).ln();
+        let mut logits = Vec::from_iter(scores.iter().map(logit));
+        if logits.iter().all(|&logit| logit < RELEVANT) {
+            return;
+        }
+        let mut most_below: f32 = 0.0;
+        for (at, place, text) in shortlist.0.into_iter().rev() {
+            // A passage that it cannot read gains as much as any below it, and so keeps its place.
+            let gain = text.and_then(|_| logits.pop()).map_or(most_below, |logit| GAIN * (logit - FLOOR).max(0.0));
+            most_below = most_below.max(gain);
+            self.ranked[at].passages[place].score.reranker = gain;
+        }
+        sort(&mut self.ranked);
     }
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
 }

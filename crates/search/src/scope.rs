@@ -35,6 +35,10 @@ impl Scope {
         self
     }
 
+    pub fn only(self, document: DocumentId) -> Self {
+        Self { only: Some([document].into_iter().collect()), ..self }
+    }
+
     pub fn allows(&self, document: DocumentId) -> bool {
         !self.except.contains(document) && self.only.as_ref().is_none_or(|only| only.contains(document))
     }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use kindred_error::Result;
-use kindred_text::tokens;
+use kindred_text::{Pattern, Query, Token, tokens};
 use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
 use crate::index::Index;
@@ -19,16 +19,40 @@ const RIGHT_START: usize = 2;
 const BELOW_LETTERS: char = '`';
 const MAX_WORDS: usize = 3;
 
-/// The query with its unknown words replaced, if there is a near word for any of them.
-pub fn suggest(index: &Index, query: &str, unknown: &[&str]) -> Result<Option<String>> {
-    let mut suggestion = query.to_owned();
-    for token in tokens(query).into_iter().filter(|token| unknown.contains(&token.word.as_str())).rev().take(MAX_WORDS)
-    {
-        if let Some(word) = nearest_word(index, &token.word)? {
-            suggestion.replace_range(token.range, &word);
+/// The query with near words of the library in place of those that it does not have.
+pub struct Suggestion {
+    pub query: String,
+    /// The near words that are likely enough to be searched unasked: for a word outside quotes, and starting as it does.
+    pub corrections: Vec<Pattern>,
+}
+
+pub fn suggest(index: &Index, input: &str, query: &Query) -> Result<Option<Suggestion>> {
+    let is_absent = |pattern: &Pattern| index.find(pattern).map(|found| found.list.is_empty());
+    let (mut unknown, mut quoted) = (Vec::new(), Vec::new());
+    for clause in query.clauses.iter().filter(|clause| !clause.piece) {
+        match &clause.pattern {
+            Pattern::Word(word) | Pattern::Typed(word) if is_absent(&clause.pattern)? => unknown.push(word),
+            Pattern::Quotation(words) | Pattern::Phrase { words, prefix: false } if is_absent(&clause.pattern)? => {
+                for word in words {
+                    quoted.extend(is_absent(&Pattern::Word(word.clone()))?.then_some(word));
+                }
+            }
+            _ => {}
         }
     }
-    Ok((suggestion != query).then_some(suggestion))
+    let is_among = |words: &[&String], token: &Token| {
+        words.iter().any(|word| tokens(word).iter().any(|own| own.word == token.word))
+    };
+    let misspelt = tokens(input).into_iter().filter(|token| is_among(&unknown, token) || is_among(&quoted, token));
+    let mut suggestion = Suggestion { query: input.to_owned(), corrections: Vec::new() };
+    for token in misspelt.rev().take(MAX_WORDS) {
+        let Some(word) = nearest_word(index, &token.word)? else { continue };
+        suggestion.query.replace_range(token.range.clone(), &word);
+        if is_among(&unknown, &token) && word.chars().next() == token.word.chars().next() {
+            suggestion.corrections.push(Pattern::Word(word));
+        }
+    }
+    Ok((suggestion.query != input).then_some(suggestion))
 }
 
 /// The word with the fewest slips, and among those the commonest.

@@ -1,5 +1,6 @@
 //! Documents as queries: similar ones, a comparison, duplicates, and the map.
 
+mod boilerplate;
 mod compare;
 mod duplicates;
 mod labels;

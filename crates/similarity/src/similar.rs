@@ -1,12 +1,13 @@
 //! Turns a document, a file or a stretch of text into a search for the like of it.
 
 use kindred_error::{Code, Error, Result};
-use kindred_inference::{Usable, centroid};
-use kindred_search::QueryVector;
+use kindred_inference::{Priority, Usable, centroid};
+use kindred_search::{Index, QueryVector};
 use kindred_store::{DocumentId, FileId, Filter, Kind, ModelId, PassageId, TextId, dot};
 use kindred_text::{Query, is_blob, weight};
 use kindred_types::{Results, Subject};
 
+use crate::boilerplate::without_boilerplate;
 use crate::{Similarity, spread};
 
 /// How many of the subject's passages stand for it, and from how much of its text they are drawn.
@@ -24,6 +25,20 @@ pub struct Example {
 }
 
 impl Example {
+    /// So that the like of a letter is not every letter with its signature.
+    pub fn without_boilerplate(mut self, index: &Index) -> Result<Self> {
+        let texts = Vec::from_iter(self.sample.iter().map(|(text, _)| text.as_str()));
+        if let Some(kept) = without_boilerplate(index, &texts)? {
+            // The stored vector still serves a passage that lost no words.
+            let own = |((text, id), kept): ((String, Option<TextId>), String)| {
+                let id = id.filter(|_| text.split_whitespace().eq(kept.split_whitespace()));
+                (!kept.is_empty()).then_some((if id.is_some() { text } else { kept }, id))
+            };
+            self.sample = self.sample.into_iter().zip(kept).filter_map(own).collect();
+        }
+        Ok(self)
+    }
+
     /// Its text is the subject's opening, which a reranker can take.
     pub fn query(&self, with_words: bool) -> Query {
         let opening = Query::of_opening(&self.sample[0].0);
@@ -70,12 +85,14 @@ impl Similarity {
     pub async fn embed(&self, example: &mut Example) -> Result<Option<QueryVector>> {
         let Some(Usable { stored, model }) = self.models.current()? else { return Ok(None) };
         let texts = example.sample.iter().map(|(text, id)| (text.as_str(), *id)).collect();
+        let unrelated =
+            self.models.unrelated(stored.id, &self.models.embedder(model.clone(), Priority::Query)?).await?;
         let vectors = self.vectors_for(model, texts).await?;
         let weighted =
             vectors.iter().zip(&example.sample).map(|(vector, (text, _))| (&vector[..], weight(text) as f32));
         let vector = centroid(weighted).ok_or_else(no_text)?;
         example.vectors = Some((stored.id, vectors));
-        Ok(Some(QueryVector { model: stored.id, vector, multilingual: true, understood: true }))
+        Ok(Some(QueryVector { model: stored.id, vector, multilingual: true, unrelated }))
     }
 
     /// Gives each passage that was found the one of the subject that it is most like.

@@ -12,10 +12,18 @@ shared! {
         pub filters: Filters,
         /// The user is still typing, so the last word counts as a prefix.
         pub typing: bool,
-        /// Orders the top hits with a reranker. Slow: ask again with this once the first results are shown.
+        /// Orders the top passages with a reranker. Slow: ask again with this once the first results are shown.
         pub rerank: bool,
-        /// Builds each snippet around the sentence that carries the meaning. Slow, like `rerank`, but keeps the order.
+        /// The same where the reranker is here and reads the hits, with no notice where it does not. It is what the
+        /// command line, HTTP and MCP ask for by default.
+        #[ts(as = "Option<bool>", optional)]
+        pub rerank_if_able: bool,
+        /// Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. Slow,
+        /// like `rerank`, but keeps the order.
         pub explain: bool,
+        /// The most passages of each hit. 5 if absent.
+        #[ts(optional)]
+        pub passages: Option<u32>,
     }
 
     #[derive(Default, Copy, Eq)]
@@ -56,6 +64,9 @@ shared! {
         pub unsearched: u64,
         /// The query with its unknown words replaced by near ones from the library.
         pub suggestion: Option<String>,
+        /// The same query, where its near words were searched as well.
+        #[ts(optional = nullable)]
+        pub corrected: Option<String>,
         /// Why the search did less than was asked, such as a missing model.
         pub notice: Option<String>,
     }
@@ -80,7 +91,7 @@ shared! {
         pub date: i64,
         pub sender: Option<String>,
         pub score: f32,
-        /// It holds none of the query's words and is far by meaning.
+        /// It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
         pub weak: bool,
         pub offline: bool,
         /// The other paths of identical files.
@@ -99,6 +110,23 @@ shared! {
         pub snippet: Vec<Span>,
         /// In a search for similar documents, the passage of the subject that this one matches.
         pub like: Option<String>,
+        /// Only where the request has `explain`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub explanation: Option<Score>,
+    }
+
+    /// A passage's score is the sum of the first four. A hit has the score of its best passage.
+    #[derive(Default, Copy)]
+    pub struct Score {
+        pub words: f32,
+        pub meaning: f32,
+        /// For a short query's identifiers, all of its words, or a file's name.
+        pub exact: f32,
+        pub reranker: f32,
+        /// What `words` and `meaning` were made from.
+        pub bm25: f32,
+        pub cosine: Option<f32>,
     }
 
     #[derive(Default)]
@@ -126,6 +154,12 @@ shared! {
     pub struct TypeCount {
         pub file_type: String,
         pub count: u64,
+    }
+}
+
+impl Score {
+    pub fn total(&self) -> f32 {
+        self.words + self.meaning + self.exact + self.reranker
     }
 }
 

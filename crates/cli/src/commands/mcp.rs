@@ -108,7 +108,14 @@ impl Tools {
         let (limit, filters) = self.narrow(input.narrowing)?;
         self.hits(
             self.library
-                .search(&SearchRequest { query: input.query, limit, mode, filters, ..SearchRequest::default() })
+                .search(&SearchRequest {
+                    query: input.query,
+                    limit,
+                    mode,
+                    filters,
+                    rerank_if_able: true,
+                    ..SearchRequest::default()
+                })
                 .await
                 .map_err(text)?,
         )

@@ -2,28 +2,21 @@
 
 use anyhow::Result;
 use console::style;
-use kindred_library::types::{Hit, Results, SearchRequest};
+use kindred_library::types::{Hit, Results, Score, SearchRequest};
 use kindred_library::{Host, Library};
 
 use super::Context;
 use crate::args::SearchFlags;
 use crate::output::{counted, line, origin, plain};
 
-/// How many of a hit's passages people are shown.
-const PASSAGES_SHOWN: usize = 2;
+/// How many of a hit's passages people are shown, unless they ask for more.
+const PASSAGES_SHOWN: u32 = 2;
 
 pub async fn search(context: &Context, query: String, flags: &SearchFlags) -> Result<()> {
     let library = open_for(context, flags).await?;
 
-    let request = SearchRequest {
-        query,
-        limit: Some(flags.limit),
-        mode: flags.mode,
-        filters: flags.filters(),
-        rerank: flags.rerank,
-        ..SearchRequest::default()
-    };
-    context.output.print(&library.search(&request).await?, describe)
+    let request = SearchRequest { query, rerank_if_able: !flags.no_rerank, ..flags.request() };
+    context.output.print(&library.search(&request).await?, |results| describe(results, flags))
 }
 
 /// The library, and the reranker if the flags ask for it.
@@ -35,14 +28,17 @@ pub async fn open_for(context: &Context, flags: &SearchFlags) -> Result<Library>
     Ok(library)
 }
 
-pub fn describe(results: &Results) -> Vec<String> {
-    let mut lines: Vec<String> = results.results.iter().flat_map(describe_hit).collect();
+pub fn describe(results: &Results, flags: &SearchFlags) -> Vec<String> {
+    let mut lines: Vec<String> =
+        results.results.iter().flat_map(|hit| describe_hit(hit, flags.passages.unwrap_or(PASSAGES_SHOWN))).collect();
     lines.extend(match (results.word_matches, results.results.is_empty()) {
         (_, true) => Some("Nothing was found.".to_owned()),
+        (Some(0), false) if results.corrected.is_some() => Some("No document holds these words.".to_owned()),
         (Some(0), false) => Some("No document holds these words. The hits are the nearest by meaning.".to_owned()),
         (matches, false) => matches.map(|count| format!("Words of the query are in {}.", counted(count, "document"))),
     });
-    lines.extend(results.suggestion.iter().map(|query| format!("Did you mean: {}", line(query))));
+    let asked = if results.corrected.is_some() { "Also searched for" } else { "Did you mean" };
+    lines.extend(results.suggestion.iter().map(|query| format!("{asked}: {}", line(query))));
     lines.extend(
         (results.unsearched > 0)
             .then(|| format!("Not searched: {}. See `kindred status`.", counted(results.unsearched, "file"))),
@@ -51,11 +47,11 @@ pub fn describe(results: &Results) -> Vec<String> {
     lines
 }
 
-fn describe_hit(hit: &Hit) -> Vec<String> {
+fn describe_hit(hit: &Hit, passages: u32) -> Vec<String> {
     let origin = origin(&hit.path, hit.member.as_deref()) + if hit.offline { " (offline)" } else { "" };
     let mut lines = vec![style(line(&hit.title)).bold().to_string(), style(origin).dim().to_string()];
     lines.extend(hit.copies.iter().map(|copy| style(format!("also {}", line(copy))).dim().to_string()));
-    for passage in hit.passages.iter().take(PASSAGES_SHOWN) {
+    for passage in hit.passages.iter().take(passages as usize) {
         let place = passage
             .place
             .describe(&hit.file_type)
@@ -66,7 +62,17 @@ fn describe_hit(hit: &Hit) -> Vec<String> {
             .iter()
             .map(|span| if span.word { style(line(&span.text)).yellow().to_string() } else { line(&span.text) });
         lines.push(format!("  {place}{}", spans.collect::<String>()));
+        lines.extend(passage.explanation.map(|score| style(describe_score(score)).dim().to_string()));
     }
     lines.push(String::new());
     lines
+}
+
+fn describe_score(score: Score) -> String {
+    let Score { words, meaning, exact, reranker, bm25, cosine } = score;
+    let cosine = cosine.map_or("no vector".to_owned(), |cosine| format!("cosine {cosine:.2}"));
+    format!(
+        "    {:.2} = words {words:.2} (BM25 {bm25:.1}) + meaning {meaning:.2} ({cosine}) + exact {exact:.2} + reranker {reranker:.2}",
+        score.total()
+    )
 }

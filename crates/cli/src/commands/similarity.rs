@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use console::{Style, style};
 use kindred_library::Host;
-use kindred_library::types::{Change, DuplicateGroup, Pair, SimilarRequest, Span, Subject};
+use kindred_library::types::{Change, DuplicateGroup, Pair, Span, Subject};
 
 use super::{Context, search};
 use crate::args::SearchFlags;
@@ -16,9 +16,10 @@ fn file(path: &Path) -> Subject {
 }
 
 pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Result<()> {
-    let request = SimilarRequest { to: file(path), limit: Some(flags.limit), filters: flags.filters() };
     let library = search::open_for(context, flags).await?;
-    context.output.print(&library.similar_by(&request, flags.mode, flags.rerank).await?, search::describe)
+    context
+        .output
+        .print(&library.search_like(&file(path), flags.request()).await?, |results| search::describe(results, flags))
 }
 
 pub fn duplicates(context: &Context) -> Result<()> {

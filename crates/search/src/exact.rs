@@ -1,0 +1,119 @@
+//! What a query asks for to the letter: its phrases and identifiers, and all the words of a short one.
+
+use std::sync::Arc;
+
+use kindred_error::Result;
+use kindred_store::{DocumentId, PassageId};
+use kindred_text::{Demand, Pattern, Query};
+
+use crate::index::Index;
+use crate::postings::{Posting, Postings};
+
+/// A query of at most this many clauses is looking for its very words, not for a topic.
+const SHORT_QUERY: usize = 3;
+/// Its bonus for an identifier with its punctuation, for one with other punctuation, and for all of its words. With the
+/// best score by words, the least of them beats the best by meaning alone.
+const LITERAL: f32 = 1.0;
+const LOOSE: f32 = 0.6;
+const HAS_ALL: f32 = 0.3;
+/// In a longer query, an identifier that a document has in more passages than this is its topic, and no place in it.
+const RARE_IN_A_DOCUMENT: usize = 3;
+/// A quotation with more postings than this has whole ones enough to show, and is not looked up again for them.
+const FEW_POSTINGS: usize = 10_000;
+
+pub struct Exact {
+    /// All clauses of a short query, and none of a longer one.
+    short: Vec<Arc<Postings>>,
+    /// What the first passage of a hit must hold, each with the most passages in which a document may have it for that.
+    pinned: Vec<(Arc<Postings>, usize)>,
+    /// The query is nothing but phrases and identifiers.
+    pub is_lookup: bool,
+}
+
+fn holds(postings: &[Posting], passage: PassageId) -> bool {
+    postings.binary_search_by_key(&passage, |posting| posting.passage()).is_ok()
+}
+
+fn is_word(pattern: &Pattern) -> bool {
+    matches!(pattern, Pattern::Word(_) | Pattern::Typed(_) | Pattern::Pair(..))
+}
+
+/// The phrases that a document is asked to have, and not to lack.
+fn demanded<'a>(demands: &'a [Demand], patterns: &mut Vec<&'a Pattern>) {
+    for demand in demands {
+        match demand {
+            Demand::Holds(pattern) if !is_word(pattern) => patterns.push(pattern),
+            Demand::All(inner) | Demand::Any(inner) => demanded(inner, patterns),
+            _ => {}
+        }
+    }
+}
+
+impl Exact {
+    pub fn new(index: &Index, query: &Query) -> Result<Self> {
+        let whole = Vec::from_iter(query.clauses.iter().filter(|clause| !clause.piece).map(|clause| &clause.pattern));
+        let (is_short, mut phrases, mut pinned) = (whole.len() <= SHORT_QUERY, Vec::new(), Vec::new());
+        demanded(&query.demands, &mut phrases);
+        for &pattern in &phrases {
+            let found = index.find(pattern)?;
+            // A passage with all of a quotation goes before the two that share one.
+            if let Pattern::Quotation(words) = pattern
+                && found.list.len() <= FEW_POSTINGS
+            {
+                pinned.push((index.find(&Pattern::Phrase { words: words.clone(), prefix: false })?, usize::MAX));
+            }
+            pinned.push((found, usize::MAX));
+        }
+        for &pattern in &whole {
+            match pattern {
+                Pattern::Identifier { .. } if is_short => pinned.push((index.find(pattern)?, usize::MAX)),
+                // A plain number in a question is a year or an amount, which the answer need not repeat.
+                Pattern::Identifier { key, .. } if key[1..].parse::<f64>().is_err() => {
+                    pinned.push((index.find(pattern)?, RARE_IN_A_DOCUMENT));
+                }
+                _ => {}
+            }
+        }
+        let is_literal = |pattern: &&Pattern| {
+            phrases.contains(pattern) || matches!(pattern, Pattern::Identifier { .. } | Pattern::TypedRun(_))
+        };
+        let short = whole.iter().filter(|_| is_short).map(|pattern| index.find(pattern)).collect::<Result<_>>()?;
+        Ok(Self { short, pinned, is_lookup: is_short && !whole.is_empty() && whole.iter().all(is_literal) })
+    }
+
+    pub fn in_document(&self, document: DocumentId) -> InDocument<'_> {
+        let bonus = |found: &Postings| match &found.literal {
+            Some(literal) if literal.contains(document) => LITERAL,
+            Some(_) => LOOSE,
+            None => 0.0,
+        };
+        let pinned = self.pinned.iter().map(|(found, most)| (found.in_document(document), *most));
+        InDocument {
+            short: self.short.iter().map(|found| (found.in_document(document), bonus(found))).collect(),
+            pinned: pinned
+                .filter(|(postings, most)| (1..=*most).contains(&postings.len()))
+                .map(|(own, _)| own)
+                .collect(),
+        }
+    }
+}
+
+pub struct InDocument<'a> {
+    short: Vec<(&'a [Posting], f32)>,
+    pinned: Vec<&'a [Posting]>,
+}
+
+impl InDocument<'_> {
+    /// How many of the query's phrases and identifiers a passage holds.
+    pub fn pins(&self, passage: PassageId) -> u32 {
+        self.pinned.iter().filter(|postings| holds(postings, passage)).count() as u32
+    }
+
+    /// With `as_a_whole`, a word anywhere in the document counts as the passage's.
+    pub fn bonus(&self, passage: PassageId, as_a_whole: bool) -> f32 {
+        let has = |postings: &[Posting]| if as_a_whole { !postings.is_empty() } else { holds(postings, passage) };
+        let has_all = !self.short.is_empty() && self.short.iter().all(|(postings, _)| has(postings));
+        let identifiers: f32 = self.short.iter().filter(|(postings, _)| has(postings)).map(|(_, bonus)| bonus).sum();
+        identifiers + HAS_ALL * f32::from(has_all)
+    }
+}

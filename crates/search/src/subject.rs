@@ -1,0 +1,71 @@
+//! Finds the words of a query that name its first hit. In "how many people work at Costco", "Costco" picks the report,
+//! which says "we" of itself, and the rest must pick the place.
+
+use kindred_error::Result;
+use kindred_store::{DocumentId, Filter};
+use kindred_text::{Pattern, Query, is_stop_word, name_words, tokens};
+
+use crate::index::Index;
+use crate::postings::Postings;
+
+/// In a shorter document there is little to choose from.
+const LEAST_PASSAGES: u32 = 12;
+/// Where neither the file's name nor the title has a word, it names a document that has it in this many passages, one
+/// of them among the first few.
+const LEAST_MENTIONS: usize = 5;
+const OPENING_PASSAGES: u32 = 3;
+/// How much denser than in the library a word of a file's name must be in that file, if it has not most of its mentions.
+const DENSER: usize = 3;
+/// What the name keeps of its weight, as it may also be the topic.
+pub const NAME_WEIGHT: f32 = 0.3;
+
+#[derive(Debug, Clone)]
+pub struct Subject {
+    pub(crate) document: DocumentId,
+    /// The words that name it, as they were typed, and the query's text without them.
+    pub(crate) name: String,
+    pub rest: String,
+    /// The whole query, with less weight on the name.
+    pub(crate) query: Query,
+}
+
+impl Subject {
+    pub(crate) fn of(index: &Index, query: &Query, id: DocumentId) -> Result<Option<Self>> {
+        let library = index.library;
+        let Some(document) = library.document(id)?.filter(|document| document.passages >= LEAST_PASSAGES) else {
+            return Ok(None);
+        };
+        let file: String = library.locations(id, &Filter::default())?.iter().map(|at| name_words(&at.path)).collect();
+        let title = tokens(document.title.as_deref().unwrap_or_default());
+        let passages: usize = index.languages.iter().map(|language| language.passages as usize).sum();
+        let names = |word: &str, found: &Postings| {
+            let (own, all) = (found.in_document(id), found.list.len());
+            let has_most = !own.is_empty() && 2 * own.len() >= all;
+            let is_denser = !own.is_empty() && own.len() * passages >= DENSER * all * document.passages as usize;
+            let opens = own.len() >= LEAST_MENTIONS && own[0].passage().index() < OPENING_PASSAGES;
+            let in_file_name = file.split(' ').any(|own| own == word);
+            in_file_name && (has_most || is_denser)
+                || has_most && (opens || title.iter().any(|token| token.word == word))
+        };
+
+        let (mut query, mut naming) = (query.clone(), Vec::new());
+        for clause in query.clauses.iter_mut().filter(|clause| !clause.piece) {
+            let word = match &clause.pattern {
+                Pattern::Word(word) | Pattern::Typed(word) => word,
+                Pattern::Identifier { words, .. } if words.len() == 1 => &words[0],
+                _ => continue,
+            };
+            let word = tokens(word).into_iter().map(|token| token.word).collect::<String>();
+            if word.contains(char::is_alphabetic) && names(&word, &*index.find(&clause.pattern)?) {
+                clause.count *= NAME_WEIGHT;
+                naming.push(word);
+            }
+        }
+        let is_name = |run: &&str| tokens(run).first().is_some_and(|token| naming.contains(&token.word));
+        let (name, rest): (Vec<&str>, Vec<&str>) = query.text.split_whitespace().partition(is_name);
+        let name = Vec::from_iter(name.iter().map(|run| &run[tokens(run)[0].range.clone()])).join(" ");
+        let rest = rest.join(" ");
+        let asks_more = tokens(&rest).iter().any(|token| !is_stop_word(&token.word));
+        Ok((!name.is_empty() && asks_more).then_some(Self { document: id, name, rest, query }))
+    }
+}
