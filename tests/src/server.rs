@@ -13,7 +13,7 @@ use crate::{Kindred, Running, eventually};
 pub struct Server {
     pub port: u16,
     pub key: String,
-    _process: Option<Running>,
+    process: Option<Running>,
 }
 
 impl Server {
@@ -22,13 +22,17 @@ impl Server {
         let process = kindred.start(&["--json", "serve", "--port", "0"]);
         let said = eventually("the address", || (process.stdout(), process.stderr()), |said| said.0.ends_with('\n'));
         let said: Value = serde_json::from_str(&said.0).unwrap();
-        Self { _process: Some(process), ..Self::at(text(&said["address"]), text(&said["key"])) }
+        Self { process: Some(process), ..Self::at(text(&said["address"]), text(&said["key"])) }
     }
 
     /// One that the window runs.
     pub fn at(address: &str, key: &str) -> Self {
         let port = address.strip_prefix("http://127.0.0.1:").unwrap().parse().unwrap();
-        Self { port, key: key.to_owned(), _process: None }
+        Self { port, key: key.to_owned(), process: None }
+    }
+
+    pub fn process(&self) -> &Running {
+        self.process.as_ref().unwrap()
     }
 
     /// Posts with the key, and returns the status and the answer.

@@ -149,7 +149,7 @@ pub enum Command {
         #[arg(long)]
         model: Option<String>,
     },
-    /// Score search on a collection in BEIR's layout
+    /// Score search on a collection in BEIR's layout, or on a folder with `documents` and `questions.jsonl`
     Eval {
         folder: PathBuf,
         #[arg(long, default_value = Host::default_model())]

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::types::{Mode, ProfileOverrides, SearchRequest};
@@ -12,6 +13,7 @@ use crate::{Code, Error, Host, Library, Result};
 
 /// How many files go into one folder of the collection's copy.
 const FOLDER_FILES: usize = 1000;
+const RECORD: &str = "_id and text";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Scores {
@@ -45,13 +47,14 @@ impl Record {
     }
 }
 
-fn records(path: &Path) -> Result<impl Iterator<Item = Result<Record>>> {
+/// The lines of a file of JSON Lines. `fields` says what each must have.
+pub fn records<T: DeserializeOwned>(path: &Path, fields: &str) -> Result<impl Iterator<Item = Result<T>>> {
     let lines = BufReader::new(File::open(path).map_err(Error::io(path))?).lines().zip(1..);
     let parse = move |(line, number): (std::io::Result<String>, u64)| {
         let wrong = |cause| {
             Error::new(
                 Code::BadInput,
-                format!("Line {number} of {} is no record with _id and text: {cause}.", path.display()),
+                format!("Line {number} of {} is no record with {fields}: {cause}.", path.display()),
             )
         };
         serde_json::from_str(line.map_err(Error::io(path))?.trim_start_matches('\u{FEFF}')).map_err(wrong)
@@ -87,12 +90,25 @@ fn judgements(collection: &Path) -> Result<BTreeMap<String, HashMap<String, f64>
     Ok(gains)
 }
 
+/// A library in `work` that has these documents.
+pub async fn indexed(host: &Host, documents: &Path, work: &Path, model: &str) -> Result<Library> {
+    let library = Library::open(host, &work.join("library.db"))?;
+    library.use_model(model, &ProfileOverrides::default()).await?;
+    library.sync_paths(library.add_sources(&[documents.to_owned()])?).await?;
+    Ok(library)
+}
+
+/// A judged query's quotes and dashes are not meant as operators.
+pub fn as_prose(query: &str) -> String {
+    query.replace(['"', '“', '”'], " ").replace(" -", " ")
+}
+
 impl Evaluation {
     /// Writes each document as a text file into `work`, and indexes those into a library there. What `work` already
     /// holds is not embedded again.
     pub async fn index(host: &Host, collection: &Path, work: &Path, model: &str) -> Result<Self> {
         let (mut gains, mut queries, mut ids) = (judgements(collection)?, Vec::new(), Vec::new());
-        for query in records(&collection.join("queries.jsonl"))? {
+        for query in records::<Record>(&collection.join("queries.jsonl"), RECORD)? {
             let query = query?;
             queries.extend(gains.remove(&query.id()).map(|gains| (query.text, gains)));
         }
@@ -103,7 +119,7 @@ impl Evaluation {
             ));
         }
         let documents = work.join("documents");
-        for record in records(&collection.join("corpus.jsonl"))? {
+        for record in records::<Record>(&collection.join("corpus.jsonl"), RECORD)? {
             let (record, folder) = (record?, documents.join((ids.len() / FOLDER_FILES).to_string()));
             let (file, text) = (
                 folder.join(format!("{}.txt", ids.len())),
@@ -114,17 +130,13 @@ impl Evaluation {
             }
             ids.push(record.id());
         }
-        let library = Library::open(host, &work.join("library.db"))?;
-        library.use_model(model, &ProfileOverrides::default()).await?;
-        library.sync_paths(library.add_sources(&[documents])?).await?;
-        Ok(Self { library, ids, queries })
+        Ok(Self { library: indexed(host, &documents, work, model).await?, ids, queries })
     }
 
     pub async fn score(&self, mode: Mode, rerank: bool) -> Result<Scores> {
         let mut sum = Scores::default();
         for (text, gains) in &self.queries {
-            // A judged query is prose: its quotes and dashes are not meant as operators.
-            let query = text.replace(['"', '“', '”'], " ").replace(" -", " ");
+            let query = as_prose(text);
             let results = self
                 .library
                 .search(&SearchRequest { query, limit: Some(100), mode, rerank, ..SearchRequest::default() })

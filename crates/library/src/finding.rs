@@ -1,7 +1,7 @@
 //! Searching by a query or by an example, and the other ways in which documents are set beside each other.
 
 use kindred_search::{Search, selection};
-use kindred_text::Query;
+use kindred_text::{ENGLISH, Query, language_of_query};
 
 use crate::types::{
     Comparison, Duplicates, LibraryMap, Mode, Results, SearchRequest, SimilarRequest, Subject, TypeCount,
@@ -10,7 +10,13 @@ use crate::{Library, Result};
 
 impl Library {
     pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
-        self.searcher.answer(Search::new(request.clone()), None).await
+        let search = Search::new(request.clone());
+        if !request.typing
+            && language_of_query(&search.query.text, std::iter::empty()).is_some_and(|code| code != ENGLISH)
+        {
+            self.note_unread_query();
+        }
+        self.searcher.answer(search, None).await
     }
 
     /// Loads the models, and of a large library the sketches and the commonest words, so that the first queries are as

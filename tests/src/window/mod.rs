@@ -5,10 +5,9 @@ mod driver;
 
 use std::path::Path;
 
-use serde_json::{Value, json};
-
 pub use desktop::Desktop;
 use driver::Driver;
+use serde_json::{Value, json};
 
 use crate::answers::{count, list, text};
 use crate::places::{program, project_file, screenshots};

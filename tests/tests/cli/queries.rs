@@ -172,7 +172,7 @@ fn a_misspelt_word_gets_a_suggestion_from_the_library() {
     assert!(kindred.search("zzzqqq", &[])["suggestion"].is_null());
     let shown = kindred.run(&["search", "telescpoe"]).stdout;
     assert_holds(&shown, "No document holds these words");
-    assert_holds(&shown, "Did you mean: telescope");
+    assert_holds(&shown, "Also searched for: telescope");
 }
 
 #[test]

@@ -63,8 +63,8 @@ fn the_reranker_puts_the_answer_above_an_echo_of_the_question() {
     kindred.write("answer.txt", ANSWER);
     kindred.write("bees.txt", BEES);
     kindred.add();
-    assert_eq!(kindred.found(QUESTION, &[]), ["echo.txt", "answer.txt", "bees.txt"]);
-    assert_eq!(kindred.found(QUESTION, &["--rerank"]), ["answer.txt", "echo.txt", "bees.txt"]);
+    assert_eq!(kindred.found(QUESTION, &["--no-rerank"]), ["echo.txt", "answer.txt", "bees.txt"]);
+    assert_eq!(kindred.found(QUESTION, &[]), ["answer.txt", "echo.txt", "bees.txt"]);
     let best = kindred.search(QUESTION, &["--rerank", "--limit", "1"]);
     assert_holds(text(&best["results"][0]["passages"][0]["text"]), "545,000");
 }
@@ -79,4 +79,5 @@ fn the_reranker_leaves_a_language_that_it_cannot_read_alone() {
     let reranked = kindred.search("图书馆还书", &["--rerank"]);
     assert_eq!(reranked["results"], kindred.search("图书馆还书", &[])["results"]);
     assert_holds(text(&reranked["notice"]), "reads English");
+    assert!(kindred.search("图书馆还书", &[])["notice"].is_null());
 }

@@ -20,7 +20,7 @@ file_type: string,
  */
 date: number, sender: string | null, score: number, 
 /**
- * It holds none of the query's words and is far by meaning.
+ * It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
  */
 weak: boolean, offline: boolean, 
 /**

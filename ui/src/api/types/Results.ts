@@ -24,6 +24,10 @@ unsearched: number,
  */
 suggestion: string | null, 
 /**
+ * The same query, where its near words were searched as well.
+ */
+corrected?: string | null, 
+/**
  * Why the search did less than was asked, such as a missing model.
  */
 notice: string | null, };

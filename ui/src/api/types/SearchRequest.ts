@@ -16,10 +16,20 @@ limit: number | null, mode: Mode, filters: Filters,
  */
 typing: boolean, 
 /**
- * Orders the top hits with a reranker. Slow: ask again with this once the first results are shown.
+ * Orders the top passages with a reranker. Slow: ask again with this once the first results are shown.
  */
 rerank: boolean, 
 /**
- * Builds each snippet around the sentence that carries the meaning. Slow, like `rerank`, but keeps the order.
+ * The same where the reranker is here and reads the hits, with no notice where it does not. It is what the
+ * command line, HTTP and MCP ask for by default.
  */
-explain: boolean, };
+rerank_if_able?: boolean, 
+/**
+ * Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. Slow,
+ * like `rerank`, but keeps the order.
+ */
+explain: boolean, 
+/**
+ * The most passages of each hit. 5 if absent.
+ */
+passages?: number, };
