@@ -11,6 +11,7 @@ use kindred_types::Score;
 use crate::QueryVector;
 use crate::candidates::{Candidate, Evidence};
 use crate::ranking::{Ranked, Scored, sort};
+use crate::words::Words;
 
 /// The scores are scaled to the range of this many passages.
 pub const POOL: usize = 100;
@@ -19,17 +20,20 @@ pub const POOL: usize = 100;
 const MEANING: f32 = 0.5;
 const UNREAD_MEANING: f32 = 0.1;
 const TRANSLATED_MEANING: f32 = 0.7;
-/// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query,
-/// and meaning this far from an unrelated text's cosine towards 1. So no constant depends on a model's range of cosines.
-const GOOD_WORDS: f32 = 0.6;
+/// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query.
+const GOOD_WORDS: f32 = 0.7;
+/// In a query of fewer words than this, each that is missing costs more: one word of two is mostly an accident.
+const LONG_QUERY: f32 = 8.0;
+/// Meaning gets there this far from an unrelated text's cosine towards 1, so no constant assumes a range of cosines.
 const GOOD_MEANING: f32 = 0.45;
 /// On that same scale: the least range that is stretched over 0 to 1, and below what a hit with none of the words is weak.
 const LEAST_RANGE: f32 = 0.1;
 const WEAK_BELOW: f32 = 0.25;
-/// Rocchio's feedback moves the query's vector this far towards the best few documents, which brings in their synonyms.
-/// A long one would only bring in the rest of what it says, and is left out.
-const FEEDBACK: f32 = 0.6;
-const FEEDBACK_DOCUMENTS: usize = 3;
+/// A short document's part in the scores of its passages.
+const WHOLE: f32 = 0.5;
+/// Rocchio's feedback adds the mean of so many of the best passages to the query's vector, which brings in their
+/// synonyms. Those of a long document would only bring in the rest of what it says, and are left out.
+const FEEDBACK_PASSAGES: usize = 3;
 /// What remains of the score of a reference list, a running header or a table of contents.
 const ASIDE: f32 = 0.4;
 /// A passage is worth showing from this much of the score of its document's best.
@@ -37,12 +41,12 @@ const SHOWN_FROM: f32 = 0.35;
 
 pub struct Blend<'a> {
     pub candidates: &'a [Candidate],
-    /// The score by words of a passage with all of the query. `None` where words do not count.
-    pub ideal: Option<f32>,
+    /// `None` where words do not count.
+    pub words: Option<&'a Words>,
     pub query: Option<&'a QueryVector>,
     /// The query's language, where that is known.
     pub language: Option<&'a str>,
-    /// The query is a whole document, so a candidate's match as a whole counts half, for better or worse.
+    /// The query is a whole document, so a long candidate's meaning as a whole counts too.
     pub by_document: bool,
 }
 
@@ -89,11 +93,24 @@ impl Blend<'_> {
         let ranked = self.order(&wholes, self.query.map(|query| &query.vector[..]));
         let Some(query) = self.query.filter(|_| self.candidates.len() >= POOL / 2) else { return ranked };
 
-        let whole_of =
-            |hit: &Ranked| wholes[self.candidates.binary_search_by_key(&hit.document, |it| it.id).ok()?].as_deref();
-        let pull = ranked.iter().take(FEEDBACK_DOCUMENTS).filter_map(whole_of);
-        let pull = pull.map(|vector| (vector, FEEDBACK / FEEDBACK_DOCUMENTS as f32));
+        let mut best = Vec::from_iter(ranked.iter().take(FEEDBACK_PASSAGES).flat_map(|hit| &hit.passages));
+        best.sort_by(|a, b| b.score.total().total_cmp(&a.score.total()));
+        let vector_of = |passage: &Scored| {
+            let at = self.candidates.binary_search_by_key(&passage.id.document(), |candidate| candidate.id).ok()?;
+            let own = self.candidates[at].passages.iter().find(|own| own.brief.id == passage.id)?;
+            Some((own.vector.as_deref().filter(|_| wholes[at].is_some())?, 1.0 / FEEDBACK_PASSAGES as f32))
+        };
+        let pull = best.into_iter().take(FEEDBACK_PASSAGES).filter_map(vector_of);
         self.order(&wholes, centroid([(&query.vector[..], 1.0)].into_iter().chain(pull)).as_deref())
+    }
+
+    /// How much of the query the best passage by words holds, from 0 to 1 for enough.
+    fn coverage(&self) -> f32 {
+        let Some(words) = self.words.filter(|_| self.query.is_some()) else { return 1.0 };
+        let best =
+            self.candidates.iter().flat_map(|it| &it.passages).map(|it| it.bm25 * it.prior()).fold(0.0, f32::max);
+        let share = (best / (GOOD_WORDS * words.ideal).max(f32::EPSILON)).min(1.0);
+        share.powf((LONG_QUERY / words.count.max(1) as f32).clamp(1.0, 4.0))
     }
 
     fn order(&self, wholes: &[Option<Vec<f32>>], vector: Option<&[f32]>) -> Vec<Ranked> {
@@ -103,16 +120,17 @@ impl Blend<'_> {
         };
         let sides: Vec<Vec<(f32, Option<f32>)>> = self.candidates.iter().zip(wholes).map(sides).collect();
         let (all, unrelated) = (|| sides.iter().flatten(), self.query.map_or(0.0, |query| query.unrelated));
-        let words = Scale::of(all().map(|side| side.0), 0.0, GOOD_WORDS * self.ideal.unwrap_or(0.0), |best| 0.2 * best);
+        let words = Scale::of(all().map(|side| side.0), 0.0, 0.0, |best| 0.2 * best);
+        let coverage = self.coverage();
         let good = unrelated + GOOD_MEANING * (1.0 - unrelated);
         let meaning = Scale::of(all().filter_map(|side| side.1), unrelated, good, |_| LEAST_RANGE * (1.0 - unrelated));
 
         let rank = |(candidate, sides): (&Candidate, &Vec<(f32, Option<f32>)>)| {
             let weight = self.meaning_weight(candidate);
-            let score = |(passage, &(bm25, lifted)): (&Evidence, &(f32, Option<f32>))| {
-                let by_words = words.apply(bm25);
+            let score = |(passage, &(bm25, mixed)): (&Evidence, &(f32, Option<f32>))| {
+                let by_words = coverage * words.apply(bm25);
                 // A text that has no vector is taken to mean about as much as its words say.
-                let by_meaning = lifted.map_or(0.5 * by_words, |lifted| meaning.apply(lifted));
+                let by_meaning = mixed.map_or(0.5 * by_words, |mixed| meaning.apply(mixed));
                 let score = Score {
                     words: (1.0 - weight) * by_words,
                     meaning: weight * by_meaning * passage.prior().sqrt(),
@@ -141,7 +159,7 @@ impl Blend<'_> {
         ranked
     }
 
-    /// A passage's BM25 and cosine, each lifted to its document's where that is short and matches better as a whole.
+    /// A passage's BM25 and cosine, each mixed with its document's where that is short.
     fn sides(
         &self,
         candidate: &Candidate,
@@ -149,15 +167,9 @@ impl Blend<'_> {
         vector: Option<&[f32]>,
         whole: Option<f32>,
     ) -> (f32, Option<f32>) {
-        let lifts = candidate.is_short() && passage.bm25 > 0.0;
-        // The passage's own score still tells the passages of one document apart.
-        let lift = |own: f32, whole: f32| own.max(0.1 * own + 0.9 * whole);
-        let bm25 = if lifts { lift(passage.bm25, candidate.bm25) } else { passage.bm25 };
-        let cosine = cosine(vector, &passage.vector).map(|own| match whole {
-            Some(whole) if self.by_document => (own + whole) / 2.0,
-            whole => lift(own, whole.unwrap_or(own)),
-        });
-        (bm25 * passage.prior(), cosine)
+        let mix = |own: f32, whole: Option<f32>| whole.map_or(own, |whole| (1.0 - WHOLE) * own + WHOLE * whole);
+        let bm25 = mix(passage.bm25, (candidate.is_short() && passage.bm25 > 0.0).then_some(candidate.bm25));
+        (bm25 * passage.prior(), cosine(vector, &passage.vector).map(|own| mix(own, whole)))
     }
 
     fn reads(&self, candidate: &Candidate) -> bool {
@@ -168,7 +180,7 @@ impl Blend<'_> {
 
     fn meaning_weight(&self, candidate: &Candidate) -> f32 {
         match self.query {
-            _ if self.ideal.is_none() => 1.0,
+            _ if self.words.is_none() => 1.0,
             None => 0.0,
             Some(_) if !self.reads(candidate) => UNREAD_MEANING,
             Some(_) if self.language.is_some_and(|language| language != candidate.document.language) => {

@@ -9,7 +9,7 @@ use crate::exact::Exact;
 use crate::meaning::Nearest;
 use crate::words::{Words, best};
 
-/// A document of so few passages says one thing. All of them are scored, and its match as a whole lifts each.
+/// A document of so few passages says one thing. All of them are scored, and its match as a whole counts for each.
 const SHORT_DOCUMENT: u32 = 4;
 /// What it is worth to hold one more of the query's phrases, when a document's passages are chosen: more than any words.
 const PIN: f32 = 1e4;

@@ -74,6 +74,7 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
         language: language_of_query(&query.text, index.languages.iter().map(|language| language.code.as_str())),
         is_lookup: query.text.is_empty(),
         subject: None,
+        words: query.clauses.iter().filter(|clause| !clause.piece).count(),
         corrections: Vec::new(),
         selection,
     };
@@ -144,8 +145,8 @@ impl Ranking {
             meaning: vector.as_ref().map(|vector| vector.model).zip(nearest),
         };
         let candidates = &gather(index.library, sides, search.wanted().pool * 3 / 2, search.passages())?;
-        let (ideal, query) = (words.map(|(words, _)| words.ideal), vector.as_ref());
-        Ok(Blend { candidates, ideal, query, language: self.language, by_document: search.by_example }.rank())
+        let (words, query) = (words.map(|(words, _)| words), vector.as_ref());
+        Ok(Blend { candidates, words, query, language: self.language, by_document: search.by_example }.rank())
     }
 
     /// Chooses the passages of the `subject` again, by the rest of the query. `vectors` are of the query and of that rest.

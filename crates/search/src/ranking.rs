@@ -18,6 +18,8 @@ pub struct Ranking {
     pub(crate) corrections: Vec<Pattern>,
     /// The query is a file's name, or nothing but phrases and identifiers, so no model can tell better what is meant.
     pub is_lookup: bool,
+    /// How many the query has, stop words aside.
+    pub(crate) words: usize,
     /// The query's language, where that is known.
     pub language: Option<&'static str>,
     /// Set where words of the query name the first document.

@@ -11,6 +11,8 @@ const TOP: usize = 16;
 /// What a passage gains for each unit of its logit above the floor. Below that, the reranker's scores are noise.
 const GAIN: f32 = 0.08;
 const FLOOR: f32 = -9.0;
+/// It was trained on short questions, so it counts for less from this many words on, stop words aside.
+const LONG_QUERY: f32 = 10.0;
 /// Unless one passage gets this logit, it has seen nothing relevant, and the order stays.
 const RELEVANT: f32 = -6.0;
 
@@ -60,11 +62,11 @@ impl Ranking {
         if logits.iter().all(|&logit| logit < RELEVANT) {
             return;
         }
-        let mut most_below: f32 = 0.0;
+        let (slope, mut most_below) = (GAIN * (LONG_QUERY / self.words.max(1) as f32).min(1.0), 0.0);
         for (at, place, text) in shortlist.0.into_iter().rev() {
             // A passage that it cannot read gains as much as any below it, and so keeps its place.
-            let gain = text.and_then(|_| logits.pop()).map_or(most_below, |logit| GAIN * (logit - FLOOR).max(0.0));
-            most_below = most_below.max(gain);
+            let gain = text.and_then(|_| logits.pop()).map_or(most_below, |logit| slope * (logit - FLOOR).max(0.0));
+            most_below = gain.max(most_below);
             self.ranked[at].passages[place].score.reranker = gain;
         }
         sort(&mut self.ranked);

@@ -25,7 +25,7 @@ const FIRST_PASS_POSTINGS: usize = 200_000;
 /// A word's IDF within a document is worked out as if that had this many more passages, like the library's others.
 const SMOOTHING_PASSAGES: f32 = 30.0;
 /// What the correction of a misspelt word weighs. It may be a true word that the library lacks, so meaning can win.
-const CORRECTION: f32 = 0.4;
+const CORRECTION: f32 = 0.6;
 
 struct Term {
     found: Arc<Postings>,
@@ -50,7 +50,8 @@ pub struct Words {
     pub named: HashMap<DocumentId, f32>,
     /// The passages of the first pass, in order, with their scores at the average length.
     rough: Vec<(PassageId, f32)>,
-    /// The score of an average passage that holds each word of the query once.
+    /// How many words the query has, and the score of an average passage that holds each of them once.
+    pub count: usize,
     pub ideal: f32,
 }
 
@@ -111,7 +112,8 @@ impl Words {
         named.retain(|&document, _| scope.allows(document));
         let own = query.clauses.iter().map(|clause| term(&clause.pattern, clause.count, clause.piece));
         let mut terms = own.collect::<Result<Vec<Term>>>()?;
-        let ideal = terms.iter().filter(|term| !term.piece).map(|term| term.weight * term.idf).sum();
+        let whole = || terms.iter().filter(|term| !term.piece);
+        let (count, ideal) = (whole().count(), whole().map(|term| term.weight * term.idf).sum::<f32>());
         let holders = |terms: &[Term]| {
             let mut all: DocumentSet = named.keys().copied().collect();
             terms.iter().filter(|term| !term.piece).for_each(|term| all.add(&term.found.documents));
@@ -131,6 +133,7 @@ impl Words {
             named,
             passages,
             terms,
+            count,
             ideal,
         })
     }

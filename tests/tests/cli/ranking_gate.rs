@@ -8,7 +8,7 @@ use kindred_tests::places::project_file;
 /// For each mode, the least share of the questions whose answer is first, and among those shown. Each is two questions
 /// below what is measured, since CPUs round differently. Raise them with a change that gains.
 const FLOORS: [(&str, f64, f64); 4] =
-    [("words", 0.18, 0.27), ("meaning", 0.76, 0.9), ("hybrid", 0.6, 0.83), ("reranked", 0.62, 0.86)];
+    [("words", 0.18, 0.27), ("meaning", 0.76, 0.9), ("hybrid", 0.69, 0.86), ("reranked", 0.69, 0.88)];
 
 #[test]
 fn the_right_passage_comes_first_as_often_as_it_did() {
