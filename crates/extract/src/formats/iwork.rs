@@ -62,6 +62,10 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if streams.entries.is_empty() {
         return Err(Problem::damaged("it holds no document"));
     }
+    // The library takes any file with a folder of tables for one of Numbers, and then finds no slides in it.
+    if streams.names().any(|name| name.starts_with("Index/Slide")) {
+        streams.entries.iter_mut().for_each(|(name, _)| *name = name.replace("/Tables/", "/"));
+    }
     write(&Document::from_package(streams).map_err(Problem::damaged)?, reading);
     package.damage()
 }

@@ -48,6 +48,13 @@ fn pages_gives_paragraphs_keynote_slides_and_numbers_rows() {
 }
 
 #[test]
+fn a_talk_with_tables_keeps_its_slides() {
+    let mut entries = samples::entries(&keynote());
+    entries.push(("Index/Tables/Tile.iwa".into(), Vec::new()));
+    assert_eq!(read("a.key", samples::repack(&entries)).only().part_with("Swarms").place.page, Some(2));
+}
+
+#[test]
 fn a_document_that_is_a_folder_is_read_from_its_index() {
     read("Index.zip", pages()).only().part_with("café");
     read("a.pages", samples::zip(&[("Letter.pages/Index.zip", &pages())])).only().part_with("café");
