@@ -23,6 +23,22 @@ pub(crate) fn marked(text: &str) -> String {
     format!("{START}{text}{END}")
 }
 
+/// `text` with marks wherever `changes` say that it is raised from a position on, counted in UTF-16.
+pub(crate) fn marked_at(text: &str, changes: &[(usize, bool)]) -> String {
+    let (mut marked, mut position, mut raised) = (String::with_capacity(text.len()), 0, false);
+    let mut changes = changes.iter().peekable();
+    for c in text.chars() {
+        while let Some(&(_, from_here)) = changes.next_if(|(start, _)| *start <= position) {
+            marked.extend((from_here != raised).then_some(if from_here { START } else { END }));
+            raised = from_here;
+        }
+        marked.push(c);
+        position += c.len_utf16();
+    }
+    marked.extend(raised.then_some(END));
+    marked
+}
+
 /// `text` without the marks, and with a space on each side of raised text that touches a word.
 pub(crate) fn resolved(text: &str) -> String {
     let joined = text.replace(&format!("{END}{START}"), "");

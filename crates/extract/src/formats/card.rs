@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
+use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 
 use super::{data, html};
@@ -13,7 +14,7 @@ use crate::{Kind, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "card",
-    version: 1,
+    version: 2,
     extensions: &["vcf", "vcard", "ics", "ical", "icalendar", "vcs"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -21,6 +22,9 @@ pub(crate) const READER: Reader = Reader {
 };
 
 const QUOTED_PRINTABLE: &str = "QUOTED-PRINTABLE";
+/// The properties that hold text even in base 64.
+const TEXTS: &[&str] =
+    &["FN", "N", "NICKNAME", "ORG", "TITLE", "ADR", "LABEL", "NOTE", "SUMMARY", "DESCRIPTION", "LOCATION"];
 /// Real properties have their name and parameters in the first 200 bytes.
 const HEAD_BYTES: usize = 512;
 
@@ -35,8 +39,9 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     // A fold may lie inside a character, so the lines are joined before they are decoded.
     let (unfolded, numbers) = unfolded(&bytes);
     let mut run = Run::new(Kind::Data);
-    for (line, number) in decode::bytes(&unfolded).split('\n').zip(numbers) {
-        if let Some(shown) = shown(line) {
+    let guessed = decode::bytes(&unfolded);
+    for ((line, bytes), number) in guessed.split('\n').zip(unfolded.split(|&byte| byte == b'\n')).zip(numbers) {
+        if let Some(shown) = shown(line, bytes) {
             run.line(&shown, || Place::on_line(number), reading);
         }
         if ["END:VCARD", "END:VEVENT", "END:VTODO"].iter().any(|end| line.eq_ignore_ascii_case(end)) {
@@ -68,15 +73,25 @@ fn unfolded(bytes: &[u8]) -> (Vec<u8>, Vec<u32>) {
 }
 
 /// A property as "NAME:value". Its parameters stay, since they hold the names of guests. Photos give nothing.
-fn shown(line: &str) -> Option<String> {
+/// `bytes` are those of `line`, for a property that names their charset.
+fn shown(line: &str, bytes: &[u8]) -> Option<String> {
     let Some((head, value)) = line.split_once(':').filter(|(head, _)| head.len() <= HEAD_BYTES) else {
         return Some(line.into());
     };
-    let (mut kept, mut is_quoted, mut encoding) = (Vec::new(), false, None);
+    let (mut kept, mut encoding) = (Vec::new(), None);
+    // A file that was saved again as UTF-8 still names its old charset.
+    let mut undecoded =
+        bytes.splitn(2, |&byte| byte == b':').nth(1).filter(|value| str::from_utf8(value).is_err()).map(Vec::from);
+    let mut is_encoded = false;
     for parameter in head.split(';') {
         match parameter.to_ascii_uppercase().trim_start_matches("ENCODING=") {
-            "B" | "BASE64" => return None,
-            QUOTED_PRINTABLE => is_quoted = true,
+            "B" | "BASE64"
+                if !kept.first().is_some_and(|name: &&str| TEXTS.contains(&name.to_ascii_uppercase().as_str())) =>
+            {
+                return None;
+            }
+            "B" | "BASE64" => (undecoded, is_encoded) = (base64_decode(value.as_bytes()), true),
+            QUOTED_PRINTABLE => (undecoded, is_encoded) = (quoted_printable_decode(value.as_bytes()), true),
             named if named.starts_with("CHARSET=") => {
                 encoding = Encoding::for_label(&named.as_bytes()["CHARSET=".len()..])
             }
@@ -86,9 +101,10 @@ fn shown(line: &str) -> Option<String> {
     if value.starts_with("data:") {
         return None;
     }
-    let bytes = is_quoted.then(|| quoted_printable_decode(value.as_bytes())).flatten();
-    let decoded =
-        bytes.map(|bytes| encoding.map_or_else(|| decode::bytes(&bytes), |known| known.decode(&bytes).0.into()));
+    let decoded = undecoded.and_then(|bytes| match encoding {
+        Some(encoding) => Some(encoding.decode(&bytes).0.into_owned()),
+        None => is_encoded.then(|| decode::bytes(&bytes)),
+    });
     let mut value = unescaped(decoded.as_deref().unwrap_or(value));
     if head.contains("text/html") {
         value = html::parse(&value).blocks.into_iter().map(|block| block.text + " ").collect();

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use iwork::keynote::{Role, TYPE_SHOW};
 use iwork::pb::{Message, Value as Field};
+use iwork::style::{StyleKind, get_path, property};
 use iwork::table::{CellFormat, CellValue, DataList, TYPE_DATA_LIST, TableInfo, reference};
+use iwork::text::{Anchoring, entry_indices};
 use iwork::{Document, Package as Streams};
 
 use crate::office::element::Element;
@@ -14,11 +16,11 @@ use crate::office::package::Package;
 use crate::office::sheet::{self, Rows, Value};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem};
+use crate::{Kind, Place, Problem, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "iwork",
-    version: 1,
+    version: 2,
     extensions: &["pages", "key", "numbers"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["Index/Document.iwa"]),
@@ -33,6 +35,9 @@ const BODY: u64 = 0;
 const HEADER: u64 = 1;
 const NOTE: u64 = 4;
 const CELL: u64 = 5;
+
+/// The stream and the bytes of each object, by its id.
+type Objects<'a> = HashMap<u64, (&'a str, &'a [u8])>;
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut package = Package::open(path, reading)?;
@@ -79,10 +84,11 @@ fn write(document: &Document, reading: &mut Reading) {
     } else {
         slides.iter().map(|slide| slide.identifier).collect()
     };
-    let streams: HashMap<u64, &str> = document.objects().map(|(stream, object)| (object.identifier, stream)).collect();
+    let objects: Objects =
+        document.objects().map(|(stream, object)| (object.identifier, (stream, object.payload()))).collect();
     // Each slide has a stream of its own.
     let indexes: HashMap<&str, usize> =
-        order.iter().zip(0..).filter_map(|(id, index)| Some((*streams.get(id)?, index))).collect();
+        order.iter().zip(0..).filter_map(|(id, index)| Some((objects.get(id)?.0, index))).collect();
     let slide = |stream: &str| indexes.get(stream).copied();
     let place = |slide: Option<usize>| slide.map_or_else(Place::default, |index| Place::on_page(index as u32 + 1));
     let titles: HashSet<u64> = slides
@@ -110,8 +116,10 @@ fn write(document: &Document, reading: &mut Reading) {
                 Some(&HEADER) => Kind::Margin,
                 _ => Kind::Prose,
             };
+            let marked =
+                superscript::marked_at(&text.text, &superscripts(text.identifier, &objects).unwrap_or_default());
             // Sections and columns end at control characters of their own, and footnotes and shapes hang from others.
-            let paragraphs = text.text.split(['\n', '\u{4}', '\u{5}', '\u{c}', '\u{2029}']);
+            let paragraphs = marked.split(['\n', '\u{4}', '\u{5}', '\u{c}', '\u{2029}']);
             paragraphs.for_each(|paragraph| reading.part(kind, &paragraph.replace('\u{e}', " "), &place(index)));
         }
         tables
@@ -125,6 +133,16 @@ fn write(document: &Document, reading: &mut Reading) {
     for comment in document.annotations().comments {
         reading.part(Kind::Prose, &comment.text.unwrap_or_default(), &place(slide(&comment.stream)));
     }
+}
+
+/// Where a text storage changes its character style, and whether that is raised.
+fn superscripts(storage: u64, objects: &Objects) -> Option<Vec<(usize, bool)>> {
+    let object = |id| Message::decode(objects.get(&id)?.1).ok();
+    let styles = Message::decode(object(storage)?.bytes(StyleKind::Character.attribute_table())?).ok()?;
+    let is_raised =
+        |style| object(style).and_then(|style| get_path(&style, property::SUPERSCRIPT)) == Some(Field::Varint(1));
+    let runs = entry_indices(&styles, Anchoring::Run).into_iter();
+    Some(runs.map(|(start, style)| (start as usize, style.is_some_and(is_raised))).collect())
 }
 
 /// In older files a show's slides are a tree of nodes, which the library does not follow.

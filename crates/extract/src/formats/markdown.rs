@@ -11,7 +11,7 @@ use crate::{Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "markdown",
-    version: 2 + html::READER.version,
+    version: 3 + html::READER.version,
     extensions: &["md", "markdown", "mdown", "mkd", "mdx", "rmd", "qmd"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -46,6 +46,10 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
     // Of the open link.
     let mut address = None;
     for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
+        if let Event::Html(markup) | Event::InlineHtml(markup) = &event {
+            let quoted = markup.split(" href=").skip(1).filter_map(|rest| rest.split(['"', '\'']).nth(1));
+            block.addresses.extend(quoted.filter(|address| leads_elsewhere(address)).map(String::from));
+        }
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) => block.push(&text, range.start),
             Event::InlineHtml(tag) => match tag.to_ascii_lowercase().as_str() {
@@ -58,8 +62,7 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
                     link_type,
                     LinkType::Autolink | LinkType::Email | LinkType::WikiLink { has_pothole: false }
                 );
-                let is_elsewhere = !dest_url.is_empty() && !dest_url.starts_with('#') && !dest_url.starts_with("data:");
-                address = (is_elsewhere && !is_spelled_out).then_some(dest_url);
+                address = (leads_elsewhere(&dest_url) && !is_spelled_out).then_some(dest_url);
             }
             Event::End(TagEnd::Link) => block.addresses.extend(
                 address.take().filter(|address| !block.text.ends_with(&**address)).map(|address| address.to_string()),
@@ -94,6 +97,7 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
             Event::End(TagEnd::Table) => block.end(Kind::Table, reading),
             Event::End(TagEnd::HtmlBlock) => {
                 html::parse(&std::mem::take(&mut block.text)).write(&block.place, reading);
+                block.end(Kind::Prose, reading);
             }
             Event::End(TagEnd::MetadataBlock(_)) => {
                 if let Some(title) = block.text.lines().find_map(front_matter_title) {
@@ -104,6 +108,10 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
             _ => {}
         }
     }
+}
+
+fn leads_elsewhere(address: &str) -> bool {
+    !address.is_empty() && !address.starts_with('#') && !address.starts_with("data:")
 }
 
 /// What remains of a tag inside a paragraph. Notes are full of `Vec<Item>` and `<your name>`, which are text.

@@ -100,16 +100,42 @@ fn items(list: &List) -> impl Iterator<Item = (String, &[Block])> {
     })
 }
 
-/// Removes the paragraphs that start with `mark`, in tables too.
+/// Removes the paragraphs that start with `mark`, at any depth.
 pub(crate) fn remove_paragraphs(blocks: &mut Vec<Block>, mark: char) {
-    blocks.retain(|block| !matches!(block, Block::Paragraph(content) if inline_text(content).starts_with(mark)));
-    for block in blocks {
-        if let Block::Table(table) = block {
-            for slot in table.grid.iter_mut().flatten() {
-                if let CellSlot::Origin(cell) = slot {
-                    remove_paragraphs(&mut cell.blocks, mark);
+    edit_all(blocks, &|blocks| {
+        blocks.retain(|block| !matches!(block, Block::Paragraph(content) if inline_text(content).starts_with(mark)));
+    });
+}
+
+/// For the one format whose parser does not report struck text.
+pub(crate) fn strike_italics(blocks: &mut Vec<Block>) {
+    edit_all(blocks, &|blocks| {
+        for block in blocks {
+            let (Block::Heading { content, .. } | Block::Paragraph(content)) = block else { continue };
+            for inline in content {
+                if let Inline::Text { style, .. } = inline {
+                    style.strike = style.italic;
                 }
             }
+        }
+    });
+}
+
+/// Calls `edit` with `blocks`, and with the blocks of every item, cell and quotation in them.
+fn edit_all(blocks: &mut Vec<Block>, edit: &dyn Fn(&mut Vec<Block>)) {
+    edit(blocks);
+    for block in blocks {
+        match block {
+            Block::List(list) => list.items.iter_mut().for_each(|item| edit_all(&mut item.blocks, edit)),
+            Block::Table(table) => {
+                for slot in table.grid.iter_mut().flatten() {
+                    if let CellSlot::Origin(cell) = slot {
+                        edit_all(&mut cell.blocks, edit);
+                    }
+                }
+            }
+            Block::BlockQuote(blocks) => edit_all(blocks, edit),
+            _ => {}
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The compound file, which holds the streams of Office's binary formats.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use cfb::{CompoundFile, Version};
@@ -24,6 +24,11 @@ pub(crate) fn entry_names(path: &Path) -> Result<Vec<String>, Problem> {
 
 pub(crate) fn open(path: &Path) -> Result<Compound, Problem> {
     Compound::of(File::open(path)?)
+}
+
+/// Changes a stream of a file that was loaded into memory.
+pub(crate) fn overwrite(file: &mut Vec<u8>, stream: &str, bytes: &[u8]) -> Result<(), Problem> {
+    Ok(CompoundFile::open(Cursor::new(file))?.open_stream(stream)?.write_all(bytes)?)
 }
 
 impl Compound {

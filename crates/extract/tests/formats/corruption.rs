@@ -105,7 +105,7 @@ fn archives_and_mail_stores() {
 
 #[test]
 fn files_with_objects_or_formats() {
-    let fixtures = ["paper.doc", "offers.xls"].map(|name| (name, fixture(name)));
+    let fixtures = ["paper.doc", "offers.xls", "notes.xls"].map(|name| (name, fixture(name)));
     let made = [("a.rtf", embedded::rtf_with_object().into()), ("a.one", iwork_and_onenote::onenote_header())];
     for (name, bytes) in fixtures.into_iter().chain(made) {
         survives(name, |harm, _| harm.done_to(&bytes));

@@ -1,5 +1,7 @@
 //! Apple's Pages, Keynote and Numbers, as the crate `iwork` writes them, and OneNote, which nothing here can write.
 
+use iwork::pb::Value;
+use iwork::style::{StyleKind, property, set_path};
 use iwork::{Document, Kind as App};
 use kindred_extract::{Code, Kind};
 
@@ -45,6 +47,17 @@ fn pages_gives_paragraphs_keynote_slides_and_numbers_rows() {
     let book = read("a.numbers", numbers()).only();
     assert_eq!(book.of_kind(Kind::Table), ["Variety\tTrees\nRusset\t12"]);
     assert_eq!((book.parts[0].place.section.as_deref(), book.parts[0].place.line), (Some("Apples"), Some(2)));
+}
+
+#[test]
+fn a_superscript_does_not_join_its_word() {
+    let mut document = Document::new(App::Pages).unwrap();
+    document.body_mut().unwrap().set("🐝 Lund1 spoke").unwrap();
+    let style = document.text_styles().into_iter().find(|style| style.kind == StyleKind::Character).unwrap().identifier;
+    let raise = |archive: &mut _| set_path(archive, property::SUPERSCRIPT, Some(Value::Varint(1))).unwrap();
+    document.text_style_mut(style).unwrap().update(raise).unwrap();
+    document.body_mut().unwrap().style(7..8, style).unwrap();
+    assert_eq!(read("a.pages", saved(&document)).only().texts(), ["🐝 Lund 1 spoke"]);
 }
 
 #[test]

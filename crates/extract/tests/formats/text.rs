@@ -180,6 +180,18 @@ fn the_addresses_of_links_follow_their_paragraph() {
 }
 
 #[test]
+fn so_do_those_of_links_in_html() {
+    let note = "<p><a href='https://a.example'>One</a></p>\n\nAnd <a href=\"https://b.example\">two</a>.";
+    assert_eq!(read("a.md", note).only().texts(), ["One", "https://a.example", "And two.", "https://b.example"]);
+}
+
+#[test]
+fn a_property_of_a_card_may_name_its_own_charset() {
+    let card = b"FN;CHARSET=ISO-8859-7:\xc6\xf9\xde\r\nORG;ENCODING=b:Q2Fmw6k=\r\nNOTE;CHARSET=KOI8-R:\xc4\xc1";
+    assert_eq!(read("a.vcf", card).only().texts(), ["FN:Ζωή\nORG:Café\nNOTE:да"]);
+}
+
+#[test]
 fn bibtex_reads_as_it_is_printed() {
     let entry = r#"@book{key,
         author = {M{\"u}ller and Garc\'\i a and Mart{\'{\i}}n and {\c C}elik and \L{}ukasz and Dvo\v{r}\'ak and Stra{\ss}e},

@@ -2,7 +2,6 @@
 
 mod stories;
 
-use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anydoc::Format;
@@ -24,7 +23,6 @@ pub(crate) const READER: Reader = Reader {
 const MAIN_STREAM: &str = "WordDocument";
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    // Only this copy in memory is changed.
     let mut bytes = blocks::load(path)?;
     let mut file = compound::open(path)?;
     let mut main = file.bytes(MAIN_STREAM).ok_or_else(|| Problem::unsupported(""))?;
@@ -33,7 +31,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let pieces = stories::pieces(&main, &table).unwrap_or_default();
 
     if stories::blank_deleted(&mut main, &table, &pieces) | stories::strike_superscripts(&mut main, &table) {
-        cfb::CompoundFile::open(Cursor::new(&mut bytes))?.open_stream(MAIN_STREAM)?.write_all(&main)?;
+        compound::overwrite(&mut bytes, MAIN_STREAM, &main)?;
     }
     blocks::write(&blocks::parse(&bytes, Format::Doc)?, reading);
     for (kind, story) in stories::beside_body(&main, &pieces).unwrap_or_default() {

@@ -7,10 +7,10 @@ use std::io::BufReader;
 use calamine::{Data, ExcelDateTime, Reader as _, SheetType, Sheets};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use super::biff;
+use super::biff::{self, Look};
 use crate::office::sheet::{Rows, Value, general};
 use crate::reading::Reading;
-use crate::{Place, Problem};
+use crate::{Place, Problem, superscript};
 
 /// Excel shows these two built-in formats of dates as the computer's region has it, so they are read as ISO 8601.
 pub(super) const REGIONAL_DATES: [u32; 2] = [14, 22];
@@ -43,7 +43,7 @@ pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, reading: &mu
 fn for_each_cell(
     workbook: &mut Workbook,
     sheet: &str,
-    binary: &HashMap<(u32, u32), &str>,
+    binary: &HashMap<(u32, u32), Look>,
     mut each: impl FnMut((u32, u32), &Data, Option<&str>),
 ) -> Result<(), calamine::Error> {
     match workbook {
@@ -70,7 +70,13 @@ fn for_each_cell(
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, data) in range.used_cells() {
                 let at = (top + row as u32, left + column as u32);
-                each(at, data, binary.get(&at).copied());
+                match (data, binary.get(&at)) {
+                    (Data::String(text), Some(Look::Text(changes))) => {
+                        each(at, &Data::String(superscript::marked_at(text, changes)), None)
+                    }
+                    (_, Some(Look::Number(code))) => each(at, data, Some(code)),
+                    _ => each(at, data, None),
+                }
             }
         }
     }

@@ -19,7 +19,7 @@ use crate::{Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "spreadsheet",
-    version: 2,
+    version: 3,
     extensions: &["xlsx", "xlsm", "xltx", "xltm", "xlsb", "xls", "xlt", "ods", "ots"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[

@@ -1,5 +1,7 @@
 //! PowerPoint's binary format. Its parser does not say where a slide ends, so parts have no slide number.
 
+mod raised;
+
 use std::io::Read;
 use std::path::Path;
 
@@ -14,7 +16,7 @@ use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "ppt",
-    version: 2,
+    version: 3,
     extensions: &["ppt", "pps", "pot"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[MAIN_STREAM]),
@@ -24,11 +26,20 @@ pub(crate) const READER: Reader = Reader {
 const MAIN_STREAM: &str = "PowerPoint Document";
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let bytes = blocks::load(path)?;
+    let mut bytes = blocks::load(path)?;
     let mut file = compound::open(path)?;
     file.offer_title(reading);
-    blocks::write(&blocks::parse(&bytes, Format::Ppt)?, reading);
-    write_objects(&file.bytes(MAIN_STREAM).unwrap_or_default(), reading)?;
+    let mut records = file.bytes(MAIN_STREAM).unwrap_or_default();
+    let has_superscripts = raised::italicise(&mut records);
+    if has_superscripts {
+        compound::overwrite(&mut bytes, MAIN_STREAM, &records)?;
+    }
+    let mut slides = blocks::parse(&bytes, Format::Ppt)?;
+    if has_superscripts {
+        blocks::strike_italics(&mut slides);
+    }
+    blocks::write(&slides, reading);
+    write_objects(&records, reading)?;
     file.damage()
 }
 
