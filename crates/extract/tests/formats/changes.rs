@@ -3,7 +3,7 @@
 use kindred_extract::{Event, Key, Mark, Options, identify, read_changes};
 
 use crate::outcome::save;
-use crate::samples::zip;
+use crate::samples::{fixture, zip};
 
 /// The keys of all branches, and for each branch its name and whether it was read or kept.
 fn changes(name: &str, bytes: impl AsRef<[u8]>, known: &[Key]) -> (Vec<Key>, Vec<String>) {
@@ -33,6 +33,17 @@ fn a_compacted_mailbox_keeps_its_messages_under_their_new_names() {
     let (keys, fates) = changes("Inbox.mbox", after, &known);
     assert_eq!(fates, ["kept message-1.eml", "kept message-2.eml", "read message-3.eml", "read message-4.eml"]);
     assert_eq!(keys[..3], [known[1], known[2], known[2]]);
+}
+
+#[test]
+fn a_changed_outlook_file_keeps_its_other_messages() {
+    let mut bytes = fixture("unicode.pst");
+    let (known, _) = changes("a.pst", &bytes, &[]);
+    // This lies in the body of the second message.
+    bytes[11_803] ^= 1;
+    let fates =
+        ["kept Inbox/Flat/message-65537.msg", "read Inbox/message-65538.msg", "kept Contacts/message-65539.msg"];
+    assert_eq!(changes("a.pst", bytes, &known).1, fates);
 }
 
 #[test]

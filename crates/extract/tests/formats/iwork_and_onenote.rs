@@ -1,7 +1,7 @@
 //! Apple's Pages, Keynote and Numbers, as the crate `iwork` writes them, and OneNote, which nothing here can write.
 
-use iwork::pb::Value;
-use iwork::style::{StyleKind, property, set_path};
+use iwork::pb::{Message, Value};
+use iwork::style::StyleKind;
 use iwork::{Document, Kind as App};
 use kindred_extract::{Code, Kind};
 
@@ -54,7 +54,8 @@ fn a_superscript_does_not_join_its_word() {
     let mut document = Document::new(App::Pages).unwrap();
     document.body_mut().unwrap().set("🐝 Lund1 spoke").unwrap();
     let style = document.text_styles().into_iter().find(|style| style.kind == StyleKind::Character).unwrap().identifier;
-    let raise = |archive: &mut _| set_path(archive, property::SUPERSCRIPT, Some(Value::Varint(1))).unwrap();
+    // The properties of characters, in which the tenth is their height.
+    let raise = |archive: &mut Message| archive.set(11, Value::Bytes(vec![10 << 3, 1]));
     document.text_style_mut(style).unwrap().update(raise).unwrap();
     document.body_mut().unwrap().style(7..8, style).unwrap();
     assert_eq!(read("a.pages", saved(&document)).only().texts(), ["🐝 Lund 1 spoke"]);

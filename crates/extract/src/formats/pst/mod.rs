@@ -54,7 +54,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     for (node, folder) in nodes.iter().filter(|(node, _)| node.id & 0x1f == MESSAGE) {
         let name = format!("{}message-{}.msg", folder_path(*folder, &folders), node.id >> 5);
         reading.reset_unpacked();
-        reading.member(&name, |reading| {
+        let identity = database.identity(node);
+        reading.member_known_by(&name, &identity, |reading| {
             database.start_item();
             message(&mut database, node, levels)?.write(None, reading)?;
             database.end_item()

@@ -129,6 +129,14 @@ impl Database {
         (nodes, complete)
     }
 
+    /// Bytes that change whenever a node does: its data, and the id of its subnodes, since no block is ever rewritten.
+    pub fn identity(&mut self, node: &Node) -> Vec<u8> {
+        self.start_item();
+        let mut identity = self.blocks(node).map_or_else(|_| node.data.to_le_bytes().into(), |blocks| blocks.concat());
+        identity.extend(node.subnodes.to_le_bytes());
+        identity
+    }
+
     /// A node's data, block by block.
     pub fn blocks(&mut self, node: &Node) -> Result<Vec<Vec<u8>>, Problem> {
         let mut blocks = Vec::new();
