@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use kindred_library::types::{Device, Filters, Mode, Pooling, ProfileOverrides, SearchRequest};
+use kindred_library::types::{Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest};
 use kindred_library::{Host, WORKER_COMMAND};
 use serde::de::DeserializeOwned;
 
@@ -223,6 +223,12 @@ pub struct SearchFlags {
     /// How many passages of each document to give
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub passages: Option<u32>,
+    /// Find more like this file of the library
+    #[arg(long, value_name = "PATH")]
+    like: Vec<String>,
+    /// Leave this file out, and rank its like lower
+    #[arg(long, value_name = "PATH")]
+    unlike: Vec<String>,
     /// Give the parts of each passage's score
     #[arg(long)]
     pub explain: bool,
@@ -247,6 +253,8 @@ impl SearchFlags {
     /// With no query yet.
     pub fn request(&self) -> SearchRequest {
         let Self { limit, mode, rerank, passages, explain, .. } = *self;
+        let marks =
+            |paths: &[String]| paths.iter().map(|path| Mark { path: path.clone(), ..Mark::default() }).collect();
         SearchRequest {
             limit: Some(limit),
             mode,
@@ -254,6 +262,8 @@ impl SearchFlags {
             rerank,
             passages,
             explain,
+            like: marks(&self.like),
+            unlike: marks(&self.unlike),
             ..SearchRequest::default()
         }
     }

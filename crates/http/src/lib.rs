@@ -114,6 +114,11 @@ async fn search(
             filters.insert(field.to_owned(), if is_list && value.is_string() { json!([value]) } else { value });
         }
     }
+    for marks in body.iter_mut().filter(|(name, _)| ["like", "unlike"].contains(&name.as_str())).map(|(_, marks)| marks)
+    {
+        let paths = marks.as_array_mut().into_iter().flatten().filter(|mark| mark.is_string());
+        paths.for_each(|mark| *mark = json!({ "path": mark }));
+    }
     if !body.contains_key("rerank") {
         body.entry("rerank_if_able").or_insert(true.into());
     }

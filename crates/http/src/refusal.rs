@@ -33,6 +33,7 @@ impl From<kindred_library::Error> for Refusal {
     fn from(error: kindred_library::Error) -> Self {
         let status = match error.kind() {
             Some(Code::Usage) => StatusCode::BAD_REQUEST,
+            Some(Code::NotFound) => StatusCode::NOT_FOUND,
             Some(Code::ModelMissing | Code::ModelChanged | Code::NoNetwork) => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };

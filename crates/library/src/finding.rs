@@ -1,22 +1,46 @@
 //! Searching by a query or by an example, and the other ways in which documents are set beside each other.
 
-use kindred_search::{Search, selection};
+use std::path::Path;
+
+use kindred_search::{Judgement, Search, selection};
+use kindred_store::DocumentId;
 use kindred_text::{ENGLISH, Query, language_of_query};
 
 use crate::types::{
-    Comparison, Duplicates, LibraryMap, Mode, Results, SearchRequest, SimilarRequest, Subject, TypeCount,
+    Comparison, Duplicates, LibraryMap, Mark, Mode, Results, SearchRequest, SimilarRequest, Subject, TypeCount,
 };
-use crate::{Library, Result};
+use crate::{Code, Error, Library, Result};
+
+/// How many hits a request may mark.
+const MOST_MARKS: usize = 64;
 
 impl Library {
     pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
-        let search = Search::new(request.clone());
+        let search = Search { judgements: self.judgements(request)?, ..Search::new(request.clone()) };
         if !request.typing
             && language_of_query(&search.query.text, std::iter::empty()).is_some_and(|code| code != ENGLISH)
         {
             self.note_unread_query();
         }
         self.searcher.answer(search, None).await
+    }
+
+    fn judgements(&self, request: &SearchRequest) -> Result<Vec<Judgement>> {
+        if request.like.len() + request.unlike.len() > MOST_MARKS {
+            return Err(Error::new(
+                Code::Usage,
+                format!("At most {MOST_MARKS} hits can be marked. Remove some marks."),
+            ));
+        }
+        let judgement = |(Mark { path, member, passage }, wanted): (&Mark, bool)| {
+            let id = match member {
+                Some(member) => self.member_document(Path::new(path), member)?,
+                None => self.first_document(Path::new(path))?,
+            };
+            Ok(Judgement { document: DocumentId(id.document), passage: *passage, wanted })
+        };
+        let (like, unlike) = (request.like.iter(), request.unlike.iter());
+        like.map(|mark| (mark, true)).chain(unlike.map(|mark| (mark, false))).map(judgement).collect()
     }
 
     /// Loads the models, and of a large library the sketches and the commonest words, so that the first queries are as
@@ -63,7 +87,16 @@ impl Library {
         let query = example.query(mode == Mode::Words);
         let mut results = self
             .searcher
-            .answer(Search { request, query, by_example: true, except: example.except.clone() }, vector)
+            .answer(
+                Search {
+                    judgements: self.judgements(&request)?,
+                    request,
+                    query,
+                    by_example: true,
+                    except: example.except.clone(),
+                },
+                vector,
+            )
             .await?;
         self.similarity.attribute(&example, &mut results)?;
         Ok(Results { notice: results.notice.or(example.notice), ..results })

@@ -36,7 +36,8 @@ impl Searcher {
     pub async fn answer(&self, search: Search, vector: Option<QueryVector>) -> Result<Results> {
         let search = Arc::new(search);
         let request = &search.request;
-        let reranks = (request.rerank || request.rerank_if_able) && !search.query.text.is_empty();
+        let reranks =
+            (request.rerank || request.rerank_if_able) && !search.query.text.is_empty() && search.judgements.is_empty();
         let ranked = async {
             loop {
                 match self.rank(&search, vector.clone()).await? {

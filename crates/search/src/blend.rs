@@ -20,6 +20,7 @@ pub const POOL: usize = 100;
 const MEANING: f32 = 0.5;
 const UNREAD_MEANING: f32 = 0.1;
 const TRANSLATED_MEANING: f32 = 0.7;
+const STEERED_MEANING: f32 = 0.8;
 /// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query.
 const GOOD_WORDS: f32 = 0.7;
 /// In a query of fewer words than this, each that is missing costs more: one word of two is mostly an accident.
@@ -48,6 +49,8 @@ pub struct Blend<'a> {
     pub language: Option<&'a str>,
     /// The query is a whole document, so a long candidate's meaning as a whole counts too.
     pub by_document: bool,
+    /// The user has moved the query's vector, and its words no longer say all that is meant.
+    pub steered: bool,
 }
 
 /// Min-max normalisation. Below the bottom, scores still keep their order.
@@ -91,7 +94,9 @@ impl Blend<'_> {
         let wanted = |candidate: &Candidate| candidate.vector().filter(|_| candidate.is_short() || self.by_document);
         let wholes = Vec::from_iter(self.candidates.iter().map(wanted));
         let ranked = self.order(&wholes, self.query.map(|query| &query.vector[..]));
-        let Some(query) = self.query.filter(|_| self.candidates.len() >= POOL / 2) else { return ranked };
+        let Some(query) = self.query.filter(|_| self.candidates.len() >= POOL / 2 && !self.steered) else {
+            return ranked;
+        };
 
         let mut best = Vec::from_iter(ranked.iter().take(FEEDBACK_PASSAGES).flat_map(|hit| &hit.passages));
         best.sort_by(|a, b| b.score.total().total_cmp(&a.score.total()));
@@ -186,6 +191,7 @@ impl Blend<'_> {
             Some(_) if self.language.is_some_and(|language| language != candidate.document.language) => {
                 TRANSLATED_MEANING
             }
+            Some(_) if self.steered => STEERED_MEANING,
             Some(_) => MEANING,
         }
     }

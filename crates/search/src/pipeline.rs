@@ -12,6 +12,7 @@ use crate::exact::Exact;
 use crate::meaning::Wanted;
 use crate::ranking::{Ranked, Ranking};
 use crate::scope::Scope;
+use crate::steering::{Judgement, steered};
 use crate::subject::{NAME_WEIGHT, Subject};
 use crate::words::Words;
 use crate::{Index, Meaning, QueryVector, selection, spelling, unread};
@@ -25,6 +26,8 @@ pub struct Search {
     pub query: Query,
     /// The query stands for a whole document, whose like is wanted.
     pub by_example: bool,
+    /// Of the request's marks.
+    pub judgements: Vec<Judgement>,
     /// A file, and documents, that are no hits.
     pub except: (Option<FileId>, Vec<DocumentId>),
 }
@@ -32,7 +35,7 @@ pub struct Search {
 impl Search {
     pub fn new(request: SearchRequest) -> Self {
         let query = Query::parse(&request.query, request.typing);
-        Self { request, query, by_example: false, except: Default::default() }
+        Self { request, query, by_example: false, judgements: Vec::new(), except: Default::default() }
     }
 
     pub(crate) fn limit(&self) -> usize {
@@ -49,13 +52,15 @@ impl Search {
 
     fn scope(&self, index: &Index) -> Result<(Selection, Scope)> {
         let selection = selection(&self.query, &self.request.filters)?;
-        let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1);
+        let unwanted = Vec::from_iter(self.judgements.iter().filter(|it| !it.wanted).map(|it| it.document));
+        let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1).without(&unwanted);
         Ok((selection, scope))
     }
 }
 
 /// `None` where the library no longer has the model that made the vector.
 pub fn nearest(index: &Index, search: &Search, vector: QueryVector) -> Result<Option<Meaning>> {
+    let vector = steered(index.library, vector, &search.judgements)?;
     Meaning::of(index, vector, &search.scope(index)?.1, search.wanted())
 }
 
@@ -95,7 +100,7 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
 
 impl Ranking {
     fn score(&mut self, index: &Index, search: &Search, scope: &Scope, meaning: Option<Meaning>) -> Result<()> {
-        let Search { request, query, by_example, .. } = search;
+        let Search { request, query, by_example, judgements, .. } = search;
         let english_only = meaning.as_ref().is_some_and(|meaning| !meaning.query.multilingual);
         let words = match request.mode {
             Mode::Meaning => None,
@@ -112,7 +117,9 @@ impl Ranking {
         if english_only {
             self.results.notice = unread::notice(index, self);
         }
-        if let Some(first) = self.ranked.first().filter(|_| !by_example && !self.is_lookup && words.is_some()) {
+        if let Some(first) =
+            self.ranked.first().filter(|_| !by_example && judgements.is_empty() && !self.is_lookup && words.is_some())
+        {
             self.subject = Subject::of(index, query, first.document)?;
         }
         Ok(())
@@ -146,7 +153,15 @@ impl Ranking {
         };
         let candidates = &gather(index.library, sides, search.wanted().pool * 3 / 2, search.passages())?;
         let (words, query) = (words.map(|(words, _)| words), vector.as_ref());
-        Ok(Blend { candidates, words, query, language: self.language, by_document: search.by_example }.rank())
+        Ok(Blend {
+            candidates,
+            words,
+            query,
+            language: self.language,
+            by_document: search.by_example,
+            steered: !search.judgements.is_empty(),
+        }
+        .rank())
     }
 
     /// Chooses the passages of the `subject` again, by the rest of the query. `vectors` are of the query and of that rest.

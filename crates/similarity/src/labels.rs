@@ -1,76 +1,118 @@
-//! Names clusters by the words that set them apart.
+//! Names clusters by the phrases of their titles, headings and tags that set them apart.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
 
-use kindred_text::{ENGLISH, Language, is_stop_word, tokens};
+use kindred_text::{ENGLISH, Language, Token, tokens};
 
-const WORDS: usize = 4;
+const PHRASES: usize = 4;
+const LONGEST_PHRASE: usize = 3;
+/// How much more each further word makes a phrase worth, so that "heat transfer" beats "heat" where it is nearly as common.
+const LONGER: f32 = 0.6;
 
-/// For each cluster, given a sample of its documents' texts: words that many of its own have, and few of the others.
+/// Of every language that has a list.
+static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    stop_words::available_languages().iter().filter_map(stop_words::lookup).flatten().copied().collect()
+});
+
+/// By its stems: how many documents have a phrase, and its shortest spelling.
+type Counts = BTreeMap<Vec<String>, (usize, String)>;
+
+/// For each cluster, given a sample of its documents, each as lines: phrases that many of its own have, and few others.
 pub fn labels(samples: &[Vec<String>]) -> Vec<Vec<String>> {
-    let english = Language::of(ENGLISH);
-    // For each cluster and stem: how many documents have it, and its shortest spelling.
-    let count = |texts: &Vec<String>| {
-        let mut stems: BTreeMap<String, (usize, String)> = BTreeMap::new();
-        for text in texts {
-            for (stem, word) in
-                words(text).into_iter().map(|word| (english.stem_key(&word), word)).collect::<HashMap<String, String>>()
-            {
-                let (documents, spelling) = stems.entry(stem).or_insert((0, word.clone()));
-                *documents += 1;
-                if (word.len(), &word) < (spelling.len(), spelling) {
-                    *spelling = word;
-                }
+    let counts: Vec<Counts> = samples.iter().map(|documents| count(documents)).collect();
+    let all: usize = samples.iter().map(Vec::len).sum();
+    let label = |(own, sample): (&Counts, &Vec<String>)| {
+        let score = |stems: &Vec<String>, inside: usize| {
+            let everywhere: usize =
+                counts.iter().filter_map(|other| other.get(stems)).map(|(documents, _)| documents).sum();
+            let outside = (everywhere - inside) as f32 / (all - sample.len()).max(1) as f32;
+            // What one document alone says is no topic, however long.
+            let length = if inside > 1 { 1.0 + LONGER * (stems.len() - 1) as f32 } else { 1.0 };
+            let inside = inside as f32 / sample.len() as f32;
+            length * inside * ((inside + 0.01) / (outside + 0.01)).ln()
+        };
+        let mut scored =
+            Vec::from_iter(own.iter().map(|(stems, (inside, spelling))| (score(stems, *inside), stems, spelling)));
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut used: HashSet<&String> = HashSet::new();
+        let mut label = Vec::new();
+        for (_, stems, spelling) in scored {
+            if label.len() < PHRASES && stems.iter().all(|stem| !used.contains(stem)) {
+                used.extend(stems);
+                label.push(spelling.clone());
             }
         }
-        stems
-    };
-    let counts: Vec<BTreeMap<String, (usize, String)>> = samples.iter().map(count).collect();
-    let all: usize = samples.iter().map(Vec::len).sum();
-
-    let label = |(own, sample): (&BTreeMap<String, (usize, String)>, &Vec<String>)| {
-        let score = |stem: &String, inside: usize| {
-            let outside =
-                counts.iter().filter_map(|other| other.get(stem)).map(|(documents, _)| documents).sum::<usize>()
-                    - inside;
-            let (inside, outside) =
-                (inside as f32 / sample.len() as f32, outside as f32 / (all - sample.len()).max(1) as f32);
-            inside * ((inside + 0.01) / (outside + 0.01)).ln()
-        };
-        let mut scored: Vec<(f32, &String)> =
-            own.iter().map(|(stem, (inside, spelling))| (score(stem, *inside), spelling)).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        scored.into_iter().take(WORDS).map(|(_, word)| word.clone()).collect()
+        label
     };
     counts.iter().zip(samples).map(label).collect()
 }
 
-/// As they are written, in lower case. In a script without spaces, each two characters count as a word.
-fn words(text: &str) -> Vec<String> {
-    let tokens = tokens(text);
-    let word = |(at, token): (usize, &kindred_text::Token)| match tokens.get(at + 1) {
-        Some(next) if token.unspaced && next.unspaced && next.range.start == token.range.end => {
-            Some(text[token.range.start..next.range.end].to_owned())
+fn count(documents: &[String]) -> Counts {
+    let (english, mut counts) = (Language::of(ENGLISH), Counts::new());
+    for document in documents {
+        let stems = |phrase: &String| tokens(phrase).iter().map(|token| english.stem_key(&token.word)).collect();
+        let own: HashMap<Vec<String>, String> =
+            phrases(document).into_iter().map(|phrase| (stems(&phrase), phrase)).collect();
+        for (stems, phrase) in own {
+            let (documents, spelling) = counts.entry(stems).or_insert((0, phrase.clone()));
+            *documents += 1;
+            if (phrase.len(), &phrase) < (spelling.len(), spelling) {
+                *spelling = phrase;
+            }
         }
-        _ if token.word.chars().count() < 3 || is_stop_word(&token.word) || token.word.contains(char::is_numeric) => {
-            None
-        }
-        _ => Some(text[token.range.clone()].to_lowercase()),
+    }
+    counts
+}
+
+/// The runs of telling words with only a space or a hyphen between them, as they are written but in lower case. In a
+/// script without spaces a phrase has two characters or more.
+fn phrases(text: &str) -> Vec<String> {
+    let tells = |token: &Token| {
+        let written = text[token.range.clone()].to_lowercase();
+        token.unspaced
+            || token.word.chars().count() >= 3
+                && !token.word.contains(char::is_numeric)
+                && !STOP_WORDS.contains(&*written)
     };
-    tokens.iter().enumerate().filter_map(word).collect()
+    let adjoin =
+        |a: &Token, b: &Token| a.unspaced == b.unspaced && matches!(&text[a.range.end..b.range.start], "" | " " | "-");
+    let telling = Vec::from_iter(tokens(text).into_iter().filter(tells));
+    let runs = telling
+        .chunk_by(adjoin)
+        .flat_map(|run| (1 + usize::from(run[0].unspaced)..=LONGEST_PHRASE).flat_map(|length| run.windows(length)));
+    let written = runs.map(|run| text[run[0].range.start..run[run.len() - 1].range.end].to_lowercase());
+    written.filter(|phrase| !STOP_WORDS.contains(phrase.as_str())).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn sample(texts: [&str; 3]) -> Vec<String> {
+        texts.map(String::from).to_vec()
+    }
+
     #[test]
     fn a_label_has_what_its_cluster_shares_and_the_others_lack() {
-        let sample = |texts: [&str; 3]| texts.map(String::from).to_vec();
         let found = labels(&[
             sample(["Report on the wings", "Report: a wing in flutter", "Wing report"]),
             sample(["Report on a tumour", "Tumours report", "The tumour report"]),
         ]);
         assert_eq!((found[0][0].as_str(), found[1][0].as_str()), ("wing", "tumour"));
+    }
+
+    #[test]
+    fn a_label_is_a_phrase_and_never_a_stop_word_of_any_language() {
+        let found = labels(&[
+            sample(["Heat transfer in pipes", "On heat transfer", "Heat transfer\nCooling"]),
+            sample([
+                "Der Mietvertrag und die Frist",
+                "Ein Mietvertrag für die Wohnung",
+                "Die Miete und der Mietvertrag",
+            ]),
+        ]);
+        assert_eq!((found[0][0].as_str(), found[1][0].as_str()), ("heat transfer", "mietvertrag"));
+        assert!(!found.concat().iter().any(|phrase| ["heat", "der", "die", "und", "für"].contains(&phrase.as_str())));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kindred_error::Result;
 use kindred_inference::centroid;
 use kindred_search::title_or_name;
-use kindred_store::{Listed, ModelId, PassageId, Role, Spot};
+use kindred_store::{Kind, Listed, ModelId, PassageId, Role, Snapshot, Spot};
 use kindred_types::{Cluster, DocumentRef, LibraryMap, MapPoint};
 use tokio::task::block_in_place;
 
@@ -18,6 +18,10 @@ const LANDMARKS: usize = 2500;
 /// How many of a document's passages stand for it, and how many of a cluster's documents.
 const PASSAGES: usize = 4;
 const LABEL_DOCUMENTS: usize = 150;
+/// Among how many of its first passages a document's headings are looked for, and how much of its first line serves
+/// where it has neither those nor a title.
+const HEADED_PASSAGES: u32 = 12;
+const OPENING_BYTES: usize = 200;
 
 type Placed<'a> = (&'a Listed, Spot);
 
@@ -111,16 +115,9 @@ impl Similarity {
         let mut members: BTreeMap<u32, Vec<Placed>> = BTreeMap::new();
         placed.iter().for_each(|&(listed, spot)| members.entry(spot.cluster).or_default().push((listed, spot)));
         let samples = self.database.read(|library| {
-            let opening = |listed: &Listed| {
-                Ok(library
-                    .passages(PassageId::new(listed.document, 0), 2)?
-                    .into_iter()
-                    .map(|passage| passage.text + "\n")
-                    .collect())
-            };
             members
                 .values()
-                .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| opening(own[at].0)).collect())
+                .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| headlines(library, own[at].0)).collect())
                 .collect::<Result<Vec<Vec<String>>>>()
         })?;
         let cluster = |((&id, own), words): ((&u32, &Vec<Placed>), Vec<String>)| {
@@ -131,4 +128,17 @@ impl Similarity {
         clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.count));
         Ok(clusters)
     }
+}
+
+/// A document's title and first headings, a line each.
+fn headlines(library: &Snapshot, listed: &Listed) -> Result<String> {
+    let passages = library.passages(PassageId::new(listed.document, 0), HEADED_PASSAGES)?;
+    let mut lines = Vec::from_iter(
+        listed.title.iter().chain(passages.iter().flat_map(|passage| &passage.heading)).map(String::as_str),
+    );
+    lines.dedup();
+    let opening =
+        passages.iter().find(|passage| passage.kind == Kind::Prose).and_then(|passage| passage.text.lines().next());
+    lines.extend(opening.filter(|_| lines.is_empty()).map(|line| &line[..line.floor_char_boundary(OPENING_BYTES)]));
+    Ok(lines.join("\n"))
 }

@@ -24,6 +24,21 @@ shared! {
         /// The most passages of each hit. 5 if absent.
         #[ts(optional)]
         pub passages: Option<u32>,
+        /// Hits to find more like. Where there are any of these or of `unlike`, nothing is reranked.
+        #[ts(as = "Option<Vec<Mark>>", optional)]
+        pub like: Vec<Mark>,
+        /// Hits that are left out, and whose like ranks lower.
+        #[ts(as = "Option<Vec<Mark>>", optional)]
+        pub unlike: Vec<Mark>,
+    }
+
+    /// A document of the library, as a hit names it.
+    #[derive(Default)]
+    pub struct Mark {
+        pub path: String,
+        pub member: Option<String>,
+        /// The index of a passage. If absent, the one that is nearest to the query.
+        pub passage: Option<u32>,
     }
 
     #[derive(Default, Copy, Eq)]

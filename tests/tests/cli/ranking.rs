@@ -3,7 +3,9 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, list, text};
 use kindred_tests::models::CROSS_ENCODER;
+use kindred_tests::server::Server;
 use kindred_tests::texts::{ANSWER, ASKS_SOUP, BEES, ECHO, QUESTION, prose};
+use serde_json::json;
 
 #[test]
 fn meaning_always_answers_and_words_only_with_a_match() {
@@ -80,4 +82,21 @@ fn the_reranker_leaves_a_language_that_it_cannot_read_alone() {
     assert_eq!(reranked["results"], kindred.search("图书馆还书", &[])["results"]);
     assert_holds(text(&reranked["notice"]), "reads English");
     assert!(kindred.search("图书馆还书", &[])["notice"].is_null());
+}
+
+#[test]
+fn marks_steer_a_search_on_the_command_line_and_over_http() {
+    let kindred = Kindred::with_minilm();
+    kindred.write("cat.txt", "The jaguar hunts deer at night along the river.");
+    kindred.write("leopard.txt", "A leopard drags its prey into a tree, as a jaguar would not.");
+    kindred.write("car.txt", "The Jaguar has a six-cylinder engine and leather seats.");
+    kindred.write("garage.txt", "The garage replaced the clutch and the brakes of the old Jaguar.");
+    kindred.add();
+    assert_eq!(kindred.found("jaguar", &["--like", "documents/leopard.txt"])[..2], ["leopard.txt", "cat.txt"]);
+    assert_eq!(kindred.found("jaguar", &["--like", "documents/garage.txt"])[..2], ["garage.txt", "car.txt"]);
+
+    let request = json!({ "query": "jaguar", "unlike": [kindred.document("car.txt")] });
+    let found = kindred.names(&Server::start(&kindred).ask("/v1/search", &request));
+    assert_eq!((found.len(), found[2].as_str()), (3, "garage.txt"));
+    kindred.fails(&["search", "jaguar", "--like", "elsewhere.txt"], "not-found");
 }
