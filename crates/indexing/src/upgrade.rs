@@ -19,7 +19,7 @@ impl Indexer {
         let readers: String =
             kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
         self.once_for(READERS, &readers, |library| {
-            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout].map(Code::as_str))
+            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout, Code::Password].map(Code::as_str))
         })?;
         // The files of a drive that is away are queued when it is back.
         let away = self.database.read(|library| {

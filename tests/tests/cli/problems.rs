@@ -117,6 +117,23 @@ fn a_locked_file_is_unlocked_and_its_password_is_not_kept() {
 }
 
 #[test]
+fn new_readers_try_encrypted_files_again_and_leave_unlocked_text() {
+    let kindred = Kindred::with_tiny_model();
+    let still_locked = zip(&[(".iwpv2", b"key")]);
+    kindred.write("both.zip", zip(&[("locked.pdf", &fixture("locked.pdf")), ("letter.pages", &still_locked)]));
+    kindred.write("protected.xls", fixture("protected.xls"));
+    kindred.add();
+    kindred.feed(&["unlock", "documents/both.zip"], "open sesame\n");
+    let as_of_old =
+        "UPDATE files SET content_id = NULL, problem_code = 'password', problem_message = 'It is encrypted.'
+                     WHERE file_type = 'xls'; DELETE FROM settings WHERE key = 'readers'";
+    rusqlite::Connection::open(kindred.library()).unwrap().execute_batch(as_of_old).unwrap();
+    kindred.sync();
+    assert_eq!(kindred.problems(), ["both.zip: password"]);
+    assert_eq!(kindred.matching("registered refund"), ["both.zip", "protected.xls"]);
+}
+
+#[test]
 fn an_encrypted_office_file_is_unlocked() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("locked.docx", fixture("locked.docx"));
