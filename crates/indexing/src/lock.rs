@@ -28,7 +28,8 @@ impl Indexer {
     pub async fn claim_window(&self) -> Result<Option<File>> {
         // The other may be just closing.
         if let Ok(claim) = tokio::time::timeout(4 * RETRY_EVERY, self.lock(Work::Window, || Ok(()))).await {
-            return claim.map(Some);
+            // Beside a read-only library there can be no lock, and any number of windows. Any other file stands in.
+            return claim.or_else(|error| std::env::current_exe().and_then(File::open).map_err(|_| error)).map(Some);
         }
         let path = self.lock_path(Work::Window);
         let touched =

@@ -27,6 +27,8 @@ impl Indexer {
         let (mut reading, indexer) = (JoinSet::new(), self.clone());
         reading.spawn(async move {
             indexer.read_queued().await?;
+            // Before the discarded texts that still await a vector are embedded.
+            indexer.reclaim().await?;
             indexer.read_scans().await
         });
         let embedded = self.embed_alongside(&mut reading).await;

@@ -304,7 +304,7 @@ impl LibraryModels {
                 );
                 return Err(Error::new(Code::ModelChanged, message));
             }
-            self.database.write(|library| Ok(library.relocate_model(stored.id, &stored.file.spec, stamp)?))?;
+            self.database.write_if_possible(|library| library.relocate_model(stored.id, &stored.file.spec, stamp))?;
         }
         let profile: Profile =
             serde_json::from_str(&stored.file.profile).map_err(|cause| store::Error::Damaged(cause.to_string()))?;

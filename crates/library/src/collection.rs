@@ -63,7 +63,10 @@ impl Library {
     pub fn keep_search(&self, query: &str, filters: &Filters, saved: bool) -> Result<()> {
         let search =
             store::Search { query: query.trim().to_owned(), filters: serde_json::json!(filters).to_string(), saved };
-        self.write(|library| Ok(library.keep_search(&search)?))
+        match saved {
+            true => self.write(|library| Ok(library.keep_search(&search)?)),
+            false => self.database.write_if_possible(|library| library.keep_search(&search)),
+        }
     }
 
     pub fn forget_search(&self, id: i64) -> Result<()> {

@@ -39,6 +39,14 @@ impl Database {
         Ok(value)
     }
 
+    /// For what is only worth noting. It is dropped where the library is read-only or its disk is full.
+    pub fn write_if_possible(&self, edit: impl FnOnce(&Change) -> kindred_store::Result<()>) -> Result<()> {
+        match block_in_place(|| self.store.write(edit)) {
+            Err(kindred_store::Error::ReadOnly | kindred_store::Error::Disk(_)) => Ok(()),
+            other => Ok(other.map(|()| self.announce_change())?),
+        }
+    }
+
     /// Fires whenever the library has changed.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.changed.subscribe()

@@ -27,6 +27,7 @@ mod quantisation;
 mod reclaim;
 mod reindex;
 mod revisions;
+mod salvage;
 mod scans;
 mod scope;
 mod segments;

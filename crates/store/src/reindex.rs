@@ -14,11 +14,13 @@ const NEXT_FILE: &str = "reindex_file";
 /// A few MB in memory and in the log.
 const SLICE_ROWS: u32 = 4096;
 
+/// Gives the terms of a document's passages, from the one with this index on.
+type PassageTerms<'a> = dyn Fn(&Document, u32, &[Passage]) -> Vec<Terms> + 'a;
+
 /// One version of the analyser.
 pub struct Analyser<'a> {
     pub version: u32,
-    /// The terms of a document's passages, from the one with this index on.
-    pub passages: &'a dyn Fn(&Document, u32, &[Passage]) -> Vec<Terms>,
+    pub passages: &'a PassageTerms<'a>,
     /// The words of a file's name.
     pub name: &'a dyn Fn(&Path) -> String,
 }

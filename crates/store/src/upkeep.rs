@@ -1,11 +1,11 @@
-//! Work on the file as a whole: checking, copying and salvaging.
+//! Work on the file as a whole: checking and copying.
 
 use std::path::Path;
 
 use rusqlite::OpenFlags;
 
 use crate::connection::{connect, create_private};
-use crate::{Error, Result, Snapshot, Source, Store};
+use crate::{Error, Result, Snapshot, Store};
 
 /// Queries that count the rows on which two parts of the library disagree.
 const AGREEMENTS: [(&str, &str); 7] = [
@@ -64,32 +64,6 @@ impl Store {
             Ok(())
         });
         copy.inspect_err(|_: &Error| drop(std::fs::remove_file(to)))
-    }
-
-    /// Takes over from a damaged library what cannot be made again from the sources, as far as it can still be read.
-    /// Returns how its model was named, with its profile.
-    pub fn salvage(&self, damaged: &Path, setting: &str) -> Result<Option<(String, String)>> {
-        let connection = connect(damaged, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        // This makes SQLite read a file that is shorter than its header says, or has a broken schema.
-        connection.execute_batch("PRAGMA writable_schema = ON").ok();
-        let old = Snapshot::new(&connection);
-        crate::open::show_as_current(&connection).ok();
-        let sources: Vec<Source> = old.sources().unwrap_or_default();
-        let (quotes, searches) = (old.quotes().unwrap_or_default(), old.searches().unwrap_or_default());
-        self.write(|new| {
-            for source in &sources {
-                new.set_exclusions(new.add_source(&source.path, source.is_folder)?, &source.exclusions)?;
-            }
-            let sources = new.sources()?;
-            for (_, quote) in &quotes {
-                let holder =
-                    sources.iter().rfind(|source| Path::new(&quote.path).starts_with(&source.path)).or(sources.first());
-                holder.map(|source| new.add_quote(source.id, quote)).transpose()?;
-            }
-            searches.iter().rev().try_for_each(|(_, search)| new.keep_search(search))?;
-            old.setting(setting).ok().flatten().map_or(Ok(()), |value| new.set_setting(setting, &value))
-        })?;
-        Ok(old.models().unwrap_or_default().pop().map(|model| (model.file.spec, model.file.profile)))
     }
 }
 

@@ -242,3 +242,27 @@ fn format_1_loses_a_stored_no_to_reranking_and_nothing_else_of_its_settings() {
         assert_eq!(store.unwrap().read(|library| library.setting("settings")).unwrap().unwrap(), after);
     }
 }
+
+#[test]
+fn what_the_user_made_is_salvaged_from_either_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = format_1(
+        folder.path(),
+        "INSERT INTO sources (id, path, is_folder) VALUES (7, CAST('/a' AS BLOB), 1);
+         INSERT INTO quotes (source_id, path, title, text) VALUES (7, '/a/b', '', 'quoted')",
+    );
+    let salvaged = |name: &str, sql: &str| {
+        Store::open(&folder.path().join(name)).unwrap().salvage(&old, "settings").unwrap();
+        Connection::open(folder.path().join(name)).unwrap().query_row(sql, [], |row| row.get::<_, String>(0)).unwrap()
+    };
+    assert_eq!(salvaged("first.db", "SELECT text FROM quotes JOIN sources s ON s.id = source_id"), "quoted");
+
+    drop(Store::open(&old).unwrap());
+    let made = "UPDATE sources SET local_only = 1; INSERT INTO collections VALUES (5, 'Tides');
+                UPDATE quotes SET collection_id = 5, note = 'noted';
+                INSERT INTO corrections VALUES (CAST('/a/b' AS BLOB), '', 'tag', '[1]', x'00', 7)";
+    Connection::open(&old).unwrap().execute_batch(made).unwrap();
+    let all = "SELECT concat_ws(' ', local_only, name, note, value)
+               FROM sources, corrections, quotes JOIN collections c ON c.id = collection_id";
+    assert_eq!(salvaged("second.db", all), "1 Tides noted [1]");
+}

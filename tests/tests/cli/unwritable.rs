@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use kindred_tests::answers::{assert_holds, count, text};
 use kindred_tests::places::project_file;
 use kindred_tests::{Kindred, until};
+use rusqlite::Connection;
 use serde_json::Value;
 
 /// Ways to run the program so that it cannot write the library, each with its error's code and cause. With its
@@ -47,6 +48,9 @@ fn by_words_and_by_meaning() {
     let kindred = Kindred::with_tiny_model();
     kindred.write_notes();
     kindred.add();
+    // The model's file is no longer as the library noted it, as on another computer.
+    let library = Connection::open(kindred.library());
+    library.and_then(|library| library.execute_batch("UPDATE models SET modified = 0")).unwrap();
     behind_each_obstacle(&kindred, finds_the_notes);
 }
 
