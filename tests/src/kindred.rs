@@ -95,6 +95,16 @@ impl Kindred {
         self.env.insert(name, value.as_ref().to_owned());
     }
 
+    /// Has the shell commands of `script` run before Tesseract reads each picture.
+    pub fn before_tesseract(&mut self, script: &str) {
+        let path = std::env::var("PATH").unwrap();
+        let script =
+            format!("#!/bin/sh\n[ \"$1\" = --list-langs ] || {{ {script}; }}\nPATH={path:?} exec tesseract \"$@\"\n");
+        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        fs::set_permissions(self.write(self.path("bin/tesseract"), script), executable).unwrap();
+        self.set_env("PATH", format!("{}:{path}", self.path("bin").display()));
+    }
+
     /// A path in the scratch folder.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         self.root.join(path)

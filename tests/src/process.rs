@@ -82,6 +82,7 @@ pub enum Job {
     Queries = 0,
     Reading = 5,
     Embedding = 12,
+    Ocr = 19,
 }
 
 /// A child of a `Running` program.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mark, Problem};
+use crate::{Mark, Picture, Problem};
 
 /// One step of reading a file. A `Document` opens each document, the file's own first, and all that follows belongs to
 /// it until the next one.
@@ -16,6 +16,8 @@ pub enum Event {
     Progress,
     /// Sent only by `read_changes`.
     Mark(Mark),
+    /// The words that OCR found in a picture of the open document, with their boxes.
+    Picture(Picture),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -27,10 +27,7 @@ pub enum Facts {
     #[error("The file is damaged ({detail}). {RESTORE}")]
     Damaged { detail: String },
     #[error(
-        "The file is damaged ({} {} of {count} cannot be read). {RESTORE}",
-        if is_one(.pages) { "page" } else { "pages" },
-        listed(.pages)
-    )]
+        "The file is damaged ({} of {count} cannot be read). {RESTORE}", named(.pages))]
     DamagedPages { pages: Vec<(u32, u32)>, count: u32 },
     #[error("Its reader crashed ({detail}). Save it again from the program that made it, or retry.")]
     ReaderCrashed { detail: String },
@@ -145,13 +142,19 @@ pub enum Unread {
         if is_one(.pages) { "is a scan, and is" } else { "are scans, and are" }
     )]
     ScannedPages { pages: Vec<(u32, u32)>, count: u32 },
+    #[error("Any text in {} is not searched.", if *.count == 1 { "its picture".into() } else { format!("its {count} pictures") })]
+    Pictures { count: u32 },
+    #[error("Any text in the pictures on {} is not searched.", named(.pages))]
+    PicturesOnPages { pages: Vec<(u32, u32)> },
+    #[error("The scans on {} of {count} are not searched, nor is any text in the pictures on {}.", named(.scans), named(.pictures))]
+    ScansAndPictures { scans: Vec<(u32, u32)>, pictures: Vec<(u32, u32)>, count: u32 },
 }
 
 /// Why OCR cannot run now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum Postponed {
-    #[error("OCR reads such text after the other work, if Tesseract is installed.")]
+    #[error("OCR will read it after the other work.")]
     Later,
     #[error(
         "Install Tesseract to read it: `apt install tesseract-ocr`, `brew install tesseract` or \
@@ -172,6 +175,11 @@ pub(crate) fn runs(pages: &[u32]) -> Vec<(u32, u32)> {
 
 fn is_one(runs: &[(u32, u32)]) -> bool {
     matches!(runs, [(first, last)] if first == last)
+}
+
+/// As "page 2" or "pages 5-7".
+fn named(runs: &[(u32, u32)]) -> String {
+    format!("{} {}", if is_one(runs) { "page" } else { "pages" }, listed(runs))
 }
 
 /// As "2, 5-7, 12".

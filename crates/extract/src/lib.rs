@@ -28,8 +28,8 @@ pub use event::*;
 pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, may_grow};
-pub use ocr::ocr_languages;
-pub use pages::{Word, has_pages, page_picture, page_sizes, page_words};
+pub use ocr::{Picture, PictureHash, Recall, Recognition, ocr_languages};
+pub use pages::{Word, has_pages, page_picture, page_sizes, page_words, page_words_with, picture_types};
 pub use problems::Problem;
 pub use reader::Reader;
 pub use table::readers;
@@ -40,11 +40,18 @@ pub use table::readers;
 /// Either way it belongs to the file itself, not to the last member. `sink` must not call back into this crate.
 pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
     let reader = identify(path, options)?;
-    reading::read_file(reader.read, identify::read_bytes, path, options, None, sink)
+    reading::read_file(reader.read, identify::read_bytes, path, options, None, &|_| None, sink)
 }
 
-/// The same, but passes over the members that are `known`, and marks where each other one lies.
-pub fn read_changes(path: &Path, options: &Options, known: Known, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
+/// The same, but passes over the members that are `known`, and marks where each other one lies. OCR
+/// reads only the pictures that `recall` does not know.
+pub fn read_changes(
+    path: &Path,
+    options: &Options,
+    known: Known,
+    recall: Recall,
+    sink: &mut dyn FnMut(Event),
+) -> Result<(), Problem> {
     let reader = identify(path, options)?;
-    reading::read_file(reader.read, identify::read_bytes, path, options, Some(known), sink)
+    reading::read_file(reader.read, identify::read_bytes, path, options, Some(known), recall, sink)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::{pdf, picture};
 use crate::problems::catching_panics;
-use crate::{Facts, Options, Problem, identify};
+use crate::{Facts, Options, Problem, Recognition, identify};
 
 /// A word on a page. Its box is in fractions of the page as displayed, from the top left.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,11 @@ pub struct Word {
 /// Whether the files of this reader can be shown as pages.
 pub fn has_pages(reader_name: &str) -> bool {
     reader_name == pdf::READER.name || reader_name == picture::READER.name
+}
+
+/// The extensions of pictures.
+pub fn picture_types() -> &'static [&'static str] {
+    picture::READER.extensions
 }
 
 /// The width and height of each page as displayed: in points for a PDF, in pixels for a picture.
@@ -41,12 +46,21 @@ pub fn page_picture(path: &Path, page: u32, width_px: u32) -> Result<Vec<u8>, Pr
     })
 }
 
-/// The words of a page, from 1, in the order and with the letters that `read` gives. A scan or a picture has none.
+/// The words of a page, from 1, in the order that `read` gives. A scan or a picture has none of its own.
 pub fn page_words(path: &Path, page: u32) -> Result<Vec<Word>, Problem> {
     catching_panics(|| match paged(path)? {
         Paged::Pdf => pdf::view::words(path, page),
         Paged::Picture => Ok(Vec::new()),
     })
+}
+
+/// The same, followed by the words that OCR has found in the page's `pictures`.
+pub fn page_words_with(path: &Path, page: u32, pictures: Vec<Recognition>) -> Result<Vec<Word>, Problem> {
+    let mut recognised: Vec<Word> = pictures.into_iter().flat_map(Recognition::page_words).collect();
+    if matches!(paged(path)?, Paged::Picture) {
+        picture::turn_as_displayed(path, &mut recognised);
+    }
+    Ok([page_words(path, page)?, recognised].concat())
 }
 
 enum Paged {

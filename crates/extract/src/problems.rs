@@ -37,8 +37,11 @@ impl Problem {
 
     /// Words what `stored` gave. Any other text, such as a sentence from a library of format 1, is shown as it is.
     pub fn from_stored(code: &str, stored: &str) -> Self {
-        let worded = |_| Self::new(Code::named(code).unwrap_or(Code::Unreadable), stored);
-        serde_json::from_str::<Facts>(stored).map_or_else(worded, Self::from)
+        match serde_json::from_str(stored) {
+            Ok(Facts::NeedsOcr { unread, why }) => Facts::NeedsOcr { unread, why: why.as_things_stand() }.into(),
+            Ok(facts) => facts.into(),
+            Err(_) => Self::new(Code::named(code).unwrap_or(Code::Unreadable), stored),
+        }
     }
 
     pub(crate) fn damaged(detail: impl Display) -> Self {

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::changes::{Branch, Key, Known, Mark, key_of};
+use crate::ocr::{Embedded, Picture, Recall, Recogniser};
 use crate::problems::catching_panics;
 use crate::{Document, Event, Facts, Kind, Options, Part, Place, Problem, clean, extension, title};
 
@@ -19,6 +20,8 @@ pub(crate) type ReadBytes = fn(&str, &mut dyn Read, &mut Reading) -> Result<(), 
 /// One document while it is read.
 pub(crate) struct Reading<'a> {
     pub options: &'a Options,
+    pub recogniser: &'a Recogniser<'a>,
+    pub pictures: Embedded,
     sink: &'a mut dyn FnMut(Event),
     read_bytes: ReadBytes,
     document: Document,
@@ -43,11 +46,14 @@ pub(crate) fn read_file(
     path: &Path,
     options: &Options,
     known: Option<Known>,
+    recall: Recall,
     sink: &mut dyn FnMut(Event),
 ) -> Result<(), Problem> {
     let known = known.map(RefCell::new);
     let mut reading = Reading {
         options,
+        recogniser: &Recogniser::new(&options.ocr, recall),
+        pictures: Embedded::default(),
         sink,
         read_bytes,
         document: Document::default(),
@@ -102,6 +108,11 @@ impl Reading<'_> {
             place.line = place.line.map(|line| line.saturating_add(piece.matches('\n').count() as u32));
             rest = after;
         }
+    }
+
+    /// Passes on the boxes of what OCR has read.
+    pub fn recognised(&mut self, picture: Picture) {
+        self.send(Event::Picture(picture));
     }
 
     /// Says that the reader is alive. The second time also ends the wait for a title, lest it seem to hang.
@@ -169,9 +180,11 @@ impl Reading<'_> {
     /// Lets `read` write a member, whose failure is its own. This document can have no more parts afterwards.
     pub fn member(&mut self, name: &str, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) {
         // An archive inside a file is only a folder: it gets a document if it has something to say.
-        if self.has_text || self.depth == 0 {
+        let unread = self.unread_pictures();
+        if self.has_text || self.depth == 0 || unread.is_some() {
             self.open();
         }
+        unread.into_iter().for_each(|problem| self.send(Event::Problem(problem)));
         self.members += 1;
         let name = clean::one_line(name);
         let document = Document {
@@ -183,6 +196,8 @@ impl Reading<'_> {
         };
         let mut member = Reading {
             options: self.options,
+            recogniser: self.recogniser,
+            pictures: Embedded::default(),
             sink: self.sink,
             read_bytes: self.read_bytes,
             document,
@@ -221,6 +236,7 @@ impl Reading<'_> {
 
     fn complete(&mut self, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) -> Result<(), Problem> {
         let outcome = catching_panics(|| read(self));
+        let outcome = outcome.and_then(|()| self.unread_pictures().map_or(Ok(()), |problem| self.incomplete(problem)));
         if self.has_text {
             self.open();
         }

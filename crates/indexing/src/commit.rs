@@ -151,6 +151,7 @@ impl Draft {
                 (Step::Kept(branch), _) => self.kept.push(branch),
                 (Step::Checkpoint(checkpoint), _) => library.set_checkpoint(self.content, checkpoint.as_deref())?,
                 (Step::Problem(cause), Some(document)) => self.set_problem(library, document, &cause)?,
+                (Step::Picture(picture), Some(document)) => library.add_picture(document.id, &picture)?,
                 (Step::WordsOnly(passages), Some(document)) => library.set_words_only(document.id, passages)?,
                 (Step::Passage(first), Some(document)) => {
                     let mut passages = vec![*first];
@@ -194,7 +195,7 @@ impl Draft {
         if cause.code == Code::NeedsOcr.as_str() {
             // Its passages will not be those that the checkpoint counts.
             library.set_checkpoint(self.content, None)?;
-            if self.stand_ins.as_mut().map_or(Ok(false), |stand_ins| stand_ins.fill(library, document))? {
+            if self.stand_ins.as_mut().map_or(Ok(false), |stand_ins| stand_ins.fill(library, document, cause))? {
                 return Ok(());
             }
         }

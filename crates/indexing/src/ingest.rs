@@ -3,7 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use kindred_extract::{Event, Facts, Key, Mark};
-use kindred_store::{Branch, Cause, Document, File, NewPassage, Passage, PassageId, Terms};
+use kindred_store::{Branch, Cause, Document, File, NewPassage, Passage, PassageId, Picture, Terms};
 use kindred_text::{Cut, Language, Splitter, terms, weight};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,8 @@ struct OpenDocument {
     splitter: Splitter,
     /// Passages wait here until there are enough of them to tell the language.
     waiting: Vec<Cut>,
+    /// They wait for the document to be stored.
+    pictures: Vec<Picture>,
     language: Option<Language>,
     problem: Option<Cause>,
     words_only: u32,
@@ -108,6 +110,13 @@ impl Ingest {
                     open.emit(self.priority, self.embeds_all, &mut self.steps);
                 }
             }
+            (Event::Picture(picture), Some(open)) => {
+                open.pictures.push(Picture {
+                    page: picture.page,
+                    hash: picture.hash,
+                    words: picture.recognition.stored(),
+                });
+            }
             (Event::Problem(problem), Some(open)) => open.problem = Some(cause(problem)),
             _ => {}
         }
@@ -141,6 +150,7 @@ impl OpenDocument {
             steps.push(Step::Document(Box::new(self.new.clone())));
             Language::of(&self.new.document.language)
         });
+        steps.extend(self.pictures.drain(..).map(Step::Picture));
         for Cut { passage, embedded, capped } in self.waiting.drain(..) {
             if self.new.document.passages == PassageId::PER_DOCUMENT {
                 self.problem = Some(cause(Facts::TooManyPassages));

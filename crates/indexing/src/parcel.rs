@@ -1,7 +1,7 @@
 //! What the tasks that read files send to the one that stores them.
 
 use kindred_extract::Key;
-use kindred_store::{Base, Branch, Cause, Document, DocumentId, File, NewPassage, Provenance, Reading};
+use kindred_store::{Base, Branch, Cause, Document, DocumentId, File, NewPassage, Picture, Provenance, Reading};
 
 /// A stretch of one file's reading.
 pub struct Parcel {
@@ -28,6 +28,8 @@ pub enum Step {
     Checkpoint(Option<String>),
     /// Of the last document.
     Problem(Cause),
+    /// Of the last document.
+    Picture(Picture),
     /// How many passages of the last document get no vector because there are too many.
     WordsOnly(u32),
 }

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use kindred_error::Result;
-use kindred_extract::{Code, Event, Key, Mark, Ocr, key_of};
+use kindred_extract::{Code, Event, Key, Mark, Ocr, Recognition, key_of};
 use kindred_store::{Cause, DocumentId, File, FileId, Queue, Reading, Scan};
 use kindred_types as types;
 use kindred_types::paths::name_of;
@@ -56,6 +56,11 @@ impl Indexer {
         let _shown = self.reporter.finally(|activity| activity.recognising = None);
         let languages = format!("{} of {}", settings.ocr_languages.join("+"), installed.join("+"));
         reader.options.ocr = Ocr::Now { languages: settings.ocr_languages };
+        let database = self.database.clone();
+        // A library that cannot be read only costs the time of OCR, and fails when the text is stored.
+        reader.recall = Box::new(move |hash| {
+            Recognition::from_stored(&database.read(|library| Ok(library.picture_words(hash)?)).ok()??)
+        });
         let files = waiting(&languages)?;
         for (file, done) in files.iter().zip(0..) {
             let progress = types::Reading { done, total: files.len() as u64, file: name_of(&file.path) };

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use kindred_error::Result;
-use kindred_store::{Change, ContentId, DocumentId, MemberName, Recognised};
+use kindred_extract::{Facts, Problem, Unread};
+use kindred_store::{Cause, Change, ContentId, DocumentId, MemberName, Recognised};
 use kindred_text::{Language, SPLITTER_VERSION};
 
 use crate::ingest::passage_terms;
@@ -24,10 +25,16 @@ impl StandIns {
 
     /// Copies the text of a document with the same bytes, or else of the one that stood in its place.
     /// Returns whether that leaves nothing for OCR to do.
-    pub fn fill(&mut self, library: &Change, scan: Stored) -> Result<bool> {
+    pub fn fill(&mut self, library: &Change, scan: Stored, cause: &Cause) -> Result<bool> {
+        // Such a document has its own text, which an edit has just made newer than its predecessor's.
+        let only_pictures = matches!(
+            Problem::from_stored(&cause.code, &cause.message).facts,
+            Facts::NeedsOcr { unread: Unread::Pictures { .. } | Unread::PicturesOnPages { .. }, .. }
+        );
         let twin = scan.bytes.map(|bytes| library.recognised_from(bytes)).transpose()?.flatten();
         let source = match &twin {
             Some(twin) => Some(twin.document),
+            None if only_pictures => None,
             None => self.predecessor(library, scan.id)?,
         };
         if let Some(source) = source {

@@ -16,7 +16,7 @@ const WORDS_ONLY_SHOWN: usize = 200;
 
 impl Library {
     pub fn overview(&self) -> Result<Overview> {
-        let (counts, sources, models, run, unread, problems, generation) = self.read(|library| {
+        let (counts, sources, models, run, unread, problems, textless_pictures, generation) = self.read(|library| {
             Ok((
                 library.counts()?,
                 library.sources()?,
@@ -24,6 +24,7 @@ impl Library {
                 LastRun::of(library)?,
                 library.queued_count()?,
                 library.problem_count()?,
+                library.problem_count_among(kindred_extract::Code::Empty.as_str(), kindred_extract::picture_types())?,
                 library.generation()?,
             ))
         })?;
@@ -66,6 +67,7 @@ impl Library {
             pending: counts.pending,
             unread,
             problems: problems + sources.iter().filter(|source| source.offline).count() as u64,
+            textless_pictures,
             left_out: counts.left_out,
             words_only_files,
         };

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use kindred_extract::Recognition;
 use kindred_search::{Highlighter, place_of, spans, title_of};
 use kindred_store::{Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
 use kindred_text::{Query, tokens};
@@ -116,13 +117,16 @@ impl Library {
     }
 
     pub async fn page_words(&self, id: DocumentRef, page: u32, focus: &Focus) -> Result<Vec<PageWord>> {
-        let ((file, document), passage) = self.read(|library| {
+        let ((file, document), passage, pictures) = self.read(|library| {
             let passage = focus.passage.map(|index| library.passage(PassageId::new(DocumentId(id.document), index)));
-            Ok((open(library, id)?, passage.transpose()?.flatten().filter(|passage| passage.page == Some(page))))
+            // A picture is one page, and its passages have no number.
+            let passage = passage.transpose()?.flatten().filter(|passage| passage.page.unwrap_or(1) == page);
+            Ok((open(library, id)?, passage, library.pictures_on(DocumentId(id.document), page)?))
         })?;
+        let pictures = pictures.iter().filter_map(|stored| Recognition::from_stored(stored)).collect();
         let words = self
             .draw(async |reader| {
-                reader.page_words(&file.path, page).await.map_err(|fault| fault.into_error(&file.path))
+                reader.page_words(&file.path, page, pictures).await.map_err(|fault| fault.into_error(&file.path))
             })
             .await?;
         let text: String = words.iter().map(|word| word.text.as_str()).collect();
@@ -209,15 +213,15 @@ fn locate(text: &str, piece: &str) -> Option<Range<usize>> {
     let page = tokens(text);
     let letters: String = page.iter().map(|token| token.word.as_str()).collect();
     let wanted: String = tokens(piece).into_iter().map(|token| token.word).collect();
-    let (head, tail) = (
-        &wanted[..wanted.floor_char_boundary(ANCHOR_LETTERS)],
-        &wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(ANCHOR_LETTERS))..],
-    );
-    let start = letters.find(&wanted).or_else(|| letters.find(head))?;
-    let end = match letters[start..].starts_with(&wanted) {
-        true => start + wanted.len(),
-        false => letters[start..].find(tail).map_or(start + wanted.len(), |at| start + at + tail.len()),
-    };
+    let whole = letters.find(&wanted).map(|start| (start, start + wanted.len()));
+    // Either end may be printed on the next page or the one before, so anchors are tried from the ends inwards.
+    let (start, end) = whole.or_else(|| {
+        let starts: Vec<usize> = wanted.char_indices().map(|(at, _)| at).chain([wanted.len()]).collect();
+        let mut anchors = starts.windows(ANCHOR_LETTERS + 1).map(|anchor| &wanted[anchor[0]..anchor[ANCHOR_LETTERS]]);
+        let (start, head) = anchors.find_map(|anchor| Some((letters.find(anchor)?, anchor)))?;
+        let end = anchors.rev().find_map(|anchor| Some(letters[start..].find(anchor)? + anchor.len()));
+        Some((start, start + end.unwrap_or(head.len())))
+    })?;
 
     let mut at = 0;
     let mut inside = page.iter().filter(|token| {
@@ -240,5 +244,15 @@ mod tests {
             "Either party may termi-\nnate by certiﬁed mail"
         );
         assert_eq!(locate(page, "The rent is due monthly."), None);
+    }
+
+    #[test]
+    fn a_passage_that_reaches_over_a_page_break_is_found_as_far_as_it_is_on_the_page() {
+        let (on_page, rest) =
+            ("should be saved and offered to the school as a workshop", "The council voted that the mill");
+        let page = format!("Minutes\n{on_page}\nSeen in May.");
+        for passage in [format!("{rest} {on_page}."), format!("{on_page}. {rest}")] {
+            assert_eq!(&page[locate(&page, &passage).unwrap()], on_page);
+        }
     }
 }

@@ -54,6 +54,12 @@ impl Snapshot<'_> {
         self.count(&format!("SELECT count(*) FROM ({ALL})"), [])
     }
 
+    /// How many files and members of these types have a problem with this code.
+    pub fn problem_count_among(&self, code: &str, file_types: &[&str]) -> Result<u64> {
+        let sql = format!("SELECT count(*) FROM ({ALL}) WHERE code = ? AND instr(?, ' ' || file_type || ' ')");
+        self.count(&sql, (code, format!(" {} ", file_types.join(" "))))
+    }
+
     /// A file that holds the text, to name in a message.
     pub fn path_with(&self, text: TextId) -> Result<Option<PathBuf>> {
         let sql = "SELECT f.path FROM passages p CROSS JOIN documents d ON d.id = p.id >> 24 CROSS JOIN files f USING (content_id)

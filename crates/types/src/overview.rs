@@ -41,6 +41,8 @@ shared! {
         /// Files and members with a problem.
         #[serde(rename = "problem_count")]
         pub problems: u64,
+        /// Those of them that are pictures with no text, about which there is nothing to do.
+        pub textless_pictures: u64,
         /// Files and folders that a rule leaves out.
         pub left_out: u64,
         /// Files of which only the start is embedded.

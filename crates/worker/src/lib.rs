@@ -3,6 +3,7 @@
 //! A worker is the `kindred` program with a hidden subcommand. It answers requests on its standard input and output,
 //! and ends when its parent does.
 
+mod descendants;
 mod parts;
 mod platform;
 mod process;

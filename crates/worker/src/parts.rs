@@ -35,7 +35,7 @@ impl Launcher {
         while !read.cut_short {
             match reader.next_event(path).await {
                 Ok(None) => break,
-                Ok(Some(Event::Progress | Event::Mark(_))) => {}
+                Ok(Some(Event::Progress | Event::Mark(_) | Event::Picture(_))) => {}
                 Ok(Some(Event::Document(document))) => {
                     read.title = document.title.filter(|_| document.member.is_none()).unwrap_or(read.title);
                     member = document.member;

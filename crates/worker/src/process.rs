@@ -8,18 +8,22 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 use kindred_error::{Code, Error, Result};
 use kindred_types::Device;
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
+use crate::descendants::{self, Usage};
 use crate::protocol::{Abilities, Reply, Request, SCRATCH_VARIABLE, encode, framing};
 use crate::{WORKER_COMMAND, platform};
 
 /// Time is counted in ticks, not read from a clock, so a night's sleep of the computer is one tick.
 const TICK: Duration = Duration::from_millis(100);
+/// A worker that runs programs is measured this often: it takes a look at every process of the machine.
+const SURVEY: Duration = Duration::from_millis(300);
+/// Its programs run at the lowest priority. While they wait for a core, the limit of time lasts this many times longer.
+const STARVED_PATIENCE: u32 = 10;
 
 /// What it takes to start a worker.
 #[derive(Debug, Clone)]
@@ -70,13 +74,16 @@ impl fmt::Display for Death {
     }
 }
 
-/// Dropping it ends the process.
+/// Dropping it ends the process, and those that it has started.
 pub struct Worker {
     child: Child,
     input: ChildStdin,
     output: FramedRead<ChildStdout, LengthDelimitedCodec>,
     last_words: JoinHandle<String>,
     measured: Instant,
+    usage: Usage,
+    /// Whether it may start Tesseract.
+    pub runs_programs: bool,
     /// Holds what a reader unpacks, so that none of it outlasts a worker that is killed.
     _scratch: Option<TempDir>,
 }
@@ -112,6 +119,8 @@ impl Worker {
             output: FramedRead::with_capacity(output, framing(), 1 << 16),
             last_words,
             measured: Instant::now(),
+            usage: Usage::default(),
+            runs_programs: false,
             _scratch: scratch,
         })
     }
@@ -131,11 +140,13 @@ impl Worker {
     pub async fn reply(&mut self, bounds: Bounds) -> std::result::Result<Reply, Death> {
         let mut silent = Duration::ZERO;
         while silent < bounds.silence {
-            if self.measured.elapsed() >= TICK && self.memory_bytes() > bounds.memory_bytes {
+            let worked = self.measure();
+            if self.usage.memory_bytes > bounds.memory_bytes {
                 return Err(Death::OutOfMemory);
             }
             let Ok(frame) = tokio::time::timeout(TICK, self.output.next()).await else {
-                silent += TICK;
+                let competes = self.runs_programs && self.usage.runnable;
+                silent += if competes { worked.min(SURVEY + TICK).max(TICK / STARVED_PATIENCE) } else { TICK };
                 continue;
             };
             match frame.and_then(|frame| postcard::from_bytes(&frame.ok()?).ok()) {
@@ -159,13 +170,23 @@ impl Worker {
         }
     }
 
-    pub fn memory_bytes(&mut self) -> u64 {
+    pub fn memory_bytes(&self) -> u64 {
+        self.child.id().map_or(0, |process| descendants::usage(process, false).memory_bytes)
+    }
+
+    /// Brings `usage` up to date if that is due, and returns the CPU time that was used since the last time.
+    fn measure(&mut self) -> Duration {
+        let due = self.measured.elapsed() >= if self.runs_programs { SURVEY } else { TICK };
+        let Some(process) = self.child.id().filter(|_| due) else { return Duration::ZERO };
+        let before = std::mem::replace(&mut self.usage, descendants::usage(process, self.runs_programs));
         self.measured = Instant::now();
-        let Some(process) = self.child.id().map(Pid::from_u32) else { return 0 };
-        let mut system = System::new();
-        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), false, memory);
-        system.process(process).map_or(0, |process| process.memory())
+        self.usage.cpu_time.saturating_sub(before.cpu_time)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.child.id().filter(|_| self.runs_programs).into_iter().for_each(descendants::kill);
     }
 }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 
 use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings};
-use kindred_extract::{Event, Key, Known, Options, Problem, Word};
+use kindred_extract::{Event, Key, Known, Options, PictureHash, Problem, Recognition, Word};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::{Encoder, LengthDelimitedCodec};
@@ -25,6 +25,8 @@ pub enum Request {
         /// With these, the events have marks.
         known: Option<Known>,
     },
+    /// Answers `Recall`.
+    Recalled(Option<Recognition>),
     PageSizes {
         path: OsString,
     },
@@ -36,6 +38,8 @@ pub enum Request {
     PageWords {
         path: OsString,
         page: u32,
+        /// What OCR has found on it.
+        pictures: Vec<Recognition>,
     },
     Abilities,
     /// From then on the worker takes only `Embed` and `Rerank`.
@@ -56,6 +60,8 @@ pub enum Reply {
     Alive,
     Identity(Identity),
     Event(Event),
+    /// The reading waits for `Recalled`: what OCR has found in this picture before.
+    Recall(PictureHash),
     Done,
     Problem(Problem),
     PageSizes(Vec<(f32, f32)>),

@@ -4,15 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use kindred_error::Error;
-use kindred_extract::{Code, Event, Known, Ocr, Options, Problem, Word};
+use kindred_extract::{Code, Event, Known, Ocr, Options, PictureHash, Problem, Recognition, Word};
 use kindred_types::{Device, Limits};
 
 use crate::process::{Bounds, Death, Priority, Worker};
 use crate::protocol::{Identity, Reply, Request};
 use crate::{Launcher, platform};
 
-/// OCR runs at the lowest priority, and a dense page takes long even without that.
-const OCR_PATIENCE: u32 = 5;
+type Recall = dyn Fn(&PictureHash) -> Option<Recognition> + Send + Sync;
 
 #[derive(Debug)]
 pub enum ReadFault {
@@ -43,6 +42,8 @@ pub struct ReaderWorker {
     priority: Priority,
     limits: Limits,
     pub options: Options,
+    /// Gives what OCR has found in a picture before, for a reading of changes.
+    pub recall: Box<Recall>,
     /// For the next reading.
     known: Option<Known>,
     /// Empty while a request is under way, so that one that is given up takes its worker with it.
@@ -59,7 +60,16 @@ impl ReaderWorker {
             max_unpacked_bytes: u64::from(limits.unpacked_mib) << 20,
             max_nesting: limits.nesting,
         };
-        Self { launcher: launcher.clone(), priority, limits, options, known: None, idle: None, reading: None }
+        Self {
+            launcher: launcher.clone(),
+            priority,
+            limits,
+            options,
+            recall: Box::new(|_| None),
+            known: None,
+            idle: None,
+            reading: None,
+        }
     }
 
     pub async fn identify(&mut self, path: &Path) -> Result<Identity, ReadFault> {
@@ -102,8 +112,13 @@ impl ReaderWorker {
         }
     }
 
-    pub async fn page_words(&mut self, path: &Path, page: u32) -> Result<Vec<Word>, ReadFault> {
-        match self.ask(Some(Request::PageWords { path: path.into(), page })).await? {
+    pub async fn page_words(
+        &mut self,
+        path: &Path,
+        page: u32,
+        pictures: Vec<Recognition>,
+    ) -> Result<Vec<Word>, ReadFault> {
+        match self.ask(Some(Request::PageWords { path: path.into(), page, pictures })).await? {
             Reply::PageWords(words) => Ok(words),
             _ => Err(self.out_of_turn()),
         }
@@ -111,12 +126,11 @@ impl ReaderWorker {
 
     /// With no request, waits for more of the reading that is under way.
     async fn ask(&mut self, request: Option<Request>) -> Result<Reply, ReadFault> {
-        let patience = if self.options.ocr == Ocr::Later { 1 } else { OCR_PATIENCE };
         let bounds = Bounds {
-            silence: Duration::from_secs(self.limits.seconds.into()) * patience,
+            silence: Duration::from_secs(self.limits.seconds.into()),
             memory_bytes: u64::from(self.limits.memory_mib) << 20,
         };
-        let (reply, worker) = match (request, self.reading.take()) {
+        let (mut reply, mut worker) = match (request, self.reading.take()) {
             (None, Some(mut worker)) => (worker.reply(bounds).await, worker),
             (None, None) => return Err(self.out_of_turn()),
             (Some(request), _) => {
@@ -127,9 +141,13 @@ impl ReaderWorker {
                         Ok,
                     )
                     .map_err(ReadFault::Broken)?;
+                worker.runs_programs |= self.options.ocr != Ocr::Later;
                 (worker.ask(&request, bounds).await, worker)
             }
         };
+        while let Ok(Reply::Recall(hash)) = &reply {
+            reply = worker.ask(&Request::Recalled((self.recall)(hash)), bounds).await;
+        }
         let reply = reply.map_err(|death| self.blame(death))?;
         *if matches!(reply, Reply::Event(_)) { &mut self.reading } else { &mut self.idle } = Some(worker);
         match reply {

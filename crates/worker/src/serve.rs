@@ -1,5 +1,6 @@
 //! The worker's side: takes requests and answers them.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::path::Path;
@@ -7,12 +8,12 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use kindred_engine::Engine;
-use kindred_extract::{self as extract, Code, Event, Options, Problem};
+use kindred_extract::{self as extract, Code, Event, Options, PictureHash, Problem};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
-use crate::platform;
 use crate::protocol::{Abilities, Identity, Reply, Request, SCRATCH_VARIABLE, encode, framing};
+use crate::{descendants, platform};
 
 /// How long events may gather before they are sent.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -51,9 +52,14 @@ pub fn serve(niceness: u8) -> io::Result<()> {
         let reply = match request {
             Request::Identify { path, options } => identify(path.as_ref(), &options, &mut replies).map(Reply::Identity),
             Request::Read { path, options, known } => {
-                let sink = &mut |event| replies.send(&Reply::Event(event));
+                let replies = RefCell::new(&mut replies);
+                let sink = &mut |event| replies.borrow_mut().send(&Reply::Event(event));
+                let recall = |hash: &PictureHash| {
+                    replies.borrow_mut().send(&Reply::Recall(*hash));
+                    if let Ok(Request::Recalled(recognition)) = requests.recv() { recognition } else { None }
+                };
                 match known {
-                    Some(known) => extract::read_changes(path.as_ref(), &options, known, sink),
+                    Some(known) => extract::read_changes(path.as_ref(), &options, known, &recall, sink),
                     None => extract::read(path.as_ref(), &options, sink),
                 }
                 .map(|()| Reply::Done)
@@ -62,7 +68,9 @@ pub fn serve(niceness: u8) -> io::Result<()> {
             Request::PagePicture { path, page, width } => {
                 extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
             }
-            Request::PageWords { path, page } => extract::page_words(path.as_ref(), page).map(Reply::PageWords),
+            Request::PageWords { path, page, pictures } => {
+                extract::page_words_with(path.as_ref(), page, pictures).map(Reply::PageWords)
+            }
             Request::Abilities => Ok(Reply::Abilities(Abilities {
                 build: kindred_engine::build(),
                 gpus: kindred_engine::gpus(),
@@ -72,6 +80,7 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                 Ok(Engine::with_placement(&settings, &placement, |engine| serve_model(engine, &requests, &mut replies))
                     .map_or_else(Reply::Failed, |()| Reply::Done))
             }
+            Request::Recalled(_) => return Err(io::Error::other("nothing is being read")),
             Request::Embed { .. } | Request::Rerank { .. } => return Err(io::Error::other("no model is loaded")),
         };
         replies.send(&reply.unwrap_or_else(Reply::Problem));
@@ -80,7 +89,11 @@ pub fn serve(niceness: u8) -> io::Result<()> {
 }
 
 fn leave() -> ! {
-    std::env::var_os(SCRATCH_VARIABLE).map(std::fs::remove_dir_all);
+    // Only a reader has such a folder, and only a reader starts programs.
+    if let Some(scratch) = std::env::var_os(SCRATCH_VARIABLE) {
+        descendants::kill(std::process::id());
+        std::fs::remove_dir_all(scratch).ok();
+    }
     platform::exit_at_once()
 }
 

@@ -41,6 +41,7 @@ mod sharing;
 mod similar;
 mod sources;
 mod switching;
+mod tesseract;
 mod together;
 mod unwritable;
 mod words_only;

@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, assert_lacks, list, text};
 use kindred_tests::containers::zip;
-use kindred_tests::places::fixture;
+use kindred_tests::places::{fixture, project_file};
 use kindred_tests::texts::{BEES, BICYCLE, prose};
 
 const PROGRAM: &[u8] = b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\x3E\0";
@@ -151,7 +151,7 @@ fn a_scan_is_read_once_tesseract_is_installed() {
     kindred.write("scan.png", fixture("scan.png"));
     kindred.add();
     assert_eq!(kindred.problems(), ["scan.png: needs-ocr"]);
-    assert_holds(text(&kindred.status()["problems"][0]["message"]), "Tesseract");
+    assert_holds(text(&kindred.status()["problems"][0]["message"]), "Install Tesseract");
 
     kindred.set_env("PATH", std::env::var_os("PATH").unwrap());
     let report = kindred.sync();
@@ -199,4 +199,15 @@ fn a_wrong_password_does_not_spoil_an_unlocked_file() {
     kindred.feed(&["unlock", "documents/locked.pdf"], "open barley\n");
     assert_eq!(kindred.problems(), [""; 0]);
     assert_eq!(kindred.matching("registered"), ["locked.pdf"]);
+}
+
+#[test]
+fn a_picture_with_no_text_is_listed_and_counted_apart() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("icon.png", fs::read(project_file("icons/32x32.png")).unwrap());
+    kindred.write("nothing.txt", "");
+    kindred.add();
+    assert_eq!(kindred.problems(), ["icon.png: empty", "nothing.txt: empty"]);
+    let status = kindred.status();
+    assert_eq!((&status["problem_count"], &status["textless_pictures"]), (&2.into(), &1.into()));
 }

@@ -1,7 +1,6 @@
 //! OCR reads no scan twice, and its text stays searchable while its file changes.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kindred_tests::answers::{list, text};
@@ -13,14 +12,9 @@ const SCANNED: &str = "\"registered post\"";
 
 /// With a Tesseract that counts its pictures, and reads none while the file `hold` exists.
 fn with_counted_ocr() -> Kindred {
-    let (mut kindred, path) = (Kindred::with_tiny_model(), std::env::var("PATH").unwrap());
+    let mut kindred = Kindred::with_tiny_model();
     let (runs, hold) = (kindred.write(kindred.path("runs"), ""), kindred.path("hold"));
-    let script = format!(
-        "#!/bin/sh\n[ \"$1\" = --list-langs ] || {{ echo >> {runs:?}; while [ -e {hold:?} ]; do sleep 0.05; done; }}\n\
-         PATH={path:?} exec tesseract \"$@\"\n"
-    );
-    fs::set_permissions(kindred.write(kindred.path("bin/tesseract"), script), Permissions::from_mode(0o755)).unwrap();
-    kindred.set_env("PATH", format!("{}:{path}", kindred.path("bin").display()));
+    kindred.before_tesseract(&format!("echo >> {runs:?}; while [ -e {hold:?} ]; do sleep 0.05; done"));
     kindred
 }
 
@@ -121,4 +115,28 @@ fn a_changed_scan_keeps_its_old_text_meanwhile_and_unlocking_does_not_wait() {
         (vec!["scan.png".into()], vec![])
     );
     kindred.check();
+}
+
+#[test]
+fn a_picture_in_documents_is_read_once_and_an_edit_does_not_wait_for_it() {
+    let (kindred, hex) = (with_counted_ocr(), scan(0).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+    let illustrated = |text: &str| format!(r"{{\rtf1 {text}\par{{\pict\pngblip {hex}}}\par}}");
+    kindred.write("bees.rtf", illustrated(BEES));
+    kindred.write("comet.rtf", illustrated(COMET));
+    kindred.add();
+    kindred.write("bees.rtf", illustrated("A narwhal went by."));
+    kindred.sync();
+    let mut found = kindred.matching(SCANNED);
+    found.sort();
+    assert_eq!((found, runs(&kindred), kindred.problems()), (vec!["bees.rtf".into(), "comet.rtf".into()], 1, vec![]));
+
+    kindred.write("a.png", scan(1));
+    kindred.write("bees.rtf", illustrated("An osprey went by."));
+    let sync = held_sync(&kindred);
+    assert_eq!(kindred.matching("osprey"), ["bees.rtf"]);
+    release(&kindred, sync);
+
+    assert!(kindred.library_holds("successor"));
+    kindred.run(&["remove", "documents"]);
+    assert!(!kindred.library_holds("successor"));
 }

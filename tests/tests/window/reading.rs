@@ -133,6 +133,17 @@ fn an_exact_text_is_found_counted_and_stepped_through_in_a_long_text() {
 }
 
 #[test]
+fn the_words_of_a_scan_are_marked_on_its_picture() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("scan.png", fixture("scan.png"));
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.read_first_hit("registered", "scan.png");
+    window.wait_in_reader_view("img", "Page 1");
+    window.wait_in_reader_view("mark", "registered");
+}
+
+#[test]
 fn an_exact_text_is_found_on_the_pages_of_a_pdf() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("lease.pdf", fixture("lease.pdf"));

@@ -59,7 +59,7 @@
   <SidebarItem
     icon={TriangleAlertIcon}
     label="Problems"
-    count={overview.counts.problem_count}
+    count={overview.counts.problem_count - overview.counts.textless_pictures}
     {...leadsTo('problems')}
   />
 </div>

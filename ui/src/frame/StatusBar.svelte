@@ -26,9 +26,9 @@
     {:else if action}<button class="link" onclick={() => library.resume()}>{action}</button>{/if}
     <span role="status" class="clip" title={text}>{text}</span>
   </div>
-  {#if counts.problem_count}
+  {#if counts.problem_count > counts.textless_pictures}
     <button class="fact whole row" onclick={() => navigation.go('problems')}>
-      <TriangleAlertIcon />{count(counts.problem_count, 'problem')}
+      <TriangleAlertIcon />{count(counts.problem_count - counts.textless_pictures, 'problem')}
     </button>
   {/if}
   <button

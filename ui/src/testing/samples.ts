@@ -100,6 +100,7 @@ export function overview(
       pending: 0,
       unread: 0,
       problem_count: 0,
+      textless_pictures: 0,
       left_out: 0,
       words_only_files: 0,
       ...counts,

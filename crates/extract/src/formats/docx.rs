@@ -10,14 +10,14 @@ use quick_xml::events::Event;
 
 use super::{html, mail, rtf, text};
 use crate::office::package::{self, Package, Relation};
-use crate::office::{blocks, embedded, markup};
+use crate::office::{blocks, embedded, markup, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Facts, Kind, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "docx",
-    version: 2,
+    version: 3,
     extensions: &["docx", "docm", "dotx", "dotm"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["word/document.xml"]),
@@ -42,6 +42,7 @@ fn write(package: &mut Package, levels: u32, reading: &mut Reading) {
         Ok(body) => write_body(&body, &relations, package, levels, reading),
         Err(problem) => package.note(problem),
     }
+    pictures::linked_from(&main, &Place::default(), package, reading);
     // Each section may repeat the same header.
     let mut seen = HashSet::new();
     for relation in relations {

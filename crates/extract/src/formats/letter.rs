@@ -8,12 +8,14 @@ use jiff::Timestamp;
 
 use super::{html, picture, text};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, extension};
+use crate::{Kind, Place, Problem, extension, ocr};
 
-/// A smaller picture inside a body is a logo, a banner or a signature. A legible screenshot or photo is larger.
+/// A smaller picture inside a body is a logo, a banner or a signature, unless it has the pixels of a screenshot.
 const DECORATION_BYTES: u64 = 48 << 10;
 /// Forwarding turns inline pictures into attached ones. Below this size, those are still icons.
 const ICON_BYTES: u64 = 8 << 10;
+/// The most pixels that such decoration has, across and down: mails are laid out about 600 wide.
+const BANNER: (u32, u32) = (700, 200);
 /// Digital signatures, which nobody wrote.
 const MACHINE_EXTENSIONS: &[&str] = &["p7s", "sig"];
 
@@ -71,10 +73,17 @@ impl Attachments {
     /// `inline` says that the body shows it.
     pub fn file(&mut self, name: &str, inline: bool, size: u64, bytes: &mut dyn Read, reading: &mut Reading) {
         let extension = extension::of(Path::new(name));
+        if MACHINE_EXTENSIONS.contains(&extension.as_str()) {
+            return;
+        }
         let small = size < if inline { DECORATION_BYTES } else { ICON_BYTES };
-        let decoration = small && picture::READER.extensions.contains(&extension.as_str());
-        if !decoration && !MACHINE_EXTENSIONS.contains(&extension.as_str()) {
-            reading.member_file(&self.name(name), bytes);
+        if !small || !picture::READER.extensions.contains(&extension.as_str()) {
+            return reading.member_file(&self.name(name), bytes);
+        }
+        let mut whole = Vec::new();
+        let sides = bytes.take(size).read_to_end(&mut whole).ok().and_then(|_| ocr::may_hold_text(&whole));
+        if sides.is_some_and(|(width, height)| width > BANNER.0 || height > BANNER.1) {
+            reading.member_file(&self.name(name), &mut whole.as_slice());
         }
     }
 

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use crate::office::embedded;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
+use crate::office::{embedded, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "odp",
-    version: 2,
+    version: 3,
     extensions: &["odp", "otp", "odg"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[
@@ -30,6 +30,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         // Shapes are stored from back to front, so the title may be anywhere.
         parts.sort_by_key(|(kind, _)| *kind != Kind::Heading);
         parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::on_page(number)));
+        pictures::inside(slide, &Place::on_page(number), &mut package, reading);
     }
     embedded::in_package(&mut package, reading);
     package.damage()

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use crate::office::embedded;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
+use crate::office::{embedded, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",
-    version: 2,
+    version: 3,
     extensions: &["odt", "ott"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["application/vnd.oasis.opendocument.text"]),
@@ -26,6 +26,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut parts = walk.parts(body, Kind::Prose);
     parts.extend(styles.first("master-styles").map(|pages| walk.parts(pages, Kind::Margin)).unwrap_or_default());
     parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::default()));
+    pictures::inside(body, &Place::default(), &mut package, reading);
     embedded::in_package(&mut package, reading);
     package.damage()
 }

@@ -8,14 +8,14 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use crate::ocr::Tesseract;
+use crate::ocr::{self, MAX_PIXELS, Picture, Recognition, WHOLE};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Facts, Kind, Place, Problem, Unread};
+use crate::{Kind, Place, Problem, Word};
 
 pub(crate) const READER: Reader = Reader {
     name: "picture",
-    version: 1,
+    version: 2,
     extensions: &["png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp"],
     storage: Storage::Structured,
     // Only likely: a camera's raw file starts like a TIFF.
@@ -26,27 +26,52 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-/// Tesseract needs about 10 bytes a pixel. An A3 page at 600 dpi has 70 million.
-const MAX_PIXELS: f32 = 150e6;
+/// A picture whose sides are no longer than this is an icon, and is not worth OCR.
+const ICON_SIDE: f32 = 128.0;
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let is_tiff = open(path)?.format() == Some(ImageFormat::Tiff);
     match size(path) {
-        Ok((width, height)) if width * height > MAX_PIXELS => return Err(Problem::too_large_for_memory()),
+        Ok((width, height)) if width * height > MAX_PIXELS as f32 => return Err(Problem::too_large_for_memory()),
+        Ok((width, height)) if width.max(height) <= ICON_SIDE && !is_tiff => return Err(Problem::empty()),
         // Tesseract knows more of TIFF's many compressions than the decoder here does.
         Err(problem) if !is_tiff => return Err(problem),
         _ => {}
     }
-    let tesseract =
-        Tesseract::find(&reading.options.ocr).map_err(|why| Facts::NeedsOcr { unread: Unread::Picture, why })?;
-    let mut page = 0;
-    tesseract.read(path, |paragraphs| {
-        page += 1;
+    let (recogniser, mut sheets_begun) = (reading.recogniser, 0);
+    let (hash, sheets) = recogniser.read(&mut File::open(path)?, || {
+        sheets_begun += 1;
+        if sheets_begun > 1 {
+            reading.progress();
+        }
+    })?;
+    for (words, sheet) in sheets.iter().zip(1..) {
         // The window shows a picture as one page, so the further sheets of a fax are sections.
-        let place = if page > 1 { Place::in_section(&format!("Page {page}")) } else { Place::default() };
-        paragraphs.iter().for_each(|paragraph| reading.part(Kind::Prose, paragraph, &place));
-        reading.progress();
-    })
+        let place = if sheet > 1 { Place::in_section(&format!("Page {sheet}")) } else { Place::default() };
+        for paragraph in ocr::paragraphs(words) {
+            reading.part(Kind::Prose, &paragraph.iter().map(|word| word.text.as_str()).collect::<String>(), &place);
+        }
+    }
+    reading.recognised(Picture { hash, page: Some(1), recognition: Recognition { area: WHOLE, sheets } });
+    Ok(())
+}
+
+/// Turns the boxes that OCR found as the picture is turned for display. Tesseract ignores a camera's note on that.
+pub(crate) fn turn_as_displayed(path: &Path, words: &mut [Word]) {
+    use Orientation::*;
+    let decoder = open(path).ok().and_then(|reader| reader.into_decoder().ok());
+    let orientation = decoder.and_then(|mut decoder| decoder.orientation().ok()).unwrap_or(NoTransforms);
+    for word in words {
+        if matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) {
+            (word.left, word.top, word.width, word.height) = (word.top, word.left, word.height, word.width);
+        }
+        if matches!(orientation, Rotate90 | Rotate180 | FlipHorizontal | Rotate270FlipH) {
+            word.left = 1.0 - word.left - word.width;
+        }
+        if matches!(orientation, Rotate270 | Rotate180 | FlipVertical | Rotate270FlipH) {
+            word.top = 1.0 - word.top - word.height;
+        }
+    }
 }
 
 /// In pixels, as displayed.

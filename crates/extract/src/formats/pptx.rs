@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::office::element::Element;
-use crate::office::embedded;
 use crate::office::package::Package;
+use crate::office::{embedded, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
@@ -12,7 +12,7 @@ use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "pptx",
-    version: 2,
+    version: 3,
     extensions: &["pptx", "pptm", "ppsx", "ppsm", "potx"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["ppt/presentation.xml"]),
@@ -53,6 +53,7 @@ fn write_slide(package: &mut Package, entry: &str, place: &Place, reading: &mut 
         collect(&package.needed(&relation.entry), &mut parts);
     }
     parts.iter().for_each(|(kind, text)| reading.part(*kind, text, place));
+    pictures::linked_from(entry, place, package, reading);
     Ok(())
 }
 

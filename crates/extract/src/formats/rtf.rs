@@ -12,7 +12,7 @@ use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "rtf",
-    version: 2,
+    version: 3,
     extensions: &["rtf"],
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.starts_with(br"{\rtf")),
@@ -29,7 +29,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
 
 /// Fails after writing the text if the file is cut off.
 pub(super) fn write(rtf: &[u8], reading: &mut Reading) -> Result<(), Problem> {
-    blocks::write(&blocks::parse(&for_parser(rtf), Format::Rtf)?, reading);
+    blocks::write_file(&for_parser(rtf), Format::Rtf, reading)?;
     let opened = tokens(rtf).map(|token| i64::from(token == b"{") - i64::from(token == b"}"));
     if opened.sum::<i64>() > 0 { Err(Problem::damaged("it is cut off")) } else { Ok(()) }
 }

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use anydoc::model::{Block, CellSlot, Inline, List, Table, TableKind};
+use anydoc::model::{Asset, Block, CellSlot, Inline, List, Table, TableKind};
 use anydoc::{ConvertError, Format};
 
 use crate::reading::Reading;
@@ -25,13 +25,30 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Problem> {
 
 /// The body, and then the footnotes and endnotes.
 pub(crate) fn parse(bytes: &[u8], format: Format) -> Result<Vec<Block>, Problem> {
+    parse_with_assets(bytes, format).map(|(blocks, _)| blocks)
+}
+
+/// Writes those, and then the text in its pictures.
+pub(crate) fn write_file(bytes: &[u8], format: Format, reading: &mut Reading) -> Result<(), Problem> {
+    let (blocks, assets) = parse_with_assets(bytes, format)?;
+    write(&blocks, reading);
+    write_pictures(&assets, reading);
+    Ok(())
+}
+
+pub(crate) fn write_pictures(assets: &[Asset], reading: &mut Reading) {
+    assets.iter().for_each(|asset| reading.picture(&asset.bytes, &Place::default()));
+}
+
+pub(crate) fn parse_with_assets(bytes: &[u8], format: Format) -> Result<(Vec<Block>, Vec<Asset>), Problem> {
     let document = anydoc::to_document(bytes, format).map_err(|error| match error {
         ConvertError::Encrypted => Problem::encrypted(),
         ConvertError::ResourceLimit { .. } => Problem::too_large_for_memory(),
         ConvertError::Unsupported(what) => Facts::OldFormat { detail: what.to_string() }.into(),
         error => Problem::damaged(error),
     })?;
-    Ok(document.blocks.into_iter().chain(document.notes.into_iter().flat_map(|note| note.blocks)).collect())
+    let notes = document.notes.into_iter().flat_map(|note| note.blocks);
+    Ok((document.blocks.into_iter().chain(notes).collect(), document.assets))
 }
 
 pub(crate) fn write(blocks: &[Block], reading: &mut Reading) {

@@ -7,5 +7,6 @@ pub(crate) mod embedded;
 pub(crate) mod markup;
 pub(crate) mod opendocument;
 pub(crate) mod package;
+pub(crate) mod pictures;
 mod salvage;
 pub(crate) mod sheet;

@@ -13,7 +13,7 @@ fn changes(name: &str, bytes: impl AsRef<[u8]>, known: &[Key]) -> (Vec<Key>, Vec
         Event::Mark(Mark::Kept(branch)) => branches.push((branch, "kept")),
         _ => {}
     };
-    read_changes(&file.path, &Options::default(), known.iter().copied().collect(), &mut sink).unwrap();
+    read_changes(&file.path, &Options::default(), known.iter().copied().collect(), &|_| None, &mut sink).unwrap();
     branches.dedup();
     assert!(branches.iter().zip(1..).all(|((branch, _), number)| branch.number == number), "{branches:?}");
     branches.into_iter().map(|(branch, fate)| (branch.key.unwrap(), format!("{fate} {}", branch.name))).unzip()

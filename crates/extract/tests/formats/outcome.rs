@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kindred_extract::{Code, Document, Event, Kind, Ocr, Options, Part, Problem};
+use kindred_extract::{Code, Document, Event, Kind, Ocr, Options, Part, Picture, Problem};
 use tempfile::TempDir;
 
 /// A file in a folder that is removed with it.
@@ -23,6 +23,7 @@ pub struct Found {
     pub about: Document,
     pub parts: Vec<Part>,
     pub problems: Vec<Problem>,
+    pub pictures: Vec<Picture>,
 }
 
 impl Found {
@@ -101,7 +102,7 @@ pub fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: &Options) -> Outc
         match (event, documents.last_mut()) {
             (Event::Document(about), last) => {
                 assert_eq!(about.member.is_some(), last.is_some(), "the file's own document comes first, and once");
-                documents.push(Found { about, parts: Vec::new(), problems: Vec::new() });
+                documents.push(Found { about, parts: Vec::new(), problems: Vec::new(), pictures: Vec::new() });
             }
             (Event::Part(part), Some(open)) => {
                 assert!(!part.text.trim().is_empty() && part.text.len() <= 64 << 10);
@@ -110,6 +111,7 @@ pub fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: &Options) -> Outc
                 open.parts.push(part);
             }
             (Event::Problem(problem), Some(open)) => open.problems.push(problem),
+            (Event::Picture(picture), Some(open)) => open.pictures.push(picture),
             (Event::Progress, Some(_)) => {}
             (Event::Mark(mark), _) => panic!("{mark:?} was not asked for"),
             (event, None) => panic!("{event:?} comes before any document"),

@@ -187,9 +187,17 @@ fn attached_files_are_members_and_may_be_pdfs() {
     let file = |name: &str, stream: u32| format!("({name})<</Type/Filespec/F({name})/EF<</F {stream} 0 R>>>>");
     let names = [file("hours.csv", 6), file("report.pdf", 7), file("setup.exe", 8)].concat();
     let catalogue = format!("/Names<</EmbeddedFiles<</Names[{names}]>>>>");
-    let invoice = pdf_with(&catalogue, &[("", lines(72, 600, &["Invoice 88"]))], &[&hours, &inner, &program]);
-    let [own, hours, report, program] = &read("a.pdf", invoice).documents[..] else { panic!("not four documents") };
+    let pin = "/Annots[<</Subtype/FileAttachment/Rect[0 0 9 9]/FS<</F(note.txt)/EF<</F 9 0 R>>>>>><</Subtype/FileAttachment/Rect[0 0 9 9]>>]";
+    let invoice = pdf_with(
+        &catalogue,
+        &[(pin, lines(72, 600, &["Invoice 88"]))],
+        &[&hours, &inner, &program, &stream("Paid in May.")],
+    );
+    let [own, hours, report, program, note, lost] = &read("a.pdf", invoice).documents[..] else {
+        panic!("not six documents")
+    };
     assert_eq!((own.texts(), hours.texts()), (vec!["Invoice 88"], vec!["item\thours\nsockets\t14"]));
     assert_eq!((report.about.member.as_deref(), report.texts()), (Some("report.pdf"), vec!["The cellar was rewired."]));
-    assert_eq!(program.codes(), [Code::Unsupported]);
+    assert_eq!((program.codes(), lost.codes()), (vec![Code::Unsupported], vec![Code::Damaged]));
+    assert_eq!((note.about.member.as_deref(), note.texts()), (Some("note.txt"), vec!["Paid in May."]));
 }

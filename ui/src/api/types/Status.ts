@@ -29,6 +29,10 @@ unread: number,
  */
 problem_count: number, 
 /**
+ * Those of them that are pictures with no text, about which there is nothing to do.
+ */
+textless_pictures: number, 
+/**
  * Files and folders that a rule leaves out.
  */
 left_out: number, 

@@ -13,7 +13,7 @@ use crate::{Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "doc",
-    version: 2,
+    version: 3,
     extensions: &["doc", "dot"],
     storage: Storage::Structured,
     signature: Signature::Holds(&[MAIN_STREAM]),
@@ -33,7 +33,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if stories::blank_deleted(&mut main, &table, &pieces) | stories::strike_superscripts(&mut main, &table) {
         compound::overwrite(&mut bytes, MAIN_STREAM, &main)?;
     }
-    blocks::write(&blocks::parse(&bytes, Format::Doc)?, reading);
+    blocks::write_file(&bytes, Format::Doc, reading)?;
     for (kind, story) in stories::beside_body(&main, &pieces).unwrap_or_default() {
         story.split('\r').for_each(|paragraph| reading.part(kind, paragraph, &Place::default()));
     }

@@ -24,6 +24,14 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Paragraph> {
     page.annotations().iter().filter_map(paragraph).collect()
 }
 
+/// The indices of those that pin a file to the page.
+pub(super) fn with_files(page: &PdfPage) -> Vec<usize> {
+    let all = page.annotations().iter().enumerate();
+    all.filter(|(_, found)| found.annotation_type() == PdfPageAnnotationType::FileAttachment)
+        .map(|(index, _)| index)
+        .collect()
+}
+
 fn text(annotation: &PdfPageAnnotation) -> Option<String> {
     use PdfPageAnnotationType::{Link, Popup};
     match annotation.as_form_field() {

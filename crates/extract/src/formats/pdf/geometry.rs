@@ -47,6 +47,16 @@ impl Rect {
         }
     }
 
+    /// Its width or height is negative where the boxes do not meet.
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
     /// The width that two boxes share. Negative: the gap between them.
     pub fn shared_width(self, other: Self) -> f32 {
         self.right.min(other.right) - self.left.max(other.left)

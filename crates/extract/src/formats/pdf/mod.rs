@@ -15,31 +15,32 @@ mod margins;
 mod page;
 mod paragraphs;
 mod pdfium;
+mod pictures;
 mod rows;
+mod scans;
 mod tables;
 pub(crate) mod view;
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use pdfium_render::prelude::*;
 
+use self::attachments::Attached;
 use self::geometry::Flow;
 use self::margins::Outline;
 use self::page::Page;
 pub use self::pdfium::pdfium_available;
-use super::picture;
+use self::scans::Scans;
 use crate::facts::runs;
-use crate::ocr::Tesseract;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::wrapping::Vocabulary;
-use crate::{Facts, Kind, Place, Problem, Unread};
+use crate::{Facts, Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
-    version: 2,
+    version: 3,
     extensions: &["pdf"],
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.trim_ascii_start().starts_with(b"%PDF-")),
@@ -50,25 +51,21 @@ pub(crate) const READER: Reader = Reader {
 const OPENING_LINES: usize = 4;
 /// A later heading must be this much larger than the first to be the title in its stead.
 const TITLE_SIZE: f32 = 1.25;
-/// The resolution that Tesseract is made for.
-const OCR_DPI: f32 = 300.0;
-/// Scanners often make a point of each pixel, and 300 dpi of such a page only costs time. This is A3's long side.
-const OCR_SIDE_PX: f32 = 4960.0;
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut attached = 0;
+    let mut attached = Vec::new();
     let outcome = pdfium::with_document(path, reading.options, |document| {
-        attached = document.attachments().len();
+        attached.extend((0..document.attachments().len()).map(Attached::ToFile));
         if let Some(title) = document.metadata().get(PdfDocumentMetadataTagType::Title) {
             reading.metadata_title(title.value());
         }
-        read_pages(document, reading)
+        read_pages(document, &mut attached, reading)
     });
-    attachments::read(path, attached, reading);
+    attachments::read(path, &attached, reading);
     outcome
 }
 
-fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Problem> {
+fn read_pages(document: &PdfDocument, attached: &mut Vec<Attached>, reading: &mut Reading) -> Result<(), Problem> {
     let count = u32::try_from(document.pages().len()).unwrap_or(0);
     let reach = margins::NEIGHBOURS as u32;
     let mut vocabulary = Vocabulary::default();
@@ -76,9 +73,8 @@ fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Probl
     let mut ahead: BTreeMap<u32, Option<Page>> = BTreeMap::new();
     let mut outlines: BTreeMap<u32, Outline> = BTreeMap::new();
     // It waits for the next page, on which its last sentence may end.
-    let mut unwritten: Option<(u32, Page, Vec<String>)> = None;
-    let mut tesseract = None;
-    let (mut scanned, mut broken) = (Vec::new(), Vec::new());
+    let mut unwritten: Option<(u32, Page)> = None;
+    let (mut scans, mut broken) = (Scans::default(), Vec::new());
     for number in 1..=count {
         outlines.retain(|&other, _| other + reach >= number);
         for next in number..=count.min(number + reach) {
@@ -88,39 +84,30 @@ fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Probl
                 Some(page)
             });
         }
-        let mut current = ahead.remove(&number).flatten().map(|page| (number, page, Vec::new()));
-        if let Some((_, page, recognised)) = &mut current {
+        let mut current = ahead.remove(&number).flatten().map(|page| (number, page));
+        if let Some((_, page)) = &mut current {
+            attached.extend(page.pinned_files.iter().map(|&index| Attached::ToPage(number, index)));
             let body_size = margins::mark(page, number, &outlines);
-            if let Some((_, last, _)) = &mut unwritten {
+            broken.extend(scans.read(document, number, page, reading).err().map(|_| number));
+            if let Some((_, last)) = &mut unwritten {
                 breaks::join_pages(&mut last.paragraphs, &mut page.paragraphs, body_size, &vocabulary);
-            }
-            if page.is_scan {
-                match tesseract.get_or_insert_with(|| Tesseract::find(&reading.options.ocr)) {
-                    Ok(tesseract) => match recognise(document, number, tesseract) {
-                        Ok(paragraphs) => *recognised = paragraphs,
-                        Err(_) => broken.push(number),
-                    },
-                    Err(_) => scanned.push(number),
-                }
             }
         } else {
             broken.push(number);
         }
-        if let Some((number, page, recognised)) = std::mem::replace(&mut unwritten, current) {
-            write_page(&page, number, &recognised, reading);
+        if let Some((number, page)) = std::mem::replace(&mut unwritten, current) {
+            write_page(&page, number, reading);
         }
         // A file that fails at once does so without an event.
         if number > 1 {
             reading.progress();
         }
     }
-    if let Some((number, page, recognised)) = unwritten {
-        write_page(&page, number, &recognised, reading);
+    if let Some((number, page)) = unwritten {
+        write_page(&page, number, reading);
     }
-    if let Some(Err(why)) = tesseract {
-        let whole = scanned.len() == count as usize;
-        let unread = if whole { Unread::Scan } else { Unread::ScannedPages { pages: runs(&scanned), count } };
-        reading.incomplete(Facts::NeedsOcr { unread, why }.into())?;
+    if let Some(problem) = scans.unread(count, || reading.recogniser.postponed()) {
+        reading.incomplete(problem)?;
     }
     if !broken.is_empty() {
         reading.incomplete(Facts::DamagedPages { pages: runs(&broken), count }.into())?;
@@ -128,7 +115,7 @@ fn read_pages(document: &PdfDocument, reading: &mut Reading) -> Result<(), Probl
     Ok(())
 }
 
-fn write_page(page: &Page, number: u32, recognised: &[String], reading: &mut Reading) {
+fn write_page(page: &Page, number: u32, reading: &mut Reading) {
     let page_label = page.label.clone().filter(|label| !label.is_empty() && *label != number.to_string());
     let place = Place { page_label, ..Place::on_page(number) };
     if number == 1 {
@@ -142,26 +129,5 @@ fn write_page(page: &Page, number: u32, recognised: &[String], reading: &mut Rea
             reading.title(&largest.text());
         }
     }
-    recognised.iter().for_each(|paragraph| reading.part(Kind::Prose, paragraph, &place));
-    // OCR sees a scan's stamp as well. The stamp's own text is needed only where OCR misread it.
-    let letters = |text: &str| text.matches(char::is_alphanumeric).collect::<String>();
-    let seen = letters(&recognised.concat());
-    for paragraph in &page.paragraphs {
-        let text = paragraph.text();
-        if seen.is_empty() || !seen.contains(&letters(&text)) {
-            reading.part(paragraph.kind, &text, &place);
-        }
-    }
-}
-
-fn recognise(document: &PdfDocument, number: u32, tesseract: &Tesseract) -> Result<Vec<String>, Problem> {
-    let page = view::load(document, number)?;
-    let (width, height) = (page.width().value, page.height().value);
-    let scale = (OCR_DPI / 72.0).min(OCR_SIDE_PX / width.max(height));
-    let rendered = view::render(&page, (width * scale) as u32)?;
-    let mut file = tempfile::Builder::new().prefix("kindred-").suffix(".png").tempfile()?;
-    file.write_all(&picture::png(&rendered.into_luma8().into())?)?;
-    let mut paragraphs = Vec::new();
-    tesseract.read(file.path(), |found| paragraphs.extend(found))?;
-    Ok(paragraphs)
+    page.paragraphs.iter().for_each(|paragraph| reading.part(paragraph.kind, &paragraph.text(), &place));
 }

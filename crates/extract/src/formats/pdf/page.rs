@@ -5,7 +5,8 @@ use pdfium_render::prelude::*;
 use super::geometry::Viewport;
 use super::glyphs::Glyph;
 use super::paragraphs::Paragraph;
-use super::{annotations, breaks, columns, glyphs, line_numbers, lines, paragraphs};
+use super::pictures::Placed;
+use super::{annotations, breaks, columns, glyphs, line_numbers, lines, paragraphs, pictures};
 use crate::Kind;
 use crate::wrapping::Vocabulary;
 
@@ -17,14 +18,16 @@ const SCAN_COVER: f32 = 0.6;
 const BARE_COVER: f32 = 0.02;
 /// With this many shapes and no text, the letters have been turned into outlines.
 const OUTLINE_OBJECTS: usize = 40;
-/// How deep to look for pictures inside groups.
-const GROUP_DEPTH: u32 = 8;
 
 pub(super) struct Page {
     pub paragraphs: Vec<Paragraph>,
     pub viewport: Viewport,
     pub label: Option<String>,
     pub is_scan: bool,
+    /// Among its pictures, the indices of those that may hold text.
+    pub legible_pictures: Vec<usize>,
+    /// Among its annotations, those that hold a file.
+    pub pinned_files: Vec<usize>,
 }
 
 impl Page {
@@ -36,13 +39,22 @@ impl Page {
         if garbled {
             glyphs.clear();
         }
-        let is_scan = garbled || (glyphs.len() < STAMP_CHARS && is_picture(page, &viewport, glyphs.is_empty()));
+        let pictures = pictures::of_page(page, &viewport, false);
+        let is_scan = garbled || (glyphs.len() < STAMP_CHARS && is_picture(page, &pictures, glyphs.is_empty()));
+        let legible_pictures = if is_scan { Vec::new() } else { pictures::legible(&pictures, &glyphs) };
         let lines = columns::in_reading_order(line_numbers::without(lines::from_glyphs(&glyphs)));
         vocabulary.learn(lines.iter().flat_map(|line| &line.words).map(|word| word.text.as_str()));
         let mut paragraphs = breaks::join_columns(paragraphs::from_lines(&lines, vocabulary), vocabulary);
         raise_title(&mut paragraphs);
         paragraphs.extend(annotations::of_page(page, &viewport));
-        Self { paragraphs, viewport, label: page.label().map(crate::clean::one_line), is_scan }
+        Self {
+            paragraphs,
+            viewport,
+            label: page.label().map(crate::clean::one_line),
+            is_scan,
+            legible_pictures,
+            pinned_files: annotations::with_files(page),
+        }
     }
 }
 
@@ -72,19 +84,8 @@ fn is_garbled(glyphs: &[Glyph]) -> bool {
     unknown * 3 > glyphs.len() || ((unknown + signs) * 5 > glyphs.len() * 2 && kinds_of_sign.count() >= 7)
 }
 
-fn is_picture(page: &PdfPage, viewport: &Viewport, bare: bool) -> bool {
-    let whole = viewport.page();
-    let pictures = page.objects().iter().filter(|object| holds_picture(object, GROUP_DEPTH));
-    let rects = pictures.filter_map(|object| object.bounds().ok()).map(|bounds| viewport.rect(bounds.to_rect()));
-    let area: f32 = rects.map(|rect| rect.shared_width(whole).max(0.0) * rect.shared_height(whole).max(0.0)).sum();
-    let cover = area / (whole.width() * whole.height());
+fn is_picture(page: &PdfPage, pictures: &[Placed], bare: bool) -> bool {
+    let area: f32 = pictures.iter().map(|picture| picture.rect.width() * picture.rect.height()).sum();
+    let cover = area / (page.width().value * page.height().value).max(1.0);
     cover >= SCAN_COVER || (bare && (cover >= BARE_COVER || page.objects().len() >= OUTLINE_OBJECTS))
-}
-
-fn holds_picture(object: &PdfPageObject, depth: u32) -> bool {
-    match object {
-        PdfPageObject::Image(_) => true,
-        PdfPageObject::XObjectForm(group) => depth > 0 && group.iter().any(|inner| holds_picture(&inner, depth - 1)),
-        _ => false,
-    }
 }

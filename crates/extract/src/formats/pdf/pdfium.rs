@@ -15,26 +15,31 @@ pub fn pdfium_available() -> bool {
     lock().is_some()
 }
 
+/// Lends PDFium to `work`, which must not ask for it again.
+pub(super) fn with_pdfium<T>(work: impl FnOnce(&Pdfium) -> Result<T, Problem>) -> Result<T, Problem> {
+    work(lock().as_ref().ok_or(Facts::NoPdfium)?)
+}
+
 /// Opens a PDF for `work`, which must not open another.
 pub(super) fn with_document<T>(
     path: &Path,
     options: &Options,
     work: impl FnOnce(&PdfDocument) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
-    let guard = lock();
-    let pdfium = guard.as_ref().ok_or(Facts::NoPdfium)?;
-    let password = options.password.as_deref().filter(|password| !password.contains('\0'));
-    // A password may be meant for another member of the same archive, and this one need none.
-    let opened = match pdfium.load_pdf_from_file(path, None) {
-        Err(_) if password.is_some() => pdfium.load_pdf_from_file(path, password),
-        opened => opened,
-    };
-    work(&opened.map_err(|error| match error {
-        PdfiumError::IoError(error) => error.into(),
-        PdfiumError::PdfiumLibraryInternalError(PdfiumInternalError::PasswordError) => Problem::locked(options),
-        PdfiumError::PdfiumLibraryInternalError(PdfiumInternalError::SecurityError) => Problem::encrypted(),
-        _ => Problem::damaged("it is not a complete PDF"),
-    })?)
+    with_pdfium(|pdfium| {
+        let password = options.password.as_deref().filter(|password| !password.contains('\0'));
+        // A password may be meant for another member of the same archive, and this one need none.
+        let opened = match pdfium.load_pdf_from_file(path, None) {
+            Err(_) if password.is_some() => pdfium.load_pdf_from_file(path, password),
+            opened => opened,
+        };
+        work(&opened.map_err(|error| match error {
+            PdfiumError::IoError(error) => error.into(),
+            PdfiumError::PdfiumLibraryInternalError(PdfiumInternalError::PasswordError) => Problem::locked(options),
+            PdfiumError::PdfiumLibraryInternalError(PdfiumInternalError::SecurityError) => Problem::encrypted(),
+            _ => Problem::damaged("it is not a complete PDF"),
+        })?)
+    })
 }
 
 fn lock() -> MutexGuard<'static, Option<Pdfium>> {

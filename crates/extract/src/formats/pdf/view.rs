@@ -49,7 +49,7 @@ pub(super) fn load<'a>(document: &PdfDocument<'a>, number: u32) -> Result<PdfPag
     document.pages().get(index).map_err(|_| Problem::damaged(format_args!("page {number} cannot be opened")))
 }
 
-pub(super) fn render(page: &PdfPage, width_px: u32) -> Result<DynamicImage, Problem> {
+fn render(page: &PdfPage, width_px: u32) -> Result<DynamicImage, Problem> {
     let width = width_px.clamp(1, MAX_SIDE_PX as u32) as i32;
     let config = PdfRenderConfig::new().set_target_width(width).set_maximum_height(MAX_SIDE_PX);
     let picture = page.render_with_config(&config).and_then(|bitmap| bitmap.as_image());

@@ -34,11 +34,12 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if has_superscripts {
         compound::overwrite(&mut bytes, MAIN_STREAM, &records)?;
     }
-    let mut slides = blocks::parse(&bytes, Format::Ppt)?;
+    let (mut slides, assets) = blocks::parse_with_assets(&bytes, Format::Ppt)?;
     if has_superscripts {
         blocks::strike_italics(&mut slides);
     }
     blocks::write(&slides, reading);
+    blocks::write_pictures(&assets, reading);
     write_objects(&records, reading)?;
     file.damage()
 }

@@ -12,7 +12,7 @@ use calamine::{Reader as _, Sheets, Xls, XlsError, Xlsb, Xlsx};
 use quick_xml::events::Event;
 
 use crate::office::package::Package;
-use crate::office::{compound, embedded, markup};
+use crate::office::{compound, embedded, markup, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem, decode, superscript};
@@ -46,6 +46,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     } else {
         write_xlsx(&mut package, file, reading)
     };
+    pictures::in_workbook(&mut package, reading);
     embedded::in_package(&mut package, reading);
     written.and(package.damage())
 }
