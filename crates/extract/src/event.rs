@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mark, Picture, Problem};
+use crate::{Details, Mark, Picture, Problem};
 
 /// One step of reading a file. A `Document` opens each document, the file's own first, and all that follows belongs to
 /// it until the next one.
@@ -31,6 +31,8 @@ pub struct Document {
     pub sender: Option<String>,
     /// When a mail, or the mail that carries this attachment, was sent, in seconds since 1970.
     pub sent: Option<i64>,
+    #[serde(default)]
+    pub details: Details,
 }
 
 /// A paragraph, a heading, or a run of rows or lines.

@@ -4,6 +4,7 @@ mod bytes;
 mod changes;
 mod clean;
 mod decode;
+mod details;
 mod event;
 mod extension;
 mod facts;
@@ -24,6 +25,7 @@ mod wrapping;
 use std::path::Path;
 
 pub use changes::{Branch, Key, Known, Mark, key_of};
+pub use details::{Details, Field};
 pub use event::*;
 pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;

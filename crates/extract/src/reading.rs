@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::changes::{Branch, Key, Known, Mark, key_of};
 use crate::ocr::{Embedded, Picture, Recall, Recogniser};
 use crate::problems::catching_panics;
-use crate::{Document, Event, Facts, Kind, Options, Part, Place, Problem, clean, extension, title};
+use crate::{Details, Document, Event, Facts, Kind, Options, Part, Place, Problem, clean, extension, title};
 
 const PART_BYTES: usize = 60 << 10;
 /// A heading that comes after more parts than this names a section, not the document.
@@ -80,6 +80,11 @@ impl Reading<'_> {
     pub fn title(&mut self, text: &str) {
         self.document.title =
             self.document.title.take().or_else(|| title::from_text(text).filter(|title| !title::is_section(title)));
+    }
+
+    /// To add to, before the document's first part.
+    pub fn details(&mut self) -> &mut Details {
+        &mut self.document.details
     }
 
     /// Marks the document, and the members that follow, as a mail. Must come before its parts.
@@ -193,6 +198,7 @@ impl Reading<'_> {
             title: None,
             sender: self.document.sender.clone(),
             sent: self.document.sent,
+            details: Details::default(),
         };
         let mut member = Reading {
             options: self.options,

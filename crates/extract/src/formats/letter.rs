@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::{html, picture, text};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, extension, ocr};
+use crate::{Field, Kind, Place, Problem, extension, ocr};
 
 /// A smaller picture inside a body is a logo, a banner or a signature, unless it has the pixels of a screenshot.
 const DECORATION_BYTES: u64 = 48 << 10;
@@ -22,9 +22,12 @@ const MACHINE_EXTENSIONS: &[&str] = &["p7s", "sig"];
 pub(crate) struct Head {
     pub subject: String,
     pub from: String,
-    pub to: String,
-    pub cc: String,
+    pub to: Vec<String>,
+    pub cc: Vec<String>,
     pub sent: Option<i64>,
+    pub message_id: String,
+    /// The ids of the mails that it answers, the earliest first.
+    pub references: Vec<String>,
 }
 
 impl Head {
@@ -33,10 +36,14 @@ impl Head {
         if !self.from.is_empty() || self.sent.is_some() {
             reading.sent(Some(&self.from), self.sent);
         }
+        let details = reading.details();
+        self.to.iter().chain(&self.cc).for_each(|person| details.add(Field::To, person));
+        details.add(Field::MessageId, &self.message_id);
+        self.references.iter().for_each(|id| details.add(Field::Reference, id));
         reading.part(Kind::Heading, &self.subject, &Place::default());
         let time = self.sent.and_then(|seconds| Timestamp::from_second(seconds).ok());
         let date = time.map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string()).unwrap_or_default();
-        let fields = [("From", &self.from), ("To", &self.to), ("Cc", &self.cc), ("Date", &date)];
+        let fields = [("From", &self.from), ("To", &self.to.join(", ")), ("Cc", &self.cc.join(", ")), ("Date", &date)];
         let given = fields.iter().filter(|(_, value)| !value.trim_matches(['\0', ' ']).is_empty());
         let lines: String = given.map(|(name, value)| format!("{name}: {value}\n")).collect();
         reading.part(Kind::Data, &lines, &Place::default());

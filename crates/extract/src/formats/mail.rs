@@ -14,7 +14,7 @@ use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",
-    version: 2,
+    version: 3,
     extensions: &["eml", "emlx", "mht", "mhtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_mail),
@@ -70,10 +70,17 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
     let date = message.date().copied().or_else(|| message.received()?.date()).filter(|date| date.is_valid());
     let head = Head {
         subject: message.subject().unwrap_or_default().into(),
-        from: people(message.from().or(message.sender())),
+        from: people(message.from().or(message.sender())).join(", "),
         to: people(message.to()),
         cc: people(message.cc()),
         sent: date.map(|date| date.to_timestamp()),
+        message_id: message.message_id().unwrap_or_default().into(),
+        references: [message.references(), message.in_reply_to()]
+            .into_iter()
+            .filter_map(|ids| ids.as_text_list())
+            .flatten()
+            .map(|id| id.to_string())
+            .collect(),
     };
     head.write(reading);
 
@@ -111,10 +118,10 @@ fn write_bodies(message: &Message, reading: &mut Reading) -> Result<(), Problem>
     Ok(())
 }
 
-fn people(list: Option<&Address>) -> String {
+fn people(list: Option<&Address>) -> Vec<String> {
     let all = list.into_iter().flat_map(Address::iter);
     let all = all.map(|one| letter::person(one.name().unwrap_or_default(), one.address().unwrap_or_default()));
-    all.collect::<Vec<_>>().join(", ")
+    all.collect()
 }
 
 /// A part as a file. Text in a declared charset comes as UTF-8 with its mark, and any other as it was sent.

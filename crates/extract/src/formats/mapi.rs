@@ -19,6 +19,9 @@ const DELIVERY_TIME: u16 = 0x0e06;
 pub(super) const BODY: u16 = 0x1000;
 const RTF_BODY: u16 = 0x1009;
 const HTML_BODY: u16 = 0x1013;
+const MESSAGE_ID: u16 = 0x1035;
+const REFERENCES: u16 = 0x1039;
+const IN_REPLY_TO: u16 = 0x1042;
 pub(super) const DISPLAY_NAME: u16 = 0x3001;
 const ADDRESS: u16 = 0x3003;
 pub(super) const ATTACHED_DATA: u16 = 0x3701;
@@ -130,18 +133,19 @@ impl Message {
         let people = |copied: bool| {
             let is_copied = |recipient: &Properties| recipient.number(RECIPIENT_TYPE, 1).is_some_and(|role| role > 1);
             let chosen = self.recipients.iter().filter(|recipient| is_copied(recipient) == copied);
-            chosen
-                .map(|one| one.person(DISPLAY_NAME, [SMTP_ADDRESS, ADDRESS], code_page))
-                .collect::<Vec<_>>()
-                .join(", ")
+            chosen.map(|one| one.person(DISPLAY_NAME, [SMTP_ADDRESS, ADDRESS], code_page)).collect()
         };
         let ticks = [SUBMIT_TIME, DELIVERY_TIME].into_iter().find_map(|id| self.properties.number(id, 8));
+        let answered =
+            Vec::from_iter([REFERENCES, IN_REPLY_TO].into_iter().filter_map(|id| self.properties.text(id, code_page)));
         Head {
             subject: self.properties.text(SUBJECT, code_page).unwrap_or_default(),
             from: self.properties.person(SENDER_NAME, [SENDER_SMTP_ADDRESS, SENDER_ADDRESS], code_page),
             to: people(false),
             cc: people(true),
             sent: ticks.filter(|&ticks| ticks > 0).map(|ticks| (ticks / TICKS_A_SECOND) as i64 - SECONDS_TO_1970),
+            message_id: self.properties.text(MESSAGE_ID, code_page).unwrap_or_default(),
+            references: answered.iter().flat_map(|ids| ids.split(['<', '>', ','])).map(String::from).collect(),
         }
     }
 

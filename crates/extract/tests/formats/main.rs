@@ -4,6 +4,7 @@ mod archives;
 mod changes;
 mod corruption;
 mod damage;
+mod details;
 mod embedded;
 mod iwork_and_onenote;
 mod mail;
