@@ -15,7 +15,7 @@ pub fn selection(query: &Query, given: &Filters) -> Result<Selection> {
 }
 
 /// What passes all of these. Of several senders, the last counts.
-fn filter_of(all: &[&Filters]) -> Result<Filter> {
+pub fn filter_of(all: &[&Filters]) -> Result<Filter> {
     let days = |pick: fn(&Filters) -> &Option<String>| {
         let wrong = |text: &str| {
             Error::new(Code::Usage, format!("“{text}” is not a date. Write it as 2024-01-31, 2024-01 or 2024."))

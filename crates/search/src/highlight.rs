@@ -3,38 +3,25 @@
 use std::ops::Range;
 
 use kindred_store::Passage;
-use kindred_text::{Language, Pattern, Query, Token, identifiers, tokens, weight};
+use kindred_text::{Language, Query, tokens, weight};
 use kindred_types::Span;
 
-use crate::straddling::LONGEST_STRADDLING;
+use crate::matching::{Matcher, Text};
 
 /// The weight of a snippet, which fills about three lines of the list, and of what it shows before its first mark.
 const SNIPPET_WEIGHT: u32 = 5200;
 const LEAD_WEIGHT: u32 = 900;
 
 pub struct Highlighter<'a> {
-    /// Each pattern, with its stem where it has one.
-    patterns: Vec<(&'a Pattern, String)>,
+    matchers: Vec<Matcher<'a>>,
     language: Language,
 }
 
 impl<'a> Highlighter<'a> {
     pub fn new(query: &'a Query, language: &str) -> Self {
         let language = Language::of(language);
-        let stem = |pattern: &Pattern| {
-            if let Pattern::Word(word) | Pattern::Typed(word) = pattern {
-                language.stem_key(word)
-            } else {
-                String::new()
-            }
-        };
-        let patterns = query
-            .clauses
-            .iter()
-            .filter(|clause| !clause.piece)
-            .map(|clause| (&clause.pattern, stem(&clause.pattern)))
-            .collect();
-        Self { patterns, language }
+        let clauses = query.clauses.iter().filter(|clause| !clause.piece);
+        Self { matchers: clauses.map(|clause| Matcher::new(&clause.pattern, &language)).collect(), language }
     }
 
     /// Where the query's words stand in `text`, in order and apart from each other.
@@ -55,57 +42,11 @@ impl<'a> Highlighter<'a> {
     }
 
     fn by_pattern(&self, text: &str) -> Vec<Vec<Range<usize>>> {
-        if self.patterns.is_empty() {
+        if self.matchers.is_empty() {
             return Vec::new();
         }
-        let tokens = tokens(text);
-        let stems: Vec<String> = tokens.iter().map(|token| self.language.stem_key(&token.word)).collect();
-        let in_a_row = |words: &[&String], prefix: bool| -> Vec<Range<usize>> {
-            let fits = |(at, (token, word)): (usize, (&Token, &&String))| {
-                token.word == **word || prefix && at + 1 == words.len() && token.word.starts_with(*word)
-            };
-            let runs = tokens.windows(words.len()).filter(|run| run.iter().zip(words).enumerate().all(fits));
-            runs.map(|run| run[0].range.start..run[run.len() - 1].range.end).collect()
-        };
-        let find = |(pattern, stem): &(&Pattern, String)| match pattern {
-            Pattern::Word(word) | Pattern::Typed(word) => {
-                let starts = |token: &Token| {
-                    matches!(pattern, Pattern::Typed(_)) && word.len() > 1 && token.word.starts_with(word)
-                };
-                tokens
-                    .iter()
-                    .zip(&stems)
-                    .filter(|(token, own)| *own == stem || starts(token))
-                    .map(|(token, _)| token.range.clone())
-                    .collect()
-            }
-            Pattern::Pair(first, second) => in_a_row(&[first, second], false),
-            Pattern::Phrase { words, prefix } => in_a_row(&Vec::from_iter(words), *prefix),
-            Pattern::TypedRun(words) => in_a_row(&Vec::from_iter(words), true),
-            Pattern::Quotation(words) => {
-                let words = Vec::from_iter(words);
-                let whole = in_a_row(&words, false);
-                if !whole.is_empty() {
-                    return whole;
-                }
-                // It may run in from the passage before, or on into the next.
-                let (first, last) = (tokens.first().map(|it| it.range.start), tokens.last().map(|it| it.range.end));
-                let halves = |cut: usize| {
-                    let end = in_a_row(&words[cut..], false).into_iter().filter(|run| Some(run.start) == first);
-                    end.chain(in_a_row(&words[..cut], false).into_iter().filter(|run| Some(run.end) == last))
-                };
-                (1..words.len().min(LONGEST_STRADDLING)).flat_map(halves).collect()
-            }
-            Pattern::Identifier { words, key } => {
-                let suffix = key.len() - key.trim_end_matches(['+', '#']).len();
-                let literal = identifiers(text, &tokens).into_iter().filter(|identifier| identifier.key == *key);
-                let literal = literal.map(|identifier| {
-                    tokens[identifier.tokens.start].range.start..tokens[identifier.tokens.end - 1].range.end + suffix
-                });
-                literal.chain(in_a_row(&Vec::from_iter(words), false).into_iter().filter(|_| suffix == 0)).collect()
-            }
-        };
-        self.patterns.iter().map(find).collect()
+        let text = Text::new(text, &self.language);
+        self.matchers.iter().map(|matcher| matcher.find(&text)).collect()
     }
 }
 

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use kindred_error::{Code, Error, Result};
 use kindred_store::{self as store, Anchor, DocumentId, PassageId, Selection, Snapshot, TextId};
-use kindred_text::{Language, Pattern, Query, is_stop_word, pair_key};
+use kindred_text::{
+    ANALYSER_VERSION, Forms, Language, Pattern, Query, common_gram_key, first_digit_key, fold, is_stop_word, pair_key,
+};
 use tokio_util::sync::CancellationToken;
 
 use crate::cache::{Answer, Cache, KEPT_LOOKUPS, KEPT_POSTINGS};
 use crate::document_set::DocumentSet;
-use crate::postings::{Lookup, Postings};
+use crate::postings::{Literal, Lookup, Postings};
 
 /// In passages.
 const LARGE_LIBRARY: usize = 200_000;
@@ -25,13 +27,23 @@ pub struct Index<'a> {
     pub library: &'a Snapshot<'a>,
     pub languages: Vec<store::Language>,
     generation: i64,
+    /// The word index has the shortcuts' keys. One that an older analyser made, and that cannot be written, has not.
+    pub(crate) has_shortcuts: bool,
     pub(crate) cache: &'a Cache,
     cancel: &'a CancellationToken,
 }
 
 impl<'a> Index<'a> {
     pub fn new(library: &'a Snapshot<'a>, cache: &'a Cache, cancel: &'a CancellationToken) -> Result<Self> {
-        Ok(Self { library, languages: library.languages()?, generation: library.generation()?, cache, cancel })
+        let has_shortcuts = library.analyser_version()? == Some(ANALYSER_VERSION);
+        Ok(Self {
+            library,
+            languages: library.languages()?,
+            generation: library.generation()?,
+            has_shortcuts,
+            cache,
+            cancel,
+        })
     }
 
     /// Fails once the caller has left.
@@ -64,11 +76,11 @@ impl<'a> Index<'a> {
 
     pub(crate) fn find(&self, pattern: &Pattern) -> Result<Arc<Postings>> {
         self.go_on()?;
+        if let Pattern::Hyphenated { written, joined } = pattern {
+            return Ok(self.find(written)?.or(&*self.find(joined)?));
+        }
         let lookup = self.lookup(pattern);
-        let read_from = |first: DocumentId| {
-            let stems = self.languages.iter().map(|language| Language::of(&language.code).stem_key(""));
-            Postings::read(self.library, &lookup, first, &Vec::from_iter(stems))
-        };
+        let read_from = |first: DocumentId| Postings::read(self, &lookup, first);
         let found = Arc::new(match self.cache.answers.get(&lookup) {
             Some(answer) if answer.generation == self.generation => return Ok(answer.found),
             Some(Answer { found, generation, unsettled }) if generation < self.generation => {
@@ -138,38 +150,57 @@ impl<'a> Index<'a> {
     }
 
     fn lookup(&self, pattern: &Pattern) -> Lookup {
-        let phrase =
-            |words: &[String], anchor: Anchor| Lookup { phrase: Some((words.to_vec(), anchor)), ..Lookup::default() };
-        let terms = |terms: BTreeSet<String>| Lookup { terms, ..Lookup::default() };
+        let phrase = |words: &[String], anchor: Anchor| {
+            let shortcut = match (words, anchor) {
+                ([first, second], Anchor::Anywhere) => common_gram_key(first, second),
+                ([start], Anchor::Prefix) => first_digit_key(start),
+                _ => None,
+            };
+            let phrase = shortcut
+                .filter(|_| self.has_shortcuts)
+                .map_or_else(|| (words.to_vec(), anchor), |key| (vec![key], Anchor::Anywhere));
+            Lookup { phrase: Some(phrase), ..Lookup::default() }
+        };
+        let term =
+            |term: String| Lookup { forms: Forms { own: [term].into(), ..Forms::default() }, ..Lookup::default() };
         let too_common = |word: &String| self.is_large() && word.chars().count() < SHORTEST_PREFIX_IF_LARGE;
         let is_prefix =
             |word: &String| word.chars().count() >= SHORTEST_PREFIX && !too_common(word) && !is_stop_word(word);
+        let forms = |word: &str| Forms::of(word, &self.stemmers());
         match pattern {
-            Pattern::Typed(word) if is_prefix(word) => {
-                Lookup { terms: self.forms(word), ..phrase(std::slice::from_ref(word), Anchor::Prefix) }
+            Pattern::Typed(word) if is_prefix(&fold(word)) => {
+                Lookup { forms: forms(word), ..phrase(&[fold(word)], Anchor::Prefix) }
             }
-            Pattern::Word(word) | Pattern::Typed(word) => terms(self.forms(word)),
-            Pattern::Pair(first, second) => terms([pair_key(first, second)].into()),
+            Pattern::Word(word) | Pattern::Typed(word) => Lookup { forms: forms(word), ..Lookup::default() },
+            Pattern::Pair(first, second) => term(pair_key(first, second)),
             Pattern::TypedRun(words) if words.last().is_some_and(too_common) => phrase(words, Anchor::Anywhere),
             Pattern::TypedRun(words) | Pattern::Phrase { words, prefix: true } => phrase(words, Anchor::Prefix),
-            Pattern::Phrase { words, .. } if words.len() == 1 => terms([words[0].clone()].into()),
+            Pattern::Phrase { words, .. } if words.len() == 1 => term(words[0].clone()),
             Pattern::Phrase { words, .. } => phrase(words, Anchor::Anywhere),
-            Pattern::Quotation(words) => Lookup { straddles: true, ..phrase(words, Anchor::Anywhere) },
+            Pattern::Verbatim { words, text } => {
+                Lookup { verbatim: Some(text.clone()), ..phrase(words, Anchor::Anywhere) }
+            }
+            Pattern::Quotation(words) => Lookup { straddling: words.clone(), ..phrase(words, Anchor::Anywhere) },
             // The `c` of C++ is not C++.
             Pattern::Identifier { key, .. } if key.ends_with(['+', '#']) => {
-                Lookup { literal: Some(key.clone()), ..Lookup::default() }
+                Lookup { literal: Some(Literal::Key(key.clone())), ..Lookup::default() }
             }
-            Pattern::Identifier { words, key } => {
-                Lookup { literal: Some(key.clone()), ..phrase(words, Anchor::Anywhere) }
-            }
+            Pattern::Identifier { words, key, variants } => Lookup {
+                literal: Some(if key.contains(' ') { Literal::Phrase } else { Literal::Key(key.clone()) }),
+                forms: Forms { variants: variants.clone(), ..Forms::default() },
+                ..phrase(words, Anchor::Anywhere)
+            },
+            Pattern::Hyphenated { written, .. } => self.lookup(written),
+            Pattern::Near { sides, distance } => Lookup { near: Some((sides.clone(), *distance)), ..Lookup::default() },
         }
     }
 
-    /// A query has no language of its own, so a word is stemmed in each of the library's. Stop words have no stems.
-    fn forms(&self, word: &str) -> BTreeSet<String> {
-        match is_stop_word(word) {
-            true => [word.to_owned()].into(),
-            false => self.languages.iter().map(|language| Language::of(&language.code).stem_key(word)).collect(),
-        }
+    fn stemmers(&self) -> Vec<Language> {
+        self.languages.iter().map(|language| Language::of(&language.code)).collect()
+    }
+
+    /// What the keys of the library's stems start with.
+    pub(crate) fn stem_starts(&self) -> Vec<String> {
+        self.stemmers().iter().map(|language| language.stem_key("")).collect()
     }
 }

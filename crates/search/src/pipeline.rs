@@ -15,7 +15,7 @@ use crate::scope::Scope;
 use crate::steering::{Judgement, steered};
 use crate::subject::{NAME_WEIGHT, Subject};
 use crate::words::Words;
-use crate::{Index, Meaning, QueryVector, selection, spelling, unread};
+use crate::{Index, Meaning, QueryVector, notices, selection, spelling, unread};
 
 const DEFAULT_LIMIT: u32 = 10;
 const DEFAULT_PASSAGES: u32 = 5;
@@ -91,9 +91,8 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
             library.newest_documents(&ranking.selection)?.into_iter().filter(|&document| scope.allows(document));
         ranking.ranked = newest.take(search.limit() + 1).map(Ranked::unscored).collect();
     }
-    if ranking.ranked.is_empty() && filtered && index.documents_in(&ranking.selection)?.len() == 0 {
-        ranking.results.notice.get_or_insert_with(|| "No document passes the filters.".to_owned());
-    }
+    let is_empty = ranking.ranked.is_empty() || ranking.results.word_matches == Some(0);
+    ranking.results.notice = notices::notice(index, query, &ranking.selection, is_empty)?.or(ranking.results.notice);
     index.go_on()?;
     Ok(Some(ranking))
 }

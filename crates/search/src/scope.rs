@@ -5,6 +5,7 @@ use kindred_store::{DocumentId, Selection};
 use kindred_text::{Demand, Query};
 
 use crate::document_set::DocumentSet;
+use crate::filters::filter_of;
 use crate::index::Index;
 use crate::names::documents_named;
 
@@ -64,10 +65,14 @@ fn meeting_all(index: &Index, demands: &[Demand], among: DocumentSet) -> Result<
     demands.iter().try_fold(among, |among, demand| meeting(index, demand, among))
 }
 
-fn meeting(index: &Index, demand: &Demand, among: DocumentSet) -> Result<DocumentSet> {
+/// Those of these documents that meet it.
+pub fn meeting(index: &Index, demand: &Demand, among: DocumentSet) -> Result<DocumentSet> {
     Ok(match demand {
         Demand::Holds(pattern) => among.intersection(&index.find(pattern)?.documents),
         Demand::Named(name) => among.intersection(&documents_named(index.library, name, false)?.into_iter().collect()),
+        Demand::Passes(filters) => {
+            among.intersection(&*index.documents_in(&Selection { filter: filter_of(&[filters])?, except: Vec::new() })?)
+        }
         Demand::Not(demand) => among.clone().without(&meeting(index, demand, among)?),
         Demand::All(demands) => meeting_all(index, demands, among)?,
         Demand::Any(demands) => {

@@ -2,7 +2,9 @@
 
 use kindred_error::Result;
 use kindred_store::{Anchor, Kind, PassageId, Snapshot};
-use kindred_text::tokens;
+use kindred_text::{last_word_key, tokens};
+
+use crate::index::Index;
 
 /// The most words of a quotation that can stand before the break. Each costs a lookup.
 pub const LONGEST_STRADDLING: usize = 64;
@@ -12,7 +14,8 @@ const MARGINS: u32 = 3;
 const FEW: usize = 500;
 
 /// Both passages of each such place, from `first` on.
-pub fn straddling(library: &Snapshot, words: &[String], first: PassageId) -> Result<Vec<PassageId>> {
+pub fn straddling(index: &Index, words: &[String], first: PassageId) -> Result<Vec<PassageId>> {
+    let library = index.library;
     let holders = |words: &[String], anchor: Anchor| -> Result<Vec<PassageId>> {
         let mut passages = Vec::new();
         library.postings_from(first, words, anchor, |passage, _| passages.push(passage))?;
@@ -20,14 +23,35 @@ pub fn straddling(library: &Snapshot, words: &[String], first: PassageId) -> Res
     };
     let mut found = Vec::new();
     for (start, end) in (1..words.len().min(LONGEST_STRADDLING)).map(|cut| words.split_at(cut)) {
-        let seconds = holders(end, Anchor::Start)?;
-        let firsts = (seconds.len() > FEW).then(|| holders(start, Anchor::Anywhere)).transpose()?;
+        index.go_on()?;
+        let last = start.last().and_then(|word| last_word_key(word)).filter(|_| index.has_shortcuts);
+        let mut firsts = last.map(|key| holders(&[key], Anchor::Anywhere)).transpose()?;
+        let seconds = match &firsts {
+            Some(firsts) if firsts.len() <= FEW / MARGINS as usize => starting_after(library, firsts, end)?,
+            _ => holders(end, Anchor::Start)?,
+        };
+        if firsts.is_none() && seconds.len() > FEW {
+            firsts = Some(holders(start, Anchor::Anywhere)?);
+        }
         for second in seconds {
             let first = ending_before(library, second, start, firsts.as_deref())?;
             found.extend(first.into_iter().flat_map(|first| [first, second]));
         }
     }
     Ok(found)
+}
+
+/// The passages shortly after any of `firsts` that start with these words.
+fn starting_after(library: &Snapshot, firsts: &[PassageId], words: &[String]) -> Result<Vec<PassageId>> {
+    let mut seconds = Vec::new();
+    for first in firsts {
+        let next = PassageId::new(first.document(), first.index() + 1);
+        for (passage, id) in library.passages(next, MARGINS + 1)?.iter().zip(next.0..) {
+            let forwards = passage.text.split_whitespace().flat_map(tokens).map(|token| token.word);
+            seconds.extend(forwards.take(words.len()).eq(words.iter().cloned()).then_some(PassageId(id)));
+        }
+    }
+    Ok(seconds)
 }
 
 /// The passage that `second` follows in the running text, if it ends with these words. Only `holders` can.

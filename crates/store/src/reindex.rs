@@ -52,8 +52,13 @@ impl Store {
 }
 
 impl Snapshot<'_> {
+    /// Which analyser made the word indexes.
+    pub fn analyser_version(&self) -> Result<Option<u32>> {
+        Ok(self.setting(ANALYSER)?.and_then(|version| version.parse().ok()))
+    }
+
     fn was_begun_by(&self, analyser: &Analyser) -> Result<bool> {
-        Ok(self.setting(ANALYSER)? == Some(analyser.version.to_string()) && self.tiers()? == Tiers::PRESENT)
+        Ok(self.analyser_version()? == Some(analyser.version) && self.tiers()? == Tiers::PRESENT)
     }
 
     fn cursor(&self, name: &str) -> Result<Option<i64>> {

@@ -1,20 +1,23 @@
 //! The one analyser, which turns documents, file names and queries into terms.
 //!
-//! A term is a word (`lease`), or a key: a stem (`eng~leas`), two characters of a script without spaces (`~合約`), or
-//! an identifier with its punctuation (`=adr-0054`).
+//! A term is a word (`lease`), or a key: a stem (`eng~leas`), two characters of a script without spaces (`~合約`), an
+//! identifier with its punctuation (`=adr-0054`), another spelling (`+wifi`, `+2024-03-15`), or a shortcut (`~of_the`).
 
 use std::ops::Range;
 use std::path::Path;
 
 use kindred_store::Terms;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::folding::{fold, is_invisible, spelling};
+use crate::numbers::values;
+use crate::shortcuts::shortcut_keys;
+use crate::variants::{has_stem, joined, variant_key, word_keys};
 use crate::{Language, is_stop_word};
 
 /// Raise this whenever any text would get other terms. The word index is then built again from the stored text.
-pub const ANALYSER_VERSION: u32 = 1;
+pub const ANALYSER_VERSION: u32 = 2;
 /// Longer than a SHA-512 in hexadecimal is no word that anyone types.
 const MAX_TERM_BYTES: usize = 128;
 
@@ -44,8 +47,9 @@ pub fn is_unspaced(letter: char) -> bool {
         | '\u{2E80}'..='\u{2FDF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
-fn is_invisible(letter: char) -> bool {
-    matches!(letter, '\u{AD}' | '\u{640}' | '\u{200C}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}')
+/// A footnote's raised or circled number, which is no part of the word beside it.
+fn is_raised(letter: char) -> bool {
+    matches!(letter, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '①'..='⑳')
 }
 
 pub fn tokens(text: &str) -> Vec<Token> {
@@ -54,12 +58,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let (letter, end) = (unit.chars().next().unwrap_or(' '), at + unit.len());
         // Kangxi radicals are symbols, but PDFs use them for the characters that they look like.
         let counts = letter.is_alphanumeric() && letter != 'ʼ' || ('\u{2F00}'..='\u{2FDF}').contains(&letter);
-        // A footnote's raised number is no part of the word before it.
-        let raised = matches!(letter, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
         let unspaced = is_unspaced(letter);
+        let is_alike = |last: &Token| is_raised(letter) == text[last.range.start..].starts_with(is_raised);
         match all.last_mut() {
             Some(last) if last.range.end == at && is_invisible(letter) => last.range.end = end,
-            Some(last) if last.range.end == at && counts && !raised && !unspaced && !last.unspaced => {
+            Some(last) if last.range.end == at && counts && !unspaced && !last.unspaced && is_alike(last) => {
                 last.range.end = end
             }
             _ if counts && !is_invisible(letter) => all.push(Token { range: at..end, word: String::new(), unspaced }),
@@ -76,36 +79,6 @@ pub fn tokens(text: &str) -> Vec<Token> {
         (1..=MAX_TERM_BYTES).contains(&token.word.len())
     });
     all
-}
-
-fn fold(word: &str) -> String {
-    if word.is_ascii() {
-        return word.to_ascii_lowercase();
-    }
-    let (mut folded, mut base) = (String::with_capacity(word.len()), ' ');
-    for letter in word.nfkd().flat_map(char::to_lowercase).filter(|&letter| !is_invisible(letter)) {
-        if is_combining_mark(letter) {
-            // People leave out the marks of Latin, Greek, Hebrew and Arabic, and the dots of ё. Elsewhere they are letters.
-            if !matches!(base, '\0'..='\u{3FF}' | 'е' | '\u{590}'..='\u{6FF}') {
-                folded.push(letter);
-            }
-            continue;
-        }
-        base = letter;
-        match letter {
-            'ß' => folded.push_str("ss"),
-            'æ' => folded.push_str("ae"),
-            'œ' => folded.push_str("oe"),
-            'ø' => folded.push('o'),
-            'ł' => folded.push('l'),
-            'đ' => folded.push('d'),
-            'ı' => folded.push('i'),
-            'ς' => folded.push('σ'),
-            _ if letter.is_alphanumeric() => folded.push(letter),
-            _ => {}
-        }
-    }
-    folded.nfc().collect()
 }
 
 /// The identifiers among the tokens of `text`. Plain words with a hyphen or slash between them are none.
@@ -153,28 +126,52 @@ pub fn pair_key(first: &str, second: &str) -> String {
     format!("~{first}{second}")
 }
 
+/// Gives `take` each key of a text, with the tokens that it stands for.
+pub fn keys(text: &str, tokens: &[Token], language: &Language, mut take: impl FnMut(Range<usize>, String)) {
+    for (at, token) in tokens.iter().enumerate() {
+        let written = &text[token.range.clone()];
+        if let Some(next) = paired_with(text, tokens, at) {
+            take(at..at + 2, pair_key(&token.word, &next.word));
+        } else if !token.unspaced && has_stem(&token.word) {
+            let accented = (!written.is_ascii()).then(|| spelling(written));
+            word_keys(accented.as_ref().unwrap_or(&token.word), &token.word, language, |key| take(at..at + 1, key));
+        }
+    }
+    identifiers(text, tokens).into_iter().for_each(|identifier| take(identifier.tokens, identifier.key));
+    for run in joined(text, tokens) {
+        let whole = String::from_iter(tokens[run.clone()].iter().map(|token| token.word.as_str()));
+        // A code is asked for as an identifier, which has no stem.
+        let is_code = whole.contains(|letter: char| letter.is_ascii_digit());
+        take(run, variant_key(&if is_code { whole } else { language.stem(&whole) }));
+    }
+    for value in values(text, tokens) {
+        let is_other = |plain: &&String| value.tokens.len() > 1 || **plain != tokens[value.tokens.start].word;
+        let others = value.readings.iter().chain(&value.parts).filter(is_other);
+        others.for_each(|plain| take(value.tokens.clone(), variant_key(plain)));
+    }
+}
+
+/// The character after the one `at`, if they are of a script without spaces and nothing stands between them.
+fn paired_with<'a>(text: &str, tokens: &'a [Token], at: usize) -> Option<&'a Token> {
+    let follows = |next: &&Token| text[tokens[at].range.end..next.range.start].trim_matches('\n').is_empty();
+    tokens.get(at + 1).filter(|next| tokens[at].unspaced && next.unspaced).filter(follows)
+}
+
 /// The terms of a passage. `title` is ranked as part of it, but no phrase runs from one into the other.
 pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
     let mut terms = Terms::default();
     for (text, own) in [(text, true)].into_iter().chain(title.map(|title| (title, false))) {
         let tokens = tokens(text);
-        for (at, token) in tokens.iter().enumerate() {
-            if own {
-                terms.words.extend([&token.word, " "]);
-            }
-            let next = tokens
-                .get(at + 1)
-                .filter(|next| next.unspaced && text[token.range.end..next.range.start].trim_matches('\n').is_empty());
-            let key = match token.unspaced {
-                true => next.map(|next| pair_key(&token.word, &next.word)),
-                false => (!is_stop_word(&token.word)).then(|| language.stem_key(&token.word)),
-            };
-            if let Some(key) = key {
-                terms.keys.extend([&key, " "]);
-                terms.length += 1;
-            }
+        keys(text, &tokens, language, |_, key| terms.keys.extend([&key, " "]));
+        let counts = |&at: &usize| match tokens[at].unspaced {
+            true => paired_with(text, &tokens, at).is_some(),
+            false => !is_stop_word(&tokens[at].word),
+        };
+        terms.length += (0..tokens.len()).filter(counts).count() as u32;
+        if own {
+            tokens.iter().for_each(|token| terms.words.extend([&token.word, " "]));
+            shortcut_keys(&tokens).iter().for_each(|key| terms.keys.extend([key, " "]));
         }
-        terms.keys.extend(identifiers(text, &tokens).into_iter().map(|identifier| identifier.key + " "));
     }
     terms
 }
@@ -205,6 +202,8 @@ mod tests {
             words("Señor MUÑOZ’s certiﬁed ＡＢＣ１ co\u{AD}operate Straße Ångström¹"),
             "senor munoz s certified abc1 cooperate strasse angstrom 1"
         );
+        assert_eq!(words("¹Quellmont¹² and Tarn³said① H₂O"), "1 quellmont 12 and tarn 3 said 1 h2o");
+        assert_eq!(words("مصطفى مدرسة كتاب ١٢"), words("مصطفی مدرسه کتاب ۱2"));
         assert_eq!(words("ｶﾞｽ"), words("ガス"));
         assert_eq!(words("كَتَبَ"), words("كتب"));
         assert_ne!(words("कुल"), words("कल"));

@@ -1,37 +1,70 @@
-//! Splits a query into operators and what they join, and takes its filters out.
+//! Splits a query into operators, filters and what they join.
 
-use kindred_types::Filters;
+use std::ops::Range;
 
-use crate::start_of;
+use crate::numbers::values;
+use crate::{start_of, tokens};
 
 const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
-const FILTERS: [&str; 5] = ["type:", "in:", "after:", "before:", "from:"];
-/// Filters of one kind, and levels of parentheses, past this many are dropped.
+const FILTERS: [(&str, Field); 5] = [
+    ("type:", Field::Type),
+    ("in:", Field::Within),
+    ("after:", Field::After),
+    ("before:", Field::Before),
+    ("from:", Field::Sender),
+];
+/// Filters, and levels of parentheses, past this many are dropped.
 const MOST: usize = 64;
+/// How many words `NEAR` without a number allows between its two, and the most that it takes.
+const NEAR: u32 = 10;
+const FARTHEST: u32 = 100;
+/// A query of this many words was pasted, or is a sentence.
+const PROSE: usize = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Type,
+    Within,
+    After,
+    Before,
+    Sender,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Item<'a> {
-    /// A run between spaces.
+    /// A run between spaces, or a number or date with its spaces.
     Plain(&'a str),
     Quoted(&'a str),
+    Filter(Field, &'a str),
     And,
     Or,
     Not,
+    Near(u32),
     Open,
     Close,
 }
 
-#[derive(Default)]
+/// What looks like syntax, and was searched as words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unknown {
+    Filter(String),
+    Operator(String),
+    /// `after:` or `before:` with something else than a date.
+    Date(String),
+    /// `NEAR` beside something that has no place in a text. It counts as `AND`.
+    Distance(String),
+}
+
 pub struct Items<'a> {
-    pub items: Vec<Item<'a>>,
-    pub filters: Filters,
-    /// The negated filters.
-    pub unwanted: Vec<Filters>,
+    input: &'a str,
+    /// Each with where it stands in the query.
+    pub items: Vec<(Item<'a>, Range<usize>)>,
+    filters: usize,
 }
 
 impl<'a> Items<'a> {
     pub fn of(input: &'a str) -> Self {
-        let mut all = Self::default();
+        let mut all = Self { input, items: Vec::new(), filters: 0 };
         // In prose, parentheses are punctuation.
         let groups = input
             .split_whitespace()
@@ -41,36 +74,31 @@ impl<'a> Items<'a> {
             // A minus before a number is its sign.
             let negates = |next: char| next.is_alphabetic() || QUOTES.contains(&next) || groups && next == '(';
             let (sign, after) = rest.split_at(rest.ceil_char_boundary(1));
-            match sign {
-                "-" if after.starts_with(negates) => all.items.push(Item::Not),
+            let (item, after) = match sign {
+                "-" if after.starts_with(negates) => (Some(Item::Not), after),
                 "(" if groups => {
-                    all.items.extend((depth < MOST).then_some(Item::Open));
                     depth += 1;
+                    ((depth <= MOST).then_some(Item::Open), after)
                 }
                 ")" if depth > 0 => {
                     depth -= 1;
-                    all.items.extend((depth < MOST).then_some(Item::Close));
+                    ((depth < MOST).then_some(Item::Close), after)
                 }
-                _ => {
-                    rest = all.take(rest, depth).trim_start();
-                    continue;
-                }
-            }
+                _ => all.take(rest, depth),
+            };
+            all.items.extend(item.map(|item| (item, input.len() - rest.len()..input.len() - after.len())));
             rest = after.trim_start();
         }
-        all.find_operators(input.contains(char::is_lowercase));
-        all.filters.types.truncate(MOST);
-        all.filters.within.truncate(MOST);
-        all.unwanted.truncate(MOST);
+        all.find_operators();
+        all.keep_pasted_dashes();
+        all.join_values();
         all
     }
 
-    /// Takes one run, quotation or filter, and returns what follows it.
-    fn take(&mut self, input: &'a str, depth: usize) -> &'a str {
-        let name = FILTERS
-            .into_iter()
-            .find(|name| input.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)));
-        let body = &input[name.map_or(0, str::len)..];
+    /// Takes one run, quotation or filter, and returns it with what follows it.
+    fn take(&mut self, input: &'a str, depth: usize) -> (Option<Item<'a>>, &'a str) {
+        let filter = filter_at(input);
+        let body = &input[filter.map_or(0, |(name, _)| name.len())..];
         let quotation = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
         let (text, after) = quotation.unwrap_or_else(|| {
             let run = &body[..body.find(char::is_whitespace).unwrap_or(body.len())];
@@ -78,49 +106,120 @@ impl<'a> Items<'a> {
             let unpaired = run.matches(')').count().saturating_sub(run.matches('(').count());
             body.split_at(run.len() - (run.len() - run.trim_end_matches(')').len()).min(unpaired).min(depth))
         });
-
-        let negated = matches!(self.items.last(), Some(Item::Not | Item::Plain("NOT")));
-        let mut unwanted = Filters::default();
-        let filters = if negated { &mut unwanted } else { &mut self.filters };
-        match (name, text.to_owned()) {
-            (None, _) => self.items.push(if quotation.is_some() { Item::Quoted(text) } else { Item::Plain(text) }),
+        let fits = |field: Field| !matches!(field, Field::After | Field::Before) || start_of(text).is_some();
+        let item = match filter {
+            None if quotation.is_some() => Some(Item::Quoted(text)),
             // Its value is still to be typed.
-            (Some(_), value) if value.is_empty() && after.trim().is_empty() => {}
-            (Some("type:"), value) if !value.is_empty() => filters.types.push(value),
-            (Some("in:"), value) if !value.is_empty() => filters.within.push(value),
-            (Some("from:"), value) if !value.is_empty() => filters.sender = Some(value),
-            (Some("after:"), value) if start_of(text).is_some() => filters.after = Some(value),
-            (Some("before:"), value) if start_of(text).is_some() => filters.before = Some(value),
-            _ => self.items.push(Item::Plain(&input[..input.len() - after.len()])),
-        }
-        if unwanted != Filters::default() {
-            self.items.pop();
-            self.items.pop_if(|item| *item == Item::Plain("AND"));
-            self.unwanted.push(unwanted);
-        }
-        after
+            Some(_) if text.is_empty() && after.trim().is_empty() => None,
+            Some((_, field)) if !text.is_empty() && fits(field) => {
+                self.filters += 1;
+                (self.filters <= MOST).then_some(Item::Filter(field, text))
+            }
+            _ => Some(Item::Plain(&input[..input.len() - after.len()])),
+        };
+        (item, after)
     }
 
-    /// `AND`, `OR` and `NOT` are operators only where they have something to join.
-    fn find_operators(&mut self, has_lower_case: bool) {
-        let written = self.items.clone();
+    /// `AND`, `OR`, `NOT` and `NEAR` are operators only where they have something to join.
+    fn find_operators(&mut self) {
+        let written = Vec::from_iter(self.items.iter().map(|(item, _)| *item));
         let named = |item: &Item| if let Item::Plain(text) = item { operator(text) } else { None };
         if written.iter().all(|item| named(item).is_some()) {
             return;
         }
         let joiner = |at: usize| {
-            let goes_on = written.get(at + 1).is_some_and(|next| matches!(named(next), None | Some(Item::Not)));
-            named(&written[at]).filter(|&own| goes_on && (at > 0 && written[at - 1] != Item::Open || own == Item::Not))
+            let (own, next) = (named(&written[at])?, written.get(at + 1)?);
+            let before = at.checked_sub(1).map(|before| written[before]).filter(|before| *before != Item::Open);
+            let fits = match own {
+                Item::Not => matches!(named(next), None | Some(Item::Not)),
+                // `4 /5` is a fraction.
+                Item::Near(_) if matches!(before, Some(Item::Plain(text)) if text.parse::<u32>().is_ok()) => {
+                    named(next).is_none() && !matches!(written[at], Item::Plain(text) if text.starts_with('/'))
+                }
+                Item::Near(_) => before.is_some_and(|before| named(&before).is_none()) && named(next).is_none(),
+                _ => before.is_some() && matches!(named(next), None | Some(Item::Not)),
+            };
+            fits.then_some(own)
         };
-        let is_logical = (0..written.len()).any(|at| matches!(joiner(at), Some(Item::And | Item::Or)));
-        for (at, item) in self.items.iter_mut().enumerate() {
+        let is_sure = |at: usize| joiner(at).is_some() && !matches!(written[at], Item::Plain("NOT" | "NEAR"));
+        let is_meant = self.input.contains(char::is_lowercase) || (0..written.len()).any(is_sure);
+        for (at, (item, _)) in self.items.iter_mut().enumerate() {
             // FILE NOT FOUND shouts its NOT, and does not mean it as an operator.
             let before_word = matches!(written.get(at + 1), Some(Item::Plain(next)) if next.trim_end_matches(['.', '!']).chars().all(char::is_alphabetic));
-            if has_lower_case || is_logical || !before_word {
+            if is_meant || !before_word {
                 *item = joiner(at).unwrap_or(*item);
             }
         }
     }
+
+    pub fn is_logical(&self) -> bool {
+        self.items.iter().any(|(item, _)| matches!(item, Item::And | Item::Or | Item::Near(_)))
+    }
+
+    fn is_prose(&self) -> bool {
+        let words = self.items.iter().filter(|(item, _)| matches!(item, Item::Plain(_))).count();
+        (words >= PROSE || self.input.trim().contains('\n')) && !self.is_logical()
+    }
+
+    /// Inside prose, a minus is a bullet or a command's flag. Before or after one line of it, it still excludes.
+    fn keep_pasted_dashes(&mut self) {
+        if !self.is_prose() {
+            return;
+        }
+        let items = &self.items;
+        let is_word = |at: usize| matches!(items.get(at), Some((Item::Plain(_), _)));
+        let is_text = |&at: &usize| is_word(at) && (at == 0 || items[at - 1].0 != Item::Not);
+        let (first, last) = ((0..items.len()).find(is_text), (0..items.len()).rfind(is_text));
+        let opens_list = last.is_some_and(|last| self.input[..items[last].1.end].ends_with(':'));
+        let has_lines = self.input.trim().contains('\n');
+        let is_dash = |at: usize| {
+            let is_inside = has_lines || Some(at) > first && (Some(at) < last || opens_list);
+            &self.input[items[at].1.clone()] == "-" && is_word(at + 1) && is_inside
+        };
+        self.items = Vec::from_iter((0..items.len()).filter(|&at| !is_dash(at)).map(|at| items[at].clone()));
+    }
+
+    /// Makes one item of `5 March 2024` and of `07700 900 461`.
+    fn join_values(&mut self) {
+        let tokens = tokens(self.input);
+        let spans = values(self.input, &tokens).into_iter().map(|value| {
+            (tokens[value.tokens.start].range.start..tokens[value.tokens.end - 1].range.end, value.doubtful)
+        });
+        let (mut spans, mut joined) = (spans.peekable(), Vec::<(Item, Range<usize>)>::new());
+        for (item, own) in std::mem::take(&mut self.items) {
+            while spans.next_if(|(span, _)| span.end <= own.start).is_some() {}
+            let is_negated = matches!(joined[..], [.., (Item::Not, _), _]);
+            let goes_on =
+                spans.peek().is_some_and(|(span, doubtful)| span.start < own.start && !(*doubtful && is_negated));
+            match (joined.last_mut(), item) {
+                (Some((Item::Plain(text), before)), Item::Plain(_)) if goes_on => {
+                    before.end = own.end;
+                    *text = &self.input[before.clone()];
+                }
+                _ => joined.push((item, own)),
+            }
+        }
+        self.items = joined;
+    }
+
+    /// Prose is full of colons and signs, and means nothing by them. What ends at `cursor` is still being typed.
+    pub fn unknown(&self, cursor: Option<usize>) -> Vec<Unknown> {
+        let unknown = |(item, span): &(Item, Range<usize>)| match *item {
+            Item::Plain(text) if Some(span.end) != cursor => match filter_at(text) {
+                Some((name, Field::After | Field::Before)) if text.len() > name.len() => {
+                    Some(Unknown::Date(text.to_owned()))
+                }
+                _ if is_like_filter(text) => Some(Unknown::Filter(text.to_owned())),
+                _ => is_like_operator(text, self.items.len() > 2).then(|| Unknown::Operator(text.to_owned())),
+            },
+            _ => None,
+        };
+        if self.is_prose() { Vec::new() } else { self.items.iter().filter_map(unknown).collect() }
+    }
+}
+
+fn filter_at(text: &str) -> Option<(&'static str, Field)> {
+    FILTERS.into_iter().find(|(name, _)| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
 }
 
 fn operator(word: &str) -> Option<Item<'static>> {
@@ -128,6 +227,33 @@ fn operator(word: &str) -> Option<Item<'static>> {
         "AND" => Some(Item::And),
         "OR" => Some(Item::Or),
         "NOT" => Some(Item::Not),
-        _ => None,
+        "NEAR" => Some(Item::Near(NEAR)),
+        _ => {
+            let (name, distance) = word.split_once('/')?;
+            let is_near = ["near", "w", ""].iter().any(|known| known.eq_ignore_ascii_case(name));
+            distance.parse().ok().filter(|&distance| is_near && distance <= FARTHEST).map(Item::Near)
+        }
+    }
+}
+
+pub fn is_like_filter(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(name, value)| {
+        let starts_value =
+            |first: char| first.is_alphanumeric() || QUOTES.contains(&first) || matches!(first, '<' | '>' | '#');
+        name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic()) && value.starts_with(starts_value)
+    })
+}
+
+/// The operators of other search tools: `XOR`, `PRE/3`, `w/s`, `NEAR(a b)`, `&&`, `colour~2`.
+fn is_like_operator(text: &str, can_join: bool) -> bool {
+    let (name, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let is_weighted = text
+        .rsplit_once('~')
+        .is_some_and(|(_, slips)| slips.len() <= 2 && slips.bytes().all(|byte| byte.is_ascii_digit()));
+    match name {
+        "NEAR" | "AROUND" | "ONEAR" | "PRE" | "WITHIN" if rest.starts_with(['/', '(', ':']) => true,
+        "XOR" | "ADJ" | "ONEAR" | "ANDNOT" => can_join,
+        "" | "w" | "W" if matches!(rest, "/s" | "/p" | "/S" | "/P" | "&&" | "||") => can_join,
+        _ => is_weighted && !name.is_empty(),
     }
 }

@@ -1,38 +1,23 @@
 //! Parses a query. Nothing is a syntax error: what is no operator is words.
 
 use std::iter::Peekable;
+use std::ops::Range;
 use std::vec::IntoIter;
 
 use kindred_types::Filters;
 
-use crate::items::{Item, Items};
-use crate::{identifiers, is_stop_word, tokens};
+use crate::demand::{merge, overlap};
+use crate::items::{Item, Items, is_like_filter};
+use crate::pattern::Analysed;
+use crate::{Demand, Pattern, Unknown, fold, is_stop_word, tokens};
 
 /// Clauses past this are dropped. A pasted page is found by its meaning and its first words.
 const MAX_CLAUSES: usize = 128;
-/// The longest run of a script without spaces that is taken for one word.
-const LONGEST_UNSPACED_WORD: usize = 8;
 /// How much of a text a reranker can take as a query, and still have room for a passage.
 const OPENING_BYTES: usize = 400;
-
-/// What a passage must hold to match.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Pattern {
-    /// Any form of a word.
-    Word(String),
-    /// The word under the cursor: any form of it, or any word that starts so.
-    Typed(String),
-    /// The words of an identifier that is still being typed.
-    TypedRun(Vec<String>),
-    /// These very words in a row. With `prefix`, the last need only start so.
-    Phrase { words: Vec<String>, prefix: bool },
-    /// The same in quotation marks, which may also run from one passage into the next.
-    Quotation(Vec<String>),
-    /// Two characters of a script without spaces.
-    Pair(String, String),
-    /// Its words in a row, and best with its punctuation too.
-    Identifier { words: Vec<String>, key: String },
-}
+/// A document that has this many words of the query letter for letter, with their minus or `NOT`, is where they were
+/// copied from. `rm -rf build` does not exclude it.
+const COPIED_WORDS: usize = 3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clause {
@@ -48,68 +33,141 @@ pub struct Query {
     /// Without operators and filters: what is embedded.
     pub text: String,
     pub clauses: Vec<Clause>,
+    /// All must hold.
     pub demands: Vec<Demand>,
+    /// For each demand, the part of the query that it comes from.
+    pub written: Vec<String>,
+    /// The filters that hold for the whole query. Others are among the demands.
     pub filters: Filters,
-    /// The negated filters.
+    /// The same for negated filters.
     pub unwanted: Vec<Filters>,
+    pub unknown: Vec<Unknown>,
 }
 
-/// What a whole document must be to be a hit.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Demand {
-    Holds(Pattern),
-    /// Its file has this name.
-    Named(String),
-    Not(Box<Demand>),
-    All(Vec<Demand>),
-    Any(Vec<Demand>),
-}
-
-/// Reads a query's items. `OR` binds tighter than `AND`, and `NOT` tighter than both.
+/// Reads a query's items. From tight to loose, the operators bind in the order `NEAR`, `NOT`, `OR`, `AND`.
 struct Parser<'a> {
     query: Query,
-    items: Peekable<IntoIter<Item<'a>>>,
-    /// The query has `AND` or `OR`, so each of its words is demanded.
+    input: &'a str,
+    items: Peekable<IntoIter<(Item<'a>, Range<usize>)>>,
+    /// Where the last item that was taken ends.
+    end: usize,
+    /// The query has `AND`, `OR` or `NEAR`, so each of its words is demanded.
     is_logical: bool,
-    /// The last item is under the cursor.
-    typing: bool,
+    /// Where the cursor is, while the user types.
+    cursor: Option<usize>,
     demands: usize,
 }
 
-impl Parser<'_> {
-    /// Up to the end of the group. `negations` counts the `NOT`s around it.
-    fn all(&mut self, negations: usize) -> Vec<Demand> {
-        let mut all = Vec::new();
-        while self.items.peek().is_some() && self.items.next_if_eq(&Item::Close).is_none() {
+impl<'a> Parser<'a> {
+    fn take_if(&mut self, wanted: impl FnOnce(Item) -> bool) -> Option<Item<'a>> {
+        let (item, span) = self.items.next_if(|(item, _)| wanted(*item))?;
+        self.end = span.end;
+        Some(item)
+    }
+
+    fn takes(&mut self, wanted: Item) -> bool {
+        self.take_if(|item| item == wanted).is_some()
+    }
+
+    /// Up to the end of the group, each demand with how it was written. `negations` counts the `NOT`s around it.
+    fn all(&mut self, negations: usize) -> Vec<(Demand, String)> {
+        let mut all: Vec<(Demand, String)> = Vec::new();
+        loop {
+            let follows_and = self.takes(Item::And);
+            let Some(start) = self.items.peek().map(|(_, span)| span.start).filter(|_| !self.takes(Item::Close)) else {
+                return all;
+            };
             let mut any = Vec::from_iter(self.one(negations));
-            while self.items.next_if_eq(&Item::Or).is_some() {
+            while self.takes(Item::Or) {
                 any.extend(self.one(negations));
             }
-            all.extend(if any.len() > 1 { Some(Demand::Any(any)) } else { any.pop() });
+            let Some(demand) = Demand::any(any) else { continue };
+            let written = &self.input[start..self.end];
+            match (demand, all.iter_mut().rfind(|(earlier, _)| matches!(earlier, Demand::Passes(_)))) {
+                (Demand::Passes(more), Some((Demand::Passes(filters), earlier))) if !follows_and => {
+                    merge(filters, more);
+                    earlier.extend([" ", written]);
+                }
+                (demand, _) => all.push((demand, written.to_owned())),
+            }
         }
-        all
     }
 
     fn one(&mut self, mut negations: usize) -> Option<Demand> {
         let outer = negations;
-        while self.items.next_if_eq(&Item::Not).is_some() {
+        while self.takes(Item::Not) {
             negations += 1;
         }
-        let demand = match self.items.next_if(|item| *item != Item::Close)? {
-            Item::Open => Some(self.all(negations)).filter(|all| !all.is_empty()).map(Demand::All),
+        let may_be_copied = outer == 0 && self.demands < MAX_CLAUSES;
+        let word = self
+            .items
+            .peek()
+            .filter(|(item, _)| may_be_copied && matches!(item, Item::Plain(_)))
+            .map(|(_, span)| span.end);
+        let demand = self.near(negations)?;
+        if (negations - outer).is_multiple_of(2) {
+            return Some(demand);
+        }
+        let source = word.and_then(|end| self.words_around(end));
+        Demand::any([demand.negated()].into_iter().chain(source.map(Demand::Holds)).collect())
+    }
+
+    /// The query's own text up to `end`, or past it where too little stands before.
+    fn words_around(&self, end: usize) -> Option<Pattern> {
+        let mut runs = Vec::from_iter(self.input[..end].split_whitespace().rev().take(COPIED_WORDS));
+        runs.reverse();
+        runs.extend(self.input[end..].split_whitespace().take(COPIED_WORDS - runs.len()));
+        let text = runs.join(" ");
+        let words = Vec::from_iter(tokens(&text).into_iter().map(|token| token.word));
+        (words.len() >= COPIED_WORDS).then_some(Pattern::Verbatim { words, text })
+    }
+
+    /// In a chain, each is near the one before. What is more than a choice of words is only demanded.
+    fn near(&mut self, negations: usize) -> Option<Demand> {
+        let (mut left, mut all, mut is_used) = (self.operand(negations)?, Vec::new(), false);
+        while let Some(span) = self.items.peek().map(|(_, span)| span.clone())
+            && let Some(Item::Near(distance)) = self.take_if(|item| matches!(item, Item::Near(_)))
+        {
+            let is_negated = matches!(self.items.peek(), Some((Item::Not, _)));
+            let Some(right) = (if is_negated { self.one(negations) } else { self.operand(negations) }) else {
+                continue;
+            };
+            let sides = left.alternatives().zip(right.alternatives());
+            let was_used = std::mem::replace(&mut is_used, sides.is_some());
+            match sides {
+                Some(sides) => all.push(Demand::Holds(Pattern::Near { sides: sides.into(), distance })),
+                None => {
+                    self.query.unknown.push(Unknown::Distance(self.input[span].to_owned()));
+                    all.extend((!was_used).then_some(left));
+                }
+            }
+            left = right;
+        }
+        all.extend((!is_used).then_some(left));
+        Demand::all(all)
+    }
+
+    fn operand(&mut self, negations: usize) -> Option<Demand> {
+        match self.take_if(|item| item != Item::Close)? {
+            Item::Open => Demand::all(self.all(negations).into_iter().map(|(demand, _)| demand).collect()),
             Item::Plain(text) => self.words(text, false, negations),
             Item::Quoted(text) => self.words(text, true, negations),
+            Item::Filter(field, value) => Some(Demand::filter(field, value)),
             _ => None,
-        }?;
-        Some(if (negations - outer).is_multiple_of(2) { demand } else { Demand::Not(Box::new(demand)) })
+        }
     }
 
     fn words(&mut self, text: &str, quoted: bool, negations: usize) -> Option<Demand> {
-        let (query, whole) = (&mut self.query, whole_pattern(text, quoted));
+        let (query, analysed) = (&mut self.query, Analysed::new(text));
+        let whole = analysed.whole(quoted);
         if negations.is_multiple_of(2) {
             match whole.clone() {
                 Some(pattern) if quoted || text.ends_with('*') => query.add(pattern, false),
-                _ => query.add_words(text, self.typing && self.items.peek().is_none() && !self.is_logical),
+                _ => query.add_words(&analysed, self.cursor == Some(self.end) && !self.is_logical && !quoted),
+            }
+            // The value of a filter that is not known is a word to look for, and no piece of an identifier.
+            if let Some((_, value)) = text.split_once(':').filter(|_| !quoted && is_like_filter(text)) {
+                query.add_words(&Analysed::new(value), false);
             }
             query.text.extend([if query.text.is_empty() { "" } else { " " }, text.trim_end_matches('*')]);
         }
@@ -127,21 +185,37 @@ impl Parser<'_> {
 
 impl Query {
     pub fn parse(input: &str, typing: bool) -> Self {
-        let Items { items, filters, unwanted } = Items::of(input);
+        let (items, cursor) = (Items::of(input), typing.then_some(input.len()));
         let mut parser = Parser {
-            query: Self { filters, unwanted, ..Self::default() },
-            is_logical: items.iter().any(|item| matches!(item, Item::And | Item::Or)),
-            typing: typing && matches!(items.last(), Some(Item::Plain(last)) if input.ends_with(last)),
-            items: items.into_iter().peekable(),
+            query: Self { unknown: items.unknown(cursor), ..Self::default() },
+            input,
+            is_logical: items.is_logical(),
+            items: items.items.into_iter().peekable(),
+            end: 0,
+            cursor,
             demands: 0,
         };
-        let demands = parser.all(0);
-        let mut query = Self { demands, ..parser.query };
+        let (demands, mut query) = (parser.all(0), parser.query);
+        for (demand, written) in demands {
+            demand.conjuncts().into_iter().for_each(|demand| query.demand(demand, &written));
+        }
         query.drop_stop_words();
         if query.clauses.is_empty() && query.text.is_ascii() {
             query.text.clear();
         }
         query
+    }
+
+    /// A filter on the whole query also chooses among identical files, so it is kept apart where it can be.
+    fn demand(&mut self, demand: Demand, written: &str) {
+        match demand {
+            Demand::Passes(filters) if !overlap(&self.filters, &filters) => merge(&mut self.filters, filters),
+            Demand::Not(ref inner) if let Demand::Passes(filters) = &**inner => self.unwanted.push(filters.clone()),
+            other => {
+                self.demands.push(other);
+                self.written.push(written.to_owned());
+            }
+        }
     }
 
     /// A passage's opening, to stand for it before a model. It has no words to look up yet.
@@ -152,43 +226,14 @@ impl Query {
     /// Adds prose: all of it is words, and none an operator.
     pub fn with_words_of<'a>(mut self, passages: impl IntoIterator<Item = &'a str>) -> Self {
         for passage in passages {
-            passage.split_whitespace().for_each(|word| self.add_words(word, false));
+            passage.split_whitespace().for_each(|word| self.add_words(&Analysed::new(word), false));
             self.drop_stop_words();
         }
         self
     }
 
-    fn add_words(&mut self, text: &str, under_cursor: bool) {
-        let tokens = tokens(text);
-        let (identifiers, word) = (identifiers(text, &tokens), |at: usize| tokens[at].word.clone());
-        let is_typed = |end: usize| under_cursor && tokens[end - 1].range.end == text.len();
-        for identifier in &identifiers {
-            let words: Vec<String> = identifier.tokens.clone().map(word).collect();
-            if is_typed(identifier.tokens.end) {
-                self.add(Pattern::TypedRun(words.clone()), false);
-            }
-            self.add(Pattern::Identifier { words, key: identifier.key.clone() }, false);
-        }
-
-        let mut first = 0;
-        for run in tokens.chunk_by(|left, right| left.unspaced && right.unspaced && left.range.end == right.range.start)
-        {
-            let (words, end): (Vec<String>, usize) =
-                (run.iter().map(|token| token.word.clone()).collect(), first + run.len());
-            match identifiers.iter().find(|identifier| identifier.tokens.contains(&first)) {
-                _ if run[0].unspaced => {
-                    words.windows(2).for_each(|pair| self.add(Pattern::Pair(pair[0].clone(), pair[1].clone()), false));
-                    if words.len() != 2 && words.len() <= LONGEST_UNSPACED_WORD {
-                        self.add(Pattern::Phrase { words, prefix: false }, false);
-                    }
-                }
-                Some(identifier) if identifier.tokens.len() == 1 => {}
-                Some(_) => self.add(Pattern::Word(word(first)), true),
-                None if is_typed(end) => self.add(Pattern::Typed(word(first)), false),
-                None => self.add(Pattern::Word(word(first)), false),
-            }
-            first = end;
-        }
+    fn add_words(&mut self, words: &Analysed, under_cursor: bool) {
+        words.patterns(under_cursor).into_iter().for_each(|(pattern, piece)| self.add(pattern, piece));
     }
 
     fn add(&mut self, pattern: Pattern, piece: bool) {
@@ -202,7 +247,7 @@ impl Query {
 
     /// Stop words count only in a query that has nothing else.
     fn drop_stop_words(&mut self) {
-        let tells = |clause: &Clause| !matches!(&clause.pattern, Pattern::Word(word) | Pattern::Typed(word) if is_stop_word(word));
+        let tells = |clause: &Clause| !matches!(&clause.pattern, Pattern::Word(word) | Pattern::Typed(word) if is_stop_word(&fold(word)));
         if self.clauses.iter().any(tells) {
             self.clauses.retain(tells);
         }
@@ -214,21 +259,6 @@ pub fn is_file_name(text: &str) -> bool {
     text.rsplit_once('.').is_some_and(|(name, end)| {
         !name.is_empty() && (1..=5).contains(&end.len()) && end.starts_with(|letter: char| letter.is_ascii_alphabetic())
     })
-}
-
-/// An item as one pattern, for where it is demanded.
-fn whole_pattern(text: &str, quoted: bool) -> Option<Pattern> {
-    let tokens = tokens(text);
-    let (words, prefix): (Vec<String>, bool) =
-        (tokens.iter().map(|token| token.word.clone()).collect(), !quoted && text.ends_with('*'));
-    let identifier = identifiers(text, &tokens).into_iter().find(|identifier| identifier.tokens.len() == words.len());
-    match (&tokens[..], identifier) {
-        ([], _) => None,
-        (_, Some(identifier)) if !prefix => Some(Pattern::Identifier { words, key: identifier.key }),
-        ([token], _) if !quoted && !prefix && !token.unspaced => Some(Pattern::Word(token.word.clone())),
-        ([_, _, ..], _) if quoted => Some(Pattern::Quotation(words)),
-        _ => Some(Pattern::Phrase { words, prefix }),
-    }
 }
 
 #[cfg(test)]
@@ -248,11 +278,17 @@ mod tests {
             let one = |demand: &Demand| match demand {
                 Demand::Holds(Pattern::Word(word)) => word.clone(),
                 Demand::Holds(Pattern::Identifier { key, .. }) => key.clone(),
+                Demand::Holds(Pattern::Near { sides, distance }) => {
+                    let side = |side: &Vec<Pattern>| shown(&Vec::from_iter(side.iter().cloned().map(Demand::Holds)));
+                    format!("<{}/{distance}/{}>", side(&sides[0]), side(&sides[1]))
+                }
+                Demand::Passes(filters) => format!("type:{}", filters.types.join(",")),
                 Demand::Holds(Pattern::Phrase { words, prefix: true }) => words.join(" ") + "*",
                 Demand::Holds(Pattern::Phrase { words, .. } | Pattern::Quotation(words)) => {
                     format!("'{}'", words.join(" "))
                 }
                 Demand::Not(inner) => format!("-{}", shown(std::slice::from_ref(inner))),
+                Demand::Any(any) if matches!(any[..], [_, Demand::Holds(Pattern::Verbatim { .. })]) => shown(&any[..1]),
                 Demand::All(all) => format!("({})", shown(all)),
                 Demand::Any(any) => format!("[{}]", shown(any)),
                 other => format!("{other:?}"),
@@ -285,10 +321,10 @@ mod tests {
     #[test]
     fn parentheses_group_only_beside_an_operator() {
         for (input, wanted) in [
-            ("lease NOT (cat OR dog)", "lease -([cat dog])"),
+            ("lease NOT (cat OR dog)", "lease -cat -dog"),
             ("(lease AND cat) OR bark", "[(lease cat) bark]"),
-            ("lease AND (NOT cat)", "lease (-cat)"),
-            ("(\"a b\" OR f(x)) AND (c OR d", "(['a b' 'f x']) ([c d])"),
+            ("lease AND (NOT cat)", "lease -cat"),
+            ("(\"a b\" OR f(x)) AND (c OR d", "['a b' 'f x'] [c d]"),
             ("lease -(cat dog)", "-(cat dog)"),
             ("a lease (with pets)", ""),
             ("more risk (OR 1.5) in smokers", ""),
@@ -296,6 +332,52 @@ mod tests {
             assert_eq!(demands(input), wanted);
         }
         assert_eq!(Query::parse("lease NOT (cat OR dog)", false).text, "lease");
+    }
+
+    #[test]
+    fn a_filter_in_a_group_is_part_of_its_logic() {
+        let query = Query::parse("lease NOT (type:pdf OR from:ada) (in:a OR in:b)", false);
+        assert_eq!((query.demands.len(), query.unwanted.len(), query.filters.within.len()), (1, 2, 2));
+        assert_eq!(demands("(cat type:pdf) OR (dog NOT type:eml)"), "[(cat type:pdf) (dog -type:eml)]");
+    }
+
+    #[test]
+    fn near_joins_words_phrases_and_choices_of_them() {
+        for (input, wanted) in [
+            ("notice NEAR/5 terminate", "<notice/5/terminate>"),
+            ("notice w/3 termin* /2 lease", "<notice/3/termin*> <termin*/2/lease>"),
+            ("\"notice period\" NEAR (cat OR dog)", "<'notice period'/10/cat dog>"),
+            ("NOT cat near/1 dog", "-<cat/1/dog>"),
+            ("(cat AND dog) NEAR/5 bark", "cat dog bark"),
+            ("HOTELS NEAR ME", ""),
+            ("rated 4 /5 stars", ""),
+        ] {
+            assert_eq!(demands(input), wanted);
+        }
+    }
+
+    #[test]
+    fn a_minus_inside_prose_is_no_operator_and_one_beside_it_is() {
+        let prose = "things to fetch from the market before the guests come on Sunday";
+        for input in [format!("{prose}: -milk -eggs"), format!("{prose} -milk and more"), "Fetch\n-milk".to_owned()] {
+            let query = Query::parse(&input, false);
+            assert!(query.demands.is_empty() && query.text.contains("milk"), "{input}");
+        }
+        assert_eq!(demands(&format!("{prose} -milk")), "-milk");
+        assert_eq!(demands(&format!("-milk {prose}")), "-milk");
+    }
+
+    #[test]
+    fn the_syntax_of_other_tools_is_noted() {
+        let unknown = |input: &str, typing: bool| Query::parse(input, typing).unknown;
+        assert_eq!(unknown("ext:pdf lease", false), [Unknown::Filter("ext:pdf".into())]);
+        assert_eq!(unknown("after:soon", false), [Unknown::Date("after:soon".into())]);
+        for operator in ["XOR", "PRE/3", "w/s", "&&", "NEAR/x", "colour~2"] {
+            assert_eq!(unknown(&format!("cat {operator} dog"), false), [Unknown::Operator(operator.into())]);
+        }
+        for input in ["https://example.org", "std::fs", "at 10:30", "Note: call", "XOR gate", "about ~5", "after:202"] {
+            assert_eq!(unknown(input, true), [], "{input}");
+        }
     }
 
     #[test]
@@ -316,7 +398,7 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
         #[test]
-        fn no_query_is_refused(input in "( AND | OR | NOT |AND|OR|NOT|in:|type:|after:|2024|-01|[-\"“*:+#.é合約 ()]|[a-c1]{1,3}|\\PC){0,12}", typing: bool) {
+        fn no_query_is_refused(input in "( AND | OR | NOT | NEAR/2 | May 5 |07 |AND|OR|NOT|in:|type:|after:|2024|-01|[-\"“*:+#.é合約 ()]|[a-c1]{1,3}|\\PC){0,12}", typing: bool) {
             let query = Query::parse(&input, typing);
 
             prop_assert!(query.clauses.is_empty() || !query.text.is_empty());
