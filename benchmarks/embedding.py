@@ -26,6 +26,8 @@ ROOT = Path(__file__).resolve().parent.parent
 KINDRED = os.environ.get("KINDRED_BIN", str(ROOT / "target/release/kindred"))
 CORES = len(os.sched_getaffinity(0))
 ROUNDS = 2
+MODEL = "all-MiniLM-L6-v2"
+KERNELS = ["amx", "avx512-vnni", "avx-vnni", "avx2", "neon-i8mm", "neon-dotprod"]
 SERVER_SETTINGS = {"512": "-b 512 -ub 512", "2,048": "-b 2048 -ub 2048 -c 8192 -np 16"}
 
 # The vectors, the seconds that they took, and the most memory in MiB.
@@ -75,7 +77,7 @@ def piped(command: list[str], texts: list[str], **environment: str) -> tuple[lis
 
 
 def embed_with_kindred(texts: list[str], **environment: str) -> tuple[list[dict], float, float]:
-    return piped([KINDRED, "embed", "--jsonl", "--device", "cpu"], texts, **environment)
+    return piped([KINDRED, "embed", "--jsonl", "--model", MODEL, "--device", "cpu"], texts, **environment)
 
 
 def kindred(texts: list[str], **environment: str) -> Run:
@@ -84,9 +86,14 @@ def kindred(texts: list[str], **environment: str) -> Run:
     return [row["embedding"] for row in rows], seconds, memory
 
 
+def runs_here(kernels: str) -> bool:
+    doctor = subprocess.run([KINDRED, "doctor"], env=os.environ | {"KINDRED_KERNELS": kernels}, capture_output=True, text=True)
+    return f" {kernels} kernels" in doctor.stdout
+
+
 def llama_server(texts: list[str], settings: str) -> Run:
     """One request to a warm server, with Kindred's own GGUF."""
-    model = json.loads(subprocess.check_output([KINDRED, "--json", "model", "get", "all-MiniLM-L6-v2"]))["path"]
+    model = json.loads(subprocess.check_output([KINDRED, "--json", "model", "get", MODEL]))["path"]
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
 
@@ -123,7 +130,7 @@ def main(collection: Path, chosen: list[str]) -> None:
     tokens = [sum(row["tokens"] for row in embed_with_kindred(texts)[0]) for texts in sets]
     reference = records(ROOT / "tests/reference/all-MiniLM-L6-v2.jsonl")
     engines: dict[str, Callable[[list[str]], Run]] = {
-        "Kindred": kindred,
+        **{f"Kindred, {name}": partial(kindred, KINDRED_KERNELS=name) for name in KERNELS if runs_here(name)},
         "Kindred with llama.cpp's own kernels": partial(kindred, KINDRED_STOCK_KERNELS="1"),
         **{f"llama-server, {size}-token batches": partial(llama_server, settings=flags) for size, flags in SERVER_SETTINGS.items()},
         "ONNX Runtime, int8": onnx,

@@ -304,8 +304,9 @@ ggml_tensor * Rewriter::sole_reader(ggml_op op) const {
 const float * Rewriter::fuse_row(ggml_op op) {
     const ggml_tensor * next = sole_reader(op);
     const ggml_tensor * row  = next ? next->src[1] : nullptr;
-    if (!row || row->op != GGML_OP_NONE || !is_dense(*row) || !ggml_is_vector(row) || row->ne[0] != next->ne[0])
+    if (!row || row->op != GGML_OP_NONE || !is_dense(*row) || !ggml_is_vector(row) || row->ne[0] != next->ne[0]) {
         return nullptr;
+    }
     at = after(at);
     return floats(*row);
 }
@@ -326,8 +327,9 @@ void Rewriter::find_pooled_tokens() {
             pooled = { index, pick, { picked.ne[1], static_cast<int32_t *>(picked.src[1]->data) } };
             return;
         }
-        if (!is_idle(node) && !(ggml_is_matrix(&node) && node.ne[1] == picked.src[0]->ne[1] && keeps_rows(node)))
+        if (!is_idle(node) && !(ggml_is_matrix(&node) && node.ne[1] == picked.src[0]->ne[1] && keeps_rows(node))) {
             return;
+        }
     }
 }
 

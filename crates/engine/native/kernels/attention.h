@@ -71,13 +71,13 @@ inline void read_queries(const Attention & a, const QueryBlock & block, int64_t 
         for (int64_t k = 0; k < a.keys.size; k += LANES) {
             Floats square[LANES];
             UNROLLED for (int t = 0; t < LANES; t++) {
-                square[t] = load(reinterpret_cast<const float *>(first + least(v * LANES + t, block.tokens - 1) *
-                                                                             a.queries.token_bytes) +
-                                 k);
+                const int64_t token = least(v * LANES + t, block.tokens - 1);
+                square[t]           = load(reinterpret_cast<const float *>(first + token * a.queries.token_bytes) + k);
             }
             transpose(square);
-            UNROLLED for (int i = 0; i < LANES; i++)
+            UNROLLED for (int i = 0; i < LANES; i++) {
                 queries[(k + i) * VECTORS + v] = times(square[i], splat(a.scale * LOG2_E));
+            }
         }
     }
 }
@@ -86,15 +86,17 @@ inline void read_queries(const Attention & a, const QueryBlock & block, int64_t 
 template <int VECTORS> inline Floats softmax(Floats * scores, const float * mask, int64_t keys) {
     constexpr float LOWEST   = -3e38f;
     Floats          peaks[2] = { splat(LOWEST), splat(LOWEST) }, total = splat(0);
-    for (int64_t key = 0; mask && key < keys; key++)
+    for (int64_t key = 0; mask && key < keys; key++) {
         scores[key * VECTORS] = add(scores[key * VECTORS], load(mask + key * QUERY_TOKENS));
+    }
     for (int64_t key = 0; key < keys; key += 2) {
         peaks[0] = larger(peaks[0], scores[key * VECTORS]);
         peaks[1] = larger(peaks[1], scores[least(key + 1, keys - 1) * VECTORS]);
     }
     const Floats peak = larger(peaks[0], peaks[1]);
-    for (int64_t key = 0; key < keys; key++)
+    for (int64_t key = 0; key < keys; key++) {
         total = add(total, scores[key * VECTORS] = power_of_two(subtract(scores[key * VECTORS], peak)));
+    }
     // The peak's own weight is 1, so only a token that sees no key has less.
     return divide(splat(1), larger(splat(0.5f), total));
 }
@@ -114,8 +116,9 @@ void attend_block(const Attention & given, const QueryBlock block, int64_t head,
             UNROLLED for (int v = 0; v < VECTORS; v++) scores[(key + r) * VECTORS + v] = totals[r][v];
         }
     }
-    for (int v = 0; v < VECTORS; v++)
+    for (int v = 0; v < VECTORS; v++) {
         factors[v] = softmax<VECTORS>(scores + v, block.mask ? block.mask + v * LANES : nullptr, keys);
+    }
     for (int64_t k = 0; k < a.values.size; k += STRIP) {
         combine(gathered_values(a, shared) + block.first_key * a.values.size + k, 1, a.values.size, scores, keys,
                 totals);
@@ -140,8 +143,8 @@ void attend(const Attention & a, Thread thread, char * scratch) {
     const Share share(thread, a.queries.count * a.block_count);
     for (int64_t i = share.begin; i < share.end; i++) {
         const QueryBlock & block = a.blocks[i % a.block_count];
-        (block.tokens > LANES ? attend_block<QUERY_VECTORS> : attend_block<1>)(a, block, i / a.block_count,
-                                                                               reinterpret_cast<Floats *>(scratch));
+        const auto         run   = block.tokens > LANES ? attend_block<QUERY_VECTORS> : attend_block<1>;
+        run(a, block, i / a.block_count, reinterpret_cast<Floats *>(scratch));
     }
 }
 

@@ -20,8 +20,9 @@ inline float peak_of(const float * block) {
 }
 
 inline Pass & empty(Pass & pass, int64_t block) {
-    UNROLLED for (size_t i = 0; i < sizeof pass / sizeof(float); i += LANES)
+    UNROLLED for (size_t i = 0; i < sizeof pass / sizeof(float); i += LANES) {
         store(reinterpret_cast<float *>(&pass) + i, splat(0));
+    }
     pass.block = int32_t(block);
     return pass;
 }

@@ -55,8 +55,9 @@ void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
         PanelBlock & block = reinterpret_cast<PanelBlock *>(panel)[b];
         uint8_t      cells[CELLS][CELL];
         for (int c = 0; c < CELLS; c++) {
-            UNROLLED for (int i = 0; i < CELL; i++)
+            UNROLLED for (int i = 0; i < CELL; i++) {
                 cells[c][i] = uint8_t(weights[b].values[c + i * CELLS] + WEIGHT_OFFSET);
+            }
         }
         UNROLLED for (int c = 0; c < CELLS; c++) std::memcpy(block.values[c][row], cells[c], CELL);
         block.scales[row][0] = block.scales[row][1] =
@@ -69,10 +70,10 @@ inline void quantise(const float * block, float, Pass & pass, int token, float *
     Floats values[CELL];
     UNROLLED for (int i = 0; i < CELL; i++) values[i] = load(block + i * LANES);
     // Each half of a vector is a half of the block.
-    const Floats low    = add(magnitude(values[0]), magnitude(values[1])),
-                 high   = add(magnitude(values[2]), magnitude(values[3]));
-    const Floats fours  = add(_mm256_unpacklo_ps(low, high), _mm256_unpackhi_ps(low, high)),
-                 eights = add(fours, _mm256_permute_ps(fours, 0x4E));
+    const Floats low    = add(magnitude(values[0]), magnitude(values[1]));
+    const Floats high   = add(magnitude(values[2]), magnitude(values[3]));
+    const Floats fours  = add(_mm256_unpacklo_ps(low, high), _mm256_unpackhi_ps(low, high));
+    const Floats eights = add(fours, _mm256_permute_ps(fours, 0x4E));
     Floats       unit =
         larger(times(larger(low, high), splat(1 / MAX_PAIR)), multiply_add(eights, splat(1 / MAX_EIGHT), splat(TINY)));
     unit = larger(unit, _mm256_permute_ps(unit, 0x4E));
@@ -115,8 +116,8 @@ inline void add_half(const PanelBlock & block, const Pass & pass, int half, floa
     Ints totals[TILE_TOKENS][PANEL_VECTORS];
     UNROLLED for (int t = 0; t < TILE_TOKENS; t++) totals[t][0] = totals[t][1] = splat_int(pass.starts[t][half]);
     UNROLLED for (int c = 0; c < HALF_CELLS; c++) {
-        const Ints low  = load_ints(block.values[half * HALF_CELLS + c][0]),
-                   high = load_ints(block.values[half * HALF_CELLS + c][LANES]);
+        const Ints low  = load_ints(block.values[half * HALF_CELLS + c][0]);
+        const Ints high = load_ints(block.values[half * HALF_CELLS + c][LANES]);
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
             const Ints cell = splat_cell(pass.values[t] + (half * HALF_CELLS + c) * CELL);
             totals[t][0]    = add_pairs(totals[t][0], low, cell);
@@ -137,8 +138,9 @@ inline void multiply_tile(const char * panel, const char * tile, int64_t depth, 
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) store(out[t] + v * LANES, splat(0));
     }
     for (const Pass * pass = reinterpret_cast<const Pass *>(tile);; pass++) {
-        UNROLLED for (int half = 0; half < 2; half++)
+        UNROLLED for (int half = 0; half < 2; half++) {
             add_half(reinterpret_cast<const PanelBlock *>(panel)[pass->block], *pass, half, out);
+        }
         if (pass->last) break;
     }
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {

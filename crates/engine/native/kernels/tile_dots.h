@@ -89,16 +89,18 @@ inline void add_cell(const int8_t (*weights)[CELL], const int8x16_t (&cells)[TIL
                      Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
         const int8x16_t rows = vld1q_s8(weights[v * LANES]);
-        UNROLLED for (int t = 0; t < TILE_TOKENS; t++)
+        UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
             totals[t][v] = vdotq_laneq_s32(totals[t][v], rows, cells[t], LANE);
+        }
     }
 }
 
 inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
     UNROLLED for (int c = 0; c < CELLS; c += LANES) {
         int8x16_t cells[TILE_TOKENS];
-        UNROLLED for (int t = 0; t < TILE_TOKENS; t++)
+        UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
             cells[t] = vreinterpretq_s8_u8(vld1q_u8(pass.values[t] + c * CELL));
+        }
         add_cell<0>(block.values[c], cells, totals);
         add_cell<1>(block.values[c + 1], cells, totals);
         add_cell<2>(block.values[c + 2], cells, totals);

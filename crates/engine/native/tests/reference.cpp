@@ -95,8 +95,9 @@ struct Trial {
         for (int64_t row = 0; row < rows; row++) weights[row * blocks + ignored / BLOCK].values[ignored % BLOCK] = 0;
         for (int64_t t = 0; t < tokens; t++) {
             float * row = &input[t * p.depth];
-            if (below(6) == 0)
+            if (below(6) == 0) {
                 std::fill_n(row, p.depth, float(below(3) - 1));
+            }
             else if (blocks > 4 && below(2))
                 row[below(2) ? ignored : below(p.depth)] = below(2) ? OUTLIER : -OUTLIER;
         }
@@ -220,8 +221,9 @@ struct Trial {
         });
         for (int64_t text = 0; text < texts; text++) {
             std::vector<double> right(width);
-            for (int64_t i = 0; i < tokens * width; i++)
+            for (int64_t i = 0; i < tokens * width; i++) {
                 right[i % width] += double(input[i]) * weights[text * tokens + i / width];
+            }
             expect_near(&out[text * width], right, 1e-5, "a mean is wrong", text);
         }
     }
@@ -298,8 +300,9 @@ struct Trial {
             double       total = 0;
             for (double & score : scores) total += score = std::exp(score - peak);
             for (int64_t key = 0; key < tokens; key++) {
-                for (int64_t i = 0; i < value_size; i++)
+                for (int64_t i = 0; i < value_size; i++) {
                     right[i] += scores[key] / total * cache[key * width + shared * key_size + head * value_size + i];
+                }
             }
             expect_near(&all[row * value_size], right, 1e-3, "attention is wrong", row);
         }
