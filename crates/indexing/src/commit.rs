@@ -1,6 +1,7 @@
 //! Stores what the readers send, many files to a transaction and a large file in many.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::Ordering;
 
 use kindred_error::Result;
 use kindred_extract::{Code, Problem};
@@ -52,9 +53,9 @@ struct Draft {
 impl Drafts {
     /// A file whose draft has gone, as all do when a source is removed, stays queued and is read again.
     pub fn store(&mut self, library: &Change, parcel: Parcel, report: &mut Report) -> Result<()> {
-        let Parcel { file, steps, outcome } = parcel;
+        let Parcel { file, steps, outcome, in_vain } = parcel;
         let earlier = self.open.remove(&file.id);
-        let Some(now) = library.file(file.id)?.filter(|now| now.rule.is_none()) else { return Ok(()) };
+        let Some(now) = library.file(file.id)?.filter(|now| now.rule.is_none()) else { in_vain.store(true, Ordering::Relaxed); return Ok(()) };
         let mut draft = match steps.first() {
             Some(Step::Begin(reading)) => Some(Draft::begin(library, reading, now.content)?),
             Some(Step::Resume { base, document, passages }) => Some(Draft::resume(base, *document, *passages)),
@@ -66,6 +67,7 @@ impl Drafts {
 
         let (content, changed) = match (outcome, draft) {
             (None, draft) => {
+                in_vain.store(draft.is_none(), Ordering::Relaxed);
                 self.open.extend(draft.map(|draft| (file.id, draft)));
                 return Ok(());
             }
@@ -91,7 +93,7 @@ impl Drafts {
                 draft.end(library, problem)?;
                 (draft.complete(library, file.id, &reading, &provenance, base)?, true)
             }
-            (Some(_), None) => return Ok(()),
+            (Some(Outcome::GivenUp), _) | (Some(_), None) => return Ok(()),
         };
         let Some(content) = content else { return Ok(()) };
 

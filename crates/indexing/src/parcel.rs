@@ -1,5 +1,8 @@
 //! What the tasks that read files send to the one that stores them.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use kindred_extract::Key;
 use kindred_store::{Base, Branch, Cause, Document, DocumentId, File, NewPassage, Picture, Provenance, Reading};
 
@@ -9,6 +12,14 @@ pub struct Parcel {
     pub steps: Vec<Step>,
     /// Set on the file's last parcel.
     pub outcome: Option<Outcome>,
+    /// Tells the reader that its steps are no longer stored, since the file or its draft has gone.
+    pub in_vain: Arc<AtomicBool>,
+}
+
+impl Parcel {
+    pub fn new(file: File, steps: Vec<Step>, outcome: Option<Outcome>) -> Self {
+        Self { file, steps, outcome, in_vain: Arc::default() }
+    }
 }
 
 pub enum Step {
@@ -74,5 +85,7 @@ pub enum Outcome {
     },
     /// It is only in the cloud by now, and keeps its text.
     Evicted,
+    /// Its parcels were in vain. If it is still queued, it is read again.
+    GivenUp,
     RetryAlone,
 }

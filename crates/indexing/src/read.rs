@@ -69,7 +69,7 @@ impl Indexer {
         let (limits, mut tasks, mut drafts) = (self.database.settings()?.limits, JoinSet::new(), Drafts::default());
         // A file takes the first lane that admits it and has room.
         let mut lanes =
-            [(Lane::Fresh, 1), (Lane::Small, workers), (Lane::Changed, 1), (Lane::Large, workers), (Lane::Alone, 1)]
+            [(Lane::Note, 1), (Lane::Fresh, 1), (Lane::Small, workers), (Lane::Changed, 1), (Lane::Large, workers), (Lane::Alone, 1)]
                 .map(|(lane, workers)| self.start_readers(lane, workers, limits, &mut tasks));
         loop {
             self.database
@@ -160,7 +160,7 @@ impl Readers {
     /// How many more files it takes now.
     fn room(&self) -> usize {
         let most = match self.lane {
-            Lane::Fresh | Lane::Changed | Lane::Alone => self.workers,
+            Lane::Note | Lane::Fresh | Lane::Changed | Lane::Alone => self.workers,
             Lane::Small if self.busy.values().sum::<i64>() < AHEAD_BYTES => CHANNEL,
             Lane::Small | Lane::Large => 2 * self.workers,
         };

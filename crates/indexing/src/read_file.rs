@@ -1,6 +1,8 @@
 //! Reads what is new in one file through a worker, and decides what its end means for the file.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use kindred_error::Result;
 use kindred_extract::{Code, Event, Known, Problem, key_of};
@@ -80,7 +82,7 @@ impl Indexer {
             }
         };
         // If nobody listens, the run has been stopped.
-        parcels.send(Parcel { file, steps, outcome: Some(outcome) }).await.ok();
+        parcels.send(Parcel::new(file, steps, Some(outcome))).await.ok();
         Ok(())
     }
 
@@ -128,6 +130,7 @@ impl Indexer {
             Stock::Nothing => {}
         }
 
+        let in_vain = Arc::new(AtomicBool::new(false));
         let problem = loop {
             match reader.next_event(path).await {
                 Ok(Some(event)) => {
@@ -143,11 +146,12 @@ impl Indexer {
                 }
                 Err(fault) => return Err(fault),
             }
+            if in_vain.load(Ordering::Relaxed) {
+                return Ok((Vec::new(), Outcome::GivenUp));
+            }
             if steps.len() >= PARCEL_STEPS {
-                parcels
-                    .send(Parcel { file: file.clone(), steps: std::mem::take(&mut steps), outcome: None })
-                    .await
-                    .ok();
+                let steps = std::mem::take(&mut steps);
+                parcels.send(Parcel { file: file.clone(), steps, outcome: None, in_vain: in_vain.clone() }).await.ok();
             }
         };
         steps.extend(ingest.finish());

@@ -90,7 +90,7 @@ impl Indexer {
             Err(ReadFault::Broken(error)) => Err(error),
             Err(ReadFault::Died(problem) | ReadFault::Refused(problem)) => {
                 let outcome = Some(Outcome::Failed { cause: cause(problem), keeps: true });
-                self.store_parcels(&mut Drafts::default(), vec![Parcel { file, steps: Vec::new(), outcome }])
+                self.store_parcels(&mut Drafts::default(), vec![Parcel::new(file, Vec::new(), outcome)])
             }
         }
     }
@@ -150,7 +150,7 @@ impl Indexer {
         while outcome.is_some() {
             let some = steps.by_ref().take(TRANSACTION_STEPS).collect();
             let outcome = outcome.take_if(|_| steps.peek().is_none());
-            self.store_parcels(&mut drafts, vec![Parcel { file: file.clone(), steps: some, outcome }])?;
+            self.store_parcels(&mut drafts, vec![Parcel::new(file.clone(), some, outcome)])?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use kindred_error::Result;
 use kindred_extract::{Code, Facts};
@@ -18,6 +18,8 @@ use crate::walk::{Entry, Walk, looks_offline};
 const SYNCED: &str = "synced";
 /// How many entries are compared with the library in one transaction.
 const CHUNK: usize = 1000;
+/// How often a long walk stops for the files that were saved meanwhile.
+const LOOK_ASIDE_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Patience {
@@ -33,6 +35,7 @@ struct Scan<'a> {
     paths: &'a BTreeSet<PathBuf>,
     unquiet: Unquiet,
     walked: bool,
+    looked_aside: Instant,
 }
 
 impl Indexer {
@@ -44,7 +47,7 @@ impl Indexer {
     /// Scans what lies at or below these paths, and returns the files that were left for later. It blocks.
     pub fn scan(&self, paths: &BTreeSet<PathBuf>, patience: Patience) -> Result<Unquiet> {
         let mut scan =
-            Scan { indexer: self, patience, missing: HashSet::new(), paths, unquiet: Unquiet::new(), walked: false };
+            Scan { indexer: self, patience, missing: HashSet::new(), paths, unquiet: Unquiet::new(), walked: false, looked_aside: Instant::now() };
         let sources = self.database.read(|library| Ok(library.sources()?))?;
         for source in &sources {
             scan.source(source, &sources, paths)?;
@@ -93,7 +96,7 @@ impl Scan<'_> {
         let mut chunk = Vec::new();
         let mut found = |path: PathBuf, entry: Entry| {
             chunk.push((path, entry));
-            if chunk.len() < CHUNK { Ok(()) } else { self.compare(source, std::mem::take(&mut chunk)) }
+            if chunk.len() < CHUNK { Ok(()) } else { self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.look_aside()) }
         };
         let rules = Rules::new(OwnFiles::of(indexer), &source.path, &source.exclusions)?;
         Walk { source, all_sources, wanted, rules, found: &mut found }.run()?;
@@ -105,6 +108,21 @@ impl Scan<'_> {
             self.keep(known.iter().flatten());
             indexer.database.write(|library| Ok(library.set_offline(source.id, true)?))?;
         }
+        Ok(())
+    }
+
+    /// Has the files that the watcher saw change read now. They stay touched, since this scan may yet take one for gone.
+    fn look_aside(&mut self) -> Result<()> {
+        if self.looked_aside.elapsed() < LOOK_ASIDE_EVERY {
+            return Ok(());
+        }
+        let mut touched = self.indexer.signals.shared().touched.clone();
+        touched.retain(|path| path.is_file());
+        if (1..CHUNK).contains(&touched.len()) {
+            self.indexer.scan(&touched, Patience::WaitForQuiet)?;
+            self.indexer.signals.wake_work();
+        }
+        self.looked_aside = Instant::now();
         Ok(())
     }
 

@@ -35,10 +35,12 @@ pub enum Queue {
     Alone = 2,
 }
 
-/// The queued files that share workers. A file may belong to two.
+/// The queued files that share workers. A file may belong to several.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lane {
-    /// Small, and saved a moment ago. The latest goes first, and in the other lanes the smallest.
+    /// Tiny, and saved a moment ago. The latest goes first.
+    Note,
+    /// Small, and saved a moment ago. The latest goes first, and in the lanes below the smallest.
     Fresh,
     Small,
     /// Large, but read before, so that perhaps little of it is new.
@@ -49,6 +51,8 @@ pub enum Lane {
 
 /// Text of this size is read in about a third of a second.
 const SMALL_BYTES: i64 = 1 << 20;
+/// A small archive can take seconds to read, but nothing of this size does.
+const NOTE_BYTES: i64 = 32 << 10;
 const FRESH_SECONDS: i64 = 60;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -133,13 +137,17 @@ impl Snapshot<'_> {
 
     /// The next files to read in a lane.
     pub fn queued_files(&self, lane: Lane, limit: u32) -> Result<Vec<File>> {
-        let which = match lane {
-            // A date in the future must not keep a file at the front.
-            Lane::Fresh => format!(
-                "INDEXED BY files_fresh WHERE queue = 1 AND size <= {SMALL_BYTES}
+        // A date in the future must not keep a file at the front.
+        let fresh = |bytes: i64| {
+            format!(
+                "INDEXED BY files_fresh WHERE queue = 1 AND size <= {bytes}
                  AND modified BETWEEN (unixepoch() - {FRESH_SECONDS}) * 1000000000 AND (unixepoch() + 2) * 1000000000
                  ORDER BY modified DESC"
-            ),
+            )
+        };
+        let which = match lane {
+            Lane::Note => fresh(NOTE_BYTES),
+            Lane::Fresh => fresh(SMALL_BYTES),
             Lane::Small => format!("WHERE queue = 1 AND size <= {SMALL_BYTES} ORDER BY size"),
             Lane::Changed => {
                 format!("WHERE queue = 1 AND size > {SMALL_BYTES} AND +content_id IS NOT NULL ORDER BY size")
