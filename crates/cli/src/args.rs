@@ -91,6 +91,27 @@ pub enum Command {
     Compare { a: PathBuf, b: PathBuf },
     /// Show counts, the model and the problems, or say why one file is or is not searched
     Status { path: Option<PathBuf> },
+    /// Show a document's title, authors, date and tags, or correct them. The file is not touched
+    Correct {
+        path: PathBuf,
+        /// A message, attachment or entry of the file, as a hit names it
+        #[arg(long)]
+        member: Option<String>,
+        #[arg(long)]
+        title: Option<String>,
+        /// Once for each. An empty one says that it has none
+        #[arg(long)]
+        author: Option<Vec<String>>,
+        /// 2024, 2024-01 or 2024-01-31
+        #[arg(long)]
+        date: Option<String>,
+        /// Once for each. They replace the document's own
+        #[arg(long)]
+        tag: Option<Vec<String>>,
+        /// Drop its corrections
+        #[arg(long, conflicts_with_all = ["title", "author", "date", "tag"])]
+        undo: bool,
+    },
     /// Read files again: those named, or all that have a problem
     Retry { paths: Vec<PathBuf> },
     /// Embed all of long logs and tables, of which otherwise only the start is found by meaning

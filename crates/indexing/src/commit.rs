@@ -55,7 +55,10 @@ impl Drafts {
     pub fn store(&mut self, library: &Change, parcel: Parcel, report: &mut Report) -> Result<()> {
         let Parcel { file, steps, outcome, in_vain } = parcel;
         let earlier = self.open.remove(&file.id);
-        let Some(now) = library.file(file.id)?.filter(|now| now.rule.is_none()) else { in_vain.store(true, Ordering::Relaxed); return Ok(()) };
+        let Some(now) = library.file(file.id)?.filter(|now| now.rule.is_none()) else {
+            in_vain.store(true, Ordering::Relaxed);
+            return Ok(());
+        };
         let mut draft = match steps.first() {
             Some(Step::Begin(reading)) => Some(Draft::begin(library, reading, now.content)?),
             Some(Step::Resume { base, document, passages }) => Some(Draft::resume(base, *document, *passages)),
@@ -146,6 +149,7 @@ impl Draft {
                 (Step::Document(new), _) => {
                     self.drop_old_tail(library)?;
                     let id = library.add_member(self.content, &new.document, &new.branch, new.position)?;
+                    library.add_details(id, &new.details)?;
                     self.last = Some(Stored { id, bytes: new.bytes });
                     self.first = self.first.or(self.last);
                 }

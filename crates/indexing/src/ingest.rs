@@ -8,6 +8,7 @@ use kindred_text::{Cut, Language, Splitter, terms, weight};
 use serde::{Deserialize, Serialize};
 
 use crate::commit::cause;
+use crate::details;
 use crate::parcel::{NewDocument, Step};
 
 /// How much of a document's start tells its language.
@@ -89,16 +90,18 @@ impl Ingest {
             }
             (Event::Document(new), _) => {
                 self.close();
+                let details = details::stored(&new.details);
                 let document = Document {
                     file_type: new.member.is_some().then_some(new.file_type),
                     member: new.member,
                     title: new.title,
                     sender: new.sender,
                     sent: new.sent,
+                    keywords: details::keywords(&details),
                     ..Document::default()
                 };
                 self.open = Some(OpenDocument {
-                    new: NewDocument { document, ..self.next.clone() },
+                    new: NewDocument { document, details, ..self.next.clone() },
                     ..OpenDocument::default()
                 });
             }
@@ -197,11 +200,9 @@ fn context(document: &Document, passage: &Passage) -> String {
     context
 }
 
-/// A title that is only in the file's metadata is found as part of the first passage.
+/// A title and keywords that are only in the file's metadata are found as part of the first passage.
 pub fn passage_terms(document: &Document, passage: &Passage, index: u32, language: &Language) -> Terms {
-    terms(
-        &passage.text,
-        document.title.as_deref().filter(|title| index == 0 && !passage.text.contains(title)),
-        language,
-    )
+    let lines = [&document.title, &document.keywords].into_iter().flatten().flat_map(|lines| lines.lines());
+    let unseen = Vec::from_iter(lines.filter(|line| index == 0 && !passage.text.contains(line))).join("\n");
+    terms(&passage.text, Some(unseen.as_str()).filter(|unseen| !unseen.is_empty()), language)
 }

@@ -4,6 +4,7 @@
 //! moment and go on in any process. `sync` runs them once, and `follow` for as long as it is left running.
 
 mod commit;
+mod details;
 mod embed;
 mod follow;
 mod forget;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use kindred_extract::Key;
-use kindred_store::{Base, Branch, Cause, Document, DocumentId, File, NewPassage, Picture, Provenance, Reading};
+use kindred_store::{
+    Base, Branch, Cause, Details, Document, DocumentId, File, NewPassage, Picture, Provenance, Reading,
+};
 
 /// A stretch of one file's reading.
 pub struct Parcel {
@@ -48,6 +50,7 @@ pub enum Step {
 #[derive(Clone, Default)]
 pub struct NewDocument {
     pub document: Document,
+    pub details: Details,
     pub branch: Branch,
     /// Its place in the branch.
     pub position: u32,

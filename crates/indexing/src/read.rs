@@ -68,9 +68,15 @@ impl Indexer {
         let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 6);
         let (limits, mut tasks, mut drafts) = (self.database.settings()?.limits, JoinSet::new(), Drafts::default());
         // A file takes the first lane that admits it and has room.
-        let mut lanes =
-            [(Lane::Note, 1), (Lane::Fresh, 1), (Lane::Small, workers), (Lane::Changed, 1), (Lane::Large, workers), (Lane::Alone, 1)]
-                .map(|(lane, workers)| self.start_readers(lane, workers, limits, &mut tasks));
+        let mut lanes = [
+            (Lane::Note, 1),
+            (Lane::Fresh, 1),
+            (Lane::Small, workers),
+            (Lane::Changed, 1),
+            (Lane::Large, workers),
+            (Lane::Alone, 1),
+        ]
+        .map(|(lane, workers)| self.start_readers(lane, workers, limits, &mut tasks));
         loop {
             self.database
                 .read(|library| (0..lanes.len()).try_for_each(|index| hand_out(library, &mut lanes, index)))?;
@@ -121,8 +127,10 @@ impl Indexer {
 
     pub(crate) fn store_parcels(&self, drafts: &mut Drafts, parcels: Vec<Parcel>) -> Result<()> {
         let mut counted = types::Report::default();
-        self.database
-            .write(|library| parcels.into_iter().try_for_each(|parcel| drafts.store(library, parcel, &mut counted)))?;
+        self.database.write(|library| {
+            parcels.into_iter().try_for_each(|parcel| drafts.store(library, parcel, &mut counted))?;
+            Ok(library.follow_corrections()?)
+        })?;
         let report = &mut self.signals.shared().report;
         (report.indexed, report.unchanged) = (report.indexed + counted.indexed, report.unchanged + counted.unchanged);
         self.signals.embed.notify_one();

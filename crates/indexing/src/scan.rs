@@ -46,8 +46,15 @@ impl Indexer {
 
     /// Scans what lies at or below these paths, and returns the files that were left for later. It blocks.
     pub fn scan(&self, paths: &BTreeSet<PathBuf>, patience: Patience) -> Result<Unquiet> {
-        let mut scan =
-            Scan { indexer: self, patience, missing: HashSet::new(), paths, unquiet: Unquiet::new(), walked: false, looked_aside: Instant::now() };
+        let mut scan = Scan {
+            indexer: self,
+            patience,
+            missing: HashSet::new(),
+            paths,
+            unquiet: Unquiet::new(),
+            walked: false,
+            looked_aside: Instant::now(),
+        };
         let sources = self.database.read(|library| Ok(library.sources()?))?;
         for source in &sources {
             scan.source(source, &sources, paths)?;
@@ -96,7 +103,11 @@ impl Scan<'_> {
         let mut chunk = Vec::new();
         let mut found = |path: PathBuf, entry: Entry| {
             chunk.push((path, entry));
-            if chunk.len() < CHUNK { Ok(()) } else { self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.look_aside()) }
+            if chunk.len() < CHUNK {
+                Ok(())
+            } else {
+                self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.look_aside())
+            }
         };
         let rules = Rules::new(OwnFiles::of(indexer), &source.path, &source.exclusions)?;
         Walk { source, all_sources, wanted, rules, found: &mut found }.run()?;

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use kindred_inference::spec_of;
-use kindred_search::{place_of, title_or_name};
-use kindred_store::{Filter, PassageId, Role};
+use kindred_search::{SHOWN_DETAILS, place_of, title_or_name};
+use kindred_store::{Field, Filter, PassageId, Role};
 use kindred_types::paths::shown;
 use serde::Serialize;
 
@@ -21,6 +21,9 @@ struct Exported<'a> {
     copies: &'a [String],
     member: &'a Option<String>,
     title: &'a str,
+    authors: &'a [String],
+    tags: &'a [String],
+    year: Option<i32>,
     file_type: &'a str,
     date: i64,
     index: u32,
@@ -45,7 +48,8 @@ impl Library {
                 let locations = library.locations(listed.document, &Filter::default())?;
                 let paths: Vec<String> = locations.iter().map(|location| shown(&location.path)).collect();
                 let (Some(home), texts) = (locations.first(), library.texts_of(listed.document)?) else { continue };
-                let title = title_or_name(&listed.title, &listed.member, &home.path);
+                let details = library.some_details(home.file, listed.document, &SHOWN_DETAILS)?;
+                let title = title_or_name(&details.first(Field::Title), &listed.member, &home.path);
                 for first in (0..listed.passages).step_by(CHUNK as usize) {
                     for (passage, index) in
                         library.passages(PassageId::new(listed.document, first), CHUNK)?.iter().zip(first..)
@@ -56,6 +60,9 @@ impl Library {
                             copies: &paths[1..],
                             member: &listed.member,
                             title: &title,
+                            authors: details.get(Field::Author),
+                            tags: details.get(Field::Tag),
+                            year: details.year(),
                             file_type: &home.file_type,
                             date: home.date,
                             index,

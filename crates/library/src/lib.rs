@@ -5,6 +5,7 @@
 mod benchmark;
 mod collection;
 mod connections;
+mod details;
 mod doctor;
 mod eval;
 mod eval_passages;

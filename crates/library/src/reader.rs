@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use kindred_extract::Recognition;
-use kindred_search::{Highlighter, place_of, spans, title_of};
+use kindred_search::{Highlighter, place_of, spans};
 use kindred_store::{Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
 use kindred_text::{Query, tokens};
 use kindred_types::paths::shown;
@@ -23,7 +23,7 @@ const SAFE_TO_OPEN: &str = "pdf txt text md markdown rst log tex bib srt vtt csv
     ppt pptx odp xls xlsx ods eml mbox msg zip png jpg jpeg gif tif tiff bmp webp \
     pages key numbers one pst ost emlx vcf ics 7z tar tgz gz bz2 xz zst";
 
-fn open(library: &Snapshot, id: DocumentRef) -> Result<(File, Document)> {
+pub(crate) fn open(library: &Snapshot, id: DocumentRef) -> Result<(File, Document)> {
     library.file(FileId(id.file))?.zip(library.document(DocumentId(id.document))?).ok_or_else(Error::gone)
 }
 
@@ -61,8 +61,10 @@ impl Library {
                 .await;
             pages.extend(sizes.into_iter().flatten().map(|(width, height)| PageSize { width, height }));
         }
+        let (title, details) = self.details(id)?;
         Ok(Outline {
-            title: title_of(&document, &file.path),
+            title,
+            details,
             path: shown(&file.path),
             member: document.member,
             file_type: location.file_type,

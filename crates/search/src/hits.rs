@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kindred_error::Result;
-use kindred_store::{Document, Passage, Selection, Snapshot};
+use kindred_store::{Document, Field, Passage, Selection, Snapshot};
 use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
 use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
@@ -11,6 +11,9 @@ use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
 use crate::Search;
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
+
+/// The details that a hit has.
+pub const SHOWN_DETAILS: [Field; 4] = [Field::Title, Field::Author, Field::Tag, Field::Date];
 
 pub fn title_of(document: &Document, path: &Path) -> String {
     title_or_name(&document.title, &document.member, path)
@@ -68,14 +71,18 @@ fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selecti
     if !is_asked && passages.first().is_some_and(is_title) {
         passages.rotate_left(1);
     }
+    let details = library.some_details(location.file, ranked.document, &SHOWN_DETAILS)?;
     Ok(Some(Hit {
         id: DocumentRef { file: location.file.0, document: ranked.document.0 },
         path: shown(&location.path),
-        title: title_of(&document, &location.path),
+        title: title_or_name(&details.first(Field::Title), &document.member, &location.path),
         member: document.member,
         file_type: location.file_type.clone(),
         date: location.date,
         sender: document.sender,
+        authors: details.get(Field::Author).to_vec(),
+        tags: details.get(Field::Tag).to_vec(),
+        year: details.year(),
         score: ranked.score(),
         weak: ranked.weak,
         offline: location.offline,

@@ -34,7 +34,7 @@ mod words;
 pub use cache::Cache;
 pub use filters::selection;
 pub use highlight::{Highlighter, snippet, spans};
-pub use hits::{place_of, title_of, title_or_name};
+pub use hits::{SHOWN_DETAILS, place_of, title_of, title_or_name};
 pub use index::Index;
 pub use meaning::{Meaning, QueryVector};
 pub use pipeline::{Search, nearest, rank};

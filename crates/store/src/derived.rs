@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::details::values_of;
 use crate::scope::TYPE;
-use crate::{Change, DocumentId, FileId, Result, Snapshot, SourceId, paths};
+use crate::{Change, DocumentId, Field, FileId, Result, Snapshot, SourceId, paths};
 
 /// A document's place on the map.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,10 +37,11 @@ impl Snapshot<'_> {
     /// Every searchable document, in the order of their ids.
     pub fn listed_documents(&self) -> Result<Vec<Listed>> {
         let sql = format!(
-            "SELECT d.id, f.id, f.source_id, min(f.path), {TYPE}, d.member, d.title, d.passages, c.files, c.hash,
+            "SELECT d.id, f.id, f.source_id, min(f.path), {TYPE}, d.member, ({}), d.passages, c.files, c.hash,
                     m.x, m.y, m.cluster, m.landmark
              FROM documents d CROSS JOIN contents c ON c.id = d.content_id CROSS JOIN files f ON f.content_id = c.id
-             LEFT JOIN map m ON m.document_id = d.id WHERE d.passages > 0 GROUP BY d.id ORDER BY d.id"
+             LEFT JOIN map m ON m.document_id = d.id WHERE d.passages > 0 GROUP BY d.id ORDER BY d.id",
+            values_of(Field::Title)
         );
         self.rows(&sql, [], |row| {
             let spot = |x: f32| {

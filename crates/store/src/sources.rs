@@ -70,7 +70,7 @@ impl Change<'_> {
         self.execute("UPDATE sources SET removed = 1, path = CAST(id AS BLOB) WHERE id = ?", [source.id])?;
         self.execute("DELETE FROM quotes WHERE source_id = ?", [source.id])?;
         self.execute("DELETE FROM corrections WHERE source_id = ?", [source.id])?;
-        self.execute("UPDATE generation SET number = number + 1", [])?;
+        self.next_generation()?;
         self.begin_forgetting().map(|()| files)
     }
 

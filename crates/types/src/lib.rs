@@ -11,6 +11,7 @@ macro_rules! shared {
 }
 
 mod collection;
+mod details;
 mod models;
 mod overview;
 pub mod paths;
@@ -21,6 +22,7 @@ mod settings;
 mod similarity;
 
 pub use collection::*;
+pub use details::*;
 pub use kindred_error::Code;
 pub use kindred_models::{Device, Pooling};
 pub use models::*;

@@ -10,6 +10,7 @@ shared! {
         pub file_type: String,
         pub date: i64,
         pub sender: Option<String>,
+        pub details: crate::Details,
         pub view: View,
         /// Why the stored text is shown in place of the file.
         pub stale: Option<Stale>,

@@ -105,6 +105,10 @@ shared! {
         /// Seconds since 1970: when a mail was sent, or a file last modified.
         pub date: i64,
         pub sender: Option<String>,
+        pub authors: Vec<String>,
+        pub tags: Vec<String>,
+        /// Of the document's own date.
+        pub year: Option<i32>,
         pub score: f32,
         /// It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
         pub weak: bool,

@@ -8,6 +8,7 @@ mod basics;
 mod byte_pairs;
 mod changes;
 mod comparing;
+mod details;
 mod doctor;
 mod duplicates;
 mod embedding;

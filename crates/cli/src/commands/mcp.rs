@@ -237,7 +237,7 @@ impl Tools {
             let passages = hit.passages.iter().take(PASSAGES_A_HIT);
             let passages = passages.map(|passage| json!({ "text": passage.text, "page": passage.place.page, "line": passage.place.line, "cite_as": passage.place.describe(&hit.file_type) }));
             let copies: Vec<&String> = hit.copies.iter().filter(|copy| self.allows(Path::new(copy))).collect();
-            json!({ "path": hit.path, "member": hit.member, "title": hit.title, "copies": copies, "passages": passages.collect::<Vec<Value>>() })
+            json!({ "path": hit.path, "member": hit.member, "title": hit.title, "authors": hit.authors, "year": hit.year, "tags": hit.tags, "copies": copies, "passages": passages.collect::<Vec<Value>>() })
         };
         let hits: Vec<Value> =
             results.results.iter().filter(|hit| self.allows(Path::new(&hit.path))).map(hit).collect();

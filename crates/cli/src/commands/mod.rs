@@ -1,6 +1,7 @@
 //! Runs a command.
 
 mod bench;
+mod details;
 mod eval;
 mod export;
 mod indexing;
@@ -53,6 +54,11 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Remove { paths } => indexing::remove(context, &paths),
         Command::Relocate { from, to } => indexing::relocate(context, &from, &to).await,
         Command::Exclude { path, patterns } => indexing::exclude(context, &path, patterns).await,
+        Command::Correct { path, member, title, author, date, tag, undo } => {
+            let correction =
+                (!undo).then_some(kindred_library::types::Correction { title, authors: author, date, tags: tag });
+            details::correct(context, &path, member.as_deref(), correction)
+        }
         Command::Retry { paths } => indexing::retry(context, &paths).await,
         Command::EmbedAll { paths } => indexing::embed_all(context, &paths).await,
         Command::Unlock { path } => indexing::unlock(context, &path).await,

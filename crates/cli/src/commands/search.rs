@@ -50,6 +50,12 @@ pub fn describe(results: &Results, flags: &SearchFlags) -> Vec<String> {
 fn describe_hit(hit: &Hit, passages: u32) -> Vec<String> {
     let origin = origin(&hit.path, hit.member.as_deref()) + if hit.offline { " (offline)" } else { "" };
     let mut lines = vec![style(line(&hit.title)).bold().to_string(), style(origin).dim().to_string()];
+    let authors = match &hit.authors[..] {
+        [first, _, _, _, ..] => format!("{first} et al."),
+        few => few.join("; "),
+    };
+    let year = hit.year.map(|year| format!(" ({year})")).unwrap_or_default();
+    lines.splice(1..1, (!authors.is_empty()).then(|| line(&(authors + &year))));
     lines.extend(hit.copies.iter().map(|copy| style(format!("also {}", line(copy))).dim().to_string()));
     for passage in hit.passages.iter().take(passages as usize) {
         let place = passage

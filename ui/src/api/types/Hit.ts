@@ -18,7 +18,11 @@ file_type: string,
 /**
  * Seconds since 1970: when a mail was sent, or a file last modified.
  */
-date: number, sender: string | null, score: number, 
+date: number, sender: string | null, authors: Array<string>, tags: Array<string>, 
+/**
+ * Of the document's own date.
+ */
+year: number | null, score: number, 
 /**
  * It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
  */

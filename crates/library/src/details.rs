@@ -1,0 +1,69 @@
+//! Shows and corrects a document's title, authors, date and tags. Its file is never touched, and nothing is embedded.
+
+use kindred_search::title_or_name;
+use kindred_store::{DocumentId, Field};
+
+use crate::reader::open;
+use crate::types::{Code, Correction, Details, DocumentRef};
+use crate::{Error, Library, Result};
+
+impl Library {
+    /// A document's title, and the rest.
+    pub fn details(&self, id: DocumentRef) -> Result<(String, Details)> {
+        self.read(|library| {
+            let (file, document) = open(library, id)?;
+            let all = library.details(file.id, DocumentId(id.document))?;
+            let details = Details {
+                authors: all.get(Field::Author).to_vec(),
+                date: all.first(Field::Date),
+                year: all.year(),
+                tags: all.get(Field::Tag).to_vec(),
+                doi: all.first(Field::Doi),
+                arxiv: all.first(Field::Arxiv),
+                isbn: all.first(Field::Isbn),
+                corrected: library.corrected_fields(file.id, DocumentId(id.document))?,
+            };
+            Ok((title_or_name(&all.first(Field::Title), &document.member, &file.path), details))
+        })
+    }
+
+    /// What is corrected wins over all else, also in the file's copies and after it is edited or moved.
+    pub fn correct(&self, id: DocumentRef, correction: &Correction) -> Result<()> {
+        let Correction { title, authors, date, tags } = correction.clone();
+        if let Some(date) = date.as_deref().map(str::trim).filter(|date| !date.is_empty() && !is_date(date)) {
+            return Err(Error::new(
+                Code::Usage,
+                format!("“{date}” is no date. Write it as 2024, 2024-01 or 2024-01-31."),
+            ));
+        }
+        let tags = tags.map(|tags| tags.iter().map(|tag| tag.trim().trim_start_matches('#').to_owned()).collect());
+        let fields: [(Field, Option<Vec<String>>); 4] = [
+            (Field::Title, title.map(|title| vec![title])),
+            (Field::Author, authors),
+            (Field::Date, date.map(|date| vec![date])),
+            (Field::Tag, tags),
+        ];
+        self.write(|library| {
+            open(library, id)?;
+            for (field, values) in fields.into_iter().filter_map(|(field, values)| Some((field, values?))) {
+                let lines = values.iter().map(|value| value.split_whitespace().collect::<Vec<&str>>().join(" "));
+                library.correct(
+                    DocumentId(id.document),
+                    field,
+                    &Vec::from_iter(lines.filter(|line| !line.is_empty())),
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Goes back to what the document, its name and the catalogues say.
+    pub fn undo_corrections(&self, id: DocumentRef) -> Result<()> {
+        self.write(|library| Ok(library.undo_corrections(DocumentId(id.document))?))
+    }
+}
+
+fn is_date(text: &str) -> bool {
+    let whole = format!("{text}{}", "0000-01-01".get(text.len()..).unwrap_or_default());
+    matches!(text.len(), 4 | 7 | 10) && whole.parse::<jiff::civil::Date>().is_ok_and(|date| date.to_string() == whole)
+}
