@@ -97,7 +97,6 @@ impl Ingest {
                     title: new.title,
                     sender: new.sender,
                     sent: new.sent,
-                    keywords: details::keywords(&details),
                     ..Document::default()
                 };
                 self.open = Some(OpenDocument {
@@ -200,9 +199,11 @@ fn context(document: &Document, passage: &Passage) -> String {
     context
 }
 
-/// A title and keywords that are only in the file's metadata are found as part of the first passage.
+/// A title that is only in the file's metadata is found as part of the first passage.
 pub fn passage_terms(document: &Document, passage: &Passage, index: u32, language: &Language) -> Terms {
-    let lines = [&document.title, &document.keywords].into_iter().flatten().flat_map(|lines| lines.lines());
-    let unseen = Vec::from_iter(lines.filter(|line| index == 0 && !passage.text.contains(line))).join("\n");
-    terms(&passage.text, Some(unseen.as_str()).filter(|unseen| !unseen.is_empty()), language)
+    terms(
+        &passage.text,
+        document.title.as_deref().filter(|title| index == 0 && !passage.text.contains(title)),
+        language,
+    )
 }

@@ -138,6 +138,3 @@ ALTER TABLE files ADD COLUMN embeds_all INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE files ADD COLUMN is_mount INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX files_mounts ON files (id) WHERE is_mount;
 CREATE INDEX files_fresh ON files (modified) WHERE queue = 1;
-
--- Its own authors, tags, aliases and identifiers, which are found as words of its first passage.
-ALTER TABLE documents ADD COLUMN keywords TEXT;

@@ -38,16 +38,14 @@ pub struct Document {
     pub passages: u32,
     /// The number of its words.
     pub length: i64,
-    /// Its own authors, tags, aliases and identifiers, one a line.
-    pub keywords: Option<String>,
 }
 
 const GARBAGE: &str = "complete OR ocr IS NULL";
-const COLUMNS: &str = "member, file_type, title, sender, sent, language, passages, length, keywords";
+const COLUMNS: &str = "member, file_type, title, sender, sent, language, passages, length";
 
 fn document(row: &Row) -> rusqlite::Result<Document> {
-    let (member, file_type, title, sender, sent, language, passages, length, keywords) = row.try_into()?;
-    Ok(Document { member, file_type, title, sender, sent, language, passages, length, keywords })
+    let (member, file_type, title, sender, sent, language, passages, length) = row.try_into()?;
+    Ok(Document { member, file_type, title, sender, sent, language, passages, length })
 }
 
 impl Snapshot<'_> {
@@ -134,15 +132,12 @@ impl Change<'_> {
         branch: &Branch,
         position: u32,
     ) -> Result<DocumentId> {
-        let Document { member, file_type, title, sender, sent, language, keywords, .. } = document;
+        let Document { member, file_type, title, sender, sent, language, .. } = document;
         let Branch { number, key, name } = branch;
-        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language, branch, branch_key, branch_chars, position, keywords)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, length(?), ?, ?)";
-        self.insert(
-            sql,
-            (content, member, file_type, title, sender, sent, language, number, key, name, position, keywords),
-        )
-        .map(DocumentId)
+        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language, branch, branch_key, branch_chars, position)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, length(?), ?)";
+        self.insert(sql, (content, member, file_type, title, sender, sent, language, number, key, name, position))
+            .map(DocumentId)
     }
 
     pub fn set_document_problem(&self, document: DocumentId, cause: &Cause) -> Result<()> {
