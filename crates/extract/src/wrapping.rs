@@ -9,7 +9,7 @@ const VOCABULARY_WORDS: usize = 200_000;
 /// Words that start compounds with a hyphen far more often than they are a first syllable.
 #[rustfmt::skip]
 const FIRST_HALVES: &[&str] = &[
-    "self", "well", "half", "cross", "quasi", "full", "high", "low", "long", "short", "third", "two", "three", "first",
+    "self", "well", "non", "half", "cross", "quasi", "full", "high", "low", "long", "short", "third", "two", "three", "first",
     "second", "large", "small", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety", "peut",
     "demi", "arrière", "après", "avant", "sous", "grand", "belle", "beau", "celui", "celle", "ceux", "dix", "vingt",
     "quatre", "guarda", "recém", "pós", "кое",
@@ -21,6 +21,8 @@ const SECOND_HALVES: &[&str] = &[
     "year", "old", "making", "quality", "vous", "nous", "même", "mêmes", "être", "il", "ils", "elle", "elles", "là",
     "dessus", "dessous", "joint", "lhe", "lhes", "feira", "либо", "нибудь", "таки",
 ];
+/// The small words inside chains, such as "state-of-the-art", that are seldom a first syllable there.
+const LINKS: &[&str] = &["of", "the", "by", "and", "en", "à"];
 /// After these, the hyphen stands for a part that two words share: "pre- and post-war", "Ein- und Ausgang".
 const CONJUNCTIONS: &[&str] = &["and", "und", "oder", "bzw", "sowie", "och", "og", "eller"];
 
@@ -81,15 +83,17 @@ impl Vocabulary {
         }
         let same_case = (stem.ends_with(char::is_lowercase) && next.starts_with(char::is_lowercase))
             || (stem.ends_with(char::is_uppercase) && next.chars().take(2).all(char::is_uppercase));
-        let chained = whole_first.contains(is_hyphen) || whole_second.contains(is_hyphen);
-        let long = |half: &str| chained || half.chars().count() >= COMPOUND_HALF_CHARS;
+        let long = |half: &str| half.chars().count() >= COMPOUND_HALF_CHARS;
+        // A chain is broken at its small words: "arc-en-" and "ciel", "mother-" and "in-law".
+        let links = LINKS.contains(&first) || !long(first) && self.holds(second);
+        let chained = whole_first.contains(is_hyphen) && links || whole_second.contains(is_hyphen) && !long(second);
         // The second half counts only in its own case: German would write a noun after a hyphen with its capital.
         let both_are_words = long(first) && long(second) && self.holds(first) && self.0.contains(second);
         let (first, second) = (first.to_lowercase(), second.to_lowercase());
         let listed = FIRST_HALVES.contains(&first.as_str()) && !is_ending(&second)
             || [SECOND_HALVES, CONJUNCTIONS].iter().any(|list| list.contains(&second.as_str()));
         // No typesetter leaves one letter behind: that is "x-ray".
-        same_case && first.chars().count() > 1 && second.chars().count() > 1 && !both_are_words && !listed
+        same_case && first.chars().count() > 1 && second.chars().count() > 1 && !(both_are_words || chained || listed)
     }
 
     /// Whether the word was seen as it is, in lower case, or as a sentence starts with it.
@@ -107,7 +111,7 @@ fn is_ending(second: &str) -> bool {
     const ENDINGS: &[&str] = &[
         "er", "est", "ly", "ish", "less", "ness", "ing", "age", "en", "ary", "ment", "way", "light", "land", "cut",
         "coming", "fall", "hand", "road", "word", "fold", "stand", "coup", "traction", "traire", "eur", "child",
-        "father", "mother", "parent", "son", "daughter",
+        "father", "mother", "parent", "son", "daughter", "sense",
     ];
     let inflected = |rest: &str| ["", "s", "ed", "ing", "ly", "ness", "ren"].contains(&rest);
     ENDINGS.iter().any(|ending| second.strip_prefix(ending).is_some_and(inflected))

@@ -1,6 +1,8 @@
 //! PDF: what typesetting does to words, sentences and tables is undone.
 
 use kindred_extract::Kind;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::outcome::read;
 use crate::pdf::one_page;
@@ -32,6 +34,7 @@ fn a_word_s_own_hyphen_stays_at_a_line_s_end() {
         ("Ein-", "und Ausgang", "Ein- und Ausgang"),
         ("Wasser-", "leitung, Wasser und Leitung", "Wasserleitung, Wasser und Leitung"),
         ("state-of-", "the-art, one of the best", "state-of-the-art, one of the best"),
+        ("arc-en-", "ciel", "arc-en-ciel"),
         ("19-", "2", "19-2"),
     ] {
         let opening = "The first line is long enough to wrap at its word";
@@ -69,6 +72,20 @@ fn a_sentence_over_a_page_break_goes_to_the_page_with_most_of_it() {
         (3, "Only Mrs Okafor stayed behind to lock the hall."),
     ];
     assert_eq!(prose, expected);
+}
+
+#[test]
+fn a_word_is_whole_across_a_footer_and_a_header_that_do_not_repeat() {
+    let last = ["Nach langer Beratung erteilte der Rat der alten", "Mühle am Fluss nun doch die Abrissgeneh-"]
+        .map(|line| line.replace('ü', r"\374"));
+    let parts = paged(&[
+        lines(72, 130, &[&last[0], &last[1]]) + &lines(72, 40, &["Gedruckt am 3 Mai im Rathaus der Stadt"]),
+        lines(72, 760, &["Protokoll der Sitzung des Rates vom Mai"]) + &lines(72, 700, &["migung."]),
+    ]);
+    assert_eq!(
+        parts[0].2,
+        "Nach langer Beratung erteilte der Rat der alten Mühle am Fluss nun doch die Abrissgenehmigung."
+    );
 }
 
 #[test]
@@ -229,4 +246,35 @@ fn ordinary_text_is_no_heading_on_a_page_of_small_print() {
     let small =
         lines(72, 600, &["Call the service"]) + &sized(7, 72, 560, "Its number is on the sticker behind the tank.");
     assert!(paged(&[ordinary, small]).iter().all(|part| part.1 == Kind::Prose));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..ProptestConfig::default() })]
+    #[test]
+    fn no_layout_loses_or_repeats_a_letter(
+        pages in prop::collection::vec(prop::collection::vec(
+            (0..3_u32, 0..3_u32, 8..13_u32, "[A-Za-z][a-z]{0,5}( [a-z]{1,5}){0,4}[-.:]?|[0-9]{1,2}"),
+            1..30,
+        ), 1..4),
+    ) {
+        let page = |pieces: &Vec<(u32, u32, u32, String)>| {
+            let (mut content, mut taken, mut row) = (sized(10, 72, 720, "Page"), std::collections::HashSet::new(), 0);
+            for (column, down, size, text) in pieces {
+                row += down;
+                while !taken.insert((*column, row)) {
+                    row += 1;
+                }
+                content += &sized(*size, 20 + 190 * column, 700 - 11 * row, text);
+            }
+            content
+        };
+        let letters = |text: String| {
+            let mut letters: Vec<char> = text.chars().filter(char::is_ascii_alphabetic).collect();
+            letters.sort_unstable();
+            letters
+        };
+        let drawn = pages.iter().flatten().map(|piece| piece.3.as_str()).collect::<String>() + &"Page".repeat(pages.len());
+        let read = paged(&pages.iter().map(page).collect::<Vec<_>>()).into_iter().map(|part| part.2).collect();
+        prop_assert_eq!(letters(read), letters(drawn));
+    }
 }

@@ -44,7 +44,13 @@ pub(super) fn join_pages(last: &mut [Paragraph], next: &mut [Paragraph], body_si
     let halves = |size: f32| {
         let open = unfinished(last, size)?;
         let resumes = |found: &Paragraph| is_body(found, size) && (!is_label(found) || starts_lowercase(found));
-        let rest = next.iter().take(REACH).position(resumes)?;
+        let mut candidates = (0..next.len().min(REACH)).filter(|&index| resumes(&next[index]));
+        let first = candidates.next()?;
+        // A header that no other page repeats is not known as a margin.
+        let may_be_header =
+            next[first].lines == 1 && !starts_lowercase(&next[first]) && ends_in_hyphen(&last[open].words);
+        let rest =
+            candidates.next().filter(|&second| may_be_header && starts_lowercase(&next[second])).unwrap_or(first);
         // A chart's title may come between, but only a small letter is proof enough of that.
         let headed = next[..rest].iter().chain(&last[open..]).any(|found| found.kind == Kind::Heading);
         let listed = is_list_marker(next[rest].words[0].text.trim_end(), true);
@@ -74,8 +80,11 @@ pub(super) fn join_pages(last: &mut [Paragraph], next: &mut [Paragraph], body_si
 
 /// The last paragraph of text in this size, if it stops in mid-sentence.
 fn unfinished(paragraphs: &[Paragraph], size: f32) -> Option<usize> {
-    let ends_text = |found: &Paragraph| is_body(found, size) && !is_label(found);
-    let index = paragraphs.len() - 1 - paragraphs.iter().rev().take(REACH).position(ends_text)?;
+    let near = (0..paragraphs.len()).rev().take(REACH);
+    let mut texts = near.filter(|&index| is_body(&paragraphs[index], size) && !is_label(&paragraphs[index]));
+    let last = texts.next()?;
+    // Half a word shows where the text stops, though a footer or a note in the same type follows.
+    let index = texts.next().filter(|&index| ends_in_hyphen(&paragraphs[index].words)).unwrap_or(last);
     let open = &paragraphs[index];
     // A note's mark may follow the full stop.
     let mut words = open.words.iter().rev().skip_while(|word| word.style.size < 0.85 * open.style.size);
@@ -107,7 +116,8 @@ fn starts_lowercase(paragraph: &Paragraph) -> bool {
 }
 
 fn ends_in_hyphen(words: &[Word]) -> bool {
-    words.last().is_some_and(|word| word.text.trim_end().ends_with(is_hyphen))
+    let stem = words.last().and_then(|word| word.text.trim_end().strip_suffix(is_hyphen));
+    stem.is_some_and(|stem| stem.ends_with(char::is_alphabetic))
 }
 
 /// Not after an initial or an abbreviation, as far as its length and the next word show one.

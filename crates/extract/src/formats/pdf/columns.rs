@@ -9,6 +9,8 @@ use super::lines::Line;
 const MIN_GUTTER: f32 = 0.9;
 /// Fewer rows side by side are a letterhead or a block of signatures.
 const MIN_ROWS: usize = 4;
+/// No column is longer. Each row of a table is tried as a column's start, which this keeps from being quadratic.
+const MAX_ROWS: usize = 200;
 /// A column of prose has about this many letters a line at least. Shorter cells are a table, which is read by rows.
 const MIN_COLUMN_CHARS: usize = 20;
 /// In font sizes: how far above the line before it a line may be, to belong to a stack that is drawn backwards.
@@ -60,7 +62,7 @@ fn split(lines: &[Line], mut gutter: Rect) -> Option<(usize, Vec<Line>, Vec<Line
         }
         line.style.flow == style.flow && std::mem::replace(&mut top, line.frame.top) < line.frame.bottom
     };
-    let rows = lines.iter().take_while(leaves_gutter).count();
+    let rows = lines.iter().take(MAX_ROWS).take_while(leaves_gutter).count();
 
     let (mut left, mut right) = (Vec::new(), Vec::new());
     for line in &lines[..rows] {

@@ -7,7 +7,7 @@ use super::geometry::Rect;
 use super::lines::Line;
 
 /// Every line has a number, or every fifth or tenth. With each step, how many numbers make a series.
-const SERIES: [(u32, usize); 3] = [(1, 3), (5, 2), (10, 2)];
+const SERIES: [(u32, usize); 3] = [(1, 4), (5, 2), (10, 2)];
 /// A number stands further from its line than a space is wide.
 const MIN_GAP: f32 = 0.45;
 /// And no further than this.
