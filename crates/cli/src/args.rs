@@ -250,6 +250,9 @@ pub struct SearchFlags {
     /// Leave this file out, and rank its like lower
     #[arg(long, value_name = "PATH")]
     unlike: Vec<String>,
+    /// Give one hit for the mails of a thread
+    #[arg(long)]
+    threads: bool,
     /// Give the parts of each passage's score
     #[arg(long)]
     pub explain: bool,
@@ -283,6 +286,7 @@ impl SearchFlags {
             rerank,
             passages,
             explain,
+            threads: self.threads,
             like: marks(&self.like),
             unlike: marks(&self.unlike),
             ..SearchRequest::default()

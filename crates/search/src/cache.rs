@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use kindred_store::{AnnIndex, DocumentId, Selection, TextId};
 use quick_cache::{OptionsBuilder, Weighter};
 
+use crate::described::Described;
 use crate::document_set::DocumentSet;
 use crate::postings::{Lookup, Postings};
 
@@ -38,6 +39,7 @@ impl Weighter<Lookup, Answer> for ByPostings {
 /// Each key but a lookup starts with the library's generation.
 pub struct Cache {
     pub(crate) answers: quick_cache::sync::Cache<Lookup, Answer, ByPostings>,
+    pub(crate) described: Last<i64, Described>,
     pub(crate) all: Last<i64, DocumentSet>,
     pub(crate) selected: Last<(i64, Selection), DocumentSet>,
     pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
@@ -57,6 +59,7 @@ impl Default for Cache {
                 Default::default(),
                 Default::default(),
             ),
+            described: Last::default(),
             all: Last::default(),
             selected: Last::default(),
             texts: Last::default(),

@@ -7,12 +7,15 @@ use kindred_store::{Brief, Document, DocumentId, ModelId, PassageId, Snapshot};
 
 use crate::exact::Exact;
 use crate::meaning::Nearest;
+use crate::names::SURE;
 use crate::words::{Words, best};
 
 /// A document of so few passages says one thing. All of them are scored, and its match as a whole counts for each.
 const SHORT_DOCUMENT: u32 = 4;
 /// What it is worth to hold one more of the query's phrases, when a document's passages are chosen: more than any words.
 const PIN: f32 = 1e4;
+/// The start of a named document goes before a passage with any number of phrases.
+const OPENS: u32 = 1000;
 
 pub struct Candidate {
     pub id: DocumentId,
@@ -64,6 +67,10 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
             let least = own.iter().map(|(_, score)| score % PIN).fold(0.0, f32::max) / 2.0;
             wanted.extend(own.into_iter().filter(|(_, score)| *score >= least).map(|(passage, _)| passage));
         }
+        let name = sides.words.and_then(|(words, _)| words.named.get(&id)).copied().unwrap_or(0.0);
+        // A document that is asked for by its name opens at its start.
+        let start = (name >= SURE).then(|| PassageId::new(id, 0));
+        wanted.extend(start);
         let near = nearest.remove(&id).unwrap_or_default();
         let opening = if is_short && model.is_some() {
             document.passages
@@ -80,11 +87,11 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
                 loaded.push((brief, model.map(|model| library.vector(model, brief.text)).transpose()?.flatten()));
             }
         }
-        let name = sides.words.and_then(|(words, _)| words.named.get(&id)).copied().unwrap_or(0.0);
         let evidence = |(brief, vector): (Brief, Option<Vec<f32>>)| Evidence {
             bm25: held.as_ref().map_or(0.0, |(held, _)| held.passage_score(&brief)),
             bonus: name + held.as_ref().map_or(0.0, |(_, exact)| exact.bonus(brief.id, is_short)),
-            pins: held.as_ref().map_or(0, |(_, exact)| exact.pins(brief.id)),
+            pins: held.as_ref().map_or(0, |(_, exact)| exact.pins(brief.id))
+                + u32::from(start == Some(brief.id)) * OPENS,
             brief,
             vector,
         };

@@ -8,9 +8,9 @@ use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
 use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
 
-use crate::Search;
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
+use crate::{Search, threads};
 
 /// The details that a hit has.
 pub const SHOWN_DETAILS: [Field; 4] = [Field::Title, Field::Author, Field::Tag, Field::Date];
@@ -31,9 +31,16 @@ pub fn place_of(passage: &Passage) -> Place {
 impl Ranking {
     /// Loads the text of the top hits. One whose document has gone since it was ranked is left out.
     pub fn results(self, library: &Snapshot, search: &Search) -> Result<Results> {
-        let hits = self.ranked.iter().take(search.limit()).map(|ranked| hit(library, ranked, search, &self.selection));
-        let results = hits.filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok(Results { results, more: self.ranked.len() > search.limit(), ..self.results })
+        let mut top = match search.request.threads {
+            true => threads::collapsed(library, &self.ranked, search.limit() + 1)?,
+            false => self.ranked.iter().take(search.limit() + 1).map(|ranked| (ranked, None)).collect(),
+        };
+        let more = top.len() > search.limit();
+        top.truncate(search.limit());
+        let load =
+            |(ranked, messages)| Ok(hit(library, ranked, search, &self.selection)?.map(|hit| Hit { messages, ..hit }));
+        let results = top.into_iter().map(load).filter_map(Result::transpose).collect::<Result<_>>()?;
+        Ok(Results { results, more, ..self.results })
     }
 }
 
@@ -85,6 +92,7 @@ fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selecti
         year: details.year(),
         score: ranked.score(),
         weak: ranked.weak,
+        messages: None,
         offline: location.offline,
         copies: copies.iter().map(|copy| shown(&copy.path)).collect(),
         passages,

@@ -11,6 +11,7 @@ use kindred_text::{
 use tokio_util::sync::CancellationToken;
 
 use crate::cache::{Answer, Cache, KEPT_LOOKUPS, KEPT_POSTINGS};
+use crate::described::Described;
 use crate::document_set::DocumentSet;
 use crate::postings::{Literal, Lookup, Postings};
 
@@ -54,6 +55,10 @@ impl<'a> Index<'a> {
     /// Reads a pattern's postings into the cache, for a search that follows.
     pub fn prefetch(&self, pattern: &Pattern) -> Result<()> {
         self.find(pattern).map(drop)
+    }
+
+    pub(crate) fn described(&self) -> Result<Arc<Described>> {
+        self.cache.described.get_or(self.generation, || Described::read(self.library))
     }
 
     /// How many documents hold these very words in a row.

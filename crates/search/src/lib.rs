@@ -8,6 +8,7 @@ mod blend;
 mod bm25;
 mod cache;
 mod candidates;
+mod described;
 mod document_set;
 mod exact;
 mod filters;
@@ -28,6 +29,7 @@ mod spelling;
 mod steering;
 mod straddling;
 mod subject;
+mod threads;
 mod unread;
 mod words;
 

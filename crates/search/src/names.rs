@@ -1,4 +1,4 @@
-//! Finds documents by the names of their files.
+//! Finds documents by the names of their files, and by their details.
 
 use std::collections::HashMap;
 
@@ -7,14 +7,31 @@ use kindred_store::{DocumentId, Snapshot};
 use kindred_text::{Pattern, Query, is_file_name, tokens};
 use kindred_types::Mode;
 
+use crate::index::Index;
+use crate::scope::Scope;
+
+pub type Named = HashMap<DocumentId, f32>;
+
 /// A word that more files than this have in their names tells nothing about any of them.
 const MAX_NAMED: usize = 50;
+/// The query is a document's name, and no topic. It beats a passage that cites the document word for word.
+pub const SURE: f32 = 3.0;
 
-/// The documents whose name holds the query, with how surely the name is what the user means.
-pub fn by_name(library: &Snapshot, query: &Query, mode: Mode) -> Result<HashMap<DocumentId, f32>> {
+/// The documents in scope that the query names or describes, with how surely that is what the user means.
+pub fn named(index: &Index, query: &Query, scope: &Scope, mode: Mode) -> Result<Named> {
+    let mut named = by_file_name(index.library, query, mode)?;
+    named.retain(|&document, _| scope.allows(document));
+    let described = index.described()?.find(&query.text).into_iter().filter(|&(document, _)| scope.allows(document));
+    for (document, sureness) in described.take(MAX_NAMED) {
+        named.entry(document).and_modify(|known| *known = known.max(sureness)).or_insert(sureness);
+    }
+    Ok(named)
+}
+
+fn by_file_name(library: &Snapshot, query: &Query, mode: Mode) -> Result<Named> {
     let sureness = match tokens(&query.text).len() {
         0 | 33.. => return Ok(HashMap::new()),
-        2.. if is_file_name(&query.text) => 2.0,
+        2.. if is_file_name(&query.text) => SURE,
         // Search by words returns only what holds them, unless the user plainly names a file.
         _ if mode == Mode::Words => return Ok(HashMap::new()),
         1 => 0.3,

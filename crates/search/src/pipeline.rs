@@ -10,6 +10,7 @@ use crate::blend::{Blend, POOL};
 use crate::candidates::{Sides, gather};
 use crate::exact::Exact;
 use crate::meaning::Wanted;
+use crate::names::{self, Named, SURE};
 use crate::ranking::{Ranked, Ranking};
 use crate::scope::Scope;
 use crate::steering::{Judgement, steered};
@@ -89,7 +90,8 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
     } else if request.query.trim().is_empty() || filtered || !query.demands.is_empty() {
         let newest =
             library.newest_documents(&ranking.selection)?.into_iter().filter(|&document| scope.allows(document));
-        ranking.ranked = newest.take(search.limit() + 1).map(Ranked::unscored).collect();
+        ranking.ranked =
+            newest.take(if request.threads { usize::MAX } else { search.limit() + 1 }).map(Ranked::unscored).collect();
     }
     let is_empty = ranking.ranked.is_empty() || ranking.results.word_matches == Some(0);
     ranking.results.notice = notices::notice(index, query, &ranking.selection, is_empty)?.or(ranking.results.notice);
@@ -104,13 +106,16 @@ impl Ranking {
         let words = match request.mode {
             Mode::Meaning => None,
             mode => {
-                self.correct(index, search)?;
-                Some((Words::new(index, query, &self.corrections, scope, mode)?, Exact::new(index, query)?))
+                let named = names::named(index, query, scope, mode)?;
+                if named.is_empty() {
+                    self.correct(index, search)?;
+                }
+                Some((Words::new(index, query, &self.corrections, named, scope)?, Exact::new(index, query)?))
             }
         };
         if let Some((words, exact)) = &words {
             self.results.word_matches = Some(words.documents());
-            self.is_lookup = exact.is_lookup || words.named.values().any(|&sureness| sureness > 1.0);
+            self.is_lookup = exact.is_lookup || words.named.values().any(|&sureness| sureness >= SURE);
         }
         self.ranked = self.blend(index, search, words.as_ref(), meaning)?;
         if english_only {
@@ -175,7 +180,7 @@ impl Ranking {
         let wanted = Wanted { pool: POOL, least: 1 };
         let meaning = mixed.map(|vector| Meaning::of(index, vector, &scope, wanted)).transpose()?.flatten();
         let words =
-            (Words::new(index, query, &self.corrections, &scope, Mode::Words)?, Exact::new(index, &search.query)?);
+            (Words::new(index, query, &self.corrections, Named::new(), &scope)?, Exact::new(index, &search.query)?);
         let Some(mut focused) = self.blend(index, search, Some(&words), meaning)?.pop().filter(|hit| hit.score() > 0.0)
         else {
             return Ok(());

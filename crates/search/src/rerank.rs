@@ -13,6 +13,8 @@ const GAIN: f32 = 0.08;
 const FLOOR: f32 = -9.0;
 /// It was trained on short questions, so it counts for less from this many words on, stop words aside.
 const LONG_QUERY: f32 = 10.0;
+/// In a query of up to this many, a document's name is enough of it to sway the reranker.
+const SHORT_QUERY: usize = 5;
 /// Unless one passage gets this logit, it has seen nothing relevant, and the order stays.
 const RELEVANT: f32 = -6.0;
 
@@ -43,7 +45,11 @@ impl Ranking {
             let hit = &self.ranked[at];
             let text = library.passage(hit.passages[place].id)?.filter(|_| hit.is_english).map(|passage| passage.text);
             // Every passage of a named document is about that name, so the reranker must not prefer those that say it.
-            let named = |text: String| match self.subject.as_ref().filter(|subject| subject.document == hit.document) {
+            let named = |text: String| match self
+                .subject
+                .as_ref()
+                .filter(|subject| subject.document == hit.document && self.words <= SHORT_QUERY)
+            {
                 Some(subject) if !text.to_lowercase().contains(&subject.name.to_lowercase()) => {
                     format!("{}: {text}", subject.name)
                 }

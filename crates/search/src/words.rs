@@ -3,18 +3,17 @@
 //! FTS5's own `bm25` knows only rows, and looks up the length of every one that matches. Here a first pass needs the
 //! postings of the rarer words alone, and lengths are read for the best passages only.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kindred_error::Result;
 use kindred_store::{Brief, Document, DocumentId, PassageId};
 use kindred_text::{Pattern, Query};
-use kindred_types::Mode;
 
 use crate::bm25::{Bm25, idf};
 use crate::document_set::DocumentSet;
 use crate::index::Index;
-use crate::names::by_name;
+use crate::names::Named;
 use crate::postings::{Posting, Postings};
 use crate::scope::Scope;
 
@@ -46,8 +45,7 @@ pub struct Words {
     /// The documents that hold a word of the query, and those together with the ones that hold a correction.
     matched: DocumentSet,
     reached: DocumentSet,
-    /// The documents whose file's name holds the query, with how surely the name is what the user means.
-    pub named: HashMap<DocumentId, f32>,
+    pub named: Named,
     /// The passages of the first pass, in order, with their scores at the average length.
     rough: Vec<(PassageId, f32)>,
     /// How many words the query has, and the score of an average passage that holds each of them once.
@@ -94,7 +92,7 @@ pub fn best(mut scores: Vec<(PassageId, f32)>, count: usize) -> Vec<(PassageId, 
 
 impl Words {
     /// `corrections` are searched beside the query's own words, for less.
-    pub fn new(index: &Index, query: &Query, corrections: &[Pattern], scope: &Scope, mode: Mode) -> Result<Self> {
+    pub fn new(index: &Index, query: &Query, corrections: &[Pattern], named: Named, scope: &Scope) -> Result<Self> {
         let sums = |sum: (u32, u32, i64), it: &kindred_store::Language| {
             (sum.0 + it.documents, sum.1 + it.passages, sum.2 + it.length)
         };
@@ -108,8 +106,6 @@ impl Words {
                 piece,
             })
         };
-        let mut named = by_name(index.library, query, mode)?;
-        named.retain(|&document, _| scope.allows(document));
         let own = query.clauses.iter().map(|clause| term(&clause.pattern, clause.count, clause.piece));
         let mut terms = own.collect::<Result<Vec<Term>>>()?;
         let whole = || terms.iter().filter(|term| !term.piece);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use kindred_error::Result;
 use kindred_search::title_or_name;
-use kindred_store::{Filter, Kind, Listed, PassageId, Snapshot};
+use kindred_store::{Field, Filter, Kind, Listed, PassageId, Snapshot};
 use kindred_types::paths::{name_of, shown};
 use kindred_types::{DocumentRef, Duplicate, DuplicateGroup, Duplicates};
 use tokio::task::block_in_place;
@@ -27,7 +27,8 @@ impl Similarity {
 
         let (mut groups, mut containers) = (Vec::new(), HashSet::new());
         self.database.read(|library| {
-            for family in by_family.values() {
+            let families = by_family.into_values().map(|family| by_mail(library, family));
+            for family in &families.collect::<Result<Vec<_>>>()?.concat() {
                 match family[..] {
                     [only] if only.files == 1 => {}
                     // Two copies of an archive are one group, and not one for each of its members.
@@ -76,6 +77,27 @@ impl Similarity {
         }
         Ok(all)
     }
+}
+
+/// Parts a family into the copies of each mail, and all else. A reply shares most of its text with the mail that it
+/// quotes, but is no version of it.
+fn by_mail<'a>(library: &Snapshot, family: Vec<&'a Listed>) -> Result<Vec<Vec<&'a Listed>>> {
+    if family.len() == 1 {
+        return Ok(vec![family]);
+    }
+    let mut parted: BTreeMap<Option<String>, Vec<&Listed>> = BTreeMap::new();
+    for listed in family {
+        let details = library.some_details(listed.file, listed.document, &[Field::MessageId])?;
+        // An attachment has its mail's sender and time, but is no mail.
+        let is_mail = ["eml", "emlx", "msg", ""].contains(&listed.file_type.as_str());
+        let sent =
+            library.document(listed.document)?.filter(|_| is_mail).and_then(|mail| Some((mail.sender?, mail.sent)));
+        parted
+            .entry(details.first(Field::MessageId).or(sent.map(|sent| format!("{sent:?}"))))
+            .or_default()
+            .push(listed);
+    }
+    Ok(parted.into_values().collect())
 }
 
 fn group(library: &Snapshot, family: &[&Listed], whole_files: bool) -> Result<DuplicateGroup> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kindred_error::Result;
 use kindred_inference::centroid;
 use kindred_search::title_or_name;
-use kindred_store::{Kind, Listed, ModelId, PassageId, Role, Snapshot, Spot};
+use kindred_store::{Field, Kind, Listed, ModelId, PassageId, Role, Snapshot, Spot};
 use kindred_types::{Cluster, DocumentRef, LibraryMap, MapPoint};
 use tokio::task::block_in_place;
 
@@ -130,13 +130,15 @@ impl Similarity {
     }
 }
 
-/// A document's title and first headings, a line each.
+/// A document's title, first headings and tags, a line each.
 fn headlines(library: &Snapshot, listed: &Listed) -> Result<String> {
     let passages = library.passages(PassageId::new(listed.document, 0), HEADED_PASSAGES)?;
     let mut lines = Vec::from_iter(
         listed.title.iter().chain(passages.iter().flat_map(|passage| &passage.heading)).map(String::as_str),
     );
     lines.dedup();
+    let details = library.some_details(listed.file, listed.document, &[Field::Tag])?;
+    lines.extend(details.get(Field::Tag).iter().map(String::as_str));
     let opening =
         passages.iter().find(|passage| passage.kind == Kind::Prose).and_then(|passage| passage.text.lines().next());
     lines.extend(opening.filter(|_| lines.is_empty()).map(|line| &line[..line.floor_char_boundary(OPENING_BYTES)]));

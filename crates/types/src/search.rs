@@ -24,6 +24,9 @@ shared! {
         /// The most passages of each hit. 5 if absent.
         #[ts(optional)]
         pub passages: Option<u32>,
+        /// The mails of a thread are one hit: the one that first said the words.
+        #[ts(as = "Option<bool>", optional)]
+        pub threads: bool,
         /// Hits to find more like. Where there are any of these or of `unlike`, nothing is reranked.
         #[ts(as = "Option<Vec<Mark>>", optional)]
         pub like: Vec<Mark>,
@@ -113,6 +116,10 @@ shared! {
         /// It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
         pub weak: bool,
         pub offline: bool,
+        /// How many mails its thread has, where the request has `threads` and it is not alone.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub messages: Option<u32>,
         /// The other paths of identical files.
         pub copies: Vec<String>,
         /// Best first.

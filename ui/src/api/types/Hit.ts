@@ -28,6 +28,10 @@ year: number | null, score: number,
  */
 weak: boolean, offline: boolean, 
 /**
+ * How many mails its thread has, where the request has `threads` and it is not alone.
+ */
+messages?: number, 
+/**
  * The other paths of identical files.
  */
 copies: Array<string>, 

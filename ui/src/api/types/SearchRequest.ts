@@ -35,6 +35,10 @@ explain: boolean,
  */
 passages?: number, 
 /**
+ * The mails of a thread are one hit: the one that first said the words.
+ */
+threads?: boolean, 
+/**
  * Hits to find more like. Where there are any of these or of `unlike`, nothing is reranked.
  */
 like?: Array<Mark>, 

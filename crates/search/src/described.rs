@@ -1,0 +1,86 @@
+//! Finds documents by their details, which their text need not hold: "Karpukhin 2020", a note's alias, a DOI.
+
+use std::collections::{BTreeSet, HashMap};
+
+use kindred_error::Result;
+use kindred_store::{DocumentId, Field, Snapshot};
+use kindred_text::{is_stop_word, tokens};
+
+use crate::names::SURE;
+
+/// How surely a document is meant whose details hold the whole query, if that has one word or more, and one whose
+/// author and year stand among other words.
+const ONE_WORD: f32 = 0.3;
+const ALL_WORDS: f32 = 0.6;
+const CITED: f32 = 0.6;
+/// A longer query is no description of a document.
+const MOST_WORDS: usize = 32;
+
+/// One value of a field, by its words.
+struct Value {
+    document: DocumentId,
+    field: Field,
+    words: usize,
+}
+
+/// An inverted index of the library's details.
+#[derive(Default)]
+pub struct Described {
+    values: Vec<Value>,
+    by_word: HashMap<String, Vec<usize>>,
+}
+
+fn words(text: &str) -> BTreeSet<String> {
+    let words = tokens(text).into_iter().map(|token| token.word);
+    words.filter(|word| !is_stop_word(word) && !["et", "al", "doi"].contains(&word.as_str())).collect()
+}
+
+impl Described {
+    pub fn read(library: &Snapshot) -> Result<Self> {
+        let mut all = Self::default();
+        for (document, field, text) in library.descriptions()? {
+            let words = words(if field == Field::Date { text.get(..4).unwrap_or(&text) } else { &text });
+            all.values.push(Value { document, field, words: words.len() });
+            words.into_iter().for_each(|word| all.by_word.entry(word).or_default().push(all.values.len() - 1));
+        }
+        Ok(all)
+    }
+
+    /// The documents that the query describes, with how surely each is what the user means.
+    pub fn find(&self, query: &str) -> Vec<(DocumentId, f32)> {
+        let wanted = Vec::from_iter(words(query));
+        if wanted.len() > MOST_WORDS {
+            return Vec::new();
+        }
+        // For each value, one bit for each word of the query that it holds.
+        let mut held: HashMap<usize, u32> = HashMap::new();
+        for (word, bit) in wanted.iter().zip(0..) {
+            self.by_word.get(word).into_iter().flatten().for_each(|&value| *held.entry(value).or_default() |= 1 << bit);
+        }
+        let mut by_document: HashMap<DocumentId, Vec<(&Value, u32)>> = HashMap::new();
+        for (value, bits) in held.into_iter().map(|(value, bits)| (&self.values[value], bits)) {
+            by_document.entry(value.document).or_default().push((value, bits));
+        }
+
+        let sureness = |values: &[(&Value, u32)]| {
+            let count = |field: Field| values.iter().filter(|(value, _)| value.field == field).count();
+            let is_all = |bits: u32| bits.count_ones() as usize == wanted.len();
+            let has_all = is_all(values.iter().fold(0, |all, (_, bits)| all | bits));
+            let is_cited = count(Field::Author) > 0 && count(Field::Date) > 0;
+            let is_its_name = |&(value, bits): &(&Value, u32)| {
+                let names =
+                    matches!(value.field, Field::Alias | Field::Title | Field::Doi | Field::Arxiv | Field::Isbn);
+                names && is_all(bits) && value.words == wanted.len()
+            };
+            match has_all {
+                _ if count(Field::Date) == values.len() => None,
+                true if is_cited || values.iter().any(is_its_name) => Some(SURE),
+                true => Some(if wanted.len() == 1 { ONE_WORD } else { ALL_WORDS }),
+                false => is_cited.then_some(CITED),
+            }
+        };
+        let mut found = Vec::from_iter(by_document.iter().filter_map(|(&id, values)| Some((id, sureness(values)?))));
+        found.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        found
+    }
+}

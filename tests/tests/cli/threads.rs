@@ -1,0 +1,42 @@
+//! Mails that answer each other.
+
+use kindred_tests::Kindred;
+use kindred_tests::answers::list;
+use kindred_tests::texts::paragraph;
+
+fn with_thread() -> Kindred {
+    let kindred = Kindred::with_minilm();
+    let mail = |number: u32, answers: &str, text: &str| {
+        let head = format!(
+            "From: p{number}@example.org\nDate: Mon, {number} Jan 2024 09:00:00 +0000\nMessage-ID: <{number}@example.org>"
+        );
+        kindred.write(format!("{number}.eml"), format!("{head}\n{answers}Subject: Autumn\n\n{text}\n"));
+    };
+    let first = format!("The boathouse roof leaks above the second skiff.\n\n{}\n\n{}", paragraph(1), paragraph(2));
+    let quoted: String = first.lines().map(|line| format!("> {line}\n")).collect();
+    mail(1, "", &first);
+    mail(2, "In-Reply-To: <1@example.org>\n", &format!("Thanks.\n\n{quoted}"));
+    mail(3, "References: <1@example.org> <2@example.org>\n", &format!("Noted.\n\n{quoted}"));
+    mail(4, "", "The boathouse is booked for the party.");
+    kindred.add();
+    kindred
+}
+
+#[test]
+fn a_thread_is_one_hit_which_first_said_the_words() {
+    let kindred = with_thread();
+    assert_eq!(kindred.found("boathouse roof leaks", &[]).len(), 4);
+    let results = kindred.search("boathouse roof leaks", &["--threads"]);
+    assert_eq!(kindred.names(&results), ["1.eml", "4.eml"]);
+    assert_eq!(results["results"][0]["messages"], 3);
+}
+
+#[test]
+fn replies_are_no_versions_of_each_other_but_a_copy_is() {
+    let kindred = with_thread();
+    assert!(list(&kindred.json(&["duplicates"])["groups"]).is_empty());
+    let mail = std::fs::read_to_string(kindred.document("2.eml")).unwrap();
+    kindred.write("copy.eml", format!("X-Folder: Archive\n{mail}"));
+    kindred.sync();
+    assert_eq!(list(&kindred.json(&["duplicates"])["groups"]).len(), 1);
+}
