@@ -20,3 +20,8 @@ pub(crate) fn take_counted<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = length_at(rest.split_off(..4)?, 0)?;
     rest.split_off(..length)
 }
+
+/// The seconds since 1970 of a time in Windows, which counts tenths of microseconds from 1601.
+pub(crate) fn unix_seconds(ticks: u64) -> i64 {
+    (ticks / 10_000_000) as i64 - 11_644_473_600
+}

@@ -146,7 +146,8 @@ fn normalised(field: Field, value: &str) -> Option<String> {
         }
         Field::Isbn => isbn(value)?,
         Field::MessageId | Field::Reference => value.trim_matches(['<', '>']).into(),
-        Field::Alias | Field::Link | Field::To => value.into(),
+        Field::Link => value.split(['#', '|']).next()?.trim_end_matches(['\\', ' ']).trim_end_matches(".md").into(),
+        Field::Alias | Field::To => value.into(),
     };
     Some(value).filter(|value| !value.is_empty())
 }

@@ -54,6 +54,8 @@ pub enum Kind {
     Data,
     /// Running headers, footers and page numbers.
     Margin,
+    /// What a reply repeats of earlier mails.
+    Quoted,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -82,6 +82,12 @@ impl Reading<'_> {
             self.document.title.take().or_else(|| title::from_text(text).filter(|title| !title::is_section(title)));
     }
 
+    /// Gives a note its title or none, whatever headings follow. Its details must be complete, and its text not empty.
+    pub fn settle_title(&mut self, text: Option<&str>) {
+        self.document.title = text.and_then(title::from_text);
+        self.open();
+    }
+
     /// To add to, before the document's first part.
     pub fn details(&mut self) -> &mut Details {
         &mut self.document.details

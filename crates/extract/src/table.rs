@@ -35,6 +35,7 @@ const DOCUMENTS: &[Reader] = &[
     html::READER,
     xml::READER,
     markdown::READER,
+    canvas::READER,
     text::READER,
     separated::READER,
     data::READER,

@@ -43,7 +43,7 @@ pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
             };
             let open = match passage.kind {
                 _ if at > 0 => None,
-                Kind::Prose | Kind::Aside if passage.continues => all.len().checked_sub(1),
+                Kind::Prose | Kind::Aside | Kind::Quoted if passage.continues => all.len().checked_sub(1),
                 Kind::Prose => last_prose.filter(runs_on).map(|(open, _)| open),
                 _ => None,
             };

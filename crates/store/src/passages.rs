@@ -13,12 +13,14 @@ pub enum Kind {
     Preformatted = 1,
     /// A running header, a reference list or a table of contents: found by its words, and ranked below content.
     Aside = 2,
+    /// What a reply repeats of earlier mails.
+    Quoted = 3,
 }
 
 impl FromSql for Kind {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         let number = value.as_i64()?;
-        [Self::Prose, Self::Preformatted, Self::Aside]
+        [Self::Prose, Self::Preformatted, Self::Aside, Self::Quoted]
             .into_iter()
             .find(|&kind| kind as i64 == number)
             .ok_or(FromSqlError::OutOfRange(number))

@@ -114,6 +114,7 @@ impl Splitter {
         let leads_in = || words(&open.text) < FEWEST_WORDS && (open.page.is_some() || !ends_sentence(&open.text));
         match (*last_kind, part.kind) {
             _ if (open.page, &open.section) != (part.place.page, &part.place.section) => false,
+            (last, kind) if is_quoted(last) != is_quoted(kind) => false,
             (extract::Kind::Heading, extract::Kind::Heading) => filled + size <= BUDGET / 2,
             (extract::Kind::Heading, kind) => kind != extract::Kind::Margin,
             (extract::Kind::Margin, kind) => kind == extract::Kind::Margin && filled + size + TOKEN <= BUDGET,
@@ -125,7 +126,7 @@ impl Splitter {
 
     /// With `goes_on`, the part has more rows of the table before it.
     fn append(&mut self, part: &Part, text: &str, goes_on: bool) {
-        let lines = !matches!(part.kind, extract::Kind::Prose | extract::Kind::Heading);
+        let lines = !matches!(part.kind, extract::Kind::Prose | extract::Kind::Heading | extract::Kind::Quoted);
         let (mut rest, mut line) = (text, part.place.line);
         while !rest.is_empty() {
             let is_later = rest.len() < text.len();
@@ -164,6 +165,7 @@ impl Splitter {
             Some((previous, its_kind))
                 if is_scrap(&passage, kind)
                     && *its_kind != extract::Kind::Margin
+                    && is_quoted(*its_kind) == is_quoted(kind)
                     && (previous.page, &previous.section) == (passage.page, &passage.section)
                     && weight(&previous.text) + weight(&passage.text) <= BUDGET + SLACK
                     && !passage.continues =>
@@ -193,12 +195,18 @@ impl Splitter {
         };
         passage.kind = match kind {
             extract::Kind::Margin => Kind::Aside,
+            extract::Kind::Quoted => Kind::Quoted,
             extract::Kind::Table | extract::Kind::Code | extract::Kind::Data => Kind::Preformatted,
             _ if is_aside(&passage.text, passage.heading.as_deref()) => Kind::Aside,
             _ => Kind::Prose,
         };
         self.done.push(Cut { passage, embedded: !meaningless && !capped, capped });
     }
+}
+
+/// What a reply quotes never shares a passage with what it says.
+fn is_quoted(kind: extract::Kind) -> bool {
+    kind == extract::Kind::Quoted
 }
 
 /// Too little to be shown as a hit. On a printed page, where a paragraph ends is only the reader's guess.
@@ -240,6 +248,17 @@ mod tests {
 
     fn texts(parts: &[Part]) -> Vec<String> {
         split(parts).into_iter().map(|cut| cut.passage.text).collect()
+    }
+
+    #[test]
+    fn what_is_quoted_shares_no_passage_with_the_reply() {
+        let quoted = |text| part(text, extract::Kind::Quoted);
+        let cuts = split(&[part("Agreed", Prose), quoted("Ines wrote:"), quoted("May we leave?"), part("Bye", Prose)]);
+        let passages = Vec::from_iter(cuts.iter().map(|cut| (cut.passage.text.as_str(), cut.passage.kind)));
+        assert_eq!(
+            passages,
+            [("Agreed", Kind::Prose), ("Ines wrote:\n\nMay we leave?", Kind::Quoted), ("Bye", Kind::Prose)]
+        );
     }
 
     /// Each character that is not white space, with its page.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::html;
 use crate::office::element::Element;
 use crate::office::package::{Package, resolve};
+use crate::office::properties;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Facts, Place, Problem, decode};
@@ -24,7 +25,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let root = container.first("rootfile").and_then(|root| root.attribute("full-path"));
     let root = root.ok_or_else(|| Problem::damaged("it names no book"))?;
     let book = package.xml(root)?;
-    reading.metadata_title(&book.first("title").map(Element::text).unwrap_or_default());
+    properties::offer_book(&book, reading);
 
     let items = book.all("item");
     let entry = |reference: &Element| {

@@ -9,11 +9,11 @@ use crate::office::blocks::CELL_BYTES;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
-use crate::{Kind, Place, Problem, decode, superscript};
+use crate::{Field, Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "html",
-    version: 2,
+    version: 3,
     extensions: &["html", "htm", "xhtml", "shtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_html),
@@ -32,6 +32,16 @@ const BLOCKS: &[&str] = &[
     "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 ];
 
+/// The names under which pages give each field. The first that a page has counts.
+const METADATA: &[(Field, &[&str])] = &[
+    (Field::Author, &["citation_author", "dc.creator", "author", "article:author"]),
+    (Field::Date, &["citation_publication_date", "citation_date", "dc.date", "article:published_time", "date"]),
+    (Field::Tag, &["citation_keywords", "article:tag", "keywords"]),
+    (Field::Doi, &["citation_doi"]),
+    (Field::Arxiv, &["citation_arxiv_id"]),
+    (Field::Isbn, &["citation_isbn"]),
+];
+
 fn starts_like_html(head: &[u8]) -> bool {
     let head = decode::bytes(head).to_ascii_lowercase();
     head.trim_start().starts_with('<')
@@ -41,7 +51,7 @@ fn starts_like_html(head: &[u8]) -> bool {
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let page = parse(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?));
-    reading.metadata_title(&page.title);
+    page.offer_metadata(reading);
     page.write(&Place::default(), reading);
     Ok(())
 }
@@ -49,6 +59,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
 #[derive(Default)]
 pub(crate) struct Page {
     title: String,
+    /// The name of each `meta` in lower case, and its content.
+    metadata: Vec<(String, String)>,
     pub blocks: Vec<Block>,
 }
 
@@ -57,9 +69,28 @@ pub(crate) struct Block {
     pub text: String,
     /// Of a heading, from 1.
     pub level: Option<u8>,
+    /// It lies in a `blockquote`.
+    pub quoted: bool,
 }
 
 impl Page {
+    fn offer_metadata(&self, reading: &mut Reading) {
+        let named =
+            |wanted: &'static str| self.metadata.iter().filter(move |(name, _)| name == wanted).map(|(_, text)| text);
+        named("citation_title").chain([&self.title]).for_each(|title| reading.metadata_title(title));
+        let details = reading.details();
+        for (field, names) in METADATA {
+            for name in *names {
+                match field {
+                    _ if details.values(*field).next().is_some() => {}
+                    Field::Author | Field::Tag => named(name).for_each(|list| details.add_list(*field, list)),
+                    _ => named(name).for_each(|value| details.add(*field, value)),
+                }
+            }
+        }
+        named("dc.identifier").for_each(|identifier| details.add_identifier(identifier));
+    }
+
     pub fn write(&self, place: &Place, reading: &mut Reading) {
         self.blocks.iter().for_each(|block| reading.part(block.kind, &block.text, place));
     }
@@ -122,6 +153,8 @@ struct Walk {
     preformatted: u32,
     /// How many `nav` and `footer` are open.
     margins: u32,
+    /// How many `blockquote` are open.
+    quotations: u32,
 }
 
 impl Walk {
@@ -154,6 +187,11 @@ impl Walk {
                 self.text(" ");
             }
             "sup" => self.text.push(superscript::START),
+            "meta" => {
+                let entry = element.attr("name").or(element.attr("property")).zip(element.attr("content"));
+                self.page.metadata.extend(entry.map(|(name, content)| (name.to_lowercase(), content.into())));
+            }
+            "blockquote" => self.quotations += 1,
             "pre" => self.preformatted += 1,
             "nav" | "footer" => self.margins += 1,
             "ul" => self.lists.push(None),
@@ -191,9 +229,10 @@ impl Walk {
             ("table", Some(_)) => {
                 self.row = None;
                 let text = std::mem::take(&mut self.rows);
-                self.page.blocks.push(Block { kind: Kind::Table, text, level: None });
+                self.page.blocks.push(Block { kind: Kind::Table, text, level: None, quoted: self.quotations > 0 });
             }
             ("sup", _) => self.text.push(superscript::END),
+            ("blockquote", _) => self.quotations -= 1,
             ("pre", _) => self.preformatted -= 1,
             ("nav" | "footer", _) => self.margins -= 1,
             ("ul" | "ol", _) => drop(self.lists.pop()),
@@ -215,7 +254,12 @@ impl Walk {
         };
         let text = std::mem::take(&mut self.text);
         if !text.trim().is_empty() {
-            self.page.blocks.push(Block { kind, text, level: self.heading.filter(|_| kind == Kind::Heading) });
+            self.page.blocks.push(Block {
+                kind,
+                text,
+                level: self.heading.filter(|_| kind == Kind::Heading),
+                quoted: self.quotations > 0,
+            });
         }
     }
 }

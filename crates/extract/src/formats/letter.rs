@@ -6,6 +6,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
+use super::quoting::{self, Stretch};
 use super::{html, picture, text};
 use crate::reading::Reading;
 use crate::{Field, Kind, Place, Problem, extension, ocr};
@@ -31,6 +32,10 @@ pub(crate) struct Head {
 }
 
 impl Head {
+    pub fn is_reply(&self) -> bool {
+        quoting::is_reply(&self.subject, !self.references.is_empty())
+    }
+
     pub fn write(&self, reading: &mut Reading) {
         // A `winmail.dat` seldom repeats the sender of its mail.
         if !self.from.is_empty() || self.sent.is_some() {
@@ -60,16 +65,36 @@ pub(crate) fn person(name: &str, address: &str) -> String {
 }
 
 /// Writes one of a body's two forms: the HTML, which has real paragraphs, unless it says much less than the plain one.
-pub(crate) fn write_body(plain: &str, markup: &str, reading: &mut Reading) -> Result<(), Problem> {
-    let page = html::parse(markup);
+pub(crate) fn write_body(plain: &str, markup: &str, is_reply: bool, reading: &mut Reading) -> Result<(), Problem> {
+    let mut page = html::parse(markup);
     let shown: usize = page.blocks.iter().map(|block| block.text.split_whitespace().count()).sum();
     // The plain form spells out its links, and marks its quotations.
     let written = plain.split_whitespace().filter(|word| !word.contains("://") && word.contains(char::is_alphanumeric));
     if shown * 10 >= written.count() * 9 && shown > 0 {
+        if is_reply {
+            let mut body =
+                Vec::from_iter(page.blocks.iter().map(|block| Stretch { text: &block.text, quoted: block.quoted }));
+            quoting::complete(&mut body);
+            let quoted = Vec::from_iter(body.iter().map(|stretch| stretch.quoted));
+            page.blocks
+                .iter_mut()
+                .zip(quoted)
+                .filter(|(_, quoted)| *quoted)
+                .for_each(|(block, _)| block.kind = Kind::Quoted);
+        }
         page.write(&Place::default(), reading);
         return Ok(());
     }
-    text::write(plain.as_bytes(), &Place::default(), reading)
+    if !is_reply {
+        return text::write(plain.as_bytes(), &Place::default(), reading);
+    }
+    let mut body = quoting::lines(plain);
+    quoting::complete(&mut body);
+    for lines in body.chunk_by(|a, b| a.quoted == b.quoted && !a.text.trim().is_empty()) {
+        let paragraph = Vec::from_iter(lines.iter().map(|line| line.text)).join("\n");
+        reading.part(if lines[0].quoted { Kind::Quoted } else { Kind::Prose }, &paragraph, &Place::default());
+    }
+    Ok(())
 }
 
 /// Gives the attachments of one mail names that differ.

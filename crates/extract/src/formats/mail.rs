@@ -14,7 +14,7 @@ use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",
-    version: 3,
+    version: 4,
     extensions: &["eml", "emlx", "mht", "mhtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_mail),
@@ -52,11 +52,11 @@ pub(super) fn write(bytes: &[u8], reading: &mut Reading) -> Result<(), Problem> 
 /// Only the text of a saved web page.
 pub(super) fn write_page(bytes: &[u8], reading: &mut Reading) -> Result<(), Problem> {
     let message = parse(bytes)?;
-    write_bodies(&message, reading)?;
+    write_bodies(&message, false, reading)?;
     // Some programs mark even the page itself as an attachment.
     let is_bodiless = message.text_bodies().chain(message.html_bodies()).next().is_none();
     for page in message.attachments().filter(|part| is_bodiless && part.is_text_html()) {
-        letter::write_body("", &decode::bytes(&contents(&message, page)), reading)?;
+        letter::write_body("", &decode::bytes(&contents(&message, page)), false, reading)?;
     }
     Ok(())
 }
@@ -84,7 +84,7 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
     };
     head.write(reading);
 
-    write_bodies(message, reading)?;
+    write_bodies(message, head.is_reply(), reading)?;
 
     let mut attachments = Attachments::default();
     for part in message.attachments() {
@@ -102,7 +102,7 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
     Ok(())
 }
 
-fn write_bodies(message: &Message, reading: &mut Reading) -> Result<(), Problem> {
+fn write_bodies(message: &Message, is_reply: bool, reading: &mut Reading) -> Result<(), Problem> {
     // Both lists hold the parts that have only one form.
     let plain: Vec<&MessagePart> = message.text_bodies().filter(|part| part.is_text()).collect();
     let markup: Vec<&MessagePart> = message.html_bodies().filter(|part| part.is_text()).collect();
@@ -113,7 +113,7 @@ fn write_bodies(message: &Message, reading: &mut Reading) -> Result<(), Problem>
         let form =
             |html| forms.iter().flatten().find(|part| part.is_text_html() == html).map(|part| contents(message, part));
         let text = |html| decode::bytes(&form(html).unwrap_or_default());
-        letter::write_body(&text(false), &text(true), reading)?;
+        letter::write_body(&text(false), &text(true), is_reply, reading)?;
     }
     Ok(())
 }

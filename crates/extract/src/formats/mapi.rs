@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::letter::{self, Attachments, Head};
 use super::rtf;
-use crate::bytes::{length_at, number_at};
+use crate::bytes::{length_at, number_at, unix_seconds};
 use crate::reading::Reading;
 use crate::{Kind, Place, Problem, clean, decode};
 
@@ -43,10 +43,6 @@ pub(super) const NARROW_TEXT: u16 = 0x001e;
 pub(super) const WIDE_TEXT: u16 = 0x001f;
 pub(super) const TIME: u16 = 0x0040;
 pub(super) const BINARY: u16 = 0x0102;
-
-/// Windows counts tenths of microseconds from 1601.
-const TICKS_A_SECOND: u64 = 10_000_000;
-const SECONDS_TO_1970: i64 = 11_644_473_600;
 
 /// The type and the bytes of each value.
 #[derive(Default)]
@@ -106,9 +102,10 @@ impl Message {
     /// `code_page` is that of the message which holds this one.
     pub fn write(&self, code_page: Option<u16>, reading: &mut Reading) -> Result<(), Problem> {
         let code_page = self.properties.number(CODE_PAGE, 2).map(|number| number as u16).or(code_page);
-        self.head(code_page).write(reading);
+        let head = self.head(code_page);
+        head.write(reading);
         self.write_fields(code_page, reading);
-        let body = self.write_body(code_page, reading);
+        let body = self.write_body(code_page, head.is_reply(), reading);
 
         let mut attachments = Attachments::default();
         for Attachment { properties, message, problem } in &self.attachments {
@@ -143,7 +140,7 @@ impl Message {
             from: self.properties.person(SENDER_NAME, [SENDER_SMTP_ADDRESS, SENDER_ADDRESS], code_page),
             to: people(false),
             cc: people(true),
-            sent: ticks.filter(|&ticks| ticks > 0).map(|ticks| (ticks / TICKS_A_SECOND) as i64 - SECONDS_TO_1970),
+            sent: ticks.filter(|&ticks| ticks > 0).map(unix_seconds),
             message_id: self.properties.text(MESSAGE_ID, code_page).unwrap_or_default(),
             references: answered.iter().flat_map(|ids| ids.split(['<', '>', ','])).map(String::from).collect(),
         }
@@ -162,7 +159,7 @@ impl Message {
         }
     }
 
-    fn write_body(&self, code_page: Option<u16>, reading: &mut Reading) -> Result<(), Problem> {
+    fn write_body(&self, code_page: Option<u16>, is_reply: bool, reading: &mut Reading) -> Result<(), Problem> {
         let plain = self.properties.text(BODY, code_page).unwrap_or_default();
         let markup = self.properties.bytes(HTML_BODY, BINARY).map(decode::bytes);
         let markup = markup.or_else(|| self.properties.text(HTML_BODY, code_page)).unwrap_or_default();
@@ -172,7 +169,7 @@ impl Message {
                 reading.unpack(length_at(packed, 4).unwrap_or(0) as u64)?;
                 rtf::write(compressed_rtf::decompress_rtf(packed).map_err(Problem::damaged)?.as_bytes(), reading)
             }
-            None => letter::write_body(&plain, &markup, reading),
+            None => letter::write_body(&plain, &markup, is_reply, reading),
         }
     }
 }

@@ -1,17 +1,19 @@
-//! Markdown, without its markup.
+//! Markdown, without its markup, and as Obsidian shows it.
 
 use std::path::Path;
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{html, text};
+use super::front_matter::FrontMatter;
+use super::{html, obsidian, text};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, decode, superscript};
+use crate::{Details, Field, Kind, Part, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "markdown",
-    version: 3 + html::READER.version,
+    version: 4 + html::READER.version,
     extensions: &["md", "markdown", "mdown", "mkd", "mdx", "rmd", "qmd"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -25,27 +27,91 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if path.metadata()?.len() > PARSED_BYTES {
         return (text::READER.read)(path, reading);
     }
-    write(&decode::bytes(&std::fs::read(path)?), &Place::on_line(1), reading);
+    let note = decode::bytes(&std::fs::read(path)?).replace("\r\n", "\n").replace('\r', "\n");
+    let front_matter = FrontMatter::of(&note);
+    let (head, body) = note.split_at(front_matter.as_ref().map_or(0, |properties| properties.text.len()));
+    front_matter.iter().for_each(|properties| properties.add_details(reading.details()));
+    let mut text = Text::default();
+    text.add(body, &Place::on_line(1 + head.matches('\n').count() as u32), reading.details());
+    let title = front_matter.as_ref().and_then(FrontMatter::title).or(text.opening_title.take());
+    if let Some(properties) = front_matter {
+        // They come last and apart, like a page's margin, unless they are all that the note says.
+        let (kind, lines) = match text.parts.is_empty() {
+            true => (Kind::Data, head.trim_matches(['-', '+', '.', '\n']).into()),
+            false => (Kind::Margin, properties.others()),
+        };
+        text.add_part(kind, lines, Place::on_line(2));
+    }
+    text.write_note(title.as_deref(), reading);
     Ok(())
 }
 
-/// Writes `source`, which starts at `start`. Lines are counted only if `start` has one.
-pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
-    let source = source.replace("\r\n", "\n").replace('\r', "\n");
+/// Writes Markdown that is part of another format.
+pub(crate) fn write(source: &str, place: &Place, reading: &mut Reading) {
+    let mut text = Text::default();
+    text.add(source, place, &mut Details::default());
+    text.write(reading);
+}
+
+/// Parts that wait until all the details are known, since a tag may stand anywhere.
+#[derive(Default)]
+pub(super) struct Text {
+    parts: Vec<Part>,
+    /// A heading of the first level that comes before all else.
+    opening_title: Option<String>,
+}
+
+impl Text {
+    /// Adds `source`, which starts at `start`. Lines are counted only if `start` has one.
+    pub fn add(&mut self, source: &str, start: &Place, details: &mut Details) {
+        parse(&obsidian::shown(source), start, details, self);
+    }
+
+    pub fn add_part(&mut self, kind: Kind, text: String, place: Place) {
+        self.parts.extend((!text.trim().is_empty()).then_some(Part { text, kind, place }));
+    }
+
+    pub fn write_note(self, title: Option<&str>, reading: &mut Reading) {
+        if !self.parts.is_empty() {
+            reading.settle_title(title);
+        }
+        self.write(reading);
+    }
+
+    fn write(self, reading: &mut Reading) {
+        self.parts.iter().for_each(|part| reading.part(part.kind, &part.text, &part.place));
+    }
+}
+
+fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_WIKILINKS
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let mut block =
-        Block { text: String::new(), addresses: Vec::new(), place: start.clone(), counted: 0, source: &source };
+        | Options::ENABLE_WIKILINKS;
+    let mut block = Block { text: String::new(), addresses: Vec::new(), place: start.clone(), counted: 0, source };
     // The next number of each open list, or `None` for one with bullets.
     let mut lists: Vec<Option<u64>> = Vec::new();
     // Of the open link.
     let mut address = None;
-    for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
+    let mut in_code = false;
+    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+        match &event {
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => in_code = !in_code,
+            Event::Text(_) if !in_code => {
+                obsidian::tags(source, range.clone()).for_each(|tag| details.add(Field::Tag, tag))
+            }
+            Event::Start(
+                Tag::Link { link_type: LinkType::WikiLink { .. }, dest_url, .. }
+                | Tag::Image { link_type: LinkType::WikiLink { .. }, dest_url, .. },
+            ) => details.add(Field::Link, dest_url),
+            Event::Start(Tag::Link { link_type, dest_url, .. })
+                if *link_type != LinkType::Email && !dest_url.contains(':') =>
+            {
+                details.add(Field::Link, &percent_decode_str(dest_url).decode_utf8_lossy());
+            }
+            _ => {}
+        }
         if let Event::Html(markup) | Event::InlineHtml(markup) = &event {
             let quoted = markup.split(" href=").skip(1).filter_map(|rest| rest.split(['"', '\'']).nth(1));
             block.addresses.extend(quoted.filter(|address| leads_elsewhere(address)).map(String::from));
@@ -81,29 +147,33 @@ pub(crate) fn write(source: &str, start: &Place, reading: &mut Reading) {
                 _ => block.push("• ", range.start),
             },
             Event::Start(Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_) | Tag::HtmlBlock) => {
-                block.end(Kind::Prose, reading);
+                block.end(Kind::Prose, parsed);
             }
             Event::End(TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => block.end_line(),
             Event::End(TagEnd::TableCell) => block.push("\t", range.start),
             Event::End(TagEnd::List(_)) => {
                 lists.pop();
                 if lists.is_empty() {
-                    block.end(Kind::Prose, reading);
+                    block.end(Kind::Prose, parsed);
                 }
             }
-            Event::End(TagEnd::Paragraph) => block.end(Kind::Prose, reading),
-            Event::End(TagEnd::Heading(_)) => block.end(Kind::Heading, reading),
-            Event::End(TagEnd::CodeBlock) => block.end(Kind::Code, reading),
-            Event::End(TagEnd::Table) => block.end(Kind::Table, reading),
+            Event::End(TagEnd::Paragraph) => block.end(Kind::Prose, parsed),
+            Event::End(TagEnd::Heading(level)) => {
+                if level == HeadingLevel::H1 && parsed.parts.is_empty() {
+                    parsed.opening_title = Some(block.text.clone());
+                }
+                block.end(Kind::Heading, parsed);
+            }
+            Event::End(TagEnd::CodeBlock) => block.end(Kind::Code, parsed),
+            Event::End(TagEnd::Table) => block.end(Kind::Table, parsed),
             Event::End(TagEnd::HtmlBlock) => {
-                html::parse(&std::mem::take(&mut block.text)).write(&block.place, reading);
-                block.end(Kind::Prose, reading);
-            }
-            Event::End(TagEnd::MetadataBlock(_)) => {
-                if let Some(title) = block.text.lines().find_map(front_matter_title) {
-                    reading.metadata_title(title);
+                for html::Block { kind, text, level, .. } in html::parse(&std::mem::take(&mut block.text)).blocks {
+                    if level == Some(1) && parsed.parts.is_empty() {
+                        parsed.opening_title = Some(text.clone());
+                    }
+                    parsed.add_part(kind, text, block.place.clone());
                 }
-                block.end(Kind::Data, reading);
+                block.end(Kind::Prose, parsed);
             }
             _ => {}
         }
@@ -128,11 +198,6 @@ fn inline_html(tag: &str) -> &str {
         _ if name.is_empty() || MARKUP.contains(&name) => "",
         _ => tag,
     }
-}
-
-fn front_matter_title(line: &str) -> Option<&str> {
-    let value = line.strip_prefix("title")?.trim_start().strip_prefix([':', '='])?;
-    Some(value.trim().trim_matches(['"', '\'']))
 }
 
 /// The block that is being gathered.
@@ -162,8 +227,8 @@ impl Block<'_> {
         }
     }
 
-    fn end(&mut self, kind: Kind, reading: &mut Reading) {
-        reading.part(kind, &std::mem::take(&mut self.text), &self.place);
-        reading.part(Kind::Prose, &std::mem::take(&mut self.addresses).join(" "), &self.place);
+    fn end(&mut self, kind: Kind, parsed: &mut Text) {
+        parsed.add_part(kind, std::mem::take(&mut self.text), self.place.clone());
+        parsed.add_part(Kind::Prose, std::mem::take(&mut self.addresses).join(" "), self.place.clone());
     }
 }

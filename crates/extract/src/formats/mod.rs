@@ -1,6 +1,7 @@
 //! One module a format. None of them knows the table that lists them.
 
 pub(crate) mod archive;
+pub(crate) mod canvas;
 pub(crate) mod card;
 pub(crate) mod code;
 pub(crate) mod compressed;
@@ -9,6 +10,7 @@ pub(crate) mod doc;
 pub(crate) mod docx;
 pub(crate) mod encrypted;
 pub(crate) mod epub;
+mod front_matter;
 pub(crate) mod html;
 pub(crate) mod iwork;
 pub(crate) mod latex;
@@ -18,6 +20,7 @@ pub(crate) mod mailbox;
 mod mapi;
 pub(crate) mod markdown;
 pub(crate) mod notebook;
+mod obsidian;
 pub(crate) mod odp;
 pub(crate) mod odt;
 pub(crate) mod onenote;
@@ -27,6 +30,7 @@ pub(crate) mod picture;
 pub(crate) mod ppt;
 pub(crate) mod pptx;
 pub(crate) mod pst;
+mod quoting;
 pub(crate) mod rtf;
 pub(crate) mod separated;
 pub(crate) mod seven_zip;

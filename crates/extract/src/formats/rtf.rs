@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anydoc::Format;
 
-use crate::Problem;
 use crate::bytes::take_counted;
 use crate::office::{blocks, compound, embedded};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
+use crate::{Field, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "rtf",
-    version: 3,
+    version: 4,
     extensions: &["rtf"],
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.starts_with(br"{\rtf")),
@@ -21,7 +21,12 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let bytes = blocks::load(path)?;
-    reading.metadata_title(&title(&bytes).unwrap_or_default());
+    reading.metadata_title(&declared(&bytes, br"{\title").unwrap_or_default());
+    let details = reading.details();
+    details.add_list(Field::Author, &declared(&bytes, br"{\author").unwrap_or_default());
+    let created = group(&bytes, br"{\creatim").map(|(_, numbers)| String::from_utf8_lossy(numbers));
+    details.add(Field::Date, created.unwrap_or_default().trim_start().trim_start_matches(r"\yr"));
+    details.add_list(Field::Tag, &declared(&bytes, br"{\keywords").unwrap_or_default());
     let written = write(&bytes, reading);
     write_objects(&bytes, reading);
     written
@@ -54,13 +59,18 @@ fn write_objects(rtf: &[u8], reading: &mut Reading) {
     }
 }
 
-/// The parser skips the title, but reads it as the body of a document with the same code page and fonts.
-fn title(rtf: &[u8]) -> Option<String> {
+/// The parser skips a title or an author, but reads it as the body of a document with the same code page and fonts.
+fn declared(rtf: &[u8], opening: &[u8]) -> Option<String> {
+    let (header, text) = group(rtf, opening)?;
+    Some(blocks::text(&blocks::parse(&[header, text, br"\par}"].concat(), Format::Rtf).ok()?))
+}
+
+/// All that comes before the file's information, and the content of one group in that.
+fn group<'a>(rtf: &'a [u8], opening: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
     let split = |bytes: &[u8], mark: &[u8]| bytes.windows(mark.len()).position(|window| window == mark);
     let (header, info) = rtf.split_at(split(rtf, br"{\info")?);
-    let title = &info[split(info, br"{\title")? + br"{\title".len()..];
-    let document = [header, &title[..split(title, b"}")?], br"\par}"].concat();
-    Some(blocks::text(&blocks::parse(&document, Format::Rtf).ok()?))
+    let content = &info[split(info, opening)? + opening.len()..];
+    Some((header, &content[..split(content, b"}")?]))
 }
 
 /// Without tracked deletions, which the parser takes for text, and with superscripts as `blocks` wants them.

@@ -5,10 +5,11 @@ use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use cfb::{CompoundFile, Version};
+use jiff::Timestamp;
 
-use crate::Problem;
-use crate::bytes::length_at;
+use crate::bytes::{length_at, number_at, short_at, take_counted, unix_seconds};
 use crate::reading::Reading;
+use crate::{Field, Problem};
 
 pub(crate) const MAGIC: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
@@ -77,23 +78,30 @@ impl Compound {
         Ok(file)
     }
 
-    /// Offers the title in the file's summary ([MS-OLEPS]).
-    pub fn offer_title(&mut self, reading: &mut Reading) {
+    /// Offers the title and details in the file's summary ([MS-OLEPS]).
+    pub fn offer_summary(&mut self, reading: &mut Reading) {
         const CODE_PAGE: usize = 1;
         const TITLE: usize = 2;
-        let title = |summary: Vec<u8>| {
+        const AUTHOR: usize = 4;
+        const KEYWORDS: usize = 5;
+        const CREATED: usize = 12;
+        let summary = self.bytes("\u{5}SummaryInformation").unwrap_or_default();
+        let value = |id| {
             let set = summary.get(length_at(&summary, 44)?..)?;
-            let value = |id| {
-                let mut slots = (0..length_at(set, 4)?.min(set.len())).map(|index| 8 + 8 * index);
-                // Each value follows four bytes of its type.
-                set.get(length_at(set, slots.find(|&slot| length_at(set, slot) == Some(id))? + 4)?..)?.get(4..)
-            };
-            let code_page = u16::from_le_bytes(*value(CODE_PAGE)?.first_chunk()?);
-            let title = value(TITLE)?;
-            let bytes = title.get(4..)?.get(..length_at(title, 0)?)?;
-            let encoding = codepage::to_encoding(code_page)?;
-            Some(encoding.decode(bytes).0.into_owned())
+            let mut slots = (0..length_at(set, 4)?.min(set.len())).map(|index| 8 + 8 * index);
+            // Each value follows four bytes of its type.
+            set.get(length_at(set, slots.find(|&slot| length_at(set, slot) == Some(id))? + 4)?..)?.get(4..)
         };
-        reading.metadata_title(&self.bytes("\u{5}SummaryInformation").and_then(title).unwrap_or_default());
+        let text = |id| {
+            let encoding = codepage::to_encoding(short_at(value(CODE_PAGE)?, 0)?)?;
+            Some(encoding.decode(take_counted(&mut value(id)?)?).0.into_owned())
+        };
+        reading.metadata_title(&text(TITLE).unwrap_or_default());
+        let created =
+            value(CREATED).and_then(|ticks| Timestamp::from_second(unix_seconds(number_at(ticks, 0, 8)?)).ok());
+        let details = reading.details();
+        details.add_list(Field::Author, &text(AUTHOR).unwrap_or_default());
+        details.add(Field::Date, &created.map(|time| time.to_string()).unwrap_or_default());
+        details.add_list(Field::Tag, &text(KEYWORDS).unwrap_or_default());
     }
 }

@@ -8,5 +8,6 @@ pub(crate) mod markup;
 pub(crate) mod opendocument;
 pub(crate) mod package;
 pub(crate) mod pictures;
+pub(crate) mod properties;
 mod salvage;
 pub(crate) mod sheet;

@@ -12,7 +12,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::element::Element;
 pub(crate) use super::salvage::MAGIC;
-use super::{markup, salvage};
+use super::{markup, properties, salvage};
 use crate::reading::Reading;
 use crate::{Code, Facts, Options, Problem, decode};
 
@@ -86,14 +86,14 @@ impl Package {
         Ok(Self { zip, names, faults: Vec::new() })
     }
 
-    /// Opens an Office Open XML or OpenDocument file, and offers its title.
+    /// Opens an Office Open XML or OpenDocument file, and offers its title and details.
     pub fn open_document(path: &Path, reading: &mut Reading) -> Result<Self, Problem> {
         let mut package = Self::open(path, reading)?;
         if package.xml("META-INF/manifest.xml").is_ok_and(|manifest| manifest.first("encryption-data").is_some()) {
             return Err(Problem::encrypted());
         }
         let metadata = package.xml("docProps/core.xml").or_else(|_| package.xml("meta.xml")).unwrap_or_default();
-        reading.metadata_title(&metadata.first("title").map(Element::text).unwrap_or_default());
+        properties::offer_office(&metadata, reading);
         Ok(package)
     }
 

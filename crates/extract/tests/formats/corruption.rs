@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::outcome::{read_with, with_password};
 use crate::samples::{self, fixture};
-use crate::{embedded, iwork_and_onenote, outlook, packed};
+use crate::{embedded, iwork_and_onenote, notes, outlook, packed};
 
 /// For each sample. `PROPTEST_CASES` asks for a longer run.
 const CASES: u32 = 24;
@@ -76,6 +76,8 @@ fn text_formats() {
     for (name, text) in names.into_iter().zip(texts) {
         survives(name, |harm, _| harm.done_to(text.as_bytes()));
     }
+    survives("a.md", |harm, _| harm.done_to(notes::NOTE.as_bytes()));
+    survives("a.canvas", |harm, _| harm.done_to(notes::CANVAS.as_bytes()));
     survives("a.vcf", |harm, _| harm.done_to(samples::VCF.as_bytes()));
     survives("a.bib", |harm, _| harm.done_to(LATEX.as_bytes()));
 }

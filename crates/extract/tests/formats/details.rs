@@ -3,7 +3,7 @@
 use kindred_extract::{Details, Field};
 
 use crate::outcome::read;
-use crate::samples::{self, utf16};
+use crate::samples::{self, fixture, utf16};
 
 pub fn rows(details: &Details) -> Vec<String> {
     details.rows().map(|(field, value)| format!("{}={value}", field.as_str())).collect()
@@ -58,4 +58,31 @@ fn a_mail_names_its_recipients_and_the_mails_that_it_answers() {
         ("/__substg1.0_1039001F", utf16("<a@x> <b@x>")),
     ]);
     assert_eq!(rows(&read("a.msg", message).only().about.details), expected[2..]);
+}
+
+#[test]
+fn office_files_books_and_pages_declare_their_details() {
+    let expected = ["author=Ines Moreau", "author=Tomas Berg", "date=2019-03-04", "tag=coast", "tag=sea level"];
+    for name in ["signed.docx", "signed.doc", "signed.odt", "signed.rtf"] {
+        assert_eq!(rows(&read(name, fixture(name)).only().about.details), expected, "{name}");
+    }
+    let metadata = r##"<dc:creator>Ines Moreau</dc:creator><dc:creator id="t">A Translator</dc:creator>
+        <meta refines="#t" property="role">trl</meta><dc:creator opf:role="aut">Tomas Berg</dc:creator>
+        <dc:date opf:event="modification">2024</dc:date><dc:date>2019-03-04</dc:date><dc:subject>coast</dc:subject>
+        <dc:subject>sea level</dc:subject><dc:identifier>urn:uuid:1</dc:identifier>
+        <dc:identifier>urn:isbn:9780306406157</dc:identifier></metadata>"##;
+    let mut book = samples::entries(&samples::epub());
+    book[2].1 = str::from_utf8(&book[2].1).unwrap().replace("</metadata>", metadata).into();
+    let book = read("a.epub", samples::repack(&book)).only();
+    assert_eq!(rows(&book.about.details), [&expected[..], &["isbn=9780306406157"]].concat());
+
+    let page = r#"<meta name="author" content="The Journal"><meta name="citation_author" content="Ines Moreau">
+        <meta name="citation_author" content="Tomas Berg"><meta property="article:published_time" content="2019-03-04T08:00Z">
+        <meta name="Keywords" content="coast, sea level"><meta name="DC.identifier" content="doi:10.1000/182">
+        <title>Tides | The Journal</title><meta name="citation_title" content="Tides"><p>Text."#;
+    let page = read("a.html", page).only();
+    assert_eq!(
+        (rows(&page.about.details), page.title()),
+        ([&expected[..], &["doi=10.1000/182"]].concat().into_iter().map(String::from).collect(), Some("Tides"))
+    );
 }

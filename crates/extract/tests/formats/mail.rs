@@ -63,3 +63,24 @@ fn an_outlook_message_reads_like_any_mail() {
     assert_eq!(outcome.member("meter.txt").texts(), ["The meter reads 4417."]);
     assert_eq!(outcome.member("Boiler.msg").texts(), ["The boiler was serviced."]);
 }
+
+#[test]
+fn a_reply_marks_what_it_quotes() {
+    let html = "Content-Type: text/html\n\n";
+    let bodies = [
+        "\nAgreed.\nOn 4 March 2024, Ines wrote:\n> May we\n>> leave?\n".into(),
+        "\nAgreed.\n\n-----Original Message-----\nFrom: Ines\nSent: Monday\n\nMay we leave?\n".into(),
+        format!("{html}<p>Agreed.<div>Am 4.3.2024 schrieb Ines:</div><blockquote><h1>May we</h1>leave?</blockquote>"),
+        format!("{html}<p>Agreed.<hr><div><b>De :</b> Ines<br><b>Envoy&eacute; :</b> lundi</div><p>May we leave?"),
+    ];
+    for body in &bodies {
+        let reply = read("a.eml", format!("Subject: [flat] AW: Lease\n{body}")).only();
+        assert_eq!(reply.of_kind(Kind::Prose), ["Agreed."], "{body}");
+        let quoted = reply.of_kind(Kind::Quoted).join(" ");
+        assert!(quoted.contains("Ines") && quoted.ends_with("leave?") && !quoted.contains('>'), "{quoted}");
+        let forwarded = read("a.eml", format!("Subject: Fwd: Lease\nReferences: <a@x>\n{body}")).only();
+        assert_eq!(forwarded.of_kind(Kind::Quoted), [""; 0]);
+    }
+    let between = read("a.eml", "In-Reply-To: <a@x>\n\n> When?\nIn May:\n> Where?\n\nFrom: the harbour.\n").only();
+    assert_eq!(between.of_kind(Kind::Prose), ["In May:", "From: the harbour."]);
+}

@@ -8,6 +8,7 @@ mod details;
 mod embedded;
 mod iwork_and_onenote;
 mod mail;
+mod notes;
 mod office;
 mod outcome;
 mod outlook;

@@ -26,7 +26,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut bytes = blocks::load(path)?;
     let mut file = compound::open(path)?;
     let mut main = file.bytes(MAIN_STREAM).ok_or_else(|| Problem::unsupported(""))?;
-    file.offer_title(reading);
+    file.offer_summary(reading);
     let table = stories::table_stream(&main).and_then(|name| file.bytes(name)).unwrap_or_default();
     let pieces = stories::pieces(&main, &table).unwrap_or_default();
 

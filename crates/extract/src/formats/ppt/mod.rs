@@ -28,7 +28,7 @@ const MAIN_STREAM: &str = "PowerPoint Document";
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut bytes = blocks::load(path)?;
     let mut file = compound::open(path)?;
-    file.offer_title(reading);
+    file.offer_summary(reading);
     let mut records = file.bytes(MAIN_STREAM).unwrap_or_default();
     let has_superscripts = raised::italicise(&mut records);
     if has_superscripts {

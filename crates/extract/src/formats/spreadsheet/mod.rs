@@ -53,7 +53,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
 
 fn read_xls(path: &Path, file: BufReader<File>, reading: &mut Reading) -> Result<(), Problem> {
     let mut compound = compound::open(path)?;
-    compound.offer_title(reading);
+    compound.offer_summary(reading);
     if path.metadata()?.len() > HELD_BYTES {
         return Err(Problem::too_large_for_memory());
     }
