@@ -17,6 +17,8 @@ const QUERIES: usize = 200;
 /// How many of them are also typed, and how far.
 const TYPED_QUERIES: usize = 20;
 const TYPED_LETTERS: usize = 30;
+/// What has the longest postings of its kind. Only the first search for each is timed, since the answer is remembered.
+const BROAD_QUERIES: [&str; 5] = ["\"of the\"", "1*", "\"of the cell\"", "pro*", "cells NEAR/5 cancer"];
 
 /// The median and the 95th percentile.
 fn summary(mut milliseconds: Vec<f64>) -> (f64, f64) {
@@ -52,6 +54,11 @@ pub async fn measure(library: &Library, corpus: &Corpus, program: &Path) -> Resu
         ends.map(|end| SearchRequest { query: query[..end].to_owned(), typing: true, ..SearchRequest::default() })
     });
     time(library, "at each key", keys).await?;
+    for query in BROAD_QUERIES {
+        let started = Instant::now();
+        let found = library.search(&SearchRequest { query: query.to_owned(), ..SearchRequest::default() }).await?;
+        println!("  {query}: {:.0} ms, {} documents", since(started), found.word_matches.unwrap_or(0));
+    }
     println!("  memory with the worker and this benchmark's own: {} MiB", resident_mib("self").unwrap_or(0));
 
     let cold = |query: &String| {
