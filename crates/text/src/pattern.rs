@@ -11,6 +11,8 @@ use crate::{Token, identifiers, is_stop_word, tokens};
 
 /// The longest run of a script without spaces that is taken for one word.
 const LONGEST_UNSPACED_WORD: usize = 8;
+/// A longer quotation, or run without spaces, is found by its first words.
+const MOST_WORDS: usize = 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pattern {
@@ -60,7 +62,8 @@ fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
 
 impl<'a> Analysed<'a> {
     pub fn new(text: &'a str) -> Self {
-        let tokens = tokens(text);
+        let mut tokens = tokens(text);
+        tokens.truncate(MOST_WORDS);
         let (identifiers, all) = (identifiers(text, &tokens), values(text, &tokens));
         // The digits of INV-2024-0193 are no phone number, and the last groups of a phone number no amount.
         let is_whole = |value: &&Value| {
