@@ -36,6 +36,8 @@ pub struct Branch {
     pub key: Option<[u8; 16]>,
 }
 
+type StoredBranch = (Branch, Vec<DocumentId>);
+
 /// The content `c` may be changed for the file `?1`. Another file that holds it must have been cut to less than half,
 /// as a rotated log is, and so be about to lose it.
 const FREE: &str = "c.complete AND NOT c.discarded AND NOT EXISTS (
@@ -89,12 +91,12 @@ impl Change<'_> {
     /// Leaves in `base` the branches that are `kept`, under their new names, and the documents of `draft`. What it had
     /// besides goes to the draft, which no file will hold. If a kept branch is not there, nothing is done.
     pub fn merge_branches(&self, base: ContentId, draft: ContentId, kept: &[Branch]) -> Result<bool> {
-        let mut branches: BTreeMap<u32, (Branch, Vec<DocumentId>)> = BTreeMap::new();
+        let mut branches: BTreeMap<u32, StoredBranch> = BTreeMap::new();
         let sql = "SELECT id, branch, coalesce(substr(member, 1, branch_chars), ''), branch_key FROM documents WHERE content_id = ?";
         for (id, number, name, key) in self.rows(sql, [base], |row| row.try_into())? {
             branches.entry(number).or_insert((Branch { number, name, key }, Vec::new())).1.push(id);
         }
-        let mut by_key: HashMap<Option<[u8; 16]>, VecDeque<(Branch, Vec<DocumentId>)>> = HashMap::new();
+        let mut by_key: HashMap<Option<[u8; 16]>, VecDeque<StoredBranch>> = HashMap::new();
         branches.into_values().for_each(|stored| by_key.entry(stored.0.key).or_default().push_back(stored));
         let matched = kept.iter().map(|branch| Some((branch, by_key.get_mut(&branch.key)?.pop_front()?)));
         let Some(matched) = matched.collect::<Option<Vec<_>>>() else { return Ok(false) };
