@@ -35,7 +35,7 @@ const WHOLE: f32 = 0.5;
 /// Rocchio's feedback adds the mean of so many of the best passages to the query's vector, which brings in their
 /// synonyms. Those of a long document would only bring in the rest of what it says, and are left out.
 const FEEDBACK_PASSAGES: usize = 3;
-/// What remains of the score of a reference list, a running header or a table of contents.
+/// What remains of the score of a reference list, a running header, a table of contents or what a reply quotes.
 const ASIDE: f32 = 0.4;
 /// A passage is worth showing from this much of the score of its document's best.
 const SHOWN_FROM: f32 = 0.35;
@@ -77,7 +77,7 @@ impl Scale {
 
 impl Evidence {
     fn prior(&self) -> f32 {
-        if self.brief.kind == Kind::Aside { ASIDE } else { 1.0 }
+        if matches!(self.brief.kind, Kind::Aside | Kind::Quoted) { ASIDE } else { 1.0 }
     }
 }
 

@@ -32,6 +32,13 @@ fn a_thread_is_one_hit_which_first_said_the_words() {
 }
 
 #[test]
+fn what_a_reply_quotes_scores_well_below_the_mail_that_said_it() {
+    let results = with_thread().search("\"roof leaks\"", &[]);
+    let scores = Vec::from_iter(list(&results["results"]).iter().map(|hit| hit["score"].as_f64().unwrap()));
+    assert!(scores.len() == 3 && scores[1] < 0.8 * scores[0], "{results}");
+}
+
+#[test]
 fn replies_are_no_versions_of_each_other_but_a_copy_is() {
     let kindred = with_thread();
     assert!(list(&kindred.json(&["duplicates"])["groups"]).is_empty());
