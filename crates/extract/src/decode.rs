@@ -23,7 +23,7 @@ fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
 }
 
 /// The text of bytes that declare no encoding, or only by a byte-order mark.
-pub(crate) fn bytes(bytes: &[u8]) -> String {
+pub fn bytes(bytes: &[u8]) -> String {
     guess(bytes, true).decode(bytes).0.into_owned()
 }
 

@@ -25,6 +25,7 @@ mod wrapping;
 use std::path::Path;
 
 pub use changes::{Branch, Key, Known, Mark, key_of};
+pub use decode::bytes as decode_text;
 pub use details::{Details, Field};
 pub use event::*;
 pub use facts::{Code, Facts, Postponed, Unread};

@@ -3,6 +3,7 @@
 //! There are four stages: scan, read, embed and OCR. The database is the queue between them, so each can stop at any
 //! moment and go on in any process. `sync` runs them once, and `follow` for as long as it is left running.
 
+mod catalogues;
 mod commit;
 mod details;
 mod embed;
@@ -52,12 +53,13 @@ pub struct Indexer {
     models: LibraryModels,
     launcher: Launcher,
     reporter: Reporter,
+    catalogues: Arc<catalogues::Catalogues>,
     pub signals: Arc<Signals>,
 }
 
 impl Indexer {
     pub fn new(database: Database, models: LibraryModels, launcher: Launcher, reporter: Reporter) -> Self {
-        Self { database, models, launcher, reporter, signals: Arc::default() }
+        Self { database, models, launcher, reporter, catalogues: Arc::default(), signals: Arc::default() }
     }
 
     pub fn source_paths(&self) -> Result<Vec<PathBuf>> {

@@ -1,13 +1,17 @@
 //! Which files and folders are left out, and by which rule.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use kindred_bibliography::zotero;
 use kindred_error::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::Indexer;
+use crate::catalogues::Catalogues;
 
 const TEMPORARY_STARTS: [&str; 2] = ["~$", ".~lock."];
 const TEMPORARY_ENDS: [&str; 10] =
@@ -27,6 +31,8 @@ pub enum Rule {
     Gitignore { pattern: String, file: String },
     Special,
     LinkBack,
+    Zotero,
+    ZoteroBin,
 }
 
 impl Rule {
@@ -47,6 +53,8 @@ pub fn rule_in_words(stored: &str) -> String {
         Ok(Rule::Gitignore { pattern, file }) => format!("`{pattern}` in {file}"),
         Ok(Rule::Special) => "pipes, sockets and devices".to_owned(),
         Ok(Rule::LinkBack) => "links that lead back into the sources".to_owned(),
+        Ok(Rule::Zotero) => "Zotero's own files".to_owned(),
+        Ok(Rule::ZoteroBin) => "Zotero's bin".to_owned(),
         Err(_) => stored.to_owned(),
     }
 }
@@ -78,17 +86,28 @@ impl OwnFiles {
 /// The rules that hold in one folder of a walk.
 pub struct Rules {
     own: OwnFiles,
+    catalogues: Arc<Catalogues>,
+    /// The folders that the Zotero databases met so far have in their bins.
+    binned: HashSet<PathBuf>,
     exclusions: Gitignore,
     /// One for each folder from the source down.
     gitignores: Vec<Gitignore>,
 }
 
 impl Rules {
-    pub fn new(own: OwnFiles, source: &Path, exclusions: &[String]) -> Result<Self> {
-        Ok(Self { own, exclusions: parse_exclusions(source, exclusions)?, gitignores: Vec::new() })
+    pub fn new(own: OwnFiles, catalogues: Arc<Catalogues>, source: &Path, exclusions: &[String]) -> Result<Self> {
+        Ok(Self {
+            own,
+            catalogues,
+            binned: HashSet::new(),
+            exclusions: parse_exclusions(source, exclusions)?,
+            gitignores: Vec::new(),
+        })
     }
 
     pub fn enter(&mut self, folder: &Path) {
+        let zotero = self.catalogues.get(&folder.join(zotero::DATABASE));
+        self.binned.extend(zotero.iter().flat_map(|zotero| zotero.binned.iter().cloned()));
         let file = folder.join(".gitignore");
         // As in git, a pattern that cannot be parsed is skipped.
         self.gitignores.push(if file.is_file() { Gitignore::new(file).0 } else { Gitignore::empty() });
@@ -119,6 +138,8 @@ impl Rules {
         let rule = match name.as_str() {
             _ if temporary && !is_folder => Rule::Temporary,
             _ if name.starts_with('.') && !(is_folder && is_mail_folder(path)) => Rule::Hidden,
+            _ if zotero::is_housekeeping(path) => Rule::Zotero,
+            _ if is_folder && self.binned.contains(path) => Rule::ZoteroBin,
             "node_modules" => Rule::NodeModules,
             name if SYSTEM_NAMES.contains(&name) => Rule::System,
             _ => {

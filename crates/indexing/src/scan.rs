@@ -66,6 +66,7 @@ impl Indexer {
                 Ok(library.remove_files(&Vec::from_iter(scan.missing))?)
             })?;
             self.signals.shared().report.removed += removed;
+            self.apply_catalogues()?;
         }
         self.queue_outdated()?;
         Ok(scan.unquiet)
@@ -109,7 +110,7 @@ impl Scan<'_> {
                 self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.look_aside())
             }
         };
-        let rules = Rules::new(OwnFiles::of(indexer), &source.path, &source.exclusions)?;
+        let rules = Rules::new(OwnFiles::of(indexer), indexer.catalogues.clone(), &source.path, &source.exclusions)?;
         Walk { source, all_sources, wanted, rules, found: &mut found }.run()?;
         self.compare(source, chunk)?;
         self.keep(&indexer.keep_unmounted(source, wanted)?);
@@ -156,6 +157,7 @@ impl Scan<'_> {
 
     fn compare(&mut self, source: &Source, chunk: Vec<(PathBuf, Entry)>) -> Result<()> {
         let (mut changes, mut unchanged, indexer) = (Vec::new(), 0, self.indexer);
+        let paths = Vec::from_iter(chunk.iter().map(|(path, _)| path.clone()));
         indexer.database.read(|library| {
             for (path, entry) in chunk {
                 let known = library.file_at(&path)?;
@@ -172,12 +174,14 @@ impl Scan<'_> {
             Ok(())
         })?;
         indexer.signals.shared().report.unchanged += unchanged;
-        if changes.is_empty() {
-            return Ok(());
+        if !changes.is_empty() {
+            indexer.database.write(|library| {
+                Ok(changes
+                    .iter()
+                    .try_for_each(|(path, seen)| library.see_file(source.id, path, name_words(path), seen))?)
+            })?;
         }
-        indexer.database.write(|library| {
-            Ok(changes.iter().try_for_each(|(path, seen)| library.see_file(source.id, path, name_words(path), seen))?)
-        })
+        indexer.apply_names(&paths)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use kindred_bibliography::zotero;
 use kindred_store::Source;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -117,7 +118,7 @@ fn hear(indexer: &Indexer, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
             }
             continue;
         }
-        let rules_changed = path.file_name().is_some_and(|name| name == ".gitignore");
+        let rules_changed = path.file_name().is_some_and(|name| name == ".gitignore") || zotero::is_database(&path);
         let path = placeholder_for(&path)
             .or_else(|| path.parent().filter(|_| rules_changed).map(Path::to_owned))
             .unwrap_or(path);

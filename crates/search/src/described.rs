@@ -30,7 +30,8 @@ pub struct Described {
     by_word: HashMap<String, Vec<usize>>,
 }
 
-fn words(text: &str) -> BTreeSet<String> {
+/// Those that tell one description from another.
+pub fn words(text: &str) -> BTreeSet<String> {
     let words = tokens(text).into_iter().map(|token| token.word);
     words.filter(|word| !is_stop_word(word) && !["et", "al", "doi"].contains(&word.as_str())).collect()
 }

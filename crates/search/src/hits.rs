@@ -1,17 +1,20 @@
 //! Loads the text and the places of a ranked document.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use kindred_error::Result;
-use kindred_store::{Document, Field, Passage, Selection, Snapshot};
+use kindred_store::{Document, DocumentId, Field, Location, Passage, Selection, Snapshot};
 use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
 use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
 
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
-use crate::{Search, threads};
+use crate::{Search, described, threads};
 
+/// Among how many identical files the one that fits a query best is looked for.
+const COMPARED_COPIES: usize = 16;
 /// The details that a hit has.
 pub const SHOWN_DETAILS: [Field; 4] = [Field::Title, Field::Author, Field::Tag, Field::Date];
 
@@ -44,15 +47,29 @@ impl Ranking {
     }
 }
 
+/// Of identical files, the one that the query names, or else whose details hold most of its words.
+fn best_copy(library: &Snapshot, document: DocumentId, copies: &[Location], query: &str) -> Result<usize> {
+    if let Some(named) = copies.iter().position(|copy| name_of(&copy.path).eq_ignore_ascii_case(query)) {
+        return Ok(named);
+    }
+    let (wanted, mut best) = (described::words(query), (0, 0));
+    for (at, copy) in copies.iter().enumerate().take(COMPARED_COPIES) {
+        let details = library.details(copy.file, document)?;
+        let values = Field::ALL.into_iter().flat_map(|field| details.get(field));
+        let held = BTreeSet::from_iter(values.flat_map(|value| described::words(value))).intersection(&wanted).count();
+        best = if held > best.0 { (held, at) } else { best };
+    }
+    Ok(best.1)
+}
+
 fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selection) -> Result<Option<Hit>> {
     let (query, without) = (&search.query, search.except.0);
     let mut locations = library.locations(ranked.document, selection)?;
     locations.retain(|location| Some(location.file) != without);
-    // Of identical files, the one that the query names comes first.
-    let named = locations.iter().position(|location| {
-        *selection == Selection::default() && name_of(&location.path).eq_ignore_ascii_case(&query.text)
-    });
-    locations.rotate_left(named.unwrap_or(0));
+    if locations.len() > 1 && *selection == Selection::default() {
+        let best = best_copy(library, ranked.document, &locations, &query.text)?;
+        locations.rotate_left(best);
+    }
     let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first())
     else {
         return Ok(None);

@@ -4,6 +4,7 @@
 //! or not at all. Each module adds the methods for its tables to those two.
 
 mod ann;
+mod catalogues;
 mod collection;
 mod compression;
 mod connection;

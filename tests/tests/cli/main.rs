@@ -6,6 +6,7 @@ mod assistants;
 mod backups;
 mod basics;
 mod byte_pairs;
+mod catalogues;
 mod changes;
 mod comparing;
 mod described;

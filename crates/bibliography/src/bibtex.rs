@@ -1,0 +1,81 @@
+//! A `.bib` file whose entries name their files, as Zotero, JabRef and Mendeley write them.
+
+use std::path::{Path, PathBuf};
+
+use biblatex::{Bibliography, ChunksExt, Entry};
+use kindred_extract::{Field, decode_text};
+
+use crate::{Catalogue, Error, Record};
+
+/// It is parsed whole.
+const MOST_MIB: u64 = 64;
+
+pub fn read(path: &Path) -> Result<Catalogue, Error> {
+    if path.metadata()?.len() > MOST_MIB << 20 {
+        return Err(Error::TooLarge(MOST_MIB));
+    }
+    let text = decode_text(&std::fs::read(path)?);
+    // Most name no file, and need not be parsed, nor be well formed.
+    let is_file_field = |line: &str| {
+        line.split([',', '{'])
+            .any(|it| it.split('=').next().is_some_and(|name| name.trim().eq_ignore_ascii_case("file")))
+    };
+    if !text.lines().any(is_file_field) {
+        return Ok(Catalogue::default());
+    }
+    let (folder, mut records) = (path.parent().unwrap_or(path), Vec::new());
+    for entry in Bibliography::parse(&text)?.iter() {
+        let files = field(entry, "file").into_iter().flat_map(|files| paths(&files));
+        records.extend(files.map(|file| (folder.join(file), record(entry))));
+    }
+    Ok(Catalogue { records, binned: Vec::new() })
+}
+
+fn field(entry: &Entry, name: &str) -> Option<String> {
+    entry.get(name).map(ChunksExt::format_verbatim).filter(|text| !text.trim().is_empty())
+}
+
+fn record(entry: &Entry) -> Record {
+    let first = |names: &[&str]| names.iter().find_map(|name| field(entry, name));
+    let mut record = Record {
+        title: field(entry, "title"),
+        venue: first(&["journaltitle", "journal", "booktitle"]),
+        notes: ["note", "annote", "annotation", "comment"].into_iter().filter_map(|name| field(entry, name)).collect(),
+        ..Record::default()
+    };
+    for person in entry.author().unwrap_or_default() {
+        record.details.add(Field::Author, &person.to_string());
+    }
+    for (own, names) in [
+        (Field::Date, &["date", "year"][..]),
+        (Field::Doi, &["doi"]),
+        (Field::Isbn, &["isbn"]),
+        (Field::Arxiv, &["eprint"]),
+    ] {
+        record.details.add(own, &first(names).unwrap_or_default());
+    }
+    record.details.add_list(Field::Tag, &field(entry, "keywords").unwrap_or_default());
+    record
+}
+
+/// Each is a path, or `description:path:type`, with `;` between them. A backslash keeps either sign from parting.
+fn paths(files: &str) -> Vec<PathBuf> {
+    const KEPT: [(&str, &str, &str); 3] = [("\\\\", "\0", "\\"), ("\\:", "\u{1}", ":"), ("\\;", "\u{2}", ";")];
+    let hidden = KEPT.iter().fold(files.to_owned(), |text, (escaped, mark, _)| text.replace(escaped, mark));
+    let path = |file: &str| {
+        let inner = file.split_once(':').and_then(|(_, rest)| rest.rsplit_once(':')).map_or(file, |(path, _)| path);
+        KEPT.iter().fold(inner.trim().to_owned(), |text, (_, mark, sign)| text.replace(mark, sign)).into()
+    };
+    hidden.split(';').filter(|file| !file.trim().is_empty()).map(path).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_named_in_three_programs_ways() {
+        let found = paths(r"Full Text:files/7/a\;b.pdf:application/pdf;:C\:\\papers\\c.pdf:PDF;/home/ada/d.pdf");
+        assert_eq!(found, ["files/7/a;b.pdf", r"C:\papers\c.pdf", "/home/ada/d.pdf"].map(PathBuf::from));
+    }
+}

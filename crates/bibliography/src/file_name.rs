@@ -1,0 +1,58 @@
+//! Names as reference managers give them: `Karpukhin et al. - 2020 - Dense Passage Retrieval.pdf`.
+
+use std::path::Path;
+
+use kindred_extract::Field;
+
+use crate::Record;
+
+/// More words than this before the year are a title or a description, and no list of surnames.
+const MOST_WORDS: usize = 7;
+
+pub fn of_file_name(path: &Path) -> Option<Record> {
+    let mut parts = path.file_stem()?.to_str()?.splitn(3, " - ").map(str::trim);
+    let (authors, year, title) = (parts.next()?, parts.next()?, parts.next()?);
+    let authors = authors.trim_end_matches('.').trim_end_matches(" et al");
+    let is_year =
+        year.len() == 4 && ("1500"..="2099").contains(&year) && year.bytes().all(|byte| byte.is_ascii_digit());
+    let names = Vec::from_iter(authors.split(" and ").flat_map(|names| names.split([',', '&'])).map(str::trim));
+    // A particle may be in lower case, as in "van der Waals", but the name that it leads to is not.
+    let is_name = |name: &&str| {
+        name.rsplit(' ')
+            .next()
+            .is_some_and(|last| last.starts_with(|first: char| first.is_alphabetic() && !first.is_lowercase()))
+            && !name.contains(char::is_numeric)
+    };
+    if !is_year || title.is_empty() || authors.split(' ').count() > MOST_WORDS || !names.iter().all(is_name) {
+        return None;
+    }
+    let mut record = Record { title: Some(title.to_owned()), ..Record::default() };
+    names.iter().for_each(|name| record.details.add(Field::Author, name));
+    record.details.add(Field::Date, year);
+    Some(record)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn said(name: &str) -> Option<String> {
+        let record = of_file_name(Path::new(name))?;
+        let values = record.details.rows().map(|(_, value)| value).chain(record.title.as_deref());
+        Some(Vec::from_iter(values).join("|"))
+    }
+
+    #[test]
+    fn only_surnames_a_year_and_a_title_are_taken() {
+        assert_eq!(said("Okafor et al. - 2020 - Tides - a survey.pdf").unwrap(), "Okafor|2020|Tides - a survey");
+        assert_eq!(said("van Lind and Öberg - 1999 - Salt.pdf").unwrap(), "van Lind|Öberg|1999|Salt");
+        for name in [
+            "Meeting notes - 2020 - final.txt",
+            "Invoice 12 - 2020 - May.pdf",
+            "Okafor - 20a0 - Tides.pdf",
+            "Okafor - 2020.pdf",
+        ] {
+            assert_eq!(said(name), None, "{name}");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Reads what Zotero, a BibTeX file or a file's own name says of a document. It writes to none of them.
+
+pub mod bibtex;
+mod file_name;
+pub mod zotero;
+
+use std::path::PathBuf;
+
+pub use file_name::of_file_name;
+use kindred_extract::Details;
+
+/// What is said of one file.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Record {
+    pub title: Option<String>,
+    /// The journal, conference or book that it is part of.
+    pub venue: Option<String>,
+    /// The user's notes and annotations.
+    pub notes: Vec<String>,
+    pub details: Details,
+}
+
+#[derive(Debug, Default)]
+pub struct Catalogue {
+    pub records: Vec<(PathBuf, Record)>,
+    /// The folders of the attachments that are in Zotero's bin.
+    pub binned: Vec<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("{0}")]
+    Zotero(#[from] rusqlite::Error),
+    #[error("{0}")]
+    Bibtex(#[from] biblatex::ParseError),
+    #[error("it has over {0} MiB")]
+    TooLarge(u64),
+}

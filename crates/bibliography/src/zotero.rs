@@ -1,0 +1,115 @@
+//! A Zotero data folder: its database, and which of its other files are Zotero's own.
+
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use kindred_extract::Field;
+use rusqlite::Connection;
+
+use crate::{Catalogue, Error, Record};
+
+pub const DATABASE: &str = "zotero.sqlite";
+const HOUSEKEEPING: [&str; 9] =
+    ["translators", "styles", "locate", "cache", "logs", "pipes", "tmp", "retractions.json", "better-bibtex"];
+
+/// Each item's id, the kind of a value, and the value. A collection is a tag, with those above it before slashes.
+const VALUES: &str = "
+    WITH RECURSIVE named (id, name) AS (
+        SELECT collectionID, collectionName FROM collections WHERE parentCollectionID IS NULL
+        UNION SELECT collectionID, name || '/' || collectionName FROM named JOIN collections ON parentCollectionID = id
+    )
+    SELECT itemID, fieldName, CAST(value AS TEXT) FROM itemData JOIN fields USING (fieldID) JOIN itemDataValues USING (valueID)
+    UNION ALL SELECT * FROM (
+        SELECT itemID, 'author', trim(coalesce(firstName, '') || ' ' || coalesce(lastName, ''))
+        FROM itemCreators JOIN creators USING (creatorID) ORDER BY itemID, orderIndex
+    )
+    UNION ALL SELECT itemID, 'tag', name FROM itemTags JOIN tags USING (tagID)
+    UNION ALL SELECT itemID, 'tag', name FROM collectionItems JOIN named ON id = collectionID
+    UNION ALL SELECT coalesce(parentItemID, itemID), 'note', note FROM itemNotes
+              WHERE itemID NOT IN (SELECT itemID FROM deletedItems)";
+/// Zotero 5 has none.
+const ANNOTATIONS: &str = "
+    SELECT coalesce(a.parentItemID, a.itemID), trim(coalesce(n.text, '') || ' ' || coalesce(n.comment, ''))
+    FROM itemAnnotations n JOIN itemAttachments a ON a.itemID = n.parentItemID
+    WHERE n.itemID NOT IN (SELECT itemID FROM deletedItems)";
+/// The item that describes each, its key and path, and whether it is in the bin.
+const ATTACHMENTS: &str = "
+    SELECT coalesce(parentItemID, itemID), parentItemID IS NULL, key, path,
+           EXISTS (SELECT 1 FROM deletedItems d WHERE d.itemID IN (a.itemID, a.parentItemID))
+    FROM itemAttachments a JOIN items USING (itemID) WHERE path IS NOT NULL";
+
+/// The database, or one of its logs and backups.
+pub fn is_database(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DATABASE.as_bytes()))
+}
+
+pub fn is_housekeeping(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_own = HOUSEKEEPING.contains(&name) || name.starts_with("better-bibtex") || name.contains(".sqlite");
+    is_own && path.with_file_name(DATABASE).is_file()
+}
+
+/// The database and its logs, whose changes are the catalogue's.
+pub fn files(database: &Path) -> [PathBuf; 3] {
+    ["", "-wal", "-journal"].map(|suffix| database.with_file_name([DATABASE, suffix].concat()))
+}
+
+/// Zotero locks its database for as long as it runs, so this reads a copy, with its log.
+pub fn read(database: &Path) -> Result<Catalogue, Error> {
+    let scratch = tempfile::tempdir()?;
+    let copy = scratch.path().join(DATABASE);
+    for (from, to) in files(database).iter().zip(files(&copy)) {
+        // Not `fs::copy`, which would keep a read-only file so, and SQLite may have a log to roll back.
+        match std::fs::File::open(from) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound && from != database => {}
+            original => _ = std::io::copy(&mut original?, &mut std::fs::File::create(to)?)?,
+        }
+    }
+    let zotero = Connection::open(copy)?;
+    let (items, storage, mut catalogue) = (items(&zotero)?, database.with_file_name("storage"), Catalogue::default());
+    for row in zotero.prepare(ATTACHMENTS)?.query_map([], |row| row.try_into())? {
+        let (item, stands_alone, key, path, binned): (i64, bool, String, String, bool) = row?;
+        let stored = path.strip_prefix("storage:").map(|name| storage.join(&key).join(name));
+        if binned {
+            catalogue.binned.extend(stored.map(|_| storage.join(key)));
+        } else if let Some(file) = stored.or(Some(PathBuf::from(path)).filter(|path| path.is_absolute())) {
+            let record = items.get(&item).cloned().unwrap_or_default();
+            // An attachment's own title is its file's name, or "Full Text".
+            catalogue.records.push((file, Record { title: record.title.filter(|_| !stands_alone), ..record }));
+        }
+    }
+    Ok(catalogue)
+}
+
+fn items(zotero: &Connection) -> Result<HashMap<i64, Record>, Error> {
+    let mut items: HashMap<i64, Record> = HashMap::new();
+    for row in zotero.prepare(VALUES)?.query_map([], |row| row.try_into())? {
+        let (item, kind, value): (i64, String, Option<String>) = row?;
+        let (record, Some(value)) = (items.entry(item).or_default(), value) else { continue };
+        match kind.as_str() {
+            "title" | "caseName" | "nameOfAct" | "subject" => record.title = Some(value),
+            "publicationTitle" | "proceedingsTitle" | "bookTitle" => record.venue = Some(value),
+            "note" => {
+                record.notes.push(Vec::from_iter(scraper::Html::parse_fragment(&value).root_element().text()).join(" "))
+            }
+            "author" => record.details.add(Field::Author, &value),
+            "tag" => record.details.add(Field::Tag, &value),
+            // `2013-03-00 March 2013`: a sortable form with zeros for what is unknown, and then what was typed.
+            "date" | "dateDecided" | "issueDate" => {
+                record.details.add(Field::Date, value.split(' ').next().unwrap_or_default().trim_end_matches("-00"));
+            }
+            "DOI" => record.details.add(Field::Doi, &value),
+            "ISBN" => record.details.add(Field::Isbn, &value),
+            "archiveID" | "extra" => value.lines().for_each(|line| record.details.add_identifier(line)),
+            _ => {}
+        }
+    }
+    if zotero.table_exists(None, "itemAnnotations")? {
+        for row in zotero.prepare(ANNOTATIONS)?.query_map([], |row| row.try_into())? {
+            let (item, text): (i64, String) = row?;
+            items.entry(item).or_default().notes.push(text);
+        }
+    }
+    Ok(items)
+}
