@@ -1,197 +1,233 @@
-//! Taking passages away: as a quote, in a list that lasts, or as a file. Also the searches that the user keeps.
+//! Taking passages away: as a quote, in collections that last, or as a file.
 
 use std::path::Path;
+use std::sync::PoisonError;
 
-use kindred_search::{place_of, title_of};
-use kindred_store::{self as store, DocumentId, FileId, PassageId};
-use kindred_types::paths::shown;
+use kindred_store::{self as store, FIRST_COLLECTION, Snapshot};
+use kindred_text::tokens;
 
-use crate::types::{DocumentRef, ExportFormat, Filters, Hit, KeptSearch, Quote, SearchRequest, SimilarRequest};
+use crate::citation::Reference;
+use crate::quote_export::export;
+use crate::quoting::{documents_of, quote_of, source_of};
+use crate::types::{
+    Collection, DocumentRef, ExportFormat, Hit, Quote, QuoteRequest, QuoteSource, SearchRequest, SimilarRequest,
+};
 use crate::{Code, Error, Library, Result};
 
+/// A quote that this process has removed, with its id and its index in its collection.
+pub(crate) type RemovedQuote = (i64, usize, store::Quote);
+
 impl Library {
-    /// A passage in quotation marks, with its title and printed page.
+    /// A passage in quotation marks, with its citation.
     pub fn quote(&self, id: DocumentRef, passage: u32) -> Result<String> {
-        let (_, store::Quote { text, title, place, .. }) = self.quote_of(id, passage)?;
-        Ok(quoted(&text, title, place))
+        self.quote_text(&QuoteRequest { id, passage: Some(passage), page: None, selection: None })
+    }
+
+    /// The same for what is selected.
+    pub fn quote_text(&self, request: &QuoteRequest) -> Result<String> {
+        let (quote, reference) = self.read(|library| quote_of(library, request, FIRST_COLLECTION))?;
+        Ok(quoted(&shown(0, quote, &reference)))
     }
 
     /// The same for one that was collected.
     pub fn collected_quote(&self, id: i64) -> Result<String> {
-        let Quote { text, title, place, .. } =
-            self.quotes()?.into_iter().find(|quote| quote.id == id).ok_or_else(Error::gone)?;
-        Ok(quoted(&text, title, place))
+        self.read(|library| Ok(quoted(&cited(library, id, library.quote(id)?.ok_or_else(Error::gone)?)?.0)))
     }
 
+    pub fn collections(&self) -> Result<Vec<Collection>> {
+        let shown = |store::Collection { id, name, quotes }| Collection { id, name, quotes };
+        Ok(self.read(|library| Ok(library.collections()?))?.into_iter().map(shown).collect())
+    }
+
+    pub fn add_collection(&self, name: &str) -> Result<i64> {
+        self.write(|library| Ok(library.add_collection(free_name(library, name, None)?)?))
+    }
+
+    pub fn rename_collection(&self, id: i64, name: &str) -> Result<()> {
+        self.write(
+            |library| Ok(library.rename_collection(existing(library, id)?, free_name(library, name, Some(id))?)?),
+        )
+    }
+
+    /// With its quotes.
+    pub fn remove_collection(&self, id: i64) -> Result<()> {
+        if id == FIRST_COLLECTION {
+            return Err(Error::new(Code::Usage, "The first collection always stays. Rename it, or remove its quotes."));
+        }
+        self.write(|library| Ok(library.remove_collection(id)?))
+    }
+
+    /// Adds a passage to the first collection.
     pub fn collect(&self, id: DocumentRef, passage: u32) -> Result<()> {
-        let (source, quote) = self.quote_of(id, passage)?;
-        self.write(|library| Ok(library.add_quote(source, &quote)?))
+        self.collect_into(FIRST_COLLECTION, &QuoteRequest { id, passage: Some(passage), page: None, selection: None })
+            .map(drop)
     }
 
+    /// Returns the quote's id, also where the collection had it already.
+    pub fn collect_into(&self, collection: i64, request: &QuoteRequest) -> Result<i64> {
+        let (quote, _) = self.read(|library| quote_of(library, request, collection))?;
+        self.write(|library| Ok(library.add_quote(None, storable(library, &quote)?)?))
+    }
+
+    /// Those of all collections.
     pub fn quotes(&self) -> Result<Vec<Quote>> {
-        let quote = |(id, store::Quote { path, title, place, text })| Quote { id, text, title, path, place };
-        Ok(self.read(|library| Ok(library.quotes()?))?.into_iter().map(quote).collect())
+        Ok(self.cited_quotes(None)?.into_iter().map(|(quote, _)| quote).collect())
+    }
+
+    pub fn quotes_in(&self, collection: i64) -> Result<Vec<Quote>> {
+        Ok(self.cited_quotes(Some(collection))?.into_iter().map(|(quote, _)| quote).collect())
+    }
+
+    /// The quotes in whose text, note or citation each word of the query starts a word.
+    pub fn find_quotes(&self, query: &str) -> Result<Vec<Quote>> {
+        let (wanted, mut quotes) = (tokens(query), self.quotes()?);
+        quotes.retain(|quote| {
+            let own =
+                tokens(&format!("{} {} {}", quote.text, quote.citation, quote.note.as_deref().unwrap_or_default()));
+            !wanted.is_empty() && wanted.iter().all(|wanted| own.iter().any(|own| own.word.starts_with(&wanted.word)))
+        });
+        Ok(quotes)
+    }
+
+    /// An empty note removes it.
+    pub fn set_note(&self, quote: i64, note: &str) -> Result<()> {
+        self.write(|library| {
+            library.quote(quote)?.ok_or_else(Error::gone)?;
+            Ok(library.set_note(quote, Some(note.trim()).filter(|note| !note.is_empty()))?)
+        })
+    }
+
+    /// Puts a quote at `index` of its own collection or of another.
+    pub fn move_quote(&self, quote: i64, collection: i64, index: u32) -> Result<()> {
+        self.write(|library| {
+            library.quote(quote)?.ok_or_else(Error::gone)?;
+            match library.move_quote(quote, existing(library, collection)?, index as usize)? {
+                true => Ok(()),
+                false => Err(Error::new(Code::Usage, "That collection has this quote already.")),
+            }
+        })
     }
 
     pub fn remove_quote(&self, id: i64) -> Result<()> {
-        self.write(|library| Ok(library.remove_quote(id)?))
+        let removed = self.write(|library| {
+            let Some(quote) = library.quote(id)? else { return Ok(None) };
+            let index = library.quotes_in(quote.collection)?.iter().take_while(|&&other| other != id).count();
+            library.remove_quote(id)?;
+            Ok(Some((id, index, quote)))
+        })?;
+        self.removed_quotes.lock().unwrap_or_else(PoisonError::into_inner).extend(removed);
+        Ok(())
     }
 
+    /// Undoes `remove_quote`, for as long as the library is open.
+    pub fn restore_quote(&self, id: i64) -> Result<()> {
+        let mut removed = self.removed_quotes.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, index, quote) = removed.iter().find(|(own, ..)| *own == id).ok_or_else(Error::gone)?;
+        self.write(|library| {
+            let id = library.add_quote(Some(id), storable(library, quote)?)?;
+            Ok(library.move_quote(id, quote.collection, *index)?)
+        })?;
+        removed.retain(|(own, ..)| *own != id);
+        Ok(())
+    }
+
+    /// Where a collected quote stands now, also after its file has moved or changed.
+    pub fn quote_source(&self, id: i64) -> Result<QuoteSource> {
+        self.read(|library| {
+            let quote = library.quote(id)?.ok_or_else(Error::gone)?;
+            let gone = format!("{} is no longer in the library, and no other document has these words.", quote.path);
+            source_of(library, &quote)?.ok_or_else(|| Error::new(Code::NotFound, gone))
+        })
+    }
+
+    /// Writes the quotes of all collections.
     pub fn export_quotes(&self, format: ExportFormat, to: &Path) -> Result<()> {
-        std::fs::write(to, export(&self.quotes()?, format)?).map_err(Error::io(to))
+        std::fs::write(to, export(&self.cited_quotes(None)?, format)?).map_err(Error::io(to))
+    }
+
+    pub fn export_collection(&self, collection: i64, format: ExportFormat, to: &Path) -> Result<()> {
+        std::fs::write(to, export(&self.cited_quotes(Some(collection))?, format)?).map_err(Error::io(to))
     }
 
     /// Writes the best passage of each hit.
     pub async fn export_results(&self, request: &SearchRequest, format: ExportFormat, to: &Path) -> Result<()> {
-        export_hits(self.search(request).await?.results, format, to)
+        self.export_hits(self.search(request).await?.results, format, to)
     }
 
     pub async fn export_similar(&self, request: &SimilarRequest, format: ExportFormat, to: &Path) -> Result<()> {
-        export_hits(self.similar(request).await?.results, format, to)
+        self.export_hits(self.similar(request).await?.results, format, to)
     }
 
-    pub fn searches(&self) -> Result<Vec<KeptSearch>> {
-        let kept = |(id, store::Search { query, filters, saved })| KeptSearch {
-            id,
-            query,
-            filters: serde_json::from_str(&filters).unwrap_or_default(),
-            saved,
+    fn export_hits(&self, hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {
+        let quote = |library: &Snapshot, hit: Hit| {
+            let best = hit.passages.into_iter().next()?;
+            let place = best.place.describe(&hit.file_type);
+            // A hit may have left the library since the search.
+            let reference = Reference::of(library, hit.id)
+                .unwrap_or_else(|_| Reference { title: hit.title.clone(), ..Reference::default() });
+            let (citation, Hit { title, path, member, .. }) =
+                (reference.cite(place.as_deref()), Hit { passages: Vec::new(), ..hit });
+            Some((
+                Quote { id: 0, text: best.text, title, path, place, collection: 0, member, note: None, citation },
+                reference,
+            ))
         };
-        Ok(self.read(|library| Ok(library.searches()?))?.into_iter().map(kept).collect())
+        let quotes = self.read(|library| Ok(Vec::from_iter(hits.into_iter().filter_map(|hit| quote(library, hit)))))?;
+        std::fs::write(to, export(&quotes, format)?).map_err(Error::io(to))
     }
 
-    pub fn keep_search(&self, query: &str, filters: &Filters, saved: bool) -> Result<()> {
-        let search =
-            store::Search { query: query.trim().to_owned(), filters: serde_json::json!(filters).to_string(), saved };
-        match saved {
-            true => self.write(|library| Ok(library.keep_search(&search)?)),
-            false => self.database.write_if_possible(|library| library.keep_search(&search)),
-        }
-    }
-
-    pub fn forget_search(&self, id: i64) -> Result<()> {
-        self.write(|library| Ok(library.remove_search(id)?))
-    }
-
-    fn quote_of(&self, id: DocumentRef, index: u32) -> Result<(store::SourceId, store::Quote)> {
+    fn cited_quotes(&self, collection: Option<i64>) -> Result<Vec<(Quote, Reference)>> {
         self.read(|library| {
-            let (file, document) = (library.file(FileId(id.file))?, library.document(DocumentId(id.document))?);
-            let passage = library.passage(PassageId::new(DocumentId(id.document), index))?;
-            let (Some(file), Some(document), Some(passage)) = (file, document, passage) else {
-                return Err(Error::gone());
-            };
-            let file_type = document
-                .file_type
-                .clone()
-                .unwrap_or_else(|| file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
-            let body =
-                passage.text.get(passage.heading_bytes as usize..).map(str::trim).filter(|body| !body.is_empty());
-            let title = title_of(&document, &file.path);
-            let quote = store::Quote {
-                path: shown(&file.path),
-                place: place_of(&passage).describe(&file_type).filter(|place| *place != title),
-                title,
-                text: body.unwrap_or(&passage.text).to_owned(),
-            };
-            Ok((file.source, quote))
+            collection.map(|id| existing(library, id)).transpose()?;
+            let quotes =
+                library.quotes()?.into_iter().filter(|(_, quote)| collection.is_none_or(|id| id == quote.collection));
+            quotes.map(|(id, quote)| cited(library, id, quote)).collect()
         })
     }
 }
 
-fn quoted(text: &str, title: String, place: Option<String>) -> String {
-    format!("“{text}”\n— {}", [title].into_iter().chain(place).collect::<Vec<String>>().join(", "))
+fn existing(library: &Snapshot, collection: i64) -> Result<i64> {
+    let found = library.collections()?.iter().any(|own| own.id == collection);
+    found.then_some(collection).ok_or_else(|| Error::new(Code::NotFound, "That collection has been removed."))
 }
 
-fn export_hits(hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {
-    let quote = |hit: Hit| {
-        let best = hit.passages.into_iter().next()?;
-        Some(Quote {
-            id: 0,
-            place: best.place.describe(&hit.file_type),
-            text: best.text,
-            title: hit.title,
-            path: hit.path,
-        })
-    };
-    std::fs::write(to, export(&Vec::from_iter(hits.into_iter().filter_map(quote)), format)?).map_err(Error::io(to))
+/// The quote, if its collection and its source are still there.
+fn storable<'a>(library: &Snapshot, quote: &'a store::Quote) -> Result<&'a store::Quote> {
+    existing(library, quote.collection)?;
+    library.sources()?.iter().any(|source| source.id == quote.source).then_some(quote).ok_or_else(Error::gone)
 }
 
-fn export(quotes: &[Quote], format: ExportFormat) -> Result<Vec<u8>> {
-    let unwritable = |cause: &dyn std::fmt::Display| Error::new(Code::Io, format!("The export failed: {cause}."));
-    match format {
-        ExportFormat::Markdown => {
-            let block = |quote: &Quote| {
-                let lines: String =
-                    quote.text.lines().map(|line| format!("> {}\n", markdown_text(line.trim_start()))).collect();
-                let origin: Vec<String> = [Some(&quote.title), quote.place.as_ref()]
-                    .into_iter()
-                    .flatten()
-                    .map(|text| markdown_text(text))
-                    .collect();
-                format!("{lines}\n— {} ({})\n", origin.join(", "), markdown_text(&quote.path))
-            };
-            Ok(quotes.iter().map(block).collect::<Vec<String>>().join("\n").into_bytes())
-        }
-        ExportFormat::Csv => {
-            // Without the byte-order mark, Excel guesses another encoding.
-            let mut table = csv::Writer::from_writer("\u{FEFF}".as_bytes().to_vec());
-            let rows = quotes
-                .iter()
-                .map(|quote| [&*quote.title, quote.place.as_deref().unwrap_or_default(), &quote.text, &quote.path]);
-            for row in [["Title", "Place", "Text", "Path"]].into_iter().chain(rows) {
-                table.write_record(row.map(spreadsheet_text)).map_err(|cause| unwritable(&cause))?;
-            }
-            table.into_inner().map_err(|cause| unwritable(&cause))
+fn free_name<'a>(library: &Snapshot, name: &'a str, of: Option<i64>) -> Result<&'a str> {
+    let name = name.trim();
+    if name.is_empty() {
+        return Err(Error::new(Code::Usage, "A collection needs a name."));
+    }
+    match library.collections()?.iter().any(|other| Some(other.id) != of && other.name.as_deref() == Some(name)) {
+        true => Err(Error::new(Code::Usage, format!("There is a collection “{name}” already. Choose another name."))),
+        false => Ok(name),
+    }
+}
+
+/// Cited by its document's present details, so that corrections reach it. If that has changed, by those that it had.
+fn cited(library: &Snapshot, id: i64, quote: store::Quote) -> Result<(Quote, Reference)> {
+    let mut present = None;
+    for document in documents_of(library, &quote)? {
+        if present.is_none() && quote.hash.is_some() && library.hash_of(store::FileId(document.file))? == quote.hash {
+            present = Some(Reference::of(library, document)?);
         }
     }
+    let reference = present
+        .or_else(|| serde_json::from_str(quote.reference.as_ref()?).ok())
+        .unwrap_or_else(|| Reference { title: quote.title.clone(), ..Reference::default() });
+    Ok((shown(id, quote, &reference), reference))
 }
 
-/// Escapes what Markdown would take for markup, a link or HTML.
-fn markdown_text(text: &str) -> String {
-    let escape = |(at, letter): (usize, char)| {
-        let opens_list = at == 0 && "-+=".contains(letter)
-            || ".)".contains(letter) && at > 0 && text[..at].bytes().all(|byte| byte.is_ascii_digit());
-        match letter {
-            '\n' | '\r' => " ".to_owned(),
-            _ if opens_list || "\\`*_[]<>#&|~$".contains(letter) => format!("\\{letter}"),
-            _ => letter.to_string(),
-        }
-    };
-    text.char_indices().map(escape).collect()
+fn shown(id: i64, quote: store::Quote, reference: &Reference) -> Quote {
+    let store::Quote { collection, path, member, place, text, note, .. } = quote;
+    let (title, citation) = (reference.title.clone(), reference.cite(place.as_deref()));
+    Quote { id, text, title, path, place, collection, member, note, citation }
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn spreadsheet_text(text: &str) -> String {
-    let is_formula =
-        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}") } else { text.to_owned() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn exported(format: ExportFormat) -> String {
-        let text = "=SUM(A1), \"so\"\n1. <img src=x> [link](y)".to_owned();
-        let quote = Quote {
-            id: 1,
-            text,
-            title: "@home *draft*".into(),
-            path: "/notes/a_b.md".into(),
-            place: Some("p. iv".into()),
-        };
-        String::from_utf8(export(&[quote], format).unwrap()).unwrap()
-    }
-
-    #[test]
-    fn cells_stay_text_in_a_spreadsheet() {
-        let rows = "\u{FEFF}Title,Place,Text,Path\n'@home *draft*,p. iv,\"'=SUM(A1), \"\"so\"\"\n1. <img src=x> [link](y)\",/notes/a_b.md\n";
-        assert_eq!(exported(ExportFormat::Csv), rows);
-    }
-
-    #[test]
-    fn text_stays_text_in_markdown() {
-        let page = "> \\=SUM(A1), \"so\"\n> 1\\. \\<img src=x\\> \\[link\\](y)\n\n— @home \\*draft\\*, p. iv (/notes/a\\_b.md)\n";
-        assert_eq!(exported(ExportFormat::Markdown), page);
-    }
+fn quoted(quote: &Quote) -> String {
+    format!("“{}”\n— {}", quote.text, quote.citation)
 }

@@ -3,6 +3,8 @@
 //! The operations need tokio's multi-threaded runtime. Dropping one's future cancels it.
 
 mod benchmark;
+mod browsing;
+mod citation;
 mod collection;
 mod connections;
 mod details;
@@ -21,9 +23,12 @@ mod offer;
 mod overview;
 mod paths;
 mod problems;
+mod quote_export;
+mod quoting;
 mod reader;
 mod recent;
 mod searcher;
+mod searches;
 mod settings;
 mod sources;
 mod standalone;

@@ -13,6 +13,7 @@ use kindred_store::{Change, Snapshot};
 use kindred_worker::ReaderWorker;
 use tokio::sync::Mutex;
 
+use crate::collection::RemovedQuote;
 use crate::searcher::Searcher;
 use crate::{Host, Result};
 
@@ -29,6 +30,7 @@ pub struct Services {
     pub(crate) similarity: Similarity,
     /// Draws pages for the reader.
     pub(crate) page_reader: Mutex<Option<ReaderWorker>>,
+    pub(crate) removed_quotes: std::sync::Mutex<Vec<RemovedQuote>>,
 }
 
 impl Deref for Library {
@@ -60,6 +62,7 @@ impl Library {
             searcher: Searcher::new(database.clone(), models.clone()),
             similarity: Similarity { database: database.clone(), models: models.clone(), launcher: host.launcher() },
             page_reader: Mutex::default(),
+            removed_quotes: Default::default(),
             database,
             models,
             indexer,

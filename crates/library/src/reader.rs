@@ -211,7 +211,7 @@ fn is_executable(metadata: &std::fs::Metadata) -> bool {
 
 /// Where `piece` stands in `text`, going by their letters alone: a page breaks and hyphenates its lines, and the stored
 /// text does not.
-fn locate(text: &str, piece: &str) -> Option<Range<usize>> {
+pub(crate) fn locate(text: &str, piece: &str) -> Option<Range<usize>> {
     let page = tokens(text);
     let letters: String = page.iter().map(|token| token.word.as_str()).collect();
     let wanted: String = tokens(piece).into_iter().map(|token| token.word).collect();

@@ -94,6 +94,7 @@ CREATE TABLE quotes (
     member        TEXT,
     hash          BLOB,
     page          INTEGER,
+    reference     TEXT,
     UNIQUE (collection_id, path, text)
 ) STRICT;
 -- Format 1 left a quote with the outer source when a source was added inside it.

@@ -13,7 +13,7 @@ use crate::{DocumentId, FileId, Result, Snapshot, files, paths};
 
 /// A member's own type and date, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
-const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
+pub(crate) const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
 /// In letters.
 const LONGEST_PATTERN: usize = 200;
 

@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use kindred_store::{
-    Analyser, Document, Error, NewModel, NewPassage, Passage, Quote, Reading, Reclaimer, Role, Seen, Snapshot, Stamp,
-    Store, Terms,
+    Analyser, Document, Error, NewModel, NewPassage, Passage, Quote, Reading, Reclaimer, Role, Seen, Snapshot,
+    SourceId, Stamp, Store, Terms,
 };
 use rusqlite::Connection;
 use tempfile::TempDir;
@@ -175,6 +175,12 @@ fn a_rebuild_of_the_word_index_that_is_cut_short_goes_on_where_it_was() {
     assert_eq!(store.check().unwrap(), [""; 0]);
 }
 
+fn quote(source: SourceId, path: &Path) -> Quote {
+    let (path, text) = (path.to_string_lossy().into_owned(), "d".to_owned());
+    let (member, hash, page, title, place, note, reference) = Default::default();
+    Quote { source, collection: 1, path, member, hash, page, title, place, text, note, reference }
+}
+
 /// A library of format 1 with these rows.
 fn format_1(folder: &Path, rows: &str) -> PathBuf {
     let path = folder.join("library.db");
@@ -199,8 +205,7 @@ fn format_1_keeps_its_quotes_in_order_each_with_its_innermost_source() {
         library.quotes().map(|quotes| String::from_iter(quotes.into_iter().map(|(_, quote)| quote.text)))
     };
     let changed = store.write(|library| {
-        let quote = Quote { path: "/é/in/a".into(), title: String::new(), place: None, text: "d".into() };
-        library.add_quote(library.sources()?[1].id, &quote)?;
+        library.add_quote(None, &quote(library.sources()?[1].id, Path::new("/é/in/a")))?;
         assert_eq!(texts(library)?, "abcd");
         library.remove_source(&library.sources()?[0])?;
         texts(library)
@@ -215,8 +220,7 @@ fn quotes_go_over_to_a_source_that_is_added_inside_theirs_also_after_a_move() {
     let kept = store.write(|library| {
         let outer = library.add_source(&old, true)?;
         for path in [old.join("in").join("a"), old.join("inn")] {
-            let path = path.to_string_lossy().into_owned();
-            library.add_quote(outer, &Quote { path, title: String::new(), place: None, text: String::new() })?;
+            library.add_quote(None, &quote(outer, &path))?;
         }
         library.move_source(&library.sources()?[0], &new)?;
         library.add_source(&new.join("in"), true)?;

@@ -1,6 +1,6 @@
 //! What the user keeps: quotes and searches.
 
-use super::Filters;
+use super::{DocumentRef, Filters};
 
 shared! {
     /// A passage that the user collected. It keeps its text when the document changes.
@@ -11,6 +11,36 @@ shared! {
         pub path: String,
         /// Where it stands, for people: `p. iv`, `slide 3`.
         pub place: Option<String>,
+        pub collection: i64,
+        pub member: Option<String>,
+        pub note: Option<String>,
+        /// Its authors, year, title and place, as far as they are known: `Lu and Kan (2023), Tides, p. 4`.
+        pub citation: String,
+    }
+
+    pub struct Collection {
+        pub id: i64,
+        /// The first has none until the user gives it one.
+        pub name: Option<String>,
+        pub quotes: u32,
+    }
+
+    /// What to quote: the selection, or without one the passage in whole sentences.
+    pub struct QuoteRequest {
+        pub id: DocumentRef,
+        /// The index of the passage, or of the one in which the selection starts.
+        pub passage: Option<u32>,
+        /// The page on which the selection starts.
+        pub page: Option<u32>,
+        pub selection: Option<String>,
+    }
+
+    /// Where a collected quote stands now.
+    #[derive(Copy)]
+    pub struct QuoteSource {
+        pub id: DocumentRef,
+        /// The index of the passage in which it starts. Absent where the document no longer has its words.
+        pub passage: Option<u32>,
     }
 
     pub struct KeptSearch {
@@ -26,5 +56,25 @@ shared! {
     pub enum ExportFormat {
         Markdown,
         Csv,
+        Docx,
+        /// This and the next two list each document once, for a reference manager.
+        Bibtex,
+        Ris,
+        #[serde(rename = "csl-json")]
+        CslJson,
+    }
+}
+
+impl ExportFormat {
+    /// Its name for people, and its files' extension.
+    pub fn file_type(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Markdown => ("Markdown", "md"),
+            Self::Csv => ("CSV", "csv"),
+            Self::Docx => ("Word", "docx"),
+            Self::Bibtex => ("BibTeX", "bib"),
+            Self::Ris => ("RIS", "ris"),
+            Self::CslJson => ("CSL-JSON", "json"),
+        }
     }
 }

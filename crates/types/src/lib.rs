@@ -10,6 +10,7 @@ macro_rules! shared {
     )*};
 }
 
+mod browsing;
 mod collection;
 mod details;
 mod models;
@@ -21,6 +22,7 @@ mod search;
 mod settings;
 mod similarity;
 
+pub use browsing::*;
 pub use collection::*;
 pub use details::*;
 pub use kindred_error::Code;

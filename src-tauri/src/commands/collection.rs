@@ -63,5 +63,5 @@ commands!(
 );
 
 fn destination(app: &AppHandle, name: &str, format: ExportFormat) -> Option<PathBuf> {
-    dialogs::save(app, "Export", name, if format == ExportFormat::Csv { ("CSV", "csv") } else { ("Markdown", "md") })
+    dialogs::save(app, "Export", name, format.file_type())
 }

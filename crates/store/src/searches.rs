@@ -1,17 +1,9 @@
-//! What the user keeps: quotes and searches.
+//! The searches that the user keeps.
 
-use crate::{Change, Result, Snapshot, SourceId};
+use crate::{Change, Result, Snapshot};
 
 /// How many searches are remembered without being saved.
 const RECENT_SEARCHES: u32 = 20;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Quote {
-    pub path: String,
-    pub title: String,
-    pub place: Option<String>,
-    pub text: String,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Search {
@@ -22,14 +14,6 @@ pub struct Search {
 }
 
 impl Snapshot<'_> {
-    /// With their ids, in the order of their collections and within each.
-    pub fn quotes(&self) -> Result<Vec<(i64, Quote)>> {
-        self.rows("SELECT id, path, title, place, text FROM quotes ORDER BY collection_id, position, id", [], |row| {
-            let (id, path, title, place, text) = row.try_into()?;
-            Ok((id, Quote { path, title, place, text }))
-        })
-    }
-
     /// With their ids, latest first.
     pub fn searches(&self) -> Result<Vec<(i64, Search)>> {
         self.rows("SELECT id, query, filters, saved FROM searches ORDER BY id DESC", [], |row| {
@@ -40,17 +24,6 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Puts a quote at the end of the first collection. It is forgotten with its source.
-    pub fn add_quote(&self, source: SourceId, quote: &Quote) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO quotes (source_id, path, title, place, text, position)
-                   VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(position), 0) + 1 FROM quotes))";
-        self.execute(sql, (source, &quote.path, &quote.title, &quote.place, &quote.text)).map(drop)
-    }
-
-    pub fn remove_quote(&self, id: i64) -> Result<()> {
-        self.execute("DELETE FROM quotes WHERE id = ?", [id]).map(drop)
-    }
-
     /// Makes a search the latest. One that is saved stays saved.
     pub fn keep_search(&self, search: &Search) -> Result<()> {
         self.execute(

@@ -1,0 +1,75 @@
+//! The documents of the library as a tree of folders.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use crate::scope::{DATE, TYPE};
+use crate::{DocumentId, FileId, Result, Snapshot, paths};
+
+const SEPARATOR: [u8; 1] = [MAIN_SEPARATOR as u8];
+/// The searchable documents at or below the path `?1`, with `?2` and `?3` from `paths::below`.
+const BELOW: &str = "files f CROSS JOIN documents d USING (content_id)
+                     WHERE (f.path = ?1 OR f.path > ?2 AND f.path < ?3) AND d.passages > 0";
+/// Where the first separator `?4` stands in the rest of a path. It is 0 for a file of the folder itself.
+const DEPTH: &str = "instr(substr(f.path, length(?2) + 1), ?4)";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Name,
+    Date,
+    Type,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FolderEntry {
+    pub file: FileId,
+    pub document: DocumentId,
+    pub path: PathBuf,
+    pub file_type: String,
+    pub date: i64,
+}
+
+impl Snapshot<'_> {
+    /// The name of each folder in this one with the number of documents at any depth in it. The empty name has the
+    /// documents that lie in none.
+    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32)>> {
+        let (low, high) = paths::below(folder);
+        let name = format!("coalesce(substr(f.path, length(?2) + 1, max({DEPTH} - 1, 0)), x'')");
+        self.rows(
+            &format!("SELECT {name} AS name, count(*) FROM {BELOW} GROUP BY 1 ORDER BY lower(CAST(name AS TEXT)), 1"),
+            (paths::bytes(folder), low, high, SEPARATOR),
+            |row| Ok((paths::column(row, 0)?, row.get(1)?)),
+        )
+    }
+
+    /// A page of the documents of the folder's own files.
+    pub fn folder_entries(
+        &self,
+        folder: &Path,
+        order: Order,
+        descending: bool,
+        offset: u32,
+        limit: u32,
+    ) -> Result<Vec<FolderEntry>> {
+        let ((low, high), name) = (paths::below(folder), "lower(CAST(f.path AS TEXT))");
+        let key = match order {
+            Order::Name => name,
+            Order::Date => DATE,
+            Order::Type => TYPE,
+        };
+        let direction = if descending { "DESC" } else { "ASC" };
+        let sql = format!(
+            "SELECT f.id, d.id, f.path, {TYPE}, {DATE} FROM {BELOW} AND {DEPTH} = 0
+             ORDER BY {key} {direction}, {name}, f.id, d.branch, d.position, d.id LIMIT ?5 OFFSET ?6"
+        );
+        self.rows(&sql, (paths::bytes(folder), low, high, SEPARATOR, limit, offset), |row| {
+            let path = paths::column(row, 2)?;
+            Ok(FolderEntry {
+                file: row.get(0)?,
+                document: row.get(1)?,
+                path,
+                file_type: row.get(3)?,
+                date: row.get(4)?,
+            })
+        })
+    }
+}

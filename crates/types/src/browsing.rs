@@ -1,0 +1,49 @@
+//! A source as a tree of folders.
+
+use super::DocumentRef;
+
+shared! {
+    pub struct FolderRequest {
+        /// A source, or a folder in one.
+        pub path: String,
+        pub sort: FolderSort,
+        pub descending: bool,
+        /// Which of its own documents to list.
+        pub offset: u32,
+        pub limit: u32,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum FolderSort {
+        Name,
+        Date,
+        Type,
+    }
+
+    pub struct Folder {
+        /// The searchable documents in it, at any depth.
+        pub documents: u32,
+        /// Those that have any, by name.
+        pub folders: Vec<Subfolder>,
+        /// The documents of its own files, of which `entries` is a page.
+        pub total: u32,
+        pub entries: Vec<FolderEntry>,
+    }
+
+    pub struct Subfolder {
+        pub name: String,
+        pub path: String,
+        pub documents: u32,
+    }
+
+    pub struct FolderEntry {
+        pub id: DocumentRef,
+        pub path: String,
+        pub member: Option<String>,
+        pub title: String,
+        pub file_type: String,
+        /// Seconds since 1970: when a mail was sent, or a file last modified.
+        pub date: i64,
+    }
+}
