@@ -17,7 +17,7 @@ use crate::stand_in::StandIns;
 
 pub fn cause(problem: impl Into<Problem>) -> Cause {
     let problem = problem.into();
-    Cause { code: problem.code.as_str().to_owned(), message: problem.stored() }
+    Cause { code: problem.code.as_str().to_owned(), facts: problem.stored() }
 }
 
 /// An earlier reading of the same bytes that serves this file as it is.

@@ -28,7 +28,7 @@ impl StandIns {
     pub fn fill(&mut self, library: &Change, scan: Stored, cause: &Cause) -> Result<bool> {
         // Such a document has its own text, which an edit has just made newer than its predecessor's.
         let only_pictures = matches!(
-            Problem::from_stored(&cause.code, &cause.message).facts,
+            Problem::from_stored(&cause.code, &cause.facts).facts,
             Facts::NeedsOcr { unread: Unread::Pictures { .. } | Unread::PicturesOnPages { .. }, .. }
         );
         let twin = scan.bytes.map(|bytes| library.recognised_from(bytes)).transpose()?.flatten();

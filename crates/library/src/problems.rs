@@ -17,7 +17,7 @@ const EXAMPLES: u32 = 200;
 
 fn listed(problem: store::Problem) -> Problem {
     let store::Problem { file, path, member, cause, .. } = problem;
-    let message = kindred_extract::Problem::from_stored(&cause.code, &cause.message).message;
+    let message = kindred_extract::Problem::from_stored(&cause.code, &cause.facts).message;
     Problem { file: Some(file.0), path: shown(&path), member, code: cause.code, message }
 }
 

@@ -6,6 +6,10 @@
 UPDATE settings SET value = json_remove(value, '$.rerank')
 WHERE key = 'settings' AND CASE WHEN json_valid(value) THEN value ->> '$.rerank' IS false END;
 
+-- JSON, which is worded when it is shown. So is `pending.failure` and `files.rule`. Format 1's sentences stay as they are.
+ALTER TABLE files RENAME COLUMN problem_message TO problem_facts;
+ALTER TABLE documents RENAME COLUMN problem_message TO problem_facts;
+
 -- It is no longer listed, and its files are being deleted.
 ALTER TABLE sources ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
 -- Its text, and that of the sources inside it, is never sent to an embedding server.

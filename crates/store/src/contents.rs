@@ -141,12 +141,12 @@ impl Change<'_> {
     }
 
     pub fn set_document_problem(&self, document: DocumentId, cause: &Cause) -> Result<()> {
-        let sql = "UPDATE documents SET problem_code = ?, problem_message = ? WHERE id = ?";
-        self.execute(sql, (&cause.code, &cause.message, document)).map(drop)
+        let sql = "UPDATE documents SET problem_code = ?, problem_facts = ? WHERE id = ?";
+        self.execute(sql, (&cause.code, &cause.facts, document)).map(drop)
     }
 
     pub fn clear_document_problem(&self, document: DocumentId) -> Result<()> {
-        self.execute("UPDATE documents SET problem_code = NULL, problem_message = NULL WHERE id = ?", [document])
+        self.execute("UPDATE documents SET problem_code = NULL, problem_facts = NULL WHERE id = ?", [document])
             .map(drop)
     }
 

@@ -194,21 +194,21 @@ impl Change<'_> {
         self.index_name(id, name_words);
         match seen {
             Seen::ToRead(stamp) => self.execute(
-                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL, problem_message = NULL, is_mount = 0
+                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 0
                  WHERE id = ?",
                 (stamp.size, stamp.modified, id),
             ),
             Seen::OutOfReach(cause) => self.execute(
-                "UPDATE files SET queue = NULL, rule = NULL, problem_code = ?, problem_message = ? WHERE id = ?",
-                (&cause.code, &cause.message, id),
+                "UPDATE files SET queue = NULL, rule = NULL, problem_code = ?, problem_facts = ? WHERE id = ?",
+                (&cause.code, &cause.facts, id),
             ),
             Seen::Mount => self.execute(
-                "UPDATE files SET queue = NULL, rule = NULL, content_id = NULL, problem_code = NULL, problem_message = NULL, is_mount = 1
+                "UPDATE files SET queue = NULL, rule = NULL, content_id = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 1
                  WHERE id = ?",
                 [id],
             ),
             Seen::LeftOut { rule } => self.execute(
-                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_message = NULL, is_mount = 0
+                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 0
                  WHERE id = ?",
                 (rule, id),
             ),
@@ -229,12 +229,12 @@ impl Change<'_> {
     /// Takes a file out of the queue with what reading it gave, unless a scan has seen it change since.
     pub fn settle_file(&self, file: &File, content: Option<ContentId>, problem: Option<&Cause>) -> Result<()> {
         self.execute(
-            "UPDATE files SET queue = NULL, content_id = ?, problem_code = ?, problem_message = ?
+            "UPDATE files SET queue = NULL, content_id = ?, problem_code = ?, problem_facts = ?
              WHERE id = ? AND size = ? AND modified = ? AND rule IS NULL",
             (
                 content,
                 problem.map(|cause| &cause.code),
-                problem.map(|cause| &cause.message),
+                problem.map(|cause| &cause.facts),
                 file.id,
                 file.stamp.size,
                 file.stamp.modified,

@@ -34,8 +34,8 @@ impl Snapshot<'_> {
 
 impl Change<'_> {
     /// Takes a text that the model cannot embed out of the queue. The files that hold it get a problem.
-    pub fn fail_text(&self, model: ModelId, text: TextId, message: &str) -> Result<()> {
-        self.execute("UPDATE pending SET failure = ? WHERE text_id = ? AND model_id = ?", (message, text, model))
+    pub fn fail_text(&self, model: ModelId, text: TextId, facts: &str) -> Result<()> {
+        self.execute("UPDATE pending SET failure = ? WHERE text_id = ? AND model_id = ?", (facts, text, model))
             .map(drop)
     }
 }

@@ -6,10 +6,10 @@ use crate::{FileId, Result, Snapshot, TextId, paths};
 
 /// A file's own problem, those of its documents, and passages that the model failed on.
 const ALL: &str = "
-    SELECT id, path, NULL AS member, file_type, problem_code AS code, problem_message AS message
+    SELECT id, path, NULL AS member, file_type, problem_code AS code, problem_facts AS facts
     FROM files WHERE problem_code IS NOT NULL
     UNION ALL
-    SELECT f.id, f.path, d.member, coalesce(d.file_type, f.file_type), d.problem_code, d.problem_message
+    SELECT f.id, f.path, d.member, coalesce(d.file_type, f.file_type), d.problem_code, d.problem_facts
     FROM documents d CROSS JOIN files f USING (content_id) WHERE d.problem_code IS NOT NULL AND f.problem_code IS NULL
     UNION ALL
     SELECT DISTINCT f.id, f.path, d.member, coalesce(d.file_type, f.file_type), 'damaged', q.failure
@@ -19,7 +19,8 @@ const ALL: &str = "
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cause {
     pub code: String,
-    pub message: String,
+    /// As JSON. Format 1 stored a sentence.
+    pub facts: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,7 +38,7 @@ fn problem(row: &rusqlite::Row) -> rusqlite::Result<Problem> {
         path: paths::column(row, 1)?,
         member: row.get(2)?,
         file_type: row.get(3)?,
-        cause: Cause { code: row.get(4)?, message: row.get(5)? },
+        cause: Cause { code: row.get(4)?, facts: row.get(5)? },
     })
 }
 

@@ -127,7 +127,7 @@ impl Change<'_> {
         self.execute(
             "UPDATE documents AS n SET title = o.title, language = o.language, passages = o.passages, length = o.length,
                  words_only = o.words_only, recognised = coalesce(o.recognised, zeroblob(16)),
-                 problem_code = o.problem_code, problem_message = o.problem_message
+                 problem_code = o.problem_code, problem_facts = o.problem_facts
              FROM documents o WHERE o.id = ? AND n.id = ?",
             (from, to),
         )?;
