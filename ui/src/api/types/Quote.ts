@@ -7,4 +7,8 @@ export type Quote = { id: number, text: string, title: string, path: string,
 /**
  * Where it stands, for people: `p. iv`, `slide 3`.
  */
-place: string | null, };
+place: string | null, collection: number, member: string | null, note: string | null, 
+/**
+ * Its authors, year, title and place, as far as they are known: `Lu and Kan (2023), Tides, p. 4`.
+ */
+citation: string, };
