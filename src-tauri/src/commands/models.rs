@@ -11,8 +11,18 @@ commands!(
         Ok(state.library()?.model_choices().await?)
     }
 
+    /// Downloads what the overview names as missing: the library's model, and then the reranker.
     pub async fn fetch_model(state: State<'_, AppState>) -> CommandResult<()> {
-        unless_cancelled(&state, state.library()?.fetch_missing()).await
+        let library = state.library()?;
+        let both = async {
+            library.fetch_model().await?;
+            library.fetch_missing().await
+        };
+        unless_cancelled(&state, both).await
+    }
+
+    pub async fn decline_offer(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+        Ok(state.library()?.decline_offer(&name)?)
     }
 
     pub async fn use_model(state: State<'_, AppState>, name: String, overrides: ProfileOverrides) -> CommandResult<()> {
@@ -29,6 +39,11 @@ commands!(
 
     pub async fn get_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
         unless_cancelled(&state, state.host.get_model(&name)).await
+    }
+
+    /// Times the model on each device. The list of models then has its speed.
+    pub async fn measure_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+        unless_cancelled(&state, state.host.benchmark(&name)).await
     }
 
     pub async fn cancel_switch(state: State<'_, AppState>) -> CommandResult<()> {

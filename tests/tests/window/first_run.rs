@@ -3,7 +3,7 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::text;
 use kindred_tests::bert::{Family, TinyBert};
-use kindred_tests::models::MINILM;
+use kindred_tests::models::{CROSS_ENCODER, GRANITE};
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES};
 use kindred_tests::window::{BOX, HITS, STATUS, Window};
@@ -38,12 +38,12 @@ fn with_no_model_words_are_searched_and_a_download_is_offered() {
     let kindred = Kindred::without_model();
     kindred.write("bees.txt", BEES);
     let window = Window::open_with(&kindred, &[&kindred.path("documents")]);
-    window.wait_for("main", MINILM);
+    window.wait_for("main", &format!("the model {GRANITE}, and {CROSS_ENCODER}"));
     window.wait_for(STATUS, "1 document · searched by words only");
     window.search("beekee");
     window.wait_for(&format!("{HITS} mark"), "beekeeper");
 
-    window.click("Download 91 MB");
+    window.click("Download 152 MB");
     window.wait_for("[role=alert]", "Cannot reach");
 
     TinyBert::new(Family::Bert, 1).save(&kindred.path("tiny"));

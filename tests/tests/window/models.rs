@@ -1,9 +1,11 @@
-//! The Models page, and the switch for reranking.
+//! The Models page, the offers of better models, and reranking.
 
 use kindred_tests::Kindred;
-use kindred_tests::models::{CROSS_ENCODER, E5, MINILM};
+use kindred_tests::models::{CROSS_ENCODER, E5, GRANITE, GRANITE_MULTILINGUAL, MINILM};
 use kindred_tests::texts::{ANSWER, ASKS_SOUP, BEES, ECHO, QUESTION};
 use kindred_tests::window::Window;
+
+const BANNER: &str = "main .banner";
 
 #[test]
 fn the_library_switches_to_another_model_and_a_wrong_one_is_refused() {
@@ -28,7 +30,7 @@ fn the_library_switches_to_another_model_and_a_wrong_one_is_refused() {
 }
 
 #[test]
-fn the_rerank_switch_reorders_the_hits() {
+fn hits_are_reranked_until_that_is_turned_off() {
     let kindred = Kindred::with_minilm();
     kindred.install(CROSS_ENCODER);
     kindred.write("echo.txt", ECHO);
@@ -37,7 +39,41 @@ fn the_rerank_switch_reorders_the_hits() {
     kindred.add();
     let window = Window::open(&kindred);
     window.search(QUESTION);
-    window.wait_for_first_hit("echo.txt");
-    window.click("Rerank");
     window.wait_for_first_hit("answer.txt");
+    window.click("Rerank");
+    window.wait_for_first_hit("echo.txt");
+}
+
+#[test]
+fn better_models_and_the_reranker_are_each_offered_until_they_are_declined() {
+    let kindred = Kindred::with_notes();
+    std::fs::remove_file(kindred.path(format!("models/{GRANITE}.set-aside"))).unwrap();
+    let window = Window::open(&kindred);
+    window.wait_for(BANNER, &format!("{GRANITE} would suit this library better"));
+    window.wait_for(BANNER, "a download of 61 MB and under a minute");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+    window.click("No, thanks");
+    window.wait_for(BANNER, CROSS_ENCODER);
+    window.click("No, thanks");
+    window.wait_for_count(BANNER, 0);
+
+    kindred.write(
+        "Miete.txt",
+        "Die Miete ist am dritten Werktag eines jeden Monats auf das Konto der Vermieterin zu zahlen.",
+    );
+    window.wait_for(BANNER, GRANITE_MULTILINGUAL);
+    window.wait_for(BANNER, "One document is not in English");
+    window.click("No, thanks");
+    window.wait_for_count(BANNER, 0);
+    let (status, settings) = (kindred.status(), kindred.json(&["settings"]));
+    assert!(status["offer"].is_null() && status["model"] == MINILM && settings["rerank"] == false, "{status}");
+}
+
+#[test]
+fn the_measured_speed_of_a_model_is_shown() {
+    let kindred = Kindred::with_tiny_model();
+    let window = Window::open(&kindred);
+    window.click("Models");
+    window.click("Measure the speed of tiny");
+    window.wait_for("main li:has(.badge)", "tokens a second here");
 }

@@ -49,10 +49,14 @@ export const api = {
   backupLibrary: (): Promise<boolean> => invoke('backup_library'),
   rebuildLibrary: (): Promise<void> => invoke('rebuild_library'),
   models: (): Promise<Array<ModelChoice>> => invoke('models'),
+  /** Downloads what the overview names as missing: the library's model, and then the reranker. */
   fetchModel: (): Promise<void> => invoke('fetch_model'),
+  declineOffer: (name: string): Promise<void> => invoke('decline_offer', { name }),
   useModel: (name: string, overrides: ProfileOverrides): Promise<void> => invoke('use_model', { name, overrides }),
   pickModel: (): Promise<void> => invoke('pick_model'),
   getModel: (name: string): Promise<void> => invoke('get_model', { name }),
+  /** Times the model on each device. The list of models then has its speed. */
+  measureModel: (name: string): Promise<void> => invoke('measure_model', { name }),
   cancelSwitch: (): Promise<void> => invoke('cancel_switch'),
   removeModel: (name: string): Promise<void> => invoke('remove_model', { name }),
   unsearched: (): Promise<Unsearched> => invoke('unsearched'),

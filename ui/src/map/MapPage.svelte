@@ -7,7 +7,7 @@
   import Reader from '../reader/Reader.svelte';
   import FilterChips from '../search/FilterChips.svelte';
   import FilterPanel from '../search/FilterPanel.svelte';
-  import ModelOffer from '../search/ModelOffer.svelte';
+  import ModelBanner from '../search/ModelBanner.svelte';
   import ResultsPane from '../search/ResultsPane.svelte';
   import { mapView } from '../state/mapView.svelte';
   import { navigation } from '../state/navigation.svelte';
@@ -35,7 +35,7 @@
 </script>
 
 <h2 class="unseen">Map</h2>
-<ModelOffer />
+<ModelBanner />
 {#if navigation.showsFilters}<FilterPanel />{/if}
 <FilterChips />
 {#if map.failure}

@@ -1,15 +1,23 @@
 <script lang="ts">
+  import GaugeIcon from '@lucide/svelte/icons/gauge';
   import LightbulbIcon from '@lucide/svelte/icons/lightbulb';
   import Trash2Icon from '@lucide/svelte/icons/trash-2';
   import type { ModelChoice } from '../api/types/ModelChoice';
   import IconButton from '../controls/IconButton.svelte';
   import { library } from '../state/library.svelte';
   import { models } from '../state/models.svelte';
-  import { bytes, duration } from '../text/format';
+  import { bytes, duration, number } from '../text/format';
 
   let { choice }: { choice: ModelChoice } = $props();
 
-  const { name, installed, reranker, in_use: inUse, estimated_seconds: seconds } = $derived(choice);
+  const {
+    name,
+    installed,
+    reranker,
+    in_use: inUse,
+    estimated_seconds: seconds,
+    tokens_per_second: speed,
+  } = $derived(choice);
   const next = $derived(library.overview?.model.switching_to === name);
   const download = $derived(library.overview?.activity.download);
   const facts = $derived(
@@ -17,6 +25,7 @@
       choice.languages,
       `${bytes(choice.bytes)}${installed ? ', downloaded' : ''}`,
       choice.licence,
+      speed && `${number(speed)} tokens a second here`,
       !inUse && !reranker && seconds && `${duration(seconds)} to index this library`,
     ].filter(Boolean),
   );
@@ -30,12 +39,22 @@
     </div>
     <p class="summary">{choice.summary}</p>
     <p class="faint small">{facts.join(' · ')}</p>
+    {#if choice.note}<p class="note small">{choice.note}</p>{/if}
     {#if choice.suggestion}<p class="suggestion row small"><LightbulbIcon />{choice.suggestion}</p>{/if}
   </div>
   {#if download?.name === name}
     <progress aria-label="Download of {name}" value={download.done_bytes} max={download.total_bytes ?? choice.bytes}
     ></progress>
   {:else if !next}
+    {#if models.measuring === name}<span class="faint small" role="status">Measuring…</span>
+    {:else if installed}
+      <IconButton
+        icon={GaugeIcon}
+        label="Measure the speed of {name}"
+        disabled={models.busy}
+        onclick={() => models.measure(name)}
+      />
+    {/if}
     {#if installed && !inUse}
       <IconButton icon={Trash2Icon} label="Remove {name}" disabled={models.busy} onclick={() => models.remove(name)} />
     {/if}
@@ -75,6 +94,9 @@
   .summary {
     color: var(--text-soft);
     overflow-wrap: anywhere;
+  }
+  .note {
+    color: var(--warning);
   }
   .suggestion {
     --icon: 14px;

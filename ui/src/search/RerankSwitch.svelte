@@ -1,16 +1,15 @@
 <script lang="ts">
-  import type { ModelChoice } from '../api/types/ModelChoice';
+  import type { MissingModel } from '../api/types/MissingModel';
   import Dialog from '../controls/Dialog.svelte';
   import Switch from '../controls/Switch.svelte';
   import { library } from '../state/library.svelte';
   import { models } from '../state/models.svelte';
   import { search } from '../state/search.svelte';
   import { settings } from '../state/settings.svelte';
-  import { attempt } from '../state/toasts.svelte';
-  import { bytes } from '../text/format';
+  import { downloadOf } from '../text/format';
 
   /** The reranker that has to be downloaded first. */
-  let offer: ModelChoice | null = $state.raw(null);
+  let offer: MissingModel | null = $state.raw(null);
   const on = $derived(settings.reranks);
   const download = $derived(library.overview?.activity.download);
 
@@ -21,7 +20,8 @@
   }
 
   async function turnOn(): Promise<void> {
-    offer = await models.missingReranker();
+    models.failure = null;
+    offer = library.missingReranker ?? null;
     if (!offer) await set(true);
   }
 </script>
@@ -30,13 +30,13 @@
   {on}
   label="Rerank"
   title="Order the top hits again with a slower, more careful model"
-  onclick={() => attempt(on ? set(false) : turnOn())}
+  onclick={() => (on ? set(false) : turnOn())}
 >
   Rerank
 </Switch>
 
 {#if offer}
-  {const { name, bytes: size } = $derived(offer)}
+  {const { name } = $derived(offer)}
   <Dialog title="Rerank the top hits" onclose={() => (offer = null)}>
     <p class="text">
       A reranker reads the top hits again beside your query and orders them more carefully, just after they first
@@ -47,7 +47,7 @@
       {#if download?.total_bytes}<progress aria-label="Download" value={download.done_bytes} max={download.total_bytes}
         ></progress>{/if}
       <button class="button primary" disabled={models.busy} onclick={async () => (await models.get(name)) && set(true)}>
-        {models.busy ? 'Downloading…' : `Download ${bytes(size)}`}
+        {models.busy ? 'Downloading…' : downloadOf([offer])}
       </button>
     </div>
   </Dialog>

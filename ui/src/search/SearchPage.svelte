@@ -7,7 +7,7 @@
   import { search } from '../state/search.svelte';
   import FilterChips from './FilterChips.svelte';
   import FilterPanel from './FilterPanel.svelte';
-  import ModelOffer from './ModelOffer.svelte';
+  import ModelBanner from './ModelBanner.svelte';
   import ResultsPane from './ResultsPane.svelte';
   import Start from './Start.svelte';
 
@@ -17,7 +17,7 @@
 </script>
 
 <h2 class="unseen">Search</h2>
-<ModelOffer />
+<ModelBanner />
 {#if navigation.showsFilters}<FilterPanel />{/if}
 <FilterChips />
 {#if search.active}

@@ -3,6 +3,7 @@
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
+import type { MissingModel } from '../api/types/MissingModel';
 import type { Overview } from '../api/types/Overview';
 import type { Source } from '../api/types/Source';
 import { Remote } from './remote.svelte';
@@ -21,10 +22,11 @@ class Library {
   sources: Source[] = $derived(this.overview?.sources ?? []);
   /** False until Rust has answered. */
   empty: boolean = $derived(this.overview?.sources.length === 0);
+  missingReranker: MissingModel | undefined = $derived(this.overview?.model.missing.find(({ reranker }) => reranker));
   /** Changes whenever a search might give something else. */
   revision: string = $derived.by(() => {
     const { revision, model } = this.overview ?? {};
-    return JSON.stringify([revision, model?.name, model?.ready, this.sources.map((source) => source.offline)]);
+    return JSON.stringify([revision, model?.name, model?.missing, this.sources.map((source) => source.offline)]);
   });
   #updates = 0;
 

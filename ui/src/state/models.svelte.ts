@@ -3,8 +3,8 @@
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
-import type { ModelChoice } from '../api/types/ModelChoice';
 import type { ProfileOverrides } from '../api/types/ProfileOverrides';
+import { library } from './library.svelte';
 import { Remote } from './remote.svelte';
 
 const NO_OVERRIDES: ProfileOverrides = { pooling: null, query_prefix: null, document_prefix: null, token_limit: null };
@@ -13,17 +13,12 @@ class Models {
   choices = new Remote(api.models);
   /** Whether a model is being fetched or imported. Only a part of that shows as a download. */
   busy = $state(false);
+  /** The model that is being timed. */
+  measuring: string | null = $state(null);
   /** Why the last step failed. It is shown beside the ways out, not as a toast. */
   failure: Failure | null = $state.raw(null);
 
-  /** The reranker, if it has yet to be downloaded. */
-  async missingReranker(): Promise<ModelChoice | null> {
-    this.failure = null;
-    const reranker = (await api.models()).find((choice) => choice.reranker);
-    return reranker && !reranker.installed ? reranker : null;
-  }
-
-  /** Downloads the model that the library already names. */
+  /** Downloads what the library lacks: its model, the reranker or both. */
   fetch(): Promise<boolean> {
     return this.#step(api.fetchModel());
   }
@@ -40,8 +35,18 @@ class Models {
     return this.#step(api.getModel(name));
   }
 
+  async measure(name: string): Promise<void> {
+    this.measuring = name;
+    await this.#step(api.measureModel(name));
+    this.measuring = null;
+  }
+
   remove(name: string): Promise<boolean> {
     return this.#step(api.removeModel(name));
+  }
+
+  decline(name: string): Promise<boolean> {
+    return this.#step(api.declineOffer(name));
   }
 
   cancelSwitch(): Promise<boolean> {
@@ -58,6 +63,8 @@ class Models {
       this.failure = toFailure(error);
       return false;
     } finally {
+      // Rust sends no overview for a file that came or went in the models' folder.
+      await library.load();
       this.busy = false;
       this.choices.load();
     }

@@ -3,13 +3,15 @@
 import { api } from '../api/commands';
 import type { Settings } from '../api/types/Settings';
 import type { SettingsPatch } from '../api/types/SettingsPatch';
+import { library } from './library.svelte';
 import { Remote } from './remote.svelte';
 import { attempt } from './toasts.svelte';
 
 class Preferences {
   value: Settings | null = $state.raw(null);
 
-  reranks: boolean = $derived(this.value?.rerank ?? false);
+  /** Whether reranking is wanted, and can be had. */
+  reranks: boolean = $derived((this.value?.rerank ?? false) && !library.missingReranker);
 
   /** Which of the two themes the window wears. */
   shownTheme: 'light' | 'dark' = $state('light');

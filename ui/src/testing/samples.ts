@@ -112,7 +112,16 @@ export function overview(
     words_only: [],
     revision: '1',
     sources: [],
-    model: { name: 'MiniLM', ready: true, download_bytes: null, device: 'CPU', fallback: null, switching_to: null },
+    model: {
+      name: 'MiniLM',
+      ready: true,
+      download_bytes: null,
+      device: 'CPU',
+      fallback: null,
+      switching_to: null,
+      missing: [],
+      offer: null,
+    },
     activity: {
       download: null,
       reading: null,

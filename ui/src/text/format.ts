@@ -1,5 +1,6 @@
 // Numbers, times and places in words.
 
+import type { MissingModel } from '../api/types/MissingModel';
 import type { Place } from '../api/types/Place';
 import type { Quote } from '../api/types/Quote';
 
@@ -21,6 +22,12 @@ export function bytes(value: number): string {
   if (value >= 999.5e6) return `${(value / 1e9).toFixed(1)} GB`;
   if (value >= 999.5e3) return `${Math.round(value / 1e6)} MB`;
   return `${Math.ceil(value / 1e3)} kB`;
+}
+
+/** The words on a button that downloads these. */
+export function downloadOf(models: MissingModel[]): string {
+  const total = models.reduce((sum, model) => sum + (model.bytes ?? NaN), 0);
+  return total ? `Download ${bytes(total)}` : 'Download';
 }
 
 /** No more exact than an estimate deserves. */

@@ -1,0 +1,50 @@
+<!-- What the library lacks for a better search: its model, a model that suits it more, or the reranker. One at a time. -->
+<script lang="ts">
+  import LightbulbIcon from '@lucide/svelte/icons/lightbulb';
+  import Banner from '../controls/Banner.svelte';
+  import { library } from '../state/library.svelte';
+  import { models } from '../state/models.svelte';
+  import { settings } from '../state/settings.svelte';
+  import { bytes, downloadOf, duration } from '../text/format';
+  import ModelDownload from './ModelDownload.svelte';
+
+  const model = $derived(library.overview?.model);
+  const reranker = $derived(settings.value?.rerank ? library.missingReranker : undefined);
+  const tone = $derived(models.failure ? 'danger' : 'accent');
+</script>
+
+{#snippet answers(accept: string, take: () => unknown, decline: () => unknown)}
+  <button class="button quiet" disabled={models.busy} onclick={decline}>No, thanks</button>
+  <button class="button" disabled={models.busy} onclick={take}>{models.failure ? 'Try again' : accept}</button>
+{/snippet}
+
+{#if model && !model.ready}
+  <ModelDownload {model} />
+{:else if model?.offer}
+  {const { name, reason, bytes: size, seconds } = $derived(model.offer)}
+  {const costs = $derived([size && `a download of ${bytes(size)}`, seconds !== null && duration(seconds)])}
+  <Banner icon={LightbulbIcon} {tone}>
+    {#if models.failure}{models.failure.message}{:else}
+      <strong>{name}</strong> would suit this library better. {reason}
+      {#if costs.some(Boolean)}Switching takes {costs.filter(Boolean).join(' and ')}, and you can search meanwhile.{/if}
+    {/if}
+    {#snippet actions()}{@render answers(
+        'Switch',
+        () => models.use(name),
+        () => models.decline(name),
+      )}{/snippet}
+  </Banner>
+{:else if reranker}
+  <Banner icon={LightbulbIcon} {tone}>
+    {#if models.failure}{models.failure.message}{:else}
+      The reranker <strong>{reranker.name}</strong> puts the right passage first more often. It runs on this computer.
+    {/if}
+    {#snippet actions()}
+      {@render answers(
+        downloadOf([reranker]),
+        () => models.fetch(),
+        () => settings.change({ rerank: false }),
+      )}
+    {/snippet}
+  </Banner>
+{/if}

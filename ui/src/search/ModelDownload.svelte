@@ -1,0 +1,43 @@
+<!-- Shown while the library's model is not on this computer. -->
+<script lang="ts">
+  import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
+  import DownloadIcon from '@lucide/svelte/icons/download';
+  import type { ModelState } from '../api/types/ModelState';
+  import Banner from '../controls/Banner.svelte';
+  import { library } from '../state/library.svelte';
+  import { models } from '../state/models.svelte';
+  import { downloadOf } from '../text/format';
+
+  let { model }: { model: ModelState } = $props();
+
+  const download = $derived(library.overview?.activity.download);
+</script>
+
+{#if download || models.busy || model.switching_to}
+  <Banner icon={DownloadIcon}>
+    {download ? 'Downloading' : 'Preparing'} <strong>{download?.name ?? model.switching_to ?? model.name}</strong>. You
+    can search by words meanwhile.
+    {#snippet actions()}
+      {#if download?.total_bytes}<progress aria-label="Download" value={download.done_bytes} max={download.total_bytes}
+        ></progress>{/if}
+    {/snippet}
+  </Banner>
+{:else}
+  <Banner icon={models.failure ? CircleAlertIcon : DownloadIcon} tone={models.failure ? 'danger' : 'accent'}>
+    {#if models.failure}
+      {models.failure.message}
+    {:else}
+      To search by meaning too, Kindred needs the model <strong>{model.name}</strong>{#if library.missingReranker}, and <strong>
+          {library.missingReranker.name}
+        </strong> to order the hits. They run{:else}. It runs{/if} on this computer.
+    {/if}
+    {#snippet actions()}
+      {#if models.failure || model.download_bytes === null}
+        <button class="button" onclick={() => models.pick()}>Choose a model file…</button>
+      {/if}
+      <button class="button primary" onclick={() => models.fetch()}>
+        {models.failure ? 'Try again' : downloadOf(model.missing)}
+      </button>
+    {/snippet}
+  </Banner>
+{/if}
