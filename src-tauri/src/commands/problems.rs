@@ -27,6 +27,11 @@ commands!(
         Ok(state.library()?.download_file(file)?)
     }
 
+    /// Has the passages embedded that these files have beyond their start.
+    pub async fn embed_all(state: State<'_, AppState>, files: Vec<i64>) -> CommandResult<()> {
+        Ok(state.library()?.embed_all(&files)?)
+    }
+
     pub async fn retry_group(state: State<'_, AppState>, code: String) -> CommandResult<()> {
         Ok(state.library()?.retry_group(&code)?)
     }

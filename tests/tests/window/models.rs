@@ -74,6 +74,6 @@ fn the_measured_speed_of_a_model_is_shown() {
     let kindred = Kindred::with_tiny_model();
     let window = Window::open(&kindred);
     window.click("Models");
-    window.click("Measure the speed of tiny");
+    window.click_first("[aria-label^='Measure the speed']");
     window.wait_for("main li:has(.badge)", "tokens a second here");
 }

@@ -36,3 +36,19 @@ fn a_locked_file_is_unlocked_and_a_damaged_one_excluded() {
     window.wait_in_reader_view("mark", "registered");
     assert!(!kindred.library_holds("sesame"));
 }
+
+#[test]
+fn the_rest_of_a_long_log_is_said_to_be_found_by_words_only_and_is_embedded_on_request() {
+    let kindred = Kindred::with_tiny_model();
+    let lines: String = (0..3000).map(|job| format!("2026-01-31 09:30:00 INFO job {job} has ended well\n")).collect();
+    kindred.write("server.log", lines);
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.read_first_hit("job", "server.log");
+    window.wait_for("[aria-label=Reader]", "the rest by words only");
+    window.click("1 file partly by words only");
+    window.click("Embed all of it: server.log");
+    window.wait_for("main", "No problems");
+    window.wait_until_indexed("1 document");
+    assert_eq!(kindred.status()["words_only_files"], 0);
+}

@@ -64,6 +64,8 @@ export const api = {
   unlock: (file: number, password: string): Promise<void> => invoke('unlock', { file, password }),
   exclude: (file: number): Promise<void> => invoke('exclude', { file }),
   downloadFile: (file: number): Promise<void> => invoke('download_file', { file }),
+  /** Has the passages embedded that these files have beyond their start. */
+  embedAll: (files: Array<number>): Promise<void> => invoke('embed_all', { files }),
   retryGroup: (code: string): Promise<void> => invoke('retry_group', { code }),
   outline: (id: DocumentRef, query: string): Promise<Outline> => invoke('outline', { id, query }),
   passages: (id: DocumentRef, from: number, count: number, focus: Focus): Promise<Array<TextPassage>> => invoke('passages', { id, from, count, focus }),

@@ -11,7 +11,7 @@
   import Section from './Section.svelte';
 
   const model = $derived(library.overview?.model);
-  const choices = $derived(models.choices.value ?? []);
+  const choices = $derived([...(models.choices.value ?? [])].sort((a, b) => Number(b.in_use) - Number(a.in_use)));
   const rerankers = $derived(choices.filter((choice) => choice.reranker));
 
   watch(

@@ -14,12 +14,14 @@
   import ProblemRow from './ProblemRow.svelte';
   import Section from './Section.svelte';
   import UnlockDialog from './UnlockDialog.svelte';
+  import WordsOnlyFiles from './WordsOnlyFiles.svelte';
 
   /** A longer group starts as one line. */
   const SHORT_GROUP = 5;
 
   const { unsearched } = problems;
   let locked: Problem | null = $state.raw(null);
+  const wordsOnly = $derived(library.overview?.counts.words_only_files ?? 0);
   const unread = $derived(library.overview?.counts.unread ?? 0);
 
   watch(
@@ -62,11 +64,18 @@
           </Fold>
         {/each}
       </Section>
-    {:else}
+    {:else if !wordsOnly}
       <Blank
         icon={CircleCheckIcon}
         title="No problems"
         text="A file that Kindred cannot read is listed here, with the reason."
+      />
+    {/if}
+    {#if wordsOnly}
+      <WordsOnlyFiles
+        files={library.overview?.words_only ?? []}
+        total={wordsOnly}
+        startsOpen={wordsOnly <= SHORT_GROUP}
       />
     {/if}
     {#if leftOut.length}

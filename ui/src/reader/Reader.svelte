@@ -3,9 +3,12 @@
   import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
   import FileClockIcon from '@lucide/svelte/icons/file-clock';
   import UnplugIcon from '@lucide/svelte/icons/unplug';
+  import WholeWordIcon from '@lucide/svelte/icons/whole-word';
   import Banner from '../controls/Banner.svelte';
   import Blank from '../controls/Blank.svelte';
   import Keys from '../controls/Keys.svelte';
+  import { library } from '../state/library.svelte';
+  import { problems } from '../state/problems.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
@@ -25,6 +28,7 @@
   ] as const;
 
   let section: HTMLElement;
+  const wordsOnly = $derived(library.overview?.words_only.find(({ file }) => file === reader.document?.id.file));
 
   watch(
     () => reader.entering && !reader.loading,
@@ -57,6 +61,13 @@
     {:else if outline.stale === 'changed'}
       <Banner icon={FileClockIcon} tone="warning">
         This file has changed since it was read. This is the text that Kindred stored.
+      </Banner>
+    {:else if wordsOnly}
+      <Banner icon={WholeWordIcon}>
+        The start of this file is searched by meaning, and the rest by words only.
+        {#snippet actions()}<button class="button" onclick={() => problems.embedAll([wordsOnly.file])}>
+            Embed all of it
+          </button>{/snippet}
       </Banner>
     {/if}
     {#each [reader.document] as document (document)}

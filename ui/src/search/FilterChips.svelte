@@ -7,6 +7,11 @@
 
   const all = $derived([
     ...(search.like ? [{ kind: 'Like', value: search.like.name, change: { like: null } }] : []),
+    ...search.marks.map((own) => ({
+      kind: own.side === 'like' ? 'More like' : 'Not',
+      value: own.title,
+      change: { marks: search.marks.filter((other) => other !== own) },
+    })),
     ...chips(search.filters).map(({ kind, value, without }) => ({ kind, value, change: { filters: without } })),
     ...(search.mode === 'hybrid' || search.like
       ? []
@@ -27,7 +32,9 @@
       </button>
     {/each}
     {#if all.length > (search.like ? 2 : 1)}
-      <button class="link" onclick={() => remove({ filters: NO_FILTERS, mode: 'hybrid' })}>Clear filters</button>
+      <button class="link" onclick={() => remove({ filters: NO_FILTERS, mode: 'hybrid', marks: [] })}>
+        Clear filters
+      </button>
     {/if}
   </div>
 {/if}

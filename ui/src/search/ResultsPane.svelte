@@ -2,8 +2,11 @@
   import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
   import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
   import SearchXIcon from '@lucide/svelte/icons/search-x';
+  import ThumbsDownIcon from '@lucide/svelte/icons/thumbs-down';
+  import ThumbsUpIcon from '@lucide/svelte/icons/thumbs-up';
   import Blank from '../controls/Blank.svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
+  import IconButton from '../controls/IconButton.svelte';
   import Waiting from '../controls/Waiting.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
@@ -41,6 +44,16 @@
     {/if}
     {#if navigation.page === 'search'}<div class={['foot row small', { alone: search.like }]}>
         {#if !search.like}<RerankSwitch />{/if}
+        {#if search.selectedRow && search.query.trim()}
+          <div class="steering">
+            <IconButton icon={ThumbsUpIcon} label="Steer toward this hit" onclick={() => navigation.steer('like')} />
+            <IconButton
+              icon={ThumbsDownIcon}
+              label="Steer away from this hit"
+              onclick={() => navigation.steer('unlike')}
+            />
+          </div>
+        {/if}
         <ExportButtons what="results" save={(format) => search.export(format)} />
       </div>{/if}
   {:else}
@@ -56,6 +69,9 @@
     justify-content: space-between;
     gap: 0;
     padding: 0 var(--space-half) 0 var(--space-2);
+  }
+  .steering {
+    display: flex;
   }
   .alone {
     justify-content: end;

@@ -27,7 +27,9 @@
       </button>
     {/if}
   </div>
-  {#if results.suggestion}
+  {#if results.corrected}
+    <p class="corrected">Also searched as <strong dir="auto">{results.corrected}</strong></p>
+  {:else if results.suggestion}
     {const query = $derived(results.suggestion)}
     <p>
       Did you mean <button class="link" dir="auto" onclick={() => navigation.find(query, search.filters)}>
@@ -59,6 +61,9 @@
     text-decoration: underline dotted;
     text-underline-offset: 3px;
     cursor: pointer;
+  }
+  .corrected {
+    padding-bottom: var(--space-half);
   }
   .notice {
     padding-bottom: var(--space-half);

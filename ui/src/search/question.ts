@@ -1,6 +1,7 @@
 import type { Filters } from '../api/types/Filters';
 import type { Mode } from '../api/types/Mode';
 import { NO_FILTERS } from './filters';
+import type { HitMark } from './marks';
 import type { Named } from './subjects';
 
 /** A tall window's worth, and few enough to draw within a frame or two. */
@@ -13,6 +14,7 @@ export interface Question {
   ended: boolean;
   /** What the hits are to resemble, in place of a query. */
   like: Named | null;
+  marks: HitMark[];
   filters: Filters;
   mode: Mode;
   limit: number;
@@ -24,6 +26,7 @@ export const NO_QUESTION: Question = {
   query: '',
   ended: false,
   like: null,
+  marks: [],
   filters: NO_FILTERS,
   mode: 'hybrid',
   limit: PAGE_OF_HITS,

@@ -2,6 +2,7 @@
 
 import type { Filters } from '../api/types/Filters';
 import { NO_FILTERS } from '../search/filters';
+import { withMark, type HitMark } from '../search/marks';
 import { NO_QUESTION, type Question } from '../search/question';
 import type { Named } from '../search/subjects';
 import { search } from './search.svelte';
@@ -51,11 +52,18 @@ export class Navigation {
     search.ask(change);
   }
 
+  /** Has the list follow the selected hit, or leave it out. */
+  steer(side: HitMark['side']): void {
+    if (!search.selectedRow || !search.query.trim()) return;
+    this.edit({ marks: withMark(search.marks, search.selectedRow, side) });
+    this.focusBox();
+  }
+
   /** Starts another search. */
   find(query: string, filters: Filters): void {
     this.#leave();
     this.page = 'search';
-    search.ask({ query, ended: true, filters, like: null });
+    search.ask({ query, ended: true, filters, like: null, marks: [] });
     this.focusBox();
   }
 

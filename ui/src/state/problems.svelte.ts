@@ -17,6 +17,10 @@ class Problems {
     return this.#mend(api.retryGroup(code), 'Reading again');
   }
 
+  embedAll(files: number[]): Promise<boolean> {
+    return attempt(api.embedAll(files), 'The rest will be searched by meaning too');
+  }
+
   download(file: number): Promise<void> {
     return this.#mend(api.downloadFile(file), 'Downloading');
   }

@@ -11,6 +11,7 @@ import type { Results } from '../api/types/Results';
 import type { SearchRequest } from '../api/types/SearchRequest';
 import type { SimilarRequest } from '../api/types/SimilarRequest';
 import { chips, NO_FILTERS } from '../search/filters';
+import { steering, type HitMark } from '../search/marks';
 import { PAGE_OF_HITS, type Question } from '../search/question';
 import { extended, hitKey, sameOrder, toRows, updatedInPlace, withPassagesOf, type Row } from '../search/rows';
 import type { Named } from '../search/subjects';
@@ -35,6 +36,7 @@ export class Search {
   /** Whether the user has finished the query, so that its last word is no prefix. */
   ended = $state(false);
   like: Named | null = $state.raw(null);
+  marks: HitMark[] = $state.raw([]);
   filters: Filters = $state.raw(NO_FILTERS);
   mode: Mode = $state('hybrid');
   results: Results | null = $state.raw(null);
@@ -55,7 +57,7 @@ export class Search {
   selectedRow: Row | undefined = $derived(this.rows.find((row) => row.key === this.selected));
 
   /** What the reader is to mark. There a space ends the query. */
-  marked: string = $derived(this.query + (this.ended ? ' ' : ''));
+  marked: string = $derived((this.results?.corrected ?? this.query) + (this.ended ? ' ' : ''));
 
   #limit = PAGE_OF_HITS;
   #generation = new Generation();
@@ -78,8 +80,8 @@ export class Search {
   #recheckDue = false;
 
   get question(): Question {
-    const { query, ended, like, filters, mode, expanded, selected } = this;
-    return { query, ended, like, filters, mode, expanded, selected, limit: this.#limit };
+    const { query, ended, like, marks, filters, mode, expanded, selected } = this;
+    return { query, ended, like, marks, filters, mode, expanded, selected, limit: this.#limit };
   }
 
   /** The request behind the list as it stands once typing rests. */
@@ -94,6 +96,8 @@ export class Search {
     this.ended = change.ended ?? (this.ended && change.query === undefined);
     // Words take the place of a subject.
     this.like = question.query ? null : question.like;
+    // Marks steer a query, and go with it.
+    this.marks = question.query ? question.marks : [];
     this.filters = question.filters;
     this.mode = question.mode;
     this.expanded = question.expanded;
@@ -202,11 +206,11 @@ export class Search {
     const { query, filters, mode } = this;
     // The last word stays a prefix when typing only rests, or hits would vanish a moment after they came.
     const typing = !this.ended && /\S$/.test(query);
-    return { query, filters, mode, limit: this.#limit, typing, rerank: false, explain: false };
+    return { query, filters, mode, limit: this.#limit, typing, rerank: false, explain: false, ...steering(this.marks) };
   }
 
   #rankedRequest(): SearchRequest {
-    return { ...this.#quickRequest(), rerank: settings.reranks };
+    return { ...this.#quickRequest(), rerank_if_able: settings.reranks };
   }
 
   /** A call of no generation is never cancelled. */
@@ -298,7 +302,7 @@ export class Search {
     clearTimeout(this.#nextStage);
     // With no hits there is still a suggestion to ask for.
     if (answered.explain || !this.query.trim()) return;
-    const reranks = settings.reranks && !answered.rerank;
+    const reranks = settings.reranks && !answered.rerank_if_able;
     const request = reranks ? this.#rankedRequest() : this.request;
     const show = (results: Results): void => {
       this.#latest = results.results;

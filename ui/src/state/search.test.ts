@@ -151,8 +151,8 @@ describe('stages', () => {
     await vi.advanceTimersByTimeAsync(REST_MS);
     expect(requests()).toMatchObject([
       { rerank: false, explain: false },
-      { rerank: true, explain: false },
-      { rerank: true, explain: true },
+      { rerank_if_able: true, explain: false },
+      { rerank_if_able: true, explain: true },
     ]);
   });
 
@@ -160,7 +160,7 @@ describe('stages', () => {
     await found('Lu and Kan', [1]);
     settings.value = SETTINGS;
     search.end();
-    expect(requests().at(-1)).toMatchObject({ typing: false, rerank: true });
+    expect(requests().at(-1)).toMatchObject({ typing: false, rerank_if_able: true });
     await rust.last('search').answer(results([2, 1]));
     expect(search.selected).toBe('hit-2-2');
     search.ask({ mode: 'words' });

@@ -48,6 +48,8 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Previous hit', keys: ['ArrowUp'] },
     { does: 'More passages of the hit', keys: ['ArrowRight'] },
     { does: 'End the query, read the hit', keys: ['Enter'] },
+    { does: 'Steer toward the hit', keys: ['Alt+ArrowUp'], run: besideHits(() => navigation.steer('like')) },
+    { does: 'Steer away from it', keys: ['Alt+ArrowDown'], run: besideHits(() => navigation.steer('unlike')) },
     { does: 'Back to the box, then clear', keys: ['Escape'], run: () => navigation.focusBox() },
     {
       does: 'Filters',
