@@ -6,7 +6,7 @@ use std::net::TcpListener;
 
 use kindred_tests::answers::{assert_holds, assert_lacks, count, list, text};
 use kindred_tests::bert::{Family, TinyBert};
-use kindred_tests::models::{E5, GRANITE, GRANITE_MULTILINGUAL, MINILM, reference};
+use kindred_tests::models::{CROSS_ENCODER, E5, GRANITE, GRANITE_MULTILINGUAL, MINILM, reference};
 use kindred_tests::server::Server;
 use kindred_tests::texts::paragraph;
 use kindred_tests::vectors::{assert_near, vector};
@@ -83,6 +83,8 @@ fn a_model_that_the_hub_refuses_is_passed_over_and_not_offered() {
     kindred.install(MINILM);
     kindred.write_notes();
     assert_holds(&kindred.run(&["add", "documents"]).stderr, &format!("The library gets {MINILM} instead"));
+    // The reranker was asked for too.
+    assert!(kindred.path(format!("models/{CROSS_ENCODER}.set-aside")).exists());
     let status = kindred.status();
     assert_eq!((&status["model"], &status["pending"], &status["offer"]), (&json!(MINILM), &json!(0), &json!(null)));
 }
@@ -115,6 +117,17 @@ fn a_library_keeps_its_model_and_is_offered_each_better_one_once() {
         assert!(list(&models["models"]).iter().any(|it| it["name"] == model && it["suggestion"].is_string()));
         write_german(&kindred, 3);
     }
+}
+
+#[test]
+fn a_query_in_another_language_brings_the_offer_of_a_multilingual_model() {
+    let kindred = with_granite();
+    kindred.write_notes();
+    kindred.add();
+    kindred.search("how do I mend a bicycle", &[]);
+    assert_eq!(kindred.status()["offer"], json!(null));
+    kindred.search("как починить велосипед", &[]);
+    assert_eq!(kindred.status()["offer"]["name"], GRANITE_MULTILINGUAL);
 }
 
 #[test]
