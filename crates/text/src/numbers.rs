@@ -133,7 +133,7 @@ fn groups_at(cursor: Cursor) -> usize {
         let (gap, is_full) = (cursor.gap(at), digits >= FULL_NUMBER);
         digits += cursor.word(at).len();
         let fits = match gap.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '(' | ')')) {
-            "" => !gap.is_empty() && !(is_full && gap.contains(['\n', '('])),
+            "" => !(gap.is_empty() || is_full && gap.contains(['\n', '('])),
             "." => gap == ".",
             "-" | "‐" | "‑" | "–" | "/" => !(is_full && gap.contains(' ')),
             _ => false,
