@@ -98,6 +98,10 @@ impl Details {
         }
     }
 
+    pub(crate) fn clear(&mut self, field: Field) {
+        self.0.retain(|(other, _)| *other != field);
+    }
+
     pub fn values(&self, field: Field) -> impl Iterator<Item = &str> {
         self.rows().filter(move |(other, _)| *other == field).map(|(_, value)| value)
     }

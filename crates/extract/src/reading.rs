@@ -27,6 +27,8 @@ pub(crate) struct Reading<'a> {
     document: Document,
     /// The events that wait for the title, which the `Document` before them carries. `None` once that is sent.
     held: Option<Vec<Event>>,
+    /// Whether no heading may become the title any more.
+    title_is_final: bool,
     has_text: bool,
     members: u32,
     depth: u32,
@@ -58,6 +60,7 @@ pub(crate) fn read_file(
         read_bytes,
         document: Document::default(),
         held: Some(Vec::new()),
+        title_is_final: false,
         has_text: false,
         members: 0,
         depth: 0,
@@ -84,8 +87,14 @@ impl Reading<'_> {
 
     /// Gives a note its title or none, whatever headings follow. Its details must be complete, and its text not empty.
     pub fn settle_title(&mut self, text: Option<&str>) {
-        self.document.title = text.and_then(title::from_text);
+        self.final_title(text);
         self.open();
+    }
+
+    /// Gives the document its title or none, whatever headings follow. It may yet turn out to have no text.
+    pub fn final_title(&mut self, text: Option<&str>) {
+        self.document.title = text.and_then(title::from_text);
+        self.title_is_final = true;
     }
 
     /// To add to, before the document's first part.
@@ -102,7 +111,11 @@ impl Reading<'_> {
     pub fn part(&mut self, kind: Kind, text: &str, place: &Place) {
         let text = if kind == Kind::Heading { clean::one_line(text) } else { clean::text(text) };
         let kind = if kind == Kind::Heading && text.chars().count() > title::MAX_CHARS { Kind::Prose } else { kind };
-        if kind == Kind::Heading && self.held.is_some() {
+        if kind == Kind::Heading
+            && self.held.is_some()
+            && !self.title_is_final
+            && (!self.has_text || title::is_likely(&text))
+        {
             self.title(&text);
         }
         let mut place = place.clone();
@@ -214,6 +227,7 @@ impl Reading<'_> {
             read_bytes: self.read_bytes,
             document,
             held: Some(Vec::new()),
+            title_is_final: false,
             has_text: false,
             members: 0,
             depth: self.depth + 1,

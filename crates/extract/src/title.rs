@@ -1,4 +1,4 @@
-//! Tells a real title from what programs leave in a file's metadata.
+//! Tells a real title from what programs leave in a file's metadata, and from labels and letterheads.
 
 use crate::clean;
 
@@ -23,6 +23,32 @@ const FILE_EXTENSIONS: &[&str] = &[
     "tiff", "jpg", "png", "tmp",
 ];
 
+/// Headings of parts that documents of any subject have. A number may follow.
+#[rustfmt::skip]
+const PARTS: &[&str] = &[
+    "summary", "executive summary", "overview", "background", "foreword", "welcome", "vision", "mission", "purpose",
+    "scope", "about us", "acknowledgements", "acknowledgments", "disclaimer", "notice", "important notice", "warning",
+    "copyright", "draft", "confidential", "for immediate release", "index", "chapter", "part", "section", "appendix",
+    "exhibit", "volume", "research article", "original article", "inhalt", "inhaltsverzeichnis", "vorwort", "sommaire",
+    "table des matières", "índice", "目录", "目次",
+];
+/// What public bodies and firms are called.
+#[rustfmt::skip]
+const BODIES: &[&str] = &[
+    "court", "commission", "committee", "subcommittee", "department", "ministry", "office", "bureau", "agency", "council",
+    "senate", "congress", "parliament", "government", "university", "college", "school", "faculty", "institute",
+    "center", "centre", "association", "foundation", "corporation", "company", "inc", "ltd", "limited", "llc", "llp",
+    "plc", "gmbh", "universität", "université", "universidad", "institut",
+];
+/// A body's name is no longer than this.
+const LETTERHEAD_WORDS: usize = 12;
+/// Words by which a line that names a body is about it.
+#[rustfmt::skip]
+const TOPICAL: &[&str] = &[
+    "report", "guide", "handbook", "manual", "plan", "policy", "review", "study", "history", "rules", "minutes", "a", "an",
+    "to", "how", "why", "what", "with", "your", "at",
+];
+
 /// A heading or a subject as a title, if it has words and is short enough.
 pub(crate) fn from_text(text: &str) -> Option<String> {
     let title = clean::one_line(text);
@@ -33,6 +59,29 @@ pub(crate) fn from_text(text: &str) -> Option<String> {
 pub(crate) fn is_section(heading: &str) -> bool {
     const SECTIONS: &[&str] = &["abstract", "introduction", "contents", "table of contents", "preface", "einleitung"];
     SECTIONS.contains(&heading.to_lowercase().trim_start_matches("i. ").trim_matches(|c: char| !c.is_alphabetic()))
+}
+
+/// Whether prominent words may name a document, and are not a label, the heading of a usual part or a letterhead.
+pub(crate) fn is_likely(heading: &str) -> bool {
+    let lower = heading.to_lowercase();
+    let bare = lower.trim_matches(|c: char| !c.is_alphabetic());
+    let words: Vec<&str> = bare.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let is_part = is_section(heading)
+        || PARTS.contains(&bare)
+        || matches!(words[..], [_, "s", "message" | "foreword" | "welcome"] | ["message", "from", ..]);
+    !heading.ends_with([':', '：']) && !is_part && !is_letterhead(&words)
+}
+
+/// `word` is in lower case.
+pub(crate) fn is_body(word: &str) -> bool {
+    BODIES.contains(&word)
+}
+
+/// Such as "Harbour Commission" or "Court of Claims", but not "Predicting court decisions".
+fn is_letterhead(words: &[&str]) -> bool {
+    let names_body = words.last().is_some_and(|last| is_body(last))
+        || words.windows(2).any(|pair| is_body(pair[0]) && matches!(pair[1], "of" | "for" | "on" | "de"));
+    names_body && words.len() <= LETTERHEAD_WORDS && !words.iter().any(|word| TOPICAL.contains(word))
 }
 
 /// The title in a file's metadata, unless it is a placeholder, a file name or an address.

@@ -14,6 +14,7 @@ mod outcome;
 mod outlook;
 mod packed;
 mod pdf;
+mod pdf_details;
 mod pdf_layout;
 mod pictures;
 mod problems;

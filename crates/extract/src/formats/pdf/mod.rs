@@ -4,14 +4,18 @@ mod annotations;
 mod attachments;
 mod bidi;
 mod breaks;
+mod byline;
 mod cells;
 mod columns;
+mod cover;
+mod description;
 mod geometry;
 mod glyphs;
 mod letter_spacing;
 mod line_numbers;
 mod lines;
 mod margins;
+mod metadata;
 mod page;
 mod paragraphs;
 mod pdfium;
@@ -27,8 +31,8 @@ use std::path::Path;
 use pdfium_render::prelude::*;
 
 use self::attachments::Attached;
-use self::geometry::Flow;
 use self::margins::Outline;
+use self::metadata::Metadata;
 use self::page::Page;
 pub use self::pdfium::pdfium_available;
 use self::scans::Scans;
@@ -36,7 +40,7 @@ use crate::facts::runs;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::wrapping::Vocabulary;
-use crate::{Facts, Kind, Place, Problem};
+use crate::{Facts, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
@@ -47,25 +51,22 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-/// A longer paragraph on the first page is the start of the prose.
-const OPENING_LINES: usize = 4;
-/// A later heading must be this much larger than the first to be the title in its stead.
-const TITLE_SIZE: f32 = 1.25;
-
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut attached = Vec::new();
     let outcome = pdfium::with_document(path, reading.options, |document| {
         attached.extend((0..document.attachments().len()).map(Attached::ToFile));
-        if let Some(title) = document.metadata().get(PdfDocumentMetadataTagType::Title) {
-            reading.metadata_title(title.value());
-        }
-        read_pages(document, &mut attached, reading)
+        read_pages(document, &Metadata::of(path, document), &mut attached, reading)
     });
     attachments::read(path, &attached, reading);
     outcome
 }
 
-fn read_pages(document: &PdfDocument, attached: &mut Vec<Attached>, reading: &mut Reading) -> Result<(), Problem> {
+fn read_pages(
+    document: &PdfDocument,
+    metadata: &Metadata,
+    attached: &mut Vec<Attached>,
+    reading: &mut Reading,
+) -> Result<(), Problem> {
     let count = u32::try_from(document.pages().len()).unwrap_or(0);
     let reach = margins::NEIGHBOURS as u32;
     let mut vocabulary = Vocabulary::default();
@@ -95,6 +96,10 @@ fn read_pages(document: &PdfDocument, attached: &mut Vec<Attached>, reading: &mu
         } else {
             broken.push(number);
         }
+        if number == 1 {
+            let paragraphs = current.as_ref().map_or(&[][..], |(_, page)| &page.paragraphs);
+            description::offer(document, metadata, paragraphs, count, reading);
+        }
         if let Some((number, page)) = std::mem::replace(&mut unwritten, current) {
             write_page(&page, number, reading);
         }
@@ -118,16 +123,5 @@ fn read_pages(document: &PdfDocument, attached: &mut Vec<Attached>, reading: &mu
 fn write_page(page: &Page, number: u32, reading: &mut Reading) {
     let page_label = page.label.clone().filter(|label| !label.is_empty() && *label != number.to_string());
     let place = Place { page_label, ..Place::on_page(number) };
-    if number == 1 {
-        // The largest heading above the prose: a journal's name or a sideways stamp often comes before the title.
-        let opening = page.paragraphs.iter().take_while(|found| found.lines <= OPENING_LINES);
-        let headings: Vec<_> =
-            opening.filter(|found| found.kind == Kind::Heading && found.style.flow == Flow::Right).collect();
-        let first_size = headings.first().map_or(0.0, |first| first.style.size);
-        let larger = headings.iter().rev().filter(|heading| heading.style.size >= TITLE_SIZE * first_size);
-        if let Some(largest) = larger.max_by_key(|heading| heading.style.size.round() as u32).or(headings.first()) {
-            reading.title(&largest.text());
-        }
-    }
     page.paragraphs.iter().for_each(|paragraph| reading.part(paragraph.kind, &paragraph.text(), &place));
 }

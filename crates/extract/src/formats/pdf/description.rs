@@ -1,0 +1,98 @@
+//! Settles a PDF's title and details, between what its metadata declares and what its first pages print.
+
+use jiff::civil::Date;
+use pdfium_render::prelude::PdfDocument;
+
+use super::geometry::Flow;
+use super::metadata::Metadata;
+use super::paragraphs::Paragraph;
+use super::{byline, cover, view};
+use crate::reading::Reading;
+use crate::{Details, Field};
+
+/// A file of fewer pages that prints an ISBN is more likely a review or an order than the book.
+const BOOK_PAGES: u32 = 24;
+/// A book's imprint is within these.
+const IMPRINT_PAGES: u32 = 6;
+
+/// `paragraphs` are those of the first of `pages`.
+pub(super) fn offer(
+    document: &PdfDocument,
+    metadata: &Metadata,
+    paragraphs: &[Paragraph],
+    pages: u32,
+    reading: &mut Reading,
+) {
+    let text: String = paragraphs.iter().map(Paragraph::text).collect();
+    let printed = cover::title(paragraphs, pages);
+    let declared = metadata.title.as_deref().filter(|title| printed.is_none() || cover::bears_out(&text, title));
+    reading.final_title(declared.or(printed.as_ref().map(|printed| printed.text.as_str())));
+
+    let details = reading.details();
+    add_arxiv_stamp(paragraphs, details);
+    let is_paper = details.values(Field::Arxiv).next().is_some() || paragraphs.iter().any(byline::is_abstract);
+    if let Some(printed) = printed.filter(|_| is_paper) {
+        byline::authors(&paragraphs[printed.end..]).iter().for_each(|name| details.add(Field::Author, name));
+    }
+    // Metadata often has only the author who made the file, but a list of names may be longer than what was made out.
+    if details.values(Field::Author).count() < metadata.details.values(Field::Author).count() {
+        details.clear(Field::Author);
+    }
+    let has_byline = details.values(Field::Author).next().is_some();
+    let rows = metadata.details.rows().filter(|(field, _)| *field != Field::Author || !has_byline);
+    rows.for_each(|(field, value)| details.add(field, value));
+    if let Some(created) = &metadata.created
+        && (is_paper || pages <= cover::SHORT_PAGES || !is_later_copy(created, &text))
+    {
+        details.add(Field::Date, created);
+    }
+    if details.values(Field::Doi).next().is_none() {
+        add_sole_doi(&text, details);
+    }
+    if pages >= BOOK_PAGES {
+        let texts =
+            (1..=IMPRINT_PAGES).filter_map(|number| Some(view::load(document, number).ok()?.text().ok()?.all()));
+        texts.for_each(|text| add_isbns(&text, details));
+    }
+}
+
+/// "arXiv:1901.01234v2 [cs.IR] 4 Mar 2019" runs up the margin. An id in the text is that of another paper.
+fn add_arxiv_stamp(paragraphs: &[Paragraph], details: &mut Details) {
+    let sideways: String =
+        paragraphs.iter().filter(|found| found.style.flow != Flow::Right).map(Paragraph::text).collect();
+    let words: Vec<&str> = sideways.split_whitespace().skip_while(|word| !word.starts_with("arXiv:")).take(5).collect();
+    words.iter().take(1).for_each(|id| details.add(Field::Arxiv, id));
+    if let Some(date) = words.windows(3).find_map(|date| Date::strptime("%d %b %Y", date.join(" ")).ok()) {
+        details.add(Field::Date, &date.to_string());
+    }
+}
+
+/// Whether the file was made years after most of those that its first page prints, as a scan or a reprint is.
+fn is_later_copy(created: &str, text: &str) -> bool {
+    let year = |word: &str| word.parse::<u16>().ok().filter(|year| (1900..2100).contains(year));
+    let mut years: Vec<u16> = text.split(|c: char| !c.is_alphanumeric()).filter_map(year).collect();
+    years.sort_unstable();
+    let median = years.get(years.len() / 2);
+    median.zip(created.get(..4).and_then(year)).is_some_and(|(median, created)| created > median + 1)
+}
+
+/// A page with several cites them.
+fn add_sole_doi(text: &str, details: &mut Details) {
+    let mut found = Details::default();
+    for after in text.to_ascii_lowercase().split("doi").skip(1) {
+        let after = after.trim_start_matches(".org/").trim_start_matches([':', ' ']);
+        let doi = after.split_whitespace().next().filter(|word| word.starts_with("10."));
+        found.add(Field::Doi, doi.unwrap_or_default());
+    }
+    if let [doi] = found.values(Field::Doi).collect::<Vec<_>>()[..] {
+        details.add(Field::Doi, doi);
+    }
+}
+
+fn add_isbns(text: &str, details: &mut Details) {
+    for after in text.split("ISBN").skip(1) {
+        let line = after.lines().next().unwrap_or_default().trim_start_matches("-13").trim_start_matches("-10");
+        let numbers = line.split(|c: char| !c.is_ascii_digit() && !"-–‐ X".contains(c));
+        numbers.for_each(|number| details.add(Field::Isbn, &number.replace(['–', '‐'], "-")));
+    }
+}
