@@ -54,7 +54,9 @@ def main() -> None:
         library.seconds_until("lastline")
 
     file, disk = library.work / "library.db", library.work / "disk"
-    library.ask("status")
+    # With nothing else to embed, the commands need no model.
+    library.folder.joinpath("first.txt").write_text("")
+    subprocess.run([KINDRED, "sync"], env=library.env, capture_output=True, check=False)
     disk.mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={file.stat().st_size + FREE_BYTES}", "tmpfs", disk], check=True)
     shutil.copy(file, disk)

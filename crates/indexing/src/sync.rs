@@ -17,8 +17,8 @@ impl Indexer {
     pub async fn sync_paths(&self, paths: Vec<PathBuf>) -> Result<Report> {
         let paths = BTreeSet::from_iter(paths);
 
-        // A removal that was cut short may hold the space that the rest needs.
-        self.reclaim().await?;
+        // A removal that was cut short may hold the space that the rest needs. If it fails again, the last try tells.
+        self.reclaim().await.ok();
         self.reporter.report(|activity| activity.reading = Some(Default::default()));
         let scanned = block_in_place(|| self.scan(&paths, Patience::ReadAll));
         self.reporter.report(|activity| activity.reading = None);
@@ -28,7 +28,7 @@ impl Indexer {
         reading.spawn(async move {
             indexer.read_queued().await?;
             // Before the discarded texts that still await a vector are embedded.
-            indexer.reclaim().await?;
+            indexer.reclaim().await.ok();
             indexer.read_scans().await
         });
         let embedded = self.embed_alongside(&mut reading).await;

@@ -15,6 +15,8 @@ const PAUSE: Duration = Duration::from_millis(5);
 /// The pages that a slice should write. At first the disk may be all but full, so it grows only with what was freed.
 const FIRST_SLICE_PAGES: u64 = 256;
 const MOST_SLICE_PAGES: u64 = 4096;
+/// A merge cannot stop inside one term's list, which may have many MB. So it waits until deleting has made this room.
+const PAGES_BEFORE_MERGING: u64 = 16_384;
 const FIRST_ROWS: u32 = 32;
 /// Free pages soon fill again, so they are kept until they are this many, and this part of the file.
 const SPARE_PAGES: u64 = 64;
@@ -117,8 +119,9 @@ impl Reclaimer {
             _ if free > spare => Task::Vacuum,
             Stage::Merging => Task::PurgeTerms,
             Stage::Shrinking => Task::Advance(Stage::Done),
-            _ if self.terms_untidy => Task::MergeTerms,
+            _ if self.terms_untidy && self.returned_pages >= PAGES_BEFORE_MERGING => Task::MergeTerms,
             _ if library.discarded_content()?.is_some() => Task::DeleteContents,
+            _ if self.terms_untidy => Task::MergeTerms,
             _ if self.vectors_untidy => Task::CompactVectors,
             Stage::Deleting => Task::Advance(Stage::Merging),
             Stage::Done => return Ok(library.model_to_quantise()?.map(Task::Quantise)),

@@ -22,8 +22,9 @@ fn folder_and_store() -> (TempDir, Store) {
     (folder, store)
 }
 
+/// As in a log, one term has a very long list.
 fn terms(text: &str) -> Terms {
-    Terms { words: text.to_owned(), keys: String::new(), length: text.split(' ').count() as u32 }
+    Terms { words: text.to_owned(), keys: "~often ".repeat(250), length: text.split(' ').count() as u32 }
 }
 
 /// Adds a file of `count` passages to a source. Each has the source's name, and a dozen words of its own.

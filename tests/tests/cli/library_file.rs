@@ -35,7 +35,7 @@ fn every_stored_library_opens_whole() {
         .and_then(|library| library.pragma_query_value(None, "user_version", |row| row.get(0)))
         .unwrap();
     assert!(current >= 1);
-    for format in 1..=current.min(1) {
+    for format in 1..=current {
         let kindred = Kindred::without_model();
         let stored =
             |suffix: &str| fs::read(project_file(&format!("tests/libraries/format-{format}{suffix}"))).unwrap();

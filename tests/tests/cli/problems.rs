@@ -124,8 +124,7 @@ fn new_readers_try_encrypted_files_again_and_leave_unlocked_text() {
     kindred.write("protected.xls", fixture("protected.xls"));
     kindred.add();
     kindred.feed(&["unlock", "documents/both.zip"], "open sesame\n");
-    let as_of_old =
-        "UPDATE files SET content_id = NULL, problem_code = 'password', problem_facts = 'It is encrypted.'
+    let as_of_old = "UPDATE files SET content_id = NULL, problem_code = 'password', problem_facts = 'It is encrypted.'
                      WHERE file_type = 'xls'; DELETE FROM settings WHERE key = 'readers'";
     rusqlite::Connection::open(kindred.library()).unwrap().execute_batch(as_of_old).unwrap();
     kindred.sync();
