@@ -62,6 +62,10 @@ fn assert_every_page_is_sound(theme: &str, (width, height): (u64, u64)) {
         window.wait_for(css, sign);
         audit(control);
     }
+    // The sources are not listed in a folded sidebar.
+    if !window.texts("[aria-label='Unfold the sidebar']").is_empty() {
+        window.click("Unfold the sidebar");
+    }
     for dialog in ["Unlock locked.pdf", "Options for documents", "Keyboard shortcuts"] {
         window.click(dialog);
         window.wait_for_count("dialog[open]", 1);

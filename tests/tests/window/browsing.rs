@@ -75,6 +75,9 @@ fn a_new_file_does_not_move_the_hit_that_is_being_read() {
 fn an_absent_word_is_said_to_be_absent_and_a_near_one_is_offered() {
     let kindred = Kindred::with_notes();
     let window = Window::open(&kindred);
+    // With meaning too, the near one would be searched unasked.
+    window.click("Filters");
+    window.click("Words");
     window.search("deraileur");
     window.wait_for(STATUS, "No document has these words");
     window.click("derailleur");
