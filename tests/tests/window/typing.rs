@@ -52,7 +52,7 @@ fn a_correction_and_a_language_that_the_model_cannot_read_are_told() {
     window.wait_for(RESULTS, "Also searched as derailleur");
     window.wait_for(&format!("{READER} mark.word"), "derailleur");
     window.search("Wie repariere ich die Gangschaltung an meinem Fahrrad, wenn sie nicht mehr geht?");
-    window.wait_for(&format!("{RESULTS} .notice"), "English");
+    window.wait_for(&format!("{RESULTS} .notice"), "cannot read German");
 }
 
 #[test]
