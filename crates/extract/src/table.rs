@@ -39,6 +39,8 @@ const DOCUMENTS: &[Reader] = &[
     text::READER,
     separated::READER,
     data::READER,
+    data::JSON,
+    data::BIBTEX,
     card::READER,
     notebook::READER,
     code::READER,

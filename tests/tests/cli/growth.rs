@@ -128,3 +128,13 @@ fn a_note_and_a_growing_log_wait_for_no_large_file() {
     assert_ne!(kindred.status()["unread"], 0);
     held.into_iter().for_each(|reader| reader.signal(Signal::Continue));
 }
+
+#[test]
+fn the_same_bytes_are_read_as_a_log_and_as_json_by_their_names() {
+    let kindred = Kindred::with_tiny_model();
+    for name in ["events.jsonl", "events.log"] {
+        kindred.write(name, records("events.jsonl", 0..3));
+        kindred.add();
+    }
+    assert_eq!(kindred.matching("entry1x"), ["events.jsonl", "events.log"]);
+}

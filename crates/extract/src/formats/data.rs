@@ -7,27 +7,31 @@ use super::latex;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode, extension};
+use crate::{Kind, Place, Problem, decode};
 
-#[rustfmt::skip]
 pub(crate) const READER: Reader = Reader {
     name: "data",
     version: 2,
-    extensions: &[
-        "json", "jsonl", "ndjson", "jsonc", "json5", "geojson", "log", "yaml", "yml", "toml", "ini", "cfg", "conf",
-        "properties", "bib", "ris",
-    ],
+    extensions: &["log", "yaml", "yml", "toml", "ini", "cfg", "conf", "properties", "ris"],
     storage: Storage::Text,
     signature: Signature::None,
-    read,
+    read: |path, reading| read(path, reading, |line| line.into()),
+};
+// Files share their text if they have the same bytes and the same reader, so each way to show a line is a reader.
+pub(crate) const JSON: Reader = Reader {
+    name: "json",
+    extensions: &["json", "jsonl", "ndjson", "jsonc", "json5", "geojson"],
+    read: |path, reading| read(path, reading, unescaped),
+    ..READER
+};
+pub(crate) const BIBTEX: Reader = Reader {
+    name: "bibtex",
+    extensions: &["bib"],
+    read: |path, reading| read(path, reading, |line| latex::bibtex_line(line).into()),
+    ..READER
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let shown: fn(&str) -> Cow<'_, str> = match extension::of(path).as_str() {
-        "bib" => |line| latex::bibtex_line(line).into(),
-        extension if extension.contains("json") => unescaped,
-        _ => |line| line.into(),
-    };
+fn read(path: &Path, reading: &mut Reading, shown: fn(&str) -> Cow<'_, str>) -> Result<(), Problem> {
     let mut run = Run::new(Kind::Data);
     decode::for_each_line(decode::open(path)?, |line, number| {
         run.line(&shown(line), || Place::on_line(number), reading);
