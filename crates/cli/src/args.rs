@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use kindred_library::types::{Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest};
+use kindred_library::types::{Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort};
 use kindred_library::{Host, WORKER_COMMAND};
 use serde::de::DeserializeOwned;
 
@@ -72,7 +72,8 @@ pub enum Command {
     },
     /// Search the library
     Search {
-        /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender.
+        /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender,
+        /// author:moreau, title:tide, tag:coast, year:2020..2024, to:ada.
         /// Put a query with quotation marks or parentheses in single quotes
         #[arg(required = true)]
         query: Vec<String>,
@@ -253,6 +254,9 @@ pub struct SearchFlags {
     /// Give one hit for the mails of a thread
     #[arg(long)]
     threads: bool,
+    /// `date` gives the best hits newest first
+    #[arg(long, default_value = "relevance", value_parser = ["relevance", "date"])]
+    sort: String,
     /// Give the parts of each passage's score
     #[arg(long)]
     pub explain: bool,
@@ -287,6 +291,7 @@ impl SearchFlags {
             passages,
             explain,
             threads: self.threads,
+            sort: if self.sort == "date" { Sort::Date } else { Sort::Relevance },
             like: marks(&self.like),
             unlike: marks(&self.unlike),
             ..SearchRequest::default()
@@ -303,6 +308,7 @@ impl SearchFlags {
             after: self.after.clone(),
             before: self.before.clone(),
             sender: self.from.clone(),
+            details: Vec::new(),
         }
     }
 }

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use kindred_error::{Code, Error, Result};
-use kindred_store::{Filter, Selection};
-use kindred_text::{Query, start_of};
-use kindred_types::Filters;
+use kindred_store::{Field, Filter, Selection, Wanted};
+use kindred_text::{Query, start_of, years};
 use kindred_types::paths::resolve;
+use kindred_types::{DetailFilter, Filters};
+
+/// Twice what a query can have. Each is a subquery.
+const MOST_DETAILS: usize = 128;
 
 /// The filters of the query together with those of the request.
 pub fn selection(query: &Query, given: &Filters) -> Result<Selection> {
@@ -27,12 +30,33 @@ pub fn filter_of(all: &[&Filters]) -> Result<Filter> {
     };
     let within = all.iter().map(|filters| filters.within.iter().flat_map(|text| places(text)).collect());
     let types = all.iter().map(|filters| extensions(&filters.types));
+    let details = all.iter().flat_map(|filters| &filters.details).map(detail).collect::<Result<Vec<_>>>()?;
+    if details.len() > MOST_DETAILS {
+        return Err(Error::new(
+            Code::Usage,
+            format!("A search takes at most {MOST_DETAILS} filters on details. Use fewer."),
+        ));
+    }
     Ok(Filter {
+        details,
         within: within.filter(|places: &Vec<PathBuf>| !places.is_empty()).collect(),
         types: types.filter(|types| !types.is_empty()).collect(),
         from: days(|filters| &filters.after)?.into_iter().max(),
         until: days(|filters| &filters.before)?.into_iter().min(),
         sender: all.iter().rev().find_map(|filters| filters.sender.clone()).filter(|sender| !sender.is_empty()),
+    })
+}
+
+fn detail(filter: &DetailFilter) -> Result<(Field, Wanted)> {
+    Ok(match filter {
+        DetailFilter::Author(name) => (Field::Author, Wanted::Holding(name.clone())),
+        DetailFilter::Title(words) => (Field::Title, Wanted::Holding(words.clone())),
+        DetailFilter::To(name) => (Field::To, Wanted::Holding(name.clone())),
+        DetailFilter::Tag(tag) => (Field::Tag, Wanted::Under(tag.trim_matches(['#', '/']).to_owned())),
+        DetailFilter::Year(text) => {
+            let wrong = || Error::new(Code::Usage, format!("“{text}” is not a year. Write it as 2019 or 2020..2024."));
+            years(text).map(|(first, last)| (Field::Date, Wanted::Years(first, last))).ok_or_else(wrong)?
+        }
     })
 }
 

@@ -1,13 +1,14 @@
 //! Loads the text and the places of a ranked document.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use kindred_error::Result;
 use kindred_store::{Document, DocumentId, Field, Location, Passage, Selection, Snapshot};
-use kindred_text::is_title_block;
+use kindred_text::{is_title_block, start_of};
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
+use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results, Sort};
 
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
@@ -15,6 +16,8 @@ use crate::{Search, described, threads};
 
 /// Among how many identical files the one that fits a query best is looked for.
 const COMPARED_COPIES: usize = 16;
+/// How many of the best hits are sorted by date.
+const SORTED: usize = 100;
 /// The details that a hit has.
 pub const SHOWN_DETAILS: [Field; 4] = [Field::Title, Field::Author, Field::Tag, Field::Date];
 
@@ -34,10 +37,17 @@ pub fn place_of(passage: &Passage) -> Place {
 impl Ranking {
     /// Loads the text of the top hits. One whose document has gone since it was ranked is left out.
     pub fn results(self, library: &Snapshot, search: &Search) -> Result<Results> {
+        let wanted = if search.request.sort == Sort::Date { SORTED.max(search.limit()) } else { search.limit() } + 1;
         let mut top = match search.request.threads {
-            true => threads::collapsed(library, &self.ranked, search.limit() + 1)?,
-            false => self.ranked.iter().take(search.limit() + 1).map(|ranked| (ranked, None)).collect(),
+            true => threads::collapsed(library, &self.ranked, wanted)?,
+            false => self.ranked.iter().take(wanted).map(|ranked| (ranked, None)).collect(),
         };
+        if search.request.sort == Sort::Date {
+            let dated = top.into_iter().map(|hit| Ok((date_of(library, hit.0.document, &self.selection)?, hit)));
+            let mut dated = dated.collect::<Result<Vec<_>>>()?;
+            dated.sort_by_key(|(date, (ranked, _))| (ranked.weak, Reverse(date.filter(|_| !ranked.weak))));
+            top = dated.into_iter().map(|(_, hit)| hit).collect();
+        }
         let more = top.len() > search.limit();
         top.truncate(search.limit());
         let load =
@@ -45,6 +55,17 @@ impl Ranking {
         let results = top.into_iter().map(load).filter_map(Result::transpose).collect::<Result<_>>()?;
         Ok(Results { results, more, ..self.results })
     }
+}
+
+/// A document's own date, or else its file's, in seconds since 1970.
+fn date_of(library: &Snapshot, document: DocumentId, selection: &Selection) -> Result<Option<i64>> {
+    let Some(location) = library.locations(document, selection)?.into_iter().next() else { return Ok(None) };
+    let own = library
+        .some_details(location.file, document, &[Field::Date])?
+        .first(Field::Date)
+        .and_then(|day| start_of(&day));
+    // A mail's own date is only the day of its time.
+    Ok(own.filter(|day| day.abs_diff(location.date) > 2 * 86_400).or(Some(location.date)))
 }
 
 /// Of identical files, the one that the query names, or else whose details hold most of its words.

@@ -67,7 +67,7 @@ pub use reclaim::Reclaimer;
 pub use reindex::Analyser;
 pub use revisions::{Base, Branch, Provenance};
 pub use scans::{MemberName, Recognised, Scan};
-pub use scope::{Condition, Filter, Location, Selection};
+pub use scope::{Condition, Filter, Location, Selection, Wanted};
 pub use searches::Search;
 pub use sources::Source;
 pub use terms::{Anchor, Terms};

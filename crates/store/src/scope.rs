@@ -8,14 +8,16 @@ use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::details::values_of;
 use crate::transaction::json_list;
-use crate::{DocumentId, FileId, Result, Snapshot, files, paths};
+use crate::{DocumentId, Field, FileId, Result, Snapshot, files, paths};
 
 /// A member's own type and date, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
 pub(crate) const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
 /// In letters.
 const LONGEST_PATTERN: usize = 200;
+const MOST_WORDS: usize = 16;
 
 /// All parts must hold, and of `within` and `types` one entry of each inner list.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -28,6 +30,18 @@ pub struct Filter {
     pub from: Option<i64>,
     pub until: Option<i64>,
     pub sender: Option<String>,
+    pub details: Vec<(Field, Wanted)>,
+}
+
+/// What one value of a field must be. Letter case and Latin accents do not matter.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Wanted {
+    /// It holds each of these words.
+    Holding(String),
+    /// It is this, or goes on after a slash.
+    Under(String),
+    /// It starts with one of these years, or with one between them.
+    Years(u16, u16),
 }
 
 /// What passes one filter and none of some others.
@@ -96,6 +110,25 @@ impl Condition for Filter {
         if let Some(sender) = &self.sender {
             conditions.push("d.sender GLOB ?".to_owned());
             values.push(format!("*{}*", loosely(sender)).into());
+        }
+        for (field, wanted) in &self.details {
+            let (test, own): (String, Vec<String>) = match wanted {
+                Wanted::Holding(words) => {
+                    let patterns = Vec::from_iter(
+                        words.split([' ', ',']).take(MOST_WORDS).map(|word| format!("*{}*", loosely(word))),
+                    );
+                    (vec!["value GLOB ?"; patterns.len()].join(" AND "), patterns)
+                }
+                Wanted::Under(tag) => ("value || '/' GLOB ?".to_owned(), vec![format!("{}/*", loosely(tag))]),
+                Wanted::Years(first, last) => (
+                    "substr(value, 1, 4) BETWEEN ? AND ?".to_owned(),
+                    vec![format!("{first:04}"), format!("{last:04}")],
+                ),
+            };
+            // A file that is still unread has no document, and so no known details.
+            let found = format!("EXISTS (SELECT 1 FROM ({}) WHERE {test})", values_of(*field));
+            conditions.push(format!("iif(d.id IS NULL, NULL, {found})"));
+            values.extend(own.into_iter().map(Value::Text));
         }
         (conditions.join(" AND "), values)
     }
@@ -173,11 +206,11 @@ impl Snapshot<'_> {
         let (condition, values) = filter.condition();
         let sql = format!(
             "SELECT count(DISTINCT f.id) FROM (
-                 SELECT id AS file, NULL AS file_type, NULL AS sent, NULL AS sender FROM files WHERE queue IS NOT NULL
-                 UNION ALL SELECT id, NULL, NULL, NULL FROM files WHERE problem_code IS NOT NULL AND problem_code <> 'empty'
-                 UNION ALL SELECT f.id, d.file_type, d.sent, d.sender FROM documents d CROSS JOIN files f USING (content_id)
+                 SELECT id AS file, NULL AS document FROM files WHERE queue IS NOT NULL
+                 UNION ALL SELECT id, NULL FROM files WHERE problem_code IS NOT NULL AND problem_code <> 'empty'
+                 UNION ALL SELECT f.id, d.id FROM documents d CROSS JOIN files f USING (content_id)
                  WHERE d.problem_code IS NOT NULL AND d.problem_code <> 'empty'
-             ) d CROSS JOIN files f ON f.id = d.file WHERE ({condition}) IS NOT FALSE"
+             ) CROSS JOIN files f ON f.id = file LEFT JOIN documents d ON d.id = document WHERE ({condition}) IS NOT FALSE"
         );
         self.count(&sql, params_from_iter(values))
     }

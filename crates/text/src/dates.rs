@@ -30,6 +30,16 @@ const MONTHS: [&str; 12] = [
     "december dezember decembre diciembre dicembre dezembro desember joulukuuta grudnia aralik декабря",
 ];
 
+/// The first and last year of `2019`, `2020..2024`, `2020..` or `..2024`.
+pub fn years(text: &str) -> Option<(u16, u16)> {
+    let (first, last) =
+        text.split_once("..").or(text.split_once('-').filter(|(_, last)| last.len() == 4)).unwrap_or((text, text));
+    let year = |text: &str, open: u16| {
+        if text.is_empty() { Some(open) } else { text.parse().ok().filter(|_| text.len() == 4) }
+    };
+    year(first, 0).zip(year(last, 9999)).filter(|_| first.len() + last.len() > 0)
+}
+
 /// The first second, in local time, of a day, month or year.
 pub fn start_of(text: &str) -> Option<i64> {
     let date = year_first(text).or_else(|| sure_date(text))?;

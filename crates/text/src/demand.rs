@@ -1,6 +1,6 @@
 //! What a whole document must be to be a hit.
 
-use kindred_types::Filters;
+use kindred_types::{DetailFilter, Filters};
 
 use crate::Pattern;
 use crate::items::Field;
@@ -25,6 +25,11 @@ impl Demand {
             Field::After => filters.after = Some(value),
             Field::Before => filters.before = Some(value),
             Field::Sender => filters.sender = Some(value),
+            Field::Author => filters.details.push(DetailFilter::Author(value)),
+            Field::Title => filters.details.push(DetailFilter::Title(value)),
+            Field::Tag => filters.details.push(DetailFilter::Tag(value)),
+            Field::Year => filters.details.push(DetailFilter::Year(value)),
+            Field::To => filters.details.push(DetailFilter::To(value)),
         }
         Self::Passes(filters)
     }
@@ -36,7 +41,7 @@ impl Demand {
     /// Several types, or several folders, are one filter.
     pub(crate) fn any(mut demands: Vec<Self>) -> Option<Self> {
         let lists = |filters: &Filters| match filters {
-            Filters { after: None, before: None, sender: None, types, within } => {
+            Filters { after: None, before: None, sender: None, types, within, details } if details.is_empty() => {
                 [!types.is_empty(), !within.is_empty()]
             }
             _ => [true; 2],
@@ -82,10 +87,12 @@ impl Demand {
     }
 }
 
-/// Filters that stand side by side: any of their types and folders will do, and of the rest the last counts.
+/// Filters that stand side by side: any of their types and folders will do, all of their details must hold, and of
+/// the rest the last counts.
 pub fn merge(filters: &mut Filters, more: Filters) {
     filters.types.extend(more.types);
     filters.within.extend(more.within);
+    filters.details.extend(more.details);
     filters.after = more.after.or(filters.after.take());
     filters.before = more.before.or(filters.before.take());
     filters.sender = more.sender.or(filters.sender.take());
@@ -93,7 +100,7 @@ pub fn merge(filters: &mut Filters, more: Filters) {
 
 /// Whether both have a filter of one kind.
 pub fn overlap(first: &Filters, second: &Filters) -> bool {
-    let kinds = |Filters { types, within, after, before, sender }: &Filters| {
+    let kinds = |Filters { types, within, after, before, sender, .. }: &Filters| {
         [!types.is_empty(), !within.is_empty(), after.is_some(), before.is_some(), sender.is_some()]
     };
     kinds(first).into_iter().zip(kinds(second)).any(|(first, second)| first && second)

@@ -3,15 +3,20 @@
 use std::ops::Range;
 
 use crate::numbers::values;
-use crate::{start_of, tokens};
+use crate::{start_of, tokens, years};
 
 const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
-const FILTERS: [(&str, Field); 5] = [
+const FILTERS: [(&str, Field); 10] = [
     ("type:", Field::Type),
     ("in:", Field::Within),
     ("after:", Field::After),
     ("before:", Field::Before),
     ("from:", Field::Sender),
+    ("author:", Field::Author),
+    ("title:", Field::Title),
+    ("tag:", Field::Tag),
+    ("year:", Field::Year),
+    ("to:", Field::To),
 ];
 /// Filters, and levels of parentheses, past this many are dropped.
 const MOST: usize = 64;
@@ -28,6 +33,11 @@ pub enum Field {
     After,
     Before,
     Sender,
+    Author,
+    Title,
+    Tag,
+    Year,
+    To,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +59,7 @@ pub enum Item<'a> {
 pub enum Unknown {
     Filter(String),
     Operator(String),
-    /// `after:` or `before:` with something else than a date.
+    /// `after:`, `before:` or `year:` with something else than a date.
     Date(String),
     /// `NEAR` beside something that has no place in a text. It counts as `AND`.
     Distance(String),
@@ -106,7 +116,11 @@ impl<'a> Items<'a> {
             let unpaired = run.matches(')').count().saturating_sub(run.matches('(').count());
             body.split_at(run.len() - (run.len() - run.trim_end_matches(')').len()).min(unpaired).min(depth))
         });
-        let fits = |field: Field| !matches!(field, Field::After | Field::Before) || start_of(text).is_some();
+        let fits = |field: Field| match field {
+            Field::After | Field::Before => start_of(text).is_some(),
+            Field::Year => years(text).is_some(),
+            _ => true,
+        };
         let item = match filter {
             None if quotation.is_some() => Some(Item::Quoted(text)),
             // Its value is still to be typed.
@@ -206,7 +220,7 @@ impl<'a> Items<'a> {
     pub fn unknown(&self, cursor: Option<usize>) -> Vec<Unknown> {
         let unknown = |(item, span): &(Item, Range<usize>)| match *item {
             Item::Plain(text) if Some(span.end) != cursor => match filter_at(text) {
-                Some((name, Field::After | Field::Before)) if text.len() > name.len() => {
+                Some((name, Field::After | Field::Before | Field::Year)) if text.len() > name.len() => {
                     Some(Unknown::Date(text.to_owned()))
                 }
                 _ if is_like_filter(text) => Some(Unknown::Filter(text.to_owned())),

@@ -22,7 +22,7 @@ mod variants;
 pub use analyser::{ANALYSER_VERSION, Token, identifiers, is_unspaced, keys, name_words, pair_key, terms, tokens};
 pub use asides::{is_blob, is_title_block};
 pub use cutting::{ends_sentence, fingerprint, weight};
-pub use dates::start_of;
+pub use dates::{start_of, years};
 pub use demand::Demand;
 pub use folding::fold;
 pub use items::Unknown;

@@ -27,6 +27,8 @@ shared! {
         /// The mails of a thread are one hit: the one that first said the words.
         #[ts(as = "Option<bool>", optional)]
         pub threads: bool,
+        #[ts(as = "Option<Sort>", optional)]
+        pub sort: Sort,
         /// Hits to find more like. Where there are any of these or of `unlike`, nothing is reranked.
         #[ts(as = "Option<Vec<Mark>>", optional)]
         pub like: Vec<Mark>,
@@ -67,6 +69,34 @@ shared! {
         pub before: Option<String>,
         /// Part of the name or address of a mail's sender.
         pub sender: Option<String>,
+        /// Each of these must hold.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<DetailFilter>>", optional)]
+        pub details: Vec<DetailFilter>,
+    }
+
+    /// As in a query: `author:moreau` is `{"author": "moreau"}`. Letter case and accents do not matter.
+    #[serde(rename_all = "lowercase")]
+    pub enum DetailFilter {
+        /// Part of a name.
+        Author(String),
+        /// Part of it.
+        Title(String),
+        /// A whole tag, which also stands for those below it: `coast` finds `coast/north`.
+        Tag(String),
+        /// Of the document's own date: `2019`, `2020..2024`, `2020..` or `..2024`.
+        Year(String),
+        /// Part of the name or address of a mail's recipient.
+        To(String),
+    }
+
+    #[derive(Default, Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Sort {
+        #[default]
+        Relevance,
+        /// The best hundred hits that are not weak, newest first: by their own date, or else their file's.
+        Date,
     }
 
     #[derive(Default)]

@@ -2,7 +2,9 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::list;
+use kindred_tests::server::Server;
 use kindred_tests::texts::{BEES, SOUP};
+use serde_json::json;
 
 #[test]
 fn authors_years_aliases_and_corrections_find_their_document() {
@@ -20,4 +22,40 @@ fn authors_years_aliases_and_corrections_find_their_document() {
     assert!(list(&kindred.search("Okonkwo", &["--mode", "words"])["results"]).is_empty());
     kindred.run(&["correct", "documents/plain.txt", "--author", "Ada Okonkwo"]);
     assert_eq!(kindred.matching("Okonkwo"), ["plain.txt"]);
+}
+
+#[test]
+fn details_filter_and_sort_on_the_command_line_and_over_http() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write(
+        "tide.md",
+        "---\ntitle: Tide tables\nauthor: Inès Moreau\ndate: 2019-03-04\ntags: [coast/north]\n---\nA harbour.",
+    );
+    kindred.write(
+        "dune.md",
+        "---\nauthors: [Tomas Berg, Inès Moreau]\ndate: 2023-10-01\ntags: coastal\n---\nThe harbour.",
+    );
+    kindred.write(
+        "mail.eml",
+        "From: bo@example.org\nTo: Ada <ada@example.org>\nDate: Fri, 1 Jan 2021 12:00:00 +0000\n\nHarbour dues.",
+    );
+    kindred.add();
+    for (filter, wanted) in [
+        ("author:ines", &["dune.md", "tide.md"][..]),
+        ("author:\"Berg, Tomas\"", &["dune.md"]),
+        ("author:moreau -author:berg", &["tide.md"]),
+        ("tag:#Coast", &["tide.md"]),
+        ("title:tide", &["tide.md"]),
+        ("year:2020..2024", &["dune.md", "mail.eml"]),
+        ("(year:2019 OR to:ada)", &["mail.eml", "tide.md"]),
+    ] {
+        assert_eq!(kindred.matching(&format!("harbour {filter}")), wanted, "{filter}");
+    }
+    assert_eq!(kindred.found("harbour", &["--sort", "date"]), ["dune.md", "mail.eml", "tide.md"]);
+    let server = Server::start(&kindred);
+    assert_eq!(
+        kindred.names(&server.ask("/v1/search", &json!({ "query": "harbour", "author": "moreau", "year": 2019 }))),
+        ["tide.md"]
+    );
+    assert_eq!(server.post("/v1/search", &json!({ "query": "harbour", "year": "soon" })).0, 400);
 }

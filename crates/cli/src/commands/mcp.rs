@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use kindred_library::types::DetailFilter::{Author, Tag, Title, To, Year};
 use kindred_library::types::{Filters, Hit, Results, SearchRequest, SimilarRequest, Source, Subject};
 use kindred_library::{Code, Error, Excerpt, Library};
 use rmcp::handler::server::wrapper::Parameters;
@@ -43,6 +44,16 @@ struct Narrowing {
     before: Option<String>,
     /// Only mail whose sender holds this.
     from: Option<String>,
+    /// Only by an author whose name holds this.
+    author: Option<String>,
+    /// Only with a title that holds this.
+    title: Option<String>,
+    /// Only with this tag, or one below it.
+    tag: Option<String>,
+    /// Only of this year, or these: 2020..2024.
+    year: Option<String>,
+    /// Only mail to a recipient who holds this.
+    to: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -213,7 +224,11 @@ impl Tools {
     }
 
     fn narrow(&self, narrowing: Narrowing) -> Result<(Option<u32>, Filters), String> {
-        let Narrowing { limit, within, file_type, after, before, from } = narrowing;
+        let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to } = narrowing;
+        let details = [author.map(Author), title.map(Title), tag.map(Tag), year.map(Year), to.map(To)]
+            .into_iter()
+            .flatten()
+            .collect();
         let mut places = self.confined.clone();
         if let Some(wanted) = within.map(|path| self.library.full_path(Path::new(&path))).transpose().map_err(text)? {
             places = if self.allows(&wanted) {
@@ -228,7 +243,7 @@ impl Tools {
         let within = places.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         Ok((
             limit.map(|limit| limit.min(MAX_HITS)),
-            Filters { within, types: Vec::from_iter(file_type), after, before, sender: from },
+            Filters { within, types: Vec::from_iter(file_type), after, before, sender: from, details },
         ))
     }
 

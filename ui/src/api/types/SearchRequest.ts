@@ -2,6 +2,7 @@
 import type { Filters } from "./Filters";
 import type { Mark } from "./Mark";
 import type { Mode } from "./Mode";
+import type { Sort } from "./Sort";
 
 export type SearchRequest = { 
 /**
@@ -37,7 +38,7 @@ passages?: number,
 /**
  * The mails of a thread are one hit: the one that first said the words.
  */
-threads?: boolean, 
+threads?: boolean, sort?: Sort, 
 /**
  * Hits to find more like. Where there are any of these or of `unlike`, nothing is reranked.
  */
