@@ -266,14 +266,18 @@ impl LibraryModels {
 
     fn register(&self, new: &NewModel) -> Result<()> {
         self.database.write(|library| {
-            let stamp = new.stamp;
             library.set_setting(PROVISIONAL, "")?;
-            let same = |stored: &store::Model| (&stored.file.hash, &stored.file.profile) == (&new.hash, &new.profile);
+            // A query's prefix has no part in the stored vectors.
+            let space = |model: &NewModel| {
+                let profile = serde_json::from_str(&model.profile).ok();
+                (model.hash, profile.map(|profile| Profile { query_prefix: String::new(), ..profile }))
+            };
+            let same = |stored: &store::Model| space(&stored.file) == space(new);
             match (library.model(Role::Current)?, library.model(Role::Next)?) {
-                (_, Some(next)) if same(&next) => library.relocate_model(next.id, &new.spec, stamp)?,
+                (_, Some(next)) if same(&next) => library.update_model(next.id, new)?,
                 (Some(current), _) if same(&current) => {
                     library.remove_model(Role::Next)?;
-                    library.relocate_model(current.id, &new.spec, stamp)?;
+                    library.update_model(current.id, new)?;
                 }
                 (Some(current), _) if current.vectors > 0 => library.add_model(Role::Next, new)?,
                 _ => {

@@ -115,6 +115,12 @@ impl Change<'_> {
         .map(drop)
     }
 
+    /// The same with a profile that gives the same vectors for passages.
+    pub fn update_model(&self, id: ModelId, model: &NewModel) -> Result<()> {
+        self.execute("UPDATE models SET profile = ? WHERE id = ?", (&model.profile, id))?;
+        self.relocate_model(id, &model.spec, model.stamp)
+    }
+
     /// Removes a model with its vectors.
     pub fn remove_model(&self, role: Role) -> Result<()> {
         if let Some(Model { id, .. }) = self.model(role)? {

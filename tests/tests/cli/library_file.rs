@@ -57,6 +57,8 @@ fn every_stored_library_opens_whole() {
 
         kindred.write(kindred.path("tiny.gguf"), unpacked(QWEN3_EMBEDDER));
         assert_eq!(kindred.report(&["model", "use", "tiny.gguf"]).embedded, 0);
+        // With no prefix, a passage's own text has that passage's vector.
+        assert_eq!(kindred.report(&["model", "use", "tiny.gguf", "--query-prefix", ""]).embedded, 0);
         let nearest = kindred.search(BEES, &["--mode", "meaning"]);
         assert_eq!(nearest["results"][0]["passages"][0]["text"], BEES);
         kindred.check();

@@ -73,7 +73,7 @@ fn a_switch_is_cancelled_while_it_runs() {
 #[test]
 fn a_model_that_fails_on_the_passages_does_not_replace_a_good_one() {
     let kindred = Kindred::with_notes();
-    TinyBert::new(Family::Bert, 1).failing_past(12).save(&kindred.path("broken"));
+    TinyBert::new(Family::Bert, 1).failing_past(50).save(&kindred.path("broken"));
     let message = kindred.fails(&["model", "use", "./broken"], "bad-model");
     assert_holds(&message, "broken failed on");
     assert_holds(&message, &format!("keeps {MINILM}"));
@@ -89,7 +89,7 @@ fn a_model_that_fails_on_one_passage_in_over_a_hundred_is_taken_and_the_file_is_
     (0..110).for_each(|number| drop(kindred.write(format!("{number}.txt"), format!("owl {number}"))));
     kindred.write("soup.md", SOUP);
     kindred.add();
-    TinyBert::new(Family::Bert, 1).failing_past(12).save(&kindred.path("weak"));
+    TinyBert::new(Family::Bert, 1).failing_past(50).save(&kindred.path("weak"));
     assert_eq!(kindred.report(&["model", "use", "./weak"]).embedded, 110);
     assert_models(&kindred, "weak", None);
     assert_holds(text(&kindred.status()["problems"][0]["message"]), "embedding failed");
