@@ -9,6 +9,7 @@ mod collection;
 mod connections;
 mod details;
 mod doctor;
+mod docx;
 mod eval;
 mod eval_passages;
 mod excerpt;

@@ -1,16 +1,14 @@
 //! Writes quotes as a file for other programs.
 
-use std::io::{Cursor, Write};
-
-use quick_xml::escape::escape;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use docx_rs::{Docx, LineSpacing, Paragraph};
 
 use crate::citation::{Reference, bibtex, csl_json, ris};
 use crate::types::{ExportFormat, Quote};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, docx};
 
-const SCHEMAS: &str = "http://schemas.openxmlformats.org";
+/// In twentieths of a point: a centimetre, and the space after each paragraph.
+const INDENT: i32 = 567;
+const GAP: u32 = 200;
 
 pub fn export(cited: &[(Quote, Reference)], format: ExportFormat) -> Result<Vec<u8>> {
     let unwritable = |cause: &dyn std::fmt::Display| Error::new(Code::Io, format!("The export failed: {cause}."));
@@ -18,7 +16,7 @@ pub fn export(cited: &[(Quote, Reference)], format: ExportFormat) -> Result<Vec<
     match format {
         ExportFormat::Markdown => Ok(Vec::from_iter(quotes.map(markdown)).join("\n").into_bytes()),
         ExportFormat::Csv => csv(quotes).map_err(|cause| unwritable(&cause)),
-        ExportFormat::Docx => docx(quotes).map_err(|cause| unwritable(&cause)),
+        ExportFormat::Docx => docx::pack(quotes.flat_map(paragraphs).fold(Docx::new(), Docx::add_paragraph)),
         ExportFormat::Bibtex => Ok(bibtex(references).into_bytes()),
         ExportFormat::Ris => Ok(ris(references).into_bytes()),
         ExportFormat::CslJson => Ok(csl_json(references).into_bytes()),
@@ -51,40 +49,11 @@ fn csv<'a>(quotes: impl Iterator<Item = &'a Quote>) -> csv::Result<Vec<u8>> {
     Ok(table.into_inner().map_err(|cause| cause.into_error())?)
 }
 
-fn docx<'a>(quotes: impl Iterator<Item = &'a Quote>) -> zip::result::ZipResult<Vec<u8>> {
-    let paragraph = |text: &str, properties: &str| {
-        // XML 1.0 cannot hold these, and Word refuses a file that does.
-        let text =
-            text.replace(|letter| matches!(letter, '\0'..='\x08' | '\x0B'..='\x1F' | '\u{FFFE}' | '\u{FFFF}'), "");
-        let run = |line: &str| format!(r#"<w:t xml:space="preserve">{}</w:t>"#, escape(line));
-        let lines = text.lines().map(|line| Vec::from_iter(line.split('\t').map(run)).join("<w:tab/>"));
-        format!("<w:p><w:pPr>{properties}</w:pPr><w:r>{}</w:r></w:p>", Vec::from_iter(lines).join("<w:br/>"))
-    };
-    let block = |quote: &Quote| {
-        let note = quote.note.as_ref().map(|note| paragraph(note, r#"<w:spacing w:after="360"/>"#));
-        paragraph(
-            &format!("“{}”", quote.text),
-            r#"<w:keepNext/><w:spacing w:after="80"/><w:ind w:left="567" w:right="567"/>"#,
-        ) + &paragraph(&format!("— {}", quote.citation), r#"<w:spacing w:after="240"/><w:ind w:left="567"/>"#)
-            + &note.unwrap_or_default()
-    };
-    let types = format!(
-        r#"<Types xmlns="{SCHEMAS}/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>"#
-    );
-    let relationships = format!(
-        r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships"><Relationship Id="rId1" Type="{SCHEMAS}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/></Relationships>"#
-    );
-    let body = String::from_iter(quotes.map(block));
-    let document =
-        format!(r#"<w:document xmlns:w="{SCHEMAS}/wordprocessingml/2006/main"><w:body>{body}</w:body></w:document>"#);
-
-    let mut package = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in [("[Content_Types].xml", types), ("_rels/.rels", relationships), ("word/document.xml", document)]
-    {
-        package.start_file(name, SimpleFileOptions::default())?;
-        write!(package, r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>{xml}"#)?;
-    }
-    Ok(package.finish()?.into_inner())
+fn paragraphs(quote: &Quote) -> Vec<Paragraph> {
+    let plain = |text: &str| Paragraph::new().add_run(docx::run(text)).line_spacing(LineSpacing::new().after(GAP));
+    let indented = |text: String| plain(&text).indent(Some(INDENT), None, Some(INDENT), None);
+    let cited = [indented(format!("“{}”", quote.text)).keep_next(true), indented(format!("— {}", quote.citation))];
+    cited.into_iter().chain(quote.note.as_deref().map(plain)).collect()
 }
 
 /// Escapes what Markdown would take for markup, a link or HTML.
