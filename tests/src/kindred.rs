@@ -124,10 +124,18 @@ impl Kindred {
         fs::read_dir(self.path("library")).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 
-    /// Whether these bytes lie anywhere in the library's files, in use or not.
+    /// Whether these bytes lie anywhere in the library's files, in use or not, plain or in a Zstandard frame.
     pub fn library_holds(&self, bytes: &str) -> bool {
-        let holds = |file: &PathBuf| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(bytes);
-        self.library_files().iter().any(holds)
+        let within = |stored: &[u8]| String::from_utf8_lossy(stored).contains(bytes);
+        self.library_files().iter().map(|file| fs::read(file).unwrap()).any(|file| {
+            let magic = zstd::zstd_safe::MAGICNUMBER.to_le_bytes();
+            let starts = file.windows(magic.len()).enumerate().filter(|(_, window)| *window == magic);
+            let mut frames = starts.filter_map(|(at, _)| {
+                let length = zstd::zstd_safe::find_frame_compressed_size(&file[at..]).ok()?;
+                zstd::decode_all(&file[at..at + length]).ok()
+            });
+            within(&file) || frames.any(|text| within(&text))
+        })
     }
 
     /// Writes a document, with the folders above it. An absolute path may lie anywhere.
