@@ -7,7 +7,6 @@ It types a query and saves it with Ctrl+S, again and again, until the library ho
 `kindred-desktop` in $KINDRED_BIN_DIR or target/release.
 """
 
-import ctypes
 import os
 import sqlite3
 import statistics
@@ -16,23 +15,12 @@ import sys
 import time
 from contextlib import closing
 
+from x_display import CONTROL, press
+
 RUNS = 11
-CONTROL = 0xFFE3
 
 libraries = sys.argv[1:] or sys.exit(__doc__)
 program = os.path.join(os.environ.get("KINDRED_BIN_DIR", "target/release"), "kindred-desktop")
-# Starting xdotool for every try would take a tenth of two cores from the window.
-x11, xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
-x11.XOpenDisplay.restype = ctypes.c_void_p
-display = ctypes.c_void_p(x11.XOpenDisplay(None))
-# With no window manager, keys go to the window under the pointer.
-xtest.XTestFakeMotionEvent(display, -1, 300, 500, 0)
-
-
-def press(*keys: int) -> None:
-    for key, down in [(key, 1) for key in keys] + [(key, 0) for key in reversed(keys)]:
-        xtest.XTestFakeKeyEvent(display, x11.XKeysymToKeycode(display, key) & 255, down, 0)
-    x11.XFlush(display)
 
 
 def seconds_to_query(library: str) -> float:

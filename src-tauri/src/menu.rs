@@ -4,6 +4,7 @@ use tauri::async_runtime::spawn;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, MenuItem, SubmenuBuilder};
 use tauri::{AppHandle, Emitter, Wry};
 
+use crate::at_hand::{quick, windows};
 use crate::commands::{libraries, sources};
 use crate::platform;
 use crate::state::tell_failure;
@@ -45,6 +46,8 @@ pub fn handle(app: &AppHandle, event: MenuEvent) {
             "new-library" => libraries::new_library(app.clone()).await,
             "open-library" => libraries::open_library(app.clone(), None).await,
             "backup-library" => libraries::backup_library(app.clone()).await.map(drop),
+            "quick" => quick::show(&app),
+            "window" => return windows::show_main(&app),
             "quit" => return app.exit(0),
             id => return drop(app.emit("menu", id)),
         };

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use tauri::menu::{Submenu, SubmenuBuilder};
 use tauri::{AppHandle, Manager, RunEvent, Wry};
 
+use crate::at_hand::launch::Request;
+
 /// On Linux with no GPU, GTK and WebKit would each load an OpenGL in software, which delays the start and draws no faster.
 ///
 /// # Safety
@@ -45,6 +47,17 @@ pub fn opened_paths(event: RunEvent) -> Option<Vec<PathBuf>> {
     match event {
         #[cfg(target_os = "macos")]
         RunEvent::Opened { urls } => Some(urls.iter().filter_map(|url| url.to_file_path().ok()).collect()),
+        _ => None,
+    }
+}
+
+/// So it does of a link, and of a second start.
+pub fn request(event: &RunEvent) -> Option<Request> {
+    match event {
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => urls.last().map(|url| Request::parse(url.as_str())),
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => Some(Request::Window),
         _ => None,
     }
 }

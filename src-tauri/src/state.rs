@@ -14,6 +14,7 @@ use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Emitter, Manager};
 use tokio::sync::{Notify, watch};
 
+use crate::at_hand::{self, launch::Request};
 use crate::generations::Generations;
 use crate::serving::Serving;
 
@@ -30,7 +31,10 @@ pub struct Opened {
 
 impl Opened {
     pub async fn open(host: &Host, path: &Path) -> Result<Self, Error> {
-        let library = Library::open(host, path)?;
+        Self::claim(Library::open(host, path)?).await
+    }
+
+    pub async fn claim(library: Library) -> Result<Self, Error> {
         Ok(Self { claim: library.claim_window().await?, library })
     }
 }
@@ -117,7 +121,7 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
     if let Ok(Opened { library, .. }) = &opened {
         path = library.path().to_owned();
         let [followed, published, warmed, wanted, served] = [(); 5].map(|()| library.clone());
-        let (page, window) = (app.clone(), app.get_webview_window("main"));
+        let (page, asked) = (app.clone(), app.clone());
         tasks.push(at(app, Start::Loading, async move { warmed.warm_up().await }));
         tasks.push(at(app, Start::Drawn, async move { followed.follow().await }));
         tasks.push(at(app, Start::Drawn, async move {
@@ -131,9 +135,8 @@ pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
             tasks.push(spawn(async move { tell_failure(&app, app.state::<AppState>().serving.start(served).await) }));
         }
         tasks.push(spawn(async move {
-            while let Some(window) = &window {
-                wanted.window_wanted().await;
-                window.unminimize().and_then(|()| window.set_focus()).ok();
+            loop {
+                at_hand::answer(&asked, Request::parse(&wanted.window_request().await));
             }
         }));
     }
@@ -147,6 +150,10 @@ fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'st
         start.wait_for(|&now| now >= stage).await.ok();
         work.await;
     })
+}
+
+pub fn once_drawn(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) {
+    at(app, Start::Drawn, work);
 }
 
 pub fn on_page_load(app: &AppHandle, event: PageLoadEvent) {

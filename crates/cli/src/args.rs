@@ -89,7 +89,13 @@ pub enum Command {
     /// List identical files and versions of one document
     Duplicates,
     /// Pair each paragraph of A with its counterpart in B
-    Compare { a: PathBuf, b: PathBuf },
+    Compare {
+        a: PathBuf,
+        b: PathBuf,
+        /// Also write the changes to a .html file, or to a .docx as tracked changes
+        #[arg(long, value_name = "FILE")]
+        export: Option<PathBuf>,
+    },
     /// Show counts, the model and the problems, or say why one file is or is not searched
     Status { path: Option<PathBuf> },
     /// Show a document's title, authors, date and tags, or correct them. The file is not touched

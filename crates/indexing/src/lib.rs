@@ -28,6 +28,7 @@ mod unlock;
 mod upgrade;
 mod walk;
 mod watch;
+mod window_requests;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use kindred_error::{Error, Result};
 
@@ -31,10 +31,7 @@ impl Indexer {
             // Beside a read-only library there can be no lock, and any number of windows. Any other file stands in.
             return claim.or_else(|error| std::env::current_exe().and_then(File::open).map_err(|_| error)).map(Some);
         }
-        let path = self.lock_path(Work::Window);
-        let touched =
-            platform::private_file().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-        touched.map(|()| None).map_err(Error::io(&path))
+        self.leave_request("").map(|()| None)
     }
 
     /// Waits until another process has asked for this one's window. `follow` must be running.

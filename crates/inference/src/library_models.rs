@@ -83,6 +83,12 @@ impl LibraryModels {
         }
     }
 
+    /// Unloads the models. The queries' vectors go too, or a known query would not load its model again.
+    pub fn rest(&self) {
+        self.inference.set_resting(true);
+        self.queries.clear();
+    }
+
     /// The model that the library is searched with, if it has one yet.
     pub fn current(&self) -> Result<Option<Usable>> {
         self.database.read(|library| Ok(library.model(Role::Current)?))?.map(|stored| self.usable(stored)).transpose()

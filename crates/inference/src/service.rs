@@ -1,5 +1,6 @@
 //! Decides which worker serves a request, so that a model is loaded once for each way in which it is used.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kindred_engine::Workload;
@@ -26,6 +27,7 @@ pub struct Inference {
     pub(crate) device: Option<Device>,
     pub(crate) reporter: Reporter,
     loaded: Arc<Mutex<Vec<Loaded>>>,
+    resting: Arc<AtomicBool>,
 }
 
 type Loaded = (Instance, Arc<Queue>);
@@ -51,11 +53,19 @@ enum Role {
 
 impl Inference {
     pub fn new(launcher: Launcher, folder: Folder, device: Option<Device>, reporter: Reporter) -> Self {
-        Self { launcher, folder, device, reporter, loaded: Arc::default() }
+        Self { launcher, folder, device, reporter, loaded: Arc::default(), resting: Arc::default() }
     }
 
     pub(crate) fn on_cpu(&self) -> Self {
         Self { device: Some(Device::Cpu), ..self.clone() }
+    }
+
+    /// While it rests, no worker stays for the next query. Those that are there end once their callers have answers.
+    pub fn set_resting(&self, resting: bool) {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.resting.swap(resting, Ordering::Relaxed) != resting {
+            loaded.retain(|(known, _)| !known.role.is_interactive());
+        }
     }
 
     /// Its worker serves all callers that want this model so, and stays for the next ones.
@@ -121,7 +131,8 @@ impl Inference {
         };
         let model = instance.model.clone();
         let process = ModelProcess::new(&self.launcher, &self.folder, model, (instance.device, workload), priority);
-        Arc::new(Queue::new(LocalWorker::new(process, instance.role.is_interactive())))
+        let resident = instance.role.is_interactive() && !self.resting.load(Ordering::Relaxed);
+        Arc::new(Queue::new(LocalWorker::new(process, resident)))
     }
 }
 

@@ -46,12 +46,19 @@ impl Library {
     /// Loads the models, and of a large library the sketches and the commonest words, so that the first queries are as
     /// quick as the rest. Searches go on meanwhile.
     pub async fn warm_up(&self) {
+        self.models.inference.set_resting(false);
         // Whatever fails here fails again in the search that needs it, where somebody is told.
         self.search(&SearchRequest { query: "kindred".to_owned(), ..SearchRequest::default() }).await.ok();
         if self.settings().is_ok_and(|settings| settings.rerank) {
             self.searcher.load_reranker().await.ok();
         }
         self.searcher.warm_up().await.ok();
+    }
+
+    /// Ends the workers that wait for a person. Until `warm_up`, a search loads what it needs only for a while.
+    pub async fn rest(&self) {
+        self.models.rest();
+        self.page_reader.lock().await.take();
     }
 
     /// Each type of document in the library, commonest first.

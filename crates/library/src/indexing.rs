@@ -61,6 +61,16 @@ impl Library {
         self.indexer.window_wanted().await;
     }
 
+    /// Passes a request to the window that shows the library, and says whether there is one.
+    pub fn ask_window(&self, request: &str) -> Result<bool> {
+        self.indexer.ask_window(request)
+    }
+
+    /// Waits for another process's request, which is empty if it only wants the window. `follow` must be running.
+    pub async fn window_request(&self) -> String {
+        self.indexer.window_request().await
+    }
+
     /// Starts a switch to a model, once it has proved that it embeds. `sync` or `follow` does the embedding, and until
     /// that is complete the library is searched with the old model.
     pub async fn use_model(&self, name: &str, overrides: &ProfileOverrides) -> Result<()> {

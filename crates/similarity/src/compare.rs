@@ -80,16 +80,16 @@ fn in_order(pairing: &Pairing, left: &[Paragraph], right: &[Paragraph]) -> Vec<P
     for (at, paragraph) in left.iter().enumerate() {
         match by_a.binary_search(&at) {
             Ok(_) => before = Some(at),
-            Err(_) => removed_after.entry(before).or_default().push(pair(Some(paragraph), None, false)),
+            Err(_) => removed_after
+                .entry(before)
+                .or_default()
+                .push(Pair { a_index: Some(at), ..pair(Some(paragraph), None, false) }),
         }
     }
     let mut pairs = removed_after.remove(&None).unwrap_or_default();
     for (paragraph, &counterpart) in right.iter().zip(&pairing.of_b) {
-        pairs.push(pair(
-            counterpart.map(|at| &left[at]),
-            Some(paragraph),
-            counterpart.is_some_and(|at| !in_place.contains(&at)),
-        ));
+        let moved = counterpart.is_some_and(|at| !in_place.contains(&at));
+        pairs.push(Pair { a_index: counterpart, ..pair(counterpart.map(|at| &left[at]), Some(paragraph), moved) });
         pairs.extend(removed_after.remove(&counterpart).into_iter().flatten());
     }
     pairs
@@ -104,15 +104,29 @@ fn pair(a: Option<&Paragraph>, b: Option<&Paragraph>, moved: bool) -> Pair {
     };
     let (text, page) =
         (|side: Option<&Paragraph>| side.map(|it| it.text.clone()), |side: Option<&Paragraph>| side?.page);
-    Pair { a: text(a), b: text(b), change, moved, a_spans, b_spans, a_page: page(a), b_page: page(b) }
+    Pair { a: text(a), b: text(b), change, moved, a_spans, b_spans, a_page: page(a), b_page: page(b), a_index: None }
+}
+
+/// The words of two texts, and the steps that turn the old ones into the new.
+pub struct WordDiff<'a> {
+    pub old: Vec<&'a str>,
+    pub new: Vec<&'a str>,
+    pub steps: Vec<DiffOp>,
+}
+
+impl<'a> WordDiff<'a> {
+    pub fn of(a: &'a str, b: &'a str) -> Self {
+        let (old, new): (Vec<&str>, Vec<&str>) = (a.split_word_bounds().collect(), b.split_word_bounds().collect());
+        let [old_keys, new_keys] =
+            [&old, &new].map(|words| words.iter().map(|word| plain_type(word)).collect::<Vec<String>>());
+        let deadline = Instant::now() + Duration::from_millis(200);
+        let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, Some(deadline));
+        Self { old, new, steps }
+    }
 }
 
 fn changed_words(a: &str, b: &str) -> (Vec<Span>, Vec<Span>) {
-    let (old, new): (Vec<&str>, Vec<&str>) = (a.split_word_bounds().collect(), b.split_word_bounds().collect());
-    let [old_keys, new_keys] =
-        [&old, &new].map(|words| words.iter().map(|word| plain_type(word)).collect::<Vec<String>>());
-    let deadline = Instant::now() + Duration::from_millis(200);
-    let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, Some(deadline));
+    let WordDiff { old, new, steps } = WordDiff::of(a, b);
     let side = |own: &[&str], range: fn(&DiffOp) -> Range<usize>| {
         let of_step = |step: &DiffOp| range(step).zip(std::iter::repeat(!matches!(step, DiffOp::Equal { .. })));
         let words: Vec<(&str, bool)> = steps.iter().flat_map(of_step).map(|(at, changed)| (own[at], changed)).collect();
@@ -136,13 +150,13 @@ fn changed_words(a: &str, b: &str) -> (Vec<Span>, Vec<Span>) {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
 
-    fn compared(a: &[String], b: &[String]) -> Vec<Pair> {
+    pub fn compared(a: &[String], b: &[String]) -> Vec<Pair> {
         let paragraphs = |texts: &[String]| {
             texts.iter().map(|text| Paragraph { text: text.clone(), page: None, stored: None }).collect::<Vec<_>>()
         };

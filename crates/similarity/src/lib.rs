@@ -9,6 +9,7 @@ mod map;
 mod minhash;
 mod pairing;
 mod paragraphs;
+mod redline;
 mod similar;
 mod subject;
 
@@ -16,6 +17,7 @@ use kindred_error::Result;
 use kindred_inference::LibraryModels;
 use kindred_state::Database;
 use kindred_worker::Launcher;
+pub use redline::{Revised, Revision, redline};
 pub use similar::Example;
 
 /// What the operations of this crate work with.

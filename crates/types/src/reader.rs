@@ -48,6 +48,14 @@ shared! {
         pub page: Option<u32>,
     }
 
+    /// Where a `kindred://` link leads.
+    pub struct LinkTarget {
+        pub id: crate::DocumentRef,
+        pub path: String,
+        /// Absent if the document no longer has the passage.
+        pub passage: Option<Match>,
+    }
+
     /// The passage to point out, and why.
     pub struct Focus {
         pub query: String,

@@ -40,6 +40,17 @@ shared! {
         pub b_spans: Vec<Span>,
         pub a_page: Option<u32>,
         pub b_page: Option<u32>,
+        /// Which paragraph of A it is, from 0.
+        #[serde(skip)]
+        pub a_index: Option<usize>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum ComparisonFormat {
+        Html,
+        /// With tracked changes.
+        Docx,
     }
 
     #[derive(Copy, Eq)]

@@ -26,6 +26,7 @@ macro_rules! commands {
     };
 }
 
+mod at_hand;
 #[cfg(test)]
 mod bindings;
 mod collection;
@@ -51,6 +52,7 @@ struct Commands {
 }
 
 const MODULES: &[Commands] = &[
+    at_hand::COMMANDS,
     collection::COMMANDS,
     libraries::COMMANDS,
     models::COMMANDS,
@@ -69,6 +71,6 @@ pub fn dispatch(invoke: Invoke) -> bool {
 }
 
 /// For what the desktop would not do.
-fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Failure {
+pub fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Failure {
     move |cause| Error::new(Code::Desktop, format!("The desktop could not {action}: {cause}.")).into()
 }

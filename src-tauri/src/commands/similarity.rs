@@ -1,7 +1,7 @@
 //! Documents as queries.
 
-use kindred_library::types::{Comparison, Duplicates, LibraryMap, Results, SimilarRequest, Subject};
-use tauri::{AppHandle, State};
+use kindred_library::types::{Comparison, ComparisonFormat, Duplicates, LibraryMap, Results, SimilarRequest, Subject};
+use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
 use crate::drops::QueryZone;
@@ -24,6 +24,21 @@ commands!(
 
     pub async fn compare(state: State<'_, AppState>, a: Subject, b: Subject) -> CommandResult<Comparison> {
         Ok(state.library()?.compare(&a, &b).await?)
+    }
+
+    pub async fn export_comparison(
+        app: AppHandle,
+        a: Subject,
+        b: Subject,
+        format: ComparisonFormat,
+    ) -> CommandResult<bool> {
+        let kind = match format {
+            ComparisonFormat::Html => ("Web page", "html"),
+            ComparisonFormat::Docx => ("Word document", "docx"),
+        };
+        let Some(to) = dialogs::save(&app, "Export", "Comparison", kind) else { return Ok(false) };
+        app.state::<AppState>().library()?.export_comparison(&a, &b, format, &to).await?;
+        Ok(true)
     }
 
     pub async fn pick_document(app: AppHandle) -> CommandResult<Option<String>> {

@@ -52,6 +52,10 @@ impl<'a> Desktop<'a> {
             == Some(0)
     }
 
+    pub fn close(&self, window: &str) {
+        Running::start(self.program(PYTHON).args(["-c", include_str!("close.py"), window]), b"").wait().ok();
+    }
+
     pub fn clipboard(&self) -> String {
         Running::start(self.program(PYTHON).args(["-c", include_str!("clipboard.py")]), b"").wait().ok().stdout
     }

@@ -58,6 +58,12 @@ impl Driver {
         if reply.status().is_success() { Ok(value) } else { Err(value) }
     }
 
+    /// The driver's names for the app's windows.
+    pub fn handles(&self) -> Value {
+        let mut reply = self.agent.get(format!("{}/window/handles", self.session)).call().unwrap();
+        reply.body_mut().read_json::<Value>().unwrap()["value"].take()
+    }
+
     /// What the app and the driver have written to standard error.
     pub fn log(&self) -> String {
         self.process.stderr()

@@ -193,6 +193,21 @@ impl<'a> Window<'a> {
         until("the new size", || self.script("return innerWidth", &[]) == width);
     }
 
+    /// From now on, looks at the app's window whose address has this fragment.
+    pub fn turn_to(&self, fragment: &str) {
+        let is_it = |handle: &Value| {
+            self.driver.post("/window", json!({ "handle": handle })).is_ok()
+                && self.script("return location.hash", &[]) == fragment
+        };
+        eventually(&format!("a window at {fragment:?}"), || self.driver.handles(), |all| list(all).iter().any(is_it));
+    }
+
+    /// As the button in its title bar does.
+    pub fn close(&self) {
+        self.desktop.close(&self.id);
+        until("the window to close", || !self.desktop.has_window("Kindred"));
+    }
+
     /// Ends the app from its menu. Dropping a window kills the app instead.
     pub fn quit(self) {
         self.press("ctrl+q");

@@ -91,3 +91,29 @@ fn with_no_model_documents_are_compared_by_their_words() {
         "298 the same, 1 edited, 0 added, 1 removed",
     );
 }
+
+#[test]
+fn a_comparison_is_exported_with_its_text_as_text() {
+    let kindred = Kindred::with_tiny_model();
+    let terms = |rent: u32| format!("The rent for <script>R&D</script> is {rent} euros a month.");
+    kindred.write("<b>.txt", [BEES, &terms(900), SOUP].join("\n\n"));
+    let signed = kindred.write("b.txt", [BEES, &terms(950)].join("\n\n"));
+    let export = |to| ["compare", "documents/<b>.txt", "documents/b.txt", "--export", to];
+
+    assert_eq!(list(&kindred.json(&export("out.HTML"))["pairs"]).len(), 3);
+    let page = std::fs::read_to_string(kindred.path("out.HTML")).unwrap();
+    assert_holds(&page, "&lt;script&gt;R&amp;D&lt;/script&gt; is <del>900</del><ins>950</ins> euros");
+    assert_holds(&page, &format!("<del>{SOUP}</del>"));
+    assert!(!page.contains("<b>"), "{page}");
+
+    // Kindred reads a Word file with its changes accepted.
+    kindred.run(&export("out.docx"));
+    let pairs = kindred.json(&["compare", "out.docx", signed.to_str().unwrap()]);
+    let changes: Vec<&str> = list(&pairs["pairs"]).iter().map(|pair| text(&pair["change"])).collect();
+    assert_eq!(changes, ["same", "same"], "{pairs}");
+
+    kindred.fails(&export("out.pdf"), "usage");
+    let before = std::fs::read(kindred.path("out.docx")).unwrap();
+    kindred.fails(&["compare", "out.docx", "documents/b.txt", "--export", "./out.docx"], "usage");
+    assert_eq!(std::fs::read(kindred.path("out.docx")).unwrap(), before);
+}

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod accessibility;
+mod at_hand;
 mod browsing;
 mod connections;
 mod first_run;

@@ -40,6 +40,14 @@ fn versions_are_listed_and_compared() {
     window.click("Compare draft.txt with the newest");
     window.wait_for(STATUS, "1 change");
     assert_eq!([window.wait_for_count("del", 1), window.texts("ins")].concat(), ["900", "950"]);
+    for (button, name, expected) in
+        [("as HTML", "out.html", "<del>900</del>"), ("for Word", "out.docx", "word/document.xml")]
+    {
+        window.click(&format!("Export the comparison {button}"));
+        window.give_path("Export", &kindred.path(name));
+        let exported = || std::fs::read(kindred.path(name)).unwrap_or_default();
+        kindred_tests::until("the export", || String::from_utf8_lossy(&exported()).contains(expected));
+    }
     window.click("Swap the sides");
     window.wait_for("del", "950");
 

@@ -3,8 +3,10 @@
 
 import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
+import type { AtHand } from './types/AtHand';
 import type { Bytes } from './types/Bytes';
 import type { Comparison } from './types/Comparison';
+import type { ComparisonFormat } from './types/ComparisonFormat';
 import type { Connections } from './types/Connections';
 import type { DocumentRef } from './types/DocumentRef';
 import type { Duplicates } from './types/Duplicates';
@@ -14,6 +16,7 @@ import type { Focus } from './types/Focus';
 import type { KeptSearch } from './types/KeptSearch';
 import type { Libraries } from './types/Libraries';
 import type { LibraryMap } from './types/LibraryMap';
+import type { LinkTarget } from './types/LinkTarget';
 import type { ModelChoice } from './types/ModelChoice';
 import type { Outline } from './types/Outline';
 import type { Overview } from './types/Overview';
@@ -31,6 +34,17 @@ import type { TypeCount } from './types/TypeCount';
 import type { Unsearched } from './types/Unsearched';
 
 export const api = {
+  atHand: (): Promise<AtHand> => invoke('at_hand'),
+  /** `keys` are such as `CmdOrCtrl+Shift+Space`, or none for no shortcut. */
+  setShortcut: (keys: string | null): Promise<void> => invoke('set_shortcut', { keys }),
+  stayInTray: (tray: boolean): Promise<void> => invoke('stay_in_tray', { tray }),
+  startAtLogin: (on: boolean): Promise<void> => invoke('start_at_login', { on }),
+  hideQuick: (): Promise<void> => invoke('hide_quick'),
+  /** Leaves quick search for the main window, at a passage if one is given. */
+  showInMain: (at: [DocumentRef, number] | null): Promise<void> => invoke('show_in_main', { at }),
+  link: (id: DocumentRef, passage: number): Promise<string> => invoke('link', { id, passage }),
+  /** Where the link leads that Kindred was last opened with, once. */
+  takeLink: (): Promise<LinkTarget | null> => invoke('take_link'),
   copyText: (text: string): Promise<void> => invoke('copy_text', { text }),
   quote: (id: DocumentRef, passage: number): Promise<string> => invoke('quote', { id, passage }),
   collect: (id: DocumentRef, passage: number): Promise<void> => invoke('collect', { id, passage }),
@@ -89,6 +103,7 @@ export const api = {
   /** The zone is the search box's left, top, width and height, in CSS pixels. */
   setQueryZone: (zone: [number, number, number, number] | null): Promise<void> => invoke('set_query_zone', { zone }),
   compare: (a: Subject, b: Subject): Promise<Comparison> => invoke('compare', { a, b }),
+  exportComparison: (a: Subject, b: Subject, format: ComparisonFormat): Promise<boolean> => invoke('export_comparison', { a, b, format }),
   pickDocument: (): Promise<string | null> => invoke('pick_document'),
   duplicates: (): Promise<Duplicates> => invoke('duplicates'),
   map: (afresh: boolean): Promise<LibraryMap> => invoke('map', { afresh }),

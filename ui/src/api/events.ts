@@ -15,6 +15,10 @@ interface Events {
   failure: Failure;
   /** The id of an item of the native menu. */
   menu: string;
+  /** A kindred:// link waits to be taken. */
+  link: null;
+  /** Quick search is about to be shown. */
+  quick: null;
 }
 
 /** Listens for as long as the window lives. */

@@ -5,6 +5,7 @@
   import Switch from '../controls/Switch.svelte';
   import { library } from '../state/library.svelte';
   import { settings } from '../state/settings.svelte';
+  import AtHandSettings from './AtHandSettings.svelte';
   import ConnectionSettings from './ConnectionSettings.svelte';
   import Entry from './Entry.svelte';
   import LibrarySettings from './LibrarySettings.svelte';
@@ -29,7 +30,11 @@
   void settings.load();
 </script>
 
-<Page title="Settings" lead="They are kept in this library, and apply at once." failure={about.failure}>
+<Page
+  title="Settings"
+  lead="They apply at once, and all but “Always at hand” are kept in this library."
+  failure={about.failure}
+>
   {#if settings.value}
     {const { theme, device, index_on_battery: onBattery, ocr_languages: languages, limits } = $derived(settings.value)}
     <Section title="General">
@@ -53,6 +58,7 @@
       </Entry>
       {#if about.value}<OcrSettings installed={about.value.ocr_languages} chosen={languages} />{/if}
     </Section>
+    <AtHandSettings />
     {#if about.value}<LibrarySettings about={about.value} />{/if}
     <ConnectionSettings serve={settings.value.serve} />
     <LimitSettings {limits} />

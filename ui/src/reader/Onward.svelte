@@ -25,7 +25,9 @@
     <span aria-hidden="true">·</span>
   {/if}
   {#if reader.whole}{@render like(reader.whole, 'document')}{/if}
-  <button class="link compare" onclick={() => comparing.choose('b', reader.whole)}>Compare with…</button>
+  <button class="link first-right" onclick={() => reader.copyLink()}>Copy link</button>
+  <span aria-hidden="true">·</span>
+  <button class="link" onclick={() => comparing.choose('b', reader.whole)}>Compare with…</button>
 </div>
 
 <style>
@@ -37,7 +39,7 @@
     border-bottom: var(--hairline);
     background: var(--ground);
   }
-  .compare {
+  .first-right {
     margin-left: auto;
   }
 </style>

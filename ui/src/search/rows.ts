@@ -12,7 +12,7 @@ export interface Row {
   further: boolean;
 }
 
-export function hitKey(hit: Hit): string {
+export function hitKey(hit: Pick<Hit, 'id'>): string {
   return `hit-${hit.id.file}-${hit.id.document}`;
 }
 

@@ -2,11 +2,13 @@
 
 import { api } from '../api/commands';
 import type { Comparison } from '../api/types/Comparison';
+import type { ComparisonFormat } from '../api/types/ComparisonFormat';
 import type { Pair } from '../api/types/Pair';
 import { isChange, toLines, type Line } from '../compare/lines';
 import type { Named } from '../search/subjects';
 import { Computed } from './computed.svelte';
 import { navigation } from './navigation.svelte';
+import { attempt } from './toasts.svelte';
 
 export type Side = 'a' | 'b';
 
@@ -47,6 +49,11 @@ export class Comparing {
   chosen(document: Named): void {
     if (this.choice?.side === 'a') this.show(document, this.choice.other);
     else if (this.choice) this.show(this.choice.other, document);
+  }
+
+  async export(format: ComparisonFormat): Promise<void> {
+    const { a, b } = this;
+    if (a && b) await attempt(api.exportComparison(a.subject, b.subject, format), 'Comparison exported');
   }
 
   unfold(start: number): void {

@@ -1,6 +1,5 @@
 // Joins the state to Rust's events, and its parts to each other.
 
-import { MediaQuery } from 'svelte/reactivity';
 import { on } from '../api/events';
 import { ofFile } from '../search/subjects';
 import { mapView } from './mapView.svelte';
@@ -10,12 +9,14 @@ import { drag } from './drag.svelte';
 import { duplicates } from './duplicates.svelte';
 import { layout } from './layout.svelte';
 import { library } from './library.svelte';
+import { followLinks } from './links';
 import { models } from './models.svelte';
 import { navigation } from './navigation.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 import { settings } from './settings.svelte';
 import { runMenuItem } from './shortcuts';
+import { wearTheme } from './theme.svelte';
 import { toasts } from './toasts.svelte';
 import { watch } from './watch.svelte';
 
@@ -27,7 +28,6 @@ function forgetViews(): void {
 
 /** To be called once, while the root component is set up. */
 export function connect(): void {
-  const dark = new MediaQuery('prefers-color-scheme: dark');
   void Promise.all([
     on('overview', (overview) => library.update(overview)),
     on('drag', (over) => drag.cross(over)),
@@ -78,9 +78,6 @@ export function connect(): void {
     () => (layout.readerOnly = false),
   );
 
-  $effect(() => {
-    const chosen = settings.value?.theme ?? 'system';
-    const theme = chosen === 'system' ? (dark.current ? 'dark' : 'light') : chosen;
-    document.documentElement.dataset.theme = settings.shownTheme = theme;
-  });
+  wearTheme();
+  followLinks();
 }

@@ -158,6 +158,11 @@ export class Reader {
     if (this.document) await attempt(api.copyText(this.document.outline.path), 'Path copied');
   }
 
+  async copyLink(): Promise<void> {
+    const spot = this.#meant;
+    if (spot) await attempt(api.link(spot.id, spot.at?.index ?? 0).then(api.copyText), 'Link copied');
+  }
+
   async copyQuote(): Promise<void> {
     const spot = this.#meant;
     if (spot?.at) await attempt(api.quote(spot.id, spot.at.index).then(api.copyText), 'Quote copied');

@@ -89,6 +89,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   ],
   'Taking it away': [
     { does: 'Copy as a quote', keys: ['Mod+Shift+C'], run: besideHits(() => reader.copyQuote()) },
+    { does: 'Copy a link to the passage', keys: ['Mod+Shift+K'], run: besideHits(() => reader.copyLink()) },
     { does: 'Add to the collection', keys: ['Mod+D'], run: besideHits(() => reader.collect()) },
     { does: 'Open the file', keys: ['Mod+Enter'], run: besideHits(() => reader.openFile()) },
     { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: besideHits(() => reader.revealFile()) },

@@ -81,7 +81,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         }
         Command::Similar { path, flags } => similarity::similar(context, &path, &flags).await,
         Command::Duplicates => similarity::duplicates(context),
-        Command::Compare { a, b } => similarity::compare(context, &a, &b).await,
+        Command::Compare { a, b, export } => similarity::compare(context, &a, &b, export.as_deref()).await,
         Command::Serve { port } => serve::run(context, port).await,
         Command::Mcp { sources } => mcp::run(context, &sources).await,
         Command::Export => export::run(context),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use console::{Style, style};
-use kindred_library::Host;
-use kindred_library::types::{Change, DuplicateGroup, Pair, Span, Subject};
+use kindred_library::types::{Change, ComparisonFormat, DuplicateGroup, Pair, Span, Subject};
+use kindred_library::{Code, Error, Host};
 
 use super::{Context, search};
 use crate::args::SearchFlags;
@@ -39,13 +39,26 @@ pub fn duplicates(context: &Context) -> Result<()> {
     })
 }
 
-pub async fn compare(context: &Context, a: &Path, b: &Path) -> Result<()> {
+fn format_of(export: &Path) -> Result<ComparisonFormat, Error> {
+    match export.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") => Ok(ComparisonFormat::Html),
+        Some("docx") => Ok(ComparisonFormat::Docx),
+        _ => Err(Error::new(Code::Usage, "The name after --export must end in .html or .docx.")),
+    }
+}
+
+pub async fn compare(context: &Context, a: &Path, b: &Path, export: Option<&Path>) -> Result<()> {
+    let export = export.zip(export.map(format_of).transpose()?);
     let library = context.open()?;
     if library.model_name()? == Host::default_model() {
         // Without it the comparison goes by words alone, and says so.
         context.with_progress(context.host.get_model(Host::default_model())).await.ok();
     }
-    context.output.print(&library.compare(&file(a), &file(b)).await?, |comparison| {
+    let comparison = match export {
+        Some((to, format)) => library.export_comparison(&file(a), &file(b), format, to).await?,
+        None => library.compare(&file(a), &file(b)).await?,
+    };
+    context.output.print(&comparison, |comparison| {
         let count = |change: Change| comparison.pairs.iter().filter(|pair| pair.change == change).count();
         let [same, edited, added, removed] = [Change::Same, Change::Edited, Change::Added, Change::Removed].map(count);
         let summary = format!("Paragraphs: {same} the same, {edited} edited, {added} added, {removed} removed.");
