@@ -52,8 +52,8 @@ def family(pid: int) -> list[int]:
 
 
 def cpu_seconds(pids: list[int]) -> float:
-    tasks = (task for pid in pids for task in Path(f"/proc/{pid}/task").iterdir())
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(int(user) + int(system) for user, system in (stat[11:13] for stat in stats)) / os.sysconf("SC_CLK_TCK")
 
 
 with tempfile.TemporaryDirectory() as data:
@@ -76,6 +76,6 @@ with tempfile.TemporaryDirectory() as data:
             before = cpu_seconds(pids)
             time.sleep(IDLE_SECONDS)
             names = ", ".join(Path(f"/proc/{pid}/comm").read_text().strip() for pid in pids)
-            print(f"idle: {(cpu_seconds(pids) - before) / IDLE_SECONDS:.2%} of a core, in {names}")
+            print(f"idle: {(cpu_seconds(pids) - before) / IDLE_SECONDS:.1%} of a core, in {names}")
         finally:
             app.terminate()

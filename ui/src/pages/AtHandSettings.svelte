@@ -1,9 +1,7 @@
 <script lang="ts">
-  import { api } from '../api/commands';
   import Segments from '../controls/Segments.svelte';
   import Switch from '../controls/Switch.svelte';
-  import { Remote } from '../state/remote.svelte';
-  import { attempt } from '../state/toasts.svelte';
+  import { atHand, setShortcut, startAtLogin, stayInTray } from '../state/atHand';
   import { IS_MAC } from '../text/keys';
   import Entry from './Entry.svelte';
   import Section from './Section.svelte';
@@ -14,19 +12,13 @@
     ['Alt+Space', IS_MAC ? '⌥ Space' : 'Alt+Space'],
   ];
 
-  const atHand = new Remote(api.atHand);
   atHand.load();
   /** Goes back to the saved keys when they are loaded again, as after a refusal. */
   let keys = $derived({ shown: atHand.value?.shortcut ?? '' });
 
-  async function change(call: Promise<void>): Promise<void> {
-    await attempt(call);
-    atHand.load();
-  }
-
   function chooseKeys(chosen: string): void {
     keys = { shown: chosen };
-    void change(api.setShortcut(chosen || null));
+    void setShortcut(chosen || null);
   }
 </script>
 
@@ -44,10 +36,10 @@
         ? 'This desktop shows no icon. Kindred goes on without one: start it again to get the window back.'
         : 'When the window is closed, Kindred unloads its models and keeps the library current.'}
     >
-      <Switch label="Stay in the tray" on={tray} onclick={() => change(api.stayInTray(!tray))} />
+      <Switch label="Stay in the tray" on={tray} onclick={() => stayInTray(!tray)} />
     </Entry>
     <Entry name="Start at login" detail="If Kindred stays in the tray, it starts there, without its window.">
-      <Switch label="Start at login" on={login} onclick={() => change(api.startAtLogin(!login))} />
+      <Switch label="Start at login" on={login} onclick={() => startAtLogin(!login)} />
     </Entry>
   {/if}
 </Section>
