@@ -5,7 +5,7 @@
   import TypeIcon from '../controls/TypeIcon.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
-  import { count, date, place } from '../text/format';
+  import { byline, count, date, place } from '../text/format';
   import { trail } from '../text/paths';
   import type { Row } from './rows';
 
@@ -13,6 +13,7 @@
 
   const { hit, passage, further } = $derived(row);
   const where = $derived(passage ? place(passage, hit.file_type) : '');
+  const by = $derived(hit.sender ? '' : byline(hit.authors, hit.year));
   const expanded = $derived(search.expanded.includes(row.key));
 </script>
 
@@ -36,6 +37,7 @@
           {where}
         </span>{/if}
     </div>
+    {#if by}<div class="clip faint small" dir="auto" title={hit.authors.join('\n')}>{by}</div>{/if}
   {/if}
   {#if passage}<p class="snippet" dir="auto"><Spans spans={passage.snippet} /></p>{/if}
   {#if passage?.like && search.like?.whole}

@@ -49,6 +49,12 @@ export function hasSlides(fileType: string): boolean {
   return SLIDE_TYPES.includes(fileType);
 }
 
+/** Who wrote a document and when. A year alone says too little, since most files give the day they were made. */
+export function byline(authors: string[], year: number | null): string {
+  const names = authors.length > 2 ? `${authors[0]} et al.` : authors.join(' and ');
+  return names && year !== null ? `${names}, ${year}` : names;
+}
+
 export function citation(quote: Quote): string {
   return quote.place ? `${quote.title}, ${quote.place}` : quote.title;
 }
