@@ -20,7 +20,7 @@ fn passages_are_quoted_collected_kept_and_exported() {
     window.wait_for("[aria-label=Messages]", "Quote copied");
     let quote = window.desktop.clipboard();
     assert_holds(&quote, "sixty days’ written notice");
-    assert!(quote.ends_with("— Residential Lease Agreement, p. 2"), "{quote}");
+    assert!(quote.ends_with("— Residential Lease Agreement (2026), p. 2"), "{quote}");
     window.click("Add to the collection");
     window.read_first_hit("\"herons\"", "sum.txt");
     window.wait_for(READER, "herons");

@@ -316,8 +316,10 @@ export class Search {
   #refined(results: Results): void {
     const shown = this.results?.results ?? [];
     const holds = this.#held && !sameOrder(shown, results.results);
+    // Stages agree on how many documents hold the words, unless the library has changed between them.
+    const why = results.word_matches === this.results?.word_matches ? 'better' : 'newer';
     this.results = holds ? { ...results, results: updatedInPlace(shown, results.results) } : results;
-    this.heldBack = holds ? (this.heldBack ?? 'better') : null;
+    this.heldBack = holds ? (this.heldBack ?? why) : null;
   }
 
   #rechecked(results: Results): void {
