@@ -40,7 +40,7 @@ pub enum Queue {
 pub enum Lane {
     /// Tiny, and saved a moment ago. The latest goes first.
     Note,
-    /// Small, and saved a moment ago. The latest goes first, and in the lanes below the smallest.
+    /// Small but no note, and saved a moment ago. The latest goes first, and in the lanes below the smallest.
     Fresh,
     Small,
     /// Large, but read before, so that perhaps little of it is new.
@@ -155,7 +155,10 @@ impl Snapshot<'_> {
             Lane::Large => format!("WHERE queue = 1 AND size > {SMALL_BYTES} ORDER BY size"),
             Lane::Alone => "WHERE queue = 2 ORDER BY size".to_owned(),
         };
-        self.rows(&format!("SELECT {COLUMNS} FROM files f {which} LIMIT ?"), [limit], file)
+        let mut files = self.rows(&format!("SELECT {COLUMNS} FROM files f {which} LIMIT ?"), [limit], file)?;
+        // Notes have a worker already. In SQL, this would pass over a whole flood of them at each call.
+        files.retain(|file| lane != Lane::Fresh || file.stamp.size > NOTE_BYTES);
+        Ok(files)
     }
 
     /// The folders inside the sources on which drives were seen mounted.
