@@ -126,7 +126,7 @@ describe('stages', () => {
     await vi.advanceTimersByTimeAsync(WORDS_MS);
     await rust.last('search').answer(results([1]));
     search.move(1);
-    await blend.answer(results([2, 1]));
+    await blend.answer(results([2, 1], { word_matches: 1 }));
     expect([shown(), search.selected, search.heldBack]).toEqual([[1], 'hit-1-1', 'better']);
   });
 
@@ -214,8 +214,17 @@ describe('the list does not move under the user', () => {
     await rust.last('search').answer(results([1, 2]));
     search.move(1);
     await vi.advanceTimersByTimeAsync(REST_MS);
-    await rust.last('search').answer(results([], { results: [hit(2), hit(1, [7, 0])] }));
+    await rust.last('search').answer(results([], { results: [hit(2), hit(1, [7, 0])], word_matches: 2 }));
     expect([shown(), search.rows[0]?.passage?.index, search.heldBack]).toEqual([[1, 2], 0, 'better']);
+  });
+
+  test('a later stage that meets a new file offers newer results', async () => {
+    search.ask({ query: 'lease' });
+    await rust.last('search').answer(results([1]));
+    search.move(1);
+    await vi.advanceTimersByTimeAsync(REST_MS);
+    await rust.last('search').answer(results([2, 1]));
+    expect([shown(), search.heldBack]).toEqual([[1], 'newer']);
   });
 
   test('more hits go below those on show, and are asked for once', async () => {
