@@ -314,7 +314,6 @@ impl SearchFlags {
             after: self.after.clone(),
             before: self.before.clone(),
             sender: self.from.clone(),
-            details: Vec::new(),
         }
     }
 }

@@ -116,13 +116,10 @@ async fn search(
     }
     for name in ["author", "title", "tag", "year", "to"] {
         let values = body.remove(name).map_or(Vec::new(), |value| value.as_array().cloned().unwrap_or(vec![value]));
-        let details =
-            body.get_mut("filters").and_then(Value::as_object_mut).map(|all| all.entry("details").or_insert(json!([])));
         let filter = |value: Value| json!({ name: if value.is_number() { json!(value.to_string()) } else { value } });
-        details
-            .and_then(Value::as_array_mut)
-            .into_iter()
-            .for_each(|details| details.extend(values.iter().cloned().map(filter)));
+        if let Some(details) = body.entry("details").or_insert(json!([])).as_array_mut() {
+            details.extend(values.into_iter().map(filter));
+        }
     }
     for marks in body.iter_mut().filter(|(name, _)| ["like", "unlike"].contains(&name.as_str())).map(|(_, marks)| marks)
     {

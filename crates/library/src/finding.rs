@@ -79,7 +79,7 @@ impl Library {
     /// A search with a subject in place of the request's query. It goes by meaning, unless the mode is words. A reranker
     /// takes the subject's opening as its query.
     pub async fn search_like(&self, subject: &Subject, request: SearchRequest) -> Result<Results> {
-        selection(&Query::default(), &request.filters)?;
+        selection(&Query::default(), &request)?;
         let example = self.similarity.example(subject).await?;
         let mut example = self.searcher.with_index(|index| example.without_boilerplate(index)).await?;
         let (mode, vector) = match request.mode {

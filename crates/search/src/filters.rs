@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use kindred_error::{Code, Error, Result};
 use kindred_store::{Field, Filter, Selection, Wanted};
-use kindred_text::{Query, start_of, years};
+use kindred_text::{Filters, Query, start_of, years};
 use kindred_types::paths::resolve;
-use kindred_types::{DetailFilter, Filters};
+use kindred_types::{DetailFilter, SearchRequest};
 
 /// Twice what a query can have. Each is a subquery.
 const MOST_DETAILS: usize = 128;
 
 /// The filters of the query together with those of the request.
-pub fn selection(query: &Query, given: &Filters) -> Result<Selection> {
+pub fn selection(query: &Query, request: &SearchRequest) -> Result<Selection> {
     let except = query.unwanted.iter().map(|filters| filter_of(&[filters]));
-    Ok(Selection { filter: filter_of(&[given, &query.filters])?, except: except.collect::<Result<_>>()? })
+    Ok(Selection { filter: filter_of(&[&request.into(), &query.filters])?, except: except.collect::<Result<_>>()? })
 }
 
 /// What passes all of these. Of several senders, the last counts.

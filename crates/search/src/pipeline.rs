@@ -52,7 +52,7 @@ impl Search {
     }
 
     fn scope(&self, index: &Index) -> Result<(Selection, Scope)> {
-        let selection = selection(&self.query, &self.request.filters)?;
+        let selection = selection(&self.query, &self.request)?;
         let unwanted = Vec::from_iter(self.judgements.iter().filter(|it| !it.wanted).map(|it| it.document));
         let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1).without(&unwanted);
         Ok((selection, scope))

@@ -1,9 +1,27 @@
 //! What a whole document must be to be a hit.
 
-use kindred_types::{DetailFilter, Filters};
+use kindred_types::{DetailFilter, SearchRequest};
 
 use crate::Pattern;
 use crate::items::Field;
+
+/// The filters of a query or a request, with those on details.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Filters {
+    pub within: Vec<String>,
+    pub types: Vec<String>,
+    pub after: Option<String>,
+    pub before: Option<String>,
+    pub sender: Option<String>,
+    pub details: Vec<DetailFilter>,
+}
+
+impl From<&SearchRequest> for Filters {
+    fn from(request: &SearchRequest) -> Self {
+        let kindred_types::Filters { within, types, after, before, sender } = request.filters.clone();
+        Self { within, types, after, before, sender, details: request.details.clone() }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Demand {

@@ -23,7 +23,7 @@ pub use analyser::{ANALYSER_VERSION, Token, identifiers, is_unspaced, keys, name
 pub use asides::{is_blob, is_title_block};
 pub use cutting::{ends_sentence, fingerprint, weight};
 pub use dates::{start_of, years};
-pub use demand::Demand;
+pub use demand::{Demand, Filters};
 pub use folding::fold;
 pub use items::Unknown;
 pub use language::{ENGLISH, Language, is_stop_word};

@@ -4,12 +4,10 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::vec::IntoIter;
 
-use kindred_types::Filters;
-
 use crate::demand::{merge, overlap};
 use crate::items::{Item, Items, is_like_filter};
 use crate::pattern::Analysed;
-use crate::{Demand, Pattern, Unknown, fold, is_stop_word, tokens};
+use crate::{Demand, Filters, Pattern, Unknown, fold, is_stop_word, tokens};
 
 /// Clauses past this are dropped. A pasted page is found by its meaning and its first words.
 const MAX_CLAUSES: usize = 128;

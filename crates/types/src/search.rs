@@ -10,6 +10,9 @@ shared! {
         pub limit: Option<u32>,
         pub mode: Mode,
         pub filters: Filters,
+        /// Each of these must hold too.
+        #[ts(as = "Option<Vec<DetailFilter>>", optional)]
+        pub details: Vec<DetailFilter>,
         /// The user is still typing, so the last word counts as a prefix.
         pub typing: bool,
         /// Orders the top passages with a reranker. Slow: ask again with this once the first results are shown.
@@ -69,10 +72,6 @@ shared! {
         pub before: Option<String>,
         /// Part of the name or address of a mail's sender.
         pub sender: Option<String>,
-        /// Each of these must hold.
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        #[ts(as = "Option<Vec<DetailFilter>>", optional)]
-        pub details: Vec<DetailFilter>,
     }
 
     /// As in a query: `author:moreau` is `{"author": "moreau"}`. Letter case and accents do not matter.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kindred_library::types::DetailFilter::{Author, Tag, Title, To, Year};
-use kindred_library::types::{Filters, Hit, Results, SearchRequest, SimilarRequest, Source, Subject};
+use kindred_library::types::{Filters, Hit, Results, SearchRequest, Source, Subject};
 use kindred_library::{Code, Error, Excerpt, Library};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
@@ -116,20 +116,8 @@ impl Tools {
     async fn search(&self, Parameters(input): Parameters<SearchInput>) -> Answer {
         let mode =
             input.mode.map(|mode| serde_json::from_value(mode.into())).transpose().map_err(text)?.unwrap_or_default();
-        let (limit, filters) = self.narrow(input.narrowing)?;
-        self.hits(
-            self.library
-                .search(&SearchRequest {
-                    query: input.query,
-                    limit,
-                    mode,
-                    filters,
-                    rerank_if_able: true,
-                    ..SearchRequest::default()
-                })
-                .await
-                .map_err(text)?,
-        )
+        let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..self.narrow(input.narrowing)? };
+        self.hits(self.library.search(&request).await.map_err(text)?)
     }
 
     #[tool(
@@ -137,18 +125,13 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn similar(&self, Parameters(input): Parameters<SimilarInput>) -> Answer {
-        let ((limit, filters), path) = (self.narrow(input.narrowing)?, self.admit(&input.path)?);
+        let (request, path) = (self.narrow(input.narrowing)?, self.admit(&input.path)?);
         let id = match &input.member {
             Some(member) => self.library.member_document(&path, member),
             None => self.library.first_document(&path),
         }
         .map_err(text)?;
-        self.hits(
-            self.library
-                .similar(&SimilarRequest { to: Subject::Document { id, passage: None }, limit, filters })
-                .await
-                .map_err(text)?,
-        )
+        self.hits(self.library.search_like(&Subject::Document { id, passage: None }, request).await.map_err(text)?)
     }
 
     #[tool(
@@ -223,7 +206,7 @@ impl Tools {
             .ok_or_else(|| format!("{path} is not a document of this library."))
     }
 
-    fn narrow(&self, narrowing: Narrowing) -> Result<(Option<u32>, Filters), String> {
+    fn narrow(&self, narrowing: Narrowing) -> Result<SearchRequest, String> {
         let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to } = narrowing;
         let details = [author.map(Author), title.map(Title), tag.map(Tag), year.map(Year), to.map(To)]
             .into_iter()
@@ -241,10 +224,12 @@ impl Tools {
             }
         }
         let within = places.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-        Ok((
-            limit.map(|limit| limit.min(MAX_HITS)),
-            Filters { within, types: Vec::from_iter(file_type), after, before, sender: from, details },
-        ))
+        Ok(SearchRequest {
+            limit: limit.map(|limit| limit.min(MAX_HITS)),
+            filters: Filters { within, types: Vec::from_iter(file_type), after, before, sender: from },
+            details,
+            ..SearchRequest::default()
+        })
     }
 
     fn hits(&self, results: Results) -> Answer {
