@@ -3,7 +3,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use kindred_error::{Error, Result};
 
@@ -12,6 +12,7 @@ use crate::{Indexer, platform};
 
 /// An older request was meant for a window that closed before it could take it.
 const GOOD_FOR: Duration = Duration::from_secs(20);
+const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 impl Indexer {
     /// Passes a request to the window that shows the library, and says whether there is one.
@@ -25,7 +26,7 @@ impl Indexer {
 
     /// Waits for another process's request, which is empty if it only wants the window. `follow` must be running.
     pub async fn window_request(&self) -> String {
-        let path = self.request_path();
+        let (path, begun) = (self.request_path(), Instant::now());
         loop {
             let written = path.metadata().and_then(|file| file.modified());
             // The line's end shows that it is whole.
@@ -36,7 +37,12 @@ impl Indexer {
                     return request.to_owned();
                 }
             }
-            self.window_wanted().await;
+            // The watcher starts after the window shows, and misses a touch that comes before it.
+            if begun.elapsed() < GOOD_FOR {
+                tokio::time::timeout(LOOK_AGAIN, self.window_wanted()).await.ok();
+            } else {
+                self.window_wanted().await;
+            }
         }
     }
 

@@ -151,6 +151,7 @@ fn a_link_leads_back_to_its_passage_and_to_nothing_outside_the_library() {
     kindred.write(name, "The river has run dry.");
     fs::remove_file(kindred.document("moved.txt")).unwrap();
     kindred.sync();
+    until("the old text to be gone", || kindred.matching("heron").is_empty());
     start(&window.desktop, &link).wait().ok();
     window.wait_for(MESSAGES, "no longer has the passage");
     window.wait_for(READER, "run dry");
