@@ -23,14 +23,24 @@ fn note_what_is_opened(kindred: &mut Kindred) {
     kindred.set_env("PATH", format!("{}:{}", kindred.path("bin").display(), std::env::var("PATH").unwrap()));
 }
 
+/// The page's sections load one by one, and a click can miss while they move.
+fn choose_shortcut(window: &Window, keys: &str, answered: impl Fn() -> bool) {
+    window.click("Settings");
+    until("the shortcut to be answered", || {
+        window.click(keys);
+        (0..50).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            answered()
+        })
+    });
+}
+
 #[test]
 fn a_shortcut_opens_quick_search_and_enter_opens_the_file() {
     let mut kindred = Kindred::with_notes();
     note_what_is_opened(&mut kindred);
     let window = Window::open(&kindred);
-    window.click("Settings");
-    window.click("Ctrl+Shift+Space");
-    until("the shortcut to be kept", || kindred.path("home/data/kindred/at-hand.json").exists());
+    choose_shortcut(&window, "Ctrl+Shift+Space", || kindred.path("home/data/kindred/at-hand.json").exists());
     assert!(!window.desktop.has_window(QUICK));
 
     window.press("ctrl+shift+space");
@@ -80,8 +90,7 @@ fn a_shortcut_that_cannot_be_had_stays_off_and_names_the_other_way() {
     let kindred = Kindred::with_tiny_model();
     let app = program("kindred-desktop");
     let window = Window::launch(&kindred, Path::new("/usr/bin/env"), &[Path::new("WAYLAND_DISPLAY=none"), &app]);
-    window.click("Settings");
-    window.click("Alt+Space");
+    choose_shortcut(&window, "Alt+Space", || window.texts(MESSAGES).concat().contains("--quick"));
     window.wait_for(MESSAGES, "kindred-desktop --quick");
     window.wait_for("[aria-label='Quick search'] label:has(:checked)", "Off");
 }
