@@ -1,10 +1,12 @@
-//! Embeddings, as OpenAI gives them and as llama-server does.
+//! Embeddings, as OpenAI, llama-server and Ollama give them.
 
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
+use axum::response::{IntoResponse, Response};
 use base64::Engine;
+use kindred_library::Purpose;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -12,13 +14,45 @@ use crate::{Body, MAX_TEXTS, Refusal, Shared};
 
 #[derive(Deserialize)]
 pub struct EmbeddingRequest {
-    #[serde(alias = "content")]
-    input: Value,
+    input: Option<Value>,
+    /// llama-server's name for `input`.
+    content: Option<Value>,
     /// Any value is taken, as clients fill it in for other servers.
     #[serde(default)]
     model: Value,
     encoding_format: Option<Encoding>,
     dimensions: Option<usize>,
+    input_type: Option<InputType>,
+}
+
+#[derive(Deserialize)]
+pub struct OllamaRequest {
+    #[serde(flatten)]
+    request: EmbeddingRequest,
+    truncate: Option<bool>,
+}
+
+/// Which of the model's prefixes the texts get, by the names of Voyage, Cohere and NVIDIA.
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "snake_case")]
+enum InputType {
+    #[serde(alias = "search_query")]
+    Query,
+    #[serde(alias = "search_document", alias = "passage")]
+    Document,
+    /// These two compare texts of one kind, which neither prefix is for.
+    Classification,
+    Clustering,
+}
+
+impl InputType {
+    fn purpose(self) -> Option<Purpose> {
+        match self {
+            Self::Query => Some(Purpose::Query),
+            Self::Document => Some(Purpose::Document),
+            Self::Classification | Self::Clustering => None,
+        }
+    }
 }
 
 #[derive(Deserialize, Clone, Copy, PartialEq)]
@@ -50,7 +84,20 @@ pub struct List {
     object: &'static str,
     model: String,
     data: Vec<Item>,
-    usage: Value,
+    usage: Usage,
+}
+
+#[derive(Serialize)]
+struct Usage {
+    prompt_tokens: u32,
+    total_tokens: u32,
+}
+
+#[derive(Serialize)]
+pub struct OllamaList {
+    model: String,
+    embeddings: Vec<Vector>,
+    prompt_eval_count: u32,
 }
 
 /// Checks a list of texts against the limits.
@@ -85,18 +132,55 @@ pub async fn llama_server(
     Ok(Json(embed(&shared, request, |vector| Vector::Wrapped([vector])).await?.data))
 }
 
+/// OpenAI's clients come here when their base lacks `/v1`, and llama-server's too. Only the latter send `content`.
+pub async fn openai_or_llama_server(shared: State<Arc<Shared>>, body: Body<EmbeddingRequest>) -> Response {
+    match body.0.content {
+        Some(_) => llama_server(shared, body).await.into_response(),
+        None => openai(shared, body).await.into_response(),
+    }
+}
+
+pub async fn ollama(
+    State(shared): State<Arc<Shared>>,
+    Body(OllamaRequest { mut request, truncate }): Body<OllamaRequest>,
+) -> Result<Json<OllamaList>, Refusal> {
+    // To Ollama, a name with this tag and one with none are the same model.
+    if let Some(name) = request.model.as_str().and_then(|name| name.strip_suffix(":latest")) {
+        request.model = name.into();
+    }
+    let List { model, data, usage, .. } = embed(&shared, request, Vector::Floats).await?;
+    if let Some(Item { index, .. }) = data.iter().find(|item| item.truncated && truncate == Some(false)) {
+        return Err(Refusal::bad_request(format!(
+            "The text at index {index} is past the token limit of {model}. Split it, or leave out `truncate`."
+        )));
+    }
+    let embeddings = data.into_iter().map(|item| item.embedding).collect();
+    Ok(Json(OllamaList { model, embeddings, prompt_eval_count: usage.prompt_tokens }))
+}
+
+fn texts_of(input: Value) -> Result<Vec<String>, Refusal> {
+    // Another tokenizer's ids would silently mean other words.
+    if input[0].is_number() || input[0][0].is_number() {
+        return Err(Refusal::bad_request(
+            "`input` must be text, and not token ids. In LangChain, give OpenAIEmbeddings \
+             `check_embedding_ctx_length=False`.",
+        ));
+    }
+    let texts = serde_json::from_value(if input.is_string() { json!([input]) } else { input });
+    within_limits(texts.map_err(|_| Refusal::bad_request("`input` must be a string or a list of strings."))?)
+}
+
 async fn embed(
     shared: &Shared,
     request: EmbeddingRequest,
     write: impl Fn(Vec<f32>) -> Vector,
 ) -> Result<List, Refusal> {
-    let input = if request.input.is_string() { json!([request.input]) } else { request.input };
-    // Another tokenizer's ids would silently mean other words.
-    let texts: Vec<String> = serde_json::from_value(input)
-        .map_err(|_| Refusal::bad_request("`input` must be a string or a list of strings, and not token ids."))?;
-    let texts = within_limits(texts)?;
+    let texts = match (request.input, request.content) {
+        (Some(input), None) | (None, Some(input)) => texts_of(input)?,
+        _ => return Err(Refusal::bad_request("The texts must be in `input` or in `content`, and not in both.")),
+    };
     let mut embedder = shared.library.embedder_named(request.model.as_str().unwrap_or_default()).await?;
-    let embeddings = embedder.embed(texts, None).await?;
+    let embeddings = embedder.embed(texts, request.input_type.and_then(InputType::purpose)).await?;
 
     let tokens: u32 = embeddings.iter().map(|embedding| embedding.tokens).sum();
     let item = |(index, embedding): (usize, kindred_library::TextVectors)| {
@@ -115,6 +199,6 @@ async fn embed(
         object: "list",
         model: embedder.name,
         data,
-        usage: json!({ "prompt_tokens": tokens, "total_tokens": tokens }),
+        usage: Usage { prompt_tokens: tokens, total_tokens: tokens },
     })
 }

@@ -76,7 +76,11 @@ impl Server {
             .route("/v1/models", get(models))
             .route("/v1/embeddings", post(embeddings::openai))
             .route("/embedding", post(embeddings::llama_server))
+            .route("/embeddings", post(embeddings::openai_or_llama_server))
+            .route("/api/embed", post(embeddings::ollama))
+            .route("/rerank", post(rerank::rerank))
             .route("/v1/rerank", post(rerank::rerank))
+            .route("/v2/rerank", post(rerank::rerank))
             .route("/v1/search", post(search))
             .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "not-found", "There is no such route."))
             .method_not_allowed_fallback(async || {

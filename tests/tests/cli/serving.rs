@@ -39,6 +39,63 @@ fn embeddings_come_in_the_shapes_of_openai_and_llama_server() {
     let wrapped = server.ask("/embedding", &json!({ "content": fox }));
     assert_eq!(list(&wrapped[0]["embedding"]).len(), 1);
     assert_near(&wrapped[0]["embedding"][0], &expected, 0.998, "llama-server's shape");
+
+    assert_eq!(server.ask("/embeddings", &json!({ "content": fox })), wrapped);
+    assert_eq!(server.ask("/embeddings", &json!({ "model": MINILM, "input": ["test", fox] })), answer);
+}
+
+#[test]
+fn embeddings_come_in_ollamas_shape_by_its_names_and_are_cut_only_if_allowed() {
+    let (kindred, rows) = (Kindred::with_tiny_model(), reference(MINILM));
+    kindred.install(MINILM);
+    let server = Server::start(&kindred);
+    let request = json!({ "model": format!("{MINILM}:latest"), "input": ["test", rows[1]["text"]], "options": {} });
+    let answer = server.ask("/api/embed", &request);
+    assert_eq!((&answer["model"], &answer["prompt_eval_count"]), (&json!(MINILM), &json!(15)));
+    assert_near(&answer["embeddings"][1], &vector(&rows[1]["embedding"]), 0.998, "Ollama's shape");
+
+    let long = "a ".repeat(9000);
+    assert_eq!(list(&server.ask("/api/embed", &json!({ "input": long, "dimensions": 8 }))["embeddings"][0]).len(), 8);
+    server.ask("/api/embed", &json!({ "input": "a", "truncate": false }));
+    let (status, answer) = server.post("/api/embed", &json!({ "input": ["a", long], "truncate": false }));
+    assert_eq!(status, 400);
+    assert_holds(text(&answer["error"]["message"]), "index 1 is past the token limit");
+}
+
+#[test]
+fn input_type_chooses_the_prefix() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.run(&["model", "use", "./tiny", "--query-prefix", "who ", "--document-prefix", "the old "]);
+    let server = Server::start(&kindred);
+    let plain = |input: &str| server.ask("/v1/embeddings", &json!({ "input": input }))["data"][0]["embedding"].clone();
+    assert!(plain("owl") != plain("who owl") && plain("owl") != plain("the old owl"));
+    for (input_type, meant) in [
+        (json!("query"), "who owl"),
+        (json!("search_query"), "who owl"),
+        (json!("document"), "the old owl"),
+        (json!("search_document"), "the old owl"),
+        (json!("passage"), "the old owl"),
+        (json!("clustering"), "owl"),
+        (json!(null), "owl"),
+    ] {
+        let request = json!({ "input": "owl", "input_type": input_type });
+        for (route, at) in
+            [("/v1/embeddings", "/data/0/embedding"), ("/embedding", "/0/embedding/0"), ("/api/embed", "/embeddings/0")]
+        {
+            assert_eq!(server.ask(route, &request).pointer(at), Some(&plain(meant)), "{route} {input_type}");
+        }
+    }
+}
+
+#[test]
+fn token_ids_are_refused_with_the_setting_that_makes_langchain_send_text() {
+    let kindred = Kindred::with_tiny_model();
+    let server = Server::start(&kindred);
+    for ids in [json!([101, 102]), json!([[101, 102], [103]])] {
+        let (status, answer) = server.post("/v1/embeddings", &json!({ "input": ids }));
+        assert_eq!(status, 400);
+        assert_holds(text(&answer["error"]["message"]), "check_embedding_ctx_length=False");
+    }
 }
 
 #[test]
@@ -78,6 +135,9 @@ fn search_and_rerank_answer_as_the_command_line_does() {
     let ranked = server.ask("/v1/rerank", &request);
     assert_eq!((list(&ranked["results"]).len(), &ranked["results"][0]["index"]), (2, &json!(2)));
     assert!(number(&ranked["results"][0]["relevance_score"]) > 0.5);
+    for route in ["/v2/rerank", "/rerank"] {
+        assert_eq!(server.ask(route, &request), ranked, "{route}");
+    }
 }
 
 #[test]
@@ -93,6 +153,7 @@ fn only_a_program_on_this_computer_with_the_key_is_let_in() {
         ("GET /v1/models", &[&host, "Authorization: Bearer the-ke"], 401),
         ("GET /v1/models", &[&host, "Authorization: Bearer "], 401),
         ("POST /v1/search", &[&host], 401),
+        ("POST /api/embed", &[&host], 401),
         ("GET /v1/models", &["Host: site.example", key], 403),
         ("GET /v1/models", &["Host: 127.0.0.1.site.example", key], 403),
         ("GET /v1/models", &[&host, key, "Origin: https://site.example"], 403),
@@ -112,7 +173,10 @@ fn a_bad_request_gets_openais_error_and_the_server_goes_on() {
     for (route, request, expected) in [
         ("/v1/embeddings", json!({}), 400),
         ("/v1/embeddings", json!({ "input": [] }), 400),
-        ("/v1/embeddings", json!({ "input": [101, 102] }), 400),
+        ("/v1/embeddings", json!({ "input": ["a", 102] }), 400),
+        ("/v1/embeddings", json!({ "input": "a", "input_type": "question" }), 400),
+        ("/embeddings", json!({ "input": "a", "content": "b" }), 400),
+        ("/api/embed", json!({ "prompt": "a" }), 400),
         ("/v1/embeddings", json!({ "input": "a", "dimensions": 65 }), 400),
         ("/v1/embeddings", json!({ "input": "a", "encoding_format": "morse" }), 400),
         ("/v1/embeddings", json!({ "input": vec!["a"; 5000] }), 413),
