@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kindred_error::{Error, Result};
+use kindred_error::{Code, Error, Result};
 use kindred_store::Source;
 use kindred_types::{Activity, Pause};
 use tokio::sync::Notify;
@@ -30,6 +30,9 @@ const LINGER: Duration = Duration::from_secs(20);
 const BATTERY_EVERY: Duration = Duration::from_secs(20);
 /// How long after a change to the library it is checked for work that another process has left.
 const HANDOVER: Duration = Duration::from_secs(2);
+/// The wait before work that the disk refused is tried again. It doubles, up to the longest, while the tries fail.
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
 impl Indexer {
     /// Catches up with the sources, and then follows them until the future is dropped. Failures show in the activity.
@@ -42,6 +45,7 @@ impl Indexer {
         stages.spawn(self.clone().supervise(Self::keep_recognising));
         stages.spawn(self.clone().supervise(Self::keep_reclaiming));
         stages.spawn(self.clone().supervise(Self::take_over_work));
+        stages.spawn(self.clone().supervise(Self::retry_after_full_disk));
         stages.join_all().await;
     }
 
@@ -164,6 +168,24 @@ impl Indexer {
                 self.signals.read.notify_one();
                 self.signals.reclaim.notify_one();
                 self.signals.embed.notify_one();
+            }
+        }
+    }
+
+    /// No event tells that a disk has room again, and `kindred watch` has nobody to call `resume`.
+    async fn retry_after_full_disk(self) {
+        let is_refused =
+            |activity: &Activity| activity.error.as_ref().is_some_and(|error| error.code.parse() == Ok(Code::DiskFull));
+        let (mut activity, mut wait, mut tried) = (self.reporter.subscribe(), FIRST_RETRY, Instant::now());
+        while activity.wait_for(is_refused).await.is_ok() {
+            wait = if tried.elapsed() > LONGEST_RETRY { FIRST_RETRY } else { wait };
+            sleep(wait).await;
+            (wait, tried) = (LONGEST_RETRY.min(2 * wait), Instant::now());
+            if is_refused(&self.reporter.now()) {
+                self.reporter.report(|activity| activity.error = None);
+                // A scan that failed has dropped the changes that it was told of.
+                self.note(self.rescan());
+                self.signals.wake_work();
             }
         }
     }

@@ -1,10 +1,11 @@
 //! One process at a time does each kind of work. The system frees a lock when its holder dies.
 
 use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kindred_error::{Error, Result};
+use kindred_error::{Code, Error, Result};
 
 use crate::{Indexer, platform};
 
@@ -59,8 +60,13 @@ impl Indexer {
     /// Returns `None` while another holds the lock.
     pub(crate) fn try_lock(&self, work: Work) -> Result<Option<File>> {
         let path = self.lock_path(work);
-        let file =
-            platform::private_file().create(true).append(true).read(true).open(&path).map_err(Error::io(&path))?;
+        let unmade = |cause: std::io::Error| match cause.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+                Error::new(Code::DiskFull, format!("{} cannot be made: {cause}. Free some space.", path.display()))
+            }
+            _ => Error::io(&path)(cause),
+        };
+        let file = platform::private_file().create(true).append(true).read(true).open(&path).map_err(unmade)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),

@@ -5,8 +5,9 @@ use std::fs;
 use kindred_tests::answers::assert_holds;
 use kindred_tests::bert::{Family, TinyBert};
 use kindred_tests::contents::Contents;
+use kindred_tests::places::program;
 use kindred_tests::texts::prose;
-use kindred_tests::{Kindred, Run};
+use kindred_tests::{Kindred, Run, Running, eventually, until};
 
 /// Runs a command that can write no file past this size.
 pub fn with_room(kindred: &Kindred, kib: u64, args: &str) -> Run {
@@ -68,6 +69,29 @@ fn syncing_edits_moves_and_deletions() {
         kindred.sync();
         Contents::of(&kindred).assert_equal(&fresh);
     });
+}
+
+#[test]
+fn watching_goes_on_by_itself_once_there_is_room() {
+    let kindred = with_books();
+    kindred.add();
+    let script = r#"trap '' XFSZ; echo $$; exec "$0" watch"#;
+    let watch = Running::start(kindred.program("sh").args(["-c", script]).arg(program("kindred")), b"");
+    let id = eventually("the id", || watch.stdout(), |id| id.ends_with('\n'));
+    let allow = |bytes: &str| kindred.shell(&format!("prlimit --pid {} --fsize={bytes}:", id.trim())).ok();
+    let is_current = |documents: u64| {
+        let status = kindred.status();
+        status["documents"] == documents && status["pending"] == 0
+    };
+    kindred.write("first.txt", prose(400..408));
+    until("the first book", || is_current(21));
+
+    allow("4096");
+    kindred.write("second.txt", prose(500..508));
+    until("the disk to be full", || watch.stderr().contains("Free some space"));
+    allow("unlimited");
+    until("the second book", || is_current(22));
+    Contents::of(&kindred).assert_equal(&Contents::of_fresh_library(&kindred));
 }
 
 #[test]
