@@ -78,6 +78,8 @@ pub struct Signals {
     pub reclaim: Notify,
     /// Another process asks for this one's window.
     pub window: Notify,
+    /// The watcher has just started or has lost events, so it may not have heard of that.
+    missed_events: Notify,
     shared: Mutex<Shared>,
 }
 

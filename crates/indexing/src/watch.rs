@@ -72,6 +72,7 @@ impl Watcher {
             }
         }
         indexer.signals.shared().unwatched = unwatched;
+        indexer.signals.missed_events.notify_one();
         indexer.database.announce_change();
         (self.folders, self.system) = (folders, system.ok());
         true
@@ -102,6 +103,7 @@ fn hear(indexer: &Indexer, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
             shared.touched.clear();
             shared.touched.extend(roots.iter().cloned());
             shared.lost_watches |= other.is_err();
+            signals.missed_events.notify_one();
             return signals.scan.notify_one();
         }
     };

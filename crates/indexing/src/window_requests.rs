@@ -3,16 +3,15 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use kindred_error::{Error, Result};
 
 use crate::lock::Work;
 use crate::{Indexer, platform};
 
-/// An older request was meant for a window that closed before it could take it.
+/// A request that is older when the wait begins was meant for a window that closed before it could take it.
 const GOOD_FOR: Duration = Duration::from_secs(20);
-const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 impl Indexer {
     /// Passes a request to the window that shows the library, and says whether there is one.
@@ -26,22 +25,20 @@ impl Indexer {
 
     /// Waits for another process's request, which is empty if it only wants the window. `follow` must be running.
     pub async fn window_request(&self) -> String {
-        let (path, begun) = (self.request_path(), Instant::now());
+        let (path, oldest) = (self.request_path(), SystemTime::now() - GOOD_FOR);
         loop {
             let written = path.metadata().and_then(|file| file.modified());
             // The line's end shows that it is whole.
             let line = std::fs::read_to_string(&path).unwrap_or_default();
             if let Some(request) = line.strip_suffix('\n') {
                 let is_taken = std::fs::remove_file(&path).is_ok();
-                if is_taken && written.is_ok_and(|time| time.elapsed().unwrap_or_default() < GOOD_FOR) {
+                if is_taken && written.is_ok_and(|time| time > oldest) {
                     return request.to_owned();
                 }
             }
-            // The watcher starts after the window shows, and misses a touch that comes before it.
-            if begun.elapsed() < GOOD_FOR {
-                tokio::time::timeout(LOOK_AGAIN, self.window_wanted()).await.ok();
-            } else {
-                self.window_wanted().await;
+            tokio::select! {
+                () = self.window_wanted() => {}
+                () = self.signals.missed_events.notified() => {}
             }
         }
     }
