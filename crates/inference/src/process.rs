@@ -1,16 +1,13 @@
 //! One model in one worker, which is started again when it has ended.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use kindred_engine::{self as engine, Facts, Measurement, Placement, Settings, Timing, Workload};
+use kindred_engine::{self as engine, Facts, Measurement, Placement, Settings, Workload};
 use kindred_error::{Code, Error, Result};
 use kindred_models::{Device, Folder, Model};
 use kindred_worker::{Bounds, Launcher, Priority, Reply, Request, Worker};
 
-use crate::Speeds;
-
-/// Work of this length tells the CPU's speed.
-const TELLING_TIME: Duration = Duration::from_secs(2);
+use crate::speeds::{Pace, Speeds};
 
 pub struct ModelProcess {
     launcher: Launcher,
@@ -22,8 +19,8 @@ pub struct ModelProcess {
     loaded: Option<(Worker, Facts)>,
     /// Why it has left the GPU.
     fallback: Option<String>,
-    /// Tokens and time on the CPU, until they have told its speed.
-    pace: Option<(u64, Duration)>,
+    /// The work on the CPU, until it has told its speed.
+    pace: Option<Pace>,
 }
 
 /// Why a request that reached a worker has no answer.
@@ -60,7 +57,7 @@ impl ModelProcess {
             model,
             loaded: None,
             fallback: None,
-            pace: (workload == Workload::Bulk).then_some((0, Duration::ZERO)),
+            pace: (workload == Workload::Bulk).then(Pace::default),
         }
     }
 
@@ -87,7 +84,7 @@ impl ModelProcess {
     /// The outer error is a model that cannot be loaded.
     pub async fn ask(&mut self, request: &Request) -> Result<std::result::Result<Reply, Failure>> {
         let (mut worker, facts) = self.take_loaded().await?;
-        let (started, gpu) = (Instant::now(), facts.gpu.clone());
+        let (cpu_time, gpu) = (self.pace.is_some().then(|| worker.cpu_time()), facts.gpu.clone());
         let failure = |error: Error, cause: String, died: bool| {
             Err(Failure { error, gpu: gpu.map(|gpu| format!("{gpu} failed: {cause}")), died })
         };
@@ -101,7 +98,9 @@ impl ModelProcess {
                 failure(self.refused(&cause), cause.to_string(), false)
             }
             Ok(reply) => {
-                self.note_pace(&reply, &facts, started.elapsed());
+                if let Some(before) = cpu_time {
+                    self.note_pace(&reply, &facts, worker.cpu_time().saturating_sub(before));
+                }
                 self.loaded = Some((worker, facts));
                 Ok(reply)
             }
@@ -160,22 +159,14 @@ impl ModelProcess {
     }
 
     /// With no GPU to compare it with, the CPU is never timed on purpose. So its first real work is.
-    fn note_pace(&mut self, reply: &Reply, facts: &Facts, took: Duration) {
-        let (Reply::Embeddings(embeddings), Some((tokens, time)), None) = (reply, &mut self.pace, &facts.gpu) else {
-            return;
-        };
-        let new: u64 = embeddings.iter().map(|embedding| u64::from(embedding.tokens)).sum();
-        // Less leaves some of the cores idle.
-        if new >= u64::from(facts.parallel_tokens) {
-            (*tokens, *time) = (*tokens + new, *time + took);
-        }
-        if *time >= TELLING_TIME {
-            let tokens_per_second = (*tokens as f64 / time.as_secs_f64()) as u32;
-            let best = Timing { contexts: 1, batch_tokens: facts.parallel_tokens, tokens_per_second };
-            if self.speeds.recall().iter().all(|known| known.gpu.is_some()) {
-                let timings = Vec::new();
-                self.speeds.remember(&[Measurement { gpu: None, best, timings, least_cosine: 1.0, gpu_bytes: None }]);
-            }
+    fn note_pace(&mut self, reply: &Reply, facts: &Facts, cpu_time: Duration) {
+        let (Reply::Embeddings(embeddings), Some(pace), None) = (reply, &mut self.pace, &facts.gpu) else { return };
+        let tokens: u64 = embeddings.iter().map(|embedding| u64::from(embedding.tokens)).sum();
+        // Less does not fill the batches.
+        if tokens >= u64::from(facts.parallel_tokens)
+            && let Some(tokens_per_second) = pace.add(tokens, cpu_time)
+        {
+            self.speeds.remember_work(tokens_per_second, facts.parallel_tokens);
             self.pace = None;
         }
     }

@@ -174,6 +174,10 @@ impl Worker {
         self.child.id().map_or(0, |process| descendants::usage(process, false).memory_bytes)
     }
 
+    pub fn cpu_time(&self) -> Duration {
+        self.child.id().map_or(Duration::ZERO, |process| descendants::usage(process, false).cpu_time)
+    }
+
     /// Brings `usage` up to date if that is due, and returns the CPU time that was used since the last time.
     fn measure(&mut self) -> Duration {
         let due = self.measured.elapsed() >= if self.runs_programs { SURVEY } else { TICK };
