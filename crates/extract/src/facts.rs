@@ -189,6 +189,8 @@ fn listed(runs: &[(u32, u32)]) -> String {
     runs.iter().take(RUNS_SHOWN).map(run).chain(beyond).collect::<Vec<_>>().join(", ")
 }
 
+/// What can be wrong with a file. `kindred_error::Code` has the same names among its own, but cannot stand in: callers
+/// match all of these, and libraries store `Facts::Worded` with the variant as it is spelt here.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Code {
     Password,
