@@ -1,6 +1,9 @@
 //! The Settings and About pages.
 
-use kindred_tests::answers::{assert_holds, assert_lacks};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use kindred_tests::answers::{assert_holds, assert_lacks, list};
 use kindred_tests::window::{STATUS, Window};
 use kindred_tests::{Kindred, eventually, until};
 
@@ -42,6 +45,25 @@ fn a_change_in_the_window_leaves_what_the_command_line_has_changed() {
     let settings = eventually("the new limit", || kindred.json(&["settings"]), |now| now["limits"]["seconds"] == 45);
     assert_eq!((&settings["limits"]["nesting"], &settings["theme"]), (&3.into(), &"dark".into()));
     until("the dark theme", || is_dark(&window));
+}
+
+#[test]
+fn no_control_moves_when_the_slow_settings_arrive() {
+    let mut kindred = Kindred::with_tiny_model();
+    let slow =
+        kindred.write(kindred.path("bin/tesseract"), "#!/bin/sh\nuntil [ -e \"$HOME/go\" ]; do sleep 0.1; done\n");
+    fs::set_permissions(slow, Permissions::from_mode(0o755)).unwrap();
+    kindred.set_env("PATH", format!("{}:{}", kindred.path("bin").display(), std::env::var("PATH").unwrap()));
+    let window = Window::open(&kindred);
+    window.click("Settings");
+    window.wait_for("main", "Theme");
+    let body = "return [...document.querySelectorAll('.page :is(input, button)')]
+                  .map((each) => `${each.ariaLabel ?? each.innerText} at ${each.getBoundingClientRect().top}`)";
+    let before = window.script(body, &[]);
+    assert_lacks(&window.texts("main").concat(), "Languages of scans");
+    kindred.write(kindred.path("home/go"), "");
+    window.wait_for("main", "Languages of scans");
+    assert_eq!(list(&window.script(body, &[]))[..list(&before).len()], *list(&before));
 }
 
 #[test]

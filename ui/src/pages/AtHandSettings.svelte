@@ -12,7 +12,6 @@
     ['Alt+Space', IS_MAC ? '⌥ Space' : 'Alt+Space'],
   ];
 
-  atHand.load();
   /** Goes back to the saved keys when they are loaded again, as after a refusal. */
   let keys = $derived({ shown: atHand.value?.shortcut ?? '' });
 

@@ -7,7 +7,6 @@
   let { serve }: { serve: boolean } = $props();
 
   const { connections } = settings;
-  connections.load();
 </script>
 
 <Section title="Other programs">

@@ -3,6 +3,7 @@
   import type { Theme } from '../api/types/Theme';
   import Segments from '../controls/Segments.svelte';
   import Switch from '../controls/Switch.svelte';
+  import { atHand } from '../state/atHand';
   import { library } from '../state/library.svelte';
   import { settings } from '../state/settings.svelte';
   import AtHandSettings from './AtHandSettings.svelte';
@@ -26,7 +27,9 @@
   ];
 
   const { about } = library;
-  about.load();
+  /** These answer at once, and are waited for, so that no control moves from under the pointer. */
+  const prompt = [atHand, settings.connections];
+  [about, ...prompt].forEach((remote) => remote.load());
   void settings.load();
 </script>
 
@@ -35,7 +38,7 @@
   lead="They apply at once, and all but “Always at hand” are kept in this library."
   failure={about.failure}
 >
-  {#if settings.value}
+  {#if settings.value && prompt.every(({ value, failure }) => value ?? failure)}
     {const { theme, device, index_on_battery: onBattery, ocr_languages: languages, limits } = $derived(settings.value)}
     <Section title="General">
       <Entry name="Theme">
@@ -56,11 +59,14 @@
           onclick={() => settings.change({ index_on_battery: !onBattery })}
         />
       </Entry>
-      {#if about.value}<OcrSettings installed={about.value.ocr_languages} chosen={languages} />{/if}
     </Section>
     <AtHandSettings />
-    {#if about.value}<LibrarySettings about={about.value} />{/if}
     <ConnectionSettings serve={settings.value.serve} />
     <LimitSettings {limits} />
+    <!-- This waits for Tesseract and the GPU's driver, so it comes last. -->
+    {#if about.value}
+      <Section title="Scans"><OcrSettings installed={about.value.ocr_languages} chosen={languages} /></Section>
+      <LibrarySettings about={about.value} />
+    {/if}
   {/if}
 </Page>
