@@ -13,7 +13,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from x_display import CONTROL, SHIFT, middle_of_screen, press
@@ -22,7 +23,7 @@ RUNS = 11
 ESCAPE = 0xFF1B
 # The middle of the empty window holds an icon and words, so it matches only once the page is drawn.
 SIDE = 60
-SETTLED_SECONDS, IDLE_SECONDS = 17, 10
+SETTLED_SECONDS, IDLE_SECONDS = 40, 60
 
 [library] = sys.argv[1:] or sys.exit(__doc__)
 program = os.path.join(os.environ.get("KINDRED_BIN_DIR", "target/release"), "kindred-desktop")
@@ -56,26 +57,37 @@ def cpu_seconds(pids: list[int]) -> float:
     return sum(int(user) + int(system) for user, system in (stat[11:13] for stat in stats)) / os.sysconf("SC_CLK_TCK")
 
 
-with tempfile.TemporaryDirectory() as data:
-    Path(data, "kindred").mkdir()
-    Path(data, "kindred/at-hand.json").write_text(json.dumps({"shortcut": "Ctrl+Shift+Space", "tray": True}))
-    env = os.environ | {"KINDRED_LIBRARY": library, "XDG_DATA_HOME": data}
-    with subprocess.Popen([program, "--background"], env=env, stderr=subprocess.DEVNULL) as app:
-        try:
-            time.sleep(6)
-            shortcut()
-            time.sleep(2)
-            drawn = middle_of_screen(SIDE)
-            press(ESCAPE)
-            time.sleep(1)
-            for name, summon in [("shortcut", shortcut), ("--quick", lambda: subprocess.Popen([program, "--quick"], env=env))]:
-                times = [ms_until_drawn(summon, drawn) for _ in range(RUNS)]
-                print(f"{name}: {statistics.median(times):.0f} ms ({min(times):.0f} to {max(times):.0f}) until it is drawn")
-            time.sleep(SETTLED_SECONDS)
-            pids = family(app.pid)
-            before = cpu_seconds(pids)
-            time.sleep(IDLE_SECONDS)
-            names = ", ".join(Path(f"/proc/{pid}/comm").read_text().strip() for pid in pids)
-            print(f"idle: {(cpu_seconds(pids) - before) / IDLE_SECONDS:.1%} of a core, in {names}")
-        finally:
-            app.terminate()
+@contextmanager
+def in_the_tray(keys: str | None) -> Iterator[dict[str, str]]:
+    """Starts Kindred as a login does, gives its environment, and at the end prints what it uses when left alone."""
+    with tempfile.TemporaryDirectory() as data:
+        Path(data, "kindred").mkdir()
+        Path(data, "kindred/at-hand.json").write_text(json.dumps({"shortcut": keys, "tray": True}))
+        env = os.environ | {"KINDRED_LIBRARY": library, "XDG_DATA_HOME": data}
+        with subprocess.Popen([program, "--background"], env=env, stderr=subprocess.DEVNULL) as app:
+            try:
+                time.sleep(6)
+                yield env
+                time.sleep(SETTLED_SECONDS)
+                pids = family(app.pid)
+                before = cpu_seconds(pids)
+                time.sleep(IDLE_SECONDS)
+                used = cpu_seconds(pids) - before
+                names = ", ".join(Path(f"/proc/{pid}/comm").read_text().strip() for pid in pids)
+                print(f"idle with {keys or 'no shortcut'}: {used:.2f} s of CPU in {IDLE_SECONDS} s, in {names}")
+            finally:
+                app.terminate()
+
+
+with in_the_tray(None):
+    pass
+
+with in_the_tray("Ctrl+Shift+Space") as env:
+    shortcut()
+    time.sleep(2)
+    drawn = middle_of_screen(SIDE)
+    press(ESCAPE)
+    time.sleep(1)
+    for name, summon in [("shortcut", shortcut), ("--quick", lambda: subprocess.Popen([program, "--quick"], env=env))]:
+        times = [ms_until_drawn(summon, drawn) for _ in range(RUNS)]
+        print(f"{name}: {statistics.median(times):.0f} ms ({min(times):.0f} to {max(times):.0f}) until it is drawn")

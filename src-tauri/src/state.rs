@@ -152,8 +152,8 @@ fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'st
     })
 }
 
-pub fn once_drawn(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) {
-    at(app, Start::Drawn, work);
+pub fn once_drawn(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+    at(app, Start::Drawn, work)
 }
 
 pub fn on_page_load(app: &AppHandle, event: PageLoadEvent) {

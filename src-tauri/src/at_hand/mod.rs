@@ -6,7 +6,7 @@ pub mod login;
 pub mod preferences;
 pub mod quick;
 mod shortcut;
-mod tray;
+pub mod tray;
 pub mod windows;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -66,10 +66,6 @@ pub fn choose(app: &AppHandle, preferences: Preferences) -> CommandResult<()> {
     tray::set(app, preferences.tray);
     current(app).preferences = preferences.clone();
     Ok(preferences.save()?)
-}
-
-pub fn has_tray_icon(app: &AppHandle) -> bool {
-    app.tray_by_id(tray::ID).is_some()
 }
 
 /// Does what this start of the app, or a later one, was for.

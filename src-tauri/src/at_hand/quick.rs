@@ -1,11 +1,13 @@
 //! The small search window. Once made it is only hidden, because a new web view takes most of a second to start.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use tauri::async_runtime::spawn;
 use tauri::menu::Menu;
+use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Emitter, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+use tokio::sync::watch;
 
 use super::windows;
 use crate::commands::refused;
@@ -16,6 +18,9 @@ const WIDTH: f64 = 680.0;
 const HEIGHT: f64 = 440.0;
 /// X11 takes the focus away for a moment as it gives it, and while a shortcut is pressed.
 const FOCUS_SETTLES: Duration = Duration::from_millis(250);
+
+/// Whether the page is there. Keys that are pressed before that would be lost.
+static LOADED: LazyLock<watch::Sender<bool>> = LazyLock::new(watch::Sender::default);
 
 pub fn window(app: &AppHandle) -> CommandResult<WebviewWindow> {
     static MAKING: Mutex<()> = Mutex::new(());
@@ -38,6 +43,7 @@ fn make(app: &AppHandle) -> tauri::Result<WebviewWindow> {
         .visible_on_all_workspaces(true)
         .skip_taskbar(true)
         .disable_drag_drop_handler()
+        .on_page_load(|_, load| LOADED.send_modify(|loaded| *loaded |= load.event() == PageLoadEvent::Finished))
         .visible(false)
         .build()?;
     window.remove_menu()?;
@@ -47,7 +53,10 @@ fn make(app: &AppHandle) -> tauri::Result<WebviewWindow> {
 pub fn show(app: &AppHandle) -> CommandResult<()> {
     let window = window(app)?;
     app.emit_to(LABEL, "quick", ()).ok();
-    windows::bring_up(&window);
+    spawn(async move {
+        LOADED.subscribe().wait_for(|&loaded| loaded).await.ok();
+        windows::bring_up(&window);
+    });
     Ok(())
 }
 

@@ -4,11 +4,11 @@ use tauri::AppHandle;
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
 
-pub const ID: &str = "kindred";
+const ID: &str = "kindred";
 
 /// Where the desktop has no tray, Kindred goes on without an icon, and Settings says so.
 pub fn set(app: &AppHandle, on: bool) {
-    match (on, super::has_tray_icon(app)) {
+    match (on, app.tray_by_id(ID).is_some()) {
         (true, false) => drop(add(app)),
         (false, true) => {
             let main = app.clone();
@@ -16,6 +16,25 @@ pub fn set(app: &AppHandle, on: bool) {
         }
         _ => {}
     }
+}
+
+pub async fn is_shown(app: &AppHandle) -> bool {
+    app.tray_by_id(ID).is_some() && desktop_has_tray().await
+}
+
+/// The icon is made without one too, as on plain GNOME, and waits for a tray to come.
+#[cfg(target_os = "linux")]
+async fn desktop_has_tray() -> bool {
+    let ask = async {
+        let bus = zbus::fdo::DBusProxy::new(&zbus::Connection::session().await?).await?;
+        zbus::Result::Ok(bus.name_has_owner("org.kde.StatusNotifierWatcher".try_into()?).await?)
+    };
+    ask.await.unwrap_or(false)
+}
+
+#[cfg(not(target_os = "linux"))]
+async fn desktop_has_tray() -> bool {
+    true
 }
 
 /// Its items arrive where those of the window's menu do.

@@ -7,7 +7,7 @@ use tauri::{AppHandle, Manager, WebviewWindow, Window, WindowEvent};
 use tokio::time::sleep;
 
 use super::{chosen, current, quick};
-use crate::state::AppState;
+use crate::state::{AppState, once_drawn};
 
 const MAIN: &str = "main";
 /// A search that follows another soon finds the models still loaded.
@@ -67,7 +67,8 @@ pub fn rest_if_unseen(app: &AppHandle) {
         return app.exit(0);
     }
     let resting = app.clone();
-    let unloading = spawn(async move {
+    // The start loads the models, and on a busy login may come to that late.
+    let unloading = once_drawn(app, async move {
         sleep(UNLOAD_AFTER).await;
         if let Ok(library) = resting.state::<AppState>().library() {
             library.rest().await;

@@ -6,7 +6,7 @@ use tokio::task::block_in_place;
 
 use super::refused;
 use crate::at_hand::preferences::Preferences;
-use crate::at_hand::{choose, chosen, has_tray_icon, links, login, quick, windows};
+use crate::at_hand::{choose, chosen, links, login, quick, tray, windows};
 use crate::state::{AppState, CommandResult};
 
 #[derive(serde::Serialize, ts_rs::TS)]
@@ -23,7 +23,7 @@ commands!(
     pub async fn at_hand(app: AppHandle) -> CommandResult<AtHand> {
         let Preferences { shortcut, tray } = chosen(&app);
         let login = login::is_on(&app).map_err(refused("say what starts at login"))?;
-        Ok(AtHand { shortcut, tray, icon: has_tray_icon(&app), login })
+        Ok(AtHand { shortcut, tray, icon: tray::is_shown(&app).await, login })
     }
 
     /// `keys` are such as `CmdOrCtrl+Shift+Space`, or none for no shortcut.

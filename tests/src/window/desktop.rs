@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::{Kindred, Running, eventually, until};
 
 /// The one that has the system's GTK bindings, whatever else is on `PATH`.
-const PYTHON: &str = "/usr/bin/python3";
+pub(super) const PYTHON: &str = "/usr/bin/python3";
 
 pub struct Desktop<'a> {
     kindred: &'a Kindred,

@@ -2,12 +2,14 @@
 
 mod desktop;
 mod driver;
+mod tray;
 
 use std::path::Path;
 
 pub use desktop::Desktop;
 use driver::Driver;
 use serde_json::{Value, json};
+pub use tray::{SessionBus, Tray};
 
 use crate::answers::{count, list, text};
 use crate::places::{program, project_file, screenshots};

@@ -1,13 +1,13 @@
-//! Quick search, links to passages, the tray and starting at login. The desktop here has no D-Bus and no tray.
+//! Quick search, links to passages, the tray and starting at login. The desktop has no D-Bus unless a test starts one.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use kindred_tests::answers::assert_holds;
+use kindred_tests::answers::{assert_holds, assert_lacks, count};
 use kindred_tests::places::program;
 use kindred_tests::texts::{COMET, prose};
-use kindred_tests::window::{Desktop, HITS, READER, Window};
+use kindred_tests::window::{Desktop, HITS, READER, SessionBus, Tray, Window};
 use kindred_tests::{Job, Kindred, Running, eventually, until};
 
 const QUICK: &str = "Quick search";
@@ -23,24 +23,14 @@ fn note_what_is_opened(kindred: &mut Kindred) {
     kindred.set_env("PATH", format!("{}:{}", kindred.path("bin").display(), std::env::var("PATH").unwrap()));
 }
 
-/// The page's sections load one by one, and a click can miss while they move.
-fn choose_shortcut(window: &Window, keys: &str, answered: impl Fn() -> bool) {
-    window.click("Settings");
-    until("the shortcut to be answered", || {
-        window.click(keys);
-        (0..50).any(|_| {
-            std::thread::sleep(std::time::Duration::from_millis(100));
-            answered()
-        })
-    });
-}
-
 #[test]
 fn a_shortcut_opens_quick_search_and_enter_opens_the_file() {
     let mut kindred = Kindred::with_notes();
     note_what_is_opened(&mut kindred);
     let window = Window::open(&kindred);
-    choose_shortcut(&window, "Ctrl+Shift+Space", || kindred.path("home/data/kindred/at-hand.json").exists());
+    window.click("Settings");
+    window.click("Ctrl+Shift+Space");
+    until("the shortcut to be kept", || kindred.path("home/data/kindred/at-hand.json").exists());
     assert!(!window.desktop.has_window(QUICK));
 
     window.press("ctrl+shift+space");
@@ -74,14 +64,10 @@ fn a_shortcut_opens_quick_search_and_enter_opens_the_file() {
 fn quick_search_alone_ends_with_its_window() {
     let kindred = Kindred::with_tiny_model();
     let desktop = Desktop::start(&kindred);
-    let mut app = start(&desktop, "--quick");
+    let app = start(&desktop, "--quick");
     desktop.focus(QUICK);
     assert!(!desktop.has_window("Kindred"));
-    // The page may not hear the first.
-    until("the app to end", || {
-        desktop.xdotool(&["key", "Escape"]);
-        app.has_ended()
-    });
+    desktop.xdotool(&["key", "Escape"]);
     app.wait().ok();
 }
 
@@ -90,7 +76,8 @@ fn a_shortcut_that_cannot_be_had_stays_off_and_names_the_other_way() {
     let kindred = Kindred::with_tiny_model();
     let app = program("kindred-desktop");
     let window = Window::launch(&kindred, Path::new("/usr/bin/env"), &[Path::new("WAYLAND_DISPLAY=none"), &app]);
-    choose_shortcut(&window, "Alt+Space", || window.texts(MESSAGES).concat().contains("--quick"));
+    window.click("Settings");
+    window.click("Alt+Space");
     window.wait_for(MESSAGES, "kindred-desktop --quick");
     window.wait_for("[aria-label='Quick search'] label:has(:checked)", "Off");
 }
@@ -125,6 +112,46 @@ fn in_the_tray_the_library_stays_current_with_no_model_loaded() {
     fs::remove_file(kindred.document("night.txt")).unwrap();
     until("the note to go", || kindred.status()["documents"] == 5);
     assert!(!desktop.has_window("Kindred"));
+}
+
+#[test]
+fn the_icon_joins_a_tray_that_comes_later_and_its_menu_works() {
+    let kindred = Kindred::with_tiny_model();
+    let (bus, app) = (SessionBus::start(&kindred), program("kindred-desktop"));
+    let on_bus = format!("DBUS_SESSION_BUS_ADDRESS={}", bus.address);
+    let window = Window::launch(&kindred, Path::new("/usr/bin/env"), &[Path::new(&on_bus), &app]);
+    window.click("Settings");
+    window.click("Stay in the tray");
+    window.wait_for("main", "This desktop shows no icon");
+
+    let mut tray = Tray::start(&kindred, &bus);
+    let icon = tray.icon();
+    assert_eq!(icon["menu"], serde_json::json!(["Quick Search", "Open Kindred", "Quit"]));
+    assert!(icon["status"] == "Active" && count(&icon["colours"]) > 2, "{icon}");
+    assert_holds(&icon["tooltip"].to_string(), "Kindred");
+    window.click("Start at login");
+    window.wait_for_count("[aria-label='Start at login'][aria-checked=true]", 1);
+    assert_lacks(&window.texts("main").concat(), "shows no icon");
+
+    window.close();
+    tray.choose("Quick Search");
+    window.desktop.focus(QUICK);
+    tray.choose("Open Kindred");
+    window.desktop.focus("Kindred");
+    tray.choose("Quit");
+    let claim = fs::File::open(kindred.path("library/library.db-window.lock")).unwrap();
+    until("the app to end", || claim.try_lock().is_ok());
+}
+
+#[test]
+fn a_request_that_comes_while_the_app_starts_is_answered() {
+    let kindred = Kindred::with_tiny_model();
+    let desktop = Desktop::start(&kindred);
+    let _app = start(&desktop, "--");
+    // The window shows before its page loads, and the watcher starts after that.
+    desktop.focus("Kindred");
+    start(&desktop, "--quick").wait().ok();
+    desktop.focus(QUICK);
 }
 
 #[test]
