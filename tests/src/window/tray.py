@@ -38,6 +38,7 @@ _, (_, _, entries) = call(icon["Menu"], MENU, "GetLayout", "(iias)", 0, -1, [])
 items = {properties["label"]: number for number, properties, _ in entries if properties.get("label")}
 [(_, _, argb)] = icon["IconPixmap"]
 colours = len({bytes(argb[at : at + 4]) for at in range(0, len(argb), 4)})
-print(json.dumps({"status": icon["Status"], "tooltip": icon["ToolTip"], "colours": colours, "menu": list(items)}), flush=True)
+tooltip = "".join(icon["ToolTip"][2:])
+print(json.dumps({"status": icon["Status"], "tooltip": tooltip, "colours": colours, "menu": list(items)}), flush=True)
 for label in sys.stdin:
     call(icon["Menu"], MENU, "Event", "(isvu)", items[label.strip()], "clicked", GLib.Variant("i", 0), 0)

@@ -128,7 +128,7 @@ fn the_icon_joins_a_tray_that_comes_later_and_its_menu_works() {
     let icon = tray.icon();
     assert_eq!(icon["menu"], serde_json::json!(["Quick Search", "Open Kindred", "Quit"]));
     assert!(icon["status"] == "Active" && count(&icon["colours"]) > 2, "{icon}");
-    assert_holds(&icon["tooltip"].to_string(), "Kindred");
+    assert_eq!(icon["tooltip"], "Kindred");
     window.click("Start at login");
     window.wait_for_count("[aria-label='Start at login'][aria-checked=true]", 1);
     assert_lacks(&window.texts("main").concat(), "shows no icon");
