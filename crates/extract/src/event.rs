@@ -83,7 +83,7 @@ pub struct Options {
 pub enum Ocr {
     /// Scans and pictures are reported as `needs-ocr`, to be read in a later pass.
     Later,
-    /// Tesseract reads them, where it is installed. No languages means all that it has.
+    /// OCR reads them, where there is an engine. No languages means all that it has.
     Now { languages: Vec<String> },
 }
 

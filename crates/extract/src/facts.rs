@@ -162,8 +162,7 @@ pub enum Postponed {
     )]
     NotInstalled,
     #[error(
-        "Tesseract has none of the chosen languages. Install one (such as `tesseract-ocr-eng`), or choose others in \
-         Settings."
+        "OCR has none of the chosen languages. Install one (such as `tesseract-ocr-eng`), or choose others in Settings."
     )]
     NoLanguage,
 }

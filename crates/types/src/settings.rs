@@ -7,7 +7,7 @@ shared! {
     pub struct Settings {
         pub device: Device,
         pub theme: Theme,
-        /// Tesseract's names, such as `eng`. Empty means all that are installed.
+        /// The engine's names, such as Tesseract's `eng` or the system's `en-US`. Empty means all that are installed.
         pub ocr_languages: Vec<String>,
         pub limits: Limits,
         /// Whether a long run of embedding goes on while the computer is on battery.
@@ -57,7 +57,7 @@ shared! {
         pub library: String,
         pub library_bytes: u64,
         pub models_folder: String,
-        /// The languages that Tesseract has. Absent where it is not installed.
+        /// The languages that OCR has. Absent where there is no engine.
         pub ocr_languages: Option<Vec<String>>,
         /// Plain text for a bug report.
         pub diagnostics: String,

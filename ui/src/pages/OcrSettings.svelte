@@ -8,15 +8,15 @@
 
   const NAMES = new Intl.DisplayNames('en', { type: 'language' });
 
-  /** Tesseract's names are ISO 639 codes, some with a variant: `chi_sim`. */
+  /** Tesseract's names are ISO 639 codes, some with a variant: `chi_sim`. The system's are tags: `en-US`. */
   function languageName(code: string): string {
     const [language = '', ...variant] = code.split('_');
-    return /^[a-z]{3}$/.test(language) ? [NAMES.of(language), ...variant].join(' ') : code;
+    return /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/.test(language) ? [NAMES.of(language), ...variant].join(' ') : code;
   }
 </script>
 
 {#if installed}
-  <Entry name="Languages of scans" detail="With none chosen, all that Tesseract has are used.">
+  <Entry name="Languages of scans" detail="With none chosen, all that are installed are used.">
     <div>
       <Toggles
         label="Languages of scans"

@@ -62,7 +62,7 @@ fn facts_are_stored_and_worded_when_shown() {
     let unread = Unread::ScannedPages { pages: vec![(2, 2), (5, 7)], count: 9 };
     let scans = Problem::from(Facts::NeedsOcr { unread, why: Postponed::NoLanguage });
     let shown = Problem::from_stored("needs-ocr", &scans.stored()).message;
-    assert!(shown.starts_with("Pages 2, 5-7 of 9 are scans, and are not searched. Tesseract has none"), "{shown}");
+    assert!(shown.starts_with("Pages 2, 5-7 of 9 are scans, and are not searched. OCR has none"), "{shown}");
 }
 
 #[test]

@@ -5,7 +5,7 @@
  */
 export type About = { version: string, library: string, library_bytes: number, models_folder: string, 
 /**
- * The languages that Tesseract has. Absent where it is not installed.
+ * The languages that OCR has. Absent where there is no engine.
  */
 ocr_languages: Array<string> | null, 
 /**

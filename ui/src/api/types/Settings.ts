@@ -5,7 +5,7 @@ import type { Theme } from "./Theme";
 
 export type Settings = { device: Device, theme: Theme, 
 /**
- * Tesseract's names, such as `eng`. Empty means all that are installed.
+ * The engine's names, such as Tesseract's `eng` or the system's `en-US`. Empty means all that are installed.
  */
 ocr_languages: Array<string>, limits: Limits, 
 /**
