@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 struct InstructionSet {
     name: &'static str,
-    /// For GCC and clang.
+    /// For GCC, clang and clang-cl.
     flags: &'static [&'static str],
-    /// `None` where MSVC cannot build it.
+    /// For a machine without clang-cl. `None` where MSVC cannot build it.
     msvc_flag: Option<&'static str>,
 }
 
@@ -46,8 +46,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let names: Vec<String> = X86.iter().chain(ARM).map(|set| format!("{:?}", set.name)).collect();
     println!("cargo::rustc-check-cfg=cfg(kernels, values({}))", names.join(", "));
+    let is_linux = env::var("CARGO_CFG_TARGET_OS")? == "linux";
     match env::var("CARGO_CFG_TARGET_ARCH")?.as_str() {
-        "x86_64" => X86.iter().try_for_each(compile_kernels),
+        // Only on Linux does Kindred ask for the matrix unit.
+        "x86_64" => X86.iter().filter(|set| set.name != "AMX" || is_linux).try_for_each(compile_kernels),
         "aarch64" => ARM.iter().try_for_each(compile_kernels),
         _ => Ok(()),
     }
@@ -55,12 +57,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn compiler(opt_level: u32) -> cc::Build {
     let mut build = cc::Build::new();
+    // On Windows, clang-cl builds every set, and is what `scripts/test-windows` tries.
+    build.prefer_clang_cl_over_msvc(true);
     build.cpp(true).std("c++17").opt_level(opt_level).debug(false).warnings(false);
-    if build.get_compiler().is_like_msvc() {
-        build.flag("/EHsc");
-    } else {
-        // Multiply-adds are written out, so that every path rounds alike. Scratch memory holds values of any type.
-        build.flags(["-ffp-contract=off", "-fno-strict-aliasing"]);
+    let compiler = build.get_compiler();
+    if compiler.is_like_msvc() {
+        build.flags(["/EHsc", "/utf-8"]);
+    }
+    // Multiply-adds are written out, so that every path rounds alike. Scratch memory holds values of any type.
+    for flag in ["-ffp-contract=off", "-fno-strict-aliasing"] {
+        if compiler.is_like_clang_cl() {
+            build.flag(format!("/clang:{flag}"));
+        } else if !compiler.is_like_msvc() {
+            build.flag(flag);
+        }
     }
     build
 }
@@ -68,11 +78,11 @@ fn compiler(opt_level: u32) -> cc::Build {
 /// Leaves out a set that the compiler does not know.
 fn compile_kernels(set: &InstructionSet) -> Result<(), Box<dyn Error>> {
     let mut build = compiler(3);
-    let flags: Vec<&str> = match (build.get_compiler().is_like_msvc(), set.msvc_flag) {
+    let compiler = build.get_compiler();
+    let flags: Vec<&str> = match (compiler.is_like_msvc() && !compiler.is_like_clang_cl(), set.msvc_flag) {
         (false, _) => set.flags.iter().flat_map(|flags| flags.split(' ')).collect(),
-        // clang-cl takes MSVC's flags, but then allows only the intrinsics that they imply.
-        (true, Some(flag)) if set.name == "AVX2" || !build.get_compiler().is_like_clang_cl() => vec![flag],
-        (true, _) => return Ok(()),
+        (true, Some(flag)) => vec![flag],
+        (true, None) => return Ok(()),
     };
     // The last flag is the newest.
     if let Some(flag) = flags.last()

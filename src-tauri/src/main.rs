@@ -12,6 +12,7 @@ mod platform;
 mod serving;
 mod state;
 
+use kindred_library::types::paths::real_path;
 use kindred_library::{Host, Library};
 use tauri::async_runtime::block_on;
 use tauri::{Manager, RunEvent, WindowEvent};
@@ -26,7 +27,8 @@ use state::{AppState, Opened};
 fn main() -> anyhow::Result<()> {
     // SAFETY: no thread has started yet.
     unsafe { platform::choose_renderer() };
-    let workers = std::env::current_exe()?.with_file_name(format!("kindred{}", std::env::consts::EXE_SUFFIX));
+    let workers =
+        real_path(&std::env::current_exe()?)?.with_file_name(format!("kindred{}", std::env::consts::EXE_SUFFIX));
     let host = Host::from_env(workers)?;
     let (request, paths) = launch::read(std::env::args_os().skip(1));
     let path = Library::path_from_env().unwrap_or_else(Library::last_path);

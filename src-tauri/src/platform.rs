@@ -1,29 +1,66 @@
 //! What the window does differently on each operating system.
 
+use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
 use tauri::menu::{Submenu, SubmenuBuilder};
 use tauri::{AppHandle, Manager, RunEvent, Wry};
 
 use crate::at_hand::launch::Request;
 
-/// On Linux with no GPU, GTK and WebKit would each load an OpenGL in software, which delays the start and draws no faster.
+/// What Kindred has set for its own window's sake.
+static OWN_VARIABLES: OnceLock<Vec<&str>> = OnceLock::new();
+
+/// The variables with which GTK and WebKit draw well on a Linux machine that has these files.
+fn renderer_variables(exists: impl Fn(&str) -> bool) -> &'static [(&'static str, &'static str)] {
+    const NO_DMABUF: (&str, &str) = ("WEBKIT_DISABLE_DMABUF_RENDERER", "1");
+    if exists("/dev/nvidiactl") || exists("/sys/module/nvidia") {
+        // NVIDIA's driver refuses the buffers that this renderer asks for, and the window stays blank.
+        &[NO_DMABUF]
+    } else if exists("/dev/dri") || exists("/dev/dxg") {
+        &[]
+    } else {
+        // With no GPU, each would load an OpenGL in software, which delays the start and draws no faster.
+        &[("GDK_GL", "disable"), ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"), NO_DMABUF]
+    }
+}
+
+/// What the user has set stays.
 ///
 /// # Safety
 ///
 /// It changes the environment, so no other thread may have started.
 pub unsafe fn choose_renderer() {
-    let has_gpu = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(|device| Path::new(device).exists());
-    if cfg!(target_os = "linux") && !has_gpu {
-        for (name, value) in
-            [("GDK_GL", "disable"), ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"), ("WEBKIT_DISABLE_DMABUF_RENDERER", "1")]
-        {
-            if std::env::var_os(name).is_none() {
-                // SAFETY: the caller's.
-                unsafe { std::env::set_var(name, value) };
-            }
+    let mut own = Vec::new();
+    for &(name, value) in renderer_variables(|path| Path::new(path).exists()) {
+        if cfg!(target_os = "linux") && std::env::var_os(name).is_none() {
+            // SAFETY: the caller's.
+            unsafe { std::env::set_var(name, value) };
+            own.push(name);
         }
     }
+    OWN_VARIABLES.get_or_init(|| own);
+}
+
+/// Has the desktop open a file, a folder or a link, in the environment that Kindred itself was started with.
+pub fn open(target: impl AsRef<OsStr>) -> io::Result<()> {
+    if !cfg!(target_os = "linux") {
+        return open::that_detached(target);
+    }
+    let mut openers = open::commands(target).into_iter();
+    let started = openers.find_map(|mut opener| {
+        OWN_VARIABLES.get().into_iter().flatten().fold(&mut opener, Command::env_remove);
+        // In a group of its own, it outlives a Ctrl+C in Kindred's terminal.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut opener, 0);
+        opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+    });
+    let mut opener = started.ok_or_else(|| io::Error::other("xdg-open is not installed"))?;
+    std::thread::spawn(move || opener.wait());
+    Ok(())
 }
 
 /// The menus up to File and after it. macOS turns the first into the app's own, and routes the editing keys through Edit.
@@ -59,5 +96,20 @@ pub fn request(event: &RunEvent) -> Option<Request> {
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => Some(Request::Window),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nvidia_loses_the_dmabuf_renderer_alone_and_other_gpus_nothing() {
+        let names =
+            |files: &[&str]| Vec::from_iter(renderer_variables(|file| files.contains(&file)).iter().map(|set| set.0));
+        assert_eq!(names(&["/dev/dri", "/dev/nvidiactl"]), ["WEBKIT_DISABLE_DMABUF_RENDERER"]);
+        assert_eq!(names(&["/dev/dri", "/sys/module/nvidia"]), ["WEBKIT_DISABLE_DMABUF_RENDERER"]);
+        assert!(names(&["/dev/dri"]).is_empty());
+        assert!(names(&[]).contains(&"GDK_GL"));
     }
 }

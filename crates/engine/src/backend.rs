@@ -96,12 +96,9 @@ pub(crate) const EDITED: bool = cfg!(edited);
 fn load_backends() -> Result<(), Error> {
     // Left to itself, llama.cpp would look for libraries in the working directory.
     let program = std::env::current_exe().map_err(|error| Error::NoDevice(error.to_string()))?;
-    let staged = program.with_file_name("../lib/kindred");
     // Windows keeps a program's libraries beside it.
-    let beside =
-        program.parent().filter(|folder| folder.join("ggml-cpu-x64.dll").exists()).and_then(|folder| folder.to_str());
-    let mut folders =
-        [beside, staged.to_str(), llama_cpp_sys_2::BACKENDS_DIR].into_iter().flatten().map(std::path::Path::new);
+    let staged = program.with_file_name(if cfg!(windows) { "." } else { "../lib/kindred" });
+    let mut folders = [staged.to_str(), llama_cpp_sys_2::BACKENDS_DIR].into_iter().flatten().map(std::path::Path::new);
     let folder = folders.find(|folder| folder.is_dir());
     let missing = || {
         Error::NoDevice(format!("llama.cpp's backends are missing from {}. Install Kindred again", staged.display()))

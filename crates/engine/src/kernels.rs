@@ -87,7 +87,7 @@ mod x86 {
     }
 
     /// Linux lends the matrix unit only to a process that asks.
-    #[cfg(all(kernels = "AMX", target_os = "linux"))]
+    #[cfg(kernels = "AMX")]
     pub fn has_amx() -> bool {
         const AMX_BF16: u32 = 1 << 22;
         const ARCH_REQ_XCOMP_PERM: libc::c_long = 0x1023;
@@ -97,11 +97,6 @@ mod x86 {
             && std::arch::x86_64::__cpuid_count(7, 0).edx & AMX_BF16 != 0
             // SAFETY: this request takes no pointers.
             && unsafe { libc::syscall(libc::SYS_arch_prctl, ARCH_REQ_XCOMP_PERM, XFEATURE_XTILEDATA) } == 0
-    }
-
-    #[cfg(all(kernels = "AMX", not(target_os = "linux")))]
-    pub fn has_amx() -> bool {
-        false
     }
 }
 

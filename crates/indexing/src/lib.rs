@@ -21,6 +21,7 @@ mod read_file;
 mod recognise;
 mod rules;
 mod scan;
+mod shared_folders;
 mod stand_in;
 mod supervise;
 mod sync;
@@ -44,6 +45,7 @@ use kindred_worker::Launcher;
 pub use platform::is_online_only;
 pub use rules::{parse_exclusions, rule_in_words};
 pub use scan::Patience;
+pub use shared_folders::library_warning;
 use tokio::sync::Notify;
 pub use walk::looks_offline;
 

@@ -3,6 +3,8 @@
 use std::fs::{Metadata, OpenOptions};
 use std::path::Path;
 
+use kindred_types::paths::resolve;
+
 /// Whether opening the file would make OneDrive, iCloud or their like download it.
 pub fn is_online_only(metadata: &Metadata) -> bool {
     #[cfg(target_os = "macos")]
@@ -20,6 +22,35 @@ pub fn is_online_only(metadata: &Metadata) -> bool {
         let _ = metadata;
         false
     }
+}
+
+/// Whether Explorer or the Finder hides the entry by a flag. That of a link counts, not that of its target.
+pub fn is_flagged_hidden(own_metadata: impl FnOnce() -> std::io::Result<Metadata>) -> bool {
+    #[cfg(target_os = "macos")]
+    {
+        own_metadata().is_ok_and(|own| std::os::macos::fs::MetadataExt::st_flags(&own) & libc::UF_HIDDEN != 0)
+    }
+    #[cfg(windows)]
+    {
+        const FILE_ATTRIBUTE_HIDDEN: u32 = 0x2;
+        own_metadata()
+            .is_ok_and(|own| std::os::windows::fs::MetadataExt::file_attributes(&own) & FILE_ATTRIBUTE_HIDDEN != 0)
+    }
+    #[cfg(not(any(target_os = "macos", windows)))]
+    {
+        let _ = own_metadata;
+        false
+    }
+}
+
+/// Whether this is the folder in the user's home where programs keep their state. It counts as hidden even if unhidden.
+pub fn is_application_data(folder: &Path) -> bool {
+    let name = match std::env::consts::OS {
+        "macos" => "Library",
+        "windows" => "AppData",
+        _ => return false,
+    };
+    folder.ends_with(name) && std::env::home_dir().is_some_and(|home| folder.parent() == Some(&resolve(&home)))
 }
 
 /// Whether other computers can change the files at `path` without this one being told.
@@ -42,8 +73,24 @@ pub fn is_on_network(path: &Path) -> bool {
         #[cfg(not(target_os = "linux"))]
         return system.f_flags as u64 & libc::MNT_LOCAL as u64 == 0;
     }
+    // The real path of a mapped drive names its share too.
     #[cfg(not(unix))]
-    path.to_string_lossy().starts_with(r"\\?\UNC\")
+    path.to_string_lossy().starts_with(r"\\")
+}
+
+/// Whether `path` is on another computer's disk. Linux also reaches NTFS and encrypted folders through FUSE.
+pub fn is_on_share(path: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    if let (Ok(facts), Ok(mounts)) = (rustix::fs::stat(path), std::fs::read_to_string("/proc/self/mountinfo")) {
+        let device = format!("{}:{}", rustix::fs::major(facts.st_dev), rustix::fs::minor(facts.st_dev));
+        let mount = mounts.lines().find(|mount| mount.split(' ').nth(2) == Some(&device));
+        let kind = mount.and_then(|mount| mount.split_once(" - ")?.1.split(' ').next()).unwrap_or_default();
+        let local = "fuseblk bindfs cryfs encfs fuse-overlayfs gocryptfs mergerfs portal";
+        if local.split(' ').any(|local| local == kind.trim_start_matches("fuse.")) {
+            return false;
+        }
+    }
+    is_on_network(path)
 }
 
 /// Whether a file system is mounted on this folder. On Windows such a folder is a link, and is treated as one.
@@ -77,6 +124,7 @@ pub fn is_on_battery() -> bool {
 
 /// Options that create a file for its owner alone.
 pub fn private_file() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

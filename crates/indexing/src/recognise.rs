@@ -41,7 +41,7 @@ struct Replacements<'a> {
 }
 
 impl Indexer {
-    /// Reads the scans and pictures that Tesseract has not read in its present languages.
+    /// Reads the scans and pictures that OCR has not read in its present languages.
     pub(crate) async fn read_scans(&self) -> Result<()> {
         self.discard_abandoned(Work::Ocr)?;
         self.discard_abandoned(Work::Unlocking)?;

@@ -8,15 +8,19 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use kindred_bibliography::zotero;
 use kindred_error::{Code, Error, Result};
+use kindred_types::paths::resolve;
 use serde::{Deserialize, Serialize};
 
-use crate::Indexer;
 use crate::catalogues::Catalogues;
+use crate::{Indexer, platform};
 
 const TEMPORARY_STARTS: [&str; 2] = ["~$", ".~lock."];
 const TEMPORARY_ENDS: [&str; 10] =
     ["~", ".tmp", ".temp", ".swp", ".lock", ".lck", ".part", ".partial", ".crdownload", ".download"];
 const SYSTEM_NAMES: [&str; 5] = ["thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"];
+/// Folders that the Finder shows as one thing, and that hold no documents.
+const PACKAGE_EXTENSIONS: &str = "aplibrary band fcpbundle imovielibrary logicx lrdata migratedphotolibrary musiclibrary \
+    photolibrary photoslibrary pvm sparsebundle tvlibrary vmwarevm xcarchive xcodeproj xcworkspace";
 
 /// The library stores it as JSON.
 #[derive(Serialize, Deserialize)]
@@ -33,6 +37,7 @@ pub enum Rule {
     LinkBack,
     Zotero,
     ZoteroBin,
+    Package,
 }
 
 impl Rule {
@@ -55,6 +60,7 @@ pub fn rule_in_words(stored: &str) -> String {
         Ok(Rule::LinkBack) => "links that lead back into the sources".to_owned(),
         Ok(Rule::Zotero) => "Zotero's own files".to_owned(),
         Ok(Rule::ZoteroBin) => "Zotero's bin".to_owned(),
+        Ok(Rule::Package) => "apps, photo libraries and other packages of macOS".to_owned(),
         Err(_) => stored.to_owned(),
     }
 }
@@ -69,10 +75,7 @@ pub struct OwnFiles {
 impl OwnFiles {
     pub fn of(indexer: &Indexer) -> Self {
         let models = &indexer.models.inference.folder.0;
-        Self {
-            library: indexer.database.path().to_owned(),
-            models: models.canonicalize().unwrap_or_else(|_| models.clone()),
-        }
+        Self { library: indexer.database.path().to_owned(), models: resolve(models) }
     }
 
     pub fn holds(&self, path: &Path) -> bool {
@@ -118,11 +121,11 @@ impl Rules {
     }
 
     /// The rule, as the library stores it, that leaves out an entry of the folder last entered.
-    pub fn leaves_out(&self, path: &Path, is_folder: bool) -> Option<String> {
-        self.rule_against(path, is_folder).map(|rule| rule.stored())
+    pub fn leaves_out(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<String> {
+        self.rule_against(path, is_folder, is_flagged_hidden).map(|rule| rule.stored())
     }
 
-    fn rule_against(&self, path: &Path, is_folder: bool) -> Option<Rule> {
+    fn rule_against(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<Rule> {
         if self.own.holds(path) {
             return Some(Rule::Own);
         }
@@ -137,7 +140,8 @@ impl Rules {
             || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
         let rule = match name.as_str() {
             _ if temporary && !is_folder => Rule::Temporary,
-            _ if name.starts_with('.') && !(is_folder && is_mail_folder(path)) => Rule::Hidden,
+            _ if is_flagged_hidden || is_hidden_by_name(path, is_folder) => Rule::Hidden,
+            _ if is_folder && is_package(path) => Rule::Package,
             _ if zotero::is_housekeeping(path) => Rule::Zotero,
             _ if is_folder && self.binned.contains(path) => Rule::ZoteroBin,
             "node_modules" => Rule::NodeModules,
@@ -157,6 +161,26 @@ impl Rules {
     }
 }
 
+fn is_hidden_by_name(path: &Path, is_folder: bool) -> bool {
+    let has_dot = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    (has_dot && !(is_folder && is_mail_folder(path))) || (is_folder && platform::is_application_data(path))
+}
+
+/// Whether a walk from `folder` stops at something hidden before it comes to `path`, which lies below.
+pub fn lies_hidden_in(folder: &Path, path: &Path) -> bool {
+    let mut steps = path.ancestors().take_while(|step| *step != folder);
+    steps.any(|step| is_hidden_by_name(step, step.is_dir()) || platform::is_flagged_hidden(|| step.symlink_metadata()))
+}
+
+/// People also name folders `my.app`, so an app or a plug-in is known by its manifest.
+fn is_package(folder: &Path) -> bool {
+    folder.extension().is_some_and(|extension| {
+        PACKAGE_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
+            || folder.join("Contents/Info.plist").is_file()
+            || (extension == "framework" && folder.join("Versions").is_dir())
+    })
+}
+
 /// A Maildir names all its folders but the inbox with a dot, such as `.Sent`. A copy may lack an empty `cur` or `new`.
 fn is_mail_folder(path: &Path) -> bool {
     let holds = |folder: &Path, name| folder.join(name).is_dir();
@@ -169,6 +193,7 @@ pub fn parse_exclusions(source: &Path, patterns: &[String]) -> Result<Gitignore>
     let wrong =
         |cause: ignore::Error| Error::new(Code::Usage, format!("An exclusion is not a valid pattern: {cause}."));
     let mut builder = GitignoreBuilder::new(source);
+    builder.case_insensitive(cfg!(any(windows, target_os = "macos"))).map_err(wrong)?;
     for pattern in patterns {
         builder.add_line(None, pattern).map_err(wrong)?;
     }

@@ -48,7 +48,7 @@ impl StandIns {
     fn predecessor(&mut self, library: &Change, scan: DocumentId) -> Result<Option<DocumentId>> {
         if self.predecessors.is_none() {
             let mut found = self.old.map(|old| library.recognised_in(old)).transpose()?.unwrap_or_default();
-            // Without Tesseract, text that is out of date would stay for good.
+            // Without OCR, text that is out of date would stay for good.
             if !found.is_empty() && kindred_extract::ocr_languages().is_none() {
                 found.clear();
             }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use kindred_error::Result;
 use kindred_store::{Source, Stamp};
+use kindred_types::paths::resolve;
 
 use crate::platform;
-use crate::rules::{Rule, Rules};
+use crate::rules::{Rule, Rules, lies_hidden_in};
 
 #[derive(Debug)]
 pub enum Entry {
@@ -116,7 +117,9 @@ impl Walk<'_> {
 
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
         let metadata = if is_link { fs::metadata(&path) } else { entry.metadata() };
-        if let Some(rule) = self.rules.leaves_out(&path, metadata.as_ref().is_ok_and(Metadata::is_dir)) {
+        // The placeholder of a file in iCloud is hidden, and the file is not.
+        let is_hidden = evicted.is_none() && platform::is_flagged_hidden(|| entry.metadata());
+        if let Some(rule) = self.rules.leaves_out(&path, metadata.as_ref().is_ok_and(Metadata::is_dir), is_hidden) {
             return (self.found)(path, Entry::LeftOut(rule));
         }
         match (evicted, is_link, &metadata) {
@@ -124,10 +127,11 @@ impl Walk<'_> {
             // It was deleted a moment ago.
             (_, false, Err(cause)) if cause.kind() == ErrorKind::NotFound => Ok(()),
             (_, true, Ok(_)) => {
-                let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+                let target = resolve(&path);
                 let mut searched = self.all_sources.iter().map(|source| &source.path).chain(links.iter());
                 let loops = links.iter().chain([&self.source.path]).any(|place| place.starts_with(&target));
-                if loops || searched.any(|place| target.starts_with(place)) {
+                // On a Mac, `~/Dropbox` and its like lead into `~/Library`, which is not walked.
+                if loops || searched.any(|place| target.starts_with(place) && !lies_hidden_in(place, &target)) {
                     return (self.found)(path, Entry::LeftOut(Rule::LinkBack.stored()));
                 }
                 links.push(target);

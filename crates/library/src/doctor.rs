@@ -107,7 +107,10 @@ impl Host {
                 None => finding(
                     "tesseract",
                     "missing, so scans are not read",
-                    Some("Install Tesseract: the package tesseract-ocr on Debian, tesseract in Homebrew."),
+                    Some(
+                        "Install Tesseract: the package tesseract-ocr on Debian, tesseract in Homebrew, \
+                     UB-Mannheim.TesseractOCR in winget.",
+                    ),
                 ),
             },
         ])
@@ -156,7 +159,7 @@ impl Library {
         ];
         let next_step = next_step.into_iter().find(|(count, _)| *count > 0).map(|(_, step)| step);
         Ok(vec![
-            finding("library", state, next_step),
+            finding("library", state, self.warning().or(next_step)),
             model(&overview.model.name, overview.model.ready, &format!("last run on {}", overview.model.device)),
         ])
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use kindred_inference::Inference;
 use kindred_models::{Folder, Spec};
 use kindred_state::Reporter;
+use kindred_types::paths::resolve;
 use kindred_worker::Launcher;
 use tokio::sync::watch;
 
@@ -33,7 +34,8 @@ impl Host {
             serde_json::from_value(name.to_lowercase().into()).map_err(|_| Error::new(Code::Usage, wrong))
         });
         Ok(Self {
-            program,
+            // Its libraries lie beside the real file, and macOS tells a program only the link that started it.
+            program: resolve(&program),
             models: Folder::from_env(),
             device: device.transpose()?,
             verbose: false,

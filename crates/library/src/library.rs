@@ -23,6 +23,7 @@ pub struct Library(Arc<Services>);
 
 pub struct Services {
     pub(crate) host: Host,
+    pub(crate) warning: Option<String>,
     pub(crate) database: Database,
     pub(crate) models: LibraryModels,
     pub(crate) indexer: Indexer,
@@ -59,6 +60,7 @@ impl Library {
         indexer.update_word_index()?;
         Ok(Self(Arc::new(Services {
             host: host.clone(),
+            warning: kindred_indexing::library_warning(database.path()),
             searcher: Searcher::new(database.clone(), models.clone()),
             similarity: Similarity { database: database.clone(), models: models.clone(), launcher: host.launcher() },
             page_reader: Mutex::default(),
@@ -71,6 +73,11 @@ impl Library {
 
     pub fn path(&self) -> &Path {
         self.database.path()
+    }
+
+    /// Why the library's file is not safe where it is, if it is not.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     pub fn host(&self) -> &Host {

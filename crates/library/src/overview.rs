@@ -73,6 +73,7 @@ impl Library {
         };
         Ok(Overview {
             library: shown(self.path()),
+            library_warning: self.warning.clone(),
             counts,
             sources,
             model,
@@ -83,11 +84,12 @@ impl Library {
     }
 
     pub fn status(&self) -> Result<Status> {
-        let Overview { library, counts, sources, model, .. } = self.overview()?;
+        let Overview { library, library_warning, counts, sources, model, .. } = self.overview()?;
         let ModelState { name, ready, device, fallback, switching_to, offer, .. } = model;
         Ok(Status {
             counts,
             library,
+            library_warning,
             model: name,
             model_ready: ready,
             switching_to,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_types::paths::shown;
+use kindred_types::paths::{real_path, shown};
 
 use crate::types::Libraries;
 use crate::{Error, Library, Result};
@@ -37,7 +37,7 @@ impl Library {
 
     pub fn libraries(current: &Path) -> Libraries {
         let mut others = recent();
-        others.extend(Self::default_path().canonicalize().ok().filter(|default| !others.contains(default)));
+        others.extend(real_path(&Self::default_path()).ok().filter(|default| !others.contains(default)));
         Libraries {
             current: shown(current),
             recent: others.iter().filter(|path| *path != current).map(|path| shown(path)).collect(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kindred_indexing::{Patience, looks_offline, parse_exclusions};
 use kindred_store::{File, FileId, Snapshot, Source, SourceId};
-use kindred_types::paths::resolve;
+use kindred_types::paths::{real_path, resolve};
 use tokio::task::block_in_place;
 
 use crate::{Code, Error, Library, Result};
@@ -14,7 +14,7 @@ fn source(library: &Snapshot, id: i64) -> Result<Source> {
 }
 
 fn existing(path: &Path) -> Result<(PathBuf, bool)> {
-    let real = path.canonicalize().map_err(|cause| {
+    let real = real_path(path).map_err(|cause| {
         Error::new(Code::NotFound, format!("{} cannot be added: {cause}. Check its name.", path.display()))
     })?;
     let is_folder = real.is_dir();

@@ -16,6 +16,8 @@ const CACHE_KIB: i64 = 6144;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
 /// SQLite's own waiting looks only every 100 ms, and would miss the pauses between the slices of long work.
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
+/// The 259 characters that Windows allows, less room for `-journal`.
+const LONGEST_PLAIN_PATH: usize = 251;
 const UNLOCKED_VFS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
 
 /// Creates the file, and its folder, for their owner alone. SQLite gives its log the file's permissions.
@@ -56,6 +58,9 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
             rusqlite::auto_extension::register_auto_extension(entry).expect("SQLite takes an extension");
         }
     });
+    // SQLite hands the path to Windows as it is, and a long one needs the prefix that `canonicalize` gives it.
+    let verbatim = (cfg!(windows) && path.as_os_str().len() > LONGEST_PLAIN_PATH).then(|| path.canonicalize().ok());
+    let path = verbatim.flatten().unwrap_or_else(|| path.to_owned());
     let mut connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     wait_patiently(&mut connection)?;
     connection.set_prepared_statement_cache_capacity(128);

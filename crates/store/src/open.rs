@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use kindred_types::paths::real_path;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use crate::connection::{PATIENCE, connect_shared, connect_unshared, create_private, log_bytes, ready, wait_patiently};
@@ -45,7 +46,7 @@ impl Store {
     fn open_with(path: &Path, migrations: &'static [&'static str]) -> Result<Self> {
         create_private(path)?;
         let (idle_readers, writer, held_log_bytes) = Default::default();
-        let store = Self { path: path.canonicalize()?, migrations, idle_readers, writer, held_log_bytes };
+        let store = Self { path: real_path(path)?, migrations, idle_readers, writer, held_log_bytes };
         let found = match fs::metadata(path)?.len() {
             // SQLite would take the shortest of these for an empty database.
             1..SMALLEST_DATABASE_BYTES => return Err(Error::Foreign),

@@ -19,6 +19,8 @@ shared! {
     pub struct Overview {
         /// The library file.
         pub library: String,
+        /// Why that file is not safe where it is.
+        pub library_warning: Option<String>,
         pub counts: Counts,
         pub sources: Vec<Source>,
         pub model: ModelState,
@@ -140,6 +142,7 @@ shared! {
         #[serde(flatten)]
         pub counts: Counts,
         pub library: String,
+        pub library_warning: Option<String>,
         pub model: String,
         pub model_ready: bool,
         pub switching_to: Option<String>,

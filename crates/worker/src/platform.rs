@@ -1,6 +1,9 @@
 //! What a worker does differently on each operating system.
 
-use std::io::Write;
+use std::fs::File;
+
+#[cfg(windows)]
+use windows_sys::Win32::System::{Diagnostics::Debug, Threading};
 
 /// Lowers the priority of this process and of the threads that it starts from now on.
 pub fn lower_priority(niceness: u8) {
@@ -16,22 +19,31 @@ pub fn lower_priority(niceness: u8) {
 /// Windows sets a priority when a process is made. It also must be told not to open a console for it.
 pub fn prepare_worker(command: &mut tokio::process::Command, niceness: u8) {
     #[cfg(windows)]
-    command.creation_flags(0x0800_0000 | if niceness > 0 { 0x4000 } else { 0 });
+    command.creation_flags(
+        Threading::CREATE_NO_WINDOW | if niceness > 0 { Threading::BELOW_NORMAL_PRIORITY_CLASS } else { 0 },
+    );
     #[cfg(not(windows))]
     let _ = (command, niceness);
 }
 
-/// Takes standard output for the caller alone. What a native library prints there goes to standard error instead.
-pub fn private_stdout() -> std::io::Result<Box<dyn Write>> {
-    #[cfg(unix)]
-    {
-        let own = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
-        // SAFETY: both descriptors are open, and nothing has been written to standard output.
-        unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) };
-        Ok(Box::new(std::fs::File::from(own)))
+/// Windows would hold a process that has crashed until somebody closes a dialog. Its children inherit this.
+pub fn crash_quietly() {
+    // SAFETY: it touches no memory.
+    #[cfg(windows)]
+    unsafe {
+        Debug::SetErrorMode(Debug::SEM_FAILCRITICALERRORS | Debug::SEM_NOGPFAULTERRORBOX);
     }
-    #[cfg(not(unix))]
-    Ok(Box::new(std::io::stdout()))
+}
+
+/// Takes standard output for the caller alone. What a native library prints there goes to standard error instead.
+pub fn private_stdout() -> std::io::Result<File> {
+    #[cfg(unix)]
+    let own = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let own = std::os::windows::io::AsHandle::as_handle(&std::io::stdout()).try_clone_to_owned()?;
+    // SAFETY: both descriptors are open, and nothing has been written to standard output.
+    unsafe { libc::dup2(2, 1) };
+    Ok(own.into())
 }
 
 /// A temporary folder that only its owner can look into.
@@ -49,6 +61,10 @@ pub fn exit_at_once() -> ! {
     unsafe {
         libc::_exit(0)
     }
-    #[cfg(not(unix))]
-    std::process::exit(0)
+    #[cfg(windows)]
+    {
+        // SAFETY: it touches no memory.
+        unsafe { Threading::TerminateProcess(Threading::GetCurrentProcess(), 0) };
+        std::process::abort()
+    }
 }

@@ -92,8 +92,9 @@ impl Worker {
     pub fn start(launcher: &Launcher, priority: Priority, device: Device, scratch: Option<TempDir>) -> Result<Self> {
         let mut command = Command::new(&launcher.program);
         if device == Device::Cpu {
-            // llama.cpp would load every Vulkan driver, which takes as much memory as a small model and may wake a GPU.
-            command.env("VK_LOADER_DRIVERS_DISABLE", "*");
+            // llama.cpp would start Metal and every Vulkan driver, which takes as much memory as a small model and may
+            // wake a GPU.
+            command.envs([("VK_LOADER_DRIVERS_DISABLE", "*"), ("GGML_METAL_DEVICES", "0")]);
         }
         if let Some(folder) = &scratch {
             command.envs([SCRATCH_VARIABLE, "TMPDIR", "TMP"].map(|name| (name, folder.path())));

@@ -23,7 +23,7 @@ const HASH_STEP: u64 = 16 << 20;
 const HEAD_BYTES: u64 = 64 << 10;
 
 struct Replies {
-    out: BufWriter<Box<dyn Write>>,
+    out: BufWriter<File>,
     flushed: Instant,
 }
 
@@ -45,6 +45,7 @@ impl Replies {
 /// Runs this process as a worker until its parent closes its standard input.
 pub fn serve(niceness: u8) -> io::Result<()> {
     platform::lower_priority(niceness);
+    platform::crash_quietly();
     let mut replies =
         Replies { out: BufWriter::with_capacity(1 << 16, platform::private_stdout()?), flushed: Instant::now() };
     let requests = requests();

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use kindred_library::types::paths::real_path;
 use kindred_library::types::{About, Libraries, Overview};
 use kindred_library::{Code, Library};
 use tauri::{AppHandle, Manager, State};
@@ -56,8 +57,7 @@ commands!(
 /// A file that cannot be opened leaves the present library open, unless it is a damaged one, which can be rebuilt.
 async fn switch_to(app: &AppHandle, path: Option<PathBuf>) -> CommandResult<()> {
     let state = app.state::<AppState>();
-    let Some(path) = path.filter(|path| state.library().is_err() || path.canonicalize().ok() != Some(state.path()))
-    else {
+    let Some(path) = path.filter(|path| state.library().is_err() || real_path(path).ok() != Some(state.path())) else {
         return Ok(());
     };
     let opened = match Opened::open(&state.host, &path).await {

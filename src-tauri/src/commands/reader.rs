@@ -6,6 +6,7 @@ use tauri::ipc::{InvokeResponseBody, IpcResponse};
 use tokio::task::block_in_place;
 
 use super::refused;
+use crate::platform;
 use crate::state::{AppState, CommandResult};
 
 /// Crosses to the page as it is, and not as JSON.
@@ -53,13 +54,13 @@ commands!(
     }
 
     pub async fn open_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
-        tauri_plugin_opener::open_path(state.library()?.path_to_open(file)?, None::<&str>).map_err(refused("open it"))
+        platform::open(state.library()?.path_to_open(file)?).map_err(refused("open it"))
     }
 
     pub async fn reveal_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
         let path = state.library()?.path_of(file)?;
         // Not every desktop has a file manager that can point at a file.
-        let open_folder = |_| tauri_plugin_opener::open_path(path.parent().unwrap_or(&path), None::<&str>);
+        let open_folder = |_| platform::open(path.parent().unwrap_or(&path));
         block_in_place(|| tauri_plugin_opener::reveal_item_in_dir(&path))
             .or_else(open_folder)
             .map_err(refused("show its folder"))

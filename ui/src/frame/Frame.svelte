@@ -16,6 +16,7 @@
   import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
+  import LibraryWarning from './LibraryWarning.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
 
@@ -52,6 +53,7 @@
     </nav>
     <main>
       {#if !library.empty}<SearchBar />{/if}
+      <LibraryWarning />
       <Page />
     </main>
   </div>

@@ -98,6 +98,7 @@ export function overview(
 ): Overview {
   return {
     library: '/library.db',
+    library_warning: null,
     counts: {
       documents: 12,
       passages: 40,

@@ -38,7 +38,11 @@ impl Context {
     }
 
     fn open(&self) -> kindred_library::Result<Library> {
-        Library::open(&self.host, &self.library)
+        let library = Library::open(&self.host, &self.library)?;
+        if let Some(warning) = library.warning() {
+            eprintln!("kindred: warning: {warning}");
+        }
+        Ok(library)
     }
 
     async fn with_progress<T>(&self, work: impl Future<Output = T>) -> T {

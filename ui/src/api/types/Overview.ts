@@ -12,7 +12,11 @@ export type Overview = {
 /**
  * The library file.
  */
-library: string, counts: Counts, sources: Array<Source>, model: ModelState, activity: Activity, 
+library: string, 
+/**
+ * Why that file is not safe where it is.
+ */
+library_warning: string | null, counts: Counts, sources: Array<Source>, model: ModelState, activity: Activity, 
 /**
  * The largest 200 of `counts.words_only_files`.
  */

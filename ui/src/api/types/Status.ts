@@ -7,7 +7,7 @@ import type { WordsOnly } from "./WordsOnly";
 /**
  * What `kindred status` prints.
  */
-export type Status = { library: string, model: string, model_ready: boolean, switching_to: string | null, device: string, device_fallback: string | null, offer: ModelOffer | null, 
+export type Status = { library: string, library_warning: string | null, model: string, model_ready: boolean, switching_to: string | null, device: string, device_fallback: string | null, offer: ModelOffer | null, 
 /**
  * When a source was last scanned, in UTC: `2024-01-31T09:30:00Z`.
  */
