@@ -1,7 +1,7 @@
 //! Makes the files that hold other documents: ZIPs, mail and mailboxes.
 
 use std::fs::File;
-use std::os::unix::fs::FileExt;
+use std::io::{Seek, Write};
 use std::path::Path;
 
 /// A ZIP whose entries are stored as they are.
@@ -13,9 +13,9 @@ pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
 /// for long enough that a test can catch the reader at it.
 pub fn write_slow_zip(path: &Path, name: &str, text: &str) {
     const HOLE: u32 = 1 << 30;
-    let ([entries, directory], file) = (zip_halves(&[(name, text.as_bytes())], HOLE), File::create(path).unwrap());
-    file.write_all_at(&entries, 0).unwrap();
-    file.write_all_at(&directory, entries.len() as u64 + u64::from(HOLE)).unwrap();
+    let ([entries, directory], mut file) = (zip_halves(&[(name, text.as_bytes())], HOLE), File::create(path).unwrap());
+    file.write_all(&entries).and_then(|()| file.seek_relative(HOLE.into())).unwrap();
+    file.write_all(&directory).unwrap();
 }
 
 /// The entries, and the directory that follows them after `gap` bytes.

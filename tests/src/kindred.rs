@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::{MetadataExt, symlink};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, UNIX_EPOCH};
 
+use kindred_types::paths::real_path;
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::answers::{Report, list, text};
 use crate::bert::{Family, TinyBert};
-use crate::{Run, Running, loopback, models, places, texts};
+use crate::{Run, Running, loopback, models, places, system, texts};
 
 /// Variables of the person who runs the tests that would change what the programs do.
 const UNSET: [&str; 9] = [
@@ -64,7 +64,7 @@ impl Kindred {
     /// As after installing, and with no network.
     pub fn without_model() -> Self {
         let scratch = tempfile::Builder::new().prefix("kindred-test-").tempdir().unwrap();
-        let root = scratch.path().canonicalize().unwrap();
+        let root = real_path(scratch.path()).unwrap();
         let mut kindred = Self { root, env: BTreeMap::new(), _scratch: scratch };
         for (name, folder) in [
             ("HOME", "home"),
@@ -73,6 +73,7 @@ impl Kindred {
             ("XDG_CACHE_HOME", "home/cache"),
             ("XDG_RUNTIME_DIR", "home/run"),
             ("TMPDIR", "tmp"),
+            ("TMP", "tmp"),
             ("KINDRED_MODELS", "models"),
         ] {
             fs::create_dir_all(kindred.path(folder)).unwrap();
@@ -88,7 +89,7 @@ impl Kindred {
     /// Puts a model of the catalogue where a download would.
     pub fn install(&self, model: &str) {
         let file = models::downloaded(model);
-        symlink(&file, self.path("models").join(file.file_name().unwrap())).unwrap();
+        system::link(&file, &self.path("models").join(file.file_name().unwrap()));
     }
 
     pub fn set_env(&mut self, name: &'static str, value: impl AsRef<OsStr>) {
@@ -96,6 +97,7 @@ impl Kindred {
     }
 
     /// Has the shell commands of `script` run before Tesseract reads each picture.
+    #[cfg(unix)]
     pub fn before_tesseract(&mut self, script: &str) {
         let path = std::env::var("PATH").unwrap();
         let script =
@@ -107,12 +109,13 @@ impl Kindred {
 
     /// A path in the scratch folder.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.root.join(path)
+        // Its parts are joined anew, with the separator of the system.
+        self.root.join(path).components().collect()
     }
 
     /// A path in the folder of documents.
     pub fn document(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.path("documents").join(name)
+        self.path(Path::new("documents").join(name))
     }
 
     pub fn library(&self) -> PathBuf {
@@ -164,7 +167,12 @@ impl Kindred {
 
     /// Sets when a document was last modified, in seconds since 1970.
     pub fn date(&self, name: impl AsRef<Path>, seconds: u64) {
-        File::open(self.document(name)).unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+        File::options()
+            .write(true)
+            .open(self.document(name))
+            .unwrap()
+            .set_modified(UNIX_EPOCH + Duration::from_secs(seconds))
+            .unwrap();
     }
 
     /// Any program, in this user's environment.
@@ -192,14 +200,16 @@ impl Kindred {
 
     /// Runs a shell script in which `kindred` is `"$0"`, whether it succeeds or not.
     #[track_caller]
+    #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Run {
         Running::start(self.program("sh").args(["-c", script]).arg(places::program("kindred")), b"").wait()
     }
 
     /// Runs a command that must succeed, and that obeys the files' permissions even where the tests run as root.
     #[track_caller]
+    #[cfg(unix)]
     pub fn run_unprivileged(&self, args: &str) -> Run {
-        let is_root = fs::metadata(&self.root).unwrap().uid() == 0;
+        let is_root = std::os::unix::fs::MetadataExt::uid(&fs::metadata(&self.root).unwrap()) == 0;
         let lowered = if is_root { "setpriv --inh-caps=-all --bounding-set=-all" } else { "" };
         self.shell(&format!("exec {lowered} \"$0\" {args}")).ok()
     }
@@ -302,8 +312,9 @@ impl Kindred {
     /// An absolute path in an answer, from the folder of documents or else from the scratch folder.
     #[track_caller]
     pub fn name(&self, path: &Value) -> String {
-        let inside = text(path).strip_prefix(&format!("{}/", self.root.display()));
-        let inside = inside.unwrap_or_else(|| panic!("{path} is not in the scratch folder"));
-        inside.strip_prefix("documents/").unwrap_or(inside).to_owned()
+        let inside = text(path).strip_prefix(&format!("{}{MAIN_SEPARATOR}", self.root.display()));
+        let inside =
+            inside.unwrap_or_else(|| panic!("{path} is not in the scratch folder")).replace(MAIN_SEPARATOR, "/");
+        inside.strip_prefix("documents/").unwrap_or(&inside).to_owned()
     }
 }

@@ -4,9 +4,6 @@
 //! models are downloaded once, into `$KINDRED_TEST_MODELS` or else `target/tmp/models`. Apart from that download, no
 //! test reaches the network or anything outside its own scratch folder.
 
-// It finds workers in `/proc`, and shows the window on X11.
-#![cfg(target_os = "linux")]
-
 pub mod answers;
 pub mod assistant;
 pub mod bert;
@@ -19,9 +16,12 @@ pub mod models;
 pub mod places;
 mod process;
 pub mod server;
+pub mod system;
 pub mod texts;
 pub mod vectors;
 mod wait;
+// It shows the window on X11.
+#[cfg(target_os = "linux")]
 pub mod window;
 
 pub use kindred::Kindred;

@@ -1,6 +1,9 @@
 //! Where the programs under test, the downloaded models and the project's own files are.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
+
+use kindred_types::paths::real_path;
 
 fn from_env(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|path| !path.is_empty()).map(|path| std::path::absolute(path).unwrap())
@@ -13,7 +16,7 @@ fn profile_folder() -> PathBuf {
 
 /// `kindred` or `kindred-desktop`.
 pub fn program(name: &str) -> PathBuf {
-    let path = from_env("KINDRED_BIN_DIR").unwrap_or_else(profile_folder).join(name);
+    let path = from_env("KINDRED_BIN_DIR").unwrap_or_else(profile_folder).join(format!("{name}{EXE_SUFFIX}"));
     assert!(path.exists(), "{} is missing. Build the programs first, or set KINDRED_BIN_DIR.", path.display());
     path
 }
@@ -32,7 +35,7 @@ pub fn screenshots() -> PathBuf {
 
 /// A file of the repository, by its path from the root.
 pub fn project_file(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap().with_file_name(path)
+    real_path(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap().with_file_name(path)
 }
 
 /// The bytes of one of the sample documents, such as `lease.pdf`.

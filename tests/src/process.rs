@@ -1,15 +1,14 @@
 //! A program that a test has started, and the workers that it has started in turn.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{Seek, Write};
-use std::os::unix::fs::FileExt;
-use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdin, Command, Stdio};
 
 use serde_json::Value;
+use tempfile::NamedTempFile;
 
 use crate::answers::text;
-use crate::{eventually, until};
+use crate::{eventually, system, until};
 
 /// What a program that has ended left behind.
 #[derive(Debug)]
@@ -61,21 +60,6 @@ pub enum Signal {
     Continue,
 }
 
-impl Signal {
-    /// `target` is a process, or with a minus a group. Returns whether it was still there.
-    fn send(self, target: &str) -> bool {
-        let name = match self {
-            Self::Interrupt => "INT",
-            Self::Terminate => "TERM",
-            Self::Kill => "KILL",
-            Self::Stop => "STOP",
-            Self::Continue => "CONT",
-        };
-        let mut kill = Command::new("sh");
-        kill.args(["-c", &format!("kill -s {name} -- {target}")]).stderr(Stdio::null()).status().unwrap().success()
-    }
-}
-
 /// What a worker was started for, by the niceness on its command line.
 #[derive(Debug, Clone, Copy)]
 pub enum Job {
@@ -92,39 +76,25 @@ pub struct Worker(u32);
 impl Worker {
     #[track_caller]
     pub fn signal(self, signal: Signal) {
-        assert!(signal.send(&self.0.to_string()), "{self:?} had already ended");
+        assert!(system::signal(self.0, signal), "{self:?} had already ended");
     }
 
     /// A process that has ended has no command line, even before it is reaped.
     pub fn has_ended(self) -> bool {
-        self.arguments().is_empty()
+        system::arguments(self.0).is_empty()
     }
 
-    pub fn niceness(self) -> i32 {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0)).unwrap();
-        stat.rsplit_once(") ").unwrap().1.split(' ').nth(16).unwrap().parse().unwrap()
+    /// Whether it gives way to other programs as much as its job asks.
+    pub fn is_lowered_for(self, job: Job) -> bool {
+        system::is_lowered(self.0, job as i32)
     }
 
     fn children(self) -> Vec<Self> {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.0)).into_iter().flatten().flatten();
-        let children: String =
-            threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
-        children.split_whitespace().map(|id| Self(id.parse().unwrap())).collect()
+        system::children(self.0).into_iter().map(Self).collect()
     }
 
     fn does(self, job: Job) -> bool {
-        self.arguments().get(2) == Some(&(job as u8).to_string())
-    }
-
-    fn peak_kib(self) -> u64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.0)).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse().unwrap()
-    }
-
-    fn arguments(self) -> Vec<String> {
-        let line = fs::read_to_string(format!("/proc/{}/cmdline", self.0)).unwrap_or_default();
-        line.split_terminator('\0').map(str::to_owned).collect()
+        system::arguments(self.0).get(2) == Some(&(job as u8).to_string())
     }
 }
 
@@ -132,8 +102,8 @@ impl Worker {
 pub struct Running {
     command: String,
     child: Child,
-    stdout: File,
-    stderr: File,
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
     ending: Signal,
 }
 
@@ -153,8 +123,10 @@ impl Running {
     }
 
     fn spawn(command: &mut Command) -> Self {
-        let (stdout, stderr) = (tempfile::tempfile().unwrap(), tempfile::tempfile().unwrap());
-        command.stdout(stdout.try_clone().unwrap()).stderr(stderr.try_clone().unwrap()).process_group(0);
+        let (stdout, stderr) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
+        command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
         let words = [command.get_program()].into_iter().chain(command.get_args());
         let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
         let child = command.spawn().unwrap_or_else(|error| panic!("`{line}` cannot be started: {error}"));
@@ -189,7 +161,7 @@ impl Running {
     /// Signals the program alone, and none of its workers.
     pub fn signal(&mut self, signal: Signal) {
         assert!(!self.has_ended(), "`{}` had already ended: {}", self.command, self.stderr());
-        signal.send(&self.child.id().to_string());
+        system::signal(self.child.id(), signal);
     }
 
     /// Kills it and its workers at once, as a crash of the session would.
@@ -219,7 +191,7 @@ impl Running {
 
     /// The most memory that the program's present children have held, each at its own peak.
     pub fn workers_peak_mib(&self) -> u64 {
-        self.children().into_iter().map(Worker::peak_kib).sum::<u64>() / 1024
+        self.children().into_iter().map(|worker| system::peak_kib(worker.0)).sum::<u64>() / 1024
     }
 }
 
@@ -227,15 +199,12 @@ impl Drop for Running {
     fn drop(&mut self) {
         // Once the leader is reaped, the group's id may come to be somebody else's.
         if !self.has_ended() {
-            self.ending.send(&format!("-{}", self.child.id()));
+            system::signal_group(self.child.id(), self.ending);
             self.child.wait().ok();
         }
     }
 }
 
-/// Reads without moving the file's position, which the program shares.
-fn written(file: &File) -> String {
-    let mut bytes = vec![0; file.metadata().unwrap().len() as usize];
-    file.read_exact_at(&mut bytes, 0).unwrap();
-    String::from_utf8_lossy(&bytes).into_owned()
+fn written(file: &NamedTempFile) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned()
 }

@@ -120,6 +120,7 @@ fn json_may_stand_anywhere_on_the_line() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_library_flag_overrules_the_variable_and_that_the_data_folder() {
     let kindred = Kindred::without_model();
     assert_eq!(kindred.name(&kindred.status()["library"]), "library/library.db");
@@ -139,6 +140,7 @@ fn settings_are_kept_and_a_wrong_one_changes_none() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_document_cannot_steer_the_terminal() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("\x1b[2J.txt", "The heron \x1b[31mstood\x07 still.");
@@ -154,6 +156,7 @@ fn a_document_cannot_steer_the_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_reader_that_leaves_early_is_no_error() {
     let kindred = Kindred::without_model();
     kindred.write("long.txt", prose(0..1000));

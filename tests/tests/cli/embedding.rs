@@ -101,6 +101,7 @@ fn memory_does_not_grow_with_the_vocabulary() {
 }
 
 #[test]
+#[cfg(not(target_os = "macos"))]
 fn with_no_gpu_auto_takes_the_cpu_and_gpu_says_so() {
     let mut kindred = Kindred::with_minilm();
     kindred.set_env("VK_ICD_FILENAMES", kindred.path("no-driver.json"));

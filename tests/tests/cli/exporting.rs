@@ -32,6 +32,7 @@ fn every_passage_is_exported_with_its_place_and_its_own_vector() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn an_export_ends_quietly_with_its_reader_and_fails_on_a_full_disk() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("book.txt", prose(0..300));

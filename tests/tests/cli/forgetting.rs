@@ -1,7 +1,6 @@
 //! Removing a source leaves nothing of it, and nobody else can read what is there.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use kindred_tests::texts::{BEES, prose};
 use kindred_tests::{Kindred, until};
@@ -68,7 +67,10 @@ fn the_space_comes_back() {
 }
 
 #[test]
+#[cfg(unix)]
 fn only_its_owner_can_read_the_library_and_its_backup() {
+    use std::os::unix::fs::PermissionsExt;
+
     let kindred = Kindred::with_minilm();
     kindred.write("bees.txt", BEES);
     kindred.shell(r#"umask 000; "$0" add documents && "$0" backup library/copy.db"#).ok();

@@ -20,11 +20,14 @@ fn each_rule_is_named_for_the_files_that_it_leaves_out() {
         ("~$letter.txt", "temporary"),
         ("draft.txt~", "temporary"),
         ("paper.txt.crdownload", "temporary"),
+        ("Photos Library.photoslibrary/database/notes.txt", "packages"),
+        ("Pages.app/Contents/Resources/help.txt", "packages"),
         ("app/run.log", "`*.log` in"),
         ("app/built/out.txt", "`built/` in"),
     ];
-    let kept = ["app/keep.log", "app/readme.md", "run.log"];
+    let kept = ["app/keep.log", "app/readme.md", "my.app/plan.md", "run.log"];
     write_herons(&kindred, &[&left_out.map(|(name, _)| name)[..], &kept].concat());
+    kindred.write("Pages.app/Contents/Info.plist", "");
     kindred.write("app/.gitignore", "*.log\n!keep.log\nbuilt/\n");
     assert_eq!(kindred.add().problems, 0);
 
@@ -65,6 +68,7 @@ fn a_changed_gitignore_takes_effect_at_the_next_sync() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_source_has_exclusions_of_its_own() {
     let kindred = Kindred::with_tiny_model();
     write_herons(&kindred, &["a [draft] *.txt", "a d x.txt", "b.md", ".notes/c.txt"]);

@@ -1,7 +1,5 @@
 //! The command line, as its users meet it.
 
-#![cfg(target_os = "linux")]
-
 mod assistants;
 mod backups;
 mod basics;
@@ -16,6 +14,7 @@ mod duplicates;
 mod embedding;
 mod evaluation;
 mod exporting;
+#[cfg(unix)]
 mod failed_writes;
 mod filters;
 mod first_model;
@@ -27,29 +26,39 @@ mod importing;
 mod large_library;
 mod left_out;
 mod library_file;
+#[cfg(unix)]
+mod links;
 mod mailboxes;
 mod members;
+#[cfg(target_os = "linux")]
 mod mounts;
 mod names;
 mod offline;
 mod operators;
 mod passages;
+mod paths;
 mod problems;
 mod queries;
 mod ranking;
 mod ranking_gate;
+#[cfg(unix)]
 mod recognising;
 mod references;
 mod serving;
+mod shared_folders;
 mod sharing;
 mod similar;
 mod sources;
 mod spellings;
 mod switching;
+#[cfg(target_os = "linux")]
 mod tesseract;
 mod threads;
 mod together;
+#[cfg(target_os = "linux")]
 mod unwritable;
+#[cfg(windows)]
+mod windows;
 mod words_only;
 mod workers;
 mod wrong_models;

@@ -1,12 +1,14 @@
-//! Any name that the file system allows, and anything that it keeps under one.
+//! Any name that Linux allows.
+
+// Other systems' disks refuse these names, or take two of them for one.
+#![cfg(target_os = "linux")]
 
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
 
 use kindred_tests::Kindred;
-use kindred_tests::answers::{Report, text};
+use kindred_tests::answers::Report;
 use kindred_tests::texts::{BEES, SOUP};
 
 #[test]
@@ -50,54 +52,6 @@ fn names_that_are_not_utf8_stay_apart() {
 }
 
 #[test]
-fn a_folder_is_not_mistaken_for_one_whose_name_starts_the_same() {
-    let kindred = Kindred::with_tiny_model();
-    for folder in ["a_b", "a_b c", "a_b2", "axb"] {
-        kindred.write(format!("{folder}/note.txt"), format!("A heron in {folder}."));
-        kindred.run(&["add", &format!("documents/{folder}")]);
-    }
-    assert_eq!(kindred.found("heron", &["--in", "documents/a_b"]), ["a_b/note.txt"]);
-    assert_eq!(kindred.matching("heron in:a_b"), ["a_b/note.txt"]);
-    kindred.run(&["remove", "documents/a_b"]);
-    assert_eq!(kindred.matching("heron"), ["a_b c/note.txt", "a_b2/note.txt", "axb/note.txt"]);
-}
-
-#[test]
-fn links_are_followed_once_and_pipes_are_not_opened() {
-    let kindred = Kindred::with_tiny_model();
-    kindred.write("bees.txt", BEES);
-    kindred.write(kindred.path("elsewhere/soup.md"), SOUP);
-    for (target, link) in [
-        (".", "documents/loop"),
-        ("..", "documents/up"),
-        ("bees.txt", "documents/again.txt"),
-        ("itself", "documents/itself"),
-        ("../elsewhere", "documents/linked"),
-        (".", "elsewhere/loop"),
-    ] {
-        symlink(target, kindred.path(link)).unwrap();
-    }
-    kindred.shell("mkfifo documents/pipe.txt").ok();
-
-    assert_eq!(kindred.add().indexed, 2);
-    assert_eq!(kindred.matching("queen leeks"), ["bees.txt", "linked/soup.md"]);
-    assert_eq!(kindred.problems(), ["itself: unreadable"]);
-    assert_eq!(text(&kindred.json(&["status", "documents/pipe.txt"])["rule"]), "pipes, sockets and devices");
-    assert_eq!(kindred.json(&["status", "documents/linked/soup.md"])["searchable"], true);
-    assert_eq!(kindred.found("leeks", &["--in", "documents/linked"]), ["linked/soup.md"]);
-}
-
-#[test]
-fn reading_a_pipe_is_refused_and_does_not_hang() {
-    let kindred = Kindred::without_model();
-    kindred.shell("mkfifo pipe.txt").ok();
-    for path in ["pipe.txt", "documents"] {
-        let run = kindred.feed(&["read", path], "");
-        assert!(run.status == Some(1) && run.stderr.contains(path), "{run:?}");
-    }
-}
-
-#[test]
 fn similar_and_compare_take_a_name_that_is_not_utf8() {
     let kindred = Kindred::with_tiny_model();
     kindred.write(OsStr::from_bytes(b"caf\xE9.txt"), BEES);
@@ -108,16 +62,4 @@ fn similar_and_compare_take_a_name_that_is_not_utf8() {
         kindred.shell(r#""$0" --json compare documents/caf* documents/caf*"#).ok().json()["pairs"][0]["a"],
         BEES
     );
-}
-
-#[test]
-fn a_source_inside_a_linked_folder_leaves_the_rest_of_it_searched() {
-    let kindred = Kindred::with_tiny_model();
-    kindred.write("note.txt", "A note.");
-    kindred.write(kindred.path("elsewhere/bees.txt"), BEES);
-    kindred.write(kindred.path("elsewhere/soup.md"), SOUP);
-    symlink("../elsewhere", kindred.document("linked")).unwrap();
-    kindred.run(&["add", "documents", "elsewhere/bees.txt"]);
-    assert_eq!(kindred.sync().removed, 0);
-    assert_eq!(kindred.matching("leeks"), ["linked/soup.md"]);
 }

@@ -1,7 +1,6 @@
 //! Every file that is not searched says why, and what to do about it.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::fs;
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, assert_lacks, list, text};
@@ -17,6 +16,7 @@ fn hide_tesseract(kindred: &mut Kindred) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn each_bad_file_has_its_code_and_stops_nothing() {
     let mut kindred = Kindred::with_tiny_model();
     hide_tesseract(&mut kindred);
@@ -26,7 +26,7 @@ fn each_bad_file_has_its_code_and_stops_nothing() {
     kindred.write("locked.pdf", fixture("locked.pdf"));
     kindred.write("program.exe", PROGRAM);
     kindred.write("scan.png", fixture("scan.png"));
-    symlink("nowhere.txt", kindred.document("dangling.txt")).unwrap();
+    std::os::unix::fs::symlink("nowhere.txt", kindred.document("dangling.txt")).unwrap();
     let expected = [
         "blank.txt: empty",
         "cut.pdf: damaged",
@@ -160,9 +160,13 @@ fn a_scan_is_read_once_tesseract_is_installed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_file_or_folder_that_may_not_be_read_loses_nothing() {
+    use std::os::unix::fs::PermissionsExt;
+
     let kindred = Kindred::with_tiny_model();
-    let set_mode = |name: &str, mode: u32| fs::set_permissions(kindred.document(name), Permissions::from_mode(mode));
+    let set_mode =
+        |name: &str, mode: u32| fs::set_permissions(kindred.document(name), fs::Permissions::from_mode(mode));
     kindred.write("closed/bees.txt", BEES);
     kindred.add();
     kindred.write("secret.txt", BICYCLE);

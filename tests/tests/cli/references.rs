@@ -68,7 +68,7 @@ fn the_multilingual_model_matches_the_reference() {
 #[test]
 fn e5_gets_its_prefix_whatever_its_file_is_called() {
     let (kindred, row) = (Kindred::without_model(), reference(E5).remove(1));
-    std::os::unix::fs::symlink(downloaded(E5), kindred.path("mine.gguf")).unwrap();
+    kindred_tests::system::link(&downloaded(E5), &kindred.path("mine.gguf"));
     let lines = kindred.lines(&["embed", "--model", "mine.gguf", "--as", "query"], &[text(&row["text"])]);
     assert_near(&lines[0]["embedding"], &vector(&row["embedding"]), QUANTISED, "a renamed file");
 }

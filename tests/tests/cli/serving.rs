@@ -161,8 +161,10 @@ fn only_a_program_on_this_computer_with_the_key_is_let_in() {
     ] {
         assert_eq!(server.status_of(request, headers), status, "{request} {headers:?}");
     }
-    let listening = format!("0100007F:{:04X} 00000000:0000 0A", server.port);
-    assert_holds(&std::fs::read_to_string("/proc/net/tcp").unwrap(), &listening);
+    if cfg!(target_os = "linux") {
+        let listening = format!("0100007F:{:04X} 00000000:0000 0A", server.port);
+        assert_holds(&std::fs::read_to_string("/proc/net/tcp").unwrap(), &listening);
+    }
     assert_holds(&kindred.fails(&["serve", "--port", &server.port.to_string()], "port-in-use"), "choose another");
 }
 

@@ -1,7 +1,6 @@
 //! Sources that overlap, and sources that move.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, list};
@@ -32,9 +31,10 @@ fn overlapping_sources_index_a_file_once_in_any_order() {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_spelling_of_a_folder_is_one_source() {
     let kindred = with_a_garden();
-    symlink("documents", kindred.path("shortcut")).unwrap();
+    std::os::unix::fs::symlink("documents", kindred.path("shortcut")).unwrap();
     kindred.run(&["add", "documents/", "./documents/garden/..", "shortcut"]);
     assert_eq!(sources(&kindred), ["documents"]);
     assert_eq!(kindred.report(&["remove", "shortcut", "documents"]).removed, 2);

@@ -36,7 +36,10 @@ fn watch_catches_up_and_then_follows_every_kind_of_change() {
 
     until("all vectors", || kindred.status()["pending"] == 0);
     watch.signal(Signal::Interrupt);
-    assert_holds(&watch.wait().ok().stdout, "Stopped");
+    let ended = watch.wait();
+    if cfg!(unix) {
+        assert_holds(&ended.ok().stdout, "Stopped");
+    }
     assert_eq!(kindred.sync(), Report { unchanged: 2, ..Report::default() });
 }
 

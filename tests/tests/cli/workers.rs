@@ -87,7 +87,7 @@ fn a_killed_embedder_is_restarted_and_no_query_waits_for_it() {
         count(&status["passages"]) - count(&status["pending"])
     };
     eventually("the first new vectors", step, |&embedded| embedded > 5);
-    assert!(embedder.niceness() >= Job::Embedding as i32);
+    assert!(embedder.is_lowered_for(Job::Embedding));
     assert_eq!(kindred.found(ASKS_BICYCLE, &["--mode", "meaning"])[0], "bicycle.txt");
     assert!(count(&kindred.status()["pending"]) > 0);
 

@@ -13,6 +13,7 @@ mod models;
 mod problems;
 mod reading;
 mod settings;
+mod shared_folders;
 mod similarity;
 mod sources;
 mod taking_away;

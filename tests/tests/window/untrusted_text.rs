@@ -37,7 +37,7 @@ fn markup_stays_text_everywhere() {
 #[test]
 fn open_hands_a_document_to_the_desktop_but_never_a_script() {
     let mut kindred = Kindred::with_tiny_model();
-    let opener = kindred.write(kindred.path("bin/xdg-open"), "#!/bin/sh\necho \"$1\" >>\"$HOME/opened\"\n");
+    let opener = kindred.write(kindred.path("bin/xdg-open"), "#!/bin/sh\necho \"$1\" $(env) >>\"$HOME/opened\"\n");
     let script = kindred.write("install.sh", "#!/bin/sh\necho heron\n");
     for program in [opener, script] {
         fs::set_permissions(program, Permissions::from_mode(0o755)).unwrap();
@@ -55,4 +55,6 @@ fn open_hands_a_document_to_the_desktop_but_never_a_script() {
     let opened = || fs::read_to_string(kindred.path("home/opened")).unwrap_or_default();
     let opened = eventually("the note to be opened", opened, |opened| opened.contains(bees.to_str().unwrap()));
     assert!(!opened.contains("install.sh"), "{opened}");
+    // The window's own choice of renderer is not for other programs.
+    assert!(opened.contains("HOME=") && !opened.contains("WEBKIT_DISABLE_DMABUF_RENDERER"), "{opened}");
 }
