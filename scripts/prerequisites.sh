@@ -14,12 +14,41 @@ is_windows() { [[ $(uname) == MINGW* || $(uname) == MSYS* ]]; }
 # at_least WANTED FOUND compares two versions.
 at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
 
-# Installs those of these Debian packages that are missing.
-debian_packages() {
-    if ! has apt-get; then
-        is_mac || is_windows || say "This is not Debian. Make sure that it has its own packages for: $*"
+# Where the full configuration is built. Deep in a clone, llama.cpp's paths would pass the 260 characters that MSVC allows.
+FULL=$(is_windows && echo "${SYSTEMDRIVE:-C:}/kindred-build" || echo "$ROOT/target/full")
+EXE=$(! is_windows || echo .exe)
+if is_mac; then
+    # PDFium needs this one, and packaging/bundle.json says the same. Left unset, it is the builder's own.
+    export MACOSX_DEPLOYMENT_TARGET=13.0 CMAKE_OSX_DEPLOYMENT_TARGET=13.0
+fi
+
+# Gives the command that installs what this distribution lacks of these Debian packages. scripts/packages.tsv has their names.
+name_packages() {
+    local column install is_installed wanted names name missing=()
+    if has dnf; then
+        column=2 install="dnf install" is_installed="rpm -q --whatprovides"
+    elif has pacman; then
+        column=3 install="pacman -S --needed" is_installed="pacman -T"
+    elif has zypper; then
+        column=4 install="zypper install" is_installed="rpm -q --whatprovides"
+    else
+        say "Make sure that this system has its own packages for Debian's: $*"
         return 0
     fi
+    for wanted in "$@"; do
+        names=$(awk -F '\t' -v wanted="$wanted" -v column=$column '$1 == wanted { print $column }' "$ROOT/scripts/packages.tsv")
+        [ -n "$names" ] || say "Make sure that this system has its own package for Debian's $wanted."
+        for name in $names; do
+            $is_installed "$name" >/dev/null 2>&1 || [[ " ${missing[*]} " == *" $name "* ]] || missing+=("$name")
+        done
+    done
+    [ ${#missing[@]} = 0 ] || say "These packages seem to be missing. If the next step fails, run: sudo $install ${missing[*]}"
+}
+
+# Installs those of these Debian packages that are missing.
+debian_packages() {
+    if is_mac || is_windows; then return 0; fi
+    has apt-get || { name_packages "$@"; return; }
     local missing=() package as_root=()
     for package in "$@"; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
@@ -33,10 +62,11 @@ debian_packages() {
 
 # python_package FOLDER PIP-ARGUMENT... unpacks a package from PyPI, without installing it for the system's Python.
 python_package() {
-    python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore --upgrade --target "$@"
+    # As a flag, the pip of Ubuntu 22.04 and of macOS would refuse it.
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --upgrade --target "$@"
 }
 
-# conda_packages FOLDER PACKAGE... is for what Debian 12 has only in too old a version.
+# conda_packages FOLDER [--alone] PACKAGE... is for what Debian 12 has only in too old a version.
 conda_packages() {
     [ -d "$TOOLS/rattler/rattler" ] || python_package "$TOOLS/rattler" 'py-rattler>=0.30,<0.31' || return
     PYTHONPATH=$TOOLS/rattler python3 "$ROOT/scripts/conda_install.py" "$@"
@@ -52,7 +82,8 @@ build_tools() {
 
     if ! has cargo; then
         say "Installing Rust with rustup"
-        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path && has cargo ||
+            { say "Rust could not be installed. Install $RUST_VERSION or later (https://rustup.rs), and run this again."; return 1; }
     fi
     if ! at_least "$RUST_VERSION" "$(rustc --version | cut -d ' ' -f 2)"; then
         has rustup || { say "Kindred needs Rust $RUST_VERSION. Install it with rustup: https://rustup.rs"; return 1; }
