@@ -1,6 +1,7 @@
 //! The library as a picture. Spots are kept, so a document stays where it was until the library has changed much.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use kindred_error::Result;
 use kindred_inference::centroid;
@@ -9,7 +10,7 @@ use kindred_store::{Field, Kind, Listed, ModelId, PassageId, Role, Snapshot, Spo
 use kindred_types::{Cluster, DocumentRef, LibraryMap, MapPoint};
 use tokio::task::block_in_place;
 
-use crate::labels::labels;
+use crate::labels::{Headlines, labels};
 use crate::layout::{beside, project};
 use crate::{Similarity, on_all_cores, spread};
 
@@ -118,7 +119,7 @@ impl Similarity {
             members
                 .values()
                 .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| headlines(library, own[at].0)).collect())
-                .collect::<Result<Vec<Vec<String>>>>()
+                .collect::<Result<Vec<Vec<Headlines>>>>()
         })?;
         let cluster = |((&id, own), words): ((&u32, &Vec<Placed>), Vec<String>)| {
             let mean = |axis: fn(&Spot) -> f32| own.iter().map(|(_, spot)| axis(spot)).sum::<f32>() / own.len() as f32;
@@ -130,17 +131,24 @@ impl Similarity {
     }
 }
 
-/// A document's title, first headings and tags, a line each.
-fn headlines(library: &Snapshot, listed: &Listed) -> Result<String> {
+fn headlines(library: &Snapshot, listed: &Listed) -> Result<Headlines> {
     let passages = library.passages(PassageId::new(listed.document, 0), HEADED_PASSAGES)?;
-    let mut lines = Vec::from_iter(
-        listed.title.iter().chain(passages.iter().flat_map(|passage| &passage.heading)).map(String::as_str),
-    );
-    lines.dedup();
+    let mut headings = Vec::from_iter(passages.iter().filter_map(|passage| passage.heading.clone()));
+    headings.dedup();
+    let opening = passages.iter().find(|passage| passage.kind == Kind::Prose).and_then(|it| it.text.lines().next());
+    let opening = opening.filter(|_| listed.title.is_none() && headings.is_empty());
+    headings.extend(opening.map(|line| line[..line.floor_char_boundary(OPENING_BYTES)].to_owned()));
+
+    let file = listed.member.as_ref().map_or(listed.path.as_path(), Path::new);
+    let stem = file.file_stem().map(|stem| stem.to_string_lossy().replace('_', " "));
+    let mut names = Vec::from_iter(listed.title.clone().or(stem.filter(|stem| !is_numbered(stem))));
     let details = library.some_details(listed.file, listed.document, &[Field::Tag])?;
-    lines.extend(details.get(Field::Tag).iter().map(String::as_str));
-    let opening =
-        passages.iter().find(|passage| passage.kind == Kind::Prose).and_then(|passage| passage.text.lines().next());
-    lines.extend(opening.filter(|_| lines.is_empty()).map(|line| &line[..line.floor_char_boundary(OPENING_BYTES)]));
-    Ok(lines.join("\n"))
+    names.extend_from_slice(details.get(Field::Tag));
+    Ok(Headlines { names, headings })
+}
+
+/// One word and a number, such as `scan 0412`, is a program's name for a file.
+fn is_numbered(name: &str) -> bool {
+    let words = name.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    name.contains(char::is_numeric) && words.count() < 2
 }

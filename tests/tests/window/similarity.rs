@@ -1,7 +1,8 @@
 //! More like this, Duplicates, Compare and the Map.
 
 use kindred_tests::Kindred;
-use kindred_tests::texts::{BEES, prose};
+use kindred_tests::answers::{assert_holds, assert_lacks};
+use kindred_tests::texts::{BEES, SOUP, prose};
 use kindred_tests::window::{HITS, READER, STATUS, Window};
 
 #[test]
@@ -76,4 +77,25 @@ fn the_map_lists_its_clusters_lights_up_hits_and_opens_a_document() {
     window.wait_for(READER, "");
     window.search("\"honey\"");
     window.wait_for(STATUS, "20 hits among 40 documents");
+}
+
+#[test]
+fn the_map_is_labelled_by_the_names_and_tags_of_notes() {
+    let kindred = Kindred::with_minilm();
+    let kinds = ["spring", "summer", "autumn", "winter", "morning", "evening", "weekend", "holiday"];
+    for (number, kind) in kinds.iter().enumerate() {
+        let front = |tags: &str| format!("---\npermalink: {kind}\ncssclasses: wide\n{tags}---\n\n## Introduction\n\n");
+        kindred.write(format!("Queen rearing in the {kind}.md"), format!("{}{BEES} Hive {number}.", front("")));
+        let soup = format!("{}{SOUP} Pot {number}.", front("tags: [eintopf]\n"));
+        kindred.write(format!("Der eine und die andere {number}.md"), soup);
+    }
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.press("ctrl+5");
+    window.wait_for("[aria-label=Clusters]", "queen rearing");
+    let labels = window.texts("[aria-label=Clusters]").concat();
+    assert_holds(&labels, "eintopf");
+    for noise in ["permalink", "cssclasses", "introduction", "der ", "eine", "und", "andere"] {
+        assert_lacks(&labels, noise);
+    }
 }
