@@ -13,6 +13,8 @@ use crate::names::SURE;
 const ONE_WORD: f32 = 0.3;
 const ALL_WORDS: f32 = 0.6;
 const CITED: f32 = 0.6;
+/// A work is cited by its first author. That outweighs all that the text of a co-author's work can score.
+const FIRST_AUTHOR: f32 = 3.0;
 /// A longer query is no description of a document.
 const MOST_WORDS: usize = 32;
 
@@ -21,6 +23,7 @@ struct Value {
     document: DocumentId,
     field: Field,
     words: usize,
+    is_first: bool,
 }
 
 /// An inverted index of the library's details.
@@ -39,12 +42,20 @@ pub fn words(text: &str) -> BTreeSet<String> {
 impl Described {
     pub fn read(library: &Snapshot) -> Result<Self> {
         let mut all = Self::default();
-        for (document, field, text) in library.descriptions()? {
+        for (document, field, text, is_first) in library.descriptions()? {
             let words = words(if field == Field::Date { text.get(..4).unwrap_or(&text) } else { &text });
-            all.values.push(Value { document, field, words: words.len() });
-            words.into_iter().for_each(|word| all.by_word.entry(word).or_default().push(all.values.len() - 1));
+            all.add(Value { document, field, words: words.len(), is_first }, words);
+            // A preprint is cited by the year that it came out, whichever version the file is.
+            if let Some(year) = text.get(..2).filter(|_| field == Field::Arxiv && text.find('.') == Some(4)) {
+                all.add(Value { document, field: Field::Date, words: 1, is_first }, [format!("20{year}")].into());
+            }
         }
         Ok(all)
+    }
+
+    fn add(&mut self, value: Value, words: BTreeSet<String>) {
+        words.into_iter().for_each(|word| self.by_word.entry(word).or_default().push(self.values.len()));
+        self.values.push(value);
     }
 
     /// The documents that the query describes, with how surely each is what the user means.
@@ -73,8 +84,10 @@ impl Described {
                     matches!(value.field, Field::Alias | Field::Title | Field::Doi | Field::Arxiv | Field::Isbn);
                 names && is_all(bits) && value.words == wanted.len()
             };
+            let leads = values.iter().any(|(value, _)| value.field == Field::Author && value.is_first);
             match has_all {
                 _ if count(Field::Date) == values.len() => None,
+                true if is_cited && leads => Some(SURE + FIRST_AUTHOR),
                 true if is_cited || values.iter().any(is_its_name) => Some(SURE),
                 true => Some(if wanted.len() == 1 { ONE_WORD } else { ALL_WORDS }),
                 false => is_cited.then_some(CITED),

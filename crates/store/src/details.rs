@@ -146,19 +146,22 @@ impl Snapshot<'_> {
     }
 
     /// All that anything says of any document and that people search by, whichever origin wins. A document's own title is
-    /// not among it, as that is in the word index.
-    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String)>> {
+    /// not among it, as that is in the word index. Each says whether it is the first of its field.
+    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String, bool)>> {
         let fields = "field IN ('title', 'author', 'date', 'tag', 'alias', 'doi', 'arxiv', 'isbn', 'venue', 'note')";
         let sql = format!(
-            "SELECT document_id, field, value FROM details WHERE {fields}
-             UNION ALL SELECT d.id, field, value FROM file_details CROSS JOIN files f ON f.id = file_id
+            "SELECT document_id, field, value, position = 0 FROM details WHERE {fields}
+             UNION ALL SELECT d.id, field, value, s.position = 0 FROM file_details s CROSS JOIN files f ON f.id = file_id
                        CROSS JOIN documents d USING (content_id) WHERE d.member IS NULL AND d.passages > 0 AND {fields}
-             UNION ALL SELECT d.id, field, j.value FROM corrections c CROSS JOIN files f USING (path)
+             UNION ALL SELECT d.id, field, j.value, j.key = 0 FROM corrections c CROSS JOIN files f USING (path)
                        CROSS JOIN documents d USING (content_id), json_each(c.value) j WHERE c.member = {MEMBER}"
         );
-        let rows = self.rows(&sql, [], |row| <(DocumentId, String, String)>::try_from(row))?;
+        let rows = self.rows(&sql, [], |row| <(DocumentId, String, String, bool)>::try_from(row))?;
         let field = |name: String| Field::ALL.into_iter().find(|field| field.as_str() == name);
-        Ok(rows.into_iter().filter_map(|(document, name, value)| Some((document, field(name)?, value))).collect())
+        Ok(rows
+            .into_iter()
+            .filter_map(|(document, name, value, is_first)| Some((document, field(name)?, value, is_first)))
+            .collect())
     }
 
     /// The mails of a document's thread that a file holds, oldest first. They are joined by the ids that they have and
