@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use kindred_library::types::{Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort};
+use kindred_library::types::{
+    DetailFilter, Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort,
+};
 use kindred_library::{Host, WORKER_COMMAND};
 use serde::de::DeserializeOwned;
 
@@ -204,7 +206,10 @@ pub enum Command {
         sources: Vec<PathBuf>,
     },
     /// Write every passage, with its place and vector, as JSON Lines
-    Export,
+    Export {
+        #[command(flatten)]
+        filters: FilterFlags,
+    },
     /// Report what this installation has, and the next step for whatever is missing
     Doctor,
     /// Print the completions for a shell
@@ -266,7 +271,13 @@ pub struct SearchFlags {
     /// Give the parts of each passage's score
     #[arg(long)]
     pub explain: bool,
-    /// Only in this folder or file
+    #[command(flatten)]
+    filters: FilterFlags,
+}
+
+#[derive(clap::Args)]
+pub struct FilterFlags {
+    /// Only in this folder or file, by its path or its name
     #[arg(long = "in", value_name = "PATH")]
     within: Vec<PathBuf>,
     /// Only files with this extension
@@ -281,6 +292,21 @@ pub struct SearchFlags {
     /// Only mail whose sender holds this
     #[arg(long, value_name = "SENDER")]
     from: Option<String>,
+    /// Only mail with a recipient who holds this
+    #[arg(long, value_name = "RECIPIENT")]
+    to: Vec<String>,
+    /// Only by an author whose name holds this
+    #[arg(long, value_name = "NAME")]
+    author: Vec<String>,
+    /// Only with a title that holds these words
+    #[arg(long, value_name = "WORDS")]
+    title: Vec<String>,
+    /// Only with this tag, or one below it
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only of this year, or these: 2020..2024
+    #[arg(long)]
+    year: Option<String>,
 }
 
 impl SearchFlags {
@@ -292,7 +318,6 @@ impl SearchFlags {
         SearchRequest {
             limit: Some(limit),
             mode,
-            filters: self.filters(),
             rerank,
             passages,
             explain,
@@ -300,21 +325,30 @@ impl SearchFlags {
             sort: if self.sort == "date" { Sort::Date } else { Sort::Relevance },
             like: marks(&self.like),
             unlike: marks(&self.unlike),
-            ..SearchRequest::default()
+            ..self.filters.request()
         }
     }
+}
 
-    fn filters(&self) -> Filters {
-        // What is no path from here is the name of a folder anywhere.
+impl FilterFlags {
+    /// With nothing but its filters.
+    pub fn request(&self) -> SearchRequest {
+        // What is no path from here is the name of a folder or file anywhere.
         let full = |path: &PathBuf| std::path::absolute(path).ok().filter(|full| full.exists());
         let place = |path: &PathBuf| full(path).as_ref().unwrap_or(path).to_string_lossy().into_owned();
-        Filters {
+        let filters = Filters {
             within: self.within.iter().map(place).collect(),
             types: self.types.clone(),
             after: self.after.clone(),
             before: self.before.clone(),
             sender: self.from.clone(),
-        }
+        };
+        let details = (self.to.iter().cloned().map(DetailFilter::To))
+            .chain(self.author.iter().cloned().map(DetailFilter::Author))
+            .chain(self.title.iter().cloned().map(DetailFilter::Title))
+            .chain(self.tag.iter().cloned().map(DetailFilter::Tag))
+            .chain(self.year.clone().map(DetailFilter::Year));
+        SearchRequest { filters, details: details.collect(), ..SearchRequest::default() }
     }
 }
 

@@ -1,14 +1,16 @@
 //! All passages with their places and vectors, for other programs.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use kindred_inference::spec_of;
-use kindred_search::{SHOWN_DETAILS, place_of, title_or_name};
-use kindred_store::{Field, Filter, PassageId, Role};
+use kindred_search::{SHOWN_DETAILS, place_of, selection, title_or_name};
+use kindred_store::{DocumentId, Field, PassageId, Role};
+use kindred_text::Query;
 use kindred_types::paths::shown;
 use serde::Serialize;
 
-use crate::types::Place;
+use crate::types::{Place, SearchRequest};
 use crate::{Error, Library, Result};
 
 /// How many passages are in memory at a time.
@@ -24,6 +26,8 @@ struct Exported<'a> {
     authors: &'a [String],
     tags: &'a [String],
     year: Option<i32>,
+    own_date: Option<String>,
+    sender: &'a Option<String>,
     file_type: &'a str,
     date: i64,
     index: u32,
@@ -37,6 +41,12 @@ struct Exported<'a> {
 impl Library {
     /// Writes one state of the library as JSON Lines, a passage a line, and returns their number.
     pub fn export(&self, out: &mut dyn Write) -> Result<u64> {
+        self.export_filtered(&SearchRequest::default(), out)
+    }
+
+    /// The same for the documents that pass a request's `filters` and `details`.
+    pub fn export_filtered(&self, request: &SearchRequest, out: &mut dyn Write) -> Result<u64> {
+        let selection = selection(&Query::default(), request)?;
         let failed = |cause: std::io::Error| {
             let code = if cause.kind() == std::io::ErrorKind::BrokenPipe { Error::READER_LEFT } else { "io" };
             Error::new(code, format!("The export could not be written: {cause}."))
@@ -44,8 +54,10 @@ impl Library {
         self.read(|library| {
             let (model, mut count) = (library.model(Role::Current)?, 0);
             let name = model.as_ref().map(|model| spec_of(&model.file.spec).name());
-            for listed in library.listed_documents()? {
-                let locations = library.locations(listed.document, &Filter::default())?;
+            let passing = HashSet::<DocumentId>::from_iter(library.documents_in(&selection)?);
+            for listed in library.listed_documents()?.into_iter().filter(|listed| passing.contains(&listed.document)) {
+                let locations = library.locations(listed.document, &selection)?;
+                let sender = library.document(listed.document)?.and_then(|document| document.sender);
                 let paths: Vec<String> = locations.iter().map(|location| shown(&location.path)).collect();
                 let (Some(home), texts) = (locations.first(), library.texts_of(listed.document)?) else { continue };
                 let details = library.some_details(home.file, listed.document, &SHOWN_DETAILS)?;
@@ -63,6 +75,8 @@ impl Library {
                             authors: details.get(Field::Author),
                             tags: details.get(Field::Tag),
                             year: details.year(),
+                            own_date: details.first(Field::Date),
+                            sender: &sender,
                             file_type: &home.file_type,
                             date: home.date,
                             index,

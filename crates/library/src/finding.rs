@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use kindred_search::{Judgement, Search, selection};
+use kindred_search::{Judgement, Search, completions, facets, selection};
 use kindred_store::DocumentId;
 use kindred_text::{ENGLISH, Query, language_of_query};
 
 use crate::types::{
-    Comparison, Duplicates, LibraryMap, Mark, Mode, Results, SearchRequest, SimilarRequest, Subject, TypeCount,
+    Comparison, Completion, DocumentRef, Duplicates, Facets, LibraryMap, Mark, Mode, PassageHit, Results,
+    SearchRequest, SimilarRequest, Subject, TypeCount,
 };
 use crate::{Code, Error, Library, Result};
 
@@ -23,6 +24,33 @@ impl Library {
             self.note_unread_query();
         }
         self.searcher.answer(search, None).await
+    }
+
+    /// The request's `passages` best ones in one document, for its query or else for a subject.
+    pub async fn passages_in(
+        &self,
+        id: DocumentRef,
+        subject: Option<&Subject>,
+        request: SearchRequest,
+    ) -> Result<Vec<PassageHit>> {
+        let (only, judgements) = (Some(DocumentId(id.document)), self.judgements(&request)?);
+        let results = match subject {
+            Some(subject) => self.search_by_example(subject, request, only).await?,
+            None => self.searcher.answer(Search { judgements, only, ..Search::new(request) }, None).await?,
+        };
+        Ok(results.results.into_iter().flat_map(|hit| hit.passages).collect())
+    }
+
+    /// How many documents of a search there are of each type, author, year, tag and folder.
+    pub async fn facets(&self, request: &SearchRequest) -> Result<Facets> {
+        let search = Search::new(request.clone());
+        self.searcher.with_index(move |index| facets(index, &search)).await
+    }
+
+    /// The library's values for the filter that a query ends in, such as `author:mo`.
+    pub async fn completions(&self, query: &str) -> Result<Vec<Completion>> {
+        let query = query.to_owned();
+        self.searcher.with_index(move |index| completions(index, &query)).await
     }
 
     fn judgements(&self, request: &SearchRequest) -> Result<Vec<Judgement>> {
@@ -79,6 +107,15 @@ impl Library {
     /// A search with a subject in place of the request's query. It goes by meaning, unless the mode is words. A reranker
     /// takes the subject's opening as its query.
     pub async fn search_like(&self, subject: &Subject, request: SearchRequest) -> Result<Results> {
+        self.search_by_example(subject, request, None).await
+    }
+
+    async fn search_by_example(
+        &self,
+        subject: &Subject,
+        request: SearchRequest,
+        only: Option<DocumentId>,
+    ) -> Result<Results> {
         selection(&Query::default(), &request)?;
         let example = self.similarity.example(subject).await?;
         let mut example = self.searcher.with_index(|index| example.without_boilerplate(index)).await?;
@@ -101,6 +138,7 @@ impl Library {
                     query,
                     by_example: true,
                     except: example.except.clone(),
+                    only,
                 },
                 vector,
             )

@@ -49,6 +49,8 @@ pub struct Blend<'a> {
     pub language: Option<&'a str>,
     /// The query is a whole document, so a long candidate's meaning as a whole counts too.
     pub by_document: bool,
+    /// More passages than usual are asked for, so none that holds a word is too poor to show.
+    pub keeps_matches: bool,
     /// The user has moved the query's vector, and its words no longer say all that is meant.
     pub steered: bool,
 }
@@ -153,7 +155,8 @@ impl Blend<'_> {
             let mut passages = Vec::from_iter(candidate.passages.iter().zip(sides).map(score));
             let best = passages.iter().map(|passage| passage.score.total()).fold(f32::MIN, f32::max);
             let least = best.min(SHOWN_FROM * best);
-            passages.retain(|passage| passage.pins > 0 || passage.score.total() >= least);
+            let is_kept = |passage: &Scored| passage.pins > 0 || self.keeps_matches && passage.score.bm25 > 0.0;
+            passages.retain(|passage| is_kept(passage) || passage.score.total() >= least);
             let nearest = passages.iter().filter_map(|passage| passage.score.cosine).fold(f32::MIN, f32::max);
             let is_near = self.reads(candidate) && nearest >= unrelated + WEAK_BELOW * (1.0 - unrelated);
             let is_english = candidate.document.language == ENGLISH;

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use kindred_store::{AnnIndex, DocumentId, Selection, TextId};
 use quick_cache::{OptionsBuilder, Weighter};
 
+use crate::column::{Column, ColumnKind};
 use crate::described::Described;
 use crate::document_set::DocumentSet;
 use crate::postings::{Lookup, Postings};
@@ -41,7 +42,9 @@ pub struct Cache {
     pub(crate) answers: quick_cache::sync::Cache<Lookup, Answer, ByPostings>,
     pub(crate) described: Last<i64, Described>,
     pub(crate) all: Last<i64, DocumentSet>,
-    pub(crate) selected: Last<(i64, Selection), DocumentSet>,
+    /// A search's own, and the three that its facets are counted in.
+    pub(crate) selected: Last<(i64, Selection), DocumentSet, 4>,
+    pub(crate) columns: [Last<i64, Column>; ColumnKind::COUNT],
     pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
     sketches: Mutex<AnnIndex>,
 }
@@ -62,6 +65,7 @@ impl Default for Cache {
             described: Last::default(),
             all: Last::default(),
             selected: Last::default(),
+            columns: Default::default(),
             texts: Last::default(),
             sketches: Mutex::default(),
         }
@@ -74,22 +78,25 @@ impl Cache {
     }
 }
 
-/// The last value that was worked out, with what it was worked out for.
-pub struct Last<Key, Value>(Mutex<Option<(Key, Arc<Value>)>>);
+/// The last values that were asked for, latest first, with what they were worked out for.
+pub struct Last<Key, Value, const KEPT: usize = 1>(Mutex<Vec<(Key, Arc<Value>)>>);
 
-impl<Key, Value> Default for Last<Key, Value> {
+impl<Key, Value, const KEPT: usize> Default for Last<Key, Value, KEPT> {
     fn default() -> Self {
-        Self(Mutex::new(None))
+        Self(Mutex::default())
     }
 }
 
-impl<Key: PartialEq, Value> Last<Key, Value> {
+impl<Key: PartialEq, Value, const KEPT: usize> Last<Key, Value, KEPT> {
     pub fn get_or<E>(&self, key: Key, work: impl FnOnce() -> Result<Value, E>) -> Result<Arc<Value>, E> {
         let mut last = locked(&self.0);
-        match &*last {
-            Some((known, value)) if *known == key => Ok(value.clone()),
-            _ => Ok(last.insert((key, Arc::new(work()?))).1.clone()),
-        }
+        let value = match last.iter().position(|(known, _)| *known == key) {
+            Some(at) => last.remove(at).1,
+            None => Arc::new(work()?),
+        };
+        last.insert(0, (key, value.clone()));
+        last.truncate(KEPT);
+        Ok(value)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The passages that either side names, by document, with what the blend needs to know of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use kindred_error::Result;
 use kindred_store::{Brief, Document, DocumentId, ModelId, PassageId, Snapshot};
@@ -8,6 +8,7 @@ use kindred_store::{Brief, Document, DocumentId, ModelId, PassageId, Snapshot};
 use crate::exact::Exact;
 use crate::meaning::Nearest;
 use crate::names::SURE;
+use crate::pipeline::DEFAULT_PASSAGES;
 use crate::words::{Words, best};
 
 /// A document of so few passages says one thing. All of them are scored, and its match as a whole counts for each.
@@ -63,9 +64,10 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
         if let Some((held, exact)) = &held {
             let pinned = |(passage, score): (PassageId, f32)| (passage, score + PIN * exact.pins(passage) as f32);
             let own = best(held.passages().into_iter().map(pinned).collect(), each);
-            // One that is far behind the best can neither lift the document nor be shown.
+            // One that is far behind the best cannot lift the document, and is shown only to those who ask for more.
             let least = own.iter().map(|(_, score)| score % PIN).fold(0.0, f32::max) / 2.0;
-            wanted.extend(own.into_iter().filter(|(_, score)| *score >= least).map(|(passage, _)| passage));
+            let counts = |(_, score): &(PassageId, f32)| *score >= least || each > DEFAULT_PASSAGES as usize;
+            wanted.extend(own.into_iter().filter(counts).map(|(passage, _)| passage));
         }
         let name = sides.words.and_then(|(words, _)| words.named.get(&id)).copied().unwrap_or(0.0);
         // A document that is asked for by its name opens at its start.
@@ -80,8 +82,9 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
         wanted.extend((0..opening).map(|index| PassageId::new(id, index)));
 
         let mut loaded = Vec::from_iter(near.into_iter().map(|(brief, vector)| (brief, Some(vector))));
+        let mut known = HashSet::<PassageId>::from_iter(loaded.iter().map(|(brief, _)| brief.id));
         for passage in wanted {
-            if loaded.iter().all(|(known, _)| known.id != passage)
+            if known.insert(passage)
                 && let Some(brief) = library.brief(passage)?
             {
                 loaded.push((brief, model.map(|model| library.vector(model, brief.text)).transpose()?.flatten()));

@@ -37,12 +37,14 @@ pub fn place_of(passage: &Passage) -> Place {
 impl Ranking {
     /// Loads the text of the top hits. One whose document has gone since it was ranked is left out.
     pub fn results(self, library: &Snapshot, search: &Search) -> Result<Results> {
-        let wanted = if search.request.sort == Sort::Date { SORTED.max(search.limit()) } else { search.limit() } + 1;
+        // A list with no query is in that order already.
+        let by_date = search.request.sort == Sort::Date && self.results.listed.is_none();
+        let wanted = if by_date { SORTED.max(search.limit()) } else { search.limit() } + 1;
         let mut top = match search.request.threads {
             true => threads::collapsed(library, &self.ranked, wanted)?,
             false => self.ranked.iter().take(wanted).map(|ranked| (ranked, None)).collect(),
         };
-        if search.request.sort == Sort::Date {
+        if by_date {
             let dated = top.into_iter().map(|hit| Ok((date_of(library, hit.0.document, &self.selection)?, hit)));
             let mut dated = dated.collect::<Result<Vec<_>>>()?;
             dated.sort_by_key(|(date, (ranked, _))| (ranked.weak, Reverse(date.filter(|_| !ranked.weak))));
@@ -128,6 +130,7 @@ fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selecti
         authors: details.get(Field::Author).to_vec(),
         tags: details.get(Field::Tag).to_vec(),
         year: details.year(),
+        own_date: details.first(Field::Date),
         score: ranked.score(),
         weak: ranked.weak,
         messages: None,

@@ -11,6 +11,7 @@ use kindred_text::{
 use tokio_util::sync::CancellationToken;
 
 use crate::cache::{Answer, Cache, KEPT_LOOKUPS, KEPT_POSTINGS};
+use crate::column::{Column, ColumnKind};
 use crate::described::Described;
 use crate::document_set::DocumentSet;
 use crate::postings::{Literal, Lookup, Postings};
@@ -59,6 +60,11 @@ impl<'a> Index<'a> {
 
     pub(crate) fn described(&self) -> Result<Arc<Described>> {
         self.cache.described.get_or(self.generation, || Described::read(self.library))
+    }
+
+    pub(crate) fn column(&self, kind: ColumnKind) -> Result<Arc<Column>> {
+        self.go_on()?;
+        self.cache.columns[kind as usize].get_or(self.generation, || Column::read(self.library, kind))
     }
 
     /// How many documents hold these very words in a row.

@@ -16,7 +16,7 @@ const PASSAGES_A_DOCUMENT: usize = 2;
 const WIDENING: usize = 4;
 /// Past this many neighbours, the search makes do with the documents that it has, if they fill the page.
 const ENOUGH_PASSAGES: usize = 800;
-/// How many passages of a document are kept, beyond those among the nearest of all.
+/// How many passages of a document are kept at least, beyond those among the nearest of all.
 const KEPT_A_DOCUMENT: usize = 5;
 
 #[derive(Debug, Clone)]
@@ -42,6 +42,8 @@ pub struct Meaning {
 pub struct Wanted {
     pub pool: usize,
     pub least: usize,
+    /// How many passages each hit may show.
+    pub passages: usize,
 }
 
 impl Meaning {
@@ -72,7 +74,7 @@ impl Meaning {
                     match nearest.get_mut(&brief.id.document()) {
                         Some(kept)
                             if kept.iter().all(|(own, _)| own.text != brief.text)
-                                && (kept.len() < KEPT_A_DOCUMENT || is_top) =>
+                                && (kept.len() < KEPT_A_DOCUMENT.max(wanted.passages) || is_top) =>
                         {
                             kept.push((brief, vector.clone()));
                         }

@@ -4,7 +4,7 @@ use kindred_error::Result;
 use kindred_models::centroid;
 use kindred_store::{DocumentId, FileId, Role, Selection};
 use kindred_text::{Query, language_of_query};
-use kindred_types::{Mode, Results, SearchRequest};
+use kindred_types::{Mode, Results, SearchRequest, Sort};
 
 use crate::blend::{Blend, POOL};
 use crate::candidates::{Sides, gather};
@@ -19,7 +19,7 @@ use crate::words::Words;
 use crate::{Index, Meaning, QueryVector, notices, selection, spelling, unread};
 
 const DEFAULT_LIMIT: u32 = 10;
-const DEFAULT_PASSAGES: u32 = 5;
+pub(crate) const DEFAULT_PASSAGES: u32 = 5;
 
 pub struct Search {
     /// Its `query` is the text that was parsed.
@@ -31,12 +31,14 @@ pub struct Search {
     pub judgements: Vec<Judgement>,
     /// A file, and documents, that are no hits.
     pub except: (Option<FileId>, Vec<DocumentId>),
+    /// The one document that is searched, whatever the filters.
+    pub only: Option<DocumentId>,
 }
 
 impl Search {
     pub fn new(request: SearchRequest) -> Self {
         let query = Query::parse(&request.query, request.typing);
-        Self { request, query, by_example: false, judgements: Vec::new(), except: Default::default() }
+        Self { request, query, by_example: false, judgements: Vec::new(), except: Default::default(), only: None }
     }
 
     pub(crate) fn limit(&self) -> usize {
@@ -48,14 +50,14 @@ impl Search {
     }
 
     fn wanted(&self) -> Wanted {
-        Wanted { pool: POOL.max(self.limit() + 1), least: self.limit() + 1 }
+        Wanted { pool: POOL.max(self.limit() + 1), least: self.limit() + 1, passages: self.passages() }
     }
 
     fn scope(&self, index: &Index) -> Result<(Selection, Scope)> {
         let selection = selection(&self.query, &self.request)?;
         let unwanted = Vec::from_iter(self.judgements.iter().filter(|it| !it.wanted).map(|it| it.document));
         let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1).without(&unwanted);
-        Ok((selection, scope))
+        Ok((selection, self.only.into_iter().fold(scope, Scope::only)))
     }
 }
 
@@ -88,10 +90,14 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
         ranking.score(index, search, &scope, meaning)?;
     // A query of signs alone is no request to list everything.
     } else if request.query.trim().is_empty() || filtered || !query.demands.is_empty() {
-        let newest =
-            library.newest_documents(&ranking.selection)?.into_iter().filter(|&document| scope.allows(document));
-        ranking.ranked =
-            newest.take(if request.threads { usize::MAX } else { search.limit() + 1 }).map(Ranked::unscored).collect();
+        let mut newest = match request.sort {
+            Sort::Relevance => library.newest_documents(&ranking.selection)?,
+            Sort::Date => library.newest_by_own_date(&ranking.selection)?,
+        };
+        newest.retain(|&document| scope.allows(document));
+        ranking.results.listed = Some(newest.len() as u64);
+        newest.truncate(if request.threads { usize::MAX } else { search.limit() + 1 });
+        ranking.ranked = newest.into_iter().map(Ranked::unscored).collect();
     }
     let is_empty = ranking.ranked.is_empty() || ranking.results.word_matches == Some(0);
     ranking.results.notice = notices::notice(index, query, &ranking.selection, is_empty)?.or(ranking.results.notice);
@@ -163,6 +169,7 @@ impl Ranking {
             query,
             language: self.language,
             by_document: search.by_example,
+            keeps_matches: search.passages() > DEFAULT_PASSAGES as usize,
             steered: !search.judgements.is_empty(),
         }
         .rank())
@@ -177,7 +184,7 @@ impl Ranking {
                 centroid([(&whole.vector[..], NAME_WEIGHT), (&rest.vector[..], 1.0 - NAME_WEIGHT)].into_iter())?;
             Some(QueryVector { vector, ..whole })
         });
-        let wanted = Wanted { pool: POOL, least: 1 };
+        let wanted = Wanted { pool: POOL, least: 1, passages: search.passages() };
         let meaning = mixed.map(|vector| Meaning::of(index, vector, &scope, wanted)).transpose()?.flatten();
         let words =
             (Words::new(index, query, &self.corrections, Named::new(), &scope)?, Exact::new(index, &search.query)?);

@@ -2,6 +2,8 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use rusqlite::Row;
+
 use crate::scope::{DATE, TYPE};
 use crate::{DocumentId, FileId, Result, Snapshot, paths};
 
@@ -29,15 +31,19 @@ pub struct FolderEntry {
 }
 
 impl Snapshot<'_> {
-    /// The name of each folder in this one with the number of documents at any depth in it. The empty name has the
-    /// documents that lie in none.
-    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32)>> {
+    /// The name of each folder in this one with the number of documents at any depth in it, and whether it has
+    /// folders itself. The empty name has the documents that lie in none.
+    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
         let (low, high) = paths::below(folder);
         let name = format!("coalesce(substr(f.path, length(?2) + 1, max({DEPTH} - 1, 0)), x'')");
+        let is_deeper = format!("instr(substr(f.path, length(?2) + {DEPTH} + 1), ?4) > 0");
         self.rows(
-            &format!("SELECT {name} AS name, count(*) FROM {BELOW} GROUP BY 1 ORDER BY lower(CAST(name AS TEXT)), 1"),
+            &format!(
+                "SELECT {name} AS name, count(*), coalesce(max({is_deeper}), 0) FROM {BELOW}
+                 GROUP BY 1 ORDER BY lower(CAST(name AS TEXT)), 1"
+            ),
             (paths::bytes(folder), low, high, SEPARATOR),
-            |row| Ok((paths::column(row, 0)?, row.get(1)?)),
+            |row| Ok((paths::column(row, 0)?, row.get(1)?, row.get(2)?)),
         )
     }
 
@@ -61,15 +67,30 @@ impl Snapshot<'_> {
             "SELECT f.id, d.id, f.path, {TYPE}, {DATE} FROM {BELOW} AND {DEPTH} = 0
              ORDER BY {key} {direction}, {name}, f.id, d.branch, d.position, d.id LIMIT ?5 OFFSET ?6"
         );
-        self.rows(&sql, (paths::bytes(folder), low, high, SEPARATOR, limit, offset), |row| {
-            let path = paths::column(row, 2)?;
-            Ok(FolderEntry {
-                file: row.get(0)?,
-                document: row.get(1)?,
-                path,
-                file_type: row.get(3)?,
-                date: row.get(4)?,
-            })
-        })
+        self.rows(&sql, (paths::bytes(folder), low, high, SEPARATOR, limit, offset), entry)
     }
+
+    /// The documents at any depth in a folder, in the order of their places. A member comes with its title or name.
+    pub fn entries_below(&self, folder: &Path) -> Result<Vec<(FolderEntry, Option<String>)>> {
+        let (low, high) = paths::below(folder);
+        let sql = format!(
+            "SELECT f.id, d.id, f.path, {TYPE}, {DATE}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member))
+             FROM {BELOW} ORDER BY f.path, d.branch, d.position, d.id"
+        );
+        self.rows(&sql, (paths::bytes(folder), low, high), |row| Ok((entry(row)?, row.get(5)?)))
+    }
+
+    /// `None` where the file no longer holds the document.
+    pub fn folder_entry(&self, file: FileId, document: DocumentId) -> Result<Option<FolderEntry>> {
+        let sql = format!(
+            "SELECT f.id, d.id, f.path, {TYPE}, {DATE} FROM files f JOIN documents d USING (content_id)
+             WHERE f.id = ? AND d.id = ?"
+        );
+        self.row(&sql, (file, document), entry)
+    }
+}
+
+fn entry(row: &Row) -> rusqlite::Result<FolderEntry> {
+    let path = paths::column(row, 2)?;
+    Ok(FolderEntry { file: row.get(0)?, document: row.get(1)?, path, file_type: row.get(3)?, date: row.get(4)? })
 }

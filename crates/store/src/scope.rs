@@ -22,7 +22,8 @@ const MOST_WORDS: usize = 16;
 /// All parts must hold, and of `within` and `types` one entry of each inner list.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
-    /// An absolute path stands for itself and all below it, and a relative one for every folder that ends so.
+    /// An absolute path stands for itself and all below it, and a relative one for every folder, file and member
+    /// that ends so.
     pub within: Vec<Vec<PathBuf>>,
     /// In lower case.
     pub types: Vec<Vec<String>>,
@@ -87,15 +88,19 @@ impl Condition for Filter {
                 let (low, high) = paths::below(path);
                 if path.is_absolute() {
                     values.extend([paths::bytes(path).to_vec(), low, high].map(Value::Blob));
-                    "f.path = ? OR f.path > ? AND f.path < ?"
-                } else {
-                    values.push(
-                        format!("*{}*", loosely(&format!("{MAIN_SEPARATOR}{}", String::from_utf8_lossy(&low)))).into(),
-                    );
-                    "CAST(f.path AS TEXT) GLOB ?"
+                    return "f.path = ? OR f.path > ? AND f.path < ?".to_owned();
                 }
+                // A Mac may write an accent apart from its letter.
+                let name = String::from_utf8_lossy(&low);
+                let spellings = BTreeSet::from([loosely(&name), classes(name.nfd())]);
+                values.extend(spellings.iter().map(|name| format!("*[{MAIN_SEPARATOR}]{name}*").into()));
+                let place = format!(
+                    "CAST(f.path AS TEXT) || '{MAIN_SEPARATOR}' || coalesce(replace(d.member, '/', '{MAIN_SEPARATOR}') || '{MAIN_SEPARATOR}', '') GLOB ?"
+                );
+                vec![place; spellings.len()].join(" OR ")
             };
-            conditions.push(format!("({})", places.iter().map(|path| place(path)).collect::<Vec<&str>>().join(" OR ")));
+            conditions
+                .push(format!("({})", places.iter().map(|path| place(path)).collect::<Vec<String>>().join(" OR ")));
         }
         for types in &self.types {
             conditions.push(format!(
@@ -126,7 +131,8 @@ impl Condition for Filter {
                 ),
             };
             // A file that is still unread has no document, and so no known details.
-            let found = format!("EXISTS (SELECT 1 FROM ({}) WHERE {test})", values_of(*field));
+            let known = if *field == Field::Title { shown_title() } else { values_of(*field) };
+            let found = format!("EXISTS (SELECT 1 FROM ({known}) WHERE {test})");
             conditions.push(format!("iif(d.id IS NULL, NULL, {found})"));
             values.extend(own.into_iter().map(Value::Text));
         }
@@ -134,8 +140,19 @@ impl Condition for Filter {
     }
 }
 
+/// A subquery whose `value` is the title that a hit shows: the document's own, or else its name.
+fn shown_title() -> String {
+    let path = "CAST(f.path AS TEXT)";
+    let name = format!("substr({path}, length(rtrim({path}, replace({path}, '{MAIN_SEPARATOR}', ''))) + 1)");
+    format!("SELECT coalesce(({}), d.member, {name}) AS value", values_of(Field::Title))
+}
+
 /// A pattern for GLOB to which letter case and Latin accents do not matter. SQLite's own folding knows only ASCII.
 fn loosely(text: &str) -> String {
+    classes(text.nfc())
+}
+
+fn classes(letters: impl Iterator<Item = char>) -> String {
     fn base_of(letter: char) -> char {
         letter.nfd().flat_map(char::to_lowercase).next().unwrap_or(letter)
     }
@@ -151,7 +168,7 @@ fn loosely(text: &str) -> String {
             format!("[{}]", String::from_iter(BTreeSet::from_iter(cases.chain(accented))))
         }
     };
-    text.nfc().take(LONGEST_PATTERN).map(class).collect()
+    letters.take(LONGEST_PATTERN).map(class).collect()
 }
 
 impl Snapshot<'_> {
@@ -172,10 +189,22 @@ impl Snapshot<'_> {
 
     /// The same, once each and newest first.
     pub fn newest_documents(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
+        self.documents_by(filter, "")
+    }
+
+    /// The same by their own dates, or else their files'.
+    pub fn newest_by_own_date(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
+        self.documents_by(
+            filter,
+            &format!("max(coalesce(({}), date({DATE}, 'unixepoch'))) DESC,", values_of(Field::Date)),
+        )
+    }
+
+    fn documents_by(&self, filter: &impl Condition, first_key: &str) -> Result<Vec<DocumentId>> {
         let (condition, values) = filter.condition();
         let sql = format!(
             "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}
-             GROUP BY d.id ORDER BY max({DATE}) DESC, min(f.path), d.id"
+             GROUP BY d.id ORDER BY {first_key} max({DATE}) DESC, min(f.path), d.id"
         );
         self.values(&sql, params_from_iter(values))
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::numbers::values;
 use crate::{start_of, tokens, years};
 
-const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
+pub const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 const FILTERS: [(&str, Field); 10] = [
     ("type:", Field::Type),
     ("in:", Field::Within),
@@ -109,7 +109,9 @@ impl<'a> Items<'a> {
     fn take(&mut self, input: &'a str, depth: usize) -> (Option<Item<'a>>, &'a str) {
         let filter = filter_at(input);
         let body = &input[filter.map_or(0, |(name, _)| name.len())..];
-        let quotation = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
+        // A filter's value may still lack its closing mark.
+        let quotation =
+            body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES).or(filter.map(|_| (inside, ""))));
         let (text, after) = quotation.unwrap_or_else(|| {
             let run = &body[..body.find(char::is_whitespace).unwrap_or(body.len())];
             // The parenthesis of `f(x)` closes no group.
@@ -232,7 +234,7 @@ impl<'a> Items<'a> {
     }
 }
 
-fn filter_at(text: &str) -> Option<(&'static str, Field)> {
+pub fn filter_at(text: &str) -> Option<(&'static str, Field)> {
     FILTERS.into_iter().find(|(name, _)| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
 }
 

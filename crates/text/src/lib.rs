@@ -2,6 +2,7 @@
 
 mod analyser;
 mod asides;
+mod completion;
 mod compounds;
 mod cutting;
 mod dates;
@@ -21,11 +22,12 @@ mod variants;
 
 pub use analyser::{ANALYSER_VERSION, Token, identifiers, is_unspaced, keys, name_words, pair_key, terms, tokens};
 pub use asides::{is_blob, is_title_block};
+pub use completion::UnfinishedFilter;
 pub use cutting::{ends_sentence, fingerprint, weight};
 pub use dates::{start_of, years};
 pub use demand::{Demand, Filters};
 pub use folding::fold;
-pub use items::Unknown;
+pub use items::{Field as FilterKind, Unknown};
 pub use language::{ENGLISH, Language, is_stop_word};
 pub use pattern::Pattern;
 pub use query::{Clause, Query, is_file_name};

@@ -35,6 +35,8 @@ shared! {
         pub name: String,
         pub path: String,
         pub documents: u32,
+        /// Some of those lie in folders of its own.
+        pub has_folders: bool,
     }
 
     pub struct FolderEntry {

@@ -13,6 +13,7 @@ macro_rules! shared {
 mod browsing;
 mod collection;
 mod details;
+mod facets;
 mod models;
 mod overview;
 pub mod paths;
@@ -25,6 +26,7 @@ mod similarity;
 pub use browsing::*;
 pub use collection::*;
 pub use details::*;
+pub use facets::*;
 pub use kindred_error::Code;
 pub use kindred_models::{Device, Pooling};
 pub use models::*;

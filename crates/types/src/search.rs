@@ -62,7 +62,7 @@ shared! {
     #[derive(Default)]
     #[serde(default)]
     pub struct Filters {
-        /// Absolute paths of folders or files, or names of folders.
+        /// Absolute paths or names, of folders or files.
         pub within: Vec<String>,
         /// Extensions, in any letter case.
         pub types: Vec<String>,
@@ -107,6 +107,10 @@ shared! {
         /// How many documents in scope match by words. 0 means that every hit is by meaning alone. Absent in
         /// `meaning` mode and with no query.
         pub word_matches: Option<u64>,
+        /// How many documents pass, where there are no words to rank them by.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub listed: Option<u64>,
         /// How many files in scope are not searched, because they are unread or have a problem.
         pub unsearched: u64,
         /// The query with its unknown words replaced by near ones from the library.
@@ -141,6 +145,10 @@ shared! {
         pub tags: Vec<String>,
         /// Of the document's own date.
         pub year: Option<i32>,
+        /// That date: `2024`, `2024-01` or `2024-01-31`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub own_date: Option<String>,
         pub score: f32,
         /// It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
         pub weak: bool,

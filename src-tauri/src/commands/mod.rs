@@ -29,6 +29,7 @@ macro_rules! commands {
 mod at_hand;
 #[cfg(test)]
 mod bindings;
+mod browsing;
 mod collection;
 pub mod libraries;
 mod models;
@@ -53,6 +54,7 @@ struct Commands {
 
 const MODULES: &[Commands] = &[
     at_hand::COMMANDS,
+    browsing::COMMANDS,
     collection::COMMANDS,
     libraries::COMMANDS,
     models::COMMANDS,

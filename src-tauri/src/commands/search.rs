@@ -1,6 +1,8 @@
 //! Searching, and the searches that are kept.
 
-use kindred_library::types::{Filters, KeptSearch, Results, SearchRequest, TypeCount};
+use kindred_library::types::{
+    Completion, DocumentRef, Facets, Filters, KeptSearch, PassageHit, Results, SearchRequest, Subject,
+};
 use tauri::State;
 
 use crate::state::{AppState, CommandResult};
@@ -20,8 +22,30 @@ commands!(
         Ok(())
     }
 
-    pub async fn file_types(state: State<'_, AppState>) -> CommandResult<Vec<TypeCount>> {
-        Ok(state.library()?.file_types()?)
+    pub async fn search_like(
+        state: State<'_, AppState>,
+        subject: Subject,
+        request: SearchRequest,
+        generation: Option<u64>,
+    ) -> CommandResult<Results> {
+        state.searches.run(generation, state.library()?.search_like(&subject, request)).await
+    }
+
+    pub async fn passages_in(
+        state: State<'_, AppState>,
+        id: DocumentRef,
+        subject: Option<Subject>,
+        request: SearchRequest,
+    ) -> CommandResult<Vec<PassageHit>> {
+        Ok(state.library()?.passages_in(id, subject.as_ref(), request).await?)
+    }
+
+    pub async fn facets(state: State<'_, AppState>, request: SearchRequest) -> CommandResult<Facets> {
+        Ok(state.library()?.facets(&request).await?)
+    }
+
+    pub async fn completions(state: State<'_, AppState>, query: String) -> CommandResult<Vec<Completion>> {
+        Ok(state.library()?.completions(&query).await?)
     }
 
     pub async fn searches(state: State<'_, AppState>) -> CommandResult<Vec<KeptSearch>> {

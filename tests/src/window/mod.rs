@@ -111,6 +111,30 @@ impl<'a> Window<'a> {
         self.desktop.xdotool(&["type", "--", text]);
     }
 
+    /// Presses Tab until an element of this kind has the focus.
+    #[track_caller]
+    pub fn tab_to(&self, css: &str) {
+        let focused = || self.script("return document.activeElement", &[]);
+        until(&format!("Tab to reach {css}"), || {
+            let before = focused();
+            self.press("Tab");
+            until("the focus to move", || focused() != before);
+            self.script("return document.activeElement.matches(arguments[0])", &[css]) == true
+        });
+    }
+
+    /// Waits until the elements of this kind are as many as these texts, and each starts with its own. Any white space
+    /// counts as one space.
+    #[track_caller]
+    pub fn wait_for_lines(&self, css: &str, starts: &[&str]) {
+        let shown =
+            || Vec::from_iter(self.texts(css).iter().map(|text| Vec::from_iter(text.split_whitespace()).join(" ")));
+        let fits = |shown: &Vec<String>| {
+            shown.len() == starts.len() && shown.iter().zip(starts).all(|(shown, start)| shown.starts_with(start))
+        };
+        eventually(&format!("{starts:?} in {css}"), shown, fits);
+    }
+
     /// Types a text, and presses Return.
     #[track_caller]
     pub fn enter(&self, text: &str) {

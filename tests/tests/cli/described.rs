@@ -2,6 +2,7 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::list;
+use kindred_tests::assistant::Assistant;
 use kindred_tests::server::Server;
 use kindred_tests::texts::{BEES, SOUP};
 use serde_json::json;
@@ -13,10 +14,18 @@ fn authors_years_aliases_and_corrections_find_their_document() {
     kindred.write("early.md", note("authors: [Xin Lu, Mei Kan]\ndate: 2019-03-04\naliases: [Ebb almanac]", BEES));
     kindred.write("late.md", note("authors: [Xin Lu, Mei Kan]\ndate: 2023-10-01", SOUP));
     kindred.write("cites.md", "Lu and Kan 2023 disagree with Lu and Kan 2019, and Lu and Kan have not said why.");
+    kindred.write("joint.md", note("authors: [Bo Pan, Xin Lu, Mei Kan]\ndate: 2023-02-01", "After Lu and Kan, 2023."));
+    kindred.write("preprint.md", note("author: Zoe Jin\ndate: 2024-01-17\narxiv: 2312.04350", "Causes and effects."));
+    kindred.write("budget.txt", "Jin has the budget for 2023.");
     kindred.write("plain.txt", "The ferry leaves at noon.");
     kindred.add();
-    for (query, wanted) in [("Lu and Kan 2023", "late.md"), ("lu et al. 2019", "early.md"), ("ebb almanac", "early.md")]
-    {
+    for (query, wanted) in [
+        ("Lu and Kan 2023", "late.md"),
+        ("Pan 2023", "joint.md"),
+        ("Jin (2023)", "preprint.md"),
+        ("lu et al. 2019", "early.md"),
+        ("ebb almanac", "early.md"),
+    ] {
         assert_eq!(kindred.found(query, &[])[0], wanted, "{query}");
     }
     assert!(list(&kindred.search("Okonkwo", &["--mode", "words"])["results"]).is_empty());
@@ -25,7 +34,7 @@ fn authors_years_aliases_and_corrections_find_their_document() {
 }
 
 #[test]
-fn details_filter_and_sort_on_the_command_line_and_over_http() {
+fn details_filter_and_sort_alike_in_every_program() {
     let kindred = Kindred::with_tiny_model();
     kindred.write(
         "tide.md",
@@ -58,4 +67,33 @@ fn details_filter_and_sort_on_the_command_line_and_over_http() {
         ["tide.md"]
     );
     assert_eq!(server.post("/v1/search", &json!({ "query": "harbour", "year": "soon" })).0, 400);
+
+    let request = json!({ "query": "harbour", "author": "moreau", "year": "2019..", "sort": "date" });
+    let flags = ["--author", "moreau", "--year", "2019.."];
+    let mut exported = kindred.run(&[&["export"], &flags[..]].concat()).json_lines();
+    exported.dedup_by_key(|line| line["path"].clone());
+    exported.sort_by_key(|line| line["path"].to_string());
+    for answer in [
+        kindred.search("harbour", &[&flags[..], &["--sort", "date"]].concat()),
+        server.ask("/v1/search", &request),
+        Assistant::connect(&mut kindred.command(&["mcp"])).call("search", request.clone()).unwrap(),
+        json!({ "results": exported }),
+    ] {
+        assert_eq!(kindred.names(&answer), ["dune.md", "tide.md"]);
+        let fields = ["title", "authors", "year", "own_date", "tags"].map(|name| &answer["results"][1][name]);
+        assert_eq!(json!(fields), json!(["Tide tables", ["Inès Moreau"], 2019, "2019-03-04", ["coast/north"]]));
+    }
+    kindred.fails(&["export", "--year", "soon"], "usage");
+}
+
+#[test]
+fn a_list_is_sorted_by_own_dates_however_long_it_is() {
+    let kindred = Kindred::with_tiny_model();
+    for number in 0..120 {
+        kindred.write(format!("{number}.md"), format!("---\ndate: {}-01-01\n---\nEntry {number}.", 2020 - number));
+        kindred.date(format!("{number}.md"), 1_000_000_000 + number);
+    }
+    kindred.add();
+    let results = kindred.search("type:md", &["--sort", "date", "--limit", "2"]);
+    assert_eq!((kindred.names(&results), &results["listed"]), (vec!["0.md".into(), "1.md".into()], &json!(120)));
 }

@@ -2,6 +2,7 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::list;
+use kindred_tests::containers::zip;
 use kindred_tests::texts::{BEES, paragraph};
 
 /// Midnight at the start of 31 January 2020.
@@ -105,4 +106,30 @@ fn case_and_accents_do_not_matter_in_a_folder_or_a_sender() {
     for filter in ["in:\"übung [1]\"", "in:\"UBUNG [1]\"", "from:nunez", "from:NÚÑEZ"] {
         assert_eq!(kindred.matching(&format!("heron {filter}")), ["Übung [1]/note.eml"], "{filter}");
     }
+}
+
+#[test]
+fn in_takes_the_name_of_a_file_or_a_member() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("a/Lease 2024.txt", "A heron.");
+    kindred.write("a/Old lease 2024.txt", "An old heron.");
+    kindred.write("b/Re\u{301}sume\u{301}.txt", "A tame heron.");
+    kindred.write("box.zip", zip(&[("inner/Pond.txt", b"A heron at the pond.")]));
+    kindred.add();
+    assert_eq!(kindred.matching("heron in:\"lease 2024.txt\""), ["a/Lease 2024.txt"]);
+    assert_eq!(kindred.found("heron", &["--in", "a/Lease 2024.txt"]), ["a/Lease 2024.txt"]);
+    assert_eq!(kindred.matching("heron in:résumé.txt"), ["b/Re\u{301}sume\u{301}.txt"]);
+    assert_eq!(kindred.matching("heron in:pond.txt"), ["box.zip"]);
+    assert_eq!(kindred.matching("heron -in:box.zip -in:b"), ["a/Lease 2024.txt", "a/Old lease 2024.txt"]);
+    assert!(kindred.matching("heron in:2024.txt").is_empty());
+}
+
+#[test]
+fn a_document_with_no_title_passes_by_the_name_that_its_hit_shows() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("tide/log.txt", "A heron.");
+    kindred.write("Tide notes.txt", "An old heron.");
+    kindred.write("tide.md", "---\ntitle: Dunes\n---\nA tame heron.");
+    kindred.add();
+    assert_eq!(kindred.matching("heron title:tide"), ["Tide notes.txt"]);
 }

@@ -4,7 +4,7 @@ use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, list, number, text};
 use kindred_tests::models::{CROSS_ENCODER, E5};
 use kindred_tests::places::project_file;
-use kindred_tests::texts::{ASKS_SOUP, prose};
+use kindred_tests::texts::{ASKS_SOUP, paragraph, prose};
 use serde_json::Value;
 
 fn with_long_documents() -> Kindred {
@@ -114,4 +114,17 @@ fn similar_is_not_won_by_a_shared_signature() {
     kindred.write("canoe.txt", "Notes on canoeing: how to steer a small boat through rapids.");
     kindred.add();
     assert_eq!(kindred.names(&kindred.json(&["similar", "documents/letter.txt"]))[0], "canoe.txt");
+}
+
+#[test]
+fn as_many_passages_as_are_asked_for_hold_the_words() {
+    let kindred = Kindred::with_minilm();
+    let days = (0..30).map(|day| format!("# Day {day}\n\nA heron came. {}\n\n", paragraph(day)));
+    kindred.write("diary.md", days.collect::<String>() + "# Last\n\nA grey heron, a grey heron, a grey heron.");
+    kindred.add();
+    let passages = |flags: &[&str]| list(&kindred.search("grey heron", flags)["results"][0]["passages"]).len();
+    assert!(passages(&[]) <= 5);
+    for mode in ["hybrid", "words"] {
+        assert_eq!(["12", "100"].map(|most| passages(&["--mode", mode, "--passages", most])), [12, 31], "{mode}");
+    }
 }

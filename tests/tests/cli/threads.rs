@@ -2,7 +2,10 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::list;
+use kindred_tests::assistant::Assistant;
+use kindred_tests::server::Server;
 use kindred_tests::texts::paragraph;
+use serde_json::json;
 
 fn with_thread() -> Kindred {
     let kindred = Kindred::with_minilm();
@@ -29,6 +32,12 @@ fn a_thread_is_one_hit_which_first_said_the_words() {
     let results = kindred.search("boathouse roof leaks", &["--threads"]);
     assert_eq!(kindred.names(&results), ["1.eml", "4.eml"]);
     assert_eq!(results["results"][0]["messages"], 3);
+    let request = json!({ "query": "boathouse roof leaks", "threads": true });
+    let mut assistant = Assistant::connect(&mut kindred.command(&["mcp"]));
+    for results in [Server::start(&kindred).ask("/v1/search", &request), assistant.call("search", request).unwrap()] {
+        assert_eq!(kindred.names(&results), ["1.eml", "4.eml"]);
+        assert_eq!(results["results"][0]["messages"], 3);
+    }
 }
 
 #[test]

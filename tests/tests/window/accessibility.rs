@@ -38,7 +38,7 @@ fn assert_every_page_is_sound(theme: &str, (width, height): (u64, u64)) {
     window.wait_for(&format!("{READER} mark"), "שלום");
     window.click("Add to the collection");
     window.click("Filters");
-    window.click_first("[aria-label=Sources] button");
+    window.click_first("[aria-label=Folders] button");
     window.wait_for("[aria-label='Filters in use']", "documents");
     audit("a text in the reader, with filters");
     window.click("Remove filter: In documents");

@@ -1,87 +1,75 @@
-//! Filters, browsing without a query, and a list that grows but does not jump.
+//! A source as a tree of folders, with the documents of one of them.
 
-use std::collections::HashSet;
+use kindred_tests::Kindred;
+use kindred_tests::window::{BOX, HITS, READER, STATUS, Window};
 
-use kindred_tests::texts::BEES;
-use kindred_tests::window::{HITS, READER, STATUS, Window};
-use kindred_tests::{Kindred, until};
+const FOLDERS: &str = "[role=tree] [role=treeitem]";
 
 #[test]
-fn filters_narrow_the_hits_and_show_as_chips() {
+fn a_folder_is_chosen_in_the_tree_sorted_and_searched_by_keyboard() {
     let kindred = Kindred::with_tiny_model();
-    for name in ["new.txt", "new.md", "old.md"] {
+    for (age, name) in
+        ["home/day 10.txt", "home/2024/Day 9.txt", "home/2024/zoo.md", "work/a.txt", "top.txt"].iter().enumerate()
+    {
         kindred.write(name, format!("A heron, in {name}"));
+        kindred.date(name, 1_000_000_000 - age as u64);
     }
-    kindred.date("old.md", 1_000_000_000);
     kindred.add();
     let window = Window::open(&kindred);
-    window.search("heron");
-    window.wait_for_count(HITS, 3);
+    window.click("documents");
+    window.wait_for_lines(FOLDERS, &["documents 5", "home 3", "work 1"]);
+    window.wait_for_lines(HITS, &["day 10", "Day 9", "zoo", "a.txt", "top"]);
+    window.wait_for(&format!("{BOX}:focus"), "");
+    window.press("Down");
+    window.wait_for(READER, "in home/day 10.txt");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
 
-    window.click("Filters");
-    window.click_first("[aria-label=Types] button");
-    window.wait_for("[aria-label='Filters in use']", "MD");
-    window.wait_for_count(HITS, 2);
-    window.click_first("input[aria-label=Before]");
-    window.enter("2010");
-    assert!(window.wait_for_count(HITS, 1)[0].contains("old.md"));
-
-    window.click("Remove filter: Before 2010");
-    window.wait_for_count(HITS, 2);
-    window.click("Remove filter: Type MD");
-    window.wait_for_count(HITS, 3);
-}
-
-#[test]
-fn a_source_is_browsed_newest_first_and_more_loads_on_scrolling() {
-    let kindred = Kindred::with_tiny_model();
-    for number in 0..120 {
-        kindred.write(format!("town/day-{number}.txt"), format!("Entry {number} of the log."));
-        kindred.date(format!("town/day-{number}.txt"), 1_000_000_000 + number);
+    window.tab_to("[role=tree]");
+    window.press("Down");
+    window.press("Right");
+    window.wait_for_lines(FOLDERS, &["documents 5", "home 3", "2024 2", "work 1"]);
+    window.wait_for_lines(HITS, &["day 10", "Day 9", "zoo"]);
+    for (keys, wanted) in [
+        (&["Tab", "Left"][..], ["Day 9", "day 10", "zoo"]),
+        (&["Right", "Right"], ["zoo", "Day 9", "day 10"]),
+        (&["Tab", "space"], ["Day 9", "day 10", "zoo"]),
+    ] {
+        keys.iter().for_each(|key| window.press(key));
+        window.wait_for_lines(HITS, &wanted);
     }
-    kindred.write("garden/bees.txt", BEES);
-    kindred.run(&["add", "documents/town", "documents/garden"]);
-    let window = Window::open(&kindred);
-    window.click("town");
-    window.wait_for_first_hit("day-119.txt");
-    assert!(window.texts(HITS).len() < 120);
 
-    until("the oldest document", || {
-        window.script("document.querySelector('[role=listbox]').scrollBy(0, 1e6)", &[]);
-        window.texts(HITS).last().unwrap().contains("day-0.txt")
-    });
-    let hits = window.texts(HITS);
-    assert_eq!((hits.len(), hits.iter().collect::<HashSet<&String>>().len()), (120, 120));
+    (0..2).for_each(|_| window.press("shift+Tab"));
+    window.press("Right");
+    window.wait_for("[aria-label='Filters in use']", "2024");
+    window.press("Return");
+    window.wait_for(&format!("{BOX}[placeholder='Search in 2024']:focus"), "");
+    window.type_text("heron");
+    window.wait_for(STATUS, "Words in 2 documents");
+    window.press("Escape");
+    window.wait_for(&format!("{FOLDERS}[aria-selected=true]"), "2024");
 }
 
 #[test]
-fn a_new_file_does_not_move_the_hit_that_is_being_read() {
+fn a_long_list_holds_only_the_rows_in_view_and_stays_still_when_a_file_comes() {
     let kindred = Kindred::with_tiny_model();
-    kindred.write("first.txt", "Somewhere along the slow brown river there stood a heron.");
+    for number in 0..400 {
+        kindred.write(format!("day-{number}.txt"), format!("Entry {number} of the log."));
+        kindred.date(format!("day-{number}.txt"), 1_000_000_000 + number);
+    }
     kindred.add();
     let window = Window::open(&kindred);
-    window.read_first_hit("heron", "first.txt");
-    kindred.write("heron.txt", "Heron, heron.");
-    window.wait_until_indexed("2 documents");
-    window.wait_for("main", "Show newer results");
-    assert_eq!(window.texts(HITS).len(), 1);
-    window.wait_for(READER, "brown river");
+    window.click("documents");
+    window.wait_for("[aria-label=Results] [role=status]", "400 documents");
+    window.click_first(&format!("{HITS}[aria-posinset='1']"));
+    window.wait_for(READER, "Entry 399 of");
+    window.press("End");
+    window.wait_for(&format!("{HITS}[aria-selected=true]"), "day-0.txt");
+    window.wait_for(READER, "Entry 0 of");
+    assert!(window.texts(HITS).len() < 50);
 
-    window.click("Show newer results");
-    window.wait_for_first_hit("heron.txt");
-}
-
-#[test]
-fn an_absent_word_is_said_to_be_absent_and_a_near_one_is_offered() {
-    let kindred = Kindred::with_notes();
-    let window = Window::open(&kindred);
-    // With meaning too, the near one would be searched unasked.
-    window.click("Filters");
-    window.click("Words");
-    window.search("deraileur");
-    window.wait_for(STATUS, "No document has these words");
-    window.click("derailleur");
-    window.wait_for(STATUS, "Words in 1 document");
-    window.search("\"no such phrase\"");
-    window.wait_for("main", "No hits");
+    kindred.write("new.txt", "A late entry.");
+    window.wait_for("main", "Show the changes");
+    window.wait_for("[aria-label=Results] [role=status]", "400 documents");
+    window.click("Show the changes");
+    window.wait_for(&format!("{HITS}[aria-selected=true][aria-posinset='401']"), "day-0.txt");
 }

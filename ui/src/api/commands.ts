@@ -7,12 +7,17 @@ import type { AtHand } from './types/AtHand';
 import type { Bytes } from './types/Bytes';
 import type { Comparison } from './types/Comparison';
 import type { ComparisonFormat } from './types/ComparisonFormat';
+import type { Completion } from './types/Completion';
 import type { Connections } from './types/Connections';
 import type { DocumentRef } from './types/DocumentRef';
 import type { Duplicates } from './types/Duplicates';
 import type { ExportFormat } from './types/ExportFormat';
+import type { Facets } from './types/Facets';
 import type { Filters } from './types/Filters';
 import type { Focus } from './types/Focus';
+import type { Folder } from './types/Folder';
+import type { FolderEntry } from './types/FolderEntry';
+import type { FolderSort } from './types/FolderSort';
 import type { KeptSearch } from './types/KeptSearch';
 import type { Libraries } from './types/Libraries';
 import type { LibraryMap } from './types/LibraryMap';
@@ -21,6 +26,7 @@ import type { ModelChoice } from './types/ModelChoice';
 import type { Outline } from './types/Outline';
 import type { Overview } from './types/Overview';
 import type { PageWord } from './types/PageWord';
+import type { PassageHit } from './types/PassageHit';
 import type { ProfileOverrides } from './types/ProfileOverrides';
 import type { Quote } from './types/Quote';
 import type { Results } from './types/Results';
@@ -30,7 +36,6 @@ import type { SettingsPatch } from './types/SettingsPatch';
 import type { SimilarRequest } from './types/SimilarRequest';
 import type { Subject } from './types/Subject';
 import type { TextPassage } from './types/TextPassage';
-import type { TypeCount } from './types/TypeCount';
 import type { Unsearched } from './types/Unsearched';
 
 export const api = {
@@ -45,6 +50,10 @@ export const api = {
   link: (id: DocumentRef, passage: number): Promise<string> => invoke('link', { id, passage }),
   /** Where the link leads that Kindred was last opened with, once. */
   takeLink: (): Promise<LinkTarget | null> => invoke('take_link'),
+  /** With its counts and folders, and none of its entries. */
+  folder: (path: string): Promise<Folder> => invoke('folder', { path }),
+  listing: (path: string, sort: FolderSort, descending: boolean): Promise<Array<DocumentRef>> => invoke('listing', { path, sort, descending }),
+  entries: (ids: Array<DocumentRef>): Promise<Array<FolderEntry | null>> => invoke('entries', { ids }),
   copyText: (text: string): Promise<void> => invoke('copy_text', { text }),
   quote: (id: DocumentRef, passage: number): Promise<string> => invoke('quote', { id, passage }),
   collect: (id: DocumentRef, passage: number): Promise<void> => invoke('collect', { id, passage }),
@@ -90,7 +99,10 @@ export const api = {
   search: (request: SearchRequest, generation: number | null): Promise<Results> => invoke('search', { request, generation }),
   /** Cancels the searches of earlier generations, also those that have yet to arrive. */
   cancelSearches: (before: number): Promise<void> => invoke('cancel_searches', { before }),
-  fileTypes: (): Promise<Array<TypeCount>> => invoke('file_types'),
+  searchLike: (subject: Subject, request: SearchRequest, generation: number | null): Promise<Results> => invoke('search_like', { subject, request, generation }),
+  passagesIn: (id: DocumentRef, subject: Subject | null, request: SearchRequest): Promise<Array<PassageHit>> => invoke('passages_in', { id, subject, request }),
+  facets: (request: SearchRequest): Promise<Facets> => invoke('facets', { request }),
+  completions: (query: string): Promise<Array<Completion>> => invoke('completions', { query }),
   searches: (): Promise<Array<KeptSearch>> => invoke('searches'),
   keepSearch: (query: string, filters: Filters, saved: boolean): Promise<void> => invoke('keep_search', { query, filters, saved }),
   forgetSearch: (search: number): Promise<void> => invoke('forget_search', { search }),

@@ -46,7 +46,12 @@
   />
 </div>
 <div class="group">
-  <SidebarItem icon={SearchIcon} label="Search" current={navigation.page === 'search'} onclick={toSearch} />
+  <SidebarItem
+    icon={SearchIcon}
+    label="Search"
+    current={navigation.page === 'search' && !search.folder}
+    onclick={toSearch}
+  />
   <SidebarItem icon={MapIcon} label="Map" {...leadsTo('map')} />
   <SidebarItem icon={FilesIcon} label="Duplicates" {...leadsTo('duplicates')} />
   <SidebarItem icon={FileDiffIcon} label="Compare" {...leadsTo('compare')} />

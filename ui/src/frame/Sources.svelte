@@ -7,6 +7,8 @@
   import { NO_FILTERS } from '../search/filters';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
+  import { search } from '../state/search.svelte';
+  import { distinctName } from '../text/paths';
   import SidebarItem from './SidebarItem.svelte';
   import SourceDialog from './SourceDialog.svelte';
 
@@ -16,16 +18,21 @@
 
 <ul>
   {#each library.sources as source (source.id)}
+    {const name = $derived(distinctName(source.path, library.sourcePaths))}
     <li class={{ offline: source.offline }}>
       <SidebarItem
         icon={source.offline ? UnplugIcon : source.is_folder ? FolderIcon : FileTextIcon}
-        label={source.offline ? `${source.name} (offline)` : source.name}
+        label={source.offline ? `${name} (offline)` : name}
         title={source.path}
         count={source.is_folder ? source.documents : undefined}
-        onclick={() => navigation.find('', { ...NO_FILTERS, within: [source.path] })}
+        current={navigation.page === 'search' && search.folder !== null && search.source === source.path}
+        onclick={() =>
+          source.is_folder
+            ? navigation.browse(source.path)
+            : navigation.find('', { ...NO_FILTERS, within: [source.path] })}
       />
       <span class="options">
-        <IconButton icon={EllipsisIcon} label="Options for {source.name}" onclick={() => (opened = source.id)} />
+        <IconButton icon={EllipsisIcon} label="Options for {name}" onclick={() => (opened = source.id)} />
       </span>
     </li>
   {/each}

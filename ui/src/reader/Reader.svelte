@@ -79,7 +79,7 @@
     {/each}
   {:else if reader.failure}
     <Blank icon={CircleAlertIcon} title="This document cannot be shown" text={reader.failure.message} />
-  {:else if search.rows.length && search.selected === null}
+  {:else if (search.rows.length || search.folder) && search.selected === null}
     <Blank icon={BookOpenIcon} title="Choose a hit to see it in its page">
       <ul>
         {#each HINTS as [combination, does] (does)}

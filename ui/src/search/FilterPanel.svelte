@@ -1,15 +1,17 @@
 <script lang="ts">
+  import type { FacetCount } from '../api/types/FacetCount';
   import type { Filters } from '../api/types/Filters';
   import type { Mode } from '../api/types/Mode';
   import Segments from '../controls/Segments.svelte';
-  import Toggles from '../controls/Toggles.svelte';
+  import { followFacets } from '../state/facets.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
-  import { watch } from '../state/watch.svelte';
-  import { number } from '../text/format';
   import { isComposing } from '../text/keys';
-  import { toggled } from './filters';
+  import { chosen, toggledDetail, type DetailKind } from './details';
+  import FacetList from './FacetList.svelte';
+  import { folderLines, toLines } from './facets';
+  import { toggled, toggledFolder } from './filters';
   import FilterField from './FilterField.svelte';
 
   const MODES: [Mode, string][] = [
@@ -19,19 +21,13 @@
   ];
   const DAY = '\\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\\d|3[01]))?)?';
 
-  const { types } = library;
-  watch(
-    () => library.overview?.counts.documents,
-    () => types.load(),
-  );
-
+  const counted = followFacets();
+  const facets = $derived(counted.value ?? undefined);
   const filters = $derived(search.filters);
-  const sourceOptions = $derived(library.sources.map(({ path, name }) => ({ value: path, text: name })));
-  const typeOptions = $derived(
-    (types.value ?? [])
-      .filter(({ file_type }) => file_type)
-      .map(({ file_type, count }) => ({ value: file_type, text: file_type.toUpperCase(), detail: number(count) })),
-  );
+
+  function toggleDetail(kind: DetailKind, value: string): void {
+    navigation.edit({ details: toggledDetail(search.details, kind, value) });
+  }
 
   function set(change: Partial<Filters>): void {
     navigation.edit({ filters: { ...filters, ...change } });
@@ -55,25 +51,41 @@
   }
 </script>
 
-<section aria-label="Filter controls" onkeydowncapture={closeOnEscape}>
-  <span class="faint">Match</span>
-  <Segments label="Match by" options={MODES} value={search.mode} onchange={(mode) => navigation.edit({ mode })} />
-  <span class="faint">Source</span>
-  <Toggles
-    label="Sources"
-    options={sourceOptions}
-    chosen={filters.within}
-    ontoggle={(path) => set({ within: toggled(filters.within, path) })}
+{#snippet detail(title: string, kind: DetailKind, counts: FacetCount[] | undefined)}
+  <FacetList
+    {title}
+    lines={counts && toLines(counts)}
+    chosen={chosen(search.details, kind)}
+    ontoggle={(value) => toggleDetail(kind, value)}
   />
-  {#if typeOptions.length}
-    <span class="faint">Type</span>
-    <Toggles
-      label="Types"
-      options={typeOptions}
+{/snippet}
+
+<section aria-label="Filter controls" onkeydowncapture={closeOnEscape}>
+  <div class="row">
+    <Segments label="Match by" options={MODES} value={search.mode} onchange={(mode) => navigation.edit({ mode })} />
+    {#if counted.failure}
+      <p class="note grow clip failure small" role="alert">{counted.failure.message}</p>
+    {:else if facets?.by_words}
+      <p class="note grow clip faint small">Counts are of the documents that hold your words</p>
+    {/if}
+  </div>
+  <div class="facets">
+    <FacetList
+      title="Folder"
+      lines={facets && folderLines(facets, library.sourcePaths)}
+      chosen={filters.within}
+      ontoggle={(path) => set({ within: toggledFolder(filters.within, path) })}
+    />
+    <FacetList
+      title="Type"
+      lines={facets && toLines(facets.types, (type) => type.toUpperCase())}
       chosen={filters.types}
       ontoggle={(type) => set({ types: toggled(filters.types, type) })}
     />
-  {/if}
+    {@render detail('Author', 'author', facets?.authors)}
+    {@render detail('Year', 'year', facets?.years)}
+    {@render detail('Tag', 'tag', facets?.tags)}
+  </div>
   <div class="fields">
     <FilterField
       label="Since"
@@ -90,7 +102,7 @@
       onchange={(before) => set({ before })}
     />
     <FilterField label="Mail from" example="Sender" value={filters.sender} onchange={(sender) => set({ sender })} />
-    <FilterField label="In folder" example="Folder name" onchange={addFolder} />
+    <FilterField label="In folder or file" example="Name" onchange={addFolder} />
     <FilterField label="Without" example="Words" onchange={exclude} />
   </div>
 </section>
@@ -99,19 +111,26 @@
   section {
     display: grid;
     flex: none;
-    grid-template-columns: auto minmax(0, 1fr);
-    align-items: baseline;
-    gap: var(--space-1) var(--space-2);
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-1);
     max-height: 50%;
-    padding: var(--space-1h) var(--space-2) var(--space-2);
+    padding: var(--space-1) var(--space-2) var(--space-1h);
     overflow-y: auto;
     border-bottom: var(--hairline);
     background: var(--ground-side);
   }
+  .note {
+    text-align: right;
+  }
+  .facets {
+    display: grid;
+    grid-template-columns: minmax(0, 5fr) minmax(0, 3fr) minmax(0, 5fr) minmax(0, 3fr) minmax(0, 5fr);
+    margin: 0 calc(-1 * var(--space-2));
+    border-block: var(--hairline);
+  }
   .fields {
     display: grid;
-    grid-column: 1 / -1;
-    grid-template-columns: repeat(5, minmax(0, 176px));
+    grid-template-columns: repeat(5, minmax(0, 1fr));
     gap: var(--space-1);
   }
 </style>

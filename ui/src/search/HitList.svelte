@@ -28,12 +28,6 @@
     () => search.rows.length,
     () => list.scrollHeight <= list.clientHeight && search.more(),
   );
-
-  function pressed(event: KeyboardEvent): void {
-    if (event.key === 'Home') search.move(-Infinity);
-    else if (event.key === 'End') search.move(Infinity);
-    else handleListKey(event);
-  }
 </script>
 
 <div
@@ -43,7 +37,7 @@
   tabindex="0"
   aria-label="Hits"
   aria-activedescendant={search.selectedRow?.key}
-  onkeydown={pressed}
+  onkeydown={handleListKey}
   onscroll={fill}
   onpointermove={() => (search.hovered = true)}
   onpointerleave={() => (search.hovered = false)}

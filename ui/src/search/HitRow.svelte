@@ -1,13 +1,15 @@
 <script lang="ts">
   import ChevronDownIcon from '@lucide/svelte/icons/chevron-down';
   import ChevronUpIcon from '@lucide/svelte/icons/chevron-up';
+  import MessagesSquareIcon from '@lucide/svelte/icons/messages-square';
   import Spans from '../controls/Spans.svelte';
   import TypeIcon from '../controls/TypeIcon.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
-  import { byline, count, date, place } from '../text/format';
+  import { MOST_PASSAGES } from '../state/wholeHits.svelte';
+  import { byline, count, date, day, number, place } from '../text/format';
   import { trail } from '../text/paths';
-  import type { Row } from './rows';
+  import { PASSAGES_A_HIT, type Row } from './rows';
 
   let { row }: { row: Row } = $props();
 
@@ -15,7 +17,27 @@
   const where = $derived(passage ? place(passage, hit.file_type) : '');
   const by = $derived(hit.sender ? '' : byline(hit.authors, hit.year));
   const expanded = $derived(search.expanded.includes(row.key));
+  /** The date by which the list is sorted, if it is. */
+  const when = $derived(search.sort === 'date' && hit.own_date && !hit.sender ? day(hit.own_date) : date(hit.date));
+  const more = $derived.by(() => {
+    if (expanded) return 'Fewer passages';
+    return hit.passages.length < PASSAGES_A_HIT ? count(hit.passages.length - 1, 'more passage') : 'More passages';
+  });
 </script>
+
+{#snippet link(text: string, Icon: typeof ChevronUpIcon, act: () => void)}
+  <span
+    role="presentation"
+    class="more small"
+    ondblclick={(event) => event.stopPropagation()}
+    onclick={(event) => {
+      event.stopPropagation();
+      act();
+    }}
+  >
+    {text}<Icon />
+  </span>
+{/snippet}
 
 <!-- The list has the focus and handles the keys, and an option may hold no controls of its own. -->
 <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
@@ -50,21 +72,18 @@
       {#if hit.copies.length}<span class="fact" title={hit.copies.join('\n')}>
           +{count(hit.copies.length, 'copy', 'copies')}
         </span>{/if}
-      <span class="fact">{date(hit.date)}</span>
+      {#if hit.messages}<span class="thread fact row" title="The mails of this thread are one hit">
+          <MessagesSquareIcon />{count(hit.messages, 'message')}
+        </span>{/if}
+      <span class="fact">{when}</span>
     </div>
     {#if hit.passages.length > 1}
-      <span
-        role="presentation"
-        class="more small"
-        ondblclick={(event) => event.stopPropagation()}
-        onclick={(event) => {
-          event.stopPropagation();
-          search.toggle(hit);
-        }}
-      >
-        {count(hit.passages.length - 1, 'more passage')}{#if expanded}<ChevronUpIcon />{:else}<ChevronDownIcon />{/if}
-      </span>
+      {@render link(more, expanded ? ChevronUpIcon : ChevronDownIcon, () => search.toggle(hit))}
     {/if}
+  {/if}
+  {#if row.inAll}
+    {const all = $derived(row.inAll < MOST_PASSAGES ? `all ${number(row.inAll)}` : `the best ${number(MOST_PASSAGES)}`)}
+    {@render link(`Show ${all} passages`, ChevronDownIcon, () => search.wholes.show(hit))}
   {/if}
 </div>
 
@@ -128,6 +147,13 @@
   }
   .fact {
     flex: none;
+  }
+  .thread {
+    --icon: 12px;
+    gap: var(--space-half);
+  }
+  .further .more {
+    margin-top: var(--space-half);
   }
   .offline {
     color: var(--warning);

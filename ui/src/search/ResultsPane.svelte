@@ -4,6 +4,7 @@
   import SearchXIcon from '@lucide/svelte/icons/search-x';
   import ThumbsDownIcon from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUpIcon from '@lucide/svelte/icons/thumbs-up';
+  import Browser from '../browsing/Browser.svelte';
   import Blank from '../controls/Blank.svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
   import IconButton from '../controls/IconButton.svelte';
@@ -11,14 +12,13 @@
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
-  import { chips } from './filters';
   import HitList from './HitList.svelte';
   import RerankSwitch from './RerankSwitch.svelte';
   import Summary from './Summary.svelte';
 
   const advice = $derived.by(() => {
     if (library.overview?.activity.reading) return 'Files are still being read. Hits appear here as they come.';
-    if (chips(search.filters).length) return 'Nothing that passes these filters matches. Try removing one.';
+    if (search.filterCount) return 'Nothing that passes these filters matches. Try removing one.';
     return search.like ? 'No other document can be searched by meaning yet.' : 'Try other words, or fewer.';
   });
 
@@ -29,7 +29,9 @@
   }
 </script>
 
-{#if search.failure}
+{#if search.folder && search.source}
+  <Browser source={search.source} folder={search.folder} />
+{:else if search.failure}
   <Blank icon={CircleAlertIcon} title="The search failed" text={search.failure.message}>
     <button class="button" onclick={refresh}>Try again</button>
   </Blank>
@@ -75,13 +77,5 @@
   }
   .alone {
     justify-content: end;
-  }
-  .refresh {
-    --icon: 14px;
-    position: absolute;
-    bottom: var(--space-6);
-    align-self: center;
-    border-radius: 14px;
-    box-shadow: var(--shadow);
   }
 </style>

@@ -8,9 +8,10 @@
   import { collection } from '../state/collection.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
+  import CompletionStrip from './CompletionStrip.svelte';
   import SearchBox from './SearchBox.svelte';
 
-  const saved = $derived(collection.saved(search.query, search.filters) !== undefined);
+  const saved = $derived(collection.saved(search.written, search.filters) !== undefined);
 </script>
 
 <div class="bar row" role="search">
@@ -35,7 +36,7 @@
       label="Save this search"
       aria-pressed={saved}
       disabled={!search.active || search.like !== null}
-      onclick={() => collection.toggleSaved(search.query, search.filters)}
+      onclick={() => collection.toggleSaved(search.written, search.filters)}
     />
     <button
       class="button quiet"
@@ -47,6 +48,7 @@
     </button>
   {/if}
 </div>
+<CompletionStrip />
 
 <style>
   .bar {

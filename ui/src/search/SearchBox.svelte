@@ -5,17 +5,24 @@
   import XIcon from '@lucide/svelte/icons/x';
   import IconButton from '../controls/IconButton.svelte';
   import Keys from '../controls/Keys.svelte';
+  import { browsing } from '../state/browsing.svelte';
+  import { completions } from '../state/completion.svelte';
   import { drag, markQueryZone } from '../state/drag.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
   import { isComposing } from '../text/keys';
+  import { fileName } from '../text/paths';
   import { NO_FILTERS } from './filters';
   import { handleListKey } from './listKeys';
 
   let box: HTMLInputElement;
   let composing = false;
   const searching = $derived(navigation.showsHits);
+  const placeholder = $derived.by(() => {
+    if (searching && search.folder) return `Search in ${fileName(search.folder)}`;
+    return navigation.page === 'map' ? 'Search, and see the hits on the map' : 'Search by meaning or by exact words';
+  });
 
   watch(
     () => navigation.boxCalls,
@@ -29,25 +36,35 @@
   watch(
     () => search.query,
     (query) => {
-      if (!composing && box.value !== query) box.value = query;
+      if (composing || box.value === query) return;
+      box.value = query;
+      const { caret = query.length } = completions;
+      if (document.activeElement === box && caret < query.length) box.setSelectionRange(caret, caret);
     },
   );
 
   /** What an input method has not committed is no query yet. */
   function typed(): void {
-    if (!composing && box.value !== search.query) navigation.edit({ query: box.value });
+    if (composing || box.value === search.query) return;
+    navigation.edit({ query: box.value });
+    completions.typed(box.value, box.selectionEnd ?? box.value.length);
   }
 
   function clear(): void {
-    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS, like: null });
+    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS, details: [], like: null });
     box.focus();
   }
 
   function pressed(event: KeyboardEvent): void {
     if (isComposing(event)) return;
-    if (event.key === 'Escape') {
+    if (event.key === 'Enter') completions.hide();
+    // With Shift, WebKitGTK knows Tab only by its place.
+    if (event.key === 'Tab' || event.code === 'Tab') {
+      if (!event.ctrlKey && completions.step(event.shiftKey ? -1 : 1)) event.preventDefault();
+    } else if (event.key === 'Escape') {
       event.preventDefault();
       if (!searching) navigation.go('search');
+      else if (completions.offers.length) completions.hide();
       else if (navigation.showsFilters) navigation.showsFilters = false;
       else if (search.active) clear();
     } else if (searching) handleListKey(event);
@@ -63,11 +80,9 @@
     class="grow"
     dir="auto"
     aria-label="Search your documents"
-    placeholder={navigation.page === 'map'
-      ? 'Search, and see the hits on the map'
-      : 'Search by meaning or by exact words'}
-    aria-controls={searching && search.rows.length ? 'hits' : undefined}
-    aria-activedescendant={searching ? search.selectedRow?.key : undefined}
+    {placeholder}
+    aria-controls={searching && (search.folder ? browsing.ids : search.rows)?.length ? 'hits' : undefined}
+    aria-activedescendant={searching ? (search.folder ? browsing.selected : search.selectedRow?.key) : undefined}
     autocomplete="off"
     autocapitalize="off"
     spellcheck="false"

@@ -15,6 +15,7 @@
     ['terminat*', 'Any ending'],
     ['-draft -type:eml', 'Without this word, or these files'],
     ['type:pdf in:papers after:2024', 'Only these files'],
+    ['author:moreau year:2020 tag:coast', 'Only with these details'],
   ];
 
   const kept = $derived(collection.searches.value ?? []);

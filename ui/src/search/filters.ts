@@ -1,7 +1,7 @@
 // Filters as values, and as the chips that show them.
 
 import type { Filters } from '../api/types/Filters';
-import { fileName } from '../text/paths';
+import { fileName, isWithin } from '../text/paths';
 
 export const NO_FILTERS: Filters = { within: [], types: [], after: null, before: null, sender: null };
 
@@ -14,6 +14,12 @@ export interface Chip {
 
 export function toggled(list: string[], entry: string): string[] {
   return list.includes(entry) ? list.filter((other) => other !== entry) : [...list, entry];
+}
+
+/** Any of the folders will do, so one takes the place of those around it and in it. */
+export function toggledFolder(within: string[], folder: string): string[] {
+  const others = within.filter((other) => !isWithin(folder, other) && !isWithin(other, folder));
+  return within.includes(folder) ? toggled(within, folder) : [...others, folder];
 }
 
 export function chips(filters: Filters): Chip[] {

@@ -1,5 +1,7 @@
+import type { DetailFilter } from '../api/types/DetailFilter';
 import type { Filters } from '../api/types/Filters';
 import type { Mode } from '../api/types/Mode';
+import type { Sort } from '../api/types/Sort';
 import { NO_FILTERS } from './filters';
 import type { HitMark } from './marks';
 import type { Named } from './subjects';
@@ -16,7 +18,11 @@ export interface Question {
   like: Named | null;
   marks: HitMark[];
   filters: Filters;
+  details: DetailFilter[];
+  /** The source whose folders are browsed while one of them is all that is asked for. */
+  source: string | null;
   mode: Mode;
+  sort: Sort;
   limit: number;
   expanded: string[];
   selected: string | null;
@@ -28,7 +34,10 @@ export const NO_QUESTION: Question = {
   like: null,
   marks: [],
   filters: NO_FILTERS,
+  details: [],
+  source: null,
   mode: 'hybrid',
+  sort: 'relevance',
   limit: PAGE_OF_HITS,
   expanded: [],
   selected: null,

@@ -10,21 +10,38 @@ export interface Row {
   hit: Hit;
   passage: PassageHit | undefined;
   further: boolean;
+  /** On a hit's last row, how many passages it has if those are more than it shows. */
+  inAll?: number;
 }
+
+/** All the passages of a hit, and whether the user wants to see them. */
+export interface Whole {
+  passages: PassageHit[] | null;
+  shown: boolean;
+}
+
+/** How many passages a search gives of each hit. */
+export const PASSAGES_A_HIT = 5;
 
 export function hitKey(hit: Pick<Hit, 'id'>): string {
   return `hit-${hit.id.file}-${hit.id.document}`;
 }
 
-export function toRows(hits: Hit[], expanded: string[]): Row[] {
-  return hits.flatMap((hit) => {
-    const key = hitKey(hit);
+export function toRows(hits: Hit[], expanded: string[], wholes: Record<string, Whole>): Row[] {
+  return hits.flatMap((found) => {
+    const key = hitKey(found);
+    const whole = expanded.includes(key) ? wholes[key] : undefined;
+    const rest = whole?.passages?.filter(({ index }) => found.passages.every((own) => own.index !== index)) ?? [];
+    const hit = whole?.shown ? { ...found, passages: [...found.passages, ...rest] } : found;
     const [best, ...others] = hit.passages;
     const further = expanded.includes(key) ? others : [];
-    return [
+    const rows: Row[] = [
       { key, hit, passage: best, further: false },
       ...further.map((passage) => ({ key: `${key}-${passage.index}`, hit, passage, further: true })),
     ];
+    const last = rows.at(-1);
+    if (last && rest.length && !whole?.shown) last.inAll = hit.passages.length + rest.length;
+    return rows;
   });
 }
 

@@ -7,6 +7,7 @@ import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { drag } from './drag.svelte';
 import { duplicates } from './duplicates.svelte';
+import { folderTree } from './folderTree.svelte';
 import { layout } from './layout.svelte';
 import { library } from './library.svelte';
 import { followLinks } from './links';
@@ -23,6 +24,7 @@ import { watch } from './watch.svelte';
 function forgetViews(): void {
   comparing.forget();
   duplicates.found.forget();
+  folderTree.forget();
   mapView.forget();
 }
 

@@ -16,10 +16,10 @@ class Library {
 
   about = new Remote(api.about);
   others = new Remote(api.libraries);
-  types = new Remote(api.fileTypes);
 
   path: string | null = $derived(this.overview?.library ?? null);
   sources: Source[] = $derived(this.overview?.sources ?? []);
+  sourcePaths: string[] = $derived(this.sources.map(({ path }) => path));
   /** False until Rust has answered. */
   empty: boolean = $derived(this.overview?.sources.length === 0);
   missingReranker: MissingModel | undefined = $derived(this.overview?.model.missing.find(({ reranker }) => reranker));

@@ -63,15 +63,27 @@ export class Navigation {
   find(query: string, filters: Filters): void {
     this.#leave();
     this.page = 'search';
-    search.ask({ query, ended: true, filters, like: null, marks: [] });
+    search.ask({ ...NO_QUESTION, query, ended: true, filters, mode: search.mode });
     this.focusBox();
+  }
+
+  /** Opens the folders of a source. The one that is chosen there is the scope of what is typed next. */
+  browse(source: string): void {
+    this.#leave();
+    this.page = 'search';
+    search.ask({ ...NO_QUESTION, source, filters: { ...NO_FILTERS, within: [source] }, mode: search.mode });
+    this.focusBox();
+  }
+
+  toggleSort(): void {
+    if (search.active && !search.folder) this.edit({ sort: search.sort === 'date' ? 'relevance' : 'date' });
   }
 
   /** Starts a search for what resembles a document or some text. */
   findLike(like: Named): void {
     this.#leave();
     if (!this.showsHits) this.page = 'search';
-    search.ask({ query: '', filters: NO_FILTERS, like });
+    search.ask({ ...NO_QUESTION, like, mode: search.mode });
     this.focusBox();
   }
 

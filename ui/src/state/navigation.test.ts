@@ -61,8 +61,8 @@ test('typing on another page leads to the search, and back again', () => {
 
 test('typing ends a search for similar documents, and back returns to it', async () => {
   navigation.findLike(ofFile('/offer.pdf'));
-  expect(rust.last('similar').args).toMatchObject({ request: { to: { kind: 'file', path: '/offer.pdf' } } });
-  await rust.last('similar').answer(results([1]));
+  expect(rust.last('search_like').args).toMatchObject({ subject: { kind: 'file', path: '/offer.pdf' } });
+  await rust.last('search_like').answer(results([1]));
   search.move(1);
   navigation.edit({ query: 'rent' });
   await rust.last('search').answer(results([2]));
@@ -70,7 +70,7 @@ test('typing ends a search for similar documents, and back returns to it', async
 
   navigation.back();
   expect(search.rows).toEqual([]);
-  await rust.last('similar').answer(results([1]));
+  await rust.last('search_like').answer(results([1]));
   expect([search.like?.name, search.query, search.selected]).toEqual(['offer.pdf', '', 'hit-1-1']);
 });
 

@@ -87,7 +87,7 @@ class Quick {
 
   #search(queue: LatestQueue, stage: Partial<SearchRequest>, show: (hits: Hit[]) => void): void {
     const { query } = this;
-    const plain = { query, filters: NO_FILTERS, limit: MOST_HITS, rerank: false, explain: false };
+    const plain = { query, filters: NO_FILTERS, limit: MOST_HITS, threads: true, rerank: false, explain: false };
     this.#generation.ask(
       queue,
       () => api.search({ ...plain, mode: 'hybrid', typing: /\S$/.test(query), ...stage }, null),

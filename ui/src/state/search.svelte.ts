@@ -2,6 +2,7 @@
 // blend, the reranker's order once typing pauses, and last the snippets that explain them.
 
 import { api } from '../api/commands';
+import type { DetailFilter } from '../api/types/DetailFilter';
 import type { ExportFormat } from '../api/types/ExportFormat';
 import type { Failure } from '../api/types/Failure';
 import type { Filters } from '../api/types/Filters';
@@ -9,17 +10,30 @@ import type { Hit } from '../api/types/Hit';
 import type { Mode } from '../api/types/Mode';
 import type { Results } from '../api/types/Results';
 import type { SearchRequest } from '../api/types/SearchRequest';
-import type { SimilarRequest } from '../api/types/SimilarRequest';
+import type { Sort } from '../api/types/Sort';
+import { withDetails } from '../search/details';
 import { chips, NO_FILTERS } from '../search/filters';
 import { steering, type HitMark } from '../search/marks';
 import { PAGE_OF_HITS, type Question } from '../search/question';
-import { extended, hitKey, sameOrder, toRows, updatedInPlace, withPassagesOf, type Row } from '../search/rows';
+import {
+  extended,
+  hitKey,
+  PASSAGES_A_HIT,
+  sameOrder,
+  toRows,
+  updatedInPlace,
+  withPassagesOf,
+  type Row,
+} from '../search/rows';
 import type { Named } from '../search/subjects';
+import { isWithin } from '../text/paths';
 import { collection } from './collection.svelte';
 import { LatestQueue } from './latestQueue';
+import { library } from './library.svelte';
 import { reader } from './reader.svelte';
 import { settings } from './settings.svelte';
 import { attempt } from './toasts.svelte';
+import { WholeHits } from './wholeHits.svelte';
 import { Generation } from './generation';
 
 /** A loaded model answers sooner, so the list does not flicker between two rankings with every key. */
@@ -38,13 +52,17 @@ export class Search {
   like: Named | null = $state.raw(null);
   marks: HitMark[] = $state.raw([]);
   filters: Filters = $state.raw(NO_FILTERS);
+  details: DetailFilter[] = $state.raw([]);
+  source: string | null = $state(null);
   mode: Mode = $state('hybrid');
+  sort: Sort = $state('relevance');
   results: Results | null = $state.raw(null);
   failure: Failure | null = $state.raw(null);
   /** The key of the selected row. */
   selected: string | null = $state(null);
-  /** The keys of the hits that show all their passages. */
+  /** The keys of the hits that show their further passages. */
   expanded: string[] = $state.raw([]);
+  wholes = new WholeHits();
   /** The results that are held back because the user is in the list: a changed library's, or a later stage's. */
   heldBack: 'newer' | 'better' | null = $state(null);
   /** Counts the times that the list was replaced, so that it can scroll back to the top. */
@@ -52,8 +70,17 @@ export class Search {
   /** Whether the pointer has moved over the list since the last question. */
   hovered = false;
 
-  active: boolean = $derived(this.query.trim() !== '' || this.like !== null || chips(this.filters).length > 0);
-  rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded));
+  filterCount: number = $derived(chips(this.filters).length + this.details.length);
+  active: boolean = $derived(this.query.trim() !== '' || this.like !== null || this.filterCount > 0);
+  /** The folder that is browsed. Nothing is searched meanwhile. */
+  folder: string | null = $derived.by(() => {
+    const [folder] = this.filters.within;
+    if (!folder || this.query.trim() || this.like || this.filterCount > 1) return null;
+    return library.sources.some(({ path }) => path === this.source && isWithin(folder, path)) ? folder : null;
+  });
+  /** The query as it is kept, with the filters on details written into it. */
+  written: string = $derived(withDetails(this.query, this.details));
+  rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded, this.wholes.byKey));
   selectedRow: Row | undefined = $derived(this.rows.find((row) => row.key === this.selected));
 
   /** What the reader is to mark. There a space ends the query. */
@@ -80,8 +107,8 @@ export class Search {
   #recheckDue = false;
 
   get question(): Question {
-    const { query, ended, like, marks, filters, mode, expanded, selected } = this;
-    return { query, ended, like, marks, filters, mode, expanded, selected, limit: this.#limit };
+    const { query, ended, like, marks, filters, details, source, mode, sort, expanded, selected } = this;
+    return { query, ended, like, marks, filters, details, source, mode, sort, expanded, selected, limit: this.#limit };
   }
 
   /** The request behind the list as it stands once typing rests. */
@@ -99,7 +126,11 @@ export class Search {
     // Marks steer a query, and go with it.
     this.marks = question.query ? question.marks : [];
     this.filters = question.filters;
+    this.details = question.details;
+    this.source = question.source;
     this.mode = question.mode;
+    this.sort = this.active ? question.sort : 'relevance';
+    this.wholes.forget();
     this.expanded = question.expanded;
     this.selected = question.selected;
     this.#limit = question.limit;
@@ -109,7 +140,7 @@ export class Search {
     this.#startOver(this.#quickRequest());
     this.#wordsMeanwhile();
     // Reading a subject can take seconds, and the hits of another question must not pass for its own meanwhile.
-    if (!this.active || change.like) this.results = this.failure = null;
+    if (!this.#searches || change.like) this.results = this.failure = null;
   }
 
   /** Asks the same again, for the final order at once. The selection stays if its hit is still there. */
@@ -143,7 +174,7 @@ export class Search {
   select(row: Row): void {
     this.selected = row.key;
     reader.open(row.hit, row.passage, this.marked);
-    if (!this.#remembered) void collection.remember(this.query, this.filters);
+    if (!this.#remembered) void collection.remember(this.written, this.filters);
     this.#remembered = true;
   }
 
@@ -170,16 +201,30 @@ export class Search {
       ? this.expanded.filter((other) => other !== key)
       : [...this.expanded, key];
     if (this.selected?.startsWith(`${key}-`)) this.selected = key;
+    if (this.expanded.includes(key)) this.wholes.fetch(hit, this.like?.subject ?? null, this.#quickRequest());
   }
 
-  /** The hits beyond those in the list too. */
+  /** Goes from a hit's best passage to its best few, to all of them, and back. */
+  unfold(hit: Hit): void {
+    const key = hitKey(hit);
+    const whole = this.expanded.includes(key) ? this.wholes.byKey[key] : undefined;
+    const hasMore = whole?.passages
+      ? this.rows.some((row) => row.inAll && hitKey(row.hit) === key)
+      : whole?.shown === false && hit.passages.length >= PASSAGES_A_HIT;
+    if (hasMore) this.wholes.show(hit);
+    else this.toggle(hit);
+  }
+
+  /** The hits beyond those in the list too, and each mail of a thread. */
   fetchUpTo(limit: number): Promise<Results> {
-    return this.#call({ ...this.#quickRequest(), limit }, null);
+    return this.#call({ ...this.#quickRequest(), limit, threads: false, sort: 'relevance' }, null);
   }
 
-  export(format: ExportFormat): Promise<boolean> {
-    const similar = this.#similar(this.request);
-    const done = similar ? api.exportSimilar(similar, format) : api.exportResults(this.request, format);
+  export(format: ExportFormat, change: Partial<SearchRequest> = {}): Promise<boolean> {
+    const request = { ...this.request, ...change };
+    const done = this.like
+      ? api.exportSimilar({ to: this.like.subject, limit: request.limit, filters: request.filters }, format)
+      : api.exportResults(request, format);
     return attempt(done, 'Results exported');
   }
 
@@ -190,11 +235,15 @@ export class Search {
     setTimeout(() => {
       this.#recheckDue = false;
       if (this.#awaited) return this.libraryChanged();
-      if (!this.active || (this.heldBack && this.#held)) return;
+      if (!this.#searches || (this.heldBack && this.#held)) return;
       // A file that is the subject would be read anew each time.
       if (this.like?.subject.kind === 'file') this.heldBack = 'newer';
       else this.#aside(this.#rechecking, this.#rankedRequest(), (results) => this.#rechecked(results));
     }, RECHECK_MS);
+  }
+
+  get #searches(): boolean {
+    return this.active && this.folder === null;
   }
 
   /** Whether a change of order would move something from under the user. */
@@ -203,20 +252,22 @@ export class Search {
   }
 
   #quickRequest(): SearchRequest {
-    const { query, filters, mode } = this;
+    const { query, filters, details, sort } = this;
+    const mode = this.like ? 'meaning' : this.mode;
     // The last word stays a prefix when typing only rests, or hits would vanish a moment after they came.
     const typing = !this.ended && /\S$/.test(query);
-    return { query, filters, mode, limit: this.#limit, typing, rerank: false, explain: false, ...steering(this.marks) };
+    const asked = { query, filters, details, mode, sort, typing, ...steering(this.marks) };
+    return { ...asked, limit: this.#limit, threads: true, rerank: false, explain: false };
   }
 
   #rankedRequest(): SearchRequest {
-    return { ...this.#quickRequest(), rerank_if_able: settings.reranks };
+    return { ...this.#quickRequest(), rerank_if_able: settings.reranks && !this.like };
   }
 
   /** A call of no generation is never cancelled. */
   #call(request: SearchRequest, generation: number | null): Promise<Results> {
-    const similar = this.#similar(request);
-    return similar ? api.similar(similar, generation) : api.search(request, generation);
+    if (!this.like) return api.search(request, generation);
+    return api.searchLike(this.like.subject, request, generation);
   }
 
   async #fetch(request: SearchRequest): Promise<Results> {
@@ -226,10 +277,6 @@ export class Search {
     } finally {
       this.#running -= 1;
     }
-  }
-
-  #similar({ limit, filters }: SearchRequest): SimilarRequest | null {
-    return this.like && { to: this.like.subject, limit, filters };
   }
 
   #startOver(request: SearchRequest): void {
@@ -267,8 +314,8 @@ export class Search {
     if (this.#running) void attempt(api.cancelSearches(this.#generation.number));
     clearTimeout(this.#nextStage);
     this.#askedAt = performance.now();
-    this.#awaited = this.active ? purpose : null;
-    if (!this.active) return;
+    this.#awaited = this.#searches ? purpose : null;
+    if (!this.#searches) return;
     this.#generation.ask(
       this.like ? this.#similarQueue : this.#quick,
       () => this.#fetch(request),

@@ -2,6 +2,7 @@
 
 import type { Named } from '../search/subjects';
 import { IS_MAC, matches } from '../text/keys';
+import { browsing } from './browsing.svelte';
 import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { layout } from './layout.svelte';
@@ -46,8 +47,10 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Go to the search box', keys: ['Mod+K', '/'], run: () => navigation.toSearchBox() },
     { does: 'Next hit', keys: ['ArrowDown'] },
     { does: 'Previous hit', keys: ['ArrowUp'] },
-    { does: 'More passages of the hit', keys: ['ArrowRight'] },
+    { does: 'More passages, then all', keys: ['ArrowRight'] },
     { does: 'End the query, read the hit', keys: ['Enter'] },
+    { does: 'Complete a filter, such as author:', keys: ['Tab'] },
+    { does: 'Sort by date', keys: ['Mod+Shift+S'], run: besideHits(() => navigation.toggleSort()) },
     { does: 'Steer toward the hit', keys: ['Alt+ArrowUp'], run: besideHits(() => navigation.steer('like')) },
     { does: 'Steer away from it', keys: ['Alt+ArrowDown'], run: besideHits(() => navigation.steer('unlike')) },
     { does: 'Back to the box, then clear', keys: ['Escape'], run: () => navigation.focusBox() },
@@ -59,9 +62,13 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     {
       does: 'Save the search',
       keys: ['Mod+S'],
-      run: besideHits(() => search.active && !search.like && collection.toggleSaved(search.query, search.filters)),
+      run: besideHits(() => search.active && !search.like && collection.toggleSaved(search.written, search.filters)),
     },
-    { does: 'Refresh the results', keys: ['Mod+R'], run: besideHits(() => search.refresh()) },
+    {
+      does: 'Refresh the results',
+      keys: ['Mod+R'],
+      run: besideHits(() => (search.folder ? browsing : search).refresh()),
+    },
   ],
   Reading: [
     { does: 'Find in the document', keys: ['Mod+F'], run: findText },

@@ -8,6 +8,7 @@ import type { Quote } from '../api/types/Quote';
 const NUMBERS = new Intl.NumberFormat('en');
 const DATES = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const TIMES = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+const MONTHS = new Intl.DateTimeFormat('en', { year: 'numeric', month: 'short' });
 const SLIDE_TYPES = ['ppt', 'pptx', 'pptm', 'ppsx', 'odp', 'key'];
 
 export function number(value: number): string {
@@ -43,6 +44,13 @@ export function duration(seconds: number): string {
 export function date(seconds: number, withTime: boolean = false): string {
   const moment = new Date(seconds * 1000);
   return seconds === 0 || Number.isNaN(moment.getTime()) ? '' : (withTime ? TIMES : DATES).format(moment);
+}
+
+/** `2024`, `2024-01` or `2024-01-31`, as exactly as it is known. */
+export function day(written: string): string {
+  const [year = 0, month, dayOfMonth] = written.split('-').map(Number);
+  const moment = new Date(year, (month ?? 1) - 1, dayOfMonth ?? 1);
+  return !month || Number.isNaN(moment.getTime()) ? written : (dayOfMonth ? DATES : MONTHS).format(moment);
 }
 
 export function hasSlides(fileType: string): boolean {

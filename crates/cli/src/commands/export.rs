@@ -5,11 +5,12 @@ use std::io::BufWriter;
 use anyhow::Result;
 
 use super::Context;
+use crate::args::FilterFlags;
 use crate::output::counted;
 
-pub fn run(context: &Context) -> Result<()> {
+pub fn run(context: &Context, filters: &FilterFlags) -> Result<()> {
     let library = context.open()?;
-    library.export(&mut BufWriter::with_capacity(1 << 16, std::io::stdout()))?;
+    library.export_filtered(&filters.request(), &mut BufWriter::with_capacity(1 << 16, std::io::stdout()))?;
     let counts = library.overview()?.counts;
     if counts.pending + counts.unread > 0 {
         eprintln!(

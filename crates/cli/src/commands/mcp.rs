@@ -9,6 +9,7 @@ use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Context;
@@ -54,6 +55,10 @@ struct Narrowing {
     year: Option<String>,
     /// Only mail to a recipient who holds this.
     to: Option<String>,
+    /// relevance (the default), or date, which gives the best hits newest first.
+    sort: Option<String>,
+    /// Give one hit for the mails of a thread: the one that first said the words.
+    threads: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -114,8 +119,7 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn search(&self, Parameters(input): Parameters<SearchInput>) -> Answer {
-        let mode =
-            input.mode.map(|mode| serde_json::from_value(mode.into())).transpose().map_err(text)?.unwrap_or_default();
+        let mode = named(input.mode)?;
         let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..self.narrow(input.narrowing)? };
         self.hits(self.library.search(&request).await.map_err(text)?)
     }
@@ -207,7 +211,8 @@ impl Tools {
     }
 
     fn narrow(&self, narrowing: Narrowing) -> Result<SearchRequest, String> {
-        let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to } = narrowing;
+        let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to, sort, threads } =
+            narrowing;
         let details = [author.map(Author), title.map(Title), tag.map(Tag), year.map(Year), to.map(To)]
             .into_iter()
             .flatten()
@@ -228,6 +233,8 @@ impl Tools {
             limit: limit.map(|limit| limit.min(MAX_HITS)),
             filters: Filters { within, types: Vec::from_iter(file_type), after, before, sender: from },
             details,
+            sort: named(sort)?,
+            threads: threads.unwrap_or(false),
             ..SearchRequest::default()
         })
     }
@@ -237,7 +244,20 @@ impl Tools {
             let passages = hit.passages.iter().take(PASSAGES_A_HIT);
             let passages = passages.map(|passage| json!({ "text": passage.text, "page": passage.place.page, "line": passage.place.line, "cite_as": passage.place.describe(&hit.file_type) }));
             let copies: Vec<&String> = hit.copies.iter().filter(|copy| self.allows(Path::new(copy))).collect();
-            json!({ "path": hit.path, "member": hit.member, "title": hit.title, "authors": hit.authors, "year": hit.year, "tags": hit.tags, "copies": copies, "passages": passages.collect::<Vec<Value>>() })
+            json!({
+                "path": hit.path,
+                "member": hit.member,
+                "title": hit.title,
+                "authors": hit.authors,
+                "year": hit.year,
+                "own_date": hit.own_date,
+                "tags": hit.tags,
+                "sender": hit.sender,
+                // It counts mails from anywhere in the library.
+                "messages": hit.messages.filter(|_| self.confined.is_empty()),
+                "copies": copies,
+                "passages": passages.collect::<Vec<Value>>(),
+            })
         };
         let hits: Vec<Value> =
             results.results.iter().filter(|hit| self.allows(Path::new(&hit.path))).map(hit).collect();
@@ -255,6 +275,11 @@ impl Tools {
         answer["last_synced"] = json!(self.library.last_synced().map_err(text)?);
         Ok(answer.to_string())
     }
+}
+
+/// The choice with this name, or else the default.
+fn named<Choice: DeserializeOwned + Default>(name: Option<String>) -> Result<Choice, String> {
+    name.map_or(Ok(Choice::default()), |name| serde_json::from_value(name.into()).map_err(text))
 }
 
 fn text(error: impl ToString) -> String {

@@ -88,7 +88,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Compare { a, b, export } => similarity::compare(context, &a, &b, export.as_deref()).await,
         Command::Serve { port } => serve::run(context, port).await,
         Command::Mcp { sources } => mcp::run(context, &sources).await,
-        Command::Export => export::run(context),
+        Command::Export { filters } => export::run(context, &filters),
         Command::Doctor => installation::doctor(context).await,
         Command::Completions { shell } => installation::completions(shell),
         Command::Manual { folder } => installation::manual(&folder),

@@ -56,6 +56,7 @@ fn describe_hit(hit: &Hit, passages: u32) -> Vec<String> {
     };
     let year = hit.year.map(|year| format!(" ({year})")).unwrap_or_default();
     lines.splice(1..1, (!authors.is_empty()).then(|| line(&(authors + &year))));
+    lines.extend(hit.messages.map(|count| style(format!("one of {count} messages of a thread")).dim().to_string()));
     lines.extend(hit.copies.iter().map(|copy| style(format!("also {}", line(copy))).dim().to_string()));
     for passage in hit.passages.iter().take(passages as usize) {
         let place = passage

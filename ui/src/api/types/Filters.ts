@@ -5,7 +5,7 @@
  */
 export type Filters = { 
 /**
- * Absolute paths of folders or files, or names of folders.
+ * Absolute paths or names, of folders or files.
  */
 within: Array<string>, 
 /**

@@ -22,7 +22,11 @@ date: number, sender: string | null, authors: Array<string>, tags: Array<string>
 /**
  * Of the document's own date.
  */
-year: number | null, score: number, 
+year: number | null, 
+/**
+ * That date: `2024`, `2024-01` or `2024-01-31`.
+ */
+own_date?: string, score: number, 
 /**
  * It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
  */

@@ -16,6 +16,10 @@ more: boolean,
  */
 word_matches: number | null, 
 /**
+ * How many documents pass, where there are no words to rank them by.
+ */
+listed?: number, 
+/**
  * How many files in scope are not searched, because they are unread or have a problem.
  */
 unsearched: number, 

@@ -1,0 +1,73 @@
+//! Counts what each further filter would leave of a search.
+
+use std::cmp::Ordering;
+use std::path::Path;
+
+use kindred_error::Result;
+use kindred_types::{DetailFilter, FacetCount, Facets, Filters, Mode, SearchRequest};
+
+use crate::column::ColumnKind;
+use crate::document_set::DocumentSet;
+use crate::scope::Scope;
+use crate::{Index, Search, names, selection};
+
+/// Of authors, tags and folders. The rest are reached by typing.
+const MOST_VALUES: usize = 40;
+
+pub fn facets(index: &Index, search: &Search) -> Result<Facets> {
+    let Search { request, query, .. } = search;
+    let scope_of = |request: &SearchRequest| Scope::new(index, query, &selection(query, request)?);
+    let scope = scope_of(request)?;
+    let mut holders: DocumentSet = names::named(index, query, &scope, request.mode)?.into_keys().collect();
+    for clause in query.clauses.iter().filter(|clause| !clause.piece) {
+        holders.add(&index.find(&clause.pattern)?.documents);
+    }
+    // By meaning alone, every document is a hit.
+    let by_words = match request.mode {
+        Mode::Words => !query.text.is_empty(),
+        Mode::Hybrid => holders.len() > 0,
+        Mode::Meaning => false,
+    };
+    let counts = |kind: ColumnKind, request: &SearchRequest| {
+        let scope = scope_of(request)?;
+        let documents = if by_words { scope.among(holders.clone()) } else { scope.documents(index)? };
+        let mut counts = Vec::from_iter(index.column(kind)?.0.iter().filter_map(|value| value.count_in(&documents)));
+        counts.sort_by(by_count);
+        Result::Ok(counts)
+    };
+    let commonest = |counts: Vec<FacetCount>| Vec::from_iter(counts.into_iter().take(MOST_VALUES));
+    let with = |filters: Filters| SearchRequest { filters, ..request.clone() };
+
+    let mut any_year = request.clone();
+    any_year.details.retain(|detail| !matches!(detail, DetailFilter::Year(_)));
+    let mut years = counts(ColumnKind::Year, &any_year)?;
+    years.sort_by(|a, b| b.value.cmp(&a.value));
+
+    let known = Vec::from_iter(index.library.sources()?.into_iter().map(|source| source.path));
+    let is_source = |path: &Path| known.iter().any(|source| source == path);
+    let leads_to_chosen = |path: &Path| request.filters.within.iter().any(|chosen| Path::new(chosen).starts_with(path));
+    let is_open = |path: &Path| is_source(path) || leads_to_chosen(path);
+    let (sources, mut folders): (Vec<FacetCount>, Vec<FacetCount>) =
+        counts(ColumnKind::Folder, &with(Filters { within: Vec::new(), ..request.filters.clone() }))?
+            .into_iter()
+            .partition(|count| is_source(Path::new(&count.value)));
+    folders.retain(|count| Path::new(&count.value).parent().is_some_and(is_open));
+    // The way to a chosen folder must not be among those that are cut off.
+    folders.sort_by_key(|count| !leads_to_chosen(Path::new(&count.value)));
+    let mut folders = commonest(folders);
+    folders.sort_by(by_count);
+
+    Ok(Facets {
+        by_words,
+        types: counts(ColumnKind::Type, &with(Filters { types: Vec::new(), ..request.filters.clone() }))?,
+        authors: commonest(counts(ColumnKind::Author, request)?),
+        years,
+        tags: commonest(counts(ColumnKind::Tag, request)?),
+        sources,
+        folders,
+    })
+}
+
+fn by_count(a: &FacetCount, b: &FacetCount) -> Ordering {
+    b.documents.cmp(&a.documents).then_with(|| a.value.cmp(&b.value))
+}

@@ -1,0 +1,35 @@
+//! Puts the folders and documents of a folder in order.
+
+use std::path::{Path, PathBuf};
+
+use alphanumeric_sort::compare_str;
+use kindred_error::Result;
+use kindred_store::{FolderEntry, Snapshot};
+use kindred_types::paths::name_of;
+use kindred_types::{DocumentRef, FolderSort};
+
+use crate::column::folded;
+
+/// As the store gives them, in the order of `listing`'s names.
+pub fn subfolders(library: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
+    let mut named = Vec::from_iter(library.subfolders(folder)?.into_iter().map(|own| (folded(&name_of(&own.0)), own)));
+    named.sort_by(|a, b| compare_str(&a.0, &b.0));
+    Ok(named.into_iter().map(|(_, own)| own).collect())
+}
+
+/// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
+pub fn listing(library: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
+    let named = |(entry, member): (FolderEntry, Option<String>)| {
+        (folded(&member.unwrap_or_else(|| name_of(&entry.path))), entry)
+    };
+    let mut entries = Vec::from_iter(library.entries_below(folder)?.into_iter().map(named));
+    entries.sort_by(|(a_name, a), (b_name, b)| {
+        let order = match sort {
+            FolderSort::Name => compare_str(a_name, b_name),
+            FolderSort::Date => a.date.cmp(&b.date),
+            FolderSort::Type => a.file_type.cmp(&b.file_type),
+        };
+        if descending { order.reverse() } else { order }.then_with(|| compare_str(a_name, b_name))
+    });
+    Ok(entries.iter().map(|(_, entry)| DocumentRef { file: entry.file.0, document: entry.document.0 }).collect())
+}
