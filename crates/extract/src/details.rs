@@ -1,6 +1,7 @@
 //! What describes a document besides its title: who wrote it and when, its tags, identifiers and links.
 
 use jiff::civil::Date;
+use kindred_fields::Field;
 use serde::{Deserialize, Serialize};
 
 use crate::clean;
@@ -20,50 +21,6 @@ const NOBODIES: &[&str] = &[
     "acer", "toshiba", "python-docx", "openpyxl", "apache poi", "phpword", "pptxgenjs", "un-named", "calibre", "scanner",
     "unbekannt", "inconnu", "desconocido", "n/a", "test",
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Field {
-    /// One person or body, as the document writes it.
-    Author,
-    /// The document's own, as `2019`, `2019-03` or `2019-03-04`.
-    Date,
-    /// Without `#`, in the document's letter case. A slash parts a tag from the one that it is under.
-    Tag,
-    /// Another name of a note.
-    Alias,
-    /// In lower case, from `10.` on.
-    Doi,
-    Arxiv,
-    /// Its digits.
-    Isbn,
-    /// The note or file that a note links to, as written but without a heading or `.md`.
-    Link,
-    /// A recipient of a mail, also of its copy, as "Ada Byron <ada@example.org>".
-    To,
-    /// Without its angle brackets, like a `Reference`.
-    MessageId,
-    /// A mail that this one answers, the earliest first.
-    Reference,
-}
-
-impl Field {
-    /// The name that a library stores.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Author => "author",
-            Self::Date => "date",
-            Self::Tag => "tag",
-            Self::Alias => "alias",
-            Self::Doi => "doi",
-            Self::Arxiv => "arxiv",
-            Self::Isbn => "isbn",
-            Self::Link => "link",
-            Self::To => "to",
-            Self::MessageId => "message-id",
-            Self::Reference => "reference",
-        }
-    }
-}
 
 /// The values of a document's fields, in the order in which it gives them.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,7 +108,7 @@ fn normalised(field: Field, value: &str) -> Option<String> {
         Field::Isbn => isbn(value)?,
         Field::MessageId | Field::Reference => value.trim_matches(['<', '>']).into(),
         Field::Link => value.split(['#', '|']).next()?.trim_end_matches(['\\', ' ']).trim_end_matches(".md").into(),
-        Field::Alias | Field::To => value.into(),
+        Field::Title | Field::Alias | Field::To | Field::Venue | Field::Note => value.into(),
     };
     Some(value).filter(|value| !value.is_empty())
 }

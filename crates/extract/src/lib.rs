@@ -26,11 +26,12 @@ use std::path::Path;
 
 pub use changes::{Branch, Key, Known, Mark, key_of};
 pub use decode::bytes as decode_text;
-pub use details::{Details, Field};
+pub use details::Details;
 pub use event::*;
 pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, may_grow};
+pub use kindred_fields::Field;
 pub use ocr::{Picture, PictureHash, Recall, Recognition, ocr_languages};
 pub use pages::{Word, has_pages, page_picture, page_sizes, page_words, page_words_with, picture_types};
 pub use problems::Problem;

@@ -3,10 +3,6 @@
 use kindred_store::{Details, Field};
 
 pub fn stored(details: &kindred_extract::Details) -> Details {
-    Field::ALL.into_iter().fold(Details::default(), |all, field| {
-        all.with(
-            field,
-            details.rows().filter(|(own, _)| own.as_str() == field.as_str()).map(|(_, value)| value.to_owned()),
-        )
-    })
+    let values = |field: Field| details.values(field).map(str::to_owned);
+    Field::ALL.into_iter().fold(Details::default(), |all, field| all.with(field, values(field)))
 }

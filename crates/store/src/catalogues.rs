@@ -24,7 +24,7 @@ impl Snapshot<'_> {
         let sql = "SELECT file_id, field, value FROM file_details WHERE origin = ? ORDER BY file_id, field, position";
         let mut said: BTreeMap<FileId, Details> = BTreeMap::new();
         for (file, name, value) in self.rows(sql, [origin], |row| <(FileId, String, String)>::try_from(row))? {
-            if let Some(field) = Field::ALL.into_iter().find(|field| field.as_str() == name) {
+            if let Some(field) = Field::named(&name) {
                 let details = said.remove(&file).unwrap_or_default();
                 said.insert(file, details.with(field, [value]));
             }

@@ -5,54 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Change, DocumentId, FileId, Result, Snapshot};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Field {
-    Title,
-    Author,
-    /// `2024`, `2024-01` or `2024-01-31`.
-    Date,
-    Tag,
-    Alias,
-    Doi,
-    Arxiv,
-    Isbn,
-    Link,
-    To,
-    MessageId,
-    /// The id of a mail that it answers.
-    Reference,
-    Venue,
-    Note,
-}
-
-impl Field {
-    pub const ALL: [Self; 14] = {
-        use Field::*;
-        [Title, Author, Date, Tag, Alias, Doi, Arxiv, Isbn, Link, To, MessageId, Reference, Venue, Note]
-    };
-
-    /// As the library stores it.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Title => "title",
-            Self::Author => "author",
-            Self::Date => "date",
-            Self::Tag => "tag",
-            Self::Alias => "alias",
-            Self::Doi => "doi",
-            Self::Arxiv => "arxiv",
-            Self::Isbn => "isbn",
-            Self::Link => "link",
-            Self::To => "to",
-            Self::MessageId => "message-id",
-            Self::Reference => "reference",
-            Self::Venue => "venue",
-            Self::Note => "note",
-        }
-    }
-}
+use crate::{Change, DocumentId, Field, FileId, Result, Snapshot};
 
 /// The values of each field, in order and once each.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -157,10 +110,9 @@ impl Snapshot<'_> {
                        CROSS JOIN documents d USING (content_id), json_each(c.value) j WHERE c.member = {MEMBER}"
         );
         let rows = self.rows(&sql, [], |row| <(DocumentId, String, String, bool)>::try_from(row))?;
-        let field = |name: String| Field::ALL.into_iter().find(|field| field.as_str() == name);
         Ok(rows
             .into_iter()
-            .filter_map(|(document, name, value, is_first)| Some((document, field(name)?, value, is_first)))
+            .filter_map(|(document, name, value, is_first)| Some((document, Field::named(&name)?, value, is_first)))
             .collect())
     }
 
