@@ -37,6 +37,7 @@ pub use pages::{Word, has_pages, page_picture, page_sizes, page_words, page_word
 pub use problems::Problem;
 pub use reader::Reader;
 pub use table::readers;
+pub use title::is_organisation;
 
 /// Streams the documents of a file into `sink`, the file's own first.
 ///

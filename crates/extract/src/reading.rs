@@ -114,6 +114,7 @@ impl Reading<'_> {
         if kind == Kind::Heading
             && self.held.is_some()
             && !self.title_is_final
+            && !title::is_filler(&text)
             && (!self.has_text || title::is_likely(&text))
         {
             self.title(&text);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use kindred_extract::is_organisation;
 use kindred_search::title_of;
 use kindred_store::{DocumentId, Field, FileId, Snapshot};
 use kindred_text::{is_stop_word, tokens};
@@ -34,14 +35,11 @@ fn name_parts(author: &str) -> (&str, Option<&str>) {
     let words = || author.match_indices(' ').map(|(at, _)| at);
     let start = words().find(|&at| author[at + 1..].starts_with(char::is_lowercase)).or(words().next_back());
     match (author.split_once(','), start) {
+        _ if is_organisation(author) => (author, None),
         (Some((family, given)), _) => (family.trim(), Some(given.trim())),
-        (None, Some(at)) if !is_organisation(author) => (&author[at + 1..], Some(&author[..at])),
-        _ => (author, None),
+        (None, Some(at)) => (&author[at + 1..], Some(&author[..at])),
+        (None, None) => (author, None),
     }
-}
-
-fn is_organisation(author: &str) -> bool {
-    author.split(' ').count() > 4 || author.split(' ').any(|word| ["of", "for", "and", "&", "the"].contains(&word))
 }
 
 fn one_line(text: &str) -> String {
@@ -251,6 +249,9 @@ mod tests {
         };
         assert_eq!(cite(&[], false), "Tides (2023), p. 4");
         assert_eq!(cite(&["Ministry of the Sea"], false), "Ministry of the Sea (2023), Tides, p. 4");
+        for body in ["Tide Research Center", "Harbour Works Co., Ltd.", "Tidepool Authors"] {
+            assert_eq!(cite(&[body], false), format!("{body} (2023), Tides, p. 4"));
+        }
         assert_eq!(cite(&["Lu, Wei", "Jan van der Kan"], false), "Lu and van der Kan (2023), Tides, p. 4");
         assert_eq!(cite(&["Ada M. Moreau", "B", "C"], false), "Moreau et al. (2023), Tides, p. 4");
         assert_eq!(cite(&["Tom Reyes"], true), "Tom Reyes (2023-04), Tides, p. 4");

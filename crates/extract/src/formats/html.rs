@@ -77,7 +77,10 @@ impl Page {
     fn offer_metadata(&self, reading: &mut Reading) {
         let named =
             |wanted: &'static str| self.metadata.iter().filter(move |(name, _)| name == wanted).map(|(_, text)| text);
-        named("citation_title").chain([&self.title]).for_each(|title| reading.metadata_title(title));
+        // Sites put their own name after the page's.
+        let own = self.title.rsplit_once(" | ").filter(|(page, site)| page.len() > site.len());
+        named("citation_title").for_each(|title| reading.metadata_title(title));
+        reading.metadata_title(own.map_or(&self.title, |(page, _)| page));
         let details = reading.details();
         for (field, names) in METADATA {
             for name in *names {

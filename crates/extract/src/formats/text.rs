@@ -75,7 +75,7 @@ impl Opening {
         let is_rule = |line: &str| line.trim().chars().all(|c| "=-*#~_".contains(c));
         let words: Vec<&str> = self.lines.iter().map(|(line, _)| line.as_str()).filter(|line| !is_rule(line)).collect();
         match (title::from_text(&words.join(" ")), self.lines.first()) {
-            (Some(title), Some((_, number))) if self.ended => {
+            (Some(title), Some((_, number))) if self.ended && !title::is_prose(&title) => {
                 reading.part(Kind::Heading, &title, &Place::on_line(*number));
             }
             _ => {

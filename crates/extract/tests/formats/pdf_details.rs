@@ -50,6 +50,21 @@ fn a_long_file_has_a_title_only_where_one_stands_out_on_its_first_page() {
 }
 
 #[test]
+fn a_cover_s_title_is_whole_and_no_label_outranks_it() {
+    let title = |cover: &[(u32, u32, &str)]| report(cover, "").title.unwrap();
+    assert_eq!(title(&[(40, 700, "SALT MARSH"), (24, 560, "Buildings Survey")]), "SALT MARSH: Buildings Survey");
+    assert_eq!(title(&[(40, 700, "SALT MARSH"), (24, 560, "Ines Moreau")]), "SALT MARSH");
+    assert_eq!(title(&[(40, 700, "SALT&"), (40, 660, "SAND")]), "SALT & SAND");
+    let letter = |(letter, x): (char, u32)| format!("BT /B 40 Tf {x} 700 Td ({letter}) Tj 2 -2 Td ({letter}) Tj ET\n");
+    let shadowed = String::from_iter("DUNES".chars().zip((72..).step_by(29)).map(letter));
+    let drawn_last = about(lines(72, 300, &PROSE) + &shadowed, String::new(), 6, "", "");
+    assert_eq!(drawn_last.title.unwrap(), "DUNES");
+    let hearing =
+        [(16, 720, "Keeping the harbours of the north open"), (20, 640, "HEARING"), (20, 540, "Committee on Ports")];
+    assert_eq!(title(&hearing), "Keeping the harbours of the north open");
+}
+
+#[test]
 fn a_short_file_keeps_the_heading_that_opens_it() {
     let first =
         set(&[(14, 720, "Minutes"), (16, 650, "Spring tides"), (16, 500, "Neap tides")]) + &lines(72, 300, &PROSE);
@@ -61,6 +76,8 @@ fn the_title_in_the_metadata_yields_to_a_page_that_says_otherwise() {
     let cover = [(24, 700, "Tides of the Bay")];
     assert_eq!(report(&cover, "/Title(Tides of the Bay, revised)").title.unwrap(), "Tides of the Bay, revised");
     assert_eq!(report(&cover, "/Title(Quarterly sales template)").title.unwrap(), "Tides of the Bay");
+    assert_eq!(report(&cover, "/Title(Tides of the Bay FullReport_INS1-4471)").title.unwrap(), "Tides of the Bay");
+    assert_eq!(report(&[], "/Title(Tide tables - Tide tables)").title.unwrap(), "Tide tables");
     assert_eq!(report(&[], "/Title(Quarterly sales)").title.unwrap(), "Quarterly sales");
 }
 
@@ -71,6 +88,21 @@ fn a_label_under_other_text_is_no_title_of_a_word_file() {
     let title = |body: String| read("a.docx", docx(&body, &[])).only().about.title;
     assert_eq!(title(heading("Vision") + &paragraph("We build boats.")).unwrap(), "Vision");
     assert_eq!(title(paragraph("We build boats.") + &heading("Vision")), None);
+    assert_eq!(title(heading("Title") + &paragraph("We build boats.")), None);
+}
+
+#[test]
+fn a_greeting_a_first_sentence_and_a_site_s_name_are_no_title() {
+    let title = |name: &str, text: String| read(name, text).only().about.title;
+    let of_text = |opening: &str| title("a.txt", format!("{opening}\n\nThe tide is out."));
+    for prose in ["Dear Tomas,", "We met on Monday.", "This is what the harbour master said.", "To do:"] {
+        assert_eq!(of_text(prose), None, "{prose}");
+    }
+    for named in ["Salt slows the growth of reeds.", "Our harbour", "Type I errors in tide gauges."] {
+        assert_eq!(of_text(named).as_deref(), Some(named));
+    }
+    let page = "<title>Tides of the Bay | Coast</title><p>The tide is out.";
+    assert_eq!(title("a.html", page.to_owned()).unwrap(), "Tides of the Bay");
 }
 
 #[test]

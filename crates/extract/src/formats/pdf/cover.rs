@@ -14,6 +14,8 @@ pub(super) const SHORT_PAGES: u32 = 4;
 const COVER_WORDS: usize = 60;
 /// In points. From here on a cover's type is meant to be seen.
 const DISPLAY_SIZE: f32 = 14.0;
+/// More text in such type is a paragraph in large print.
+const DISPLAY_BYTES: usize = 160;
 /// In points. Smaller type is the small print, however bold.
 const MIN_SIZE: f32 = 9.5;
 /// A line of so many words that opens a page is a title, even in the type of the sections' headings.
@@ -40,7 +42,11 @@ struct Block {
 pub(super) fn title(paragraphs: &[Paragraph], pages: u32) -> Option<Printed> {
     let blocks = blocks(paragraphs);
     let prose = paragraphs.iter().position(|found| found.lines > OPENING_LINES && found.style.size < DISPLAY_SIZE);
-    let opening = || blocks.iter().filter(|block| prose.is_none_or(|prose| block.paragraphs.start < prose));
+    // A page may draw its head last.
+    let is_before = |block: &Block, prose: usize| {
+        block.paragraphs.start < prose || paragraphs[..=prose].iter().all(|found| block.rect.bottom < found.rect().top)
+    };
+    let opening = || blocks.iter().filter(|block| prose.is_none_or(|prose| is_before(block, prose)));
     let is_cover = paragraphs.iter().map(|found| found.words.len()).sum::<usize>() < COVER_WORDS;
     let candidates = || opening().filter(|block| block.is_heading || is_cover && block.size >= DISPLAY_SIZE);
     let largest = candidates().map(|block| block.size).fold(0.0, f32::max);
@@ -48,7 +54,12 @@ pub(super) fn title(paragraphs: &[Paragraph], pages: u32) -> Option<Printed> {
     let is_alone = blocks.iter().filter(is_rival).count() == 1;
     let first = blocks.first()?;
     // Headings of sections are now and then a little larger than the title over them.
-    let may_name = first.is_heading && (pages <= SHORT_PAGES || first.size * HEADING_SIZE > largest);
+    let is_nearly_largest = first.size * HEADING_SIZE > largest;
+    // So are a label such as "HEARING", and the body that held it.
+    let is_label = |block: &Block| !block.text.contains(' ') || !title::is_likely(&block.text);
+    let is_displayed = first.size >= DISPLAY_SIZE && !first.text.ends_with('.') && first.text.len() <= DISPLAY_BYTES;
+    let is_over_labels = is_displayed && blocks.iter().filter(is_rival).all(is_label);
+    let may_name = first.is_heading && (pages <= SHORT_PAGES || is_nearly_largest) || is_over_labels;
     let main = if may_name && !is_alone { first } else { candidates().find(|block| same_size(block.size, largest))? };
     let text = with_linked_lines(main, &blocks);
 
@@ -60,7 +71,18 @@ pub(super) fn title(paragraphs: &[Paragraph], pages: u32) -> Option<Printed> {
     } else {
         largest >= MIN_SIZE && (is_alone && (words > 1 || is_cover) || opens && words >= SENTENCE_WORDS)
     };
-    (stands_out && title::is_likely(&text)).then_some(Printed { text, end: main.paragraphs.end })
+    let is_title = stands_out && title::is_likely(&text);
+    is_title.then(|| Printed { text: with_kind(text, main, &blocks), end: main.paragraphs.end })
+}
+
+/// A cover may set only its subject in the largest type: "SALT MARSH" over "Coastal Buildings Survey".
+fn with_kind(title: String, main: &Block, blocks: &[Block]) -> String {
+    let below = blocks.iter().filter(|block| block.rect.top > main.rect.top && !title.contains(&block.text));
+    let next = below.min_by(|a, b| a.rect.top.total_cmp(&b.rect.top));
+    match next.filter(|next| next.size >= DISPLAY_SIZE && title::names_kind(&next.text) && !title::names_kind(&title)) {
+        Some(kind) => format!("{title}: {}", kind.text),
+        None => title,
+    }
 }
 
 /// Whether the page has at least half of a title's words. Metadata often keeps the title of a template.
@@ -74,7 +96,9 @@ pub(super) fn bears_out(page: &str, title: &str) -> bool {
 fn blocks(paragraphs: &[Paragraph]) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
     for (index, found) in paragraphs.iter().enumerate() {
-        let (text, size, rect) = (clean::one_line(&found.text()), found.style.size, found.rect());
+        // Display type is set so tight that the space before an ampersand at a line's end is missed.
+        let text = clean::one_line(&found.text().replace('\n', " ").replace("& ", " & "));
+        let (size, rect) = (found.style.size, found.rect());
         if found.kind == Kind::Margin || found.style.flow != Flow::Right {
             continue;
         }

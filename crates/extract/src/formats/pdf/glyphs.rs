@@ -64,10 +64,21 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Glyph> {
         glyphs.push(Glyph { char, rect, style, spaced });
         spaced = false;
     }
+    let mut glyphs = without_shadows(&glyphs);
     mark_vertical_writing(&mut glyphs);
     attach_accents(&mut glyphs);
     bidi::mend_ligatures(&mut glyphs);
     glyphs
+}
+
+/// Type with a shadow has each letter twice, one over the other. So has the ligature "ff", but not a whole word.
+fn without_shadows(glyphs: &[Glyph]) -> Vec<Glyph> {
+    let is_twice = |pair: &[Glyph]| matches!(pair, [a, b] if a.char == b.char && a.upright().shared_width(b.upright()) > 0.6 * a.upright().width());
+    let words = glyphs.chunk_by(|_, next| !next.spaced);
+    words
+        .flat_map(|word| word.iter().step_by(if word.len() > 2 && word.chunks(2).all(is_twice) { 2 } else { 1 }))
+        .copied()
+        .collect()
 }
 
 fn meaning(code: u32) -> char {
