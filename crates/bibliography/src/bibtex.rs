@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use biblatex::{Bibliography, ChunksExt, Entry};
+use biblatex::{Bibliography, ChunksExt, Entry, ParseError};
 use kindred_extract::{Field, decode_text};
 
 use crate::{Catalogue, Error, Record};
@@ -24,11 +24,15 @@ pub fn read(path: &Path) -> Result<Catalogue, Error> {
         return Ok(Catalogue::default());
     }
     let (folder, mut records) = (path.parent().unwrap_or(path), Vec::new());
-    for entry in Bibliography::parse(&text)?.iter() {
+    let on_line = |error: ParseError| {
+        let line = 1 + text.bytes().take(error.span.start).filter(|&byte| byte == b'\n').count();
+        Error::Bibtex { line, cause: error.kind }
+    };
+    for entry in Bibliography::parse(&text).map_err(on_line)?.iter() {
         let files = field(entry, "file").into_iter().flat_map(|files| paths(&files));
         records.extend(files.map(|file| (folder.join(file), record(entry))));
     }
-    Ok(Catalogue { records, binned: Vec::new() })
+    Ok(Catalogue { records, ..Catalogue::default() })
 }
 
 fn field(entry: &Entry, name: &str) -> Option<String> {

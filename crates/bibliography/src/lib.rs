@@ -2,6 +2,7 @@
 
 pub mod bibtex;
 mod file_name;
+pub mod installed;
 pub mod zotero;
 
 use std::path::PathBuf;
@@ -20,8 +21,19 @@ pub struct Record {
     pub details: Details,
 }
 
+/// A Zotero note that stands alone, or the notes and annotations of an item that has no file here.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Note {
+    /// Zotero's, of the item.
+    pub key: String,
+    pub title: Option<String>,
+    pub paragraphs: Vec<String>,
+    pub details: Details,
+}
+
 #[derive(Debug, Default)]
 pub struct Catalogue {
+    pub notes: Vec<Note>,
     pub records: Vec<(PathBuf, Record)>,
     /// The folders of the attachments that are in Zotero's bin.
     pub binned: Vec<PathBuf>,
@@ -33,8 +45,8 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error("{0}")]
     Zotero(#[from] rusqlite::Error),
-    #[error("{0}")]
-    Bibtex(#[from] biblatex::ParseError),
+    #[error("{cause} on line {line}")]
+    Bibtex { line: usize, cause: biblatex::ParseErrorKind },
     #[error("it has over {0} MiB")]
     TooLarge(u64),
 }

@@ -1,17 +1,22 @@
 //! A Zotero data folder: its database, and which of its other files are Zotero's own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use kindred_extract::Field;
+use kindred_extract::{Details, Field};
 use rusqlite::Connection;
+use scraper::{Html, Node};
 
-use crate::{Catalogue, Error, Record};
+use crate::{Catalogue, Error, Note, Record};
 
 pub const DATABASE: &str = "zotero.sqlite";
 const HOUSEKEEPING: [&str; 9] =
     ["translators", "styles", "locate", "cache", "logs", "pipes", "tmp", "retractions.json", "better-bibtex"];
+
+/// A longer first line is no heading of a note.
+const TITLE_CHARS: usize = 120;
+const BLOCKS: [&str; 13] = ["p", "div", "br", "li", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"];
 
 /// Each item's id, the kind of a value, and the value. A collection is a tag, with those above it before slashes.
 const VALUES: &str = "
@@ -28,11 +33,27 @@ const VALUES: &str = "
     UNION ALL SELECT itemID, 'tag', name FROM collectionItems JOIN named ON id = collectionID
     UNION ALL SELECT coalesce(parentItemID, itemID), 'note', note FROM itemNotes
               WHERE itemID NOT IN (SELECT itemID FROM deletedItems)";
+/// For the copy, before it is read, each with a table that it needs: editors and the like are no authors of an item that
+/// has others, and a collection in the bin is no tag.
+const LEFT_OUT: [(&str, &str); 2] = [
+    (
+        "creatorTypes",
+        "WITH secondary AS (
+             SELECT creatorTypeID FROM creatorTypes WHERE creatorType IN
+             ('editor', 'seriesEditor', 'translator', 'contributor', 'bookAuthor', 'reviewedAuthor', 'recipient', 'counsel')
+         )
+         DELETE FROM itemCreators WHERE creatorTypeID IN secondary
+         AND itemID IN (SELECT itemID FROM itemCreators WHERE creatorTypeID NOT IN secondary)",
+    ),
+    ("deletedCollections", "DELETE FROM collectionItems WHERE collectionID IN (SELECT collectionID FROM deletedCollections)"),
+];
+const KEYS: &str =
+    "SELECT itemID, key FROM items WHERE itemID NOT IN (SELECT itemID FROM deletedItems) ORDER BY itemID";
 /// Zotero 5 has none.
 const ANNOTATIONS: &str = "
     SELECT coalesce(a.parentItemID, a.itemID), trim(coalesce(n.text, '') || ' ' || coalesce(n.comment, ''))
     FROM itemAnnotations n JOIN itemAttachments a ON a.itemID = n.parentItemID
-    WHERE n.itemID NOT IN (SELECT itemID FROM deletedItems)";
+    WHERE NOT EXISTS (SELECT 1 FROM deletedItems d WHERE d.itemID IN (n.itemID, a.itemID))";
 /// The item that describes each, its key and path, and whether it is in the bin.
 const ATTACHMENTS: &str = "
     SELECT coalesce(parentItemID, itemID), parentItemID IS NULL, key, path,
@@ -67,10 +88,21 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
         }
     }
     let zotero = Connection::open(copy)?;
+    for (table, sql) in LEFT_OUT {
+        if zotero.table_exists(None, table)? {
+            zotero.execute(sql, [])?;
+        }
+    }
+    let mut with_file = HashSet::new();
     let (items, storage, mut catalogue) = (items(&zotero)?, database.with_file_name("storage"), Catalogue::default());
     for row in zotero.prepare(ATTACHMENTS)?.query_map([], |row| row.try_into())? {
         let (item, stands_alone, key, path, binned): (i64, bool, String, String, bool) = row?;
         let stored = path.strip_prefix("storage:").map(|name| storage.join(&key).join(name));
+        // Only a stored file is sure to be in the same source.
+        let has_notes = items.get(&item).is_some_and(|record| !record.notes.is_empty());
+        if has_notes && !binned && stored.as_ref().is_some_and(|file| file.is_file()) {
+            with_file.insert(item);
+        }
         if binned {
             catalogue.binned.extend(stored.map(|_| storage.join(key)));
         } else if let Some(file) = stored.or(Some(PathBuf::from(path)).filter(|path| path.is_absolute())) {
@@ -79,7 +111,40 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
             catalogue.records.push((file, Record { title: record.title.filter(|_| !stands_alone), ..record }));
         }
     }
+    for row in zotero.prepare(KEYS)?.query_map([], |row| row.try_into())? {
+        let (item, key): (i64, String) = row?;
+        catalogue
+            .notes
+            .extend(items.get(&item).filter(|_| !with_file.contains(&item)).and_then(|item| note(key, item)));
+    }
     Ok(catalogue)
+}
+
+/// The words are the user's, so the item's authors and date are not theirs.
+fn note(key: String, item: &Record) -> Option<Note> {
+    let lines = item.notes.iter().flat_map(|note| note.lines()).map(str::trim);
+    let paragraphs = Vec::from_iter(lines.filter(|line| !line.is_empty()).map(str::to_owned));
+    let opening = Some(paragraphs.first()?.clone()).filter(|line| line.chars().count() <= TITLE_CHARS);
+    let mut details = Details::default();
+    item.details.values(Field::Tag).for_each(|tag| details.add(Field::Tag, tag));
+    Some(Note {
+        key,
+        title: item.title.as_ref().map(|title| format!("Notes on {title}")).or(opening),
+        paragraphs,
+        details,
+    })
+}
+
+/// A line for each paragraph.
+fn text_of(markup: &str) -> String {
+    let note = Html::parse_fragment(markup);
+    let piece = |node: &Node| match node {
+        Node::Text(text) => text.replace('\n', " "),
+        Node::Element(element) if BLOCKS.contains(&element.name()) => "\n".to_owned(),
+        Node::Element(element) if matches!(element.name(), "td" | "th") => " ".to_owned(),
+        _ => String::new(),
+    };
+    String::from_iter(note.root_element().descendants().map(|node| piece(node.value()))).trim().to_owned()
 }
 
 fn items(zotero: &Connection) -> Result<HashMap<i64, Record>, Error> {
@@ -90,9 +155,7 @@ fn items(zotero: &Connection) -> Result<HashMap<i64, Record>, Error> {
         match kind.as_str() {
             "title" | "caseName" | "nameOfAct" | "subject" => record.title = Some(value),
             "publicationTitle" | "proceedingsTitle" | "bookTitle" => record.venue = Some(value),
-            "note" => {
-                record.notes.push(Vec::from_iter(scraper::Html::parse_fragment(&value).root_element().text()).join(" "))
-            }
+            "note" => record.notes.push(text_of(&value)),
             "author" => record.details.add(Field::Author, &value),
             "tag" => record.details.add(Field::Tag, &value),
             // `2013-03-00 March 2013`: a sortable form with zeros for what is unknown, and then what was typed.

@@ -29,6 +29,16 @@ pub enum Facts {
     #[error(
         "The file is damaged ({} of {count} cannot be read). {RESTORE}", named(.pages))]
     DamagedPages { pages: Vec<(u32, u32)>, count: u32 },
+    #[error(
+        "Zotero's database cannot be read ({detail}), so its files get no new titles, authors or tags. Let Zotero check \
+         it (Settings, Advanced, Database Maintenance), or restore its backup."
+    )]
+    DamagedZotero { detail: String },
+    #[error(
+        "Its entries cannot be read ({detail}), so the files that they name get no new titles, authors or tags. Mend \
+         that entry, or export the bibliography again."
+    )]
+    DamagedBibliography { detail: String },
     #[error("Its reader crashed ({detail}). Save it again from the program that made it, or retry.")]
     ReaderCrashed { detail: String },
     #[error(
@@ -78,6 +88,10 @@ pub enum Facts {
     /// For a format that can only be parsed whole.
     #[error("The file is too large for its format to be read in memory. Split it into smaller files.")]
     TooLargeForMemory,
+    #[error(
+        "A bibliography of over {limit_mib} MiB gives the files that it names no details. Split it into smaller ones."
+    )]
+    LargeBibliography { limit_mib: u64 },
     #[error("Only its first 16 million passages are searched. Split it into several files.")]
     TooManyPassages,
 
@@ -112,13 +126,14 @@ impl Facts {
             Locked { .. } | Encrypted | CopyProtected => Code::Password,
             NeedsOcr { .. } => Code::NeedsOcr,
             Damaged { .. } | DamagedPages { .. } | ReaderCrashed { .. } | EmbeddingFailed { .. } => Code::Damaged,
+            DamagedZotero { .. } | DamagedBibliography { .. } => Code::Damaged,
             CannotRead { .. } | CannotOpen { .. } | NoPdfium | NoSuchPage { .. } => Code::Unreadable,
             UnknownFormat { .. } | OldFormat { .. } | UnknownPacking | Binary | NotRegular | NoPages => {
                 Code::Unsupported
             }
             Empty => Code::Empty,
             SizeLimit { .. } | UnpackLimit { .. } | NestingLimit { .. } | MemoryLimit { .. } => Code::TooLarge,
-            TooLargeForMemory | TooManyPassages => Code::TooLarge,
+            TooLargeForMemory | TooManyPassages | LargeBibliography { .. } => Code::TooLarge,
             TimeLimit { .. } => Code::Timeout,
             OnlineOnly => Code::OnlineOnly,
             Offline | Unmounted => Code::Offline,

@@ -4,13 +4,17 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use kindred_bibliography::{Catalogue, Record, bibtex, of_file_name, zotero};
+use kindred_bibliography::{Catalogue, Error, Record, bibtex, of_file_name, zotero};
 use kindred_error::Result;
+use kindred_extract::Facts;
 use kindred_state::known_path;
-use kindred_store::{Details, Field, FileId, Stamp};
+use kindred_store::{Details, Field, FileId, Snapshot, Stamp};
 
-use crate::Indexer;
 use crate::details::stored;
+use crate::{Indexer, zotero_notes};
+
+/// Where it could not be read, what it said before stays.
+pub type Read = std::result::Result<Arc<Catalogue>, Facts>;
 
 /// The catalogues as they were last read, by their paths.
 #[derive(Default)]
@@ -18,32 +22,58 @@ pub struct Catalogues(Mutex<HashMap<PathBuf, Known>>);
 
 struct Known {
     stamps: Vec<Option<Stamp>>,
-    /// `None` where it could not be read, so that what it said before stays.
-    catalogue: Option<Arc<Catalogue>>,
+    read: Read,
     /// The newest file that the library had when it was last applied.
     applied_up_to: Option<FileId>,
 }
 
 impl Catalogues {
-    /// Reads it unless it is as it was.
-    pub fn get(&self, path: &Path) -> Option<Arc<Catalogue>> {
+    /// Reads it unless it is as it was. `None` if it is not there.
+    pub fn get(&self, path: &Path) -> Option<Read> {
         let is_zotero = zotero::is_database(path);
         let files = if is_zotero { zotero::files(path).to_vec() } else { vec![path.to_owned()] };
         let stamps = Vec::from_iter(files.iter().map(|file| file.metadata().ok().map(|file| Stamp::from(&file))));
         stamps[0]?;
         let mut all = self.known();
-        if all.get(path).is_none_or(|known| known.stamps != stamps) {
+        // Mending a file's permissions does not change its stamp.
+        let is_current = |known: &Known| known.stamps == stamps && !matches!(known.read, Err(Facts::CannotRead { .. }));
+        if !all.get(path).is_some_and(is_current) {
             let read = if is_zotero { zotero::read(path) } else { bibtex::read(path) };
-            let read =
-                read.inspect_err(|cause| tracing::warn!("{} gives its files no details: {cause}.", path.display()));
-            all.insert(path.to_owned(), Known { stamps, catalogue: read.ok().map(Arc::new), applied_up_to: None });
+            all.insert(path.to_owned(), Known { stamps, read: read.map(Arc::new).map_err(facts), applied_up_to: None });
         }
-        all.get(path)?.catalogue.clone()
+        Some(all.get(path)?.read.clone())
+    }
+
+    /// Why a file that is a bibliography gives no details.
+    pub fn fault_of(&self, path: &Path) -> Option<Facts> {
+        path.extension().filter(|extension| extension.eq_ignore_ascii_case("bib")).and_then(|_| self.get(path)?.err())
     }
 
     fn known(&self) -> MutexGuard<'_, HashMap<PathBuf, Known>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn facts(error: Error) -> Facts {
+    let detail = error.to_string();
+    match error {
+        Error::Io(_) => Facts::CannotRead { detail },
+        Error::Zotero(_) => Facts::DamagedZotero { detail },
+        Error::Bibtex { .. } => Facts::DamagedBibliography { detail },
+        Error::TooLarge(limit_mib) => Facts::LargeBibliography { limit_mib },
+    }
+}
+
+/// Whether the library lacks a catalogue's problem or its notes. Zotero's log changes them while its file stays as it is.
+fn is_behind(library: &Snapshot, origin: FileId, read: &Read) -> Result<bool> {
+    let Some(file) = library.file(origin)?.filter(|file| file.rule.is_none() && !file.queued) else { return Ok(false) };
+    Ok(match read {
+        Err(_) => library.problems_of(origin)?.is_empty(),
+        Ok(_) if !zotero::is_database(&file.path) => false,
+        Ok(zotero) => {
+            file.problem_code.is_some() || library.hash_of(origin)? != Some(zotero_notes::reading(&zotero.notes).hash)
+        }
+    })
 }
 
 fn details_of(record: &Record) -> Details {
@@ -57,10 +87,14 @@ impl Indexer {
         let (origins, newest) =
             self.database.read(|library| Ok((library.catalogue_files(zotero::DATABASE)?, library.newest_file()?)))?;
         for (origin, path) in origins {
-            let Some(catalogue) = self.catalogues.get(&path) else { continue };
+            let Some(read) = self.catalogues.get(&path) else { continue };
             if self.catalogues.known().get(&path).is_some_and(|known| known.applied_up_to == newest) {
                 continue;
             }
+            if self.database.read(|library| is_behind(library, origin, &read))? {
+                self.database.write(|library| Ok(library.retry_file(origin)?))?;
+            }
+            let Ok(catalogue) = read else { continue };
             let said = self.database.read(|library| {
                 let mut said = BTreeMap::new();
                 for (file, record) in &catalogue.records {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use kindred_bibliography::zotero;
 use kindred_error::Result;
 use kindred_extract::{Code, Event, Known, Problem, key_of};
 use kindred_store::{Base, Document, DocumentId, File, Provenance, Queue, Reading, Snapshot, Stamp};
@@ -11,12 +12,12 @@ use kindred_text::SPLITTER_VERSION;
 use kindred_worker::{Identity, ReadFault, ReaderWorker};
 use tokio::sync::mpsc;
 
-use crate::Indexer;
 use crate::commit::{cause, known_content};
 use crate::growth::{Checkpoint, Trail};
 use crate::ingest::Ingest;
 use crate::parcel::{Outcome, Parcel, Step};
 use crate::platform::is_online_only;
+use crate::{Indexer, zotero_notes};
 
 /// How many steps go into a parcel.
 const PARCEL_STEPS: usize = 32;
@@ -99,6 +100,19 @@ impl Indexer {
         if file.content.is_some() && file.problem_code.is_none() && is_evicted(path) {
             return Ok((Vec::new(), Outcome::Evicted));
         }
+        if let Some(read) = path.ends_with(zotero::DATABASE).then(|| self.catalogues.get(path)).flatten() {
+            let zotero = match read {
+                Ok(zotero) => zotero,
+                Err(facts) => return Ok((Vec::new(), Outcome::Failed { cause: cause(facts), keeps: true })),
+            };
+            let reading = zotero_notes::reading(&zotero.notes);
+            let known =
+                self.database.read(|library| known_content(library, file, &reading)).map_err(ReadFault::Broken)?;
+            return Ok(match known {
+                Some(_) => (Vec::new(), Outcome::Known(reading)),
+                None => zotero_notes::steps(file, &zotero.notes, reading),
+            });
+        }
         let (before, identity) = (stamp_of(path), reader.identify(path).await?);
         let unlocked = attempt == Attempt::Unlocking;
         let mut reading = Reading { ocr: unlocked.then(|| "unlocked".to_owned()), unlocked, ..reading_of(&identity) };
@@ -155,6 +169,7 @@ impl Indexer {
             }
         };
         steps.extend(ingest.finish());
+        let problem = problem.or_else(|| self.catalogues.fault_of(path).map(cause));
         if stamp_of(path) != before {
             // The text may not be that of the bytes that were hashed, so no other file may share it.
             reading.hash = blake3::keyed_hash(&reading.hash, &file.id.0.to_le_bytes()).into();

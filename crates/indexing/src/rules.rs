@@ -109,7 +109,7 @@ impl Rules {
     }
 
     pub fn enter(&mut self, folder: &Path) {
-        let zotero = self.catalogues.get(&folder.join(zotero::DATABASE));
+        let zotero = self.catalogues.get(&folder.join(zotero::DATABASE)).and_then(std::result::Result::ok);
         self.binned.extend(zotero.iter().flat_map(|zotero| zotero.binned.iter().cloned()));
         let file = folder.join(".gitignore");
         // As in git, a pattern that cannot be parsed is skipped.
@@ -123,6 +123,11 @@ impl Rules {
     /// The rule, as the library stores it, that leaves out an entry of the folder last entered.
     pub fn leaves_out(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<String> {
         self.rule_against(path, is_folder, is_flagged_hidden).map(|rule| rule.stored())
+    }
+
+    /// Otherwise Zotero's database only speaks of other files.
+    fn has_notes_or_fault(&self, database: &Path) -> bool {
+        self.catalogues.get(database).is_some_and(|read| !read.is_ok_and(|zotero| zotero.notes.is_empty()))
     }
 
     fn rule_against(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<Rule> {
@@ -142,6 +147,7 @@ impl Rules {
             _ if temporary && !is_folder => Rule::Temporary,
             _ if is_flagged_hidden || is_hidden_by_name(path, is_folder) => Rule::Hidden,
             _ if is_folder && is_package(path) => Rule::Package,
+            zotero::DATABASE if self.has_notes_or_fault(path) => return None,
             _ if zotero::is_housekeeping(path) => Rule::Zotero,
             _ if is_folder && self.binned.contains(path) => Rule::ZoteroBin,
             "node_modules" => Rule::NodeModules,

@@ -1,30 +1,12 @@
 //! Details that Zotero, a bibliography or a name gives a file.
 
+use kindred_tests::answers::{assert_holds, list, text};
 use kindred_tests::texts::{BEES, SOUP};
 use kindred_tests::{Kindred, until};
 use rusqlite::Connection;
 use serde_json::json;
 
-/// The tables of Zotero's that are read, with two items whose attachments are the same bytes.
-const ZOTERO: &str = "
-    PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;
-    CREATE TABLE items (itemID, key); CREATE TABLE deletedItems (itemID);
-    CREATE TABLE fields (fieldID, fieldName); CREATE TABLE itemDataValues (valueID, value);
-    CREATE TABLE itemData (itemID, fieldID, valueID); CREATE TABLE itemAttachments (itemID, parentItemID, path);
-    CREATE TABLE creators (creatorID, firstName, lastName); CREATE TABLE itemCreators (itemID, creatorID, orderIndex);
-    CREATE TABLE tags (tagID, name); CREATE TABLE itemTags (itemID, tagID);
-    CREATE TABLE collections (collectionID, collectionName, parentCollectionID);
-    CREATE TABLE collectionItems (collectionID, itemID); CREATE TABLE itemNotes (itemID, parentItemID, note);
-    CREATE TABLE itemAnnotations (itemID, parentItemID, text, comment);
-    INSERT INTO items VALUES (1, 'ITEM1'), (2, 'AAAA'), (3, 'ITEM3'), (4, 'BBBB');
-    INSERT INTO itemAttachments VALUES (2, 1, 'storage:one.txt'), (4, 3, 'storage:two.txt');
-    INSERT INTO fields VALUES (1, 'title'), (2, 'date'), (3, 'DOI');
-    INSERT INTO itemDataValues VALUES (1, 'Queens'), (2, '2019-03-00 March 2019'), (3, 'Drones'), (4, '10.5555/hive.7');
-    INSERT INTO itemData VALUES (1, 1, 1), (1, 2, 2), (3, 1, 3), (3, 3, 4);
-    INSERT INTO creators VALUES (1, 'Tomas', 'Berg'), (2, 'Inès', 'Moreau'); INSERT INTO itemCreators VALUES (1, 1, 1), (1, 2, 0);
-    INSERT INTO collections VALUES (1, 'Thesis', NULL), (2, 'Insects', 1); INSERT INTO collectionItems VALUES (2, 1);
-    INSERT INTO itemNotes VALUES (5, 3, '<p>Compare with <b>Zorblax</b></p>');
-    INSERT INTO itemAnnotations VALUES (6, 4, 'the queen', 'dubious');";
+const ZOTERO: &str = include_str!("../zotero.sql");
 
 #[test]
 fn zotero_names_its_files_while_it_is_open_and_is_followed() {
@@ -73,4 +55,80 @@ fn a_bibliography_and_a_name_describe_a_file_and_embed_nothing() {
     std::fs::remove_file(kindred.document("refs.bib")).unwrap();
     kindred.sync();
     assert_eq!(kindred.search("beekeeper", &["--mode", "words"])["results"][0]["authors"], json!([]));
+}
+
+#[test]
+fn zotero_notes_without_a_file_are_documents_and_are_followed() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("storage/AAAA/one.txt", BEES);
+    let zotero = Connection::open(kindred.document("zotero.sqlite")).unwrap();
+    zotero.execute_batch(ZOTERO).unwrap();
+    let notes = "INSERT INTO items VALUES (7, 'NOTE7'), (8, 'NOTE8'); INSERT INTO collectionItems VALUES (1, 7);
+                 INSERT INTO itemNotes VALUES (7, NULL, '<h1>Field plan</h1><p>Count the <i>wax</i>wings &amp; rooks.</p>'),
+                                              (8, NULL, '<p>A binned thought on ospreys</p>');
+                 INSERT INTO deletedItems VALUES (8)";
+    zotero.execute_batch(notes).unwrap();
+    kindred.add();
+
+    let hit = |query: &str| kindred.search(query, &["--mode", "words"])["results"][0].clone();
+    let note = hit("waxwings");
+    assert_eq!(json!([note["title"], note["member"], note["tags"]]), json!(["Field plan", "note-NOTE7", ["Thesis"]]));
+    assert_holds(text(&note["passages"][0]["text"]), "Count the waxwings & rooks.");
+    for of_missing_file in ["zorblax", "dubious"] {
+        assert_eq!(hit(of_missing_file)["title"], "Notes on Drones");
+    }
+    assert!(kindred.problems().is_empty() && hit("ospreys").is_null());
+
+    // These reach only the log.
+    zotero.execute_batch("INSERT INTO tags VALUES (1, 'urgent'); INSERT INTO itemTags VALUES (1, 1)").unwrap();
+    assert_eq!(kindred.json(&["sync"])["indexed"], 0);
+    zotero.execute_batch("UPDATE itemNotes SET note = '<p>Count the redstarts.</p>' WHERE itemID = 7").unwrap();
+    kindred.sync();
+    assert!(hit("waxwings").is_null() && hit("redstarts")["member"] == "note-NOTE7");
+    zotero.execute_batch("INSERT INTO deletedItems VALUES (3), (7)").unwrap();
+    kindred.sync();
+    assert!(kindred.problems().is_empty() && kindred.status()["documents"] == 1);
+    kindred.run(&["check"]);
+}
+
+#[test]
+fn editors_are_no_authors_and_a_binned_collection_is_no_tag() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("storage/AAAA/one.txt", BEES);
+    let more = "CREATE TABLE creatorTypes (creatorTypeID, creatorType); INSERT INTO creatorTypes VALUES (1, 'author'), (2, 'editor');
+                ALTER TABLE itemCreators ADD creatorTypeID; UPDATE itemCreators SET creatorTypeID = creatorID;
+                CREATE TABLE deletedCollections (collectionID); INSERT INTO deletedCollections VALUES (2)";
+    Connection::open(kindred.document("zotero.sqlite")).unwrap().execute_batch(&[ZOTERO, more].concat()).unwrap();
+    kindred.add();
+    let hit = &kindred.search("beekeeper", &["--mode", "words"])["results"][0];
+    assert_eq!(json!([hit["authors"], hit["tags"]]), json!([["Tomas Berg"], []]));
+}
+
+#[test]
+fn a_catalogue_that_cannot_be_read_is_a_problem_until_it_is_mended() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("soup.txt", SOUP);
+    kindred.write("storage/AAAA/one.txt", BEES);
+    let entry = "@book{a, title = {Leeks}, file = {soup.txt}}\n";
+    kindred.write("refs.bib", entry);
+    kindred.add();
+    kindred.write("refs.bib", format!("{entry}@book{{b, title = nowhere}}\n"));
+    kindred.write("zotero.sqlite", "This is what a failed sync left of the database.");
+    let title =
+        |word: &str| kindred.search(&format!("{word} type:txt"), &["--mode", "words"])["results"][0]["title"].clone();
+    for _ in 0..2 {
+        kindred.sync();
+        let status = kindred.status();
+        let [bib, zotero] = &list(&status["problems"])[..] else { panic!("{status}") };
+        assert_eq!([&bib["code"], &zotero["code"]], ["damaged", "damaged"]);
+        assert_holds(text(&bib["message"]), "on line 2");
+        assert_holds(text(&zotero["message"]), "Zotero's database cannot be read");
+        assert_eq!(title("leeks"), "Leeks", "what it said before stays");
+    }
+
+    kindred.write("refs.bib", entry);
+    std::fs::remove_file(kindred.document("zotero.sqlite")).unwrap();
+    Connection::open(kindred.document("zotero.sqlite")).unwrap().execute_batch(ZOTERO).unwrap();
+    kindred.sync();
+    assert!(kindred.problems().is_empty() && title("beekeeper") == "Queens");
 }
