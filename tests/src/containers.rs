@@ -66,3 +66,25 @@ impl Mail<'_> {
 pub fn mbox(mails: &[Mail]) -> String {
     mails.iter().map(|mail| format!("From post@example.org Thu Jan  1 00:00:00 2015\n{}\n", mail.eml())).collect()
 }
+
+/// Pages of lines of prose, each with a footer and its number. PDFium does without a table of offsets.
+pub fn pdf(pages: &[&[&str]], footer: &str) -> String {
+    let page = |(lines, number): (&&[&str], usize)| {
+        let lines = String::from_iter(lines.iter().map(|line| format!("({line}) Tj 0 -14 Td ")));
+        let text = format!("BT /F 11 Tf 40 150 Td {lines}ET BT /F 8 Tf 40 10 Td ({footer}, page {number}) Tj ET");
+        let (own, content) = (2 * number + 1, 2 * number + 2);
+        format!(
+            "{own} 0 obj<</Type/Page/Parent 2 0 R/Contents {content} 0 R>>endobj\n\
+             {content} 0 obj<</Length {}>>stream\n{text}\nendstream endobj\n",
+            text.len()
+        )
+    };
+    format!(
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n\
+         2 0 obj<</Type/Pages/Count {}/Kids[{}]/MediaBox[0 0 520 200]\
+         /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n{}trailer<</Root 1 0 R>>\n",
+        pages.len(),
+        String::from_iter((1..=pages.len()).map(|number| format!("{} 0 R ", 2 * number + 1))),
+        String::from_iter(pages.iter().zip(1..).map(page)),
+    )
+}

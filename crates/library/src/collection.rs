@@ -1,10 +1,12 @@
 //! Taking passages away: as a quote, in collections that last, or as a file.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::PoisonError;
 
 use kindred_store::{self as store, FIRST_COLLECTION, Snapshot};
-use kindred_text::tokens;
+use kindred_text::{Query, is_stop_word, tokens};
 
 use crate::citation::Reference;
 use crate::quote_export::export;
@@ -31,7 +33,9 @@ impl Library {
 
     /// The same for one that was collected.
     pub fn collected_quote(&self, id: i64) -> Result<String> {
-        self.read(|library| Ok(quoted(&cited(library, id, library.quote(id)?.ok_or_else(Error::gone)?)?.0)))
+        self.read(|library| {
+            Ok(quoted(&cited(library, id, library.quote(id)?.ok_or_else(Error::gone)?, &mut HashMap::new())?.0))
+        })
     }
 
     pub fn collections(&self) -> Result<Vec<Collection>> {
@@ -78,9 +82,12 @@ impl Library {
         Ok(self.cited_quotes(Some(collection))?.into_iter().map(|(quote, _)| quote).collect())
     }
 
-    /// The quotes in whose text, note or citation each word of the query starts a word.
+    /// The quotes in whose text, note or citation each telling word of the query starts a word.
     pub fn find_quotes(&self, query: &str) -> Result<Vec<Quote>> {
-        let (wanted, mut quotes) = (tokens(query), self.quotes()?);
+        let (mut wanted, mut quotes) = (tokens(&Query::parse(query, false).text), self.quotes()?);
+        if !wanted.iter().all(|token| is_stop_word(&token.word)) {
+            wanted.retain(|token| !is_stop_word(&token.word));
+        }
         quotes.retain(|quote| {
             let own =
                 tokens(&format!("{} {} {}", quote.text, quote.citation, quote.note.as_deref().unwrap_or_default()));
@@ -142,11 +149,14 @@ impl Library {
 
     /// Writes the quotes of all collections.
     pub fn export_quotes(&self, format: ExportFormat, to: &Path) -> Result<()> {
-        std::fs::write(to, export(&self.cited_quotes(None)?, format)?).map_err(Error::io(to))
+        std::fs::write(to, export(None, &self.cited_quotes(None)?, format)?).map_err(Error::io(to))
     }
 
+    /// Under its name, where the format has headings.
     pub fn export_collection(&self, collection: i64, format: ExportFormat, to: &Path) -> Result<()> {
-        std::fs::write(to, export(&self.cited_quotes(Some(collection))?, format)?).map_err(Error::io(to))
+        let name = self.collections()?.into_iter().find(|own| own.id == collection).and_then(|own| own.name);
+        std::fs::write(to, export(name.as_deref(), &self.cited_quotes(Some(collection))?, format)?)
+            .map_err(Error::io(to))
     }
 
     /// Writes the best passage of each hit.
@@ -173,7 +183,7 @@ impl Library {
             ))
         };
         let quotes = self.read(|library| Ok(Vec::from_iter(hits.into_iter().filter_map(|hit| quote(library, hit)))))?;
-        std::fs::write(to, export(&quotes, format)?).map_err(Error::io(to))
+        std::fs::write(to, export(None, &quotes, format)?).map_err(Error::io(to))
     }
 
     fn cited_quotes(&self, collection: Option<i64>) -> Result<Vec<(Quote, Reference)>> {
@@ -181,7 +191,8 @@ impl Library {
             collection.map(|id| existing(library, id)).transpose()?;
             let quotes =
                 library.quotes()?.into_iter().filter(|(_, quote)| collection.is_none_or(|id| id == quote.collection));
-            quotes.map(|(id, quote)| cited(library, id, quote)).collect()
+            let mut known = HashMap::new();
+            quotes.map(|(id, quote)| cited(library, id, quote, &mut known)).collect()
         })
     }
 }
@@ -209,11 +220,20 @@ fn free_name<'a>(library: &Snapshot, name: &'a str, of: Option<i64>) -> Result<&
 }
 
 /// Cited by its document's present details, so that corrections reach it. If that has changed, by those that it had.
-fn cited(library: &Snapshot, id: i64, quote: store::Quote) -> Result<(Quote, Reference)> {
+/// `known` saves looking a document up again for each of its quotes.
+fn cited(
+    library: &Snapshot,
+    id: i64,
+    quote: store::Quote,
+    known: &mut HashMap<(i64, i64), Reference>,
+) -> Result<(Quote, Reference)> {
     let mut present = None;
     for document in documents_of(library, &quote)? {
         if present.is_none() && quote.hash.is_some() && library.hash_of(store::FileId(document.file))? == quote.hash {
-            present = Some(Reference::of(library, document)?);
+            present = Some(match known.entry((document.file, document.document)) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => new.insert(Reference::of(library, document)?).clone(),
+            });
         }
     }
     let reference = present

@@ -16,6 +16,7 @@ mod excerpt;
 mod export;
 mod file_text;
 mod finding;
+mod found_sources;
 mod host;
 mod indexing;
 mod library;
@@ -36,6 +37,7 @@ mod settings;
 mod sources;
 mod standalone;
 mod upkeep;
+mod whole_sentences;
 
 pub use benchmark::Benchmark;
 pub use doctor::Finding;

@@ -1,22 +1,33 @@
 //! Writes quotes as a file for other programs.
 
-use docx_rs::{Docx, LineSpacing, Paragraph};
+use docx_rs::{Docx, LineSpacing, Paragraph, Run};
 
 use crate::citation::{Reference, bibtex, csl_json, ris};
 use crate::types::{ExportFormat, Quote};
 use crate::{Code, Error, Result, docx};
 
-/// In twentieths of a point: a centimetre, and the space after each paragraph.
+/// In twentieths of a point: a centimetre, and the space after each quote.
 const INDENT: i32 = 567;
-const GAP: u32 = 200;
+const GAP: u32 = 320;
+/// The same, between the paragraphs that belong to one quote.
+const SMALL_GAP: u32 = 80;
+/// In half points.
+const HEADING_SIZE: usize = 32;
 
-pub fn export(cited: &[(Quote, Reference)], format: ExportFormat) -> Result<Vec<u8>> {
+pub fn export(heading: Option<&str>, cited: &[(Quote, Reference)], format: ExportFormat) -> Result<Vec<u8>> {
     let unwritable = |cause: &dyn std::fmt::Display| Error::new(Code::Io, format!("The export failed: {cause}."));
     let (quotes, references) = (cited.iter().map(|(quote, _)| quote), cited.iter().map(|(_, reference)| reference));
     match format {
-        ExportFormat::Markdown => Ok(Vec::from_iter(quotes.map(markdown)).join("\n").into_bytes()),
+        ExportFormat::Markdown => {
+            let heading = heading.map(|heading| format!("# {}\n", markdown_text(heading)));
+            Ok(Vec::from_iter(heading.into_iter().chain(quotes.map(markdown))).join("\n").into_bytes())
+        }
         ExportFormat::Csv => csv(quotes).map_err(|cause| unwritable(&cause)),
-        ExportFormat::Docx => docx::pack(quotes.flat_map(paragraphs).fold(Docx::new(), Docx::add_paragraph)),
+        ExportFormat::Docx => {
+            let heading =
+                heading.map(|heading| paragraph(docx::run(heading).bold().size(HEADING_SIZE), GAP).outline_lvl(0));
+            docx::pack(heading.into_iter().chain(quotes.flat_map(paragraphs)).fold(Docx::new(), Docx::add_paragraph))
+        }
         ExportFormat::Bibtex => Ok(bibtex(references).into_bytes()),
         ExportFormat::Ris => Ok(ris(references).into_bytes()),
         ExportFormat::CslJson => Ok(csl_json(references).into_bytes()),
@@ -49,11 +60,18 @@ fn csv<'a>(quotes: impl Iterator<Item = &'a Quote>) -> csv::Result<Vec<u8>> {
     Ok(table.into_inner().map_err(|cause| cause.into_error())?)
 }
 
+fn paragraph(run: Run, gap: u32) -> Paragraph {
+    Paragraph::new().add_run(run).line_spacing(LineSpacing::new().after(gap))
+}
+
 fn paragraphs(quote: &Quote) -> Vec<Paragraph> {
-    let plain = |text: &str| Paragraph::new().add_run(docx::run(text)).line_spacing(LineSpacing::new().after(GAP));
-    let indented = |text: String| plain(&text).indent(Some(INDENT), None, Some(INDENT), None);
-    let cited = [indented(format!("“{}”", quote.text)).keep_next(true), indented(format!("— {}", quote.citation))];
-    cited.into_iter().chain(quote.note.as_deref().map(plain)).collect()
+    let indented =
+        |text: String, gap: u32| paragraph(docx::run(&text), gap).indent(Some(INDENT), None, Some(INDENT), None);
+    let cited = [
+        indented(format!("“{}”", quote.text), SMALL_GAP).keep_next(true),
+        indented(format!("— {}", quote.citation), if quote.note.is_some() { SMALL_GAP } else { GAP }),
+    ];
+    cited.into_iter().chain(quote.note.as_deref().map(|note| paragraph(docx::run(note).italic(), GAP))).collect()
 }
 
 /// Escapes what Markdown would take for markup, a link or HTML.
@@ -94,7 +112,7 @@ mod tests {
             note: Some("# mine".into()),
             citation: "@home *draft*, p. iv".into(),
         };
-        String::from_utf8(export(&[(quote, Reference::default())], format).unwrap()).unwrap()
+        String::from_utf8(export(None, &[(quote, Reference::default())], format).unwrap()).unwrap()
     }
 
     #[test]

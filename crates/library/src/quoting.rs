@@ -5,12 +5,13 @@ use std::path::Path;
 
 use kindred_search::place_of;
 use kindred_store::{self as store, Anchor, DocumentId, FileId, Filter, Kind, Passage, PassageId, Snapshot};
-use kindred_text::{ends_sentence, sentences, tokens};
+use kindred_text::tokens;
 use kindred_types::paths::shown;
 
 use crate::citation::Reference;
 use crate::reader::{locate, open};
 use crate::types::{DocumentRef, QuoteRequest, QuoteSource};
+use crate::whole_sentences::{unwrapped, whole_sentences};
 use crate::{Code, Error, Result};
 
 /// How many passages are looked through at a time, and how many of those again with the next, so a quote of up to that
@@ -20,6 +21,9 @@ const OVERLAP: u32 = 32;
 /// In a file that has both moved and changed, a quote is looked up by its first words. Fewer could stand anywhere.
 const LOOKUP_WORDS: usize = 6;
 const MOST_LOOKED_UP: usize = 20;
+/// Two ends of a selection that meet in the stored text are believed from this many letters on.
+const BRIDGE_LETTERS: usize = 20;
+const PAGE_BREAK: char = '\u{c}';
 
 /// Where words stand in a document.
 struct Found {
@@ -34,31 +38,27 @@ struct Found {
 pub fn quote_of(library: &Snapshot, request: &QuoteRequest, collection: i64) -> Result<(store::Quote, Reference)> {
     let ((file, document), reference) = (open(library, request.id)?, Reference::of(library, request.id)?);
     let id = DocumentId(request.id.document);
-    let passage_at = |index: u32| library.passage(PassageId::new(id, index))?.ok_or_else(Error::gone);
+    let extension = || file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let file_type = document.file_type.unwrap_or_else(extension);
     let selection = request.selection.as_deref().map(str::trim).filter(|selection| !selection.is_empty());
-    let (passage, text) = match (selection, request.passage) {
-        (Some(selection), from) => {
-            match find(library, id, selection, from.unwrap_or(0), request.page)?.filter(|found| found.whole) {
-                // A page breaks and hyphenates its lines, and the stored text does not.
-                Some(found) => (passage_at(found.index)?, with_marks_of(selection, &found.text)),
-                None => (
-                    from.map_or(Ok(Passage { page: request.page, ..Passage::default() }), passage_at)?,
-                    selection.to_owned(),
-                ),
-            }
-        }
-        (None, Some(index)) => (passage_at(index)?, whole_sentences(library, PassageId::new(id, index))?),
+    let (text, passages) = match (selection, request.passage) {
+        (Some(selection), _) => selected(library, request, selection)?,
+        (None, Some(index)) => whole_sentences(library, PassageId::new(id, index), file_type == "pdf")?,
         (None, None) => return Err(Error::new(Code::Usage, "Select some text, or a passage, to quote.")),
     };
-    let extension = || file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let place = place_of(&passage).describe(&document.file_type.unwrap_or_else(extension));
+    let [start, end] = [passages.first(), passages.last()].map(|passage| place_of(passage?).describe(&file_type));
+    let pages = [&start, &end].map(|place| place.as_deref()?.strip_prefix("p. "));
+    let place = match pages {
+        [Some(first), Some(last)] if first != last => Some(format!("pp. {first}–{last}")),
+        _ => start,
+    };
     let quote = store::Quote {
         source: file.source,
         collection,
         path: shown(&file.path),
         member: document.member,
         hash: library.hash_of(file.id)?,
-        page: passage.page,
+        page: passages.first().and_then(|first| first.page),
         title: reference.title.clone(),
         place: place.filter(|place| *place != reference.title),
         text,
@@ -68,6 +68,91 @@ pub fn quote_of(library: &Snapshot, request: &QuoteRequest, collection: i64) -> 
     Ok((quote, reference))
 }
 
+/// The selection as the document has it, and the passages whose places it starts and ends at.
+fn selected(library: &Snapshot, request: &QuoteRequest, selection: &str) -> Result<(String, Vec<Passage>)> {
+    let id = DocumentId(request.id.document);
+    let found = find(library, id, selection, request.passage.unwrap_or(0), request.page)?.filter(|found| found.whole);
+    let last_page = request.page.map(|page| page.saturating_add(selection.matches(PAGE_BREAK).count() as u32));
+    let on_pages =
+        request.page.zip(last_page).map_or(Ok(Vec::new()), |(first, last)| on_pages(library, id, first, last))?;
+    // A page breaks and hyphenates its lines, and the stored text does not.
+    let stored = found.as_ref().map(|found| found.text.clone()).or_else(|| bridged(&joined(&on_pages).0, selection));
+    let text = match stored {
+        _ if !selection.contains(['\n', PAGE_BREAK]) => selection.to_owned(),
+        Some(stored) => with_marks_of(selection, &unwrapped(&stored)),
+        None if request.page.is_some() => Vec::from_iter(selection.split_whitespace()).join(" "),
+        None => selection.to_owned(),
+    };
+    // A sentence over a page's end is stored on one page, but is cited by those that it is printed on.
+    let printed_on = |page: u32| {
+        let there = on_pages.iter().find(|passage| passage.page == Some(page));
+        there.cloned().unwrap_or_else(|| Passage { page: Some(page), ..Passage::default() })
+    };
+    let index = found.map(|found| found.index).or(request.passage);
+    let start = index.map(|index| library.passage(PassageId::new(id, index))).transpose()?.flatten();
+    let is_paged = start.as_ref().is_none_or(|start| start.page.is_some());
+    Ok(match request.page.zip(last_page).filter(|_| is_paged) {
+        Some((first, last)) => (text, vec![printed_on(first), printed_on(last)]),
+        None => (text, Vec::from_iter(start)),
+    })
+}
+
+/// The passages of these pages, and of the one before and after, to which a sentence may have been moved.
+fn on_pages(library: &Snapshot, document: DocumentId, first: u32, last: u32) -> Result<Vec<Passage>> {
+    let (pages, mut found) = (first.saturating_sub(1)..=last.saturating_add(1), Vec::new());
+    for from in (0..).step_by(CHUNK as usize) {
+        let passages = library.passages(PassageId::new(document, from), CHUNK)?;
+        let is_past = passages.last().is_none_or(|passage| passage.page.is_none_or(|page| page > *pages.end()));
+        found.extend(passages.into_iter().filter(|passage| passage.page.is_some_and(|page| pages.contains(&page))));
+        if is_past {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// The longest stretch of `text` that is `selection` without its middle. A selection over the end of a page or a column
+/// sweeps up the notes and margins that lie between, and the stored text runs on past them.
+fn bridged(text: &str, selection: &str) -> Option<String> {
+    let (own, wanted) = (tokens(text), letters(selection));
+    let letters = String::from_iter(own.iter().map(|token| token.word.as_str()));
+    let edges = Vec::from_iter([0].into_iter().chain(own.iter().scan(0, |at, token| {
+        *at += token.word.len();
+        Some(*at)
+    })));
+    let (letters, wanted, mut best) = (letters.as_bytes(), wanted.as_bytes(), None::<(usize, usize, usize)>);
+    for (first, &start) in edges.iter().enumerate().take(own.len()) {
+        let head = letters[start..].iter().zip(wanted).take_while(|(own, wanted)| own == wanted).count();
+        if start + head < edges[first + 1] {
+            continue;
+        }
+        let ends = edges.iter().enumerate().skip(first + 1).take_while(|&(_, &end)| end - start <= wanted.len());
+        let ends = ends.filter(|&(_, &end)| end > start + head && wanted.ends_with(&letters[start + head..end]));
+        best = best.max(ends.last().map(|(last, end)| (end - start, first, last - 1)));
+    }
+    let (_, first, last) = best.filter(|(length, ..)| *length >= BRIDGE_LETTERS)?;
+    Some(text[own[first].range.start..own[last].range.end].to_owned())
+}
+
+fn letters(text: &str) -> String {
+    String::from_iter(tokens(text).into_iter().map(|token| token.word))
+}
+
+/// Their text as it runs, and where each starts in it.
+fn joined(passages: &[Passage]) -> (String, Vec<usize>) {
+    let (mut text, mut starts) = (String::new(), Vec::new());
+    for passage in passages {
+        text.push_str(match passage.kind {
+            _ if !passage.continues => "\n\n",
+            Kind::Preformatted => "\n",
+            _ => " ",
+        });
+        starts.push(text.len());
+        text.push_str(passage.own_text());
+    }
+    (text, starts)
+}
+
 /// `words` between the punctuation with which `selection` starts and ends.
 fn with_marks_of(selection: &str, words: &str) -> String {
     let all = tokens(selection);
@@ -75,53 +160,12 @@ fn with_marks_of(selection: &str, words: &str) -> String {
     [&selection[..start], words, &selection[end..]].concat()
 }
 
-/// A passage without its headings, and with the rest of any sentence that it shares with a neighbour.
-fn whole_sentences(library: &Snapshot, id: PassageId) -> Result<String> {
-    let body = |passage: &Passage| {
-        let body = passage.text.get(passage.heading_bytes as usize..).map(str::trim);
-        body.filter(|body| !body.is_empty()).unwrap_or(&passage.text).to_owned()
-    };
-    let passage = library.passage(id)?.ok_or_else(Error::gone)?;
-    let mut text = body(&passage);
-    if passage.kind == Kind::Preformatted {
-        return Ok(text);
-    }
-    if passage.continues && id.index() > 0 {
-        let before = library.passage(PassageId(id.0 - 1))?.unwrap_or_default();
-        let own = body(&before);
-        if let Some(last) = sentences(&own).pop().filter(|_| !ends_sentence(&own)) {
-            let starts_earlier = last.start == 0 && before.continues;
-            text = format!("{}{} {text}", if starts_earlier { "… " } else { "" }, &own[last]);
-        }
-    }
-    if let Some(after) = library.passage(PassageId(id.0 + 1))?.filter(|after| after.continues && !ends_sentence(&text))
-    {
-        let own = body(&after);
-        let first = sentences(&own).first().map_or(&*own, |first| &own[first.clone()]);
-        text = format!("{text} {first}{}", if ends_sentence(first) { "" } else { " …" });
-    }
-    Ok(text)
-}
-
 /// The best place of `words` from the passage `from` on: whole before in part, and on `page` before on another.
 fn find(library: &Snapshot, document: DocumentId, words: &str, from: u32, page: Option<u32>) -> Result<Option<Found>> {
-    let letters = |text: &str| String::from_iter(tokens(text).into_iter().map(|token| token.word));
     let (wanted, mut best) = (letters(words), None::<((bool, bool), Found)>);
     for first in (from..).step_by((CHUNK - OVERLAP) as usize) {
         let passages = library.passages(PassageId::new(document, first), CHUNK)?;
-        let (mut text, mut starts) = (String::new(), Vec::new());
-        for passage in &passages {
-            let is_table = passage.kind == Kind::Preformatted;
-            text.push_str(if !passage.continues {
-                "\n\n"
-            } else if is_table {
-                "\n"
-            } else {
-                " "
-            });
-            starts.push(text.len());
-            text.push_str(passage.own_text());
-        }
+        let (text, starts) = joined(&passages);
         let page_start =
             passages.iter().position(|passage| page.is_some() && passage.page == page).map(|at| starts[at]);
         for offset in page_start.into_iter().chain([0]) {

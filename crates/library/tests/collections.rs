@@ -124,6 +124,8 @@ fn collections_keep_order_and_notes_and_a_removal_can_be_undone() {
     library.export_collection(birds, ExportFormat::Docx, &kindred.path("birds.docx")).unwrap();
     let read = kindred.json(&["read", "birds.docx"]);
     let parts = Vec::from_iter(list(&read["parts"]).iter().map(|part| text(&part["text"])));
+    let (heading, parts) = parts.split_first().unwrap();
+    assert_eq!(*heading, "Birds");
     assert!(parts[1].starts_with("— birds.txt"), "{parts:?}");
     assert_eq!([parts[0], parts[2], parts[4], parts[5]], ["“mill”", "“heron”", "Seen at <Zürich> & here", "“reeds”"]);
 

@@ -32,6 +32,7 @@ shared! {
         pub passage: Option<u32>,
         /// The page on which the selection starts.
         pub page: Option<u32>,
+        /// With a form feed wherever it goes on to the next page.
         pub selection: Option<String>,
     }
 

@@ -4,12 +4,16 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use arboard::Clipboard;
-use kindred_library::types::{DocumentRef, ExportFormat, Quote, SearchRequest, SimilarRequest};
+use kindred_library::types::{
+    Collection, ExportFormat, Quote, QuoteRequest, QuoteSource, SearchRequest, SimilarRequest,
+};
 use tauri::{AppHandle, Manager, State};
 
 use super::refused;
 use crate::dialogs;
 use crate::state::{AppState, CommandResult};
+
+const NOT_IN_FILE_NAMES: [char; 10] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|', '\0'];
 
 commands!(
     pub async fn copy_text(state: State<'_, AppState>, text: String) -> CommandResult<()> {
@@ -20,16 +24,49 @@ commands!(
             .map_err(refused("copy it"))
     }
 
-    pub async fn quote(state: State<'_, AppState>, id: DocumentRef, passage: u32) -> CommandResult<String> {
-        Ok(state.library()?.quote(id, passage)?)
+    pub async fn quote(state: State<'_, AppState>, request: QuoteRequest) -> CommandResult<String> {
+        Ok(state.library()?.quote_text(&request)?)
     }
 
-    pub async fn collect(state: State<'_, AppState>, id: DocumentRef, passage: u32) -> CommandResult<()> {
-        Ok(state.library()?.collect(id, passage)?)
+    pub async fn collect(state: State<'_, AppState>, collection: i64, request: QuoteRequest) -> CommandResult<i64> {
+        Ok(state.library()?.collect_into(collection, &request)?)
     }
 
+    pub async fn collections(state: State<'_, AppState>) -> CommandResult<Vec<Collection>> {
+        Ok(state.library()?.collections()?)
+    }
+
+    pub async fn add_collection(state: State<'_, AppState>, name: String) -> CommandResult<i64> {
+        Ok(state.library()?.add_collection(&name)?)
+    }
+
+    pub async fn rename_collection(state: State<'_, AppState>, collection: i64, name: String) -> CommandResult<()> {
+        Ok(state.library()?.rename_collection(collection, &name)?)
+    }
+
+    pub async fn remove_collection(state: State<'_, AppState>, collection: i64) -> CommandResult<()> {
+        Ok(state.library()?.remove_collection(collection)?)
+    }
+
+    /// Those of all collections, in their order.
     pub async fn quotes(state: State<'_, AppState>) -> CommandResult<Vec<Quote>> {
         Ok(state.library()?.quotes()?)
+    }
+
+    pub async fn find_quotes(state: State<'_, AppState>, query: String) -> CommandResult<Vec<Quote>> {
+        Ok(state.library()?.find_quotes(&query)?)
+    }
+
+    pub async fn quote_source(state: State<'_, AppState>, quote: i64) -> CommandResult<QuoteSource> {
+        Ok(state.library()?.quote_source(quote)?)
+    }
+
+    pub async fn set_note(state: State<'_, AppState>, quote: i64, note: String) -> CommandResult<()> {
+        Ok(state.library()?.set_note(quote, &note)?)
+    }
+
+    pub async fn move_quote(state: State<'_, AppState>, quote: i64, collection: i64, index: u32) -> CommandResult<()> {
+        Ok(state.library()?.move_quote(quote, collection, index)?)
     }
 
     pub async fn collected_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<String> {
@@ -40,10 +77,20 @@ commands!(
         Ok(state.library()?.remove_quote(quote)?)
     }
 
-    pub async fn export_quotes(app: AppHandle, format: ExportFormat) -> CommandResult<bool> {
+    pub async fn restore_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<()> {
+        Ok(state.library()?.restore_quote(quote)?)
+    }
+
+    /// `name` is offered as the file's.
+    pub async fn export_collection(
+        app: AppHandle,
+        collection: i64,
+        name: String,
+        format: ExportFormat,
+    ) -> CommandResult<bool> {
         let state = app.state::<AppState>();
-        let Some(to) = destination(&app, "Collection", format) else { return Ok(false) };
-        state.library()?.export_quotes(format, &to)?;
+        let Some(to) = destination(&app, &name.replace(NOT_IN_FILE_NAMES, " "), format) else { return Ok(false) };
+        state.library()?.export_collection(collection, format, &to)?;
         Ok(true)
     }
 

@@ -1,5 +1,7 @@
 //! Sources, and the indexing of them.
 
+use kindred_library::Error;
+use kindred_library::types::FoundSource;
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
@@ -10,6 +12,22 @@ commands!(
         let state = app.state::<AppState>();
         state.library()?.add_sources(&dialogs::pick_many(&app, "Add to Kindred", folders))?;
         Ok(())
+    }
+
+    pub async fn found_sources(state: State<'_, AppState>) -> CommandResult<Vec<FoundSource>> {
+        Ok(state.library()?.found_sources()?)
+    }
+
+    /// Takes only a path that is on offer, so the page cannot have any other folder read.
+    pub async fn add_found_source(state: State<'_, AppState>, path: String) -> CommandResult<()> {
+        let library = state.library()?;
+        let found = library.found_sources()?.into_iter().find(|found| found.path == path).ok_or_else(Error::gone)?;
+        library.add_sources(&[found.path.into()])?;
+        Ok(())
+    }
+
+    pub async fn decline_source(state: State<'_, AppState>, path: String) -> CommandResult<()> {
+        Ok(state.library()?.decline_source(&path)?)
     }
 
     pub async fn remove_source(state: State<'_, AppState>, source: i64) -> CommandResult<()> {

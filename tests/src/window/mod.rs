@@ -114,10 +114,15 @@ impl<'a> Window<'a> {
     /// Presses Tab until an element of this kind has the focus.
     #[track_caller]
     pub fn tab_to(&self, css: &str) {
+        self.press_until_on("Tab", css);
+    }
+
+    #[track_caller]
+    fn press_until_on(&self, key: &str, css: &str) {
         let focused = || self.script("return document.activeElement", &[]);
-        until(&format!("Tab to reach {css}"), || {
+        until(&format!("{key} to reach {css}"), || {
             let before = focused();
-            self.press("Tab");
+            self.press(key);
             until("the focus to move", || focused() != before);
             self.script("return document.activeElement.matches(arguments[0])", &[css]) == true
         });
@@ -149,6 +154,18 @@ impl<'a> Window<'a> {
                     const named = (each) => (each.getAttribute('aria-label') ?? each.innerText).trim() === arguments[0];
                     return [...root.querySelectorAll('button:enabled, label, input, summary')].find(named) ?? null";
         self.click_found(find, name);
+    }
+
+    /// Opens the menu with this name, and takes one of its items by the keys.
+    #[track_caller]
+    pub fn choose(&self, menu: &str, item: &str) {
+        self.click(menu);
+        self.wait_for("[role=menuitem]:focus", "");
+        let wanted = format!("[role=menuitem][aria-label^={item:?}]:focus");
+        if self.texts(&wanted).is_empty() {
+            self.press_until_on("Down", &wanted);
+        }
+        self.press("Return");
     }
 
     /// Clicks the first element of this kind, as soon as there is one.

@@ -5,6 +5,8 @@
 mod accessibility;
 mod at_hand;
 mod browsing;
+mod catalogues;
+mod collections;
 mod connections;
 mod filtering;
 mod first_run;

@@ -35,7 +35,7 @@ fn passages_are_quoted_collected_kept_and_exported() {
     for (format, name, expected) in
         [("CSV", "out.csv", "'=SUM(A1:A9)"), ("Markdown", "out.md", "> The tenant may terminate")]
     {
-        window.click(&format!("Export collection as {format}"));
+        window.choose("Export collection", format);
         window.give_path("Export", &kindred.path(name));
         let exported = || fs::read_to_string(kindred.path(name)).unwrap_or_default();
         assert_holds(&eventually("the export", exported, |text| text.contains("p. 2")), expected);
@@ -72,7 +72,7 @@ fn hits_are_exported_and_so_are_those_like_a_file() {
     let kindred = Kindred::with_notes();
     let window = Window::open(&kindred);
     let export = |name: &str, expected: &str| {
-        window.click("Export results as CSV");
+        window.choose("Export results", "CSV");
         window.give_path("Export", &kindred.path(name));
         eventually(
             "the export",

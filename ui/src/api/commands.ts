@@ -5,6 +5,7 @@ import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
 import type { AtHand } from './types/AtHand';
 import type { Bytes } from './types/Bytes';
+import type { Collection } from './types/Collection';
 import type { Comparison } from './types/Comparison';
 import type { ComparisonFormat } from './types/ComparisonFormat';
 import type { Completion } from './types/Completion';
@@ -18,6 +19,7 @@ import type { Focus } from './types/Focus';
 import type { Folder } from './types/Folder';
 import type { FolderEntry } from './types/FolderEntry';
 import type { FolderSort } from './types/FolderSort';
+import type { FoundSource } from './types/FoundSource';
 import type { KeptSearch } from './types/KeptSearch';
 import type { Libraries } from './types/Libraries';
 import type { LibraryMap } from './types/LibraryMap';
@@ -29,6 +31,8 @@ import type { PageWord } from './types/PageWord';
 import type { PassageHit } from './types/PassageHit';
 import type { ProfileOverrides } from './types/ProfileOverrides';
 import type { Quote } from './types/Quote';
+import type { QuoteRequest } from './types/QuoteRequest';
+import type { QuoteSource } from './types/QuoteSource';
 import type { Results } from './types/Results';
 import type { SearchRequest } from './types/SearchRequest';
 import type { Settings } from './types/Settings';
@@ -55,12 +59,23 @@ export const api = {
   listing: (path: string, sort: FolderSort, descending: boolean): Promise<Array<DocumentRef>> => invoke('listing', { path, sort, descending }),
   entries: (ids: Array<DocumentRef>): Promise<Array<FolderEntry | null>> => invoke('entries', { ids }),
   copyText: (text: string): Promise<void> => invoke('copy_text', { text }),
-  quote: (id: DocumentRef, passage: number): Promise<string> => invoke('quote', { id, passage }),
-  collect: (id: DocumentRef, passage: number): Promise<void> => invoke('collect', { id, passage }),
+  quote: (request: QuoteRequest): Promise<string> => invoke('quote', { request }),
+  collect: (collection: number, request: QuoteRequest): Promise<number> => invoke('collect', { collection, request }),
+  collections: (): Promise<Array<Collection>> => invoke('collections'),
+  addCollection: (name: string): Promise<number> => invoke('add_collection', { name }),
+  renameCollection: (collection: number, name: string): Promise<void> => invoke('rename_collection', { collection, name }),
+  removeCollection: (collection: number): Promise<void> => invoke('remove_collection', { collection }),
+  /** Those of all collections, in their order. */
   quotes: (): Promise<Array<Quote>> => invoke('quotes'),
+  findQuotes: (query: string): Promise<Array<Quote>> => invoke('find_quotes', { query }),
+  quoteSource: (quote: number): Promise<QuoteSource> => invoke('quote_source', { quote }),
+  setNote: (quote: number, note: string): Promise<void> => invoke('set_note', { quote, note }),
+  moveQuote: (quote: number, collection: number, index: number): Promise<void> => invoke('move_quote', { quote, collection, index }),
   collectedQuote: (quote: number): Promise<string> => invoke('collected_quote', { quote }),
   removeQuote: (quote: number): Promise<void> => invoke('remove_quote', { quote }),
-  exportQuotes: (format: ExportFormat): Promise<boolean> => invoke('export_quotes', { format }),
+  restoreQuote: (quote: number): Promise<void> => invoke('restore_quote', { quote }),
+  /** `name` is offered as the file's. */
+  exportCollection: (collection: number, name: string, format: ExportFormat): Promise<boolean> => invoke('export_collection', { collection, name, format }),
   exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> => invoke('export_results', { request, format }),
   exportSimilar: (request: SimilarRequest, format: ExportFormat): Promise<boolean> => invoke('export_similar', { request, format }),
   overview: (): Promise<Overview> => invoke('overview'),
@@ -120,6 +135,10 @@ export const api = {
   duplicates: (): Promise<Duplicates> => invoke('duplicates'),
   map: (afresh: boolean): Promise<LibraryMap> => invoke('map', { afresh }),
   pickSources: (folders: boolean): Promise<void> => invoke('pick_sources', { folders }),
+  foundSources: (): Promise<Array<FoundSource>> => invoke('found_sources'),
+  /** Takes only a path that is on offer, so the page cannot have any other folder read. */
+  addFoundSource: (path: string): Promise<void> => invoke('add_found_source', { path }),
+  declineSource: (path: string): Promise<void> => invoke('decline_source', { path }),
   removeSource: (source: number): Promise<void> => invoke('remove_source', { source }),
   relocateSource: (source: number): Promise<void> => invoke('relocate_source', { source }),
   setExclusions: (source: number, patterns: Array<string>): Promise<void> => invoke('set_exclusions', { source, patterns }),

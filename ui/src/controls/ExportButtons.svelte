@@ -1,6 +1,7 @@
 <script lang="ts">
   import DownloadIcon from '@lucide/svelte/icons/download';
   import type { ExportFormat } from '../api/types/ExportFormat';
+  import Menu, { type MenuItem } from './Menu.svelte';
 
   interface Props {
     what: string;
@@ -8,24 +9,19 @@
   }
   let { what, save }: Props = $props();
 
-  const FORMATS: [ExportFormat, string][] = [
-    ['markdown', 'Markdown'],
-    ['csv', 'CSV'],
+  const FORMATS: [ExportFormat, Omit<MenuItem, 'run'>][] = [
+    ['docx', { label: 'Word', hint: '.docx', under: 'Text with citations' }],
+    ['markdown', { label: 'Markdown', hint: '.md' }],
+    ['csv', { label: 'CSV', hint: '.csv' }],
+    ['bibtex', { label: 'BibTeX', hint: '.bib', under: 'References' }],
+    ['ris', { label: 'RIS', hint: '.ris' }],
+    ['csl-json', { label: 'CSL-JSON', hint: '.json' }],
   ];
 </script>
 
-<div>
-  {#each FORMATS as [format, name], index (format)}
-    {const label = $derived(`Export ${what} as ${name}`)}
-    <button class="button quiet" aria-label={label} title={label} onclick={() => save(format)}>
-      {#if index === 0}<DownloadIcon />{/if}{name}
-    </button>
-  {/each}
-</div>
-
-<style>
-  div {
-    display: flex;
-    flex: none;
-  }
-</style>
+<Menu
+  icon={DownloadIcon}
+  label="Export {what}"
+  text="Export"
+  items={() => FORMATS.map(([format, item]) => ({ ...item, run: () => save(format) }))}
+/>

@@ -1,12 +1,12 @@
 <!-- It is mounted before Rust has answered anything, so that the search box takes the very first key. -->
 <script lang="ts">
+  import CollectionPage from '../collection/CollectionPage.svelte';
   import ComparePage from '../compare/ComparePage.svelte';
   import SideDialog from '../compare/SideDialog.svelte';
   import Splitter from '../controls/Splitter.svelte';
   import DuplicatesPage from '../duplicates/DuplicatesPage.svelte';
   import MapPage from '../map/MapPage.svelte';
   import AboutPage from '../pages/AboutPage.svelte';
-  import CollectionPage from '../pages/CollectionPage.svelte';
   import ModelsPage from '../pages/ModelsPage.svelte';
   import ProblemsPage from '../pages/ProblemsPage.svelte';
   import SettingsPage from '../pages/SettingsPage.svelte';

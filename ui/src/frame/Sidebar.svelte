@@ -15,10 +15,10 @@
   import type { Overview } from '../api/types/Overview';
   import IconButton from '../controls/IconButton.svelte';
   import { NO_FILTERS } from '../search/filters';
-  import { collection } from '../state/collection.svelte';
   import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { navigation, type PageName } from '../state/navigation.svelte';
+  import { quotes } from '../state/quotes.svelte';
   import { search } from '../state/search.svelte';
   import Logo from './Logo.svelte';
   import SidebarItem from './SidebarItem.svelte';
@@ -55,12 +55,7 @@
   <SidebarItem icon={MapIcon} label="Map" {...leadsTo('map')} />
   <SidebarItem icon={FilesIcon} label="Duplicates" {...leadsTo('duplicates')} />
   <SidebarItem icon={FileDiffIcon} label="Compare" {...leadsTo('compare')} />
-  <SidebarItem
-    icon={BookmarkIcon}
-    label="Collection"
-    count={collection.quotes.value?.length}
-    {...leadsTo('collection')}
-  />
+  <SidebarItem icon={BookmarkIcon} label="Collection" count={quotes.all.value?.length} {...leadsTo('collection')} />
   <SidebarItem
     icon={TriangleAlertIcon}
     label="Problems"

@@ -29,7 +29,8 @@
 <Dialog title={removing ? `Remove ${source.name}?` : source.name} {onclose}>
   {#if removing}
     <p>
-      Kindred forgets its {count(source.documents, 'document')} and all their text. The files themselves are not touched.
+      Kindred forgets its {count(source.documents, 'document')} and all their text, with any quotes collected from them. The
+      files themselves are not touched.
     </p>
     <div class="row">
       <span class="grow"></span>

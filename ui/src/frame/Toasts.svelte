@@ -11,6 +11,7 @@
     <div class={['toast row', { failed: toast.failed }]} role={toast.failed ? 'alert' : undefined}>
       {#if toast.failed}<CircleAlertIcon />{:else}<CheckIcon />{/if}
       <p class="grow selectable">{toast.message}</p>
+      {#if toast.undo}<button class="link" onclick={toast.undo}>Undo</button>{/if}
       {#if toast.failed}<IconButton icon={XIcon} label="Dismiss" onclick={() => toasts.dismiss(toast)} />{/if}
     </div>
   {/each}

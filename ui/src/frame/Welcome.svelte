@@ -3,6 +3,7 @@
   import { drag } from '../state/drag.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
+  import FoundSources from './FoundSources.svelte';
   import Logo from './Logo.svelte';
 </script>
 
@@ -15,6 +16,7 @@
       <button class="button primary" onclick={() => library.add('folders')}>Choose a folder…</button>
       <button class="button" onclick={() => library.add('files')}>Choose files…</button>
     </div>
+    <div class="found"><FoundSources /></div>
   </div>
   <div class="others row small">
     <button class="button quiet" onclick={() => library.open()}>Open a library…</button>
@@ -55,6 +57,12 @@
   }
   .target .button {
     padding: 0 var(--space-2);
+  }
+  /* It has no height, so that nothing moves when an offer comes. */
+  .found {
+    max-width: 80%;
+    height: 0;
+    translate: var(--space-1) var(--space-3);
   }
   .others {
     justify-content: center;

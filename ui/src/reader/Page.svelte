@@ -45,6 +45,7 @@
 
 <div
   class="page"
+  data-page={page}
   style:top="{box.top}px"
   style:left="{PAGE_GAP}px"
   style:width="{box.width}px"

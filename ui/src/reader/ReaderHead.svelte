@@ -1,5 +1,4 @@
 <script lang="ts">
-  import BookmarkPlusIcon from '@lucide/svelte/icons/bookmark-plus';
   import FolderOpenIcon from '@lucide/svelte/icons/folder-open';
   import LinkIcon from '@lucide/svelte/icons/link';
   import Maximize2Icon from '@lucide/svelte/icons/maximize-2';
@@ -7,6 +6,7 @@
   import QuoteIcon from '@lucide/svelte/icons/quote';
   import SquareArrowOutUpRightIcon from '@lucide/svelte/icons/square-arrow-out-up-right';
   import XIcon from '@lucide/svelte/icons/x';
+  import CollectButton from '../collection/CollectButton.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { layout } from '../state/layout.svelte';
   import { reader, type OpenDocument } from '../state/reader.svelte';
@@ -27,19 +27,15 @@
     </p>
   </div>
   <div class="actions">
-    <IconButton
-      icon={BookmarkPlusIcon}
-      label="Add to the collection"
-      disabled={!reader.at}
-      onclick={() => reader.collect()}
-    />
+    <CollectButton />
     <IconButton icon={LinkIcon} label="Copy path" onclick={() => reader.copyPath()} />
     <IconButton icon={FolderOpenIcon} label="Show in folder" disabled={offline} onclick={() => reader.revealFile()} />
     <button
       class="button"
       aria-label="Copy as a quote"
-      title="Copy the passage with its title and page"
-      disabled={!reader.at}
+      title="Copy the {reader.selection ? 'selection' : 'passage'} with its citation"
+      disabled={!reader.canQuote}
+      onmousedown={(event) => event.preventDefault()}
       onclick={() => reader.copyQuote()}
     >
       <QuoteIcon /><span class="word">Quote</span>

@@ -5,6 +5,7 @@
   import ThumbsDownIcon from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUpIcon from '@lucide/svelte/icons/thumbs-up';
   import Browser from '../browsing/Browser.svelte';
+  import QuoteHits from '../collection/QuoteHits.svelte';
   import Blank from '../controls/Blank.svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
   import IconButton from '../controls/IconButton.svelte';
@@ -37,6 +38,7 @@
   </Blank>
 {:else if search.results}
   <Summary results={search.results} />
+  <QuoteHits />
   {#if search.rows.length}
     <HitList />
     {#if search.heldBack}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import ClockIcon from '@lucide/svelte/icons/clock';
   import StarIcon from '@lucide/svelte/icons/star';
+  import FoundSources from '../frame/FoundSources.svelte';
   import { collection } from '../state/collection.svelte';
   import { library } from '../state/library.svelte';
   import { count } from '../text/format';
@@ -47,6 +48,7 @@
         {/each}
       </dl>
     </div>
+    <FoundSources />
   </div>
 </section>
 

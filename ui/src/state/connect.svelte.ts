@@ -13,6 +13,7 @@ import { library } from './library.svelte';
 import { followLinks } from './links';
 import { models } from './models.svelte';
 import { navigation } from './navigation.svelte';
+import { quotes } from './quotes.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 import { settings } from './settings.svelte';
@@ -49,7 +50,8 @@ export function connect(): void {
       if (!path) return;
 
       void settings.load();
-      collection.load();
+      collection.searches.load();
+      quotes.start();
     },
   );
 
@@ -69,7 +71,8 @@ export function connect(): void {
     (count, before = 0) => {
       if (count >= before) return;
       search.ask({});
-      collection.load();
+      collection.searches.load();
+      quotes.load();
       forgetViews();
     },
   );

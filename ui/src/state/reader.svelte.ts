@@ -7,13 +7,15 @@ import type { Focus } from '../api/types/Focus';
 import type { Hit } from '../api/types/Hit';
 import type { Match } from '../api/types/Match';
 import type { Outline } from '../api/types/Outline';
+import type { QuoteRequest } from '../api/types/QuoteRequest';
 import type { TextPassage } from '../api/types/TextPassage';
+import { selected } from '../collection/selection';
 import { hasMatches, nextStop, stops } from '../reader/stops';
 import { ofDocument, ofPassage, ofText, type Named } from '../search/subjects';
 import { nameOf } from '../text/paths';
-import { collection } from './collection.svelte';
 import { Finder } from './finder.svelte';
 import { LatestQueue } from './latestQueue';
+import { quotes } from './quotes.svelte';
 import { attempt } from './toasts.svelte';
 import { Generation } from './generation';
 
@@ -163,14 +165,25 @@ export class Reader {
     if (spot) await attempt(api.link(spot.id, spot.at?.index ?? 0).then(api.copyText), 'Link copied');
   }
 
+  get canQuote(): boolean {
+    return this.at !== null || this.selection !== '';
+  }
+
+  /** What is selected, and else the passage that is pointed out. */
+  get toQuote(): QuoteRequest | null {
+    const [spot, selection] = [this.#meant, this.loading ? null : selected()];
+    if (spot && selection) return { id: spot.id, ...selection };
+    return spot?.at ? { id: spot.id, passage: spot.at.index, page: null, selection: null } : null;
+  }
+
   async copyQuote(): Promise<void> {
-    const spot = this.#meant;
-    if (spot?.at) await attempt(api.quote(spot.id, spot.at.index).then(api.copyText), 'Quote copied');
+    const request = this.toQuote;
+    if (request) await attempt(api.quote(request).then(api.copyText), 'Quote copied');
   }
 
   async collect(): Promise<void> {
-    const spot = this.#meant;
-    if (spot?.at) await collection.collect(spot.id, spot.at.index);
+    const request = this.toQuote;
+    if (request) await quotes.collect(request);
   }
 
   /** A double click, or a key right after Down, means the chosen hit, and not the document that is still on show. */

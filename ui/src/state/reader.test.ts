@@ -72,12 +72,12 @@ test('opening, quoting and collecting take the chosen hit while the last one is 
   await rust.last('outline').answer(outline());
   open(2, [7]);
   void Promise.all([reader.openFile(), reader.revealFile(), reader.copyQuote(), reader.collect()]);
-  const spot = { id: { file: 2, document: 2 }, passage: 7 };
+  const request = { id: { file: 2, document: 2 }, passage: 7, page: null, selection: null };
   expect(reader.document?.id.file).toBe(1);
   expect(['open_file', 'reveal_file', 'quote', 'collect'].map((command) => rust.last(command).args)).toEqual([
     { file: 2 },
     { file: 2 },
-    spot,
-    spot,
+    { request },
+    { collection: 1, request },
   ]);
 });

@@ -7,6 +7,7 @@ import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { layout } from './layout.svelte';
 import { navigation, type PageName } from './navigation.svelte';
+import { quoteSource } from './quoteSource.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 
@@ -23,18 +24,23 @@ function toPage(page: PageName, does: string, keys: string[]): Shortcut {
   return { does, keys, menu: page, run: () => navigation.go(page) };
 }
 
+/** A collected quote's document is read as a hit's is. */
+function hasReader(): boolean {
+  return navigation.showsHits || quoteSource.open !== null;
+}
+
 function besideHits(run: () => unknown): () => unknown {
-  return () => navigation.showsHits && run();
+  return () => hasReader() && run();
 }
 
 function step(direction: 1 | -1): void {
   if (navigation.page === 'compare') comparing.step(direction);
-  else if (navigation.showsHits) reader.step(direction);
+  else if (hasReader()) reader.step(direction);
 }
 
 /** With no document to find in, the key does what it does in a file manager. */
 function findText(): void {
-  if (navigation.showsHits && (reader.document || reader.loading)) reader.finder.show();
+  if (hasReader() && (reader.document || reader.loading)) reader.finder.show();
   else navigation.toSearchBox();
 }
 
@@ -100,6 +106,14 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Add to the collection', keys: ['Mod+D'], run: besideHits(() => reader.collect()) },
     { does: 'Open the file', keys: ['Mod+Enter'], run: besideHits(() => reader.openFile()) },
     { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: besideHits(() => reader.revealFile()) },
+  ],
+  'In a collection': [
+    { does: 'Next or previous quote', keys: ['ArrowDown', 'ArrowUp'] },
+    { does: 'Show it in its document', keys: ['Enter'] },
+    { does: 'Move it', keys: ['Alt+ArrowDown', 'Alt+ArrowUp'] },
+    { does: 'Write a note', keys: ['N'] },
+    { does: 'Remove it', keys: ['Delete'] },
+    { does: 'Undo a removal', keys: ['Mod+Z'] },
   ],
   'Getting around': [
     // On a Mac, Option and an arrow moves by a word.

@@ -5,9 +5,12 @@ import { toFailure } from '../api/failure';
 export interface Toast {
   message: string;
   failed: boolean;
+  undo?: () => unknown;
 }
 
 const NOTE_MS = 2500;
+/** Long enough to notice a slip and reach the button. */
+const UNDO_MS = 10_000;
 const MOST_TOASTS = 3;
 
 class Toasts {
@@ -16,6 +19,15 @@ class Toasts {
   note(message: string): void {
     const toast = this.#add({ message, failed: false });
     setTimeout(() => this.dismiss(toast), NOTE_MS);
+  }
+
+  offerUndo(message: string, undo: () => unknown): void {
+    const toast = this.#add({ message, failed: false, undo });
+    setTimeout(() => this.dismiss(toast), UNDO_MS);
+  }
+
+  withdrawUndo(): void {
+    this.list = this.list.filter(({ undo }) => !undo);
   }
 
   /** A failure names a next step, so it stays until it is dismissed. */

@@ -2,7 +2,6 @@
 
 import type { MissingModel } from '../api/types/MissingModel';
 import type { Place } from '../api/types/Place';
-import type { Quote } from '../api/types/Quote';
 
 // The window's words are English, so its numbers are too.
 const NUMBERS = new Intl.NumberFormat('en');
@@ -61,10 +60,6 @@ export function hasSlides(fileType: string): boolean {
 export function byline(authors: string[], year: number | null): string {
   const names = authors.length > 2 ? `${authors[0]} et al.` : authors.join(' and ');
   return names && year !== null ? `${names}, ${year}` : names;
-}
-
-export function citation(quote: Quote): string {
-  return quote.place ? `${quote.title}, ${quote.place}` : quote.title;
 }
 
 export function place(where: Place, fileType: string): string {

@@ -12,4 +12,8 @@ passage: number | null,
 /**
  * The page on which the selection starts.
  */
-page: number | null, selection: string | null, };
+page: number | null, 
+/**
+ * With a form feed wherever it goes on to the next page.
+ */
+selection: string | null, };

@@ -1,0 +1,141 @@
+//! Widens a passage to whole sentences, also over a page's end, and puts an ellipsis where that cannot be done.
+
+use kindred_store::{Kind, Passage, PassageId, Snapshot};
+use kindred_text::{ends_sentence, sentences};
+
+use crate::{Error, Result};
+
+/// How many passages of notes, figures and margins may lie between the halves of a sentence.
+const REACH: u32 = 12;
+/// A line that was cut at a fixed width is at least this long.
+const WRAPPED_CHARS: usize = 50;
+
+/// Without its headings. With `flows`, the text runs on from page to page, as that of slides does not.
+pub fn whole_sentences(library: &Snapshot, id: PassageId, flows: bool) -> Result<(String, Vec<Passage>)> {
+    let first = id.index().saturating_sub(REACH);
+    let near = library.passages(PassageId::new(id.document(), first), id.index() - first + 1 + REACH)?;
+    let (before, rest) = near.split_at_checked((id.index() - first) as usize).ok_or_else(Error::gone)?;
+    let (passage, after) = rest.split_first().ok_or_else(Error::gone)?;
+    let (text, used) = widened(before, passage, after, flows);
+    Ok((text, used.into_iter().cloned().collect()))
+}
+
+/// The text, and the passages that it is taken from.
+fn widened<'a>(
+    before: &'a [Passage],
+    own: &'a Passage,
+    after: &'a [Passage],
+    flows: bool,
+) -> (String, Vec<&'a Passage>) {
+    let (mut text, mut used) = (body(own), vec![own]);
+    if own.kind == Kind::Preformatted {
+        return (text, used);
+    }
+    let (resumes, breaks_off) = (flows && starts_lowercase(&text), flows && stops_short(&text));
+
+    let earlier = match own.continues {
+        true => before.last(),
+        false => over_the_break(own, before.iter().rev()).next().filter(|last| resumes && stops_short(&body(last))),
+    };
+    match earlier.map(|earlier| (earlier, body(earlier))) {
+        Some((_, words)) if ends_sentence(&words) => {}
+        Some((earlier, words)) => {
+            let last = sentences(&words).pop().unwrap_or_default();
+            let starts_earlier = last.start == 0 && (earlier.continues || flows && starts_lowercase(&words));
+            text = format!("{}{} {text}", if starts_earlier { "… " } else { "" }, &words[last]);
+            used.insert(0, earlier);
+        }
+        None if resumes => text.insert_str(0, "… "),
+        None => {}
+    }
+
+    let later = after.first().filter(|next| next.continues && !ends_sentence(&text)).or_else(|| {
+        over_the_break(own, after.iter()).next().filter(|next| breaks_off && starts_lowercase(&body(next)))
+    });
+    if let Some(later) = later {
+        let words = body(later);
+        let first = sentences(&words).first().map_or(&*words, |first| &words[first.clone()]);
+        text = format!("{text} {first}{}", if ends_sentence(first) { "" } else { " …" });
+        used.push(later);
+    } else if breaks_off {
+        text.push_str(" …");
+    }
+    (text, used)
+}
+
+/// Outwards from `own`, the prose on other pages, unless more prose on its own page comes between.
+fn over_the_break<'a>(own: &Passage, outwards: impl Iterator<Item = &'a Passage>) -> impl Iterator<Item = &'a Passage> {
+    let (page, is_note) = (own.page, |passage: &Passage| passage.text.starts_with(char::is_numeric));
+    let prose = outwards.filter(move |passage| passage.kind == Kind::Prose && !is_note(passage));
+    prose.take_while(move |passage| passage.page.zip(page).is_some_and(|(other, own)| other.abs_diff(own) == 1))
+}
+
+fn body(passage: &Passage) -> String {
+    let body = passage.text.get(passage.heading_bytes as usize..).map(str::trim);
+    let body = body.filter(|body| !body.is_empty()).unwrap_or(&passage.text);
+    if passage.kind == Kind::Preformatted { body.to_owned() } else { unwrapped(body) }
+}
+
+/// Undoes the wrapping of mail and plain text. Short lines, as of an address, and the items of a list stay apart.
+pub fn unwrapped(text: &str) -> String {
+    let (mut joined, mut lines) = (String::new(), text.split('\n').peekable());
+    while let Some(line) = lines.next() {
+        joined.push_str(line);
+        if let Some(next) = lines.peek().map(|next| next.trim_start()) {
+            let is_item = next.trim_start_matches(char::is_numeric).starts_with(['-', '*', '•', '>', '.', ')']);
+            let runs_on = line.chars().count() >= WRAPPED_CHARS && !next.is_empty() && !is_item;
+            joined.push(if runs_on { ' ' } else { '\n' });
+        }
+    }
+    joined
+}
+
+fn starts_lowercase(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default().trim_end_matches([',', '.', ';']);
+    !word.is_empty() && word.chars().all(|letter| letter.is_lowercase() || letter == '-')
+}
+
+/// In running text, and not at the end of a label or of a list's item.
+fn stops_short(text: &str) -> bool {
+    let last = text.lines().next_back().unwrap_or_default();
+    last.chars().count() >= WRAPPED_CHARS
+        && !last.starts_with('•')
+        && last.ends_with(|letter: char| letter.is_alphabetic() || letter == ',')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: &str = "The tide turns at noon on most days. The harbour master may then close the lock to all boats";
+    const REST: &str = "that draw more than two metres. The fee for a night is due on arrival.";
+
+    fn on(page: u32, kind: Kind, text: &str) -> Passage {
+        Passage { text: text.to_owned(), kind, page: Some(page), ..Passage::default() }
+    }
+
+    fn quote(passages: &[Passage], at: usize, flows: bool) -> String {
+        widened(&passages[..at], &passages[at], &passages[at + 1..], flows).0
+    }
+
+    #[test]
+    fn a_sentence_is_followed_over_a_page_s_end_past_notes_and_margins() {
+        let note = on(1, Kind::Prose, "1 See the rules of the harbour.");
+        let pages = [on(1, Kind::Prose, START), note, on(2, Kind::Aside, "harbour rules"), on(2, Kind::Prose, REST)];
+        assert_eq!(quote(&pages, 0, true), format!("{START} that draw more than two metres."));
+        assert_eq!(quote(&pages, 3, true), format!("The harbour master may then close the lock to all boats {REST}"));
+        assert_eq!([quote(&pages, 0, false), quote(&pages, 3, false)], [START, REST], "slides stand alone");
+    }
+
+    #[test]
+    fn a_sentence_whose_other_half_is_not_found_has_an_ellipsis() {
+        let pages = [on(1, Kind::Prose, START), on(2, Kind::Prose, "Fees are listed below."), on(3, Kind::Prose, REST)];
+        assert_eq!([quote(&pages, 0, true), quote(&pages, 2, true)], [format!("{START} …"), format!("… {REST}")]);
+    }
+
+    #[test]
+    fn wrapped_lines_are_joined_but_an_address_and_a_list_are_not() {
+        let kept = format!("\n\nInes Moreau\nPort Ellen\n\n{START}\n- one\n2. two");
+        assert_eq!(unwrapped(&format!("{START}\n{REST}{kept}")), format!("{START} {REST}{kept}"));
+    }
+}
