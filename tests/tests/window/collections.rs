@@ -226,7 +226,7 @@ fn each_matter_has_a_collection_that_is_exported_in_every_format() {
     wait_for_quotes(&window, &[]);
     window.read_first_hit("\"hive\"", "Queens");
     window.wait_for(READER, "frame");
-    select(&window, "each frame", "the hive");
+    select(&window, "each frame", "hive");
     window.choose("Add to another collection", "A new collection…");
     name("Hives");
     window.wait_for(MESSAGES, "Added to Hives");

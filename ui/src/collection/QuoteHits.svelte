@@ -1,15 +1,13 @@
 <!-- Above the hits: the way to the collected quotes that have the query's words. -->
 <script lang="ts">
   import BookmarkIcon from '@lucide/svelte/icons/bookmark';
-  import { api } from '../api/commands';
   import { navigation } from '../state/navigation.svelte';
   import { quotes } from '../state/quotes.svelte';
-  import { Remote } from '../state/remote.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
   import { count } from '../text/format';
 
-  const found = new Remote(async () => (quotes.all.value?.length ? api.findQuotes(search.query) : []));
+  const found = quotes.matching(() => search.query);
 
   // Not when a quote is collected: the line would move the hits under the pointer.
   watch(

@@ -60,6 +60,11 @@ export class Quotes {
     this.found.load();
   }
 
+  /** Those that another query than the page's own finds. */
+  matching(query: () => string): Remote<Quote[]> {
+    return new Remote(async () => (this.all.value?.length ? api.findQuotes(query()) : []));
+  }
+
   async collect(request: QuoteRequest, into: Collection | undefined = this.current): Promise<void> {
     if (into) this.choose(into.id);
     const note = `Added to ${into?.name ?? 'the collection'}`;

@@ -56,11 +56,16 @@ fn a_cover_s_title_is_whole_and_no_label_outranks_it() {
     assert_eq!(title(&[(40, 700, "SALT MARSH"), (24, 560, "Ines Moreau")]), "SALT MARSH");
     assert_eq!(title(&[(40, 700, "SALT&"), (40, 660, "SAND")]), "SALT & SAND");
     let letter = |(letter, x): (char, u32)| format!("BT /B 40 Tf {x} 700 Td ({letter}) Tj 2 -2 Td ({letter}) Tj ET\n");
-    let shadowed = String::from_iter("DUNES".chars().zip((72..).step_by(29)).map(letter));
+    let shadowed =
+        String::from_iter("DUNES".chars().zip((72..).step_by(29)).map(letter)) + &set(&[(40, 660, "AND CLIFFS")]);
     let drawn_last = about(lines(72, 300, &PROSE) + &shadowed, String::new(), 6, "", "");
-    assert_eq!(drawn_last.title.unwrap(), "DUNES");
-    let hearing =
-        [(16, 720, "Keeping the harbours of the north open"), (20, 640, "HEARING"), (20, 540, "Committee on Ports")];
+    assert_eq!(drawn_last.title.unwrap(), "DUNES AND CLIFFS");
+    let hearing = [
+        (6, 100, "For sale by the printer"),
+        (16, 720, "Keeping the harbours of the north open"),
+        (20, 640, "HEARING"),
+        (20, 540, "Committee on Ports"),
+    ];
     assert_eq!(title(&hearing), "Keeping the harbours of the north open");
 }
 

@@ -52,7 +52,7 @@ pub(super) fn title(paragraphs: &[Paragraph], pages: u32) -> Option<Printed> {
     let largest = candidates().map(|block| block.size).fold(0.0, f32::max);
     let is_rival = |other: &&Block| other.size > largest || same_size(other.size, largest);
     let is_alone = blocks.iter().filter(is_rival).count() == 1;
-    let first = blocks.first()?;
+    let first = blocks.iter().min_by(|a, b| a.rect.top.total_cmp(&b.rect.top))?;
     // Headings of sections are now and then a little larger than the title over them.
     let is_nearly_largest = first.size * HEADING_SIZE > largest;
     // So are a label such as "HEARING", and the body that held it.
