@@ -102,9 +102,22 @@ impl Kindred {
         let path = std::env::var("PATH").unwrap();
         let script =
             format!("#!/bin/sh\n[ \"$1\" = --list-langs ] || {{ {script}; }}\nPATH={path:?} exec tesseract \"$@\"\n");
+        self.put_on_path("tesseract", &script);
+    }
+
+    /// Stands in for the desktop. The function gives what it has been asked to open, a line each.
+    #[cfg(target_os = "linux")]
+    pub fn record_what_is_opened(&mut self) -> impl Fn() -> String + use<> {
+        self.put_on_path("xdg-open", "#!/bin/sh\necho \"$1\" >>\"$HOME/opened\"\n");
+        let record = self.path("home/opened");
+        move || fs::read_to_string(&record).unwrap_or_default()
+    }
+
+    #[cfg(unix)]
+    fn put_on_path(&mut self, name: &str, script: &str) {
         let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-        fs::set_permissions(self.write(self.path("bin/tesseract"), script), executable).unwrap();
-        self.set_env("PATH", format!("{}:{path}", self.path("bin").display()));
+        fs::set_permissions(self.write(self.path("bin").join(name), script), executable).unwrap();
+        self.set_env("PATH", format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap()));
     }
 
     /// A path in the scratch folder.

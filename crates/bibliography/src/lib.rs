@@ -5,6 +5,7 @@ mod file_name;
 pub mod installed;
 pub mod zotero;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use file_name::of_file_name;
@@ -37,6 +38,10 @@ pub struct Catalogue {
     pub records: Vec<(PathBuf, Record)>,
     /// The folders of the attachments that are in Zotero's bin.
     pub binned: Vec<PathBuf>,
+    /// Zotero's key of each file.
+    pub keys: Vec<(PathBuf, String)>,
+    /// By their keys, the group of each item that is not in the user's own library.
+    pub groups: HashMap<String, i64>,
 }
 
 #[derive(Debug, thiserror::Error)]

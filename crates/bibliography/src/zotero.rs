@@ -60,6 +60,8 @@ const ATTACHMENTS: &str = "
            EXISTS (SELECT 1 FROM deletedItems d WHERE d.itemID IN (a.itemID, a.parentItemID))
     FROM itemAttachments a JOIN items USING (itemID) WHERE path IS NOT NULL";
 
+const IN_GROUPS: &str = "SELECT key, groupID FROM items JOIN groups USING (libraryID)";
+
 /// The database, or one of its logs and backups.
 pub fn is_database(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DATABASE.as_bytes()))
@@ -95,6 +97,9 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
     }
     let mut with_file = HashSet::new();
     let (items, storage, mut catalogue) = (items(&zotero)?, database.with_file_name("storage"), Catalogue::default());
+    if zotero.table_exists(None, "groups")? {
+        catalogue.groups = zotero.prepare(IN_GROUPS)?.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    }
     for row in zotero.prepare(ATTACHMENTS)?.query_map([], |row| row.try_into())? {
         let (item, stands_alone, key, path, binned): (i64, bool, String, String, bool) = row?;
         let stored = path.strip_prefix("storage:").map(|name| storage.join(&key).join(name));
@@ -107,6 +112,7 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
             catalogue.binned.extend(stored.map(|_| storage.join(key)));
         } else if let Some(file) = stored.or(Some(PathBuf::from(path)).filter(|path| path.is_absolute())) {
             let record = items.get(&item).cloned().unwrap_or_default();
+            catalogue.keys.push((file.clone(), key));
             // An attachment's own title is its file's name, or "Full Text".
             catalogue.records.push((file, Record { title: record.title.filter(|_| !stands_alone), ..record }));
         }

@@ -10,6 +10,7 @@ mod extension;
 mod facts;
 mod formats;
 mod identify;
+mod markup;
 mod ocr;
 mod office;
 mod pages;
@@ -32,8 +33,11 @@ pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, may_grow};
 pub use kindred_fields::Field;
+pub use markup::{Markup, Style, has_markup, markup};
 pub use ocr::{Picture, PictureHash, Recall, Recognition, ocr_languages};
-pub use pages::{Word, has_pages, page_picture, page_sizes, page_words, page_words_with, picture_types};
+pub use pages::{
+    Bookmark, Word, bookmarks, has_pages, page_picture, page_sizes, page_words, page_words_with, picture_types,
+};
 pub use problems::Problem;
 pub use reader::Reader;
 pub use table::readers;

@@ -19,6 +19,15 @@ pub struct Word {
     pub height: f32,
 }
 
+/// An entry of a PDF's own outline.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub title: String,
+    /// From 1, like the page.
+    pub level: u32,
+    pub page: u32,
+}
+
 /// Whether the files of this reader can be shown as pages.
 pub fn has_pages(reader_name: &str) -> bool {
     reader_name == pdf::READER.name || reader_name == picture::READER.name
@@ -34,6 +43,14 @@ pub fn page_sizes(path: &Path) -> Result<Vec<(f32, f32)>, Problem> {
     catching_panics(|| match paged(path)? {
         Paged::Pdf => pdf::view::sizes(path),
         Paged::Picture => Ok(vec![picture::size(path)?]),
+    })
+}
+
+/// In reading order, without those that lead to no page.
+pub fn bookmarks(path: &Path) -> Result<Vec<Bookmark>, Problem> {
+    catching_panics(|| match paged(path)? {
+        Paged::Pdf => pdf::view::bookmarks(path),
+        Paged::Picture => Ok(Vec::new()),
     })
 }
 

@@ -30,6 +30,7 @@ mod upgrade;
 mod walk;
 mod watch;
 mod window_requests;
+mod zotero_items;
 mod zotero_notes;
 
 use std::collections::{BTreeSet, HashMap};

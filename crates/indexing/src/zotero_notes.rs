@@ -8,6 +8,9 @@ use kindred_text::SPLITTER_VERSION;
 use crate::ingest::Ingest;
 use crate::parcel::{Outcome, Step};
 
+/// Before its item's key, in the name of a note.
+pub const MEMBER_PREFIX: &str = "note-";
+
 /// Zotero writes to its database all the time, so this is known by its notes and not by its bytes.
 pub fn reading(notes: &[Note]) -> Reading {
     let hash = blake3::hash(serde_json::json!(Vec::from_iter(notes.iter().flat_map(events))).to_string().as_bytes());
@@ -27,7 +30,7 @@ pub fn steps(file: &File, notes: &[Note], reading: Reading) -> (Vec<Step>, Outco
 
 fn events(note: &Note) -> impl Iterator<Item = Event> {
     let document = Document {
-        member: Some(format!("note-{}", note.key)),
+        member: Some(format!("{MEMBER_PREFIX}{}", note.key)),
         file_type: "note".to_owned(),
         title: note.title.clone(),
         details: note.details.clone(),

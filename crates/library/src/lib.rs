@@ -2,11 +2,13 @@
 //!
 //! The operations need tokio's multi-threaded runtime. Dropping one's future cancels it.
 
+mod apps;
 mod benchmark;
 mod browsing;
 mod citation;
 mod collection;
 mod connections;
+mod conversation;
 mod details;
 mod doctor;
 mod docx;
@@ -17,11 +19,14 @@ mod export;
 mod file_text;
 mod finding;
 mod found_sources;
+mod headings;
 mod host;
 mod indexing;
 mod library;
 mod links;
 mod model_choices;
+mod note_links;
+mod notes;
 mod offer;
 mod overview;
 mod paths;
@@ -37,6 +42,7 @@ mod settings;
 mod sources;
 mod standalone;
 mod upkeep;
+mod vault;
 mod whole_sentences;
 
 pub use benchmark::Benchmark;

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use kindred_extract::Recognition;
 use kindred_search::{Highlighter, place_of, spans};
-use kindred_store::{Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
+use kindred_store::{Content, Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
 use kindred_text::{Query, tokens};
 use kindred_types::paths::shown;
 use kindred_worker::{Priority, ReaderWorker};
 
 use crate::types::{DocumentRef, Focus, Match, Outline, PageSize, PageWord, Stale, TextPassage, View};
-use crate::{Code, Error, Library, Result};
+use crate::{Code, Error, Library, Result, conversation};
 
 const MAX_PAGE_WIDTH: u32 = 4096;
 const MAX_PASSAGES: u32 = 500;
@@ -27,41 +27,44 @@ pub(crate) fn open(library: &Snapshot, id: DocumentRef) -> Result<(File, Documen
     library.file(FileId(id.file))?.zip(library.document(DocumentId(id.document))?).ok_or_else(Error::gone)
 }
 
+/// Their bytes of a passage's own text.
+pub(crate) fn headings_and_body(passage: &Passage) -> (Range<usize>, Range<usize>) {
+    let text = passage.own_text();
+    let headings = if passage.continues { 0 } else { text.floor_char_boundary(passage.heading_bytes as usize) };
+    (0..headings, text.len() - text[headings..].trim_start_matches('\n').len()..text.len())
+}
+
 impl Library {
     pub async fn outline(&self, id: DocumentRef, query: &str) -> Result<Outline> {
         let query = Query::parse(query, true);
+        let conversation = self.read(|library| conversation::around(library, id, &query))?;
         let matching =
             self.searcher.with_index(move |index| index.matching_passages(&query, DocumentId(id.document))).await?;
-        let (file, document, location, drawable, matches) = self.read(|library| {
+        let (file, document, location, matches) = self.read(|library| {
             let (file, document) = open(library, id)?;
             let location = library
                 .locations(DocumentId(id.document), &Filter::default())?
                 .into_iter()
                 .find(|location| location.file == file.id);
-            let content = file.content.map(|content| library.content(content)).transpose()?.flatten();
-            let drawable = document.member.is_none()
-                && content.is_some_and(|content| kindred_extract::has_pages(&content.reader) && !content.unlocked);
             let passages = matching.into_iter().take(MAX_MATCHES);
             let matches = passages
                 .map(|passage| Ok(Match { index: passage.index(), page: library.page_of(passage)? }))
                 .collect::<Result<Vec<Match>>>()?;
-            Ok((file, document, location.ok_or_else(Error::gone)?, drawable, matches))
+            Ok((file, document, location.ok_or_else(Error::gone)?, matches))
         })?;
-        let stale = match std::fs::metadata(&file.path) {
-            Ok(metadata) if !kindred_indexing::is_online_only(&metadata) => {
-                (Stamp::from(&metadata) != file.stamp || file.queued).then_some(Stale::Changed)
-            }
-            _ => Some(Stale::Offline),
-        };
         let mut pages = Vec::new();
-        if drawable && stale.is_none() {
+        if let Some(path) = self.drawable(id)? {
             // Where the pages cannot be drawn, the stored text still can.
-            let sizes = self
-                .draw(async |reader| reader.page_sizes(&file.path).await.map_err(|fault| fault.into_error(&file.path)))
-                .await;
+            let sizes =
+                self.draw(async |reader| reader.page_sizes(&path).await.map_err(|fault| fault.into_error(&path))).await;
             pages.extend(sizes.into_iter().flatten().map(|(width, height)| PageSize { width, height }));
         }
         let (title, details) = self.details(id)?;
+        let mut page_passages = Vec::new();
+        if !pages.is_empty() {
+            let by_page = self.read(|library| Ok(library.passages_by_page(DocumentId(id.document))?))?;
+            page_passages.extend(by_page.into_iter().map(|(page, first, last)| (page, first.index(), last.index())));
+        }
         Ok(Outline {
             title,
             details,
@@ -71,10 +74,14 @@ impl Library {
             date: location.date,
             sender: document.sender,
             view: if pages.is_empty() { View::Text } else { View::Pages },
-            stale,
+            stale: staleness(&file),
             pages,
             passage_count: document.passages,
             matches,
+            page_passages,
+            note: self.note(id).await?,
+            conversation,
+            app: self.app_of(&file)?,
         })
     }
 
@@ -92,15 +99,15 @@ impl Library {
             };
             let text = passage.own_text();
             let words = highlighter.words(text);
-            let headings = if passage.continues { 0 } else { text.floor_char_boundary(passage.heading_bytes as usize) };
-            let body = text.len() - text[headings..].trim_start_matches('\n').len();
+            let (headings, body) = headings_and_body(&passage);
             shown.push(TextPassage {
                 index,
                 place: place_of(&passage),
-                headings: spans(text, 0..headings, &words, &sentence),
-                body: spans(text, body..text.len(), &words, &sentence),
+                headings: spans(text, headings, &words, &sentence),
+                body: spans(text, body, &words, &sentence),
                 preformatted: passage.kind == Kind::Preformatted,
                 continues: passage.continues,
+                quoted: passage.kind == Kind::Quoted,
             });
         }
         Ok(shown)
@@ -189,7 +196,22 @@ impl Library {
         Ok(path)
     }
 
-    async fn draw<T>(&self, work: impl AsyncFnOnce(&mut ReaderWorker) -> Result<T>) -> Result<T> {
+    /// The path of a document's file, if that has pages and still is what was read.
+    pub(crate) fn drawable(&self, id: DocumentRef) -> Result<Option<PathBuf>> {
+        let file = self.whole_file(id, |content| kindred_extract::has_pages(&content.reader) && !content.unlocked)?;
+        Ok(file.filter(|file| staleness(file).is_none()).map(|file| file.path))
+    }
+
+    /// The file of a document that is no member, and whose content is of the wanted kind.
+    pub(crate) fn whole_file(&self, id: DocumentRef, is_wanted: fn(&Content) -> bool) -> Result<Option<File>> {
+        self.read(|library| {
+            let (file, document) = open(library, id)?;
+            let content = file.content.map(|content| library.content(content)).transpose()?.flatten();
+            Ok((document.member.is_none() && content.as_ref().is_some_and(is_wanted)).then_some(file))
+        })
+    }
+
+    pub(crate) async fn draw<T>(&self, work: impl AsyncFnOnce(&mut ReaderWorker) -> Result<T>) -> Result<T> {
         let limits = self.settings()?.limits;
         work(
             self.page_reader
@@ -198,6 +220,15 @@ impl Library {
                 .get_or_insert_with(|| ReaderWorker::new(&self.host.launcher(), Priority::Waited, limits)),
         )
         .await
+    }
+}
+
+pub(crate) fn staleness(file: &File) -> Option<Stale> {
+    match std::fs::metadata(&file.path) {
+        Ok(metadata) if !kindred_indexing::is_online_only(&metadata) => {
+            (Stamp::from(&metadata) != file.stamp || file.queued).then_some(Stale::Changed)
+        }
+        _ => Some(Stale::Offline),
     }
 }
 

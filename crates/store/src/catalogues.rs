@@ -14,6 +14,13 @@ impl Snapshot<'_> {
         Ok(files)
     }
 
+    /// The paths of the other files that say something of this one.
+    pub fn catalogues_of(&self, file: FileId) -> Result<Vec<PathBuf>> {
+        let sql =
+            "SELECT path FROM files WHERE id <> ?1 AND id IN (SELECT origin FROM file_details WHERE file_id = ?1)";
+        self.rows(sql, [file], |row| paths::column(row, 0))
+    }
+
     /// Ids only rise, so this changes whenever a file is added.
     pub fn newest_file(&self) -> Result<Option<FileId>> {
         Ok(self.value("SELECT max(id) FROM files", [])?.flatten())

@@ -19,6 +19,7 @@ mod files;
 mod folders;
 mod garbage;
 mod ids;
+mod links;
 mod models;
 mod open;
 mod outdated;

@@ -97,6 +97,22 @@ impl Snapshot<'_> {
         Ok(self.value("SELECT page FROM passages WHERE id = ?", [id])?.flatten())
     }
 
+    /// The first and the last passage of each page that has any, in the order of the pages.
+    pub fn passages_by_page(&self, document: DocumentId) -> Result<Vec<(u32, PassageId, PassageId)>> {
+        let sql = "SELECT page, min(id), max(id) FROM passages WHERE id BETWEEN ? AND ? AND page IS NOT NULL
+                   GROUP BY page ORDER BY page";
+        self.rows(sql, document.passages(), |row| row.try_into())
+    }
+
+    /// The first `limit` passages that open with a heading, or start a sheet or chapter.
+    pub fn opening_passages(&self, document: DocumentId, limit: u32) -> Result<Vec<PassageId>> {
+        let (first, last) = document.passages();
+        let sql = "SELECT id FROM passages WHERE id BETWEEN ?1 AND ?2 AND heading_bytes > 0 AND NOT continues
+                   UNION SELECT min(id) FROM passages WHERE id BETWEEN ?1 AND ?2 AND section IS NOT NULL GROUP BY section
+                   ORDER BY 1 LIMIT ?3";
+        self.values(sql, (first, last, limit))
+    }
+
     pub fn brief(&self, id: PassageId) -> Result<Option<Brief>> {
         self.row("SELECT id, text_id, kind, length FROM passages WHERE id = ?", [id], brief)
     }

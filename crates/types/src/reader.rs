@@ -19,6 +19,51 @@ shared! {
         pub passage_count: u32,
         /// The passages that hold words of the query, in reading order.
         pub matches: Vec<Match>,
+        /// Where the view is `pages`: each page that has text, with its first and last passage.
+        #[serde(default)]
+        pub page_passages: Vec<(u32, u32, u32)>,
+        /// Of a Markdown note or a canvas.
+        pub note: Option<crate::Note>,
+        /// Of a mail that answers another, or is answered.
+        pub conversation: Option<Conversation>,
+        /// The app that keeps the file.
+        pub app: Option<App>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum App {
+        Zotero,
+        Obsidian,
+    }
+
+    /// The other mails of a thread, oldest first. Of a long thread, only the nearest.
+    pub struct Conversation {
+        pub earlier: Vec<Message>,
+        pub later: Vec<Message>,
+        /// Of the mail itself, from 1.
+        pub position: u32,
+        pub count: u32,
+    }
+
+    pub struct Message {
+        pub id: crate::DocumentRef,
+        pub sender: Option<String>,
+        /// Seconds since 1970.
+        pub date: i64,
+        /// Some of what its sender wrote: from the first passage that holds words of the query, or from the start.
+        pub excerpt: Vec<Span>,
+        /// That passage.
+        pub at: Option<Match>,
+    }
+
+    /// An entry of a document's table of contents.
+    pub struct Heading {
+        pub text: String,
+        /// From 1.
+        pub level: u32,
+        pub at: Match,
+        /// Whether the passage opens with it. Otherwise only its page is known, and the passage is the first from there on.
+        pub opens_passage: bool,
     }
 
     #[derive(Copy, Eq)]
@@ -76,6 +121,9 @@ shared! {
         pub preformatted: bool,
         /// It goes on with the paragraph of the passage before.
         pub continues: bool,
+        /// A reply repeats it from an earlier mail.
+        #[serde(default)]
+        pub quoted: bool,
     }
 
     /// A word on a page, in reading order. Its box is in fractions of the displayed page, from the top left.

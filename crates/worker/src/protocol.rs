@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 
 use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings};
-use kindred_extract::{Event, Key, Known, Options, PictureHash, Problem, Recognition, Word};
+use kindred_extract::{Bookmark, Event, Key, Known, Markup, Options, PictureHash, Problem, Recognition, Word};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::{Encoder, LengthDelimitedCodec};
@@ -28,6 +28,12 @@ pub enum Request {
     /// Answers `Recall`.
     Recalled(Option<Recognition>),
     PageSizes {
+        path: OsString,
+    },
+    Bookmarks {
+        path: OsString,
+    },
+    Markup {
         path: OsString,
     },
     PagePicture {
@@ -65,6 +71,8 @@ pub enum Reply {
     Done,
     Problem(Problem),
     PageSizes(Vec<(f32, f32)>),
+    Bookmarks(Vec<Bookmark>),
+    Markup(Markup),
     PagePicture(Vec<u8>),
     PageWords(Vec<Word>),
     Abilities(Abilities),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use kindred_error::Error;
-use kindred_extract::{Code, Event, Known, Ocr, Options, PictureHash, Problem, Recognition, Word};
+use kindred_extract::{Bookmark, Code, Event, Known, Markup, Ocr, Options, PictureHash, Problem, Recognition, Word};
 use kindred_types::{Device, Limits};
 
 use crate::process::{Bounds, Death, Priority, Worker};
@@ -101,6 +101,20 @@ impl ReaderWorker {
     pub async fn page_sizes(&mut self, path: &Path) -> Result<Vec<(f32, f32)>, ReadFault> {
         match self.ask(Some(Request::PageSizes { path: path.into() })).await? {
             Reply::PageSizes(sizes) => Ok(sizes),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    pub async fn bookmarks(&mut self, path: &Path) -> Result<Vec<Bookmark>, ReadFault> {
+        match self.ask(Some(Request::Bookmarks { path: path.into() })).await? {
+            Reply::Bookmarks(bookmarks) => Ok(bookmarks),
+            _ => Err(self.out_of_turn()),
+        }
+    }
+
+    pub async fn markup(&mut self, path: &Path) -> Result<Markup, ReadFault> {
+        match self.ask(Some(Request::Markup { path: path.into() })).await? {
+            Reply::Markup(markup) => Ok(markup),
             _ => Err(self.out_of_turn()),
         }
     }

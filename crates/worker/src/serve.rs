@@ -66,6 +66,8 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                 .map(|()| Reply::Done)
             }
             Request::PageSizes { path } => extract::page_sizes(path.as_ref()).map(Reply::PageSizes),
+            Request::Bookmarks { path } => extract::bookmarks(path.as_ref()).map(Reply::Bookmarks),
+            Request::Markup { path } => extract::markup(path.as_ref()).map(Reply::Markup),
             Request::PagePicture { path, page, width } => {
                 extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
             }

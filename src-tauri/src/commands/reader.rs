@@ -1,6 +1,8 @@
 //! Showing a document, in the window or outside it.
 
-use kindred_library::types::{DocumentRef, Focus, Outline, PageWord, TextPassage};
+use kindred_library::types::{
+    Correction, DocumentRef, Focus, Heading, LinkTarget, NoteLinks, Outline, PageWord, TextPassage,
+};
 use tauri::State;
 use tauri::ipc::{InvokeResponseBody, IpcResponse};
 use tokio::task::block_in_place;
@@ -51,6 +53,42 @@ commands!(
         focus: Focus,
     ) -> CommandResult<Vec<PageWord>> {
         Ok(state.library()?.page_words(id, page, &focus).await?)
+    }
+
+    pub async fn headings(state: State<'_, AppState>, id: DocumentRef) -> CommandResult<Vec<Heading>> {
+        Ok(state.library()?.headings(id).await?)
+    }
+
+    /// `targets` are those of the note's own links.
+    pub async fn note_links(
+        state: State<'_, AppState>,
+        id: DocumentRef,
+        targets: Vec<String>,
+    ) -> CommandResult<NoteLinks> {
+        Ok(state.library()?.note_links(id, targets).await?)
+    }
+
+    pub async fn follow_note_link(
+        state: State<'_, AppState>,
+        id: DocumentRef,
+        target: String,
+    ) -> CommandResult<LinkTarget> {
+        Ok(state.library()?.follow_note_link(id, &target).await?)
+    }
+
+    pub async fn correct(state: State<'_, AppState>, id: DocumentRef, correction: Correction) -> CommandResult<()> {
+        Ok(state.library()?.correct(id, &correction)?)
+    }
+
+    pub async fn undo_corrections(state: State<'_, AppState>, id: DocumentRef) -> CommandResult<()> {
+        Ok(state.library()?.undo_corrections(id)?)
+    }
+
+    /// In Zotero or Obsidian, whichever keeps the file.
+    pub async fn open_in_app(state: State<'_, AppState>, id: DocumentRef, passage: Option<u32>) -> CommandResult<()> {
+        let library = state.library()?;
+        let address = block_in_place(|| library.app_address(id, passage))?;
+        platform::open(address).map_err(refused("open it"))
     }
 
     pub async fn open_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {

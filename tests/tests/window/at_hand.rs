@@ -1,7 +1,6 @@
 //! Quick search, links to passages, the tray and starting at login. The desktop has no D-Bus unless a test starts one.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
 
 use kindred_tests::answers::{assert_holds, assert_lacks, count};
@@ -17,16 +16,10 @@ fn start(desktop: &Desktop, argument: &str) -> Running {
     Running::start(desktop.program(program("kindred-desktop")).arg(argument), b"")
 }
 
-fn note_what_is_opened(kindred: &mut Kindred) {
-    let opener = kindred.write(kindred.path("bin/xdg-open"), "#!/bin/sh\necho \"$1\" >>\"$HOME/opened\"\n");
-    fs::set_permissions(opener, Permissions::from_mode(0o755)).unwrap();
-    kindred.set_env("PATH", format!("{}:{}", kindred.path("bin").display(), std::env::var("PATH").unwrap()));
-}
-
 #[test]
 fn a_shortcut_opens_quick_search_and_enter_opens_the_file() {
     let mut kindred = Kindred::with_notes();
-    note_what_is_opened(&mut kindred);
+    let opened = kindred.record_what_is_opened();
     let window = Window::open(&kindred);
     window.click("Settings");
     window.click("Ctrl+Shift+Space");
@@ -42,7 +35,6 @@ fn a_shortcut_opens_quick_search_and_enter_opens_the_file() {
     window.wait_for(&format!("{HITS}:first-child mark"), "queen");
     assert_eq!(window.accessibility_faults(), [""; 0]);
     window.press("Return");
-    let opened = || fs::read_to_string(kindred.path("home/opened")).unwrap_or_default();
     eventually("the note to be opened", opened, |opened| opened.contains("bees.txt"));
     until("quick search to hide", || !window.desktop.has_window(QUICK));
 

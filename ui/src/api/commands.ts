@@ -10,6 +10,7 @@ import type { Comparison } from './types/Comparison';
 import type { ComparisonFormat } from './types/ComparisonFormat';
 import type { Completion } from './types/Completion';
 import type { Connections } from './types/Connections';
+import type { Correction } from './types/Correction';
 import type { DocumentRef } from './types/DocumentRef';
 import type { Duplicates } from './types/Duplicates';
 import type { ExportFormat } from './types/ExportFormat';
@@ -20,11 +21,13 @@ import type { Folder } from './types/Folder';
 import type { FolderEntry } from './types/FolderEntry';
 import type { FolderSort } from './types/FolderSort';
 import type { FoundSource } from './types/FoundSource';
+import type { Heading } from './types/Heading';
 import type { KeptSearch } from './types/KeptSearch';
 import type { Libraries } from './types/Libraries';
 import type { LibraryMap } from './types/LibraryMap';
 import type { LinkTarget } from './types/LinkTarget';
 import type { ModelChoice } from './types/ModelChoice';
+import type { NoteLinks } from './types/NoteLinks';
 import type { Outline } from './types/Outline';
 import type { Overview } from './types/Overview';
 import type { PageWord } from './types/PageWord';
@@ -109,6 +112,14 @@ export const api = {
   passages: (id: DocumentRef, from: number, count: number, focus: Focus): Promise<Array<TextPassage>> => invoke('passages', { id, from, count, focus }),
   pagePicture: (id: DocumentRef, page: number, width: number): Promise<Bytes> => invoke('page_picture', { id, page, width }),
   pageWords: (id: DocumentRef, page: number, focus: Focus): Promise<Array<PageWord>> => invoke('page_words', { id, page, focus }),
+  headings: (id: DocumentRef): Promise<Array<Heading>> => invoke('headings', { id }),
+  /** `targets` are those of the note's own links. */
+  noteLinks: (id: DocumentRef, targets: Array<string>): Promise<NoteLinks> => invoke('note_links', { id, targets }),
+  followNoteLink: (id: DocumentRef, target: string): Promise<LinkTarget> => invoke('follow_note_link', { id, target }),
+  correct: (id: DocumentRef, correction: Correction): Promise<void> => invoke('correct', { id, correction }),
+  undoCorrections: (id: DocumentRef): Promise<void> => invoke('undo_corrections', { id }),
+  /** In Zotero or Obsidian, whichever keeps the file. */
+  openInApp: (id: DocumentRef, passage: number | null): Promise<void> => invoke('open_in_app', { id, passage }),
   openFile: (file: number): Promise<void> => invoke('open_file', { file }),
   revealFile: (file: number): Promise<void> => invoke('reveal_file', { file }),
   search: (request: SearchRequest, generation: number | null): Promise<Results> => invoke('search', { request, generation }),

@@ -1,10 +1,13 @@
-<!-- Finds an exact text in the document, and steps through its places. -->
+<!-- Finds in the document, exactly or by meaning, and steps through the places. -->
 <script lang="ts">
-  import TextSearchIcon from '@lucide/svelte/icons/text-search';
+  import ListIcon from '@lucide/svelte/icons/list';
   import XIcon from '@lucide/svelte/icons/x';
   import IconButton from '../controls/IconButton.svelte';
   import Steps from '../controls/Steps.svelte';
+  import Switch from '../controls/Switch.svelte';
+  import { library } from '../state/library.svelte';
   import { reader } from '../state/reader.svelte';
+  import { sidePanel } from '../state/sidePanel.svelte';
   import { watch } from '../state/watch.svelte';
   import { number } from '../text/format';
   import { isComposing } from '../text/keys';
@@ -13,11 +16,11 @@
   let field: HTMLInputElement;
 
   const tally = $derived.by(() => {
-    const { pattern, found, current, progress, failure } = finder;
-    if (failure) return failure.message;
-    if (!current) return pattern && progress === 'done' ? 'Not found' : '';
+    const { active, found, current, progress } = finder;
+    if (!current) return active && progress === 'done' ? 'Not found' : '';
     return `${number(found.indexOf(current) + 1)} of ${number(found.length)}${progress === 'done' ? '' : '+'}`;
   });
+  const unfinished = $derived(finder.byMeaning && Boolean(library.overview?.counts.pending));
 
   watch(
     () => finder.calls,
@@ -35,6 +38,7 @@
   function pressed(event: KeyboardEvent): void {
     if (isComposing(event) || event.ctrlKey || event.metaKey) return;
     if (event.key === 'Enter') finder.step(event.shiftKey ? -1 : 1);
+    else if (event.key === 'ArrowDown' || event.key === 'ArrowUp') finder.step(event.key === 'ArrowUp' ? -1 : 1);
     else if (event.key === 'Escape') close();
     else return;
     event.preventDefault();
@@ -42,13 +46,12 @@
 </script>
 
 <div class="bar row faint" role="search" aria-label="In this document">
-  <TextSearchIcon />
   <input
     bind:this={field}
     class="field grow"
     dir="auto"
     aria-label="Find in this document"
-    placeholder="Find exact text"
+    placeholder={finder.byMeaning ? 'Describe what you are looking for' : 'Find exact text'}
     maxlength="500"
     autocomplete="off"
     spellcheck="false"
@@ -56,27 +59,46 @@
     oninput={(event) => finder.type(event.currentTarget.value)}
     onkeydown={pressed}
   />
-  <span class="tally clip small figures" aria-live="polite" title={tally}>{tally}</span>
+  <Switch on={finder.byMeaning} label="By meaning" onclick={() => finder.toggleMeaning()}>
+    <span class="small">By meaning</span>
+  </Switch>
+  <span class="tally small figures" aria-live="polite">{tally}</span>
   <div class="buttons">
     <Steps noun="place" disabled={!finder.found.length} onstep={(direction) => finder.step(direction)} />
+    <IconButton
+      icon={ListIcon}
+      label="List the matches"
+      aria-pressed={sidePanel.tab === 'matches'}
+      onclick={() => sidePanel.toggle('matches')}
+    />
     <IconButton icon={XIcon} label="Stop finding" onclick={close} />
   </div>
+  {#if finder.failure}
+    <p class="failure small" role="alert">{finder.failure.message}</p>
+  {:else if unfinished}
+    <p class="small">Passages that are not yet embedded are not found by meaning.</p>
+  {/if}
 </div>
 
 <style>
   .bar {
     flex: none;
+    flex-wrap: wrap;
+    gap: var(--space-half) var(--space-1);
     padding: 6px var(--space-1h) 6px var(--space-2);
     border-bottom: var(--hairline);
     background: var(--ground);
   }
   input {
+    flex-basis: 128px;
     color: var(--text);
   }
   .tally {
-    min-width: 72px;
-    max-width: 40%;
+    min-width: 60px;
     text-align: right;
+  }
+  p {
+    width: 100%;
   }
   .buttons {
     display: flex;

@@ -7,10 +7,11 @@
   import { reader, type OpenDocument } from '../state/reader.svelte';
   import { watch } from '../state/watch.svelte';
   import { landmark } from './bands';
-  import { carryOver, layOut, PAGE_GAP, pageAt, pagesNear } from './layout';
+  import { carryOver, layOut, PAGE_GAP, pageAt, pagesNear, passageAt, passageTop } from './layout';
   import Page from './Page.svelte';
   import PageNumber from './PageNumber.svelte';
   import ReaderFoot from './ReaderFoot.svelte';
+  import ScrollMarks from './ScrollMarks.svelte';
 
   let { document }: { document: OpenDocument } = $props();
 
@@ -23,7 +24,7 @@
   /** Pages load again as they scroll in and out, but the view goes to each passage only once. */
   let reached: Match | null = null;
 
-  const { pages, title } = $derived(document.outline);
+  const { pages, page_passages, title } = $derived(document.outline);
   const layout = $derived(layOut(pages, width, reader.zoom));
   const target = $derived(reader.at && (reader.at.page ?? reader.passage?.page ?? (pages.length === 1 ? 1 : null)));
 
@@ -55,6 +56,19 @@
     },
   );
 
+  watch(
+    () => reader.turn,
+    (turn) => {
+      if (turn) showPage(turn.page);
+      reader.turn = null;
+    },
+  );
+
+  watch(
+    () => passageAt(layout, page_passages, scrollTop + height / 3),
+    (index) => (reader.inView = index),
+  );
+
   function wordsCame(page: number, words: PageWord[]): void {
     if (page !== target) return;
     scanned = !words.some((word) => word.passage);
@@ -78,44 +92,47 @@
 
 <svelte:document oncopy={copyWords} />
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<div
-  bind:this={pane}
-  bind:clientWidth={width}
-  bind:clientHeight={height}
-  class="pane"
-  role="document"
-  aria-label={title}
-  tabindex="0"
-  onscroll={() => (scrollTop = pane.scrollTop)}
->
-  {#if width > 0}
-    <div class="column" style:width="{layout.width}px" style:height="{layout.height}px">
-      {#each pagesNear(layout, scrollTop, height) as { page, box } (page)}
-        <Page
-          id={document.id}
-          {page}
-          {box}
-          urgent={page === (target ?? 1)}
-          onwords={(words) => wordsCame(page, words)}
-        />
-      {/each}
-    </div>
-    {#if scanned && reader.passage}
-      <div class="transcript" style:width="{width}px">
-        <h4 class="caption">The passage, as read from this page</h4>
-        <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-        <p
-          class="selectable"
-          dir="auto"
-          tabindex="0"
-          {@attach (text) => text.scrollTo(0, (text.querySelector('mark')?.offsetTop ?? 0) - 24)}
-        >
-          <Spans spans={reader.passage.body} />
-        </p>
+<div class="scrolled">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div
+    bind:this={pane}
+    bind:clientWidth={width}
+    bind:clientHeight={height}
+    class="pane"
+    role="document"
+    aria-label={title}
+    tabindex="0"
+    onscroll={() => (scrollTop = pane.scrollTop)}
+  >
+    {#if width > 0}
+      <div class="column" style:width="{layout.width}px" style:height="{layout.height}px">
+        {#each pagesNear(layout, scrollTop, height) as { page, box } (page)}
+          <Page
+            id={document.id}
+            {page}
+            {box}
+            urgent={page === (target ?? 1)}
+            onwords={(words) => wordsCame(page, words)}
+          />
+        {/each}
       </div>
+      {#if scanned && reader.passage}
+        <div class="transcript" style:width="{width}px">
+          <h4 class="caption">The passage, as read from this page</h4>
+          <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+          <p
+            class="selectable"
+            dir="auto"
+            tabindex="0"
+            {@attach (text) => text.scrollTo(0, (text.querySelector('mark')?.offsetTop ?? 0) - 24)}
+          >
+            <Spans spans={reader.passage.body} />
+          </p>
+        </div>
+      {/if}
     {/if}
-  {/if}
+  </div>
+  <ScrollMarks share={(match) => passageTop(layout, page_passages, match) / Math.max(layout.height, height)} />
 </div>
 <ReaderFoot>
   {#if pages.length > 1}
@@ -124,11 +141,16 @@
 </ReaderFoot>
 
 <style>
-  .pane {
-    display: flex;
+  .scrolled {
+    position: relative;
     flex: 1;
-    flex-direction: column;
     min-height: 0;
+  }
+  .pane {
+    position: absolute;
+    inset: 0;
+    display: flex;
+    flex-direction: column;
     overflow: auto scroll;
     background: var(--ground-pages);
     isolation: isolate;

@@ -7,16 +7,20 @@
   import Banner from '../controls/Banner.svelte';
   import Blank from '../controls/Blank.svelte';
   import Keys from '../controls/Keys.svelte';
+  import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { problems } from '../state/problems.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
+  import { sidePanel } from '../state/sidePanel.svelte';
   import { watch } from '../state/watch.svelte';
   import Counterpart from './Counterpart.svelte';
+  import DetailsDialog from './DetailsDialog.svelte';
   import FindBar from './FindBar.svelte';
   import Onward from './Onward.svelte';
   import PagesView from './PagesView.svelte';
   import ReaderHead from './ReaderHead.svelte';
+  import SidePanel from './SidePanel.svelte';
   import TextView from './TextView.svelte';
 
   let { onclose }: { onclose?: () => void } = $props();
@@ -39,6 +43,16 @@
     },
   );
 
+  watch(
+    () => reader.finder.open && (sidePanel.roomy || reader.finder.byMeaning),
+    (wanted) => sidePanel.offerMatches(wanted),
+  );
+
+  watch(
+    () => layout.readerOnly,
+    (readerOnly) => readerOnly || sidePanel.yieldWindow(),
+  );
+
   /** A range gives the words of a page with their own spaces, where the selection would give each a line. */
   function noteSelection(): void {
     const selection = getSelection();
@@ -50,7 +64,7 @@
 
 <svelte:document onselectionchange={noteSelection} />
 
-<section aria-label="Reader" bind:this={section}>
+<section aria-label="Reader" bind:this={section} bind:clientWidth={sidePanel.readerWidth}>
   {#if reader.document}
     {const { outline } = $derived(reader.document)}
     <ReaderHead document={reader.document} {onclose} />
@@ -70,12 +84,14 @@
           </button>{/snippet}
       </Banner>
     {/if}
-    {#each [reader.document] as document (document)}
-      {#if outline.view === 'pages' && !reader.prefersText}
-        <PagesView {document} />
-      {:else}
-        <TextView {document} />
-      {/if}
+    {#each [reader.document] as document (`${document.id.file} ${document.id.document} ${document.query}`)}
+      <div class="body">
+        {#if sidePanel.tab}<SidePanel {document} tab={sidePanel.tab} />{/if}
+        <div class="view">
+          {#if reader.showsPages}<PagesView {document} />{:else}<TextView {document} />{/if}
+        </div>
+      </div>
+      {#if reader.showsDetails}<DetailsDialog {document} onclose={() => (reader.showsDetails = false)} />{/if}
     {/each}
   {:else if reader.failure}
     <Blank icon={CircleAlertIcon} title="This document cannot be shown" text={reader.failure.message} />
@@ -91,13 +107,19 @@
 </section>
 
 <style>
-  section {
+  section,
+  .view {
     container-type: inline-size;
     display: flex;
     flex: 1;
     flex-direction: column;
     min-width: 0;
     background: var(--ground-side);
+  }
+  .body {
+    display: flex;
+    flex: 1;
+    min-height: 0;
   }
   ul {
     width: 208px;

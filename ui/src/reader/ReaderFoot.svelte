@@ -1,13 +1,15 @@
 <!-- Moving about in the document: from match to match, and closer or further. -->
 <script lang="ts">
+  import ListTreeIcon from '@lucide/svelte/icons/list-tree';
   import MinusIcon from '@lucide/svelte/icons/minus';
   import PlusIcon from '@lucide/svelte/icons/plus';
-  import TextSearchIcon from '@lucide/svelte/icons/text-search';
+  import SearchIcon from '@lucide/svelte/icons/search';
   import TypeIcon from '@lucide/svelte/icons/type';
   import type { Snippet } from 'svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Steps from '../controls/Steps.svelte';
   import { reader } from '../state/reader.svelte';
+  import { sidePanel } from '../state/sidePanel.svelte';
   import { number } from '../text/format';
   import { hasMatches } from './stops';
 
@@ -28,7 +30,13 @@
   </div>
   {@render children?.()}
   <div class="group tools">
-    <IconButton icon={TextSearchIcon} label="Find in the document" onclick={() => reader.finder.show()} />
+    <IconButton
+      icon={ListTreeIcon}
+      label="Outline and matches"
+      aria-pressed={sidePanel.tab !== null}
+      onclick={() => sidePanel.toggle(sidePanel.tab ?? 'outline')}
+    />
+    <IconButton icon={SearchIcon} label="Find in the document" onclick={() => reader.finder.show()} />
     {#if reader.document?.outline.view === 'pages'}
       <IconButton
         icon={TypeIcon}

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import ArrowLeftIcon from '@lucide/svelte/icons/arrow-left';
   import FolderOpenIcon from '@lucide/svelte/icons/folder-open';
+  import InfoIcon from '@lucide/svelte/icons/info';
   import LinkIcon from '@lucide/svelte/icons/link';
   import Maximize2Icon from '@lucide/svelte/icons/maximize-2';
   import Minimize2Icon from '@lucide/svelte/icons/minimize-2';
@@ -10,24 +12,31 @@
   import IconButton from '../controls/IconButton.svelte';
   import { layout } from '../state/layout.svelte';
   import { reader, type OpenDocument } from '../state/reader.svelte';
-  import { count } from '../text/format';
+  import { byline, count } from '../text/format';
   import { trail } from '../text/paths';
 
   let { document, onclose }: { document: OpenDocument; onclose?: () => void } = $props();
 
   const { outline, hit } = $derived(document);
   const offline = $derived(outline.stale === 'offline');
+  const { authors, year } = $derived(outline.details);
 </script>
 
 <div class="head">
+  {#if reader.trail.length}
+    <IconButton icon={ArrowLeftIcon} label="Back to the last document" onclick={() => reader.back()} />
+  {/if}
   <div class="name">
     <h3 class="clip" dir="auto" title={outline.title}>{outline.title}</h3>
     <p class="clip faint small" title={outline.path}>
-      {[outline.sender, trail(outline.path, outline.member, outline.title)].filter(Boolean).join(' · ')}
+      {[byline(authors, year) || outline.sender, trail(outline.path, outline.member, outline.title)]
+        .filter(Boolean)
+        .join(' · ')}
     </p>
   </div>
   <div class="actions">
     <CollectButton />
+    <IconButton icon={InfoIcon} label="Details" onclick={() => (reader.showsDetails = true)} />
     <IconButton icon={LinkIcon} label="Copy path" onclick={() => reader.copyPath()} />
     <IconButton icon={FolderOpenIcon} label="Show in folder" disabled={offline} onclick={() => reader.revealFile()} />
     <button
@@ -49,6 +58,17 @@
     >
       <SquareArrowOutUpRightIcon /><span class="word">Open</span>
     </button>
+    {#if outline.app}
+      <button
+        class="button app"
+        aria-label="Open in {outline.app}"
+        title="Open in {outline.app}"
+        disabled={offline}
+        onclick={() => reader.openInApp()}
+      >
+        in {outline.app}
+      </button>
+    {/if}
     {#if onclose}<IconButton icon={XIcon} label="Close the reader" onclick={onclose} />
     {:else}
       <IconButton

@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { Span } from '../api/types/Span';
-  import Spans from '../controls/Spans.svelte';
   import { textOf, type Block } from './blocks';
+  import NoteSpans from './NoteSpans.svelte';
+  import { styleOf } from './styles';
 
   let { block, focused }: { block: Block; focused: number | undefined } = $props();
 
-  const TAGS = { heading: 'h4', paragraph: 'p', code: 'pre', headers: 'p' };
+  const TAGS = { heading: 'h4', title: 'p', paragraph: 'p', code: 'pre', headers: 'p' };
   /** In a wide table, a cell of prose keeps this many characters on a line, and the table scrolls. */
   const NARROWEST_CELL = 16;
 
@@ -27,19 +28,20 @@
               colspan={cells.length === 1 ? columns : 1}
               style:min-width={leastWidth(spans)}
             >
-              <Spans {spans} />
+              <NoteSpans {spans} />
             </td>{/each}
         </tr>
       {/each}
     </tbody>
   </table>
 {:else}
-  <svelte:element this={TAGS[block.kind]} class={block.kind} dir="auto">
+  {const level = $derived(styleOf(block.runs[0]?.spans[0], 'heading')?.value)}
+  <svelte:element this={TAGS[block.kind]} class={block.kind} data-level={level} dir="auto">
     {#each block.runs as { passage, spans } (passage)}<span
         data-passage={passage}
         class={{ focused: passage === focused }}
       >
-        <Spans {spans} />
+        <NoteSpans {spans} />
       </span>{/each}
   </svelte:element>
 {/if}
@@ -57,6 +59,18 @@
     margin: 1.4em 0 0.5em;
     font-size: 1.15em;
     line-height: 1.35;
+  }
+  .heading[data-level='1'] {
+    font-size: 1.45em;
+  }
+  .heading[data-level]:not([data-level='1'], [data-level='2']) {
+    font-size: 1em;
+  }
+  .title {
+    font-weight: var(--strong);
+  }
+  .title::first-letter {
+    text-transform: uppercase;
   }
   .place:first-child,
   .heading:first-child {

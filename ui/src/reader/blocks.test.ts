@@ -28,6 +28,11 @@ test('a paragraph that two passages share is whole again', () => {
   expect(read([passage(0, '春。'), passage(1, '夏。', { continues: true })])).toEqual(['paragraph: 春。夏。']);
 });
 
+test('a short reply is no part of the headers whose passage it shares', () => {
+  const mail = passage(0, 'From: Ada\nDate: 2024\n\nAgreed', { preformatted: true });
+  expect(read([mail])).toEqual(['headers: From: Ada\nDate: 2024', 'paragraph: Agreed']);
+});
+
 test('each slide is named once, before its headings', () => {
   const slides = [
     passage(0, 'a', { page: 1, headings: [plain('Plan\nCosts')] }),

@@ -3,6 +3,7 @@
 import type { Span } from '../api/types/Span';
 import type { TextPassage } from '../api/types/TextPassage';
 import { hasSlides } from '../text/format';
+import { styleOf } from './styles';
 
 /** The text of one passage within a block. */
 export interface Run {
@@ -10,9 +11,9 @@ export interface Run {
   spans: Span[];
 }
 
-export type Block = { key: string } & (
+export type Block = { key: string; quoted?: boolean } & (
   | { kind: 'place'; text: string }
-  | { kind: 'heading' | 'paragraph' | 'code' | 'headers'; runs: Run[] }
+  | { kind: 'heading' | 'title' | 'paragraph' | 'code' | 'headers'; runs: Run[] }
   | { kind: 'table'; rows: { passage: number; cells: Span[][] }[] }
 );
 
@@ -23,26 +24,27 @@ export function textOf(spans: Span[]): string {
   return spans.map((span) => span.text).join('');
 }
 
+/** Like `String.slice`, keeping the marks. */
+export function slice<Piece extends Span>(spans: Piece[], from: number, to: number): Piece[] {
+  let end = 0;
+  return spans.flatMap((span) => {
+    const start = end;
+    end += span.text.length;
+    const text = span.text.slice(Math.max(0, from - start), Math.max(0, to - start));
+    return text ? [{ ...span, text }] : [];
+  });
+}
+
 /** Like `String.split`, keeping each piece's marks, also where a separator straddles two spans. */
 export function split(spans: Span[], separator: RegExp): Span[][] {
   const text = textOf(spans);
-  const slice = (from: number, to: number): Span[] => {
-    let end = 0;
-    return spans.flatMap((span) => {
-      const start = end;
-      end += span.text.length;
-      return Math.max(from, start) < Math.min(to, end)
-        ? [{ ...span, text: text.slice(Math.max(from, start), Math.min(to, end)) }]
-        : [];
-    });
-  };
   let from = 0;
   const pieces = [...text.matchAll(separator)].map((match) => {
-    const piece = slice(from, match.index);
+    const piece = slice(spans, from, match.index);
     from = match.index + match[0].length;
     return piece;
   });
-  return [...pieces, slice(from, text.length)];
+  return [...pieces, slice(spans, from, text.length)];
 }
 
 function filled(pieces: Span[][]): Span[][] {
@@ -59,15 +61,22 @@ function isTable(spans: Span[]): boolean {
 const HARD_WRAP = /^(.{50,}[^\n.!?:])\n(?!\s*(?:[-*•>]|\d+[.)]))/gm;
 
 /** Undoes the wrapping of mail and plain text, which would be wrapped a second time in a narrow pane. */
-function reflowed(spans: Span[]): Span[] {
+export function reflowed(spans: Span[]): Span[] {
   const text = textOf(spans).replace(HARD_WRAP, '$1 ');
   let end = 0;
   return spans.map((span) => ({ ...span, text: text.slice(end, (end += span.text.length)) }));
 }
 
-function kindOf({ index, preformatted, body }: TextPassage): 'paragraph' | 'code' | 'headers' {
-  if (!preformatted) return 'paragraph';
-  return index === 0 && textOf(body).startsWith('From: ') ? 'headers' : 'code';
+/** A short mail shares its first passage with its headers, whichever of the two gives that its kind. */
+function opensMail({ index, body }: TextPassage): boolean {
+  return index === 0 && /^From: .*\n(To|Cc|Date): /.test(textOf(body));
+}
+
+/** A callout's title apart from the rest of its paragraph. */
+function titleApart(spans: Span[]): Span[][] {
+  const length = textOf(spans.filter((span) => styleOf(span, 'callout-title'))).length;
+  if (!styleOf(spans[0], 'callout-title')) return [spans];
+  return [slice(spans, 0, length), ...split(slice(spans, length, Infinity), /^\s+/g)];
 }
 
 function placeName(passage: TextPassage, fileType: string): string | null {
@@ -79,7 +88,9 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
   const blocks: Block[] = [];
   let lastPlace: string | null = null;
   for (const passage of passages) {
-    const { index, preformatted, continues } = passage;
+    const { index, continues, quoted } = passage;
+    const hasHeaders = opensMail(passage);
+    const preformatted = passage.preformatted && !hasHeaders;
     let made = 0;
     const key = (): string => `${index}-${made++}`;
     const place = placeName(passage, fileType);
@@ -91,16 +102,18 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
     for (const spans of headings) blocks.push({ key: key(), kind: 'heading', runs: [{ passage: index, spans }] });
 
     const whole = preformatted && !isTable(passage.body);
-    filled(whole ? [passage.body] : split(passage.body, /\n{2,}/g)).forEach((spans, position) => {
+    filled(whole ? [passage.body] : split(passage.body, /\n{2,}/g).flatMap(titleApart)).forEach((spans, position) => {
       const before = position === 0 ? blocks.at(-1) : undefined;
       if (isTable(spans)) {
         const rows = filled(split(spans, /\n/g)).map((line) => ({ passage: index, cells: split(line, /\t/g) }));
         if (before?.kind === 'table') before.rows.push(...rows);
-        else blocks.push({ key: key(), kind: 'table', rows });
+        else blocks.push({ key: key(), quoted, kind: 'table', rows });
         return;
       }
-      const kind = kindOf(passage);
-      const text = preformatted ? spans : reflowed(spans);
+      const goesOnWithHeaders = continues && before?.kind === 'headers';
+      const prose = styleOf(spans[0], 'callout-title') ? 'title' : 'paragraph';
+      const kind = (hasHeaders && position === 0) || goesOnWithHeaders ? 'headers' : preformatted ? 'code' : prose;
+      const text = kind === 'paragraph' ? reflowed(spans) : spans;
       if (continues && before?.kind === kind) {
         const joint = {
           text: preformatted ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
@@ -108,7 +121,7 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
           meaning: false,
         };
         before.runs.push({ passage: index, spans: [joint, ...text] });
-      } else blocks.push({ key: key(), kind, runs: [{ passage: index, spans: text }] });
+      } else blocks.push({ key: key(), quoted, kind, runs: [{ passage: index, spans: text }] });
     });
   }
   return blocks;

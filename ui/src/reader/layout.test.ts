@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { carryOver, layOut, PAGE_GAP, pageAt, pagesNear } from './layout';
+import { carryOver, layOut, PAGE_GAP, pageAt, pagesNear, passageAt, passageTop, type PagePassages } from './layout';
 
 const LETTER = { width: 612, height: 792 };
 const BOOK = Array.from({ length: 2000 }, () => LETTER);
@@ -42,4 +42,15 @@ test('zooming keeps the same spot of the same page', () => {
 
 test('a page with no size does not spoil those after it', () => {
   expect(layOut([{ width: 0, height: 0 }, LETTER], 600, 1).height).toBeGreaterThan(0);
+});
+
+test('a passage is found again where it is said to lie, also past a page with no text', () => {
+  const layout = layOut(Array(3).fill({ width: 600, height: 800 }), 632, 1);
+  const pages: PagePassages = [
+    [1, 0, 2],
+    [3, 3, 4],
+  ];
+  const tops = [0, 1, 2, 3, 4].map((index) => passageTop(layout, pages, { index, page: null }));
+  expect(tops.map((top) => pageAt(layout, top))).toEqual([0, 0, 0, 2, 2]);
+  expect(tops.map((top) => passageAt(layout, pages, top))).toEqual([0, 1, 2, 3, 4]);
 });

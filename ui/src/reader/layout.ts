@@ -1,5 +1,6 @@
 // Where each page lies in one long column, so that only those in view need exist.
 
+import type { Match } from '../api/types/Match';
 import type { PageSize } from '../api/types/PageSize';
 
 export const PAGE_GAP = 16;
@@ -48,6 +49,26 @@ export function pagesNear(layout: Layout, scrollTop: number, paneHeight: number)
   const first = pageAt(layout, scrollTop - paneHeight / 2);
   const last = pageAt(layout, scrollTop + paneHeight * 1.5);
   return layout.boxes.slice(first, last + 1).map((box, offset) => ({ page: first + offset + 1, box }));
+}
+
+/** Each page that has text, with its first and its last passage. */
+export type PagePassages = [page: number, first: number, last: number][];
+
+/** About where a passage lies, as if those of its page shared that evenly. */
+export function passageTop({ boxes }: Layout, pages: PagePassages, { index, page }: Match): number {
+  const own = pages.find(([number, first, last]) => (page ? number === page : first <= index && index <= last));
+  const [number, first, last] = own ?? [page ?? 1, index, index];
+  const box = boxes[number - 1];
+  return box ? box.top + (box.height * (index - first + 0.5)) / (last - first + 1) : 0;
+}
+
+/** About which passage lies at `y`. */
+export function passageAt(layout: Layout, pages: PagePassages, y: number): number {
+  const page = pageAt(layout, y) + 1;
+  const [number, first, last] = pages.findLast(([number]) => number <= page) ?? [page, 0, 0];
+  const box = layout.boxes[number - 1];
+  const share = box ? Math.max(0, y - box.top) / box.height : 0;
+  return Math.min(last, first + Math.floor(share * (last - first + 1)));
 }
 
 /** Where the spot at `y` of one layout lies in another. */

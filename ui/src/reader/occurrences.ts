@@ -102,6 +102,11 @@ export function markPassages(passages: TextPassage[], pattern: RegExp, current: 
   });
 }
 
+export function unmarked(passage: TextPassage): TextPassage {
+  const plain = (spans: Span[]): Span[] => [{ text: textOf(spans), word: false, meaning: false }];
+  return { ...passage, headings: plain(passage.headings), body: plain(passage.body) };
+}
+
 /** The words of a page with the occurrences marked. `nth` singles one out, among those in the focused passage. */
 export function markWords(words: PageWord[], pattern: RegExp, nth: number | null): Marked<PageWord>[] {
   const found = overlaps(

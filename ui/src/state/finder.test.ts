@@ -1,7 +1,7 @@
-import { beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { Rust } from '../testing/rust';
-import { passage } from '../testing/samples';
-import { Finder, PASSAGES_A_CALL, type Searched } from './finder.svelte';
+import { hit, passage } from '../testing/samples';
+import { Finder, PASSAGES_A_CALL, PAUSE_MS, type Searched } from './finder.svelte';
 
 const TOTAL = PASSAGES_A_CALL + 10;
 let rust: Rust;
@@ -40,4 +40,13 @@ test('a text that is typed past is read no further', async () => {
   finder.type('ru');
   await answer({ 30: 'rent' });
   expect([finder.found, rust.calls('passages').map(({ args }) => args.from)]).toEqual([[], [0, 0]]);
+});
+
+test('by meaning, the model is asked once typing pauses, and the best passage comes first', async () => {
+  finder.toggleMeaning();
+  for (const text of ['lea', 'leaving early']) finder.type(text);
+  vi.advanceTimersByTime(PAUSE_MS);
+  expect(rust.calls('passages_in').map(({ args }) => args.request)).toMatchObject([{ query: 'leaving early ' }]);
+  await rust.last('passages_in').answer(hit(1, [40, 7]).passages);
+  expect([finder.found.map(({ index }) => index), reader.at?.index]).toEqual([[40, 7], 40]);
 });

@@ -23,15 +23,19 @@ export class PassageWindow {
     this.#total = total;
   }
 
-  /** Starts afresh around a passage, unless it is already here. */
-  async reach(index: number): Promise<void> {
+  get busy(): boolean {
+    return this.#loading;
+  }
+
+  /** Starts afresh around a passage, unless it is already here. Says whether it did. */
+  async reach(index: number): Promise<boolean> {
     if (this.passages.some((passage) => passage.index === index)) {
       this.#generation += 1;
       this.#loading = false;
-      return;
+      return false;
     }
     const from = Math.max(0, index - PASSAGES_AT_ONCE / 3);
-    await this.#load(from, PASSAGES_AT_ONCE, (fresh) => fresh);
+    return this.#load(from, PASSAGES_AT_ONCE, (fresh) => fresh);
   }
 
   /** Says whether anything was added. */

@@ -35,6 +35,13 @@ interface Spot {
   at: Match | null;
 }
 
+/** A document that the user has left by a link or for another mail. */
+interface Visit {
+  hit: Readable;
+  at: Match | null;
+  query: string;
+}
+
 /** Multiples of the width that fits the pane. */
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 
@@ -55,14 +62,33 @@ export class Reader {
   /** The user has asked for the keyboard's focus to go to the document, once that is there. */
   entering = $state(false);
 
+  /** Asks the pages to turn to this one. */
+  turn: { page: number } | null = $state.raw(null);
+  /** The index of the passage that the view has been scrolled to. */
+  inView = $state(0);
+  showsDetails = $state(false);
+  /** The way back from the document on show to the hit, the latest last. */
+  trail: Visit[] = $state.raw([]);
+
   finder: Finder = new Finder(this);
+  showsPages: boolean = $derived(this.document?.outline.view === 'pages' && !this.prefersText);
 
   /** While a text is being found, its places are marked in place of the query's. */
   focus: Focus = $derived({
-    query: this.finder.open ? '' : (this.document?.query ?? ''),
+    query: this.finder.open ? this.finder.query : (this.document?.query ?? ''),
     passage: this.at?.index ?? null,
   });
   stops: Match[] = $derived(this.document ? stops(this.document.hit, this.document.outline, this.document.query) : []);
+  /** What is listed beside the page and marked along the scroll bar, and the position of the one that the user is at. */
+  matches: Match[] = $derived.by(() => {
+    if (this.finder.open) return this.finder.found;
+    return this.document && hasMatches(this.document.hit, this.document.query) ? this.stops : [];
+  });
+  matchAt: number = $derived(
+    this.matches.findIndex((match) =>
+      this.finder.open ? match === this.finder.current : match.index === this.at?.index,
+    ),
+  );
 
   /** The document as a subject, and the narrowest part of it that the user has singled out. */
   whole: Named | null = $derived(this.document && ofDocument(this.document.id, nameOf(this.document.outline)));
@@ -82,11 +108,43 @@ export class Reader {
     return this.#coming !== null;
   }
 
-  /** The last document stays on show until this one is ready, so that going down the hits does not flicker. */
   open(hit: Readable, passage: Match | undefined, query: string): void {
+    const at = passage && hasMatches(hit, query) ? { index: passage.index, page: passage.page } : null;
+    this.trail = [];
+    this.#show({ hit, at, query });
+  }
+
+  /** Goes on from the document on show to another, or to another place in it. Back returns to the passage `from`. */
+  visit(id: DocumentRef, at: Match | null, { query = '', from = this.at } = {}): void {
+    const shown = this.document;
+    if (!shown) return;
+    this.trail = [...this.trail, { hit: shown.hit, at: from, query: shown.query }];
+    const stays = shown.id.file === id.file && shown.id.document === id.document;
+    this.#show(stays ? { ...shown, at } : { hit: { id, passages: [], copies: [] }, at, query });
+    this.entering = true;
+  }
+
+  /** Says whether there was a way back. */
+  back(): boolean {
+    const visit = this.trail.at(-1);
+    if (!visit) return false;
+    this.trail = this.trail.slice(0, -1);
+    this.#show(visit);
+    return (this.entering = true);
+  }
+
+  /** Asks again what describes the document on show. The view stays where it is. */
+  async refresh(): Promise<void> {
+    const shown = this.document;
+    if (!shown) return;
+    const { title, details } = await api.outline(shown.id, shown.query);
+    if (this.document === shown) this.document = { ...shown, outline: { ...shown.outline, title, details } };
+  }
+
+  /** The last document stays on show until this one is ready, so that going down the hits does not flicker. */
+  #show({ hit, at, query }: Visit): void {
     this.#generation.next();
     this.finder.hide();
-    const at = passage && hasMatches(hit, query) ? { index: passage.index, page: passage.page } : null;
     const shown = this.document;
     if (shown?.id.file === hit.id.file && shown.id.document === hit.id.document && shown.query === query) {
       this.#coming = null;
@@ -114,7 +172,8 @@ export class Reader {
   close(): void {
     this.#generation.next();
     this.document = this.failure = this.at = this.passage = this.#coming = null;
-    this.entering = false;
+    this.entering = this.showsDetails = false;
+    this.trail = [];
     this.finder.hide();
   }
 
@@ -134,9 +193,15 @@ export class Reader {
   }
 
   step(direction: 1 | -1): void {
-    if (this.finder.pattern) return this.finder.step(direction);
+    if (this.finder.active) return this.finder.step(direction);
     const stop = nextStop(this.stops, this.at?.index ?? null, direction);
     if (stop) this.point({ ...stop });
+  }
+
+  goToMatch(position: number): void {
+    const stop = this.stops[position];
+    if (this.finder.open) this.finder.goTo(this.finder.found[position]);
+    else if (stop) this.point({ ...stop });
   }
 
   toggleText(): void {
@@ -149,7 +214,16 @@ export class Reader {
   }
 
   async openFile(): Promise<void> {
+    // A note that Zotero keeps in its database has no file of its own.
+    if (!this.loading && this.document?.outline.file_type === 'note' && this.document.outline.app)
+      return this.openInApp();
     if (this.#meant) await attempt(api.openFile(this.#meant.id.file));
+  }
+
+  /** In Zotero or Obsidian. */
+  async openInApp(): Promise<void> {
+    const spot = this.#meant;
+    if (spot) await attempt(api.openInApp(spot.id, spot.at?.index ?? null));
   }
 
   async revealFile(): Promise<void> {

@@ -81,3 +81,18 @@ test('opening, quoting and collecting take the chosen hit while the last one is 
     { collection: 1, request },
   ]);
 });
+
+test('back returns along the links that were followed, until another hit is chosen', async () => {
+  open(1, [5]);
+  await rust.last('outline').answer(outline());
+  reader.visit({ file: 2, document: 2 }, null, { from: { index: 7, page: null } });
+  await rust.last('outline').answer(outline());
+  expect([reader.document?.id.file, reader.back()]).toEqual([2, true]);
+  await rust.last('outline').answer(outline());
+  expect([reader.document?.id.file, reader.document?.query, reader.at?.index]).toEqual([1, 'lease', 7]);
+
+  reader.visit({ file: 1, document: 1 }, { index: 9, page: null });
+  expect([reader.loading, reader.at?.index]).toEqual([false, 9]);
+  open(3);
+  expect(reader.back()).toBe(false);
+});

@@ -10,6 +10,7 @@ import { navigation, type PageName } from './navigation.svelte';
 import { quoteSource } from './quoteSource.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
+import { sidePanel, type Tab } from './sidePanel.svelte';
 
 export interface Shortcut {
   does: string;
@@ -42,6 +43,18 @@ function step(direction: 1 | -1): void {
 function findText(): void {
   if (hasReader() && (reader.document || reader.loading)) reader.finder.show();
   else navigation.toSearchBox();
+}
+
+function inDocument(run: () => unknown): () => unknown {
+  return besideHits(() => (reader.document || reader.loading) && run());
+}
+
+function toggleList(tab: Tab): void {
+  if (!sidePanel.toggle(tab)) reader.entering = true;
+}
+
+function back(): void {
+  if (!hasReader() || !reader.back()) navigation.back();
 }
 
 function findLike(subject: Named | null): void {
@@ -78,6 +91,10 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   ],
   Reading: [
     { does: 'Find in the document', keys: ['Mod+F'], run: findText },
+    { does: 'Find by meaning, or exactly', keys: ['Mod+J'], run: inDocument(() => reader.finder.toggleMeaning()) },
+    { does: 'List the matches', keys: ['Mod+Shift+M'], run: inDocument(() => toggleList('matches')) },
+    { does: 'Outline', keys: ['Mod+T'], run: inDocument(() => toggleList('outline')) },
+    { does: 'Details, to correct them', keys: ['Mod+I'], run: inDocument(() => (reader.showsDetails = true)) },
     { does: 'Next match or change', keys: ['Mod+G', 'F3'], run: () => step(1) },
     { does: 'The previous one', keys: ['Mod+Shift+G', 'Shift+F3'], run: () => step(-1) },
     {
@@ -105,6 +122,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Copy a link to the passage', keys: ['Mod+Shift+K'], run: besideHits(() => reader.copyLink()) },
     { does: 'Add to the collection', keys: ['Mod+D'], run: besideHits(() => reader.collect()) },
     { does: 'Open the file', keys: ['Mod+Enter'], run: besideHits(() => reader.openFile()) },
+    { does: 'Open in Zotero or Obsidian', keys: ['Mod+Alt+Enter'], run: besideHits(() => reader.openInApp()) },
     { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: besideHits(() => reader.revealFile()) },
   ],
   'In a collection': [
@@ -117,7 +135,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   ],
   'Getting around': [
     // On a Mac, Option and an arrow moves by a word.
-    { does: 'Back', keys: [IS_MAC ? 'Mod+[' : 'Alt+ArrowLeft'], menu: 'back', run: () => navigation.back() },
+    { does: 'Back', keys: [IS_MAC ? 'Mod+[' : 'Alt+ArrowLeft'], menu: 'back', run: back },
     { does: 'Forward', keys: [IS_MAC ? 'Mod+]' : 'Alt+ArrowRight'], menu: 'forward', run: () => navigation.forward() },
     { does: 'Fold the sidebar', keys: ['Mod+B'], run: () => (layout.folded = !layout.folded) },
     { does: 'Search', keys: ['Mod+1'], menu: 'search', run: () => navigation.toSearch() },

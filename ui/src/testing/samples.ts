@@ -74,6 +74,10 @@ export function outline(rest: Partial<Outline> = {}): Outline {
     pages: [],
     passage_count: 10,
     matches: [],
+    page_passages: [],
+    note: null,
+    conversation: null,
+    app: null,
     ...rest,
   };
 }
@@ -89,7 +93,16 @@ export function point(document: number, rest: Partial<MapPoint> = {}): MapPoint 
 }
 
 export function passage(index: number, body: string, rest: Partial<TextPassage> = {}): TextPassage {
-  return { ...NOWHERE, index, headings: [], body: [plain(body)], preformatted: false, continues: false, ...rest };
+  return {
+    ...NOWHERE,
+    index,
+    headings: [],
+    body: [plain(body)],
+    preformatted: false,
+    continues: false,
+    quoted: false,
+    ...rest,
+  };
 }
 
 export function overview(

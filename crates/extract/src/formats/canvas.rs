@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::markdown::{self, Text};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Field, Kind, Place, Problem, decode};
+use crate::{Details, Field, Kind, Place, Problem, Style, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "canvas",
@@ -33,21 +33,28 @@ struct Item {
     text: String,
     label: String,
     file: String,
+    /// The `#heading` of the file.
+    subpath: String,
     url: String,
 }
 
 fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let json = decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?);
-    let mut canvas: Canvas = serde_json::from_str(&json).map_err(Problem::damaged)?;
-    canvas.nodes.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
     let mut text = Text::default();
-    for item in canvas.nodes.iter().chain(&canvas.edges) {
-        text.add(&item.text, &Place::default(), reading.details());
-        reading.details().add(Field::Link, &item.file);
-        [&item.label, &item.file, &item.url]
-            .into_iter()
-            .for_each(|name| text.add_part(Kind::Prose, name.clone(), Place::default()));
-    }
+    add(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?), &mut text, reading.details())?;
     text.write_note(None, reading);
+    Ok(())
+}
+
+pub(crate) fn add(json: &str, text: &mut Text, details: &mut Details) -> Result<(), Problem> {
+    let mut canvas: Canvas = serde_json::from_str(json).map_err(Problem::damaged)?;
+    canvas.nodes.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+    for item in canvas.nodes.into_iter().chain(canvas.edges) {
+        text.add(&item.text, &Place::default(), details);
+        details.add(Field::Link, &item.file);
+        text.add_part(Kind::Prose, item.label, Place::default());
+        let link = Style::Link(format!("{}{}", item.file, item.subpath));
+        text.add_styled(Kind::Prose, item.file, Place::default(), link);
+        text.add_part(Kind::Prose, item.url, Place::default());
+    }
     Ok(())
 }

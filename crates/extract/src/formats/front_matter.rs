@@ -68,6 +68,11 @@ impl<'a> FrontMatter<'a> {
         links.for_each(|(link, _)| details.add(Field::Link, link));
     }
 
+    /// The name and the values of each.
+    pub fn all(&self) -> Vec<(String, Vec<String>)> {
+        self.properties.iter().map(|(name, value)| (name.clone(), scalars(value))).collect()
+    }
+
     /// The properties that are neither the title nor details, a line each.
     pub fn others(&self) -> String {
         let is_other = |name: &str| name != "title" && FIELDS.iter().all(|(known, _)| *known != name);

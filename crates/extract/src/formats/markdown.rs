@@ -1,19 +1,21 @@
 //! Markdown, without its markup, and as Obsidian shows it.
 
+use std::ops::Range;
 use std::path::Path;
 
-use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::front_matter::FrontMatter;
+use super::styles::{self, Run};
 use super::{html, obsidian, text};
+use crate::markup::Spot;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Details, Field, Kind, Part, Place, Problem, decode, superscript};
+use crate::{Details, Field, Kind, Part, Place, Problem, Style, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "markdown",
-    version: 4 + html::READER.version,
+    version: 5 + html::READER.version,
     extensions: &["md", "markdown", "mdown", "mkd", "mdx", "rmd", "qmd"],
     storage: Storage::Text,
     signature: Signature::None,
@@ -27,21 +29,9 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if path.metadata()?.len() > PARSED_BYTES {
         return (text::READER.read)(path, reading);
     }
-    let note = decode::bytes(&std::fs::read(path)?).replace("\r\n", "\n").replace('\r', "\n");
-    let front_matter = FrontMatter::of(&note);
-    let (head, body) = note.split_at(front_matter.as_ref().map_or(0, |properties| properties.text.len()));
-    front_matter.iter().for_each(|properties| properties.add_details(reading.details()));
     let mut text = Text::default();
-    text.add(body, &Place::on_line(1 + head.matches('\n').count() as u32), reading.details());
-    let title = front_matter.as_ref().and_then(FrontMatter::title).or(text.opening_title.take());
-    if let Some(properties) = front_matter {
-        // They come last and apart, like a page's margin, unless they are all that the note says.
-        let (kind, lines) = match text.parts.is_empty() {
-            true => (Kind::Data, head.trim_matches(['-', '+', '.', '\n']).into()),
-            false => (Kind::Margin, properties.others()),
-        };
-        text.add_part(kind, lines, Place::on_line(2));
-    }
+    text.add_note(&decode::bytes(&std::fs::read(path)?), reading.details());
+    let title = text.title.take();
     text.write_note(title.as_deref(), reading);
     Ok(())
 }
@@ -55,16 +45,53 @@ pub(crate) fn write(source: &str, place: &Place, reading: &mut Reading) {
 
 /// Parts that wait until all the details are known, since a tag may stand anywhere.
 #[derive(Default)]
-pub(super) struct Text {
-    parts: Vec<Part>,
-    /// A heading of the first level that comes before all else.
-    opening_title: Option<String>,
+pub(crate) struct Text {
+    pub parts: Vec<Part>,
+    /// `None` where only the text is wanted.
+    pub styles: Option<Vec<(Range<Spot>, Style)>>,
+    /// The property, or a heading of the first level that comes before all else.
+    title: Option<String>,
+    /// Of the wiki-links that show a label instead, a line each.
+    targets: String,
 }
 
 impl Text {
+    pub fn with_styles() -> Self {
+        Self { styles: Some(Vec::new()), ..Self::default() }
+    }
+
+    /// Adds a whole file, and gives its properties.
+    pub fn add_note(&mut self, note: &str, details: &mut Details) -> Vec<(String, Vec<String>)> {
+        let note = note.replace("\r\n", "\n").replace('\r', "\n");
+        let front_matter = FrontMatter::of(&note);
+        let (head, body) = note.split_at(front_matter.as_ref().map_or(0, |properties| properties.text.len()));
+        front_matter.iter().for_each(|properties| properties.add_details(details));
+        self.add(body, &Place::on_line(1 + head.matches('\n').count() as u32), details);
+        self.title = front_matter.as_ref().and_then(FrontMatter::title).or(self.title.take());
+        // What the text does not show comes last and apart, like a page's margin, unless it is all that the note says.
+        let (kind, lines) = match self.parts.is_empty() {
+            true => (Kind::Data, head.trim_matches(['-', '+', '.', '\n']).into()),
+            false => (Kind::Margin, front_matter.as_ref().map(FrontMatter::others).unwrap_or_default() + &self.targets),
+        };
+        self.add_styled(kind, lines, Place::on_line(2), Style::Properties);
+        front_matter.filter(|_| self.styles.is_some()).map(|properties| properties.all()).unwrap_or_default()
+    }
+
     /// Adds `source`, which starts at `start`. Lines are counted only if `start` has one.
     pub fn add(&mut self, source: &str, start: &Place, details: &mut Details) {
-        parse(&obsidian::shown(source), start, details, self);
+        let shown = obsidian::shown(source);
+        let runs = parse(&shown.text, start, details, self);
+        if let Some(all) = &mut self.styles {
+            all.extend(styles::placed(&shown, events(&shown.text), &runs));
+        }
+    }
+
+    /// Adds a part that has one style throughout.
+    pub fn add_styled(&mut self, kind: Kind, text: String, place: Place, style: Style) {
+        if let Some(styles) = self.styles.as_mut().filter(|_| !text.trim().is_empty()) {
+            styles.push(((self.parts.len(), 0)..(self.parts.len(), text.len()), style));
+        }
+        self.add_part(kind, text, place);
     }
 
     pub fn add_part(&mut self, kind: Kind, text: String, place: Place) {
@@ -83,39 +110,44 @@ impl Text {
     }
 }
 
-fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) {
+fn events(source: &str) -> OffsetIter<'_> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_WIKILINKS;
+    Parser::new_ext(source, options).into_offset_iter()
+}
+
+/// Gives what became of the source, where `parsed` wants styles.
+fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) -> Vec<Run> {
     let mut block = Block { text: String::new(), addresses: Vec::new(), place: start.clone(), counted: 0, source };
+    let mut runs = Vec::new();
     // The next number of each open list, or `None` for one with bullets.
     let mut lists: Vec<Option<u64>> = Vec::new();
     // Of the open link.
     let mut address = None;
     let mut in_code = false;
-    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+    for (event, range) in events(source) {
         match &event {
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => in_code = !in_code,
             Event::Text(_) if !in_code => {
-                obsidian::tags(source, range.clone()).for_each(|tag| details.add(Field::Tag, tag))
+                obsidian::tags(source, range.clone()).for_each(|(_, tag)| details.add(Field::Tag, tag))
             }
-            Event::Start(
-                Tag::Link { link_type: LinkType::WikiLink { .. }, dest_url, .. }
-                | Tag::Image { link_type: LinkType::WikiLink { .. }, dest_url, .. },
-            ) => details.add(Field::Link, dest_url),
-            Event::Start(Tag::Link { link_type, dest_url, .. })
-                if *link_type != LinkType::Email && !dest_url.contains(':') =>
-            {
-                details.add(Field::Link, &percent_decode_str(dest_url).decode_utf8_lossy());
-            }
+            Event::Start(tag) => styles::link_target(tag).iter().for_each(|target| details.add(Field::Link, target)),
             _ => {}
         }
         if let Event::Html(markup) | Event::InlineHtml(markup) = &event {
             let quoted = markup.split(" href=").skip(1).filter_map(|rest| rest.split(['"', '\'']).nth(1));
             block.addresses.extend(quoted.filter(|address| leads_elsewhere(address)).map(String::from));
         }
+        let stretch = match event {
+            Event::Text(_) | Event::Code(_) | Event::InlineHtml(_) => Some(range.clone()),
+            // An item's range holds all its text, of which its bullet stands for the first byte.
+            Event::Start(Tag::Item) => Some(range.start..range.start + 1),
+            _ => None,
+        };
+        let start = (parsed.parts.len(), block.text.len());
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) => block.push(&text, range.start),
             Event::InlineHtml(tag) => match tag.to_ascii_lowercase().as_str() {
@@ -123,11 +155,11 @@ fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) 
                 "</sup>" => block.push(&superscript::END.to_string(), range.start),
                 _ => block.push(inline_html(&tag), range.start),
             },
+            Event::Start(Tag::Link { link_type: LinkType::WikiLink { has_pothole }, dest_url, .. }) => {
+                parsed.targets.extend((has_pothole && leads_elsewhere(&dest_url)).then(|| format!("→ {dest_url}\n")));
+            }
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
-                let is_spelled_out = matches!(
-                    link_type,
-                    LinkType::Autolink | LinkType::Email | LinkType::WikiLink { has_pothole: false }
-                );
+                let is_spelled_out = matches!(link_type, LinkType::Autolink | LinkType::Email);
                 address = (leads_elsewhere(&dest_url) && !is_spelled_out).then_some(dest_url);
             }
             Event::End(TagEnd::Link) => block.addresses.extend(
@@ -160,7 +192,7 @@ fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) 
             Event::End(TagEnd::Paragraph) => block.end(Kind::Prose, parsed),
             Event::End(TagEnd::Heading(level)) => {
                 if level == HeadingLevel::H1 && parsed.parts.is_empty() {
-                    parsed.opening_title = Some(block.text.clone());
+                    parsed.title = Some(block.text.clone());
                 }
                 block.end(Kind::Heading, parsed);
             }
@@ -169,7 +201,7 @@ fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) 
             Event::End(TagEnd::HtmlBlock) => {
                 for html::Block { kind, text, level, .. } in html::parse(&std::mem::take(&mut block.text)).blocks {
                     if level == Some(1) && parsed.parts.is_empty() {
-                        parsed.opening_title = Some(text.clone());
+                        parsed.title = Some(text.clone());
                     }
                     parsed.add_part(kind, text, block.place.clone());
                 }
@@ -177,7 +209,11 @@ fn parse(source: &str, start: &Place, details: &mut Details, parsed: &mut Text) 
             }
             _ => {}
         }
+        if let Some(source) = stretch.filter(|_| parsed.styles.is_some() && !block.text[start.1..].trim().is_empty()) {
+            runs.push(Run { source, start, length: block.text.len() - start.1 });
+        }
     }
+    runs
 }
 
 fn leads_elsewhere(address: &str) -> bool {
@@ -229,6 +265,7 @@ impl Block<'_> {
 
     fn end(&mut self, kind: Kind, parsed: &mut Text) {
         parsed.add_part(kind, std::mem::take(&mut self.text), self.place.clone());
-        parsed.add_part(Kind::Prose, std::mem::take(&mut self.addresses).join(" "), self.place.clone());
+        let addresses = std::mem::take(&mut self.addresses).join(" ");
+        parsed.add_styled(Kind::Prose, addresses, self.place.clone(), Style::Addresses);
     }
 }

@@ -35,6 +35,7 @@ pub(crate) mod rtf;
 pub(crate) mod separated;
 pub(crate) mod seven_zip;
 pub(crate) mod spreadsheet;
+mod styles;
 pub(crate) mod subtitles;
 pub(crate) mod tar;
 pub(crate) mod text;

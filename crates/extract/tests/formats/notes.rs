@@ -1,9 +1,11 @@
 //! Notes as Obsidian shows them, with their properties, tags and links as details.
 
-use kindred_extract::Kind;
+use kindred_extract::{Kind, Markup, markup};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::details::rows;
-use crate::outcome::read;
+use crate::outcome::{read, save};
 
 pub const NOTE: &str = "---
 title: Tides: a primer
@@ -48,7 +50,7 @@ fn properties_are_details_and_not_text() {
         "tag=admin/lease_2",
     ];
     assert_eq!(rows(&note.about.details), details);
-    assert_eq!(note.of_kind(Kind::Margin), ["status: draft"]);
+    assert_eq!(note.of_kind(Kind::Margin), ["status: draft\n→ Moon#Phases"]);
     assert!(!note.texts().concat().contains("coast"));
 }
 
@@ -105,4 +107,59 @@ fn a_canvas_gives_its_cards_from_the_top() {
     let canvas = read("a.canvas", CANVAS).only();
     assert_eq!((canvas.texts(), canvas.title()), (vec!["Plan", "Sail in May. #coast", "Moon.md", "depends on"], None));
     assert_eq!(rows(&canvas.about.details), ["tag=coast", "link=Moon"]);
+}
+
+/// Each style with the letters that it covers.
+fn styles(name: &str, source: &str) -> Vec<String> {
+    let Markup { letters, styles, .. } = markup(&save(name, source).path).unwrap();
+    assert_eq!(letters, String::from_iter(read(name, source).only().texts().concat().split_whitespace()));
+    styles.into_iter().map(|(range, style)| format!("{style:?} {}", &letters[range]).replace('"', "")).collect()
+}
+
+#[test]
+fn markup_gives_the_styles_of_the_very_text_that_is_read() {
+    let expected = [
+        "Callout(warning-) ThiniceKeepwelloffit.",
+        "CalloutTitle Thinice",
+        "Line Keepwelloffit.",
+        "Highlight welloff",
+        "Strong off",
+        "Callout(tip) tip",
+        "CalloutTitle tip",
+        "Link(Moon#Phases) themoon",
+        "Link(chart.png) chart.png",
+        "Tag(admin/lease_2) #admin/lease_2",
+        "Code #that==x==",
+        "Properties status:draft→Moon#Phases",
+    ];
+    assert_eq!(styles("a.md", NOTE), expected);
+    let properties = markup(&save("a.md", NOTE).path).unwrap().properties;
+    assert_eq!(properties[1], ("authors".into(), vec!["Ines Moreau".into(), "[[Tomas Berg]]".into()]));
+
+    let tasks =
+        "## Cafe\u{301} ﬁles &amp; *m<sup>2</sup>*\n- [x] Moor ^boat\n- [ ] ~~Sail~~\n\n| [[A\\|b]] |\n|-|\n> So.";
+    let expected = [
+        "Heading(2) Caféfiles&m2",
+        "Emphasis m2",
+        "Block(boat) •Moor",
+        "Task(true) •",
+        "Task(false) •",
+        "Struck Sail",
+        "Link(A) b",
+    ];
+    assert_eq!(styles("a.md", tasks)[..7], expected);
+    assert_eq!(
+        styles("a.canvas", CANVAS),
+        ["Heading(1) Plan", "Strong May", "Tag(coast) #coast", "Link(Moon.md) Moon.md"]
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 200, ..ProptestConfig::default() })]
+    #[test]
+    fn any_note_has_markup_for_its_own_letters(
+        source in r"A(( |\n|\n\n|> |- |# |\[!é\]|\[ \]|==|%%|\[\[|\]\]|\||\*|`|<sup>|</sup>|<div>| \^abc|&amp;|e\u{301}|ﬁ|語|#b){1,40})"
+    ) {
+        styles("a.md", &source);
+    }
 }

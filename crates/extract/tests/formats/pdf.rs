@@ -201,3 +201,20 @@ fn attached_files_are_members_and_may_be_pdfs() {
     assert_eq!((program.codes(), lost.codes()), (vec![Code::Unsupported], vec![Code::Damaged]));
     assert_eq!((note.about.member.as_deref(), note.texts()), (Some("note.txt"), vec!["Paid in May."]));
 }
+
+#[test]
+fn bookmarks_come_in_order_with_their_levels_and_a_circle_of_them_ends() {
+    let bookmarks = |last: &str| {
+        let entries = [
+            "<</First 9 0 R>>",
+            "<</Title(Tides)/Dest[4 0 R/Fit]/First 10 0 R/Next 11 0 R>>",
+            "<</Title(Neap\rtides)/A<</S/GoTo/D[6 0 R/Fit]>>>>",
+            &format!("<</Title(Online)/A<</S/URI/URI(https://example.org)>>{last}>>"),
+        ];
+        let file = crate::samples::pdf_with("/Outlines 8 0 R", &[("", String::new()), ("", String::new())], &entries);
+        let found = kindred_extract::bookmarks(&save("a.pdf", file).path).unwrap();
+        Vec::from_iter(found.into_iter().map(|each| format!("{} {} {}", each.level, each.title, each.page)))
+    };
+    assert_eq!(bookmarks(""), ["1 Tides 1", "2 Neap tides 2"]);
+    assert_eq!(bookmarks("/Next 9 0 R"), bookmarks(""));
+}

@@ -175,7 +175,7 @@ fn the_addresses_of_links_follow_their_paragraph() {
         "See [this][plan], [[Wood|that]], [above](#top) and <https://a.example>.\n\n[plan]: https://b.example/shelf";
     assert_eq!(
         read("a.md", note).only().texts(),
-        ["See this, that, above and https://a.example.", "https://b.example/shelf Wood"]
+        ["See this, that, above and https://a.example.", "https://b.example/shelf", "→ Wood"]
     );
 }
 

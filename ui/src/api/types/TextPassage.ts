@@ -22,6 +22,10 @@ preformatted: boolean,
  */
 continues: boolean, 
 /**
+ * A reply repeats it from an earlier mail.
+ */
+quoted: boolean, 
+/**
  * The page or slide, from 1.
  */
 page: number | null, 

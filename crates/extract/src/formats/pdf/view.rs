@@ -1,5 +1,6 @@
-//! A PDF's pages for the eye: sizes, pictures and the boxes of words.
+//! A PDF's pages for the eye: sizes, bookmarks, pictures and the boxes of words.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use image::DynamicImage;
@@ -9,18 +10,40 @@ use super::page::Page;
 use super::pdfium::with_document;
 use crate::formats::picture;
 use crate::wrapping::Vocabulary;
-use crate::{Facts, Options, Problem, Word, clean};
+use crate::{Bookmark, Facts, Options, Problem, Word, clean};
 
 /// Bounds a picture of a poster, or of a till roll, to 256 MiB.
 const MAX_SIDE_PX: i32 = 8192;
 /// Stands in for a page that cannot be measured, so that the others keep their numbers.
 const A4: (f32, f32) = (595.0, 842.0);
+/// More than a statute has sections.
+const MAX_BOOKMARKS: usize = 5000;
 
 pub(crate) fn sizes(path: &Path) -> Result<Vec<(f32, f32)>, Problem> {
     with_document(path, &Options::default(), |document| {
         let pages = document.pages();
         let size = |index| pages.page_size(index).map_or(A4, |size| (size.width().value, size.height().value));
         Ok(pages.as_range().map(size).collect())
+    })
+}
+
+pub(crate) fn bookmarks(path: &Path) -> Result<Vec<Bookmark>, Problem> {
+    with_document(path, &Options::default(), |document| {
+        let mut waiting = Vec::from_iter(document.bookmarks().root().map(|first| (first, 1)));
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        while let Some((bookmark, level)) = waiting.pop().filter(|_| seen.len() < MAX_BOOKMARKS) {
+            // In a damaged file they lead in a circle.
+            if !seen.insert(bookmark.clone()) {
+                continue;
+            }
+            waiting.extend(bookmark.next_sibling().map(|next| (next, level)));
+            waiting.extend(bookmark.first_child().map(|child| (child, level + 1)));
+            let title = clean::one_line(&bookmark.title().unwrap_or_default());
+            let index = bookmark.destination().and_then(|destination| destination.page_index().ok());
+            let page = index.and_then(|index| u32::try_from(index).ok()).filter(|_| !title.is_empty());
+            found.extend(page.map(|index| Bookmark { title, level, page: index + 1 }));
+        }
+        Ok(found)
     })
 }
 

@@ -1,0 +1,102 @@
+//! How a note looks: its properties, and the links, callouts and emphasis that its text is read without.
+
+use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::formats::markdown::Text;
+use crate::formats::{canvas, markdown};
+use crate::problems::catching_panics;
+use crate::{Options, Problem, clean, decode, identify};
+
+/// A larger file is no note that anybody wrote, and its styles would take long to hand on.
+const STYLED_BYTES: u64 = 2 << 20;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Markup {
+    /// The name and the values of each, in the note's order.
+    pub properties: Vec<(String, Vec<String>)>,
+    /// All the text that reading gives, without white space. However that is cut into passages, these stay the same.
+    pub letters: String,
+    /// Each with its bytes of `letters`. One that lies inside another comes after it.
+    pub styles: Vec<(Range<usize>, Style)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Style {
+    /// To a note or file, with any `#heading` or `#^block`.
+    Link(String),
+    /// The id by which a link points to this line.
+    Block(String),
+    Tag(String),
+    /// Its kind in lower case, followed by `-` where it starts folded and `+` where it can be folded.
+    Callout(String),
+    CalloutTitle,
+    Quotation,
+    Heading(u8),
+    Highlight,
+    Strong,
+    Emphasis,
+    Struck,
+    Code,
+    /// The bullet of a task, and whether that is done.
+    Task(bool),
+    /// It starts a new line of its paragraph.
+    Line,
+    /// The addresses of a paragraph's links, which reading puts after it.
+    Addresses,
+    /// The properties, and the targets of links with a label, that reading puts after the text.
+    Properties,
+}
+
+/// A place in a note's text: the number of a part, and a byte of that.
+pub(crate) type Spot = (usize, usize);
+
+/// Whether the files of this reader have markup.
+pub fn has_markup(reader_name: &str) -> bool {
+    reader_name == markdown::READER.name || reader_name == canvas::READER.name
+}
+
+/// Of a Markdown note or a canvas. Any other file has none.
+pub fn markup(path: &Path) -> Result<Markup, Problem> {
+    catching_panics(|| {
+        let reader = identify(path, &Options::default())?.name;
+        if !has_markup(reader) || path.metadata()?.len() > STYLED_BYTES {
+            return Ok(Markup::default());
+        }
+        let (source, mut text) = (decode::bytes(&std::fs::read(path)?), Text::with_styles());
+        let mut properties = Vec::new();
+        if reader == canvas::READER.name {
+            canvas::add(&source, &mut text, &mut Default::default())?;
+        } else {
+            properties = text.add_note(&source, &mut Default::default());
+        }
+        Ok(Markup { properties, ..by_letters(text) })
+    })
+}
+
+/// Cleaning changes a part's bytes, so they are counted again from each end of a style to the next.
+fn by_letters(Text { parts, styles, .. }: Text) -> Markup {
+    let letters_of = |text: &str| clean::text(text).split_whitespace().collect::<String>();
+    let styles = styles.unwrap_or_default();
+    let mut spots = Vec::from_iter(styles.iter().flat_map(|(range, _)| [range.start, range.end]));
+    spots.sort_unstable();
+    let (mut letters, mut offsets) = (String::new(), Vec::new());
+    for (number, part) in parts.iter().enumerate() {
+        let (mut offset, mut counted) = (letters.len(), 0);
+        letters += &letters_of(&part.text);
+        while let Some(&(_, byte)) = spots.get(offsets.len()).filter(|(part, _)| *part == number) {
+            let byte = part.text.floor_char_boundary(byte);
+            offset += letters_of(&part.text[counted..byte]).len();
+            counted = byte;
+            offsets.push(letters.floor_char_boundary(offset));
+        }
+    }
+    let offset = |spot: Spot| offsets.get(spots.partition_point(|&other| other < spot)).copied();
+    let placed =
+        styles.into_iter().filter_map(|(range, style)| Some((offset(range.start)?..offset(range.end)?, style)));
+    let mut styles = Vec::from_iter(placed.filter(|(range, _)| !range.is_empty()));
+    styles.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+    Markup { properties: Vec::new(), letters, styles }
+}

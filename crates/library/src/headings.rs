@@ -1,0 +1,107 @@
+//! A document's table of contents: a PDF's bookmarks where it has any, and else the headings of its stored text.
+
+use kindred_extract::Bookmark;
+use kindred_store::{DocumentId, Passage, PassageId, Snapshot};
+
+use crate::notes::styled_text;
+use crate::reader::headings_and_body;
+use crate::types::{DocumentRef, Heading, Match, Style};
+use crate::{Library, Result};
+
+const MAX_HEADINGS: u32 = 5000;
+/// How much of a paragraph's start is compared with a bookmark, whose title may be cut short or run over several lines.
+const COMPARED_LETTERS: usize = 24;
+
+impl Library {
+    /// In reading order.
+    pub async fn headings(&self, id: DocumentRef) -> Result<Vec<Heading>> {
+        let document = DocumentId(id.document);
+        let mut bookmarks = Vec::new();
+        if let Some(path) = self.drawable(id)? {
+            bookmarks = self.draw(async |reader| Ok(reader.bookmarks(&path).await.unwrap_or_default())).await?;
+        }
+        // A single bookmark only names the file.
+        if bookmarks.len() > 1 {
+            return self.read(|library| placed(library, document, bookmarks));
+        }
+        let styles = self.note(id).await?.unwrap_or_default().styles;
+        if styles.is_empty() {
+            return self.read(|library| stored(library, document));
+        }
+        // A note's markup also knows the levels, and the headings that no text follows.
+        self.read(|library| {
+            let mut headings = Vec::new();
+            for styled in styles.iter().filter(|styled| styled.style == Style::Heading) {
+                let ((index, start), (_, end)) = (styled.start, styled.end);
+                let passage = library.passage(PassageId::new(document, index))?.unwrap_or_default();
+                let units =
+                    Vec::from_iter(styled_text(&passage).encode_utf16().take(end as usize).skip(start as usize));
+                let (text, level) = (String::from_utf16_lossy(&units), styled.value.parse().unwrap_or(1));
+                headings.push(Heading { text, level, at: Match { index, page: None }, opens_passage: true });
+            }
+            Ok(headings)
+        })
+    }
+}
+
+/// Sheets and chapters are the first level. Below them, only its number tells a heading's.
+fn stored(library: &Snapshot, document: DocumentId) -> Result<Vec<Heading>> {
+    let (mut all, mut section) = (Vec::new(), None);
+    for id in library.opening_passages(document, MAX_HEADINGS)? {
+        let Some(passage) = library.passage(id)? else { continue };
+        let at = Match { index: id.index(), page: passage.page };
+        let mut add = |text: &str, level| all.push(Heading { text: text.to_owned(), level, at, opens_passage: true });
+        if passage.section != section {
+            section.clone_from(&passage.section);
+            section.iter().for_each(|name| add(name, 1));
+        }
+        let own = passage.own_text()[headings_and_body(&passage).0].lines();
+        for text in own.filter(|&text| text.contains(char::is_alphanumeric) && Some(text) != section.as_deref()) {
+            add(text, u32::from(section.is_some()) + numbered_level(text));
+        }
+    }
+    Ok(all)
+}
+
+/// 3 for "2.1.4 Tides" or "A.1.4 Tides", and 1 for a heading with no number.
+fn numbered_level(heading: &str) -> u32 {
+    let steps = heading.split(' ').next().unwrap_or_default().split('.').skip(1);
+    1 + steps.take_while(|step| step.len() <= 2 && step.parse::<u8>().is_ok()).count() as u32
+}
+
+fn placed(library: &Snapshot, document: DocumentId, bookmarks: Vec<Bookmark>) -> Result<Vec<Heading>> {
+    let pages = library.passages_by_page(document)?;
+    let start = |text: &str| {
+        String::from_iter(
+            text.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).take(COMPARED_LETTERS),
+        )
+    };
+    let (mut all, mut on_page): (_, Vec<Passage>) = (Vec::new(), Vec::new());
+    for Bookmark { title, level, page } in bookmarks {
+        let next = pages.get(pages.partition_point(|(other, ..)| *other < page)).or(pages.last());
+        let (first, last) = next.map_or((0, 0), |(_, first, last)| (first.index(), last.index()));
+        if on_page.first().is_none_or(|passage| passage.page != Some(page)) {
+            on_page = library.passages(PassageId::new(document, first), last - first + 1)?;
+        }
+        let wanted = start(&title);
+        let is_it = |passage: &Passage| passage.page == Some(page) && !wanted.is_empty();
+        let titled = |passage: &Passage| passage.own_text().lines().any(|line| start(line) == wanted);
+        let found = on_page.iter().position(|passage| is_it(passage) && titled(passage));
+        let found = found
+            .or(on_page.iter().position(|passage| is_it(passage) && start(passage.own_text()).starts_with(&wanted)));
+        let at = Match { index: first + found.unwrap_or(0) as u32, page: Some(page) };
+        all.push(Heading { text: title, level, at, opens_passage: found.is_some() });
+    }
+    Ok(all)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_s_number_tells_its_level() {
+        let headings = ["Tides", "2. Tides", "2.1 Tides", "A.1.4. Tides", "U.S. Tides", "1.500 boats"];
+        assert_eq!(headings.map(numbered_level), [1, 1, 2, 3, 1, 1]);
+    }
+}

@@ -1,0 +1,59 @@
+<!-- The document's outline. It follows the part that is in view. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Heading } from '../api/types/Heading';
+  import { reader, type OpenDocument } from '../state/reader.svelte';
+  import { headingsOf } from '../state/sidePanel.svelte';
+  import { watch } from '../state/watch.svelte';
+  import PlaceList from './PlaceList.svelte';
+
+  let { document }: { document: OpenDocument } = $props();
+
+  const DEEPEST = 4;
+
+  const headings = headingsOf(untrack(() => document.id));
+
+  let current = $state(-1);
+  /** The heading that was chosen last may lie elsewhere in the pane than where the view is measured. */
+  let focused = false;
+  const top = $derived(Math.min(...(headings.value ?? []).map(({ level }) => level)));
+  const level = (heading: Heading): number => heading.level - top + 1;
+
+  watch(
+    () => headings.value?.findLastIndex(({ at }) => at.index <= reader.inView) ?? -1,
+    (inView) => (current = focused ? current : inView),
+  );
+
+  function go({ at, opens_passage }: Heading, position: number): void {
+    current = position;
+    if (reader.showsPages && !opens_passage && at.page) reader.turn = { page: at.page };
+    else reader.point({ index: at.index, page: opens_passage ? at.page : null });
+  }
+</script>
+
+{#if headings.value?.length}
+  <div class="list" onfocusin={() => (focused = true)} onfocusout={() => (focused = false)}>
+    <PlaceList label="Outline" items={headings.value} {current} height={28} {level} onchoose={go}>
+      {#snippet row(heading)}
+        <div class="row" title={heading.text} style:--depth={Math.min(level(heading), DEEPEST) - 1}>
+          <span class={['grow clip', { inner: level(heading) > 1 }]} dir="auto">{heading.text}</span>
+          <span class="faint small figures">{heading.at.page}</span>
+        </div>
+      {/snippet}
+    </PlaceList>
+  </div>
+{:else if headings.value ?? headings.failure}
+  <p class="nothing faint">{headings.failure?.message ?? 'This document has no headings.'}</p>
+{/if}
+
+<style>
+  .list {
+    display: contents;
+  }
+  .row {
+    padding-inline-start: calc(var(--depth) * var(--space-1h));
+  }
+  .inner {
+    color: var(--text-soft);
+  }
+</style>
