@@ -82,6 +82,7 @@ impl Kindred {
         fs::create_dir(kindred.path("documents")).unwrap();
         kindred.set_env("KINDRED_LIBRARY", kindred.library());
         kindred.set_env("HF_ENDPOINT", format!("http://127.0.0.1:{}", loopback::closed_port()));
+        kindred.set_env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         kindred.set_env("TZ", "UTC");
         kindred
     }

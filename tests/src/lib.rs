@@ -10,11 +10,16 @@ pub mod bert;
 pub mod containers;
 pub mod contents;
 pub mod gguf;
+#[cfg(target_os = "linux")]
+pub mod keychain;
 mod kindred;
 pub mod loopback;
 pub mod models;
 pub mod places;
 mod process;
+// It stops a worker by a signal.
+#[cfg(unix)]
+pub mod remote;
 pub mod server;
 pub mod system;
 pub mod texts;

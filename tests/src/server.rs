@@ -31,6 +31,11 @@ impl Server {
         Self { port, key: key.to_owned(), process: None }
     }
 
+    /// One more caller of it.
+    pub fn client(&self) -> Self {
+        Self { port: self.port, key: self.key.clone(), process: None }
+    }
+
     pub fn process(&self) -> &Running {
         self.process.as_ref().unwrap()
     }

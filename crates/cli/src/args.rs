@@ -53,6 +53,9 @@ pub enum Command {
         /// The model for a new library
         #[arg(long)]
         model: Option<String>,
+        /// Never send their text to an embedding server
+        #[arg(long)]
+        local_only: bool,
     },
     /// Bring every source up to date
     Sync,
@@ -151,6 +154,17 @@ pub enum Command {
     /// List, get, switch and remove models
     #[command(subcommand)]
     Model(ModelCommand),
+    /// Add, list and remove embedding servers that share the indexing
+    #[command(subcommand)]
+    Remote(RemoteCommand),
+    /// Mark sources whose text never leaves this computer for an embedding server
+    LocalOnly {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Lift the mark
+        #[arg(long)]
+        undo: bool,
+    },
     /// Write a vector for each line of standard input
     Embed {
         #[arg(long, default_value = Host::default_model())]
@@ -238,6 +252,28 @@ pub enum ModelCommand {
     Cancel,
     /// Delete Kindred's copy of a model
     Remove { model: String },
+}
+
+/// A URL is the base of an OpenAI-style API, such as http://workstation:8080/v1.
+#[derive(Subcommand)]
+pub enum RemoteCommand {
+    /// Send passages' text to this server from now on, if it gives the library's own vectors
+    Add {
+        url: String,
+        /// The server's name for the library's model, where it has several
+        #[arg(long, value_name = "NAME")]
+        model: Option<String>,
+        /// The environment variable that holds its key
+        #[arg(long, value_name = "VARIABLE")]
+        key_env: Option<String>,
+        /// Read its key from standard input, and keep it in the system's keychain
+        #[arg(long, conflicts_with = "key_env")]
+        key_stdin: bool,
+    },
+    /// Show each server's state and rate, as last seen
+    List,
+    /// Send no more text to a server
+    Remove { url: String },
 }
 
 #[derive(clap::Args)]

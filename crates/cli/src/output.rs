@@ -27,6 +27,15 @@ impl Output {
     }
 }
 
+/// Reads a line of standard input. On a terminal it prompts, and shows nothing of what is typed.
+pub fn secret(prompt: &str) -> std::io::Result<String> {
+    if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+        let terminal = console::Term::stderr();
+        return terminal.write_str(prompt).and_then(|()| terminal.read_secure_line());
+    }
+    std::io::stdin().lines().next().transpose().map(Option::unwrap_or_default)
+}
+
 /// Text that cannot move the cursor or recolour a terminal.
 pub fn plain(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{FFFD}")

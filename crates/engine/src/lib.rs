@@ -5,6 +5,7 @@
 mod backend;
 mod batch;
 mod contexts;
+mod counting;
 mod engine;
 mod error;
 mod faults;
@@ -17,6 +18,7 @@ mod trial;
 mod tuning;
 
 pub use backend::{Build, Gpu, build, gpus};
+pub use counting::{TokenCount, TokenCounter};
 pub use engine::{Engine, Facts};
 pub use error::Error;
 pub use kindred_models::{Device, Pooling};

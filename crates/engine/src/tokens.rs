@@ -7,7 +7,7 @@ use llama_cpp_2::token::LlamaToken;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::batch::Sequence;
-use crate::{Error, Overflow, Settings};
+use crate::{Error, Overflow, Settings, TokenCount};
 
 /// The bytes that are first tokenised for each token wanted of a long text. It is doubled until it is enough.
 const BYTES_A_TOKEN: usize = 16;
@@ -65,9 +65,25 @@ impl<'model> Tokenizer<'model> {
         self.limit
     }
 
+    /// How many special tokens stand around a text.
+    pub fn frame_tokens(&self) -> usize {
+        self.opening.len() + self.closing.len()
+    }
+
+    pub fn count(&self, word: &str) -> Result<TokenCount, Error> {
+        let own = self.encode(word)?;
+        let stock = |special: bool| self.model.vocab().tokenize(word.as_bytes(), false, special);
+        let is_safe = word.len() <= LONGEST_RUN;
+        Ok(TokenCount {
+            tokens: own.len() as u32,
+            special: word.contains(['<', '[']) && (!is_safe || stock(true) != stock(false)),
+            disputed: !is_safe || (self.original.is_some() || self.nfc) && stock(false) != own,
+        })
+    }
+
     /// The sequences of one text, and whether some of it was left out.
     pub fn text(&self, text: &str, overflow: Overflow) -> Result<(Vec<Sequence>, bool), Error> {
-        let room = self.room(self.opening.len() + self.closing.len())?;
+        let room = self.room(self.frame_tokens())?;
         let (body, truncated) = match overflow {
             Overflow::Truncate => self.start_of(text, room)?,
             Overflow::Windows => (self.encode(text)?, false),

@@ -45,6 +45,10 @@ pub enum Code {
     NoWorker,
     WorkerDied,
 
+    // Of embedding servers.
+    RemoteFailed,
+    NoKey,
+
     // Of reading one file.
     Password,
     NeedsOcr,

@@ -1,4 +1,5 @@
-//! The third stage: a worker embeds the texts that have no vector, in the order of their priority.
+//! The third stage: a worker embeds the texts that have no vector, in the order of their priority. Servers
+//! that the user has added work beside it.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,9 @@ use kindred_store::{FailedSwitch, ModelId, PendingText, Role, Snapshot, TextId};
 use kindred_types::{Embedding, Pause};
 use serde::{Deserialize, Serialize};
 
+use crate::backlog::input;
 use crate::lock::Work;
+use crate::sharing::{Servers, Sharing};
 use crate::{Indexer, platform};
 
 /// How long one request should take: long enough to keep every context busy, and short enough that a pause or a crash
@@ -20,6 +23,10 @@ const PASSAGE_TOKENS: u32 = 128;
 const MAX_REQUEST_TEXTS: u32 = 4096;
 /// A run with more than this left pauses on battery.
 const LONG_RUN: Duration = Duration::from_secs(120);
+/// So few texts, as an edit leaves, are embedded sooner than a server is probed.
+const FEW_TEXTS: usize = 8;
+/// How often the local engine looks whether servers have finished the last texts, or failed to.
+const LOOK_AGAIN: Duration = Duration::from_millis(50);
 const LAST_RUN: &str = "last_run";
 
 /// Where and how fast passages were last embedded.
@@ -42,10 +49,12 @@ impl LastRun {
 #[derive(Default)]
 pub struct EmbedStage {
     embedder: Option<(ModelId, Embedder)>,
+    servers: Servers,
     /// Whether a long run pauses on battery.
     minds_battery: bool,
     downloads: Downloads,
     done: u64,
+    left: u64,
     /// Passages and seconds, with the older ones fading.
     pace: (f64, f64),
 }
@@ -71,15 +80,18 @@ impl Indexer {
         }
         let _shown = self.reporter.finally(|activity| activity.embedding = None);
         let _lock = self.lock(Work::Embedding, || self.show_embedding(stage).map(drop)).await?;
+        let mut sharing = Sharing::default();
         while let Some(usable) = self.next_to_embed()? {
             let left = self.show_embedding(stage)?;
             if stage.minds_battery && left > LONG_RUN && self.yields_to_battery()? {
                 self.reporter.report(|activity| activity.paused = Some(Pause::Battery));
                 return Ok(());
             }
-            self.embed_some(stage, usable).await?;
+            sharing.adjust(self, &mut stage.servers, FEW_TEXTS)?;
+            self.embed_some(stage, &sharing, usable).await?;
             self.models.choose_model(stage.downloads).await?;
         }
+        sharing.finish().await;
         self.give_up_failing_switch()?;
         self.database.write(|library| Ok(library.promote_model().map(drop)?))
     }
@@ -121,7 +133,7 @@ impl Indexer {
         Ok(None)
     }
 
-    async fn embed_some(&self, stage: &mut EmbedStage, usable: Usable) -> Result<()> {
+    async fn embed_some(&self, stage: &mut EmbedStage, sharing: &Sharing, usable: Usable) -> Result<()> {
         let (id, cost) = (usable.stored.id, usable.cost());
         let (_, embedder) = match stage.embedder.take() {
             Some(kept) if kept.0 == id => kept,
@@ -131,15 +143,20 @@ impl Indexer {
             }
         };
         let least = embedder.facts().await?.parallel_tokens * 2 / PASSAGE_TOKENS;
-        let count = stage
-            .speed()
-            .map_or(least, |speed| (speed * REQUEST_TIME.as_secs_f64()) as u32)
-            .min(MAX_REQUEST_TEXTS)
-            .max(least);
-        let texts = self.database.read(|library| Ok(library.pending_texts(id, count)?))?;
+        // Near the end it leaves the servers their share.
+        let share = if stage.servers.count() == 0 { u64::MAX } else { stage.left / (4 * stage.servers.count() as u64) };
+        let count = stage.speed().map_or(0, |speed| (speed * REQUEST_TIME.as_secs_f64()) as u64).min(share);
+        let count = count.min(MAX_REQUEST_TEXTS.into()).max(least.into());
+        let claim = self.database.read(|library| sharing.backlog(id).for_local(library, count as usize))?;
+        let texts = &claim.texts;
+        if texts.is_empty() {
+            stage.embedder = Some((id, embedder));
+            tokio::time::sleep(LOOK_AGAIN).await;
+            return Ok(());
+        }
 
         let started = Instant::now();
-        let vectors = match embed_texts(&embedder, &texts).await {
+        let vectors = match embed_texts(&embedder, texts).await {
             Ok(vectors) => vectors,
             Err(error) => {
                 let path = texts
@@ -151,7 +168,7 @@ impl Indexer {
                     "{error} It was embedding {}, and has been started again.",
                     path.unwrap_or_default().display()
                 );
-                self.embed_singly(&embedder, id, &texts).await?
+                self.embed_singly(&embedder, id, texts).await?
             }
         };
         // A request that took far longer than planned has spanned the computer's sleep, or a fall from the GPU.
@@ -201,7 +218,7 @@ impl Indexer {
     }
 
     /// Reports the progress, and returns the time that is left as far as it is known.
-    fn show_embedding(&self, stage: &EmbedStage) -> Result<Duration> {
+    fn show_embedding(&self, stage: &mut EmbedStage) -> Result<Duration> {
         let (mut left, mut bytes_needed) = (0, 0);
         self.database.read(|library| {
             for model in library.models()? {
@@ -211,9 +228,11 @@ impl Indexer {
             }
             Ok(())
         })?;
+        (stage.done, stage.left) = (stage.done + stage.servers.take_stored(), left);
         // The first requests hold the shortest documents, so they promise too much.
         let settled = stage.speed().filter(|_| stage.pace.1 > 2.0 * REQUEST_TIME.as_secs_f64());
-        let seconds_left = settled.map(|speed| (left as f64 / speed).ceil() as u64);
+        let seconds_left =
+            settled.map(|speed| (left as f64 / (speed + stage.servers.passages_a_second())).ceil() as u64);
         self.reporter.report(|activity| {
             activity.embedding =
                 Some(Embedding { done: stage.done, total: stage.done + left, seconds_left, bytes_needed })
@@ -228,6 +247,6 @@ impl Indexer {
 }
 
 async fn embed_texts(embedder: &Embedder, texts: &[PendingText]) -> Result<Vec<(TextId, Vec<f32>)>> {
-    let inputs = texts.iter().map(|text| [&*text.context, &text.body].concat()).collect();
+    let inputs = texts.iter().map(input).collect();
     Ok(texts.iter().map(|text| text.id).zip(embedder.passages(inputs).await?).collect())
 }

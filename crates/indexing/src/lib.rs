@@ -3,10 +3,12 @@
 //! There are four stages: scan, read, embed and OCR. The database is the queue between them, so each can stop at any
 //! moment and go on in any process. `sync` runs them once, and `follow` for as long as it is left running.
 
+mod backlog;
 mod catalogues;
 mod commit;
 mod details;
 mod embed;
+mod feed;
 mod follow;
 mod forget;
 mod growth;
@@ -22,6 +24,7 @@ mod recognise;
 mod rules;
 mod scan;
 mod shared_folders;
+mod sharing;
 mod stand_in;
 mod supervise;
 mod sync;

@@ -1,7 +1,7 @@
 //! Where a batch runs.
 
-use kindred_engine::{Embedding, Facts, Overflow};
-use kindred_error::Result;
+use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
+use kindred_error::{Code, Error, Result};
 
 /// Runs one model. Its texts already have their prefixes, and its vectors have length 1.
 pub trait Backend: Send + 'static {
@@ -11,6 +11,11 @@ pub trait Backend: Send + 'static {
     fn embed(&mut self, texts: Vec<String>, overflow: Overflow) -> impl Future<Output = Result<Vec<Embedding>>> + Send;
 
     fn rerank(&mut self, query: String, documents: Vec<String>) -> impl Future<Output = Result<Vec<f32>>> + Send;
+
+    /// Only a backend that has the model's tokenizer can.
+    fn count_tokens(&mut self, _texts: Vec<String>) -> impl Future<Output = Result<Vec<TokenCount>>> + Send {
+        async { Err(Error::new(Code::Usage, "This backend has no tokenizer.")) }
+    }
 
     /// No request has come for a while, so it may give its memory back.
     fn idle(&mut self);

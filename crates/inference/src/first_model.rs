@@ -129,6 +129,15 @@ impl LibraryModels {
         Ok(self.without_download(languages).unwrap_or_else(|| languages.best_model(&self.inference.folder)))
     }
 
+    /// The model that the library has or is switching to. One with none yet gets its first, if that is here.
+    pub(crate) async fn latest_or_first(&self) -> Result<kindred_store::Model> {
+        let latest = || self.database.read(|library| Ok(library.models()?.pop()));
+        if latest()?.is_none() {
+            self.start_with_best(self.database.read(Languages::of)?, Downloads::Withheld).await?;
+        }
+        latest()?.ok_or_else(|| Error::new(Code::ModelMissing, "The library has no model yet. Download one first."))
+    }
+
     pub(crate) async fn fetch_first_model(&self) -> Result<()> {
         self.wait_for_sample().await?;
         self.start_with_best(self.database.read(Languages::of)?, Downloads::Allowed).await

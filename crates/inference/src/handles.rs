@@ -135,6 +135,6 @@ impl Reranker {
     }
 }
 
-fn pooled(embeddings: Vec<Embedding>) -> Vec<Vec<f32>> {
+pub(crate) fn pooled(embeddings: Vec<Embedding>) -> Vec<Vec<f32>> {
     embeddings.into_iter().map(|embedding| embedding.vectors.concat()).collect()
 }

@@ -11,6 +11,7 @@ mod library_models;
 mod local;
 mod process;
 mod queue;
+mod remote;
 mod service;
 mod speeds;
 
@@ -22,5 +23,6 @@ pub use kindred_engine::{Embedding, Facts, Timing};
 pub use kindred_models::{Model, centroid, to_unit_length};
 pub use library_models::{LibraryModels, QueryVector, Usable, cost, overrides_of, spec_of, spec_or_default};
 pub use queue::Priority;
+pub use remote::{ListedRemote, Load, Referee, RemoteServer, plain_http_warning};
 pub use service::Inference;
 pub use speeds::Speeds;

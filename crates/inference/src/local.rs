@@ -1,6 +1,6 @@
 //! Runs a model on this machine. When a GPU fails, this finds out whether its memory, one text or the GPU is to blame.
 
-use kindred_engine::{Embedding, Facts, Overflow};
+use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
 use kindred_error::Result;
 use kindred_worker::{Reply, Request};
 
@@ -34,6 +34,13 @@ impl Backend for LocalWorker {
     async fn rerank(&mut self, query: String, documents: Vec<String>) -> Result<Vec<f32>> {
         let answers = |reply| if let Reply::Scores(scores) = reply { Some(scores) } else { None };
         self.compute(&documents, |documents| Request::Rerank { query: query.clone(), documents }, answers).await
+    }
+
+    async fn count_tokens(&mut self, texts: Vec<String>) -> Result<Vec<TokenCount>> {
+        match self.process.ask(&Request::CountTokens(texts)).await?.map_err(|failure| failure.error)? {
+            Reply::TokenCounts(counts) => Ok(counts),
+            _ => Err(self.process.out_of_turn()),
+        }
     }
 
     fn idle(&mut self) {

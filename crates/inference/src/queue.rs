@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kindred_engine::{Embedding, Facts, Overflow};
+use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
 use kindred_error::{Code, Error, Result};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
@@ -33,6 +33,7 @@ enum Job {
     Facts(Answer<Facts>),
     Embed(Vec<String>, Overflow, Answer<Vec<Embedding>>),
     Rerank(String, Vec<String>, Answer<Vec<f32>>),
+    CountTokens(Vec<String>, Answer<Vec<TokenCount>>),
 }
 
 impl Job {
@@ -41,6 +42,7 @@ impl Job {
             Self::Facts(answer) => answer.is_closed(),
             Self::Embed(.., answer) => answer.is_closed(),
             Self::Rerank(.., answer) => answer.is_closed(),
+            Self::CountTokens(_, answer) => answer.is_closed(),
         }
     }
 }
@@ -73,6 +75,10 @@ impl Queue {
         self.ask(priority, |answer| Job::Rerank(query, documents, answer)).await
     }
 
+    pub async fn count_tokens(&self, priority: Priority, texts: Vec<String>) -> Result<Vec<TokenCount>> {
+        self.ask(priority, |answer| Job::CountTokens(texts, answer)).await
+    }
+
     async fn ask<T>(&self, priority: Priority, job: impl FnOnce(Answer<T>) -> Job) -> Result<T> {
         let (answer, answered) = oneshot::channel();
         // A job that nobody takes is dropped with its sender, which the next line reports.
@@ -101,6 +107,7 @@ async fn serve(mut backend: impl Backend, mut inbox: mpsc::UnboundedReceiver<(Pr
         match waiting.remove(first) {
             (_, Job::Facts(answer)) => drop(answer.send(backend.facts().await)),
             (_, Job::Rerank(query, documents, answer)) => drop(answer.send(backend.rerank(query, documents).await)),
+            (_, Job::CountTokens(texts, answer)) => drop(answer.send(backend.count_tokens(texts).await)),
             (priority, Job::Embed(texts, overflow, answer)) => {
                 let fits = |(own, job): &mut (Priority, Job)| {
                     *own == priority && matches!(job, Job::Embed(_, theirs, _) if *theirs == overflow)

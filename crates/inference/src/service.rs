@@ -49,6 +49,8 @@ enum Role {
     Bulk,
     /// At a lowered priority.
     Indexing,
+    /// A small context for checking what servers give. They wait for it, so it goes before indexing.
+    Checking,
 }
 
 impl Inference {
@@ -85,6 +87,11 @@ impl Inference {
 
     pub fn own_reranker(&self, model: Model, device: Device) -> Reranker {
         Reranker(self.own(&self.instance(&model, device, Priority::Bulk), Priority::Bulk))
+    }
+
+    /// Its worker ends when it is dropped. As for queries, a small model stays on the CPU.
+    pub(crate) fn checking_queue(&self, model: &Model, device: Device) -> Arc<Queue> {
+        self.start(&Instance { role: Role::Checking, ..self.instance(model, device, Priority::Query) })
     }
 
     fn instance(&self, model: &Model, device: Device, priority: Priority) -> Instance {
@@ -128,6 +135,7 @@ impl Inference {
             Role::Queries => (Workload::Queries, worker::Priority::Waited),
             Role::Reranking | Role::Bulk => (Workload::Bulk, worker::Priority::Waited),
             Role::Indexing => (Workload::Bulk, worker::Priority::Embedding),
+            Role::Checking => (Workload::Queries, worker::Priority::Reading),
         };
         let model = instance.model.clone();
         let process = ModelProcess::new(&self.launcher, &self.folder, model, (instance.device, workload), priority);

@@ -32,6 +32,7 @@ impl Library {
         let words_only_files = words_only.len() as u64;
         words_only.truncate(WORDS_ONLY_SHOWN);
         let unwatched = self.indexer.signals.shared().unwatched.clone();
+        let local_only = self.read(|library| Ok(library.local_only_sources()?))?;
         let source = |source: kindred_store::Source| Source {
             id: source.id.0,
             path: shown(&source.path),
@@ -45,6 +46,7 @@ impl Library {
             offline: source.offline,
             unwatched: unwatched.get(&source.id).cloned(),
             exclusions: source.exclusions,
+            local_only: local_only.contains(&source.id),
         };
         let sources: Vec<Source> = sources.into_iter().map(source).collect();
 
@@ -79,12 +81,13 @@ impl Library {
             model,
             activity: self.host.reporter.now(),
             words_only,
+            remotes: self.remotes()?,
             revision: format!("{generation} {:?}", models.first().map(|model| (model.id.0, model.vectors))),
         })
     }
 
     pub fn status(&self) -> Result<Status> {
-        let Overview { library, library_warning, counts, sources, model, .. } = self.overview()?;
+        let Overview { library, library_warning, counts, sources, model, remotes, .. } = self.overview()?;
         let ModelState { name, ready, device, fallback, switching_to, offer, .. } = model;
         Ok(Status {
             counts,
@@ -100,6 +103,7 @@ impl Library {
             sources,
             problems: self.problems()?,
             words_only: self.words_only()?,
+            remotes,
         })
     }
 

@@ -9,7 +9,7 @@ use tokio::task::block_in_place;
 
 use crate::{Code, Error, Library, Result};
 
-fn source(library: &Snapshot, id: i64) -> Result<Source> {
+pub(crate) fn source(library: &Snapshot, id: i64) -> Result<Source> {
     library.sources()?.into_iter().find(|source| source.id == SourceId(id)).ok_or_else(Error::gone)
 }
 
@@ -25,9 +25,18 @@ impl Library {
     /// Adds all of these, or none if one does not exist, and returns their full paths. `follow` or `sync_paths` then
     /// indexes them.
     pub fn add_sources(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        self.add_sources_marked(paths, false)
+    }
+
+    /// A source that is there already keeps its mark.
+    pub(crate) fn add_sources_marked(&self, paths: &[PathBuf], local_only: bool) -> Result<Vec<PathBuf>> {
         let sources = paths.iter().map(|path| existing(path)).collect::<Result<Vec<(PathBuf, bool)>>>()?;
         self.write(|library| {
-            Ok(sources.iter().try_for_each(|(path, is_folder)| library.add_source(path, *is_folder).map(drop))?)
+            for (path, is_folder) in &sources {
+                let source = library.add_source(path, *is_folder)?;
+                local_only.then(|| library.set_local_only(source, true)).transpose()?;
+            }
+            Ok(())
         })?;
         let paths: Vec<PathBuf> = sources.into_iter().map(|(path, _)| path).collect();
         self.indexer.signals.request_scan(paths.clone());

@@ -184,6 +184,11 @@ impl Reclaimer {
 }
 
 impl Snapshot<'_> {
+    /// Whether a content that no file holds may be a removed source's, and not yet be marked as discarded.
+    pub(crate) fn is_discarding(&self) -> Result<bool> {
+        Ok(self.stage()? == Stage::Discarding)
+    }
+
     fn stage(&self) -> Result<Stage> {
         let name = self.setting(FORGETTING)?;
         let stages = [Stage::Discarding, Stage::Deleting, Stage::Merging, Stage::Shrinking];

@@ -66,6 +66,10 @@ impl Change<'_> {
     pub fn remove_source(&self, source: &Source) -> Result<u64> {
         let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id WHERE s.id = ? AND NOT removed AND rule IS NULL AND NOT is_mount";
         let files = self.count(sql, [source.id])?;
+        // The sources inside it stay on this computer if it did.
+        for inner in self.local_only_sources()? {
+            self.set_local_only(inner, true)?;
+        }
         // The path is free for a new source at once.
         self.execute("UPDATE sources SET removed = 1, path = CAST(id AS BLOB) WHERE id = ?", [source.id])?;
         self.execute("DELETE FROM quotes WHERE source_id = ?", [source.id])?;

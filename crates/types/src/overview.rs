@@ -2,7 +2,7 @@
 
 use kindred_error::Error;
 
-use super::{MissingModel, ModelOffer, Problem};
+use super::{MissingModel, ModelOffer, Problem, Remote};
 
 shared! {
     /// Why an operation failed.
@@ -27,6 +27,7 @@ shared! {
         pub activity: Activity,
         /// The largest 200 of `counts.words_only_files`.
         pub words_only: Vec<WordsOnly>,
+        pub remotes: Vec<Remote>,
         /// Changes whenever the files, their text or their vectors have.
         pub revision: String,
     }
@@ -72,6 +73,8 @@ shared! {
         pub unwatched: Option<String>,
         /// Patterns in the syntax of `.gitignore`.
         pub exclusions: Vec<String>,
+        /// Its text is never sent to an embedding server.
+        pub local_only: bool,
     }
 
     #[derive(Default)]
@@ -154,6 +157,7 @@ shared! {
         pub sources: Vec<Source>,
         pub problems: Vec<Problem>,
         pub words_only: Vec<WordsOnly>,
+        pub remotes: Vec<Remote>,
     }
 
     /// What one run of indexing did.

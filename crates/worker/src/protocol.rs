@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 
-use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings};
+use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings, TokenCount};
 use kindred_extract::{Bookmark, Event, Key, Known, Markup, Options, PictureHash, Problem, Recognition, Word};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
@@ -48,7 +48,7 @@ pub enum Request {
         pictures: Vec<Recognition>,
     },
     Abilities,
-    /// From then on the worker takes only `Embed` and `Rerank`.
+    /// From then on the worker takes only `Embed`, `Rerank` and `CountTokens`.
     Load(Settings, Placement),
     Embed {
         texts: Vec<String>,
@@ -58,6 +58,7 @@ pub enum Request {
         query: String,
         documents: Vec<String>,
     },
+    CountTokens(Vec<String>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -81,6 +82,7 @@ pub enum Reply {
     Embeddings(Vec<Embedding>),
     Scores(Vec<f32>),
     Failed(kindred_engine::Error),
+    TokenCounts(Vec<TokenCount>),
 }
 
 /// A file's bytes, and the reader that would read them.

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
-use kindred_engine::Engine;
+use kindred_engine::{Engine, TokenCounter};
 use kindred_extract::{self as extract, Code, Event, Options, PictureHash, Problem};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
@@ -84,7 +84,9 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                     .map_or_else(Reply::Failed, |()| Reply::Done))
             }
             Request::Recalled(_) => return Err(io::Error::other("nothing is being read")),
-            Request::Embed { .. } | Request::Rerank { .. } => return Err(io::Error::other("no model is loaded")),
+            Request::Embed { .. } | Request::Rerank { .. } | Request::CountTokens(_) => {
+                return Err(io::Error::other("no model is loaded"));
+            }
         };
         replies.send(&reply.unwrap_or_else(Reply::Problem));
     }
@@ -102,10 +104,14 @@ fn leave() -> ! {
 
 fn serve_model(engine: &mut Engine, requests: &Receiver<Request>, replies: &mut Replies) {
     replies.send(&Reply::Loaded(engine.facts().clone(), engine.measured().to_vec()));
+    let mut counter = TokenCounter::default();
     for request in requests {
         let reply = match request {
             Request::Embed { texts, overflow } => engine.embed(&texts, overflow).map(Reply::Embeddings),
             Request::Rerank { query, documents } => engine.rerank(&query, &documents).map(Reply::Scores),
+            Request::CountTokens(texts) => {
+                texts.iter().map(|text| counter.count(engine, text)).collect::<Result<_, _>>().map(Reply::TokenCounts)
+            }
             _ => return,
         };
         replies.send(&reply.unwrap_or_else(Reply::Failed));

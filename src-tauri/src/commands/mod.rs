@@ -35,6 +35,7 @@ pub mod libraries;
 mod models;
 mod problems;
 mod reader;
+mod remotes;
 mod search;
 mod settings;
 mod similarity;
@@ -60,6 +61,7 @@ const MODULES: &[Commands] = &[
     models::COMMANDS,
     problems::COMMANDS,
     reader::COMMANDS,
+    remotes::COMMANDS,
     search::COMMANDS,
     settings::COMMANDS,
     similarity::COMMANDS,

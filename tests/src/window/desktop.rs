@@ -24,12 +24,12 @@ impl<'a> Desktop<'a> {
         Self { kindred, display: format!(":{}", number.trim()), _server: server }
     }
 
-    /// A program on this display, with no session bus.
+    /// A program on this display.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.kindred.program(program);
         command.env("DISPLAY", &self.display).env("GDK_BACKEND", "x11").env_remove("WAYLAND_DISPLAY");
         command.env("GSETTINGS_BACKEND", "memory").env_remove("GTK_THEME").env_remove("GDK_SCALE");
-        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("NO_AT_BRIDGE", "1").env("LC_ALL", "C.UTF-8");
+        command.env("NO_AT_BRIDGE", "1").env("LC_ALL", "C.UTF-8");
         command
     }
 

@@ -44,6 +44,12 @@ mod ranking_gate;
 #[cfg(unix)]
 mod recognising;
 mod references;
+#[cfg(unix)]
+mod remote_faults;
+#[cfg(unix)]
+mod remote_privacy;
+#[cfg(unix)]
+mod remotes;
 mod serving;
 mod shared_folders;
 mod sharing;

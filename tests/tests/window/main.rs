@@ -20,6 +20,7 @@ mod models;
 mod notes;
 mod problems;
 mod reading;
+mod servers;
 mod settings;
 mod shared_folders;
 mod similarity;

@@ -27,6 +27,7 @@ import type { Libraries } from './types/Libraries';
 import type { LibraryMap } from './types/LibraryMap';
 import type { LinkTarget } from './types/LinkTarget';
 import type { ModelChoice } from './types/ModelChoice';
+import type { NewRemote } from './types/NewRemote';
 import type { NoteLinks } from './types/NoteLinks';
 import type { Outline } from './types/Outline';
 import type { Overview } from './types/Overview';
@@ -122,6 +123,12 @@ export const api = {
   openInApp: (id: DocumentRef, passage: number | null): Promise<void> => invoke('open_in_app', { id, passage }),
   openFile: (file: number): Promise<void> => invoke('open_file', { file }),
   revealFile: (file: number): Promise<void> => invoke('reveal_file', { file }),
+  addRemote: (remote: NewRemote): Promise<void> => invoke('add_remote', { remote }),
+  removeRemote: (url: string): Promise<void> => invoke('remove_remote', { url }),
+  /** For an address that is still being typed. Nothing is contacted. */
+  plainHttpWarning: (url: string): Promise<string | null> => invoke('plain_http_warning', { url }),
+  setLocalOnly: (source: number, marked: boolean): Promise<void> => invoke('set_local_only', { source, marked }),
+  pickLocalOnlyFolders: (): Promise<void> => invoke('pick_local_only_folders'),
   search: (request: SearchRequest, generation: number | null): Promise<Results> => invoke('search', { request, generation }),
   /** Cancels the searches of earlier generations, also those that have yet to arrive. */
   cancelSearches: (before: number): Promise<void> => invoke('cancel_searches', { before }),

@@ -2,13 +2,20 @@
   import { untrack } from 'svelte';
   import type { Source } from '../api/types/Source';
   import Dialog from '../controls/Dialog.svelte';
+  import Switch from '../controls/Switch.svelte';
   import { library } from '../state/library.svelte';
+  import { setLocalOnly } from '../state/servers';
   import { count } from '../text/format';
 
   let { source, onclose }: { source: Source; onclose: () => void } = $props();
 
   let patterns = $state(untrack(() => source.exclusions.join('\n')));
   let removing = $state(false);
+  const keeper = $derived(
+    library.sources.find(
+      ({ local_only, path }) => local_only && ['/', '\\'].some((separator) => source.path.startsWith(path + separator)),
+    ),
+  );
 
   /** Closes at once: a failure's toast cannot be reached behind a modal sheet. */
   function finish(action: () => Promise<boolean>): void {
@@ -56,6 +63,20 @@
         <textarea class="field" rows="4" spellcheck="false" bind:value={patterns}></textarea>
       </label>
     {/if}
+    <div class="row">
+      <div class="grow">
+        <strong>Never leaves this computer</strong>
+        <p class="faint">
+          {#if keeper}It lies inside {keeper.name}, which is marked so.{:else}Its text is sent to no embedding server.{/if}
+        </p>
+      </div>
+      <Switch
+        label="Never leaves this computer"
+        on={source.local_only}
+        disabled={keeper !== undefined}
+        onclick={() => setLocalOnly(source, !source.local_only)}
+      />
+    </div>
     <div class="row">
       <button class="button danger" onclick={() => (removing = true)}>Remove…</button>
       <span class="grow"></span>

@@ -9,6 +9,7 @@
   import OtherModel from './OtherModel.svelte';
   import Page from './Page.svelte';
   import Section from './Section.svelte';
+  import Servers from './Servers.svelte';
 
   const model = $derived(library.overview?.model);
   const choices = $derived([...(models.choices.value ?? [])].sort((a, b) => Number(b.in_use) - Number(a.in_use)));
@@ -45,4 +46,5 @@
     </Section>
   {/if}
   <Section title="Another model"><OtherModel /></Section>
+  <Servers />
 </Page>

@@ -124,6 +124,7 @@ export function overview(
       ...counts,
     },
     words_only: [],
+    remotes: [],
     revision: '1',
     sources: [],
     model: {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use kindred_library::types::Report;
 
 use super::Context;
-use crate::output::{counted, plain};
+use crate::output::{counted, plain, secret};
 
 /// Waits for a run of indexing, and prints what it did.
 pub async fn report(context: &Context, run: impl Future<Output = kindred_library::Result<Report>>) -> Result<()> {
@@ -24,13 +24,14 @@ pub async fn report(context: &Context, run: impl Future<Output = kindred_library
     })
 }
 
-pub async fn add(context: &Context, paths: &[PathBuf], model: Option<String>) -> Result<()> {
+pub async fn add(context: &Context, paths: &[PathBuf], model: Option<String>, local_only: bool) -> Result<()> {
     let library = context.open()?;
     report(context, async {
         if let Some(model) = model {
             library.start_with_model(&model).await?;
         }
-        library.sync_paths(library.add_sources(paths)?).await
+        let added = if local_only { library.add_local_only_sources(paths) } else { library.add_sources(paths) };
+        library.sync_paths(added?).await
     })
     .await
 }
@@ -113,14 +114,9 @@ pub async fn embed_all(context: &Context, paths: &[PathBuf]) -> Result<()> {
 }
 
 pub async fn unlock(context: &Context, path: &Path) -> Result<()> {
-    let (library, terminal) = (context.open()?, console::Term::stderr());
+    let library = context.open()?;
     let file = library.file_at(path)?;
-    let password = if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
-        terminal.write_str("The text will be stored in the library, and the password will not.\nPassword: ")?;
-        terminal.read_secure_line()?
-    } else {
-        std::io::stdin().lines().next().transpose()?.unwrap_or_default()
-    };
+    let password = secret("The text will be stored in the library, and the password will not.\nPassword: ")?;
     library.unlock(file, &password).await?;
     report(context, library.sync_paths(vec![library.path_of(file)?])).await
 }

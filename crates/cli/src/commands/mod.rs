@@ -10,6 +10,7 @@ mod lines;
 mod mcp;
 mod models;
 mod read;
+mod remotes;
 mod search;
 mod serve;
 mod settings;
@@ -52,7 +53,7 @@ impl Context {
 
 pub async fn run(command: Command, context: &Context) -> Result<()> {
     match command {
-        Command::Add { paths, model } => indexing::add(context, &paths, model).await,
+        Command::Add { paths, model, local_only } => indexing::add(context, &paths, model, local_only).await,
         Command::Sync => indexing::report(context, context.open()?.sync()).await,
         Command::Watch => indexing::watch(context).await,
         Command::Remove { paths } => indexing::remove(context, &paths),
@@ -75,6 +76,8 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Rebuild => upkeep::rebuild(context).await,
         Command::Settings { changes } => settings::run(context, &changes),
         Command::Model(command) => models::run(context, command).await,
+        Command::Remote(command) => remotes::run(context, command).await,
+        Command::LocalOnly { paths, undo } => remotes::local_only(context, &paths, !undo),
         Command::Embed { model, purpose, jsonl, profile } => {
             lines::embed(context, &model, purpose, jsonl, &profile.into()).await
         }

@@ -52,12 +52,14 @@ fn summary(status: &Status) -> Vec<String> {
     lines.extend((counts.unread + counts.pending > 0).then(|| {
         format!("To do    read {}, embed {}", counted(counts.unread, "file"), counted(counts.pending, "passage"))
     }));
+    lines.extend(status.remotes.iter().flat_map(|remote| super::remotes::describe(remote, "Server   ")));
     for source in &status.sources {
         lines.push(format!(
-            "Source   {} ({}{})",
+            "Source   {} ({}{}{})",
             line(&source.path),
             counted(source.documents, "document"),
-            if source.offline { ", offline" } else { "" }
+            if source.offline { ", offline" } else { "" },
+            if source.local_only { ", never leaves this computer" } else { "" }
         ));
     }
     lines

@@ -2,6 +2,7 @@
 import type { Activity } from "./Activity";
 import type { Counts } from "./Counts";
 import type { ModelState } from "./ModelState";
+import type { Remote } from "./Remote";
 import type { Source } from "./Source";
 import type { WordsOnly } from "./WordsOnly";
 
@@ -20,7 +21,7 @@ library_warning: string | null, counts: Counts, sources: Array<Source>, model: M
 /**
  * The largest 200 of `counts.words_only_files`.
  */
-words_only: Array<WordsOnly>, 
+words_only: Array<WordsOnly>, remotes: Array<Remote>, 
 /**
  * Changes whenever the files, their text or their vectors have.
  */

@@ -12,4 +12,8 @@ unwatched: string | null,
 /**
  * Patterns in the syntax of `.gitignore`.
  */
-exclusions: Array<string>, };
+exclusions: Array<string>, 
+/**
+ * Its text is never sent to an embedding server.
+ */
+local_only: boolean, };

@@ -1,0 +1,128 @@
+//! Deals one model's pending texts out to the local engine and the servers.
+//!
+//! Servers draw from a cursor that runs ahead. The local engine takes from the head of the queue, where all that they
+//! may not have, or did not embed, is left. A claim is only in memory, so no failure can lose a text.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use kindred_error::Result;
+use kindred_store::{ModelId, PendingCursor, PendingText, Snapshot, SourceId, TextId};
+use tokio::sync::Notify;
+
+/// With nothing else to do, the local engine also embeds what a server has had for this long.
+const OVERDUE: Duration = Duration::from_secs(4);
+/// A text that was in this many requests that failed may be the cause, and is left to the local engine.
+const STRIKES: u8 = 3;
+
+pub struct Backlog {
+    pub model: ModelId,
+    /// A server has found nothing more to draw.
+    pub dry: Notify,
+    dealing: Mutex<Dealing>,
+}
+
+#[derive(Default)]
+struct Dealing {
+    cursor: PendingCursor,
+    /// The sources that were marked when the cursor started.
+    local_only: Vec<SourceId>,
+    claimed: HashMap<TextId, Instant>,
+    returned: VecDeque<TextId>,
+    strikes: HashMap<TextId, u8>,
+}
+
+/// Texts that nobody else takes, until it is dropped.
+pub struct Claim {
+    backlog: Arc<Backlog>,
+    pub texts: Vec<PendingText>,
+}
+
+impl Backlog {
+    pub fn new(model: ModelId) -> Arc<Self> {
+        Arc::new(Self { model, dry: Notify::new(), dealing: Mutex::default() })
+    }
+
+    /// It is empty while servers have all that is left.
+    pub fn for_local(self: &Arc<Self>, library: &Snapshot, count: usize) -> Result<Claim> {
+        let mut dealing = self.dealing();
+        let head = library.next_pending(self.model, &mut PendingCursor::default(), count + dealing.claimed.len())?;
+        let mut texts = Vec::from_iter(head.iter().copied().filter(|text| !dealing.claimed.contains_key(text)));
+        if texts.is_empty() {
+            texts.extend(head.iter().filter(|text| dealing.claimed[text].elapsed() > OVERDUE));
+        }
+        texts.truncate(count);
+        self.claim(&mut dealing, library, &texts)
+    }
+
+    /// `None` where there is nothing to draw just now. A claim may be empty though more is to come.
+    pub fn for_server(self: &Arc<Self>, library: &Snapshot, count: usize) -> Result<Option<Claim>> {
+        if library.is_sharing_undecided()? {
+            return Ok(None);
+        }
+        let (local_only, mut dealing) = (library.local_only_sources()?, self.dealing());
+        if dealing.local_only != local_only {
+            (dealing.local_only, dealing.cursor) = (local_only, PendingCursor::default());
+        }
+        let again = dealing.returned.len().min(count);
+        let mut texts = Vec::from_iter(dealing.returned.drain(..again));
+        texts.extend(library.next_pending(self.model, &mut dealing.cursor, count - again)?);
+        if texts.is_empty() {
+            self.dry.notify_waiters();
+            return Ok(None);
+        }
+        texts.retain(|text| !dealing.claimed.contains_key(text));
+        self.claim(&mut dealing, library, &library.shareable(&texts)?).map(Some)
+    }
+
+    fn claim(self: &Arc<Self>, dealing: &mut Dealing, library: &Snapshot, texts: &[TextId]) -> Result<Claim> {
+        let (texts, now) = (library.pending_among(self.model, texts)?, Instant::now());
+        dealing.claimed.extend(texts.iter().map(|text| (text.id, now)));
+        Ok(Claim { backlog: self.clone(), texts })
+    }
+
+    fn dealing(&self) -> MutexGuard<'_, Dealing> {
+        self.dealing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Claim {
+    /// What the model is given for each.
+    pub fn inputs(&self) -> Vec<String> {
+        self.texts.iter().map(input).collect()
+    }
+
+    /// Leaves the texts whose flag is false to the local engine.
+    pub fn keep(&mut self, mut flags: impl Iterator<Item = bool>) {
+        let texts = self.texts.extract_if(.., |_| flags.next() != Some(true)).collect();
+        drop(Self { backlog: self.backlog.clone(), texts });
+    }
+
+    /// Offers its texts to the servers again.
+    pub fn give_back(mut self, failed: bool) {
+        let (texts, mut dealing) = (std::mem::take(&mut self.texts), self.backlog.dealing());
+        for PendingText { id, .. } in texts {
+            dealing.claimed.remove(&id);
+            let strikes = dealing.strikes.remove(&id).unwrap_or(0) + u8::from(failed);
+            if strikes < STRIKES {
+                dealing.strikes.extend((strikes > 0).then_some((id, strikes)));
+                dealing.returned.push_back(id);
+            }
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let mut dealing = self.backlog.dealing();
+        for text in &self.texts {
+            dealing.claimed.remove(&text.id);
+            dealing.strikes.remove(&text.id);
+        }
+    }
+}
+
+pub fn input(text: &PendingText) -> String {
+    [&*text.context, &text.body].concat()
+}

@@ -1,0 +1,114 @@
+//! The servers that the user has added to a library.
+
+use std::time::SystemTime;
+
+use kindred_error::{Code, Error, Result};
+use kindred_store::{Change, Snapshot};
+use kindred_types::{NewRemote, Remote, RemoteHealth};
+use serde::{Deserialize, Serialize};
+use tokio::task::block_in_place;
+
+use super::address::{Address, plain_http_warning};
+use super::key::KeyPlace;
+use super::server::RemoteServer;
+use crate::{Backend, LibraryModels};
+
+const SETTING: &str = "remotes";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListedRemote {
+    /// A server that is added again gets another.
+    pub id: u32,
+    pub url: String,
+    pub(super) model: Option<String>,
+    pub(super) key: Option<KeyPlace>,
+    #[serde(default)]
+    pub health: RemoteHealth,
+    pub(super) not_before: Option<SystemTime>,
+}
+
+impl ListedRemote {
+    pub fn all(library: &Snapshot) -> Result<Vec<Self>> {
+        Ok(library.setting(SETTING)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    }
+
+    /// Changes the list as it is now.
+    pub fn change<T>(library: &Change, change: impl FnOnce(&mut Vec<Self>) -> T) -> Result<T> {
+        let mut all = Self::all(library)?;
+        let outcome = change(&mut all);
+        library.set_setting(SETTING, &serde_json::json!(all).to_string())?;
+        Ok(outcome)
+    }
+
+    fn is_at(&self, address: &Address) -> bool {
+        Address::parse(&self.url).is_ok_and(|own| own.endpoint() == address.endpoint())
+    }
+
+    fn forget_key(&self) {
+        block_in_place(|| self.key.iter().for_each(KeyPlace::forget));
+    }
+}
+
+impl From<ListedRemote> for Remote {
+    fn from(ListedRemote { url, model, key, health, .. }: ListedRemote) -> Self {
+        let key_in_keychain = matches!(key, Some(KeyPlace::Keychain(_)));
+        let key_env = if let Some(KeyPlace::Variable(name)) = key { Some(name) } else { None };
+        Self { warning: plain_http_warning(&url), url, model, key_env, key_in_keychain, health }
+    }
+}
+
+impl LibraryModels {
+    /// Lists a server once it has given the vectors of the model that the library has or is switching to. It takes the
+    /// place of one at the same address. Only probes are sent.
+    pub async fn add_remote(&self, new: NewRemote) -> Result<Remote> {
+        let (address, id) = (Address::parse(&new.url)?, fastrand::u32(..));
+        let referee = self.referee(self.usable(self.latest_or_first().await?)?)?;
+        let url = address.as_str().to_owned();
+        let refused = |error: Error| Error {
+            message: format!("{url} was not added to share the work of {}. {error}", referee.name),
+            ..error
+        };
+        let key = match (new.key_env, new.key) {
+            (Some(_), Some(_)) => {
+                return Err(Error::new(Code::Usage, "Give either a key or a variable that holds it."));
+            }
+            (Some(name), None) => Some(KeyPlace::variable(name.trim())?),
+            // Two libraries may have one server, and each removes only its own key.
+            (None, Some(key)) => {
+                Some(block_in_place(|| KeyPlace::put_in_keychain(format!("{url} ({id:08x})"), &key)).map_err(refused)?)
+            }
+            (None, None) => None,
+        };
+        let health = RemoteHealth::default();
+        let mut listed = ListedRemote { id, url: url.clone(), model: new.model, key, health, not_before: None };
+        let mut server = RemoteServer::new(listed.clone(), referee.clone());
+        let replaced = server.facts().await.map_err(refused).and_then(|_| {
+            server.describe(&mut listed);
+            self.replace_remote(&address, Some(listed.clone()))
+        });
+        replaced.inspect_err(|_| listed.forget_key()).map(|_| listed.into())
+    }
+
+    /// Its vectors stay, since they are the library's own model's.
+    pub fn remove_remote(&self, url: &str) -> Result<()> {
+        let address = Address::parse(url)?;
+        if self.replace_remote(&address, None)? {
+            return Ok(());
+        }
+        let message =
+            format!("{} is not a server of this library. `kindred remote list` shows them.", address.as_str());
+        Err(Error::new(Code::NotFound, message))
+    }
+
+    /// Returns whether one was there.
+    fn replace_remote(&self, address: &Address, new: Option<ListedRemote>) -> Result<bool> {
+        let old = self.database.write(|library| {
+            ListedRemote::change(library, |all| {
+                let old = all.extract_if(.., |listed| listed.is_at(address)).next();
+                all.extend(new);
+                old
+            })
+        })?;
+        Ok(old.inspect(ListedRemote::forget_key).is_some())
+    }
+}

@@ -1,0 +1,47 @@
+//! Which texts may be sent to an embedding server.
+
+use crate::transaction::json_list;
+use crate::{Change, PassageId, Result, Snapshot, SourceId, TextId};
+
+impl Snapshot<'_> {
+    /// The sources that never leave this computer: those that are marked so, and those inside them.
+    pub fn local_only_sources(&self) -> Result<Vec<SourceId>> {
+        let (marked, all) = (self.values::<SourceId>("SELECT id FROM sources WHERE local_only", [])?, self.sources()?);
+        let roots = Vec::from_iter(all.iter().filter(|source| marked.contains(&source.id)).map(|source| &source.path));
+        let inside = all.iter().filter(|source| roots.iter().any(|root| source.path.starts_with(root)));
+        Ok(inside.map(|source| source.id).collect())
+    }
+
+    /// Whether it is too early to say what may be sent. Until all is read, a text that is in an open source may yet turn
+    /// up in a marked one, and one of a file that is half stored belongs to no source.
+    pub fn is_sharing_undecided(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM sources WHERE local_only AND EXISTS (
+                       SELECT 1 FROM files f CROSS JOIN sources s ON s.id = f.source_id
+                       WHERE queue IS NOT NULL AND NOT s.offline AND NOT s.removed)";
+        Ok(self.value::<i64>(sql, [])?.is_some())
+    }
+
+    /// Those of these texts that some source holds, and no source that never leaves this computer.
+    pub fn shareable(&self, texts: &[TextId]) -> Result<Vec<TextId>> {
+        let mut barred = self.local_only_sources()?;
+        barred.extend(self.values::<SourceId>("SELECT id FROM sources WHERE removed", [])?);
+        let takes_unfinished = barred.is_empty() && !self.is_discarding()?;
+        let sql = format!(
+            "SELECT t.value FROM json_each(?1) t WHERE (
+                 SELECT max(f.id IS NOT NULL OR ?3 AND NOT c.complete AND NOT c.discarded)
+                        AND NOT max(coalesce(f.source_id, 0) IN (SELECT value FROM json_each(?2)))
+                 FROM passages p CROSS JOIN documents d ON d.id = p.id >> {}
+                 CROSS JOIN contents c ON c.id = d.content_id LEFT JOIN files f ON f.content_id = c.id
+                 WHERE p.text_id = t.value)",
+            PassageId::INDEX_BITS
+        );
+        let barred = json_list(barred.iter().map(|source| source.0));
+        self.values(&sql, (json_list(texts.iter().map(|text| text.0)), barred, takes_unfinished))
+    }
+}
+
+impl Change<'_> {
+    pub fn set_local_only(&self, source: SourceId, local_only: bool) -> Result<()> {
+        self.execute("UPDATE sources SET local_only = ? WHERE id = ?", (local_only, source)).map(drop)
+    }
+}
