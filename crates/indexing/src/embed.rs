@@ -27,6 +27,8 @@ const LONG_RUN: Duration = Duration::from_secs(120);
 const FEW_TEXTS: usize = 8;
 /// How often the local engine looks whether servers have finished the last texts, or failed to.
 const LOOK_AGAIN: Duration = Duration::from_millis(50);
+/// The seconds after which a run on the CPU tells its speed. A shorter one may have given way to another program throughout.
+const TELLING_SECONDS: f64 = 20.0;
 const LAST_RUN: &str = "last_run";
 
 /// Where and how fast passages were last embedded.
@@ -179,7 +181,8 @@ impl Indexer {
 
         let facts = embedder.facts().await?;
         let added = self.database.write(|library| {
-            let measured = stage.speed().filter(|_| stage.pace.1 > 1.0).map(|speed| speed * cost);
+            let telling = if facts.gpu.is_some() { 1.0 } else { TELLING_SECONDS };
+            let measured = stage.speed().filter(|_| stage.pace.1 > telling).map(|speed| speed * cost);
             let run = LastRun {
                 gpu: facts.gpu,
                 fallback: facts.fallback,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kindred_tests::answers::{Report, assert_holds, count, list, text};
 use kindred_tests::containers::write_slow_zip;
+use kindred_tests::models::MINILM;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES};
 use kindred_tests::{Job, Kindred, Run, Running, Signal, eventually, until};
 
@@ -131,4 +132,28 @@ fn a_wait_for_a_core_is_not_taken_for_the_speed_of_the_model() {
     let models = kindred.json(&["model", "list"]);
     let own = list(&models["models"]).iter().find(|model| model["in_use"] == true).unwrap();
     assert!(own["tokens_per_second"].is_null(), "{own}");
+}
+
+#[test]
+fn a_note_that_waits_for_a_core_does_not_lengthen_the_estimates_for_other_models() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    let mut watch = kindred.start(&["watch"]);
+    let has = |passages: u64, pending: u64| {
+        let status = kindred.status();
+        status["passages"] == passages && status["pending"] == pending
+    };
+    kindred.write("heron.txt", "A heron stood in the reeds.");
+    let worker = watch.next_worker(Job::Embedding, &[]);
+    until("the first note", || has(2, 0));
+    worker.signal(Signal::Stop);
+    kindred.write("stork.txt", "A stork nests on the roof.");
+    until("the second note to wait", || has(3, 1));
+    std::thread::sleep(Duration::from_millis(1500));
+    worker.signal(Signal::Continue);
+    until("the second note", || has(3, 0));
+    let models = kindred.json(&["model", "list"]);
+    let other = list(&models["models"]).iter().find(|model| model["name"] == MINILM).unwrap();
+    assert_eq!(other["estimated_seconds"], 1, "{other}");
 }
