@@ -5,9 +5,8 @@ use std::fs;
 use kindred_tests::answers::assert_holds;
 use kindred_tests::bert::{Family, TinyBert};
 use kindred_tests::contents::Contents;
-use kindred_tests::places::program;
 use kindred_tests::texts::prose;
-use kindred_tests::{Kindred, Run, Running, eventually, until};
+use kindred_tests::{Kindred, Run};
 
 /// Runs a command that can write no file past this size.
 pub fn with_room(kindred: &Kindred, kib: u64, args: &str) -> Run {
@@ -72,7 +71,11 @@ fn syncing_edits_moves_and_deletions() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn watching_goes_on_by_itself_once_there_is_room() {
+    use kindred_tests::places::program;
+    use kindred_tests::{Running, eventually, until};
+
     let kindred = with_books();
     kindred.add();
     let script = r#"trap '' XFSZ; echo $$; exec "$0" watch"#;
