@@ -40,6 +40,9 @@ pub enum Style {
     Emphasis,
     Struck,
     Code,
+    CodeBlock,
+    /// The bullet or number of an item, and how many lists lie around its own.
+    Nested(u32),
     /// The bullet of a task, and whether that is done.
     Task(bool),
     /// It starts a new line of its paragraph.

@@ -2,6 +2,7 @@
 
 use kindred_extract::Bookmark;
 use kindred_store::{DocumentId, Passage, PassageId, Snapshot};
+use kindred_text::is_title_block;
 
 use crate::notes::styled_text;
 use crate::reader::headings_and_body;
@@ -11,6 +12,11 @@ use crate::{Library, Result};
 const MAX_HEADINGS: u32 = 5000;
 /// How much of a paragraph's start is compared with a bookmark, whose title may be cut short or run over several lines.
 const COMPARED_LETTERS: usize = 24;
+/// In a document this long, a first page with so many lines in large type, or with all of them, is a cover.
+const COVERED_PAGES: usize = 10;
+const COVER_HEADINGS: usize = 6;
+/// What statutes, contracts and reports call their numbered divisions.
+const DIVISIONS: [&str; 6] = ["part", "title", "chapter", "article", "section", "item"];
 
 impl Library {
     /// In reading order.
@@ -44,9 +50,9 @@ impl Library {
     }
 }
 
-/// Sheets and chapters are the first level. Below them, only its number tells a heading's.
+/// Sheets and chapters are the first level. Below them, only its number or its division tells a heading's.
 fn stored(library: &Snapshot, document: DocumentId) -> Result<Vec<Heading>> {
-    let (mut all, mut section) = (Vec::new(), None);
+    let (mut all, mut section, mut divisions) = (Vec::new(), None, Divisions::default());
     for id in library.opening_passages(document, MAX_HEADINGS)? {
         let Some(passage) = library.passage(id)? else { continue };
         let at = Match { index: id.index(), page: passage.page };
@@ -56,11 +62,36 @@ fn stored(library: &Snapshot, document: DocumentId) -> Result<Vec<Heading>> {
             section.iter().for_each(|name| add(name, 1));
         }
         let own = passage.own_text()[headings_and_body(&passage).0].lines();
-        for text in own.filter(|&text| text.contains(char::is_alphanumeric) && Some(text) != section.as_deref()) {
-            add(text, u32::from(section.is_some()) + numbered_level(text));
+        let own = own.filter(|&text| text.contains(char::is_alphanumeric) && Some(text) != section.as_deref());
+        // A paper's authors are printed like a second heading.
+        for text in own.take(if at.index == 0 && is_title_block(&passage.text) { 1 } else { usize::MAX }) {
+            add(text, u32::from(section.is_some()) + divisions.level(text));
         }
     }
-    Ok(all)
+    let on_first_page = all.iter().take_while(|heading| heading.at.page == Some(1)).count();
+    let is_long = library.passages_by_page(document)?.len() >= COVERED_PAGES;
+    let has_cover = is_long && (on_first_page >= COVER_HEADINGS || on_first_page == all.len());
+    Ok(all.split_off(if has_cover { on_first_page } else { 0 }))
+}
+
+/// The kinds of division that are open, the outermost first.
+#[derive(Default)]
+struct Divisions(Vec<&'static str>);
+
+impl Divisions {
+    /// "Item 2" is level with the last item, and what has no such word lies within the last division.
+    fn level(&mut self, heading: &str) -> u32 {
+        let mut words = heading.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let (first, number) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let is_number = number.starts_with(|digit: char| digit.is_ascii_digit())
+            || !number.is_empty() && number.chars().all(|numeral| "IVXL".contains(numeral));
+        let Some(kind) = DIVISIONS.into_iter().find(|kind| is_number && kind.eq_ignore_ascii_case(first)) else {
+            return self.0.len() as u32 + numbered_level(heading);
+        };
+        self.0.truncate(self.0.iter().position(|open| *open == kind).unwrap_or(self.0.len()));
+        self.0.push(kind);
+        self.0.len() as u32
+    }
 }
 
 /// 3 for "2.1.4 Tides" or "A.1.4 Tides", and 1 for a heading with no number.
@@ -98,6 +129,13 @@ fn placed(library: &Snapshot, document: DocumentId, bookmarks: Vec<Bookmark>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_follows_a_division_lies_within_it() {
+        let headings = ["Notice", "PART I", "Item 1—Business", "General", "Item 1A", "Part of the cost", "Part II"];
+        let mut divisions = Divisions::default();
+        assert_eq!(headings.map(|heading| divisions.level(heading)), [1, 1, 2, 3, 2, 3, 1]);
+    }
 
     #[test]
     fn a_heading_s_number_tells_its_level() {

@@ -5,6 +5,7 @@ use std::fs;
 use kindred_library::types::{DocumentRef, Focus, Span, Style};
 use kindred_library::{Code, Host, Library};
 use kindred_tests::Kindred;
+use kindred_tests::containers::pdf;
 use kindred_tests::places::{fixture, program};
 use kindred_tests::texts::{BEES, paragraph, prose};
 
@@ -163,4 +164,18 @@ async fn a_conversation_has_each_mail_once_with_its_sender_s_own_words() {
     );
     assert_eq!(around("archive/1.eml").await.unwrap().later.len(), 2);
     assert_eq!(around("alone.txt").await, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_large_type_of_a_long_pdf_s_cover_is_no_table_of_contents() {
+    let kindred = Kindred::with_tiny_model();
+    let lines = Vec::from_iter((0..12).map(|number| format!("On day {number} of May, {BEES}")));
+    let lines = Vec::from_iter(lines.iter().map(|line| [line.as_str(); 4]));
+    let cover = [") Tj /F 22 Tf (Court of Appeals) Tj /F 11 Tf 0 -20 Td (", BEES, BEES, BEES];
+    let pages = Vec::from_iter([&cover].into_iter().chain(&lines).map(|page| &page[..]));
+    kindred.write("long.pdf", pdf(&pages, "Opinion"));
+    kindred.write("short.pdf", pdf(&pages[..3], "Opinion"));
+    let indexed = Indexed::added(kindred);
+    assert_eq!(indexed.headings("short.pdf").await, ["1 Court of Appeals"]);
+    assert_eq!(indexed.headings("long.pdf").await, [""; 0]);
 }

@@ -14,7 +14,7 @@ shared! {
 
     pub struct Styled {
         pub style: Style,
-        /// A link's target, a block's id, a tag, a callout's kind or a heading's level.
+        /// A link's target, a block's id, a tag, a callout's kind, a heading's level or an item's depth.
         pub value: String,
         /// The index of a passage, and how many UTF-16 units of its headings and then its body come before.
         pub start: (u32, u32),
@@ -36,6 +36,8 @@ shared! {
         Emphasis,
         Struck,
         Code,
+        CodeBlock,
+        Nested,
         Task,
         Done,
         Line,

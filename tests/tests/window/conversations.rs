@@ -49,6 +49,8 @@ fn the_reader_shows_the_conversation_and_folds_what_is_quoted_but_no_match() {
     window.type_text("oars");
     window.wait_in_reader_view("blockquote mark.current", "oars");
     assert_lacks(&window.texts(OWN_TEXT).concat(), "Friday");
+    window.wait_for("blockquote :last-child", "[…]");
+    window.wait_for("section[aria-label=Reader]", "Message 3 of 3");
 
     window.read_first_hit("\"dry\" \"Friday\"", "Cai");
     window.wait_for(&format!("{READER} blockquote mark"), "Friday");

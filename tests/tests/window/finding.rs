@@ -77,7 +77,7 @@ fn matches_are_listed_beside_a_long_text_and_marked_along_its_scroll_bar() {
     window.wait_for(&format!("{READER}:focus"), "");
 
     // The scroll bar stands for the whole text, also for what is not loaded.
-    for (share, text) in [("0", paragraph(0)), ("1", paragraph(159))] {
+    for (share, text) in [("0", paragraph(0)), ("1", paragraph(159)), ("0.5", String::new())] {
         let scroll =
             "const pane = document.querySelector(arguments[0]); pane.scrollTop = pane.scrollHeight * arguments[1]";
         window.script(scroll, &[READER, share]);
@@ -94,7 +94,7 @@ fn in_a_small_window_a_query_s_matches_take_the_place_of_the_hits() {
     window.resize(800, 600);
     window.read_first_hit("\"deposit\" \"boiler\"", "Residential");
     window.press("ctrl+shift+m");
-    window.wait_for("[aria-label=Matches]:focus", "p. 3 · Repairs and Pets");
+    window.wait_for("[aria-label=Matches]:focus", "p. 3");
     let width =
         || number(&window.script("return document.querySelector('[role=document] .page')?.offsetWidth ?? 0", &[]));
     until("a page that can be read", || width() > 480.0);
@@ -113,11 +113,13 @@ fn the_outline_of_a_text_leads_to_its_headings_and_follows_the_view() {
     let kindred = Kindred::with_tiny_model();
     let (first, second) = (prose(0..40), prose(40..80));
     kindred.write("diary.md", format!("# Diary\n\n{BEES}\n\n## May\n\n{first}\n\n### Whitsun\n\n{second}"));
+    kindred.write("soup.md", SOUP);
     kindred.add();
     let window = Window::open(&kindred);
     window.read_first_hit("\"beekeeper\"", "Diary");
     window.press("ctrl+t");
     window.wait_for("[aria-label=Outline]:focus", "Whitsun");
+    window.wait_for(CHOSEN, "Diary");
     window.wait_for(&format!("{OUTLINE}[aria-level='3']"), "Whitsun");
     assert_eq!(window.accessibility_faults(), [""; 0]);
     window.press("End");
@@ -126,6 +128,12 @@ fn the_outline_of_a_text_leads_to_its_headings_and_follows_the_view() {
     window.wait_for(&format!("{READER}:focus"), "");
     window.press("Home");
     window.wait_for(CHOSEN, "Diary");
+
+    window.press("Escape");
+    window.wait_for_count(OUTLINE, 0);
+    window.read_first_hit("\"leeks\"", "soup.md");
+    window.press("ctrl+t");
+    window.wait_for("p:focus", "This document has no headings.");
 }
 
 #[test]

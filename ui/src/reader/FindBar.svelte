@@ -103,4 +103,12 @@
   .buttons {
     display: flex;
   }
+  @container (width < 480px) {
+    input {
+      flex-basis: 100%;
+    }
+    .tally {
+      margin-left: auto;
+    }
+  }
 </style>

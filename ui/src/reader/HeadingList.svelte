@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { Heading } from '../api/types/Heading';
   import { reader, type OpenDocument } from '../state/reader.svelte';
-  import { headingsOf } from '../state/sidePanel.svelte';
+  import { headingsOf, sidePanel } from '../state/sidePanel.svelte';
   import { watch } from '../state/watch.svelte';
   import PlaceList from './PlaceList.svelte';
 
@@ -14,25 +14,27 @@
   const headings = headingsOf(untrack(() => document.id));
 
   let current = $state(-1);
-  /** The heading that was chosen last may lie elsewhere in the pane than where the view is measured. */
-  let focused = false;
+  /** The user is choosing in the list. The view then goes near a heading, and may be measured under another. */
+  let choosing = false;
   const top = $derived(Math.min(...(headings.value ?? []).map(({ level }) => level)));
   const level = (heading: Heading): number => heading.level - top + 1;
 
   watch(
     () => headings.value?.findLastIndex(({ at }) => at.index <= reader.inView) ?? -1,
-    (inView) => (current = focused ? current : inView),
+    (inView) => (current = choosing ? current : inView),
   );
 
   function go({ at, opens_passage }: Heading, position: number): void {
-    current = position;
+    [current, choosing] = [position, true];
     if (reader.showsPages && !opens_passage && at.page) reader.turn = { page: at.page };
     else reader.point({ index: at.index, page: opens_passage ? at.page : null });
   }
 </script>
 
+<svelte:document onwheel={() => (choosing = false)} />
+
 {#if headings.value?.length}
-  <div class="list" onfocusin={() => (focused = true)} onfocusout={() => (focused = false)}>
+  <div class="list" onfocusout={() => (choosing = false)}>
     <PlaceList label="Outline" items={headings.value} {current} height={28} {level} onchoose={go}>
       {#snippet row(heading)}
         <div class="row" title={heading.text} style:--depth={Math.min(level(heading), DEEPEST) - 1}>
@@ -43,7 +45,9 @@
     </PlaceList>
   </div>
 {:else if headings.value ?? headings.failure}
-  <p class="nothing faint">{headings.failure?.message ?? 'This document has no headings.'}</p>
+  <p class="nothing faint" tabindex="-1" {@attach sidePanel.enter}>
+    {headings.failure?.message ?? 'This document has no headings.'}
+  </p>
 {/if}
 
 <style>

@@ -25,7 +25,7 @@
 
 {#if passage}
   <p class="clip faint small" dir="auto">
-    {[place(passage, document.outline.file_type), passage.page !== null && passage.heading].filter(Boolean).join(' · ')}
+    {place(passage, document.outline.file_type)}
   </p>
   <p class="excerpt small" dir="auto"><Spans spans={excerpt(passage)} /></p>
 {:else}

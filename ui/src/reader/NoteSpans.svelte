@@ -9,7 +9,9 @@
 
 {#snippet styled(spans: StyledSpan[])}
   {#each spans as span, index (index)}
-    <span class={span.styles?.map(({ style }) => `is-${style}`)}><Spans spans={[span]} /></span>
+    <span class={span.styles?.map(({ style }) => `is-${style}`)} style:--depth={styleOf(span, 'nested')?.value}>
+      <Spans spans={[span]} />
+    </span>
   {/each}
 {/snippet}
 
@@ -48,6 +50,9 @@
   .is-addresses {
     color: var(--text-faint);
     font-size: 0.82em;
+  }
+  .is-nested {
+    margin-inline-start: calc(var(--depth) * 1.4em);
   }
   .is-task,
   .is-done {

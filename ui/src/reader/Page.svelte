@@ -53,7 +53,7 @@
 >
   {#if drawn.picture}
     <img src={drawn.picture} alt="Page {page}" draggable="false" />
-    <TextLayer words={words ?? []} {box} />
+    <TextLayer words={drawn.words ?? []} marked={words ?? []} {box} />
   {:else if drawn.failure}
     <p>{drawn.failure}</p>
   {/if}

@@ -28,20 +28,11 @@
     Home: -Infinity,
   };
 
-  let pane: HTMLElement;
   let list: VirtualizerHandle;
 
   watch(
     () => current,
     () => current >= 0 && list.scrollToIndex(current, { align: 'nearest' }),
-  );
-
-  watch(
-    () => sidePanel.entering,
-    (entering) => {
-      if (entering) pane.focus();
-      sidePanel.entering = false;
-    },
   );
 
   function choose(position: number): void {
@@ -62,13 +53,13 @@
 </script>
 
 <div
-  bind:this={pane}
   class="pane"
   role="tree"
   tabindex="0"
   aria-label={label}
   aria-activedescendant={current < 0 ? undefined : `${id}-${current}`}
   onkeydown={pressed}
+  {@attach sidePanel.enter}
 >
   <Virtualizer bind:this={list} data={items} itemSize={height} keepMounted={current < 0 ? [] : [current]}>
     {#snippet children(item, position)}

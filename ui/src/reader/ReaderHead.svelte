@@ -19,26 +19,34 @@
 
   const { outline, hit } = $derived(document);
   const offline = $derived(outline.stale === 'offline');
-  const { authors, year } = $derived(outline.details);
+  let width = $state(Infinity);
+  /** The buttons give up their words before the title is cut short. */
+  const tight = $derived(width < (outline.app ? 720 : 560));
+  const cramped = $derived(outline.app !== null && width < 480);
+  const about = $derived.by(() => {
+    const { conversation, details, sender, path, member, title } = outline;
+    const position = conversation && `Message ${conversation.position} of ${conversation.count}`;
+    return [position, byline(details.authors, details.year) || sender, trail(path, member, title)];
+  });
 </script>
 
-<div class="head">
+<div class={['head', { tight }]} bind:clientWidth={width}>
   {#if reader.trail.length}
     <IconButton icon={ArrowLeftIcon} label="Back to the last document" onclick={() => reader.back()} />
   {/if}
   <div class="name">
     <h3 class="clip" dir="auto" title={outline.title}>{outline.title}</h3>
     <p class="clip faint small" title={outline.path}>
-      {[byline(authors, year) || outline.sender, trail(outline.path, outline.member, outline.title)]
-        .filter(Boolean)
-        .join(' · ')}
+      {about.filter(Boolean).join(' · ')}
     </p>
   </div>
   <div class="actions">
     <CollectButton />
     <IconButton icon={InfoIcon} label="Details" onclick={() => (reader.showsDetails = true)} />
-    <IconButton icon={LinkIcon} label="Copy path" onclick={() => reader.copyPath()} />
-    <IconButton icon={FolderOpenIcon} label="Show in folder" disabled={offline} onclick={() => reader.revealFile()} />
+    {#if !cramped}
+      <IconButton icon={LinkIcon} label="Copy path" onclick={() => reader.copyPath()} />
+      <IconButton icon={FolderOpenIcon} label="Show in folder" disabled={offline} onclick={() => reader.revealFile()} />
+    {/if}
     <button
       class="button"
       aria-label="Copy as a quote"
@@ -66,7 +74,7 @@
         disabled={offline}
         onclick={() => reader.openInApp()}
       >
-        in {outline.app}
+        {outline.app}
       </button>
     {/if}
     {#if onclose}<IconButton icon={XIcon} label="Close the reader" onclick={onclose} />
@@ -125,17 +133,15 @@
   ul {
     padding-bottom: var(--space-1);
   }
-  @container (width < 520px) {
-    .word {
-      display: none;
-    }
-    .button {
-      width: var(--control);
-      margin: 0;
-      padding: 0;
-      border-color: transparent;
-      background: none;
-      color: var(--text-faint);
-    }
+  .tight .word {
+    display: none;
+  }
+  .tight .button:not(.app) {
+    width: var(--control);
+    margin: 0;
+    padding: 0;
+    border-color: transparent;
+    background: none;
+    color: var(--text-faint);
   }
 </style>

@@ -52,8 +52,8 @@
     >
       {#snippet row(match)}<MatchRow {document} {match} />{/snippet}
     </PlaceList>
-  {:else}
-    <p class="nothing faint">{nothing}</p>
+  {:else if nothing}
+    <p class="nothing faint" tabindex="-1" {@attach sidePanel.enter}>{nothing}</p>
   {/if}
 </div>
 
@@ -73,5 +73,6 @@
   }
   .panel :global(.nothing) {
     padding: var(--space-1) var(--space-2);
+    outline: none;
   }
 </style>

@@ -16,7 +16,16 @@
   let folded = $state(untrack(() => kind === 'quoted' || kind === 'properties' || callout?.fold === '-'));
 
   const title = $derived(blocks[0]?.kind === 'title' ? blocks[0] : undefined);
-  const shown = $derived(blocks.filter((block) => block !== title && (!folded || mustShow(block, focused))));
+  const rest = $derived(title ? blocks.slice(1) : blocks);
+  const shown = $derived(rest.filter((block) => !folded || mustShow(block, focused)));
+  /** Each block that follows some that are left out, and `undefined` where the last ones are. */
+  const afterGaps = $derived(
+    shown.length
+      ? [...shown, undefined].filter(
+          (block, at) => (block ? rest[rest.indexOf(block) - 1] : rest.at(-1)) !== shown[at - 1],
+        )
+      : [],
+  );
   const Chevron = $derived(folded ? ChevronRightIcon : ChevronDownIcon);
 
   function toggle(event: MouseEvent): void {
@@ -25,8 +34,13 @@
   }
 </script>
 
+{#snippet gap(before: Block | undefined)}
+  {#if folded && afterGaps.includes(before)}<p class="gap faint" data-chrome>[…]</p>{/if}
+{/snippet}
+
 {#snippet body()}
-  {#each shown as block (block.key)}<TextBlock {block} {focused} />{/each}
+  {#each shown as block (block.key)}{@render gap(block)}<TextBlock {block} {focused} />{/each}
+  {@render gap(undefined)}
 {/snippet}
 
 {#if callout}
@@ -63,6 +77,10 @@
     padding-inline-start: var(--space-1h);
     border-inline-start: 2px solid var(--line-strong);
     color: var(--text-soft);
+  }
+  .gap {
+    margin-bottom: 0.9em;
+    line-height: 1;
   }
   .fold {
     --icon: 14px;

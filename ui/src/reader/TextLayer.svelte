@@ -14,7 +14,8 @@
   import type { PageBox } from './layout';
   import type { Marked } from './occurrences';
 
-  let { words, box }: { words: Marked<PageWord>[]; box: PageBox } = $props();
+  /** `marked` has the same words. It changes with each key of a find, and placing them again would hold up the next. */
+  let { words, marked, box }: { words: PageWord[]; marked: Marked<PageWord>[]; box: PageBox } = $props();
 
   const REASONS: Reason[] = ['passage', 'meaning', 'word', 'current'];
 
@@ -33,7 +34,7 @@
 
 <div class="bands">
   {#each REASONS as reason (reason)}
-    {#each bands(words, reason) as { left, top, width, height }, index (index)}
+    {#each bands(marked, reason) as { left, top, width, height }, index (index)}
       <div
         class="band {reason}"
         style:left="{left * 100}%"
@@ -47,7 +48,7 @@
 <div class="words selectable">
   {#each placed as { word, size, transform }, index (index)}
     <svelte:element
-      this={word.word || word.meaning ? 'mark' : 'span'}
+      this={marked[index]?.word || marked[index]?.meaning ? 'mark' : 'span'}
       class="text"
       style:left="{word.left * 100}%"
       style:top="{word.top * 100}%"

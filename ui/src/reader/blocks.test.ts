@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import type { Span } from '../api/types/Span';
+import type { Style } from '../api/types/Style';
+import type { Styled } from '../api/types/Styled';
 import type { TextPassage } from '../api/types/TextPassage';
 import { passage, plain } from '../testing/samples';
 import { split, toBlocks } from './blocks';
+import { withStyles } from './styles';
 
 const text = (spans: Span[]): string => spans.map((span) => span.text).join('');
 
@@ -64,4 +67,19 @@ test('lines that were wrapped at a fixed width flow again, but lists and short l
   const long = 'The boiler was looked at on Monday and the engineer says that the';
   const [block] = toBlocks([passage(0, `${long}\n${long}\nvalve\nis worn\n${long}\n- item`)], 'eml');
   expect(block).toMatchObject({ runs: [{ spans: [{ text: `${long} ${long} valve\nis worn\n${long}\n- item` }] }] });
+});
+
+test('a note’s styles keep its lines, and part a callout’s title and its code from the prose', () => {
+  const text = 'Thin ice Keep off. Always.\n\nif a:\n\n\tb\n\nDone.';
+  const over = (style: Style, part: string): Styled => {
+    const start = text.indexOf(part);
+    return { style, value: '', start: [0, start], end: [0, start + part.length] };
+  };
+  const styles = [over('callout-title', 'Thin ice'), over('line', 'Always.'), over('code-block', 'if a:\n\n\tb')];
+  expect(read([withStyles(passage(0, text), styles)])).toEqual([
+    'title: Thin ice',
+    'paragraph: Keep off.\nAlways.',
+    'code: if a:\n\n\tb',
+    'paragraph: Done.',
+  ]);
 });

@@ -3,7 +3,7 @@
 import type { Span } from '../api/types/Span';
 import type { TextPassage } from '../api/types/TextPassage';
 import { hasSlides } from '../text/format';
-import { styleOf } from './styles';
+import { runsOf, styleOf, type StyledSpan } from './styles';
 
 /** The text of one passage within a block. */
 export interface Run {
@@ -79,6 +79,20 @@ function titleApart(spans: Span[]): Span[][] {
   return [slice(spans, 0, length), ...split(slice(spans, length, Infinity), /^\s+/g)];
 }
 
+/** A passage's paragraphs, tables and code, and whether each is preformatted. */
+function piecesOf(passage: TextPassage): [Span[], boolean][] {
+  const paragraphs = (spans: Span[], preformatted: boolean): [Span[], boolean][] =>
+    filled(split(spans, /\n{2,}/g).flatMap(titleApart)).map((piece) => [piece, preformatted]);
+  const body: StyledSpan[] = passage.body;
+  // A passage has one kind, though a scrap of code may have joined its prose. A note's styles tell them apart.
+  if (body.some(({ styles }) => styles))
+    return runsOf(body, (span) => styleOf(span, 'code-block')).flatMap(([code, spans]) =>
+      code ? [[spans, true]] : paragraphs(spans, false),
+    );
+  const preformatted = passage.preformatted && !opensMail(passage);
+  return preformatted && !isTable(body) ? [[body, true]] : paragraphs(body, preformatted);
+}
+
 function placeName(passage: TextPassage, fileType: string): string | null {
   if (passage.page === null) return passage.section;
   return `${hasSlides(fileType) ? 'Slide' : 'Page'} ${passage.page_label ?? passage.page}`;
@@ -90,7 +104,6 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
   for (const passage of passages) {
     const { index, continues, quoted } = passage;
     const hasHeaders = opensMail(passage);
-    const preformatted = passage.preformatted && !hasHeaders;
     let made = 0;
     const key = (): string => `${index}-${made++}`;
     const place = placeName(passage, fileType);
@@ -101,10 +114,9 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
     lastPlace = place;
     for (const spans of headings) blocks.push({ key: key(), kind: 'heading', runs: [{ passage: index, spans }] });
 
-    const whole = preformatted && !isTable(passage.body);
-    filled(whole ? [passage.body] : split(passage.body, /\n{2,}/g).flatMap(titleApart)).forEach((spans, position) => {
+    piecesOf(passage).forEach(([spans, preformatted], position) => {
       const before = position === 0 ? blocks.at(-1) : undefined;
-      if (isTable(spans)) {
+      if (isTable(spans) && !styleOf(spans[0], 'code-block')) {
         const rows = filled(split(spans, /\n/g)).map((line) => ({ passage: index, cells: split(line, /\t/g) }));
         if (before?.kind === 'table') before.rows.push(...rows);
         else blocks.push({ key: key(), quoted, kind: 'table', rows });
@@ -116,7 +128,7 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
       const text = kind === 'paragraph' ? reflowed(spans) : spans;
       if (continues && before?.kind === kind) {
         const joint = {
-          text: preformatted ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
+          text: kind !== 'paragraph' ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
           word: false,
           meaning: false,
         };

@@ -35,6 +35,13 @@ class SidePanel {
     return (this.entering = this.tab !== null);
   }
 
+  /** An attachment for the list, or for the sentence that says why there is none. */
+  enter = (element: HTMLElement): void => {
+    if (!this.entering || reader.loading) return;
+    element.focus();
+    this.entering = false;
+  };
+
   offerMatches(wanted: boolean): void {
     if (wanted && !this.tab) {
       this.#show('matches');

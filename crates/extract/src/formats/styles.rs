@@ -56,7 +56,7 @@ pub(super) fn placed<'a>(
 fn in_source<'a>(shown: &Shown, events: impl Iterator<Item = (Event<'a>, Range<usize>)>) -> Vec<(Range<usize>, Style)> {
     let source = &*shown.text;
     let line_end = |at: usize| source[at..].find('\n').map_or(source.len(), |length| at + length);
-    let (mut styles, mut item, mut in_code) = (shown.styles.clone(), 0, false);
+    let (mut styles, mut item, mut lists, mut in_code) = (shown.styles.clone(), 0, 0, false);
     for (event, range) in events {
         let style = match event {
             Event::Start(Tag::BlockQuote(_)) => {
@@ -77,10 +77,19 @@ fn in_source<'a>(shown: &Shown, events: impl Iterator<Item = (Event<'a>, Range<u
             Event::Code(_) => Style::Code,
             Event::Start(Tag::Item) => {
                 item = range.start;
+                styles.extend((lists > 1).then(|| (item..item + 1, Style::Nested(lists - 1))));
                 continue;
             }
-            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-                in_code = !in_code;
+            Event::Start(Tag::List(_)) | Event::End(TagEnd::List(_)) => {
+                lists = if matches!(event, Event::Start(_)) { lists + 1 } else { lists - 1 };
+                continue;
+            }
+            Event::Start(Tag::CodeBlock(_)) => {
+                in_code = true;
+                Style::CodeBlock
+            }
+            Event::End(TagEnd::CodeBlock) => {
+                in_code = false;
                 continue;
             }
             Event::Start(tag) => match link_target(&tag) {

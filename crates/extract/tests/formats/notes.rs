@@ -130,6 +130,7 @@ fn markup_gives_the_styles_of_the_very_text_that_is_read() {
         "Link(chart.png) chart.png",
         "Tag(admin/lease_2) #admin/lease_2",
         "Code #that==x==",
+        "CodeBlock #include<stdio.h>%%a==b%%",
         "Properties status:draft→Moon#Phases",
     ];
     assert_eq!(styles("a.md", NOTE), expected);
@@ -137,17 +138,18 @@ fn markup_gives_the_styles_of_the_very_text_that_is_read() {
     assert_eq!(properties[1], ("authors".into(), vec!["Ines Moreau".into(), "[[Tomas Berg]]".into()]));
 
     let tasks =
-        "## Cafe\u{301} ﬁles &amp; *m<sup>2</sup>*\n- [x] Moor ^boat\n- [ ] ~~Sail~~\n\n| [[A\\|b]] |\n|-|\n> So.";
+        "## Cafe\u{301} ﬁles &amp; *m<sup>2</sup>*\n- [x] Moor ^boat\n  - [ ] ~~Sail~~\n\n| [[A\\|b]] |\n|-|\n> So.";
     let expected = [
         "Heading(2) Caféfiles&m2",
         "Emphasis m2",
         "Block(boat) •Moor",
         "Task(true) •",
+        "Nested(1) •",
         "Task(false) •",
         "Struck Sail",
         "Link(A) b",
     ];
-    assert_eq!(styles("a.md", tasks)[..7], expected);
+    assert_eq!(styles("a.md", tasks)[..8], expected);
     assert_eq!(
         styles("a.canvas", CANVAS),
         ["Heading(1) Plan", "Strong May", "Tag(coast) #coast", "Link(Moon.md) Moon.md"]

@@ -3,7 +3,7 @@ import type { Style } from "./Style";
 
 export type Styled = { style: Style, 
 /**
- * A link's target, a block's id, a tag, a callout's kind or a heading's level.
+ * A link's target, a block's id, a tag, a callout's kind, a heading's level or an item's depth.
  */
 value: string, 
 /**
