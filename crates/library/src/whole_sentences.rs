@@ -31,11 +31,11 @@ fn widened<'a>(
     if own.kind == Kind::Preformatted {
         return (text, used);
     }
-    let (resumes, breaks_off) = (flows && starts_lowercase(&text), flows && stops_short(&text));
+    let (resumes, breaks_off) = (flows && starts_lowercase(&text), flows && is_unfinished(&text));
 
     let earlier = match own.continues {
         true => before.last(),
-        false => over_the_break(own, before.iter().rev()).next().filter(|last| resumes && stops_short(&body(last))),
+        false => over_the_break(own, before.iter().rev()).next().filter(|last| resumes && is_unfinished(&body(last))),
     };
     match earlier.map(|earlier| (earlier, body(earlier))) {
         Some((_, words)) if ends_sentence(&words) => {}
@@ -57,7 +57,7 @@ fn widened<'a>(
         let first = sentences(&words).first().map_or(&*words, |first| &words[first.clone()]);
         text = format!("{text} {first}{}", if ends_sentence(first) { "" } else { " …" });
         used.push(later);
-    } else if breaks_off {
+    } else if breaks_off && text.ends_with(|last: char| last == ',' || last.is_alphabetic() && !last.is_uppercase()) {
         text.push_str(" …");
     }
     (text, used)
@@ -96,11 +96,9 @@ fn starts_lowercase(text: &str) -> bool {
 }
 
 /// In running text, and not at the end of a label or of a list's item.
-fn stops_short(text: &str) -> bool {
+fn is_unfinished(text: &str) -> bool {
     let last = text.lines().next_back().unwrap_or_default();
-    last.chars().count() >= WRAPPED_CHARS
-        && !last.starts_with('•')
-        && last.ends_with(|letter: char| letter.is_alphabetic() || letter == ',')
+    last.chars().count() >= WRAPPED_CHARS && !last.starts_with('•') && !ends_sentence(last)
 }
 
 #[cfg(test)]

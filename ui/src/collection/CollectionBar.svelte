@@ -51,7 +51,7 @@
   }
   .field {
     flex: 1 1 144px;
-    max-width: 240px;
+    max-width: var(--find-width, 240px);
   }
   .button + .field {
     margin-left: auto;

@@ -93,6 +93,7 @@
     min-width: 0;
   }
   .reading .list {
+    --find-width: none;
     flex: 0 0 clamp(360px, 40%, 560px);
     border-right: var(--hairline);
   }

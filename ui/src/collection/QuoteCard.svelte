@@ -68,7 +68,7 @@
   <blockquote class="selectable" dir="auto">{quote.text}</blockquote>
   <div class="source row">
     <button
-      class="link clip"
+      class="link"
       data-quote={quote.id}
       title="Show it in {quote.path}"
       onclick={() => quoteSource.show(quote)}
@@ -118,6 +118,10 @@
   }
   .source {
     margin-top: var(--space-half);
+  }
+  .link {
+    min-width: 0;
+    overflow-wrap: anywhere;
   }
   .home {
     flex: none;

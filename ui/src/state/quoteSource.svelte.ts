@@ -7,13 +7,13 @@ import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 
 const MOST_PHRASES = 20;
-const SHORTEST_PHRASE = 16;
+/** One or more sentences, which neither are nor leave a scrap that could stand anywhere. */
+const PHRASE = /.{40,}?[.!?](?= .{40})|.+/g;
 
-/** A query's phrase is marked only within a passage or a page, so each sentence is one. A scrap could stand anywhere. */
+/** A query's phrase is marked only within a passage or a page, so a long quote is several. */
 function asPhrases(text: string): string {
-  const sentences = text.replace(/["“”„«»*]/g, ' ').split(/\n+|[.!?]\s+/, MOST_PHRASES);
-  const telling = sentences.filter((sentence) => sentence.length >= SHORTEST_PHRASE);
-  return (telling.length ? telling : sentences).map((sentence) => `"${sentence}"`).join(' OR ');
+  const phrases = text.replace(/["“”„«»*]/g, ' ').match(PHRASE) ?? [];
+  return phrases.slice(0, MOST_PHRASES).map((phrase) => `"${phrase}"`).join(' OR ');
 }
 
 class QuoteSource {
