@@ -49,15 +49,15 @@ fn widened<'a>(
         None => {}
     }
 
-    let later = after.first().filter(|next| next.continues && !ends_sentence(&text)).or_else(|| {
-        over_the_break(own, after.iter()).next().filter(|next| breaks_off && starts_lowercase(&body(next)))
-    });
-    if let Some(later) = later {
-        let words = body(later);
+    let later = after.first().filter(|next| next.continues && !ends_sentence(&text)).map(|next| (next, body(next)));
+    let overleaf = || over_the_break(own, after.iter()).next().and_then(|next| Some((next, resumption(next)?)));
+    if let Some((later, words)) = later.or_else(|| overleaf().filter(|_| breaks_off)) {
         let first = sentences(&words).first().map_or(&*words, |first| &words[first.clone()]);
         text = format!("{text} {first}{}", if ends_sentence(first) { "" } else { " …" });
         used.push(later);
-    } else if breaks_off && text.ends_with(|last: char| last == ',' || last.is_alphabetic() && !last.is_uppercase()) {
+    } else if breaks_off
+        && text.ends_with(|last: char| ",-".contains(last) || last.is_alphabetic() && !last.is_uppercase())
+    {
         text.push_str(" …");
     }
     (text, used)
@@ -68,6 +68,14 @@ fn over_the_break<'a>(own: &Passage, outwards: impl Iterator<Item = &'a Passage>
     let (page, is_note) = (own.page, |passage: &Passage| passage.text.starts_with(char::is_numeric));
     let prose = outwards.filter(move |passage| passage.kind == Kind::Prose && !is_note(passage));
     prose.take_while(move |passage| passage.page.zip(page).is_some_and(|(other, own)| other.abs_diff(own) == 1))
+}
+
+/// The rest of a sentence with which a passage opens. On a scan the page's header may come before it.
+fn resumption(passage: &Passage) -> Option<String> {
+    let text = body(passage);
+    let (opening, rest) = text.split_once("\n\n").unwrap_or_default();
+    let below_header = Some(rest).filter(|_| !ends_sentence(opening) && !is_running(opening));
+    [Some(&*text), below_header].into_iter().flatten().find(|text| starts_lowercase(text)).map(str::to_owned)
 }
 
 fn body(passage: &Passage) -> String {
@@ -92,13 +100,21 @@ pub fn unwrapped(text: &str) -> String {
 
 fn starts_lowercase(text: &str) -> bool {
     let word = text.split_whitespace().next().unwrap_or_default().trim_end_matches([',', '.', ';']);
-    !word.is_empty() && word.chars().all(|letter| letter.is_lowercase() || letter == '-')
+    let is_item =
+        word.chars().count() == 1 && text.split_whitespace().next().is_some_and(|marker| marker.ends_with('.'));
+    !word.is_empty() && !is_item && word.chars().all(|letter| letter.is_lowercase() || letter == '-')
 }
 
 /// In running text, and not at the end of a label or of a list's item.
 fn is_unfinished(text: &str) -> bool {
     let last = text.lines().next_back().unwrap_or_default();
-    last.chars().count() >= WRAPPED_CHARS && !last.starts_with('•') && !ends_sentence(last)
+    is_running(last) && !last.starts_with('•') && !last.ends_with([':', ';']) && !ends_sentence(last)
+}
+
+/// A full line of which most words are plain ones, and not names or figures.
+fn is_running(line: &str) -> bool {
+    let words = || line.split_whitespace();
+    line.chars().count() >= WRAPPED_CHARS && 2 * words().filter(|word| starts_lowercase(word)).count() > words().count()
 }
 
 #[cfg(test)]
@@ -126,8 +142,17 @@ mod tests {
     }
 
     #[test]
+    fn a_scan_s_header_is_passed_over_and_a_line_of_figures_starts_no_sentence() {
+        let scan = [on(1, Kind::Prose, START), on(2, Kind::Prose, &format!("Case 18-12 Page 2 of 9\n\n{REST}"))];
+        assert_eq!(quote(&scan, 0, true), format!("{START} that draw more than two metres."));
+        let dates = "Visited: 7 July 2015 Published: 5 October 2015 Revised: 2016";
+        assert_eq!(quote(&[on(1, Kind::Prose, dates), on(2, Kind::Prose, REST)], 0, true), dates);
+    }
+
+    #[test]
     fn a_sentence_whose_other_half_is_not_found_has_an_ellipsis() {
-        let pages = [on(1, Kind::Prose, START), on(2, Kind::Prose, "Fees are listed below."), on(3, Kind::Prose, REST)];
+        let pages =
+            [on(1, Kind::Prose, START), on(2, Kind::Prose, "b. Fees are listed below."), on(3, Kind::Prose, REST)];
         assert_eq!([quote(&pages, 0, true), quote(&pages, 2, true)], [format!("{START} …"), format!("… {REST}")]);
     }
 
