@@ -65,13 +65,12 @@ fn paragraph(run: Run, gap: u32) -> Paragraph {
 }
 
 fn paragraphs(quote: &Quote) -> Vec<Paragraph> {
-    let indented =
-        |text: String, gap: u32| paragraph(docx::run(&text), gap).indent(Some(INDENT), None, Some(INDENT), None);
+    let indented = |run: Run, gap: u32| paragraph(run, gap).indent(Some(INDENT), None, Some(INDENT), None);
     let cited = [
-        indented(format!("“{}”", quote.text), SMALL_GAP).keep_next(true),
-        indented(format!("— {}", quote.citation), if quote.note.is_some() { SMALL_GAP } else { GAP }),
+        indented(docx::run(&format!("“{}”", quote.text)), SMALL_GAP).keep_next(true),
+        indented(docx::run(&format!("— {}", quote.citation)), if quote.note.is_some() { SMALL_GAP } else { GAP }),
     ];
-    cited.into_iter().chain(quote.note.as_deref().map(|note| paragraph(docx::run(note).italic(), GAP))).collect()
+    cited.into_iter().chain(quote.note.as_deref().map(|note| indented(docx::run(note).italic(), GAP))).collect()
 }
 
 /// Escapes what Markdown would take for markup, a link or HTML.

@@ -76,7 +76,8 @@ fn selected(library: &Snapshot, request: &QuoteRequest, selection: &str) -> Resu
     let on_pages =
         request.page.zip(last_page).map_or(Ok(Vec::new()), |(first, last)| on_pages(library, id, first, last))?;
     // A page breaks and hyphenates its lines, and the stored text does not.
-    let stored = found.as_ref().map(|found| found.text.clone()).or_else(|| bridged(&joined(&on_pages).0, selection));
+    let stored =
+        found.as_ref().map(|found| found.text.clone()).or_else(|| bridged(&joined(&on_pages, true).0, selection));
     let text = match stored {
         _ if !selection.contains(['\n', PAGE_BREAK]) => selection.to_owned(),
         Some(stored) => with_marks_of(selection, &unwrapped(&stored)),
@@ -138,11 +139,14 @@ fn letters(text: &str) -> String {
     String::from_iter(tokens(text).into_iter().map(|token| token.word))
 }
 
-/// Their text as it runs, and where each starts in it.
-fn joined(passages: &[Passage]) -> (String, Vec<usize>) {
+/// Their text as it runs, and where each starts in it. With `flows`, a page's end does not end a paragraph of prose.
+fn joined(passages: &[Passage], flows: bool) -> (String, Vec<usize>) {
     let (mut text, mut starts) = (String::new(), Vec::new());
-    for passage in passages {
+    for (at, passage) in passages.iter().enumerate() {
+        let turns_page =
+            passages[..at].last().is_some_and(|last| last.kind == Kind::Prose && last.page != passage.page);
         text.push_str(match passage.kind {
+            Kind::Prose if flows && turns_page && passage.heading_bytes == 0 => " ",
             _ if !passage.continues => "\n\n",
             Kind::Preformatted => "\n",
             _ => " ",
@@ -165,7 +169,7 @@ fn find(library: &Snapshot, document: DocumentId, words: &str, from: u32, page: 
     let (wanted, mut best) = (letters(words), None::<((bool, bool), Found)>);
     for first in (from..).step_by((CHUNK - OVERLAP) as usize) {
         let passages = library.passages(PassageId::new(document, first), CHUNK)?;
-        let (text, starts) = joined(&passages);
+        let (text, starts) = joined(&passages, page.is_some());
         let page_start =
             passages.iter().position(|passage| page.is_some() && passage.page == page).map(|at| starts[at]);
         for offset in page_start.into_iter().chain([0]) {

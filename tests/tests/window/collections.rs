@@ -83,11 +83,13 @@ fn a_selection_is_quoted_from_text_and_from_pages_also_over_a_page_s_end() {
     select(&window, "neighbours", "debate");
     assert_eq!(copy_quote(&window, "neighbours"), "“neighbours one by one. After a long debate”\n— minutes.pdf, p. 1");
 
-    select(&window, "saved", "school");
+    select(&window, "neighbours", "school");
     window.click("Add to the collection");
     window.wait_for(MESSAGES, "Added to the collection");
     window.press("ctrl+2");
-    wait_for_quotes(&window, &["saved from demolition and offered to the school"]);
+    let over_the_end = "neighbours one by one. After a long debate it voted by five to two that the old granary should be \
+                        saved from demolition and offered to the school";
+    wait_for_quotes(&window, &[over_the_end]);
     window.wait_for("[data-quote]", "minutes.pdf, pp. 1–2");
     window.click_first("[data-quote]");
     window.wait_in_reader_view(".band.passage", "");
