@@ -30,9 +30,15 @@ pub fn read(path: &Path) -> Result<Catalogue, Error> {
     };
     for entry in Bibliography::parse(&text).map_err(on_line)?.iter() {
         let files = field(entry, "file").into_iter().flat_map(|files| paths(&files));
-        records.extend(files.map(|file| (folder.join(file), record(entry))));
+        records.extend(files.map(|file| (located(folder, &file), record(entry))));
     }
     Ok(Catalogue { records, ..Catalogue::default() })
+}
+
+/// Mendeley leaves the first slash off a full path.
+fn located(folder: &Path, file: &Path) -> PathBuf {
+    let (beside, from_root) = (folder.join(file), Path::new("/").join(file));
+    if file.components().count() > 1 && !beside.exists() && from_root.is_file() { from_root } else { beside }
 }
 
 fn field(entry: &Entry, name: &str) -> Option<String> {
@@ -47,7 +53,7 @@ fn record(entry: &Entry) -> Record {
         notes: ["note", "annote", "annotation", "comment"].into_iter().filter_map(|name| field(entry, name)).collect(),
         ..Record::default()
     };
-    for person in entry.author().unwrap_or_default() {
+    for person in entry.author().or_else(|_| entry.get_as("editor")).unwrap_or_default() {
         record.details.add(Field::Author, &person.to_string());
     }
     for (own, names) in [
@@ -62,10 +68,14 @@ fn record(entry: &Entry) -> Record {
     record
 }
 
-/// Each is a path, or `description:path:type`, with `;` between them. A backslash keeps either sign from parting.
+/// Each is a path, or `description:path:type`, with `;` between them. A backslash keeps either sign from parting,
+/// and some programs put one before `_`.
 fn paths(files: &str) -> Vec<PathBuf> {
-    const KEPT: [(&str, &str, &str); 3] = [("\\\\", "\0", "\\"), ("\\:", "\u{1}", ":"), ("\\;", "\u{2}", ";")];
-    let hidden = KEPT.iter().fold(files.to_owned(), |text, (escaped, mark, _)| text.replace(escaped, mark));
+    const KEPT: [(&str, &str, &str); 4] =
+        [("\\\\", "\0", "\\"), ("\\:", "\u{1}", ":"), ("\\;", "\u{2}", ";"), ("\\_", "\u{3}", "_")];
+    // So does Mendeley spell Windows' `C\:`.
+    let files = files.replace("$\\backslash$:", "\\:");
+    let hidden = KEPT.iter().fold(files, |text, (escaped, mark, _)| text.replace(escaped, mark));
     let path = |file: &str| {
         let inner = file.split_once(':').and_then(|(_, rest)| rest.rsplit_once(':')).map_or(file, |(path, _)| path);
         KEPT.iter().fold(inner.trim().to_owned(), |text, (_, mark, sign)| text.replace(mark, sign)).into()
@@ -81,5 +91,20 @@ mod tests {
     fn files_are_named_in_three_programs_ways() {
         let found = paths(r"Full Text:files/7/a\;b.pdf:application/pdf;:C\:\\papers\\c.pdf:PDF;/home/ada/d.pdf");
         assert_eq!(found, ["files/7/a;b.pdf", r"C:\papers\c.pdf", "/home/ada/d.pdf"].map(PathBuf::from));
+        assert_eq!(paths(r":C$\backslash$:/papers/e\_f.pdf:pdf"), [PathBuf::from("C:/papers/e_f.pdf")]);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_full_path_may_lack_its_first_slash_and_a_book_its_author() {
+        let folder = tempfile::tempdir().unwrap();
+        let (book, bibliography) = (folder.path().join("book.pdf"), folder.path().join("refs.bib"));
+        let entry = format!(
+            "@book{{a, editor = {{Berg, Tomas}}, file = {{:{}:pdf}}}}",
+            book.strip_prefix("/").unwrap().display()
+        );
+        std::fs::write(&book, "").and_then(|()| std::fs::write(&bibliography, entry)).unwrap();
+        let (path, record) = &read(&bibliography).unwrap().records[0];
+        assert_eq!((path, record.details.values(Field::Author).next()), (&book, Some("Tomas Berg")));
     }
 }

@@ -10,7 +10,10 @@ use crate::Record;
 const MOST_WORDS: usize = 7;
 
 pub fn of_file_name(path: &Path) -> Option<Record> {
-    let mut parts = path.file_stem()?.to_str()?.splitn(3, " - ").map(str::trim);
+    let name = path.file_stem()?.to_str()?;
+    // ZotFile parts them by underscores, as do many other names: `Report_2020_final`. Only "et al" tells.
+    let is_zotfile = name.split_once('_').is_some_and(|(authors, _)| authors.ends_with(" et al"));
+    let mut parts = name.splitn(3, if is_zotfile { "_" } else { " - " }).map(str::trim);
     let (authors, year, title) = (parts.next()?, parts.next()?, parts.next()?);
     let authors = authors.trim_end_matches('.').trim_end_matches(" et al");
     let is_year =
@@ -46,7 +49,9 @@ mod tests {
     fn only_surnames_a_year_and_a_title_are_taken() {
         assert_eq!(said("Okafor et al. - 2020 - Tides - a survey.pdf").unwrap(), "Okafor|2020|Tides - a survey");
         assert_eq!(said("van Lind and Öberg - 1999 - Salt.pdf").unwrap(), "van Lind|Öberg|1999|Salt");
+        assert_eq!(said("Okafor et al_2020_Tides.pdf").unwrap(), "Okafor|2020|Tides");
         for name in [
+            "Report_2020_final.pdf",
             "Meeting notes - 2020 - final.txt",
             "Invoice 12 - 2020 - May.pdf",
             "Okafor - 20a0 - Tides.pdf",

@@ -76,9 +76,9 @@ pub(crate) fn is_section(heading: &str) -> bool {
     SECTIONS.contains(&heading.to_lowercase().trim_start_matches("i. ").trim_matches(|c: char| !c.is_alphabetic()))
 }
 
-/// Whether a heading that opens a document names nothing: a template's "Title", a label or a greeting.
+/// Whether a heading that opens a document names nothing: a template's "Title", a label, a greeting or an address.
 pub(crate) fn is_filler(heading: &str) -> bool {
-    is_placeholder(&heading.to_lowercase()) || heading.ends_with([':', '：', ','])
+    is_placeholder(&heading.to_lowercase()) || heading.ends_with([':', '：', ',']) || heading.contains("://")
 }
 
 /// Whether the line that opens a plain text is its first sentence. A paper's title may be a sentence too, but an

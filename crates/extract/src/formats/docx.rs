@@ -17,7 +17,7 @@ use crate::{Facts, Kind, Place, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "docx",
-    version: 3,
+    version: 4,
     extensions: &["docx", "docm", "dotx", "dotm"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["word/document.xml"]),

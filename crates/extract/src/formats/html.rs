@@ -13,7 +13,7 @@ use crate::{Field, Kind, Place, Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "html",
-    version: 3,
+    version: 4,
     extensions: &["html", "htm", "xhtml", "shtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_html),

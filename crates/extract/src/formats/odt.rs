@@ -11,7 +11,7 @@ use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",
-    version: 3,
+    version: 4,
     extensions: &["odt", "ott"],
     storage: Storage::Structured,
     signature: Signature::Holds(&["application/vnd.oasis.opendocument.text"]),

@@ -10,7 +10,7 @@ use crate::{Kind, Place, Problem, decode, title};
 
 pub(crate) const READER: Reader = Reader {
     name: "text",
-    version: 1,
+    version: 2,
     extensions: &["txt", "text", "rst", "adoc", "asciidoc", "org", "textile", "wiki", "nfo"],
     storage: Storage::Text,
     signature: Signature::None,

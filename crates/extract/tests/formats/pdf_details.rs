@@ -100,7 +100,13 @@ fn a_label_under_other_text_is_no_title_of_a_word_file() {
 fn a_greeting_a_first_sentence_and_a_site_s_name_are_no_title() {
     let title = |name: &str, text: String| read(name, text).only().about.title;
     let of_text = |opening: &str| title("a.txt", format!("{opening}\n\nThe tide is out."));
-    for prose in ["Dear Tomas,", "We met on Monday.", "This is what the harbour master said.", "To do:"] {
+    for prose in [
+        "Dear Tomas,",
+        "We met on Monday.",
+        "This is what the harbour master said.",
+        "To do:",
+        "From https://example.org/tides",
+    ] {
         assert_eq!(of_text(prose), None, "{prose}");
     }
     for named in ["Salt slows the growth of reeds.", "Our harbour", "Type I errors in tide gauges."] {
@@ -140,6 +146,11 @@ fn info_gives_details_but_no_placeholder_and_no_date_of_a_later_copy() {
     assert_eq!(details("Tides of 1987", "/Author(Administrator)/CreationDate(D:20190304)"), "");
     assert_eq!(details("Tides of 2014 and 2015, and a plan for 2030", "/CreationDate(D:20190304)"), "");
     assert_eq!(details("Tides", "/CreationDate(D:20000101000000)"), "");
+    let with_imprint = |imprint: &str| {
+        rows(&about(set(&[(24, 700, "Tides")]), lines(72, 600, &[imprint]), 6, "/CreationDate(D:20190304)", "").details)
+    };
+    assert!(with_imprint("Surveyed in 1987, and printed in 2009.").is_empty());
+    assert_eq!(with_imprint("Surveyed in 1987 and 1988, and printed in 2019."), ["date=2019-03-04"]);
     assert_eq!(details("Tides", "/Author(Inkpress Online)/Creator(Inkpress 4)"), "");
 }
 

@@ -12,6 +12,7 @@ const NAME_GAP: f32 = 0.8;
 const NAME_WORDS: RangeInclusive<usize> = 2..=5;
 /// Those that TeX draws apart from their letters.
 const ACCENTS: RangeInclusive<char> = '\u{2c6}'..='\u{36f}';
+const ABSTRACTS: &[&str] = &["abstract", "résumé", "resumen", "resumo", "zusammenfassung"];
 const PARTICLES: &[&str] =
     &["van", "von", "der", "den", "de", "del", "della", "da", "di", "dos", "du", "la", "le", "bin"];
 /// Besides the words for public bodies and firms, these show that a line names no person.
@@ -23,7 +24,8 @@ const NOT_NAMES: &[&str] = &[
 
 pub(super) fn is_abstract(paragraph: &Paragraph) -> bool {
     let letters = paragraph.words.iter().flat_map(|word| word.text.chars()).filter(|c| c.is_alphabetic());
-    letters.take(8).collect::<String>().eq_ignore_ascii_case("abstract")
+    let opening = String::from_iter(letters.take(20)).to_lowercase();
+    ABSTRACTS.iter().any(|word| opening.starts_with(word))
 }
 
 /// `paragraphs` are those after the title.

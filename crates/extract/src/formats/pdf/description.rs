@@ -1,5 +1,7 @@
 //! Settles a PDF's title and details, between what its metadata declares and what its first pages print.
 
+use std::cell::LazyCell;
+
 use jiff::civil::Date;
 use pdfium_render::prelude::PdfDocument;
 
@@ -41,8 +43,18 @@ pub(super) fn offer(
     let has_byline = details.values(Field::Author).next().is_some();
     let rows = metadata.details.rows().filter(|(field, _)| *field != Field::Author || !has_byline);
     rows.for_each(|(field, value)| details.add(field, value));
+    let imprint = LazyCell::new(|| {
+        Vec::from_iter(
+            (1..=IMPRINT_PAGES).filter_map(|number| Some(view::load(document, number).ok()?.text().ok()?.all())),
+        )
+    });
+    // A cover often has no year. The pages after it also speak of the past, so there only the latest counts.
+    let printed_year = || {
+        let own = years(&text);
+        own.get(own.len() / 2).copied().or_else(|| imprint.iter().flat_map(|text| years(text)).max())
+    };
     if let Some(created) = &metadata.created
-        && (is_paper || pages <= cover::SHORT_PAGES || !is_later_copy(created, &text))
+        && (is_paper || pages <= cover::SHORT_PAGES || !is_later_copy(created, printed_year()))
     {
         details.add(Field::Date, created);
     }
@@ -50,9 +62,7 @@ pub(super) fn offer(
         add_sole_doi(&text, details);
     }
     if pages >= BOOK_PAGES {
-        let texts =
-            (1..=IMPRINT_PAGES).filter_map(|number| Some(view::load(document, number).ok()?.text().ok()?.all()));
-        texts.for_each(|text| add_isbns(&text, details));
+        imprint.iter().for_each(|text| add_isbns(text, details));
     }
 }
 
@@ -67,13 +77,17 @@ fn add_arxiv_stamp(paragraphs: &[Paragraph], details: &mut Details) {
     }
 }
 
-/// Whether the file was made years after most of those that its first page prints, as a scan or a reprint is.
-fn is_later_copy(created: &str, text: &str) -> bool {
+/// Whether the file was made years after the one that it prints, as a scan or a reprint is.
+fn is_later_copy(created: &str, printed: Option<u16>) -> bool {
+    printed.zip(years(created).first()).is_some_and(|(printed, &created)| created > printed + 1)
+}
+
+/// In rising order.
+fn years(text: &str) -> Vec<u16> {
     let year = |word: &str| word.parse::<u16>().ok().filter(|year| (1900..2100).contains(year));
     let mut years: Vec<u16> = text.split(|c: char| !c.is_alphanumeric()).filter_map(year).collect();
     years.sort_unstable();
-    let median = years.get(years.len() / 2);
-    median.zip(created.get(..4).and_then(year)).is_some_and(|(median, created)| created > median + 1)
+    years
 }
 
 /// A page with several cites them.

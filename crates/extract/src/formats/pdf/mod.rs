@@ -44,7 +44,7 @@ use crate::{Facts, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
-    version: 3,
+    version: 4,
     extensions: &["pdf"],
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.trim_ascii_start().starts_with(b"%PDF-")),
