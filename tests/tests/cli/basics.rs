@@ -1,7 +1,7 @@
 //! The first five minutes: add, search, look, remove, and what a mistake looks like.
 
 use kindred_tests::Kindred;
-use kindred_tests::answers::{Report, assert_holds, assert_lacks, count, list, number, text};
+use kindred_tests::answers::{Report, assert_holds, count, list, number, text};
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{ASKS_BICYCLE, ASKS_COMET, ASKS_SOUP, BICYCLE, prose};
 
@@ -151,7 +151,7 @@ fn a_document_cannot_steer_the_terminal() {
     {
         let shown = kindred.run(args).stdout;
         assert_holds(&shown, expected);
-        assert_lacks(&shown, "\x1b");
+        assert!(!shown.contains('\x1b'), "{shown:?}");
     }
 }
 

@@ -12,6 +12,7 @@ use kindred_tests::containers::{Mail, mbox, zip};
 use kindred_tests::contents::Contents;
 use kindred_tests::texts::{paragraph, prose, records};
 
+#[cfg(unix)]
 use crate::failed_writes::with_room;
 
 const STEPS: usize = 60;
@@ -100,6 +101,7 @@ impl History {
                 format!("rotate {name}")
             }
             (12..14, _) => format!("sync: {:?}", self.kindred.sync()),
+            #[cfg(unix)]
             (14..17, _) => self.fill_the_disk(),
             _ => self.interrupt(),
         }
@@ -144,6 +146,7 @@ impl History {
         format!("kill {args:?} after {delay:?}")
     }
 
+    #[cfg(unix)]
     fn fill_the_disk(&mut self) -> String {
         let kib = 1 << self.random.u64(5..10);
         let kib = kib + self.random.u64(..kib);
@@ -192,5 +195,5 @@ fn any_history_ends_as_a_fresh_library() {
         (seeds, kills, full_disks) = (seeds + 1, kills + faults[0], full_disks + faults[1]);
         println!("{seeds} histories with {kills} kills and {full_disks} full disks have ended as fresh libraries");
     }
-    assert!(kills > 0 && full_disks > 0);
+    assert!(kills > 0 && (full_disks > 0 || cfg!(windows)));
 }

@@ -5,7 +5,7 @@
   import { library } from '../state/library.svelte';
 
   const warning = $derived(library.overview?.library_warning);
-  let dismissedFor: string | undefined = $state();
+  let dismissedFor: string | null = $state(null);
 </script>
 
 {#if warning && dismissedFor !== library.path}
