@@ -5,7 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 TOOLS=$ROOT/target/tools
 RUST_VERSION=1.95
 cd "$ROOT" || exit
-export PATH=$TOOLS/node/bin:$PATH:$HOME/.cargo/bin
+export PATH=$TOOLS/node/bin:$PATH:$HOME/.cargo/bin:$TOOLS/rust/bin
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null; }
@@ -82,8 +82,10 @@ build_tools() {
 
     if ! has cargo; then
         say "Installing Rust with rustup"
-        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path && has cargo ||
-            { say "Rust could not be installed. Install $RUST_VERSION or later (https://rustup.rs), and run this again."; return 1; }
+        if ! curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path || ! has cargo; then
+            say "rustup cannot be reached. Installing Rust into target/tools"
+            conda_packages "$TOOLS/rust" "rust=$RUST_VERSION"
+        fi
     fi
     if ! at_least "$RUST_VERSION" "$(rustc --version | cut -d ' ' -f 2)"; then
         has rustup || { say "Kindred needs Rust $RUST_VERSION. Install it with rustup: https://rustup.rs"; return 1; }

@@ -13,17 +13,18 @@ defaults:
     shell: bash
 
 jobs:
-  package:
+  system:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          # The oldest runner, because a package needs at least the C library that it was built with.
-          - { os: ubuntu-22.04, bundle: deb/*.deb }
-          - { os: macos-14, bundle: dmg/*.dmg }
-          - { os: windows-2022, bundle: nsis/*.exe }
+        # The oldest Linux runner, because a package needs at least the C library that it was built with.
+        os: [ubuntu-22.04, macos-15, windows-2022]
+        job: [test, package]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 150
     steps:
+      # The tests' sample files must arrive byte for byte.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
@@ -31,16 +32,31 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+
+      - name: Install Tesseract
+        if: matrix.job == 'test' && runner.os == 'Windows'
+        run: choco install tesseract --yes --no-progress
+      - if: matrix.job == 'test'
+        run: scripts/test
+
       - name: Install the Vulkan SDK
-        if: runner.os == 'Windows'
+        if: matrix.job == 'package' && runner.os == 'Windows'
         run: |
           curl -sSfLo sdk.exe https://sdk.lunarg.com/sdk/download/1.4.321.1/windows/vulkansdk-windows-X64-1.4.321.1.exe
           ./sdk.exe --root 'C:\VulkanSDK' --accept-licenses --default-answer --confirm-command install
           printf '%s\n' 'VULKAN_SDK=C:\VulkanSDK' >>"$GITHUB_ENV"
           printf '%s\n' 'C:\VulkanSDK\Bin' >>"$GITHUB_PATH"
-      - run: scripts/package
-      - uses: actions/upload-artifact@v4
+      - if: matrix.job == 'package'
+        run: scripts/package
+      - name: Install the package, and start the app
+        if: matrix.job == 'package'
+        run: scripts/test-install here
+      - if: matrix.job == 'package'
+        uses: actions/upload-artifact@v4
         with:
           name: kindred-${{ runner.os }}
-          path: target/full/release/bundle/${{ matrix.bundle }}
+          path: |
+            target/full/release/bundle/deb/*.deb
+            target/full/release/bundle/dmg/*.dmg
+            target/full/release/bundle/nsis/*.exe
           if-no-files-found: error
