@@ -55,7 +55,14 @@ impl Search {
 
     fn scope(&self, index: &Index) -> Result<(Selection, Scope)> {
         let selection = selection(&self.query, &self.request)?;
-        let unwanted = Vec::from_iter(self.judgements.iter().filter(|it| !it.wanted).map(|it| it.document));
+        let mut unwanted = Vec::new();
+        for Judgement { document, .. } in self.judgements.iter().filter(|it| !it.wanted) {
+            unwanted.push(*document);
+            // Or a reply that quotes the mail would take its place.
+            if self.request.threads {
+                unwanted.extend(index.library.conversation(*document)?);
+            }
+        }
         let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1).without(&unwanted);
         Ok((selection, self.only.into_iter().fold(scope, Scope::only)))
     }

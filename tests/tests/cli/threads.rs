@@ -56,3 +56,9 @@ fn replies_are_no_versions_of_each_other_but_a_copy_is() {
     kindred.sync();
     assert_eq!(list(&kindred.json(&["duplicates"])["groups"]).len(), 1);
 }
+
+#[test]
+fn an_unwanted_mail_takes_its_thread_along() {
+    let found = with_thread().found("boathouse roof leaks", &["--threads", "--unlike", "documents/1.eml"]);
+    assert_eq!(found, ["4.eml"]);
+}
