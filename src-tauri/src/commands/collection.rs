@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use arboard::Clipboard;
-use kindred_library::types::{
-    Collection, ExportFormat, Quote, QuoteRequest, QuoteSource, SearchRequest, SimilarRequest,
-};
+use kindred_library::types::{Collection, ExportFormat, Quote, QuoteRequest, QuoteSource, SearchRequest, Subject};
 use tauri::{AppHandle, Manager, State};
 
 use super::refused;
@@ -101,10 +99,15 @@ commands!(
         Ok(true)
     }
 
-    pub async fn export_similar(app: AppHandle, request: SimilarRequest, format: ExportFormat) -> CommandResult<bool> {
+    pub async fn export_similar(
+        app: AppHandle,
+        subject: Subject,
+        request: SearchRequest,
+        format: ExportFormat,
+    ) -> CommandResult<bool> {
         let state = app.state::<AppState>();
         let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
-        state.library()?.export_similar(&request, format, &to).await?;
+        state.library()?.export_like(&subject, request, format, &to).await?;
         Ok(true)
     }
 );

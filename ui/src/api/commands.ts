@@ -81,7 +81,7 @@ export const api = {
   /** `name` is offered as the file's. */
   exportCollection: (collection: number, name: string, format: ExportFormat): Promise<boolean> => invoke('export_collection', { collection, name, format }),
   exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> => invoke('export_results', { request, format }),
-  exportSimilar: (request: SimilarRequest, format: ExportFormat): Promise<boolean> => invoke('export_similar', { request, format }),
+  exportSimilar: (subject: Subject, request: SearchRequest, format: ExportFormat): Promise<boolean> => invoke('export_similar', { subject, request, format }),
   overview: (): Promise<Overview> => invoke('overview'),
   about: (): Promise<About> => invoke('about'),
   checkLibrary: (): Promise<Array<string>> => invoke('check_library'),

@@ -75,7 +75,7 @@
           </div>
           <div class="below row small">
             <span class="grow clip" dir="auto">
-              {entry.title === name ? entry.file_type.toUpperCase() : entry.title}
+              {name.startsWith(entry.title) ? entry.file_type.toUpperCase() : entry.title}
             </span>
             <span class="place clip"><bdi>{steps.join(' › ')}</bdi></span>
           </div>

@@ -2,7 +2,7 @@
 <script lang="ts">
   interface Props {
     label: string;
-    options: { value: string; text: string; detail?: string }[];
+    options: { value: string; text: string }[];
     chosen: string[];
     ontoggle: (value: string) => void;
   }
@@ -14,10 +14,9 @@
 </script>
 
 <div class="small" role="group" aria-label={label}>
-  {#each shown as { value, text, detail } (value)}
+  {#each shown as { value, text } (value)}
     <button class="toggle row" aria-pressed={chosen.includes(value)} onclick={() => ontoggle(value)}>
       <span class="clip" dir="auto">{text}</span>
-      {#if detail}<span class="detail figures">{detail}</span>{/if}
     </button>
   {/each}
   {#if options.length > FIRST}
@@ -32,7 +31,6 @@
     gap: var(--space-half);
   }
   .toggle {
-    gap: 6px;
     max-width: 200px;
     height: 24px;
     padding: 0 10px;
@@ -50,9 +48,6 @@
   }
   .toggle:focus-visible {
     outline-offset: 1px;
-  }
-  [aria-pressed='false'] .detail {
-    color: var(--text-faint);
   }
   .link {
     margin-left: var(--space-half);

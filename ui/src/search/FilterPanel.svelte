@@ -115,7 +115,7 @@
     gap: var(--space-1);
     max-height: 50%;
     padding: var(--space-1) var(--space-2) var(--space-1h);
-    overflow-y: auto;
+    overflow: hidden auto;
     border-bottom: var(--hairline);
     background: var(--ground-side);
   }

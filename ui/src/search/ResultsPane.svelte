@@ -1,5 +1,6 @@
 <script lang="ts">
   import CircleAlertIcon from '@lucide/svelte/icons/circle-alert';
+  import ListFilterIcon from '@lucide/svelte/icons/list-filter';
   import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
   import SearchXIcon from '@lucide/svelte/icons/search-x';
   import ThumbsDownIcon from '@lucide/svelte/icons/thumbs-down';
@@ -10,6 +11,7 @@
   import ExportButtons from '../controls/ExportButtons.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Waiting from '../controls/Waiting.svelte';
+  import { completions } from '../state/completion.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
@@ -60,6 +62,8 @@
         {/if}
         <ExportButtons what="results" save={(format) => search.export(format)} />
       </div>{/if}
+  {:else if completions.offers.length && completions.at < 0}
+    <Blank icon={ListFilterIcon} title="Finish the filter" text="Tab takes one of the values above." />
   {:else}
     <Blank icon={SearchXIcon} title="No hits" text={advice} />
   {/if}

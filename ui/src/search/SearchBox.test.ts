@@ -43,6 +43,15 @@ test('the key that ends a composition does nothing more, though WebKit sends it 
   expect([search.query, search.selected]).toEqual(['契約', null]);
 });
 
+test('Tab ahead of the completions waits for them, and past the last one moves the focus', async () => {
+  const offer = (value: string): object => ({ value, documents: 1, query: `tide tag:${value} ` });
+  type('tide tag:c');
+  expect(press('Tab')).toBe(false);
+  await rust.last('completions').answer([offer('coast'), offer('cliff')]);
+  expect(box.value).toBe('tide tag:coast ');
+  expect([press('Tab'), press('Tab'), search.query]).toEqual([false, true, 'tide tag:cliff ']);
+});
+
 test.each([
   ['ltr', 'lease', 0, 5],
   ['rtl', 'إيجار', 5, 0],

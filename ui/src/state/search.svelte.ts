@@ -223,7 +223,7 @@ export class Search {
   export(format: ExportFormat, change: Partial<SearchRequest> = {}): Promise<boolean> {
     const request = { ...this.request, ...change };
     const done = this.like
-      ? api.exportSimilar({ to: this.like.subject, limit: request.limit, filters: request.filters }, format)
+      ? api.exportSimilar(this.like.subject, { ...request, explain: false }, format)
       : api.exportResults(request, format);
     return attempt(done, 'Results exported');
   }

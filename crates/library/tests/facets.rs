@@ -1,0 +1,64 @@
+//! The counts and completions of filters, in a library that the built program has indexed.
+
+use kindred_library::types::{DetailFilter, FacetCount, Filters, Mode, SearchRequest};
+use kindred_library::{Host, Library};
+use kindred_tests::Kindred;
+use kindred_tests::containers::zip;
+use kindred_tests::places::program;
+
+fn with_notes() -> (Kindred, Library) {
+    let kindred = Kindred::with_tiny_model();
+    for number in 0..24 {
+        let (author, tag) = (["Ines Moreau", "Tomas Berg", "Bo Lind"][number % 3], ["sea", "Sea/north"][number % 2]);
+        let front = format!("author: {author}\ndate: {}-01-01\ntags: [{tag}]", 2020 + number % 4);
+        let text = format!("---\n{front}\n---\nA {} on day {number}.", ["heron", "gull"][usize::from(number % 5 == 0)]);
+        kindred.write(format!("{}/{number}.md", ["a", "a/deep", "b"][number / 8]), text);
+    }
+    for copy in ["a/copy.txt", "b/copy.txt"] {
+        kindred.write(copy, "The same heron.");
+    }
+    kindred.write("b/box.zip", zip(&[("one.txt", b"A packed heron."), ("two.md", b"Another packed heron.")]));
+    kindred.add();
+    let library = Library::open(&Host::from_env(program("kindred")).unwrap(), &kindred.library()).unwrap();
+    (kindred, library)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_count_is_what_choosing_its_value_leaves() {
+    let (_kindred, library) = with_notes();
+    for query in ["heron", "heron -tag:sea/north", ""] {
+        let request = SearchRequest { query: query.to_owned(), mode: Mode::Words, ..SearchRequest::default() };
+        let facets = library.facets(&request).await.unwrap();
+        let filtered = |filters| SearchRequest { filters, ..request.clone() };
+        let detailed = |detail| SearchRequest { details: vec![detail], ..request.clone() };
+        let kinds: [(Vec<FacetCount>, &dyn Fn(String) -> SearchRequest); 5] = [
+            (facets.types, &|own| filtered(Filters { types: vec![own], ..Filters::default() })),
+            ([facets.sources, facets.folders].concat(), &|own| {
+                filtered(Filters { within: vec![own], ..Filters::default() })
+            }),
+            (facets.authors, &|own| detailed(DetailFilter::Author(own))),
+            (facets.years, &|own| detailed(DetailFilter::Year(own))),
+            (facets.tags, &|own| detailed(DetailFilter::Tag(own))),
+        ];
+        for (counts, choose) in kinds {
+            assert!(!counts.is_empty(), "{query}");
+            for FacetCount { value, documents } in counts {
+                let left = library.search(&choose(value.clone())).await.unwrap();
+                assert_eq!(left.word_matches.or(left.listed), Some(documents.into()), "{query}: {value}");
+            }
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn completions_follow_a_correction_and_a_removal() {
+    let (kindred, library) = with_notes();
+    let offered = async || {
+        Vec::from_iter(library.completions("author:be").await.unwrap().into_iter().map(|it| (it.value, it.documents)))
+    };
+    assert_eq!(offered().await, [("Tomas Berg".to_owned(), 8)]);
+    kindred.run(&["correct", "documents/a/1.md", "--author", "Abel Okoro"]);
+    assert_eq!(offered().await, [("Tomas Berg".to_owned(), 7), ("Abel Okoro".to_owned(), 1)]);
+    kindred.run(&["remove", "documents"]);
+    assert_eq!(offered().await, []);
+}
