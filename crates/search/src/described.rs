@@ -42,7 +42,7 @@ pub fn words(text: &str) -> BTreeSet<String> {
 impl Described {
     pub fn read(library: &Snapshot) -> Result<Self> {
         let mut all = Self::default();
-        for (document, field, text, is_first) in library.descriptions()? {
+        for (document, field, text, is_first) in library.ranked_descriptions()? {
             let words = words(if field == Field::Date { text.get(..4).unwrap_or(&text) } else { &text });
             all.add(Value { document, field, words: words.len(), is_first }, words);
             // A preprint is cited by the year that it came out, whichever version the file is.

@@ -12,7 +12,7 @@ use crate::column::folded;
 
 /// As the store gives them, in the order of `listing`'s names.
 pub fn subfolders(library: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
-    let mut named = Vec::from_iter(library.subfolders(folder)?.into_iter().map(|own| (folded(&name_of(&own.0)), own)));
+    let mut named = Vec::from_iter(library.tree_level(folder)?.into_iter().map(|own| (folded(&name_of(&own.0)), own)));
     named.sort_by(|a, b| compare_str(&a.0, &b.0));
     Ok(named.into_iter().map(|(_, own)| own).collect())
 }

@@ -99,8 +99,17 @@ impl Snapshot<'_> {
     }
 
     /// All that anything says of any document and that people search by, whichever origin wins. A document's own title is
-    /// not among it, as that is in the word index. Each says whether it is the first of its field.
-    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String, bool)>> {
+    /// not among it, as that is in the word index.
+    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String)>> {
+        Ok(self
+            .ranked_descriptions()?
+            .into_iter()
+            .map(|(document, field, value, _)| (document, field, value))
+            .collect())
+    }
+
+    /// The same, each with whether it is the first of its field.
+    pub fn ranked_descriptions(&self) -> Result<Vec<(DocumentId, Field, String, bool)>> {
         let fields = "field IN ('title', 'author', 'date', 'tag', 'alias', 'doi', 'arxiv', 'isbn', 'venue', 'note')";
         let sql = format!(
             "SELECT document_id, field, value, position = 0 FROM details WHERE {fields}

@@ -31,9 +31,14 @@ pub struct FolderEntry {
 }
 
 impl Snapshot<'_> {
-    /// The name of each folder in this one with the number of documents at any depth in it, and whether it has
-    /// folders itself. The empty name has the documents that lie in none.
-    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
+    /// The name of each folder in this one with the number of documents at any depth in it. The empty name has the
+    /// documents that lie in none.
+    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32)>> {
+        Ok(self.tree_level(folder)?.into_iter().map(|(name, documents, _)| (name, documents)).collect())
+    }
+
+    /// The same, each with whether it has folders itself.
+    pub fn tree_level(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
         let (low, high) = paths::below(folder);
         let name = format!("coalesce(substr(f.path, length(?2) + 1, max({DEPTH} - 1, 0)), x'')");
         let is_deeper = format!("instr(substr(f.path, length(?2) + {DEPTH} + 1), ?4) > 0");

@@ -1,7 +1,5 @@
 //! What a whole document must be to be a hit.
 
-use std::ops::Deref;
-
 use kindred_types::{DetailFilter, SearchRequest};
 
 use crate::Pattern;
@@ -10,21 +8,18 @@ use crate::items::Field;
 /// The filters of a query or a request, with those on details.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Filters {
-    pub basic: kindred_types::Filters,
+    pub within: Vec<String>,
+    pub types: Vec<String>,
+    pub after: Option<String>,
+    pub before: Option<String>,
+    pub sender: Option<String>,
     pub details: Vec<DetailFilter>,
-}
-
-impl Deref for Filters {
-    type Target = kindred_types::Filters;
-
-    fn deref(&self) -> &Self::Target {
-        &self.basic
-    }
 }
 
 impl From<&SearchRequest> for Filters {
     fn from(request: &SearchRequest) -> Self {
-        Self { basic: request.filters.clone(), details: request.details.clone() }
+        let kindred_types::Filters { within, types, after, before, sender } = request.filters.clone();
+        Self { within, types, after, before, sender, details: request.details.clone() }
     }
 }
 
@@ -43,11 +38,11 @@ impl Demand {
     pub(crate) fn filter(field: Field, value: &str) -> Self {
         let (mut filters, value) = (Filters::default(), value.to_owned());
         match field {
-            Field::Type => filters.basic.types.push(value),
-            Field::Within => filters.basic.within.push(value),
-            Field::After => filters.basic.after = Some(value),
-            Field::Before => filters.basic.before = Some(value),
-            Field::Sender => filters.basic.sender = Some(value),
+            Field::Type => filters.types.push(value),
+            Field::Within => filters.within.push(value),
+            Field::After => filters.after = Some(value),
+            Field::Before => filters.before = Some(value),
+            Field::Sender => filters.sender = Some(value),
             Field::Author => filters.details.push(DetailFilter::Author(value)),
             Field::Title => filters.details.push(DetailFilter::Title(value)),
             Field::Tag => filters.details.push(DetailFilter::Tag(value)),
@@ -63,10 +58,8 @@ impl Demand {
 
     /// Several types, or several folders, are one filter.
     pub(crate) fn any(mut demands: Vec<Self>) -> Option<Self> {
-        let lists = |filters: &Filters| match &filters.basic {
-            kindred_types::Filters { after: None, before: None, sender: None, types, within }
-                if filters.details.is_empty() =>
-            {
+        let lists = |filters: &Filters| match filters {
+            Filters { after: None, before: None, sender: None, types, within, details } if details.is_empty() => {
                 [!types.is_empty(), !within.is_empty()]
             }
             _ => [true; 2],
@@ -115,10 +108,9 @@ impl Demand {
 /// Filters that stand side by side: any of their types and folders will do, all of their details must hold, and of
 /// the rest the last counts.
 pub fn merge(filters: &mut Filters, more: Filters) {
-    filters.details.extend(more.details);
-    let (filters, more) = (&mut filters.basic, more.basic);
     filters.types.extend(more.types);
     filters.within.extend(more.within);
+    filters.details.extend(more.details);
     filters.after = more.after.or(filters.after.take());
     filters.before = more.before.or(filters.before.take());
     filters.sender = more.sender.or(filters.sender.take());
@@ -126,7 +118,7 @@ pub fn merge(filters: &mut Filters, more: Filters) {
 
 /// Whether both have a filter of one kind.
 pub fn overlap(first: &Filters, second: &Filters) -> bool {
-    let kinds = |kindred_types::Filters { types, within, after, before, sender }: &kindred_types::Filters| {
+    let kinds = |Filters { types, within, after, before, sender, .. }: &Filters| {
         [!types.is_empty(), !within.is_empty(), after.is_some(), before.is_some(), sender.is_some()]
     };
     kinds(first).into_iter().zip(kinds(second)).any(|(first, second)| first && second)

@@ -305,7 +305,7 @@ mod tests {
         let query = Query::parse("the “notice period” -pets Type:.PDF in:\"My Home\" after:2024-02 lease", false);
         assert_eq!(query.text, "the notice period lease");
         assert_eq!(demands("the “notice period” -pets lease"), "'notice period' -pets");
-        let kindred_types::Filters { types, within, after, .. } = query.filters.basic;
+        let Filters { types, within, after, .. } = query.filters;
         assert_eq!((types, within, after), (vec![".PDF".into()], vec!["My Home".into()], Some("2024-02".into())));
     }
 
