@@ -11,7 +11,9 @@
   /** Tesseract's names are ISO 639 codes, some with a variant: `chi_sim`. The system's are tags: `en-US`. */
   function languageName(code: string): string {
     const [language = '', ...variant] = code.split('_');
-    return /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/.test(language) ? [NAMES.of(language), ...variant].join(' ') : code;
+    return /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/.test(language)
+      ? [NAMES.of(language), ...variant].join(' ')
+      : code;
   }
 </script>
 

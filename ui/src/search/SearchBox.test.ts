@@ -50,6 +50,9 @@ test('Tab ahead of the completions waits for them, and past the last one moves t
   await rust.last('completions').answer([offer('coast'), offer('cliff')]);
   expect(box.value).toBe('tide tag:coast ');
   expect([press('Tab'), press('Tab'), search.query]).toEqual([false, true, 'tide tag:cliff ']);
+  await rust.last('search').answer(results([]));
+  expect(rust.last('search').args).toMatchObject({ request: { query: 'tide tag:cliff ' } });
+  await rust.last('search').answer(results([1]));
 });
 
 test.each([

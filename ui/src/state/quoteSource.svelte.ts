@@ -13,7 +13,10 @@ const PHRASE = /.{40,}?[.!?](?= .{40})|.+/g;
 /** A query's phrase is marked only within a passage or a page, so a long quote is several. */
 function asPhrases(text: string): string {
   const phrases = text.replace(/["“”„«»*]/g, ' ').match(PHRASE) ?? [];
-  return phrases.slice(0, MOST_PHRASES).map((phrase) => `"${phrase}"`).join(' OR ');
+  return phrases
+    .slice(0, MOST_PHRASES)
+    .map((phrase) => `"${phrase}"`)
+    .join(' OR ');
 }
 
 class QuoteSource {

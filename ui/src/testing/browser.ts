@@ -6,6 +6,7 @@ vi.stubGlobal(
   'ResizeObserver',
   class {
     observe = vi.fn();
+    unobserve(): void {}
     disconnect = vi.fn();
   },
 );
