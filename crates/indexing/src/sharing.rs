@@ -55,8 +55,9 @@ impl Sharing {
         while let Some(ended) = self.running.values_mut().find_map(JoinSet::try_join_next) {
             ended??;
         }
-        let (listed, latest) =
+        let (mut listed, latest) =
             indexer.database.read(|library| Ok((ListedRemote::all(library)?, library.models()?.pop())))?;
+        listed.retain(ListedRemote::has_consent);
         let latest = latest.filter(|_| !listed.is_empty());
         if servers.referee.as_ref().map(|(model, _)| *model) != latest.as_ref().map(|model| model.id) {
             (*self, *servers) = Default::default();

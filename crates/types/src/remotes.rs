@@ -43,6 +43,8 @@ shared! {
         NoKey,
         /// It does not give the library's vectors.
         OtherModel,
+        /// It came with the library, from another user or computer.
+        Off,
     }
 }
 

@@ -53,6 +53,26 @@ fn no_text_of_a_marked_source_is_sent_though_an_open_one_has_it_too() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_servers_of_somebody_else_s_library_get_nothing_until_they_are_added_again() {
+    let mut kindred = Kindred::with_notes();
+    let server = Server::start(&kindred);
+    let mock = Mock::honest(&server);
+    kindred.run(&["remote", "add", &mock.url]);
+    for name in ["HOME", "XDG_DATA_HOME"] {
+        kindred.set_env(name, kindred.path("another home"));
+    }
+    let asked = mock.requests().len();
+    entries(&kindred, "new", 0..300, |_| String::new());
+    kindred.sync();
+    assert_eq!(mock.requests().len(), asked);
+    assert_holds(&kindred.run(&["remote", "list"]).stdout, "(off)\n  It was not added by you");
+
+    assert_eq!(kindred.json(&["remote", "add", &mock.url])["state"], "ready");
+    Stalled::start(&kindred, || entries(&kindred, "newer", 300..340, |_| String::new())).until_stored(0, 10);
+}
+
+#[test]
 fn a_key_reaches_no_library_log_or_other_host() {
     let mut kindred = Kindred::with_notes();
     let server = Server::start(&kindred);

@@ -13,6 +13,7 @@
     failing: 'Failing',
     'no-key': 'No key',
     'other-model': 'Other model',
+    off: 'Off',
   };
 
   let { server, onremoved }: { server: Remote; onremoved: () => void } = $props();

@@ -63,6 +63,7 @@ pub fn describe(Remote { url, warning, health, .. }: &Remote, label: &str) -> Ve
         RemoteState::Failing => "failing",
         RemoteState::NoKey => "no key",
         RemoteState::OtherModel => "other model",
+        RemoteState::Off => "off",
     };
     let rate = health.passages_a_second.map(|rate| {
         format!(", {} at {rate:.*} a second", counted(health.passages, "passage"), usize::from(rate < 10.0))

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use kindred_error::{Code, Error, Result};
 use kindred_store::{Change, Snapshot};
-use kindred_types::{NewRemote, Remote, RemoteHealth};
+use kindred_types::{NewRemote, Remote, RemoteHealth, RemoteState};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
@@ -44,13 +44,19 @@ impl ListedRemote {
         Address::parse(&self.url).is_ok_and(|own| own.endpoint() == address.endpoint())
     }
 
-    fn forget_key(&self) {
+    fn forget(&self) {
+        self.withdraw_consent();
         block_in_place(|| self.key.iter().for_each(KeyPlace::forget));
     }
 }
 
 impl From<ListedRemote> for Remote {
-    fn from(ListedRemote { url, model, key, health, .. }: ListedRemote) -> Self {
+    fn from(listed: ListedRemote) -> Self {
+        let (has_consent, ListedRemote { url, model, key, mut health, .. }) = (listed.has_consent(), listed);
+        if !has_consent {
+            let message = "It was not added by you on this computer, so it gets nothing. Add it again to use it.";
+            (health.state, health.message) = (RemoteState::Off, Some(message.to_owned()));
+        }
         let key_in_keychain = matches!(key, Some(KeyPlace::Keychain(_)));
         let key_env = if let Some(KeyPlace::Variable(name)) = key { Some(name) } else { None };
         Self { warning: plain_http_warning(&url), url, model, key_env, key_in_keychain, health }
@@ -84,9 +90,10 @@ impl LibraryModels {
         let mut server = RemoteServer::new(listed.clone(), referee.clone());
         let replaced = server.facts().await.map_err(refused).and_then(|_| {
             server.describe(&mut listed);
+            listed.give_consent()?;
             self.replace_remote(&address, Some(listed.clone()))
         });
-        replaced.inspect_err(|_| listed.forget_key()).map(|_| listed.into())
+        replaced.inspect_err(|_| listed.forget()).map(|_| listed.into())
     }
 
     /// Its vectors stay, since they are the library's own model's.
@@ -109,6 +116,6 @@ impl LibraryModels {
                 old
             })
         })?;
-        Ok(old.inspect(ListedRemote::forget_key).is_some())
+        Ok(old.inspect(ListedRemote::forget).is_some())
     }
 }

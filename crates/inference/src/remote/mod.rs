@@ -5,6 +5,7 @@
 
 mod address;
 mod client;
+mod consent;
 mod fault;
 mod features;
 mod key;

@@ -1,0 +1,42 @@
+//! Which of a library's servers this user has named on this computer.
+//!
+//! It is kept outside the library. One that somebody else made could otherwise send them this user's text, and any
+//! environment variable as its key.
+
+use std::fs;
+use std::path::PathBuf;
+
+use kindred_error::{Code, Error, Result};
+use kindred_models::Folder;
+
+use super::list::ListedRemote;
+
+impl ListedRemote {
+    pub fn has_consent(&self) -> bool {
+        fs::read_to_string(self.consent_file()).is_ok_and(|terms| terms == self.terms())
+    }
+
+    pub(super) fn give_consent(&self) -> Result<()> {
+        let file = self.consent_file();
+        fs::create_dir_all(folder()).and_then(|()| fs::write(&file, self.terms())).map_err(|cause| {
+            let message = format!("{} cannot be written: {cause}. Make its folder writable.", file.display());
+            Error::new(Code::RemoteFailed, message)
+        })
+    }
+
+    pub(super) fn withdraw_consent(&self) {
+        fs::remove_file(self.consent_file()).ok();
+    }
+
+    fn consent_file(&self) -> PathBuf {
+        folder().join(format!("{:08x}.json", self.id))
+    }
+
+    fn terms(&self) -> String {
+        serde_json::json!([self.url, self.key]).to_string()
+    }
+}
+
+fn folder() -> PathBuf {
+    Folder::data_folder().join("servers")
+}
