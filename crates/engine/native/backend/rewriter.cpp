@@ -161,7 +161,7 @@ bool Rewriter::take_product() {
     add_step([this, product, &place](Thread thread) {
         Product own  = product;
         own.prepared = handover;
-        if (place.bytes) std::call_once(place.packed, [&] { kernels.pack(own, place.bytes); });
+        if (place.bytes) place.pack_once([&] { kernels.pack(own, place.bytes); });
         kernels.multiply(own, thread, scratch(kernels.product_scratch_bytes(own)));
     });
     return true;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace kindred {
 
@@ -17,8 +18,17 @@ class PackedWeights {
 
   public:
     struct Matrix {
-        char *         bytes = nullptr;
-        std::once_flag packed;
+        char * bytes = nullptr;
+
+        // Not std::call_once, which under MinGW calls a null pointer when the C++ library is a DLL.
+        template <typename Pack> void pack_once(Pack pack) {
+            const std::lock_guard<std::mutex> lock(mutex);
+            if (!std::exchange(packed, true)) pack();
+        }
+
+      private:
+        std::mutex mutex;
+        bool       packed = false;
     };
 
     // The packed form of the weights in `buffer`. Only contexts may hold it: they end before their model does.
