@@ -21,6 +21,10 @@ const MEANING: f32 = 0.5;
 const UNREAD_MEANING: f32 = 0.1;
 const TRANSLATED_MEANING: f32 = 0.7;
 const STEERED_MEANING: f32 = 0.8;
+/// A long query describes a topic, which a short document's vector holds better than its words do. From a query of
+/// `SHORT_QUERY` words to one of `LONG_QUERY`, meaning's part in such a document grows to this.
+const TOPICAL_MEANING: f32 = 0.8;
+const SHORT_QUERY: f32 = 3.0;
 /// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query.
 const GOOD_WORDS: f32 = 0.7;
 /// In a query of fewer words than this, each that is missing costs more: one word of two is mostly an accident.
@@ -33,7 +37,8 @@ const WEAK_BELOW: f32 = 0.25;
 /// A short document's part in the scores of its passages.
 const WHOLE: f32 = 0.5;
 /// Rocchio's feedback adds the mean of so many of the best passages to the query's vector, which brings in their
-/// synonyms. Those of a long document would only bring in the rest of what it says, and are left out.
+/// synonyms. One of a long document would only bring in the rest of what that says, and without it the others would
+/// lift themselves past it. So there is no feedback where such a passage is among them.
 const FEEDBACK_PASSAGES: usize = 3;
 /// What remains of the score of a reference list, a running header, a table of contents or what a reply quotes.
 const ASIDE: f32 = 0.4;
@@ -107,7 +112,9 @@ impl Blend<'_> {
             let own = self.candidates[at].passages.iter().find(|own| own.brief.id == passage.id)?;
             Some((own.vector.as_deref().filter(|_| wholes[at].is_some())?, 1.0 / FEEDBACK_PASSAGES as f32))
         };
-        let pull = best.into_iter().take(FEEDBACK_PASSAGES).filter_map(vector_of);
+        let Some(pull) = best.into_iter().take(FEEDBACK_PASSAGES).map(vector_of).collect::<Option<Vec<_>>>() else {
+            return ranked;
+        };
         self.order(&wholes, centroid([(&query.vector[..], 1.0)].into_iter().chain(pull)).as_deref())
     }
 
@@ -187,14 +194,18 @@ impl Blend<'_> {
     }
 
     fn meaning_weight(&self, candidate: &Candidate) -> f32 {
+        let Some(words) = self.words else { return 1.0 };
         match self.query {
-            _ if self.words.is_none() => 1.0,
             None => 0.0,
             Some(_) if !self.reads(candidate) => UNREAD_MEANING,
             Some(_) if self.language.is_some_and(|language| language != candidate.document.language) => {
                 TRANSLATED_MEANING
             }
             Some(_) if self.steered => STEERED_MEANING,
+            Some(_) if candidate.is_short() => {
+                let length = (words.count as f32 - SHORT_QUERY) / (LONG_QUERY - SHORT_QUERY);
+                MEANING + (TOPICAL_MEANING - MEANING) * length.clamp(0.0, 1.0)
+            }
             Some(_) => MEANING,
         }
     }

@@ -39,6 +39,18 @@ fn the_first_passage_answers() {
 }
 
 #[test]
+fn short_files_that_are_less_near_do_not_lift_each_other_past_a_line_of_a_long_one() {
+    let kindred = with_long_documents();
+    for number in 0..60 {
+        kindred.write(format!("{number}.txt"), paragraph(number));
+    }
+    kindred.write("puppy.txt", "Puppies need a basket, a bowl and a lead.");
+    kindred.write("dog.txt", "A puppy should have a lead, a bowl and a warm basket.");
+    kindred.sync();
+    assert_holds(first_passage(&kindred.search("kitten", &["--no-rerank"])), "young cat");
+}
+
+#[test]
 fn a_misspelt_word_is_searched_as_its_correction_only_in_hybrid_mode_and_outside_quotes() {
     let kindred = with_long_documents();
     let corrected = kindred.search("Wrenfeild", &[]);
