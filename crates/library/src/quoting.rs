@@ -23,6 +23,8 @@ const LOOKUP_WORDS: usize = 6;
 const MOST_LOOKED_UP: usize = 20;
 /// Two ends of a selection that meet in the stored text are believed from this many letters on.
 const BRIDGE_LETTERS: usize = 20;
+/// A footer and the next header have at most this much text. A longer aside is a list of references or contents.
+const MARGIN_BYTES: usize = 240;
 const PAGE_BREAK: char = '\u{c}';
 
 /// Where words stand in a document.
@@ -76,8 +78,10 @@ fn selected(library: &Snapshot, request: &QuoteRequest, selection: &str) -> Resu
     let on_pages =
         request.page.zip(last_page).map_or(Ok(Vec::new()), |(first, last)| on_pages(library, id, first, last))?;
     // A page breaks and hyphenates its lines, and the stored text does not.
-    let stored =
-        found.as_ref().map(|found| found.text.clone()).or_else(|| bridged(&joined(&on_pages, true).0, selection));
+    let (whole, bridge) = (found.as_ref().map(|found| found.text.clone()), || {
+        bridged(&joined(&without_margins(&on_pages), true).0, selection)
+    });
+    let stored = if selection.contains(PAGE_BREAK) { bridge().or(whole) } else { whole.or_else(bridge) };
     let text = match stored {
         _ if !selection.contains(['\n', PAGE_BREAK]) => selection.to_owned(),
         Some(stored) => with_marks_of(selection, &unwrapped(&stored)),
@@ -112,8 +116,16 @@ fn on_pages(library: &Snapshot, document: DocumentId, first: u32, last: u32) -> 
     Ok(found)
 }
 
-/// The longest stretch of `text` that is `selection` without its middle. A selection over the end of a page or a column
-/// sweeps up the notes and margins that lie between, and the stored text runs on past them.
+/// A header or footer is stored the first time that it appears, and not always where it is printed.
+fn without_margins(passages: &[Passage]) -> Vec<Passage> {
+    let is_margin = |run: &[Passage]| {
+        run[0].kind == Kind::Aside && run.iter().map(|passage| passage.text.len()).sum::<usize>() <= MARGIN_BYTES
+    };
+    passages.chunk_by(|a, b| a.kind == b.kind).filter(|run| !is_margin(run)).flatten().cloned().collect()
+}
+
+/// The longest stretch of `text` that is `selection`, whole or without its middle. A selection over the end of a page or
+/// a column sweeps up the notes and margins that lie between, and the stored text runs on past them.
 fn bridged(text: &str, selection: &str) -> Option<String> {
     let (own, wanted) = (tokens(text), letters(selection));
     let letters = String::from_iter(own.iter().map(|token| token.word.as_str()));
@@ -128,7 +140,9 @@ fn bridged(text: &str, selection: &str) -> Option<String> {
             continue;
         }
         let ends = edges.iter().enumerate().skip(first + 1).take_while(|&(_, &end)| end - start <= wanted.len());
-        let ends = ends.filter(|&(_, &end)| end > start + head && wanted.ends_with(&letters[start + head..end]));
+        let ends = ends.filter(|&(_, &end)| {
+            letters[start..end] == *wanted || end > start + head && wanted.ends_with(&letters[start + head..end])
+        });
         best = best.max(ends.last().map(|(last, end)| (end - start, first, last - 1)));
     }
     let (_, first, last) = best.filter(|(length, ..)| *length >= BRIDGE_LETTERS)?;
@@ -230,4 +244,29 @@ pub fn source_of(library: &Snapshot, quote: &store::Quote) -> Result<Option<Quot
         }
     }
     Ok(own)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_selection_over_a_page_s_end_loses_the_margins_and_nothing_else() {
+        let on =
+            |page, kind, text: &str| Passage { text: text.to_owned(), kind, page: Some(page), ..Passage::default() };
+        let quote = |between: &str, selection: &str| {
+            let pages = [
+                on(1, Kind::Prose, "The lock is shut at night."),
+                on(1, Kind::Aside, between),
+                on(2, Kind::Prose, "The keeper opens it again at dawn."),
+            ];
+            bridged(&joined(&without_margins(&pages), true).0, selection).unwrap()
+        };
+        let wanted = "The lock is shut at night. The keeper opens it again";
+        assert_eq!(quote("Rules 1", "The lock is shut at night.\nRules 1\u{c}The keeper opens it again"), wanted);
+        assert_eq!(quote("Rules 1", "The lock is shut at night. The kee-\nRules 1\u{c}per opens it again"), wanted);
+        assert_eq!(quote("Rules 1", "The lock is shut at night.\u{c}The keeper opens it again"), wanted);
+        let references = "Moreau, I. (2019). Locks and weirs. Port Ellen. ".repeat(6);
+        assert!(quote(&references, &format!("at night.\n{references}\u{c}The keeper")).contains(&references));
+    }
 }
