@@ -22,8 +22,9 @@ const UNREAD_MEANING: f32 = 0.1;
 const TRANSLATED_MEANING: f32 = 0.7;
 const STEERED_MEANING: f32 = 0.8;
 /// A long query describes a topic, which a short document's vector holds better than its words do. From a query of
-/// `SHORT_QUERY` words to one of `LONG_QUERY`, meaning's part in such a document grows to this.
-const TOPICAL_MEANING: f32 = 0.8;
+/// `SHORT_QUERY` words to one of `LONG_QUERY`, meaning's part in such a document grows to this. Only in English: in
+/// other languages the small models are not good enough to outweigh the words.
+const TOPICAL_MEANING: f32 = 0.7;
 const SHORT_QUERY: f32 = 3.0;
 /// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query.
 const GOOD_WORDS: f32 = 0.7;
@@ -202,7 +203,7 @@ impl Blend<'_> {
                 TRANSLATED_MEANING
             }
             Some(_) if self.steered => STEERED_MEANING,
-            Some(_) if candidate.is_short() => {
+            Some(_) if candidate.is_short() && candidate.document.language == ENGLISH => {
                 let length = (words.count as f32 - SHORT_QUERY) / (LONG_QUERY - SHORT_QUERY);
                 MEANING + (TOPICAL_MEANING - MEANING) * length.clamp(0.0, 1.0)
             }
