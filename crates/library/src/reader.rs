@@ -7,7 +7,7 @@ use kindred_extract::Recognition;
 use kindred_search::{Highlighter, place_of, spans};
 use kindred_store::{Content, Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
 use kindred_text::{Query, tokens};
-use kindred_types::paths::shown;
+use kindred_types::paths::{real_path, shown};
 use kindred_worker::{Priority, ReaderWorker};
 
 use crate::types::{DocumentRef, Focus, Match, Outline, PageSize, PageWord, Stale, TextPassage, View};
@@ -176,8 +176,7 @@ impl Library {
     /// The path of a file that the desktop can be asked to open without running it.
     pub fn path_to_open(&self, file: i64) -> Result<PathBuf> {
         let path = self.path_of(file)?;
-        let real = path
-            .canonicalize()
+        let real = real_path(&path)
             .map_err(|cause| Error::new(Code::Offline, format!("{} cannot be opened: {cause}.", path.display())))?;
         // Some desktops go by a file's content, so an executable must not be a script or program under another name.
         let runs = || {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use kindred_types::paths::{resolve, shown, with_verbatim_prefix};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 use crate::{Error, Result, paths, postings};
@@ -58,9 +59,9 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
             rusqlite::auto_extension::register_auto_extension(entry).expect("SQLite takes an extension");
         }
     });
-    // SQLite hands the path to Windows as it is, and a long one needs the prefix that `canonicalize` gives it.
-    let verbatim = (cfg!(windows) && path.as_os_str().len() > LONGEST_PLAIN_PATH).then(|| path.canonicalize().ok());
-    let path = verbatim.flatten().unwrap_or_else(|| path.to_owned());
+    // SQLite hands the path to Windows as it is.
+    let is_long = cfg!(windows) && path.as_os_str().len() > LONGEST_PLAIN_PATH;
+    let path = if is_long { with_verbatim_prefix(&shown(&resolve(path))).into() } else { path.to_owned() };
     let mut connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     wait_patiently(&mut connection)?;
     connection.set_prepared_statement_cache_capacity(128);

@@ -17,8 +17,27 @@ pub fn name_of(path: &Path) -> String {
 /// Windows gives it as `\\?\C:\…` or `\\?\UNC\server\…`. `std` puts that prefix back wherever a long path needs it.
 /// `dunce` would leave it on long paths and shares, so that a file's path need not start with its folder's.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let real = path.canonicalize()?;
+    let real = match path.canonicalize() {
+        // Windows cannot name the real place of a file on some RAM disks and encrypted drives.
+        Err(_) if cfg!(windows) && path.exists() => {
+            let absolute = std::path::absolute(path)?;
+            match absolute.parent().zip(absolute.file_name()) {
+                Some((folder, name)) => real_path(folder)?.join(name),
+                None => absolute,
+            }
+        }
+        real => real?,
+    };
     Ok(real.to_str().filter(|_| cfg!(windows)).and_then(without_verbatim_prefix).map_or(real, PathBuf::from))
+}
+
+/// A real path in the form that Windows needs of a long one.
+pub fn with_verbatim_prefix(real: &str) -> String {
+    match real.strip_prefix(r"\\") {
+        Some(rest) if rest.starts_with(r"?\") => real.to_owned(),
+        Some(share) => format!(r"\\?\UNC\{share}"),
+        None => format!(r"\\?\{real}"),
+    }
 }
 
 fn without_verbatim_prefix(path: &str) -> Option<String> {
@@ -47,5 +66,13 @@ mod tests {
         assert_eq!(without_verbatim_prefix(r"\\?\C:\Users\é").as_deref(), Some(r"C:\Users\é"));
         assert_eq!(without_verbatim_prefix(r"\\?\UNC\nas\papers\a").as_deref(), Some(r"\\nas\papers\a"));
         assert_eq!(without_verbatim_prefix(r"\\?\Volume{0b1a}\papers"), None);
+    }
+
+    #[test]
+    fn the_verbatim_prefix_is_put_back_once() {
+        for verbatim in [r"\\?\C:\Users\é", r"\\?\UNC\nas\papers\a"] {
+            assert_eq!(with_verbatim_prefix(&without_verbatim_prefix(verbatim).unwrap()), verbatim);
+            assert_eq!(with_verbatim_prefix(verbatim), verbatim);
+        }
     }
 }
