@@ -64,6 +64,8 @@ fn detail(filter: &DetailFilter) -> Result<(Field, Wanted)> {
 fn places(text: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let at_home = text.strip_prefix("~/").zip(std::env::home_dir());
     let path = at_home.map_or_else(|| PathBuf::from(text), |(rest, home)| home.join(rest));
+    // On Windows people write either slash.
+    let path = PathBuf::from_iter(path.components());
     path.is_absolute().then(|| resolve(&path)).filter(|real| *real != path).into_iter().chain([path])
 }
 
