@@ -11,12 +11,12 @@ use tokio::sync::Notify;
 use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use crate::Indexer;
 use crate::embed::EmbedStage;
 use crate::quiet::{QUIET, Unquiet};
 use crate::scan::Patience;
 use crate::supervise::restarting;
 use crate::watch::Watcher;
+use crate::{Indexer, platform};
 
 /// Changes are scanned once none has come for this long, or at the latest after `LONGEST_WAIT`.
 const SETTLE: Duration = Duration::from_millis(300);
@@ -198,6 +198,7 @@ impl Indexer {
             let due = |source: &Source| {
                 now >= all_due
                     || source.offline
+                    || platform::GOES_UNANNOUNCED && !source.path.exists()
                     || now >= unwatched_due && self.signals.shared().unwatched.contains_key(&source.id)
             };
             self.note(block_in_place(|| self.scan_due(&mut watcher, &due)));
@@ -213,7 +214,7 @@ impl Indexer {
             let any_unwatched = !self.signals.shared().unwatched.is_empty();
             let soon = [
                 (any_unquiet, Instant::now() + QUIET),
-                (any_offline, Instant::now() + OFFLINE_EVERY),
+                (any_offline || platform::GOES_UNANNOUNCED, Instant::now() + OFFLINE_EVERY),
                 (any_unwatched, unwatched_due),
             ];
             let wake = soon.into_iter().filter(|(needed, _)| *needed).fold(all_due, |first, (_, at)| first.min(at));

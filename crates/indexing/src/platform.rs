@@ -5,6 +5,9 @@ use std::path::Path;
 
 use kindred_types::paths::resolve;
 
+/// Whether a watched folder can be renamed, or its drive pulled, with no event to tell of it.
+pub const GOES_UNANNOUNCED: bool = cfg!(windows);
+
 /// Whether opening the file would make OneDrive, iCloud or their like download it.
 pub fn is_online_only(metadata: &Metadata) -> bool {
     #[cfg(target_os = "macos")]

@@ -145,7 +145,7 @@ impl Rules {
             || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
         let rule = match name.as_str() {
             _ if temporary && !is_folder => Rule::Temporary,
-            _ if is_flagged_hidden || is_hidden_by_name(path, is_folder) => Rule::Hidden,
+            _ if is_hidden(path, is_folder, is_flagged_hidden) => Rule::Hidden,
             _ if is_folder && is_package(path) => Rule::Package,
             zotero::DATABASE if self.has_notes_or_fault(path) => return None,
             _ if zotero::is_housekeeping(path) => Rule::Zotero,
@@ -167,15 +167,19 @@ impl Rules {
     }
 }
 
-fn is_hidden_by_name(path: &Path, is_folder: bool) -> bool {
+/// Samba flags whatever has a dot as hidden, so a mail folder's flag says no more than its name.
+fn is_hidden(path: &Path, is_folder: bool, is_flagged: bool) -> bool {
     let has_dot = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    (has_dot && !(is_folder && is_mail_folder(path))) || (is_folder && platform::is_application_data(path))
+    match has_dot {
+        true => !(is_folder && is_mail_folder(path)),
+        false => is_flagged || (is_folder && platform::is_application_data(path)),
+    }
 }
 
 /// Whether a walk from `folder` stops at something hidden before it comes to `path`, which lies below.
 pub fn lies_hidden_in(folder: &Path, path: &Path) -> bool {
     let mut steps = path.ancestors().take_while(|step| *step != folder);
-    steps.any(|step| is_hidden_by_name(step, step.is_dir()) || platform::is_flagged_hidden(|| step.symlink_metadata()))
+    steps.any(|step| is_hidden(step, step.is_dir(), platform::is_flagged_hidden(|| step.symlink_metadata())))
 }
 
 /// People also name folders `my.app`, so an app or a plug-in is known by its manifest.
