@@ -12,18 +12,19 @@ pub fn lower_priority(niceness: u8) {
     unsafe {
         libc::nice(niceness.into());
     }
-    #[cfg(not(unix))]
-    let _ = niceness;
+    #[cfg(windows)]
+    if niceness > 0 {
+        // SAFETY: the handle stands for this process, and needs no closing.
+        unsafe { Threading::SetPriorityClass(Threading::GetCurrentProcess(), Threading::BELOW_NORMAL_PRIORITY_CLASS) };
+    }
 }
 
-/// Windows sets a priority when a process is made. It also must be told not to open a console for it.
-pub fn prepare_worker(command: &mut tokio::process::Command, niceness: u8) {
+/// Windows must be told not to open a console for it.
+pub fn prepare_worker(command: &mut tokio::process::Command) {
     #[cfg(windows)]
-    command.creation_flags(
-        Threading::CREATE_NO_WINDOW | if niceness > 0 { Threading::BELOW_NORMAL_PRIORITY_CLASS } else { 0 },
-    );
+    command.creation_flags(Threading::CREATE_NO_WINDOW);
     #[cfg(not(windows))]
-    let _ = (command, niceness);
+    let _ = command;
 }
 
 /// Windows would hold a process that has crashed until somebody closes a dialog. Its children inherit this.

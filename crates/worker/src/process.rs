@@ -101,7 +101,7 @@ impl Worker {
         }
         command.args([WORKER_COMMAND, &(priority as u8).to_string()]).args(launcher.verbose.then_some("--verbose"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-        platform::prepare_worker(&mut command, priority as u8);
+        platform::prepare_worker(&mut command);
         let unstartable = |cause: &dyn fmt::Display| {
             Error::new(
                 Code::NoWorker,
