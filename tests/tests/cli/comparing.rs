@@ -96,15 +96,17 @@ fn with_no_model_documents_are_compared_by_their_words() {
 fn a_comparison_is_exported_with_its_text_as_text() {
     let kindred = Kindred::with_tiny_model();
     let terms = |rent: u32| format!("The rent for <script>R&D</script> is {rent} euros a month.");
-    kindred.write("<b>.txt", [BEES, &terms(900), SOUP].join("\n\n"));
+    // Windows allows no angle bracket in a name.
+    let markup = if cfg!(windows) { "&copy;" } else { "<b>" };
+    let draft = kindred.write(format!("{markup}.txt"), [BEES, &terms(900), SOUP].join("\n\n"));
     let signed = kindred.write("b.txt", [BEES, &terms(950)].join("\n\n"));
-    let export = |to| ["compare", "documents/<b>.txt", "documents/b.txt", "--export", to];
+    let export = |to| ["compare", draft.to_str().unwrap(), "documents/b.txt", "--export", to];
 
     assert_eq!(list(&kindred.json(&export("out.HTML"))["pairs"]).len(), 3);
     let page = std::fs::read_to_string(kindred.path("out.HTML")).unwrap();
     assert_holds(&page, "&lt;script&gt;R&amp;D&lt;/script&gt; is <del>900</del><ins>950</ins> euros");
     assert_holds(&page, &format!("<del>{SOUP}</del>"));
-    assert!(!page.contains("<b>"), "{page}");
+    assert!(!page.contains(markup), "{page}");
 
     // Kindred reads a Word file with its changes accepted.
     kindred.run(&export("out.docx"));

@@ -44,8 +44,11 @@ fn a_name_whose_letter_case_changes_embeds_nothing() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("garden/bees.txt", BEES);
     kindred.add();
-    fs::rename(kindred.document("garden/bees.txt"), kindred.document("garden/Bees.TXT")).unwrap();
-    fs::rename(kindred.document("garden"), kindred.document("Garden")).unwrap();
+    // In two steps, since Wine ignores a rename that changes only the case.
+    for (old, new) in [("garden/bees.txt", "garden/Bees.TXT"), ("garden", "Garden")] {
+        fs::rename(kindred.document(old), kindred.document("between")).unwrap();
+        fs::rename(kindred.document("between"), kindred.document(new)).unwrap();
+    }
     assert_eq!(kindred.sync().embedded, 0);
     assert_eq!(kindred.matching("queen"), ["Garden/Bees.TXT"]);
 }

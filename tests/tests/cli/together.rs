@@ -29,8 +29,8 @@ fn watch_catches_up_and_then_follows_every_kind_of_change() {
     fs::remove_file(kindred.document("soup.md")).unwrap();
     wait_for_matches(&kindred, "derailleur telescope leeks -queen", &["bees.txt", "old/deep/comet.txt"]);
 
-    kindred.write("old/deep/heron.txt", "A heron stood in the reeds.");
-    wait_for_matches(&kindred, "heron", &["old/deep/heron.txt"]);
+    kindred.write("heron.txt", "A heron stood in the reeds.");
+    wait_for_matches(&kindred, "heron", &["heron.txt"]);
     kindred.write(".gitignore", "heron.txt\n");
     wait_for_matches(&kindred, "heron", &[]);
 
@@ -41,6 +41,20 @@ fn watch_catches_up_and_then_follows_every_kind_of_change() {
         assert_holds(&ended.ok().stdout, "Stopped");
     }
     assert_eq!(kindred.sync(), Report { unchanged: 2, ..Report::default() });
+}
+
+#[test]
+fn watch_follows_a_folder_to_its_new_name() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    kindred.write("new/deep/comet.txt", COMET);
+    let _watch = kindred.start(&["watch"]);
+    wait_for_matches(&kindred, "telescope", &["new/deep/comet.txt"]);
+    fs::rename(kindred.document("new"), kindred.document("old")).unwrap();
+    wait_for_matches(&kindred, "telescope", &["old/deep/comet.txt"]);
+    kindred.write("old/deep/soup.md", SOUP);
+    wait_for_matches(&kindred, "leeks", &["old/deep/soup.md"]);
 }
 
 #[test]

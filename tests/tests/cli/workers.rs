@@ -93,7 +93,7 @@ fn a_killed_embedder_is_restarted_and_no_query_waits_for_it() {
     assert!(count(&kindred.status()["pending"]) > 0);
 
     embedder.signal(Signal::Kill);
-    assert_holds(&sync.wait().ok().stderr, "documents/town/");
+    assert_holds(&sync.wait().ok().stderr.replace('\\', "/"), "documents/town/");
     assert_eq!(kindred.status()["pending"], 0);
     assert!(kindred.problems().is_empty());
     kindred.check();
