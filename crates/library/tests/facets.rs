@@ -31,7 +31,8 @@ async fn each_count_is_what_choosing_its_value_leaves() {
         let facets = library.facets(&request).await.unwrap();
         let filtered = |filters| SearchRequest { filters, ..request.clone() };
         let detailed = |detail| SearchRequest { details: vec![detail], ..request.clone() };
-        let kinds: [(Vec<FacetCount>, &dyn Fn(String) -> SearchRequest); 5] = [
+        type Narrowing<'a> = &'a dyn Fn(String) -> SearchRequest;
+        let kinds: [(Vec<FacetCount>, Narrowing); 5] = [
             (facets.types, &|own| filtered(Filters { types: vec![own], ..Filters::default() })),
             ([facets.sources, facets.folders].concat(), &|own| {
                 filtered(Filters { within: vec![own], ..Filters::default() })

@@ -119,7 +119,7 @@ fn a_catalogue_that_cannot_be_read_is_a_problem_until_it_is_mended() {
     for _ in 0..2 {
         kindred.sync();
         let status = kindred.status();
-        let [bib, zotero] = &list(&status["problems"])[..] else { panic!("{status}") };
+        let [bib, zotero] = list(&status["problems"]) else { panic!("{status}") };
         assert_eq!([&bib["code"], &zotero["code"]], ["damaged", "damaged"]);
         assert_holds(text(&bib["message"]), "on line 2");
         assert_holds(text(&zotero["message"]), "Zotero's database cannot be read");
