@@ -13,7 +13,8 @@ use crate::connection::{PATIENCE, connect_shared, connect_unshared, create_priva
 use crate::{Change, Error, Result, Snapshot, outdated};
 
 /// Script n brings a library from format n - 1 to n. A released script never changes.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql"), include_str!("../migrations/3.sql")];
 /// The format that this release writes, as `PRAGMA user_version` holds it.
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// "Kndr", as `PRAGMA application_id` holds it.

@@ -1,0 +1,3 @@
+-- Format 3. It rewrites no table that grows with the text, and embeds nothing again.
+-- An older library that cannot be written is read through views (src/outdated.rs), which match columns by their
+-- position and fill new ones with their defaults. So columns are only added at the end, or renamed.
