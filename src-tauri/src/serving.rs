@@ -2,7 +2,7 @@
 
 use kindred_http::{DEFAULT_PORT, Server};
 use kindred_library::types::Connections;
-use kindred_library::{Code, Library};
+use kindred_library::{Bounds, Code, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tokio::sync::Mutex;
 
@@ -23,8 +23,8 @@ impl Serving {
         let mut running = self.0.lock().await;
         if running.is_none() {
             // Another library's window may have the usual port. Settings shows the address.
-            let server = match Server::bind(library.clone(), DEFAULT_PORT).await {
-                Err(error) if error.is(Code::PortInUse) => Server::bind(library, 0).await,
+            let server = match Server::bind(&library, Bounds::default(), DEFAULT_PORT).await {
+                Err(error) if error.is(Code::PortInUse) => Server::bind(&library, Bounds::default(), 0).await,
                 other => other,
             }?;
             *running = Some(Running {

@@ -176,7 +176,7 @@ impl<'a> Stalled<'a> {
         self.engine.signal(Signal::Continue);
         let status = eventually("all vectors", || self.kindred.status(), |status| status["pending"] == 0);
         assert_eq!(status["problems"], json!([]));
-        let passages = self.kindred.run(&["export"]).json_lines();
+        let passages = self.kindred.run(&["export", "--include-private"]).json_lines();
         let texts = Vec::from_iter(passages.iter().map(|passage| text(&passage["text"])));
         for (passage, local) in passages.iter().zip(self.kindred.lines(&["embed"], &texts)) {
             assert_near(&passage["vector"], &vector(&local["embedding"]), 0.999, text(&passage["text"]));

@@ -19,7 +19,11 @@ pub struct Server {
 impl Server {
     /// Starts one on any free port, with the key that it prints.
     pub fn start(kindred: &Kindred) -> Self {
-        let process = kindred.start(&["--json", "serve", "--port", "0"]);
+        Self::start_with(kindred, &[])
+    }
+
+    pub fn start_with(kindred: &Kindred, flags: &[&str]) -> Self {
+        let process = kindred.start(&[&["--json", "serve", "--port", "0"], flags].concat());
         let said = eventually("the address", || (process.stdout(), process.stderr()), |said| said.0.ends_with('\n'));
         let said: Value = serde_json::from_str(&said.0).unwrap();
         Self { process: Some(process), ..Self::at(text(&said["address"]), text(&said["key"])) }

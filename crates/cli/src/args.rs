@@ -53,7 +53,7 @@ pub enum Command {
         /// The model for a new library
         #[arg(long)]
         model: Option<String>,
-        /// Never send their text to an embedding server
+        /// Keep them private: no embedding server, assistant or other program gets their text
         #[arg(long)]
         local_only: bool,
     },
@@ -78,7 +78,7 @@ pub enum Command {
     /// Search the library
     Search {
         /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender,
-        /// author:moreau, title:tide, tag:coast, year:2020..2024, to:ada.
+        /// author:moreau, title:tide, tag:coast, year:2020..2024, to:ada, modified:2024-01.
         /// Put a query with quotation marks or parentheses in single quotes
         #[arg(required = true)]
         query: Vec<String>,
@@ -133,6 +133,11 @@ pub enum Command {
     },
     /// Read a locked file with the password on standard input. Its text is stored, and the password is not
     Unlock { path: PathBuf },
+    /// Forget the text of files that were unlocked
+    Lock {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
     /// Print the text that Kindred reads in a file
     Read {
         path: PathBuf,
@@ -157,7 +162,7 @@ pub enum Command {
     /// Add, list and remove embedding servers that share the indexing
     #[command(subcommand)]
     Remote(RemoteCommand),
-    /// Mark sources whose text never leaves this computer for an embedding server
+    /// Keep sources private: no embedding server, assistant or other program gets their text
     LocalOnly {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
@@ -212,17 +217,26 @@ pub enum Command {
     Serve {
         #[arg(long, default_value_t = kindred_http::DEFAULT_PORT, value_name = "N")]
         port: u16,
+        /// Also give out unlocked files, and sources that never leave this computer
+        #[arg(long)]
+        include_private: bool,
     },
     /// Let an assistant search and read the library, over the Model Context Protocol
     Mcp {
         /// Keep to this source, or folder of one
         #[arg(long = "source", value_name = "PATH")]
         sources: Vec<PathBuf>,
+        /// Also give out unlocked files, and sources that never leave this computer
+        #[arg(long)]
+        include_private: bool,
     },
     /// Write every passage, with its place and vector, as JSON Lines
     Export {
         #[command(flatten)]
         filters: FilterFlags,
+        /// Also give out unlocked files, and sources that never leave this computer
+        #[arg(long)]
+        include_private: bool,
     },
     /// Report what this installation has, and the next step for whatever is missing
     Doctor,
@@ -301,7 +315,7 @@ pub struct SearchFlags {
     /// Give one hit for the mails of a thread
     #[arg(long)]
     threads: bool,
-    /// `date` gives the best hits newest first
+    /// `date` gives the newest of all matches first
     #[arg(long, default_value = "relevance", value_parser = ["relevance", "date"])]
     sort: String,
     /// Give the parts of each passage's score
@@ -319,7 +333,7 @@ pub struct FilterFlags {
     /// Only files with this extension
     #[arg(long = "type", value_name = "EXT")]
     types: Vec<String>,
-    /// Only from this day on: 2024-01-31, 2024-01 or 2024
+    /// Only documents dated from this day on: 2024-01-31, 2024-01 or 2024
     #[arg(long, value_name = "DATE")]
     after: Option<String>,
     /// Only before this day
@@ -343,6 +357,9 @@ pub struct FilterFlags {
     /// Only of this year, or these: 2020..2024
     #[arg(long)]
     year: Option<String>,
+    /// Only files last modified then, whatever their documents' dates: 2024, 2024-01-31 or 2024-01..2024-03
+    #[arg(long, value_name = "DATES")]
+    modified: Option<String>,
 }
 
 impl SearchFlags {
@@ -383,7 +400,8 @@ impl FilterFlags {
             .chain(self.author.iter().cloned().map(DetailFilter::Author))
             .chain(self.title.iter().cloned().map(DetailFilter::Title))
             .chain(self.tag.iter().cloned().map(DetailFilter::Tag))
-            .chain(self.year.clone().map(DetailFilter::Year));
+            .chain(self.year.clone().map(DetailFilter::Year))
+            .chain(self.modified.clone().map(DetailFilter::Modified));
         SearchRequest { filters, details: details.collect(), ..SearchRequest::default() }
     }
 }

@@ -13,7 +13,7 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use kindred_library::types::{Results, SearchRequest};
-use kindred_library::{Code, Error, Library};
+use kindred_library::{Bounds, Code, Error, Library};
 use refusal::{Body, Refusal};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
@@ -47,8 +47,10 @@ impl Server {
     }
 
     /// Listens on the loopback address. Port 0 takes any free one. The key is the chosen one, or else the library's.
-    pub async fn bind(library: Library, port: u16) -> Result<Self, Error> {
+    /// Callers see the library within `bounds`.
+    pub async fn bind(library: &Library, bounds: Bounds, port: u16) -> Result<Self, Error> {
         let key = Self::chosen_key().map_or_else(|| library.api_key(), Ok)?;
+        let library = library.view(bounds)?;
         let taken = |cause: std::io::Error| {
             Error::new(
                 Code::PortInUse,
@@ -57,6 +59,11 @@ impl Server {
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(taken)?;
         Ok(Self { address: listener.local_addr().map_err(taken)?, listener, key, library })
+    }
+
+    /// The library as callers see it.
+    pub fn view(&self) -> &Library {
+        &self.library
     }
 
     /// Serves until the future is dropped. Connections that are open then get no more answers.
@@ -115,10 +122,13 @@ async fn search(
         let value = body.remove(flag).or_else(|| body.remove(field));
         if let (Some(value), Some(filters)) = (value, body.entry("filters").or_insert(json!({})).as_object_mut()) {
             let is_list = matches!(flag, "in" | "type");
-            filters.insert(field.to_owned(), if is_list && value.is_string() { json!([value]) } else { value });
+            let value = if is_list && value.is_string() { json!([value]) } else { value };
+            if filters.insert(field.to_owned(), value).is_some_and(|earlier| !earlier.is_null()) {
+                return Err(Refusal::bad_request(format!("`{flag}` is given twice. Leave it out of `filters`.")));
+            }
         }
     }
-    for name in ["author", "title", "tag", "year", "to"] {
+    for name in ["author", "title", "tag", "year", "to", "modified"] {
         let values = body.remove(name).map_or(Vec::new(), |value| value.as_array().cloned().unwrap_or(vec![value]));
         let filter = |value: Value| json!({ name: if value.is_number() { json!(value.to_string()) } else { value } });
         if let Some(details) = body.entry("details").or_insert(json!([])).as_array_mut() {

@@ -1,4 +1,4 @@
-//! Reads a locked file with its password, beside whatever else is being read.
+//! Reads a locked file with its password, beside whatever else is being read, and locks it again.
 
 use kindred_error::{Code as ErrorCode, Error, Result};
 use kindred_extract::{Code, Ocr};
@@ -18,7 +18,10 @@ impl Indexer {
     pub async fn unlock(&self, file: i64, password: &str) -> Result<()> {
         let file = self.database.read(|library| library.file(FileId(file))?.ok_or_else(Error::gone))?;
         let (id, name) = (file.id, name_of(&file.path));
-        if !self.is_locked(id)? {
+        let locked_before = self.locked_members(id)?;
+        let was_unlocked = self.database.read(|library| Ok(library.unlocked_content(id)?))?.is_some();
+        let words_before = self.database.read(|library| Ok(library.words_in(id)?))?;
+        if locked_before.is_empty() {
             return Err(Error::new(ErrorCode::NotLocked, format!("{name} needs no password.")));
         }
         let settings = self.database.settings()?;
@@ -39,15 +42,41 @@ impl Indexer {
         };
         tokio::try_join!(reading, storing)?;
         drop(lock);
+        let locked = self.locked_members(id)?;
+        if locked == locked_before && !was_unlocked {
+            // An archive is stored even where the password opened none of its entries. That must not make it private.
+            self.database.write(|library| match library.unlocked_content(id)? {
+                Some(content) if library.words_in(id)? == words_before => Ok(library.mark_not_unlocked(content)?),
+                _ => Ok(()),
+            })?;
+        }
         self.signals.wake_work();
-        match self.is_locked(id)? {
-            true => Err(Error::new(ErrorCode::Password, format!("That password does not open {name}."))),
-            false => Ok(()),
+        match locked.is_empty() {
+            false => Err(Error::new(ErrorCode::Password, format!("That password does not open {name}."))),
+            true => Ok(()),
         }
     }
 
-    fn is_locked(&self, file: FileId) -> Result<bool> {
+    /// Returns when nothing is left of the text that was read from these files with a password.
+    pub fn lock_again(&self, files: &[i64]) -> Result<()> {
+        self.database.write(|library| {
+            let mut contents = Vec::new();
+            for &id in files {
+                let file = library.file(FileId(id))?.ok_or_else(Error::gone)?;
+                let message = format!("{} is not unlocked. `kindred status` lists what is.", name_of(&file.path));
+                contents.push(library.unlocked_content(file.id)?.ok_or(Error::new(ErrorCode::Usage, message))?);
+            }
+            Ok(contents.into_iter().try_for_each(|content| library.lock_content(content))?)
+        })?;
+        self.finish_forgetting()?;
+        self.signals.wake_work();
+        Ok(())
+    }
+
+    /// The names of the members that need a password, where `None` is the file itself.
+    fn locked_members(&self, file: FileId) -> Result<Vec<Option<String>>> {
         let problems = self.database.read(|library| Ok(library.problems_of(file)?))?;
-        Ok(problems.iter().any(|problem| problem.cause.code == Code::Password.as_str()))
+        let locked = problems.into_iter().filter(|problem| problem.cause.code == Code::Password.as_str());
+        Ok(locked.map(|problem| problem.member).collect())
     }
 }

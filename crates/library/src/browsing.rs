@@ -60,9 +60,9 @@ impl Library {
 }
 
 fn described(library: &Snapshot, entry: store::FolderEntry) -> Result<FolderEntry> {
-    let store::FolderEntry { file, document, path, file_type, date } = entry;
+    let store::FolderEntry { file, document, path, file_type, dates } = entry;
     let member = library.document(document)?.and_then(|document| document.member);
     let title = library.some_details(file, document, &[Field::Title])?.first(Field::Title);
     let (id, title) = (DocumentRef { file: file.0, document: document.0 }, title_or_name(&title, &member, &path));
-    Ok(FolderEntry { id, path: shown(&path), member, title, file_type, date })
+    Ok(FolderEntry { id, path: shown(&path), member, title, file_type, date: dates.seconds(), own_date: dates.own })
 }

@@ -64,7 +64,7 @@ fn message(library: &Snapshot, mail: DocumentId, home: &Location, query: &Query)
     Ok(Message {
         id: DocumentRef { file: home.file.0, document: mail.0 },
         sender: document.sender,
-        date: home.date,
+        date: home.dates.seconds(),
         excerpt: excerpt.chain(ellipsis(end < text.len())).collect(),
         at: matching.map(|at| Match { index: written[at].0, page: None }),
     })

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use kindred_inference::spec_of;
 use kindred_search::{SHOWN_DETAILS, place_of, selection, title_or_name};
-use kindred_store::{DocumentId, Field, PassageId, Role};
+use kindred_store::{Bounds, DocumentId, Field, PassageId, Role, Selection};
 use kindred_text::Query;
 use kindred_types::paths::shown;
 use serde::Serialize;
@@ -30,6 +30,7 @@ struct Exported<'a> {
     sender: &'a Option<String>,
     file_type: &'a str,
     date: i64,
+    modified: i64,
     index: u32,
     #[serde(flatten)]
     place: Place,
@@ -38,15 +39,41 @@ struct Exported<'a> {
     vector: Option<Vec<f32>>,
 }
 
+/// What an export wrote, and what it did not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ExportCounts {
+    pub passages: u64,
+    /// The documents that pass the filters, and were left out because they are private.
+    pub private_documents: u64,
+}
+
 impl Library {
-    /// Writes one state of the library as JSON Lines, a passage a line, and returns their number.
-    pub fn export(&self, out: &mut dyn Write) -> Result<u64> {
-        self.export_filtered(&SearchRequest::default(), out)
+    /// Writes the documents that are not private as JSON Lines, a passage a line.
+    pub fn export(&self, out: &mut dyn Write) -> Result<ExportCounts> {
+        self.export_filtered(&SearchRequest::default(), false, out)
     }
 
-    /// The same for the documents that pass a request's `filters` and `details`.
-    pub fn export_filtered(&self, request: &SearchRequest, out: &mut dyn Write) -> Result<u64> {
+    /// Writes the documents that pass a request's `filters` and `details` as JSON Lines, a passage a line.
+    pub fn export_filtered(
+        &self,
+        request: &SearchRequest,
+        include_private: bool,
+        out: &mut dyn Write,
+    ) -> Result<ExportCounts> {
         let selection = selection(&Query::default(), request)?;
+        let view = self.view(Bounds { include_private, ..Bounds::default() })?;
+        let mut private = self.view(Bounds { include_private: true, ..Bounds::default() })?.passing(&selection)?;
+        let shown = view.passing(&selection)?;
+        private.retain(|document| !include_private && !shown.contains(document));
+        Ok(ExportCounts { passages: view.write_passages(&selection, out)?, private_documents: private.len() as u64 })
+    }
+
+    fn passing(&self, selection: &Selection) -> Result<HashSet<DocumentId>> {
+        self.read(|library| Ok(library.documents_in(selection)?.into_iter().collect()))
+    }
+
+    /// Writes one state of the library, and returns the number of its passages.
+    fn write_passages(&self, selection: &Selection, out: &mut dyn Write) -> Result<u64> {
         let failed = |cause: std::io::Error| {
             let code = if cause.kind() == std::io::ErrorKind::BrokenPipe { Error::READER_LEFT } else { "io" };
             Error::new(code, format!("The export could not be written: {cause}."))
@@ -54,9 +81,9 @@ impl Library {
         self.read(|library| {
             let (model, mut count) = (library.model(Role::Current)?, 0);
             let name = model.as_ref().map(|model| spec_of(&model.file.spec).name());
-            let passing = HashSet::<DocumentId>::from_iter(library.documents_in(&selection)?);
+            let passing = HashSet::<DocumentId>::from_iter(library.documents_in(selection)?);
             for listed in library.listed_documents()?.into_iter().filter(|listed| passing.contains(&listed.document)) {
-                let locations = library.locations(listed.document, &selection)?;
+                let locations = library.locations(listed.document, selection)?;
                 let sender = library.document(listed.document)?.and_then(|document| document.sender);
                 let paths: Vec<String> = locations.iter().map(|location| shown(&location.path)).collect();
                 let (Some(home), texts) = (locations.first(), library.texts_of(listed.document)?) else { continue };
@@ -78,7 +105,8 @@ impl Library {
                             own_date: details.first(Field::Date),
                             sender: &sender,
                             file_type: &home.file_type,
-                            date: home.date,
+                            date: home.dates.seconds(),
+                            modified: home.dates.modified,
                             index,
                             place: place_of(passage),
                             text: &passage.text,

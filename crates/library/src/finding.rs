@@ -21,7 +21,7 @@ impl Library {
         if !request.typing
             && language_of_query(&search.query.text, std::iter::empty()).is_some_and(|code| code != ENGLISH)
         {
-            self.note_unread_query();
+            self.note_foreign_query();
         }
         self.searcher.answer(search, None).await
     }

@@ -50,6 +50,11 @@ impl Library {
         self.indexer.unlock(file, password).await
     }
 
+    /// Forgets the text that was read from these files, and their copies, with a password.
+    pub fn lock(&self, files: &[i64]) -> Result<()> {
+        self.indexer.lock_again(files)
+    }
+
     /// Makes this process the one whose window shows the library, for as long as the result is kept. If another
     /// process is that already, asks it to come to the front, and returns `None`.
     pub async fn claim_window(&self) -> Result<Option<File>> {

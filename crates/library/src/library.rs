@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use kindred_indexing::Indexer;
 use kindred_inference::LibraryModels;
@@ -32,6 +33,8 @@ pub struct Services {
     /// Draws pages for the reader.
     pub(crate) page_reader: Mutex<Option<ReaderWorker>>,
     pub(crate) removed_quotes: std::sync::Mutex<Vec<RemovedQuote>>,
+    /// A query was in another language than English since the library was opened.
+    pub(crate) had_foreign_query: AtomicBool,
 }
 
 impl Deref for Library {
@@ -58,17 +61,30 @@ impl Library {
         let models = LibraryModels::new(database.clone(), host.inference());
         let indexer = Indexer::new(database.clone(), models.clone(), host.launcher(), host.reporter.clone());
         indexer.update_word_index()?;
-        Ok(Self(Arc::new(Services {
+        let warning = kindred_indexing::library_warning(database.path());
+        Ok(Self::assemble(host, warning, database, models, indexer))
+    }
+
+    /// Searches get a cache of their own, since it holds what this `database` shows.
+    pub(crate) fn assemble(
+        host: &Host,
+        warning: Option<String>,
+        database: Database,
+        models: LibraryModels,
+        indexer: Indexer,
+    ) -> Self {
+        Self(Arc::new(Services {
             host: host.clone(),
-            warning: kindred_indexing::library_warning(database.path()),
+            warning,
             searcher: Searcher::new(database.clone(), models.clone()),
             similarity: Similarity { database: database.clone(), models: models.clone(), launcher: host.launcher() },
             page_reader: Mutex::default(),
             removed_quotes: Default::default(),
+            had_foreign_query: AtomicBool::default(),
             database,
             models,
             indexer,
-        })))
+        }))
     }
 
     pub fn path(&self) -> &Path {

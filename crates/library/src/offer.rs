@@ -1,5 +1,7 @@
 //! Offers a library, once, a model that would serve it better.
 
+use std::sync::atomic::Ordering;
+
 use kindred_inference::{Foreign, Languages, spec_of};
 use kindred_models::{Entry, Spec};
 use kindred_store::Snapshot;
@@ -9,8 +11,6 @@ use crate::{Library, Result};
 
 /// The setting that lists the models which were offered and not taken.
 const DECLINED: &str = "declined_models";
-/// The setting that is there once a query was in a language that the model cannot read.
-const UNREAD_QUERY: &str = "unread_query";
 
 fn declined(library: &Snapshot) -> Result<Vec<String>> {
     Ok(library.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
@@ -27,11 +27,10 @@ impl Library {
         })
     }
 
-    /// Notes that a query was in a language which the library's model cannot read. A library that cannot be written
-    /// goes without the note.
-    pub fn note_unread_query(&self) {
-        if matches!(self.read(|library| Ok(library.setting(UNREAD_QUERY)?)), Ok(None)) {
-            self.write(|library| Ok(library.set_setting(UNREAD_QUERY, "true")?)).ok();
+    /// Has the overview offer a model for many languages, for as long as this process runs. A search writes nothing.
+    pub(crate) fn note_foreign_query(&self) {
+        if !self.had_foreign_query.swap(true, Ordering::Relaxed) {
+            self.database.announce_change();
         }
     }
 
@@ -46,15 +45,17 @@ impl Library {
 
     /// The models that would serve this library better than its own, each with the reason. The most pressing is first.
     pub(crate) fn better_models(&self) -> Result<Vec<(&'static Entry, String)>> {
-        let (models, foreign, unread_query) = self
-            .read(|library| Ok((library.models()?, Foreign::of(library)?, library.setting(UNREAD_QUERY)?.is_some())))?;
+        let (models, foreign) = self.read(|library| Ok((library.models()?, Foreign::of(library)?)))?;
         // Not during a switch, nor while the model's file is missing: the overview tells of those.
         let ([stored], Ok(Some(current))) = (&models[..], self.models.current()) else { return Ok(Vec::new()) };
         let (spec, mut better) = (spec_of(&stored.file.spec), Vec::new());
 
         let unread = match foreign.documents {
             _ if current.model.multilingual => None,
-            0 => unread_query.then(|| "You have searched in another language".to_owned()),
+            0 => self
+                .had_foreign_query
+                .load(Ordering::Relaxed)
+                .then(|| "You have searched in another language".to_owned()),
             1 => Some("One document is not in English".to_owned()),
             count => Some(format!("{count} documents are not in English")),
         };

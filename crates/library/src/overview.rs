@@ -6,7 +6,7 @@ use kindred_indexing::LastRun;
 use kindred_inference::spec_of;
 use kindred_types::paths::{name_of, shown};
 
-use crate::types::{Counts, ModelState, Overview, Source, Status, WordsOnly};
+use crate::types::{Counts, ModelState, Overview, Source, Status, Unlocked, WordsOnly};
 use crate::{Library, Result};
 
 /// The shortest time between two overviews. On a large library it grows, so that counting takes a tenth of the time.
@@ -81,13 +81,14 @@ impl Library {
             model,
             activity: self.host.reporter.now(),
             words_only,
+            unlocked: self.unlocked()?,
             remotes: self.remotes()?,
             revision: format!("{generation} {:?}", models.first().map(|model| (model.id.0, model.vectors))),
         })
     }
 
     pub fn status(&self) -> Result<Status> {
-        let Overview { library, library_warning, counts, sources, model, remotes, .. } = self.overview()?;
+        let Overview { library, library_warning, counts, sources, model, unlocked, remotes, .. } = self.overview()?;
         let ModelState { name, ready, device, fallback, switching_to, offer, .. } = model;
         Ok(Status {
             counts,
@@ -103,8 +104,14 @@ impl Library {
             sources,
             problems: self.problems()?,
             words_only: self.words_only()?,
+            unlocked,
             remotes,
         })
+    }
+
+    fn unlocked(&self) -> Result<Vec<Unlocked>> {
+        let files = self.read(|library| Ok(library.unlocked_files()?))?;
+        Ok(files.into_iter().map(|(file, path)| Unlocked { file: file.0, path: shown(&path) }).collect())
     }
 
     fn words_only(&self) -> Result<Vec<WordsOnly>> {

@@ -71,7 +71,7 @@ impl Library {
             path: shown(&file.path),
             member: document.member,
             file_type: location.file_type,
-            date: location.date,
+            modified: location.dates.modified,
             sender: document.sender,
             view: if pages.is_empty() { View::Text } else { View::Pages },
             stale: staleness(&file),

@@ -26,6 +26,8 @@ pub struct Answer {
     pub generation: i64,
     /// In any later state it still holds for the documents below this one that remain.
     pub unsettled: DocumentId,
+    /// Of a view: the documents that it held then. The answer does not hold for one that has come into it since.
+    pub visible: Option<Arc<DocumentSet>>,
 }
 
 #[derive(Clone)]
@@ -44,6 +46,7 @@ pub struct Cache {
     pub(crate) all: Last<i64, DocumentSet>,
     /// A search's own, and the three that its facets are counted in.
     pub(crate) selected: Last<(i64, Selection), DocumentSet, 4>,
+    pub(crate) newest: Last<(i64, Selection), Vec<DocumentId>>,
     pub(crate) columns: [Last<i64, Column>; ColumnKind::COUNT],
     pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
     sketches: Mutex<AnnIndex>,
@@ -65,6 +68,7 @@ impl Default for Cache {
             described: Last::default(),
             all: Last::default(),
             selected: Last::default(),
+            newest: Last::default(),
             columns: Default::default(),
             texts: Last::default(),
             sketches: Mutex::default(),

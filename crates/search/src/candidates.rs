@@ -46,6 +46,8 @@ pub struct Sides<'a> {
     pub words: Option<(&'a Words, &'a Exact)>,
     /// With the model whose vectors are loaded.
     pub meaning: Option<(ModelId, Nearest)>,
+    /// Documents that are candidates whatever they score.
+    pub also: &'a [DocumentId],
 }
 
 /// In the order of their ids. Words name about `count` documents and as many passages, and of each document `each`.
@@ -53,7 +55,7 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
     let (model, nearest) = sides.meaning.unzip();
     let mut nearest = nearest.unwrap_or_default();
     let mut by_words = sides.words.map_or_else(BTreeMap::new, |(words, _)| words.candidates(count));
-    nearest.keys().for_each(|&id| _ = by_words.entry(id).or_default());
+    nearest.keys().chain(sides.also).for_each(|&id| _ = by_words.entry(id).or_default());
 
     let mut candidates = Vec::new();
     for (id, mut wanted) in by_words {

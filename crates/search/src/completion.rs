@@ -26,7 +26,7 @@ pub fn completions(index: &Index, query: &str) -> Result<Vec<Completion>> {
         FilterKind::Tag => ColumnKind::Tag,
         FilterKind::Year => ColumnKind::Year,
         FilterKind::To => ColumnKind::Recipient,
-        FilterKind::After | FilterKind::Before => return Ok(Vec::new()),
+        FilterKind::After | FilterKind::Before | FilterKind::Modified => return Ok(Vec::new()),
     };
     let (column, typed) = (index.column(kind)?, folded(filter.typed));
     let starts = Vec::from_iter(typed.split_whitespace().map(|word| format!(" {word}")));

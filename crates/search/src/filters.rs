@@ -1,63 +1,93 @@
 //! Turns filters as people write them into the library's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kindred_error::{Code, Error, Result};
-use kindred_store::{Field, Filter, Selection, Wanted};
-use kindred_text::{Filters, Query, start_of, years};
+use kindred_store::{Field, Filter, LONGEST_PATTERN, Selection, Wanted};
+use kindred_text::{Filters, Query, distinct, first_day, period, years};
 use kindred_types::paths::resolve;
 use kindred_types::{DetailFilter, SearchRequest};
 
-/// Twice what a query can have. Each is a subquery.
+/// How many filters on details can have to hold together. Each is a subquery for every document.
 const MOST_DETAILS: usize = 128;
 
-/// The filters of the query together with those of the request.
+/// The filters of the query together with those of the request. A query that is too large to search whole is refused.
 pub fn selection(query: &Query, request: &SearchRequest) -> Result<Selection> {
+    if let Some(excess) = query.excess {
+        return Err(Error::new(Code::Usage, excess.to_string()));
+    }
     let except = query.unwanted.iter().map(|filters| filter_of(&[filters]));
     Ok(Selection { filter: filter_of(&[&request.into(), &query.filters])?, except: except.collect::<Result<_>>()? })
 }
 
-/// What passes all of these. Of several senders, the last counts.
+/// What passes all of these.
 pub fn filter_of(all: &[&Filters]) -> Result<Filter> {
-    let days = |pick: fn(&Filters) -> &Option<String>| {
-        let wrong = |text: &str| {
-            Error::new(Code::Usage, format!("“{text}” is not a date. Write it as 2024-01-31, 2024-01 or 2024."))
-        };
-        all.iter()
-            .filter_map(|filters| pick(filters).as_deref())
-            .map(|text| start_of(text).ok_or_else(|| wrong(text)))
-            .collect::<Result<Vec<i64>>>()
+    let day = |text: &String| {
+        let wrong = || format!("“{text}” is not a date. Write it as 2024-01-31, 2024-01 or 2024.");
+        first_day(text).ok_or_else(|| Error::new(Code::Usage, wrong()))
     };
-    let within = all.iter().map(|filters| filters.within.iter().flat_map(|text| places(text)).collect());
-    let types = all.iter().map(|filters| extensions(&filters.types));
-    let details = all.iter().flat_map(|filters| &filters.details).map(detail).collect::<Result<Vec<_>>>()?;
-    if details.len() > MOST_DETAILS {
-        return Err(Error::new(
-            Code::Usage,
-            format!("A search takes at most {MOST_DETAILS} filters on details. Use fewer."),
-        ));
+    let mut filter = Filter::default();
+    for filters in all {
+        let within = distinct(filters.within.iter().flat_map(|text| places(text)));
+        for name in within.iter().filter(|path| !path.is_absolute()) {
+            check_length(&Path::to_string_lossy(name))?;
+        }
+        let senders = distinct(filters.senders.iter().filter(|sender| !sender.is_empty()).cloned());
+        senders.iter().try_for_each(|sender| check_length(sender))?;
+        filter.within.extend(unless_empty(within));
+        filter.types.extend(unless_empty(extensions(&filters.types)));
+        filter.senders.extend(unless_empty(senders));
+        for text in &filters.after {
+            filter.from = filter.from.max(Some(day(text)?));
+        }
+        for text in &filters.before {
+            filter.until = filter.until.into_iter().chain([day(text)?]).min();
+        }
     }
-    Ok(Filter {
-        details,
-        within: within.filter(|places: &Vec<PathBuf>| !places.is_empty()).collect(),
-        types: types.filter(|types| !types.is_empty()).collect(),
-        from: days(|filters| &filters.after)?.into_iter().max(),
-        until: days(|filters| &filters.before)?.into_iter().min(),
-        sender: all.iter().rev().find_map(|filters| filters.sender.clone()).filter(|sender| !sender.is_empty()),
-    })
+    let details = distinct(all.iter().flat_map(|filters| &filters.details));
+    if details.len() > MOST_DETAILS {
+        let message = format!("At most {MOST_DETAILS} filters on details can hold together. Use fewer.");
+        return Err(Error::new(Code::Usage, message));
+    }
+    details.into_iter().try_for_each(|detail| add_detail(&mut filter, detail))?;
+    Ok(filter)
 }
 
-fn detail(filter: &DetailFilter) -> Result<(Field, Wanted)> {
-    Ok(match filter {
-        DetailFilter::Author(name) => (Field::Author, Wanted::Holding(name.clone())),
-        DetailFilter::Title(words) => (Field::Title, Wanted::Holding(words.clone())),
-        DetailFilter::To(name) => (Field::To, Wanted::Holding(name.clone())),
-        DetailFilter::Tag(tag) => (Field::Tag, Wanted::Under(tag.trim_matches(['#', '/']).to_owned())),
+fn unless_empty<T>(choices: Vec<T>) -> Option<Vec<T>> {
+    (!choices.is_empty()).then_some(choices)
+}
+
+fn check_length(value: &str) -> Result<()> {
+    if value.chars().count() > LONGEST_PATTERN {
+        let message = format!("A filter takes a name or word of at most {LONGEST_PATTERN} letters. Shorten it.");
+        return Err(Error::new(Code::Usage, message));
+    }
+    Ok(())
+}
+
+fn add_detail(filter: &mut Filter, detail: &DetailFilter) -> Result<()> {
+    let holding =
+        |words: &String| words.split([' ', ',']).try_for_each(check_length).map(|()| Wanted::Holding(words.clone()));
+    let wanted = match detail {
+        DetailFilter::Author(name) => (Field::Author, holding(name)?),
+        DetailFilter::Title(words) => (Field::Title, holding(words)?),
+        DetailFilter::To(name) => (Field::To, holding(name)?),
+        DetailFilter::Tag(tag) => {
+            check_length(tag)?;
+            (Field::Tag, Wanted::Under(tag.trim_matches(['#', '/']).to_owned()))
+        }
         DetailFilter::Year(text) => {
             let wrong = || Error::new(Code::Usage, format!("“{text}” is not a year. Write it as 2019 or 2020..2024."));
             years(text).map(|(first, last)| (Field::Date, Wanted::Years(first, last))).ok_or_else(wrong)?
         }
-    })
+        DetailFilter::Modified(text) => {
+            let wrong = || format!("“{text}” is not a date. Write it as 2024, 2024-01-31 or 2024-01..2024-03.");
+            filter.modified.push(period(text).ok_or_else(|| Error::new(Code::Usage, wrong()))?);
+            return Ok(());
+        }
+    };
+    filter.details.push(wanted);
+    Ok(())
 }
 
 /// A link inside a source is known by its own path, and one that leads to a source by the real one.

@@ -1,14 +1,14 @@
 //! Loads the text and the places of a ranked document.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use kindred_error::Result;
 use kindred_store::{Document, DocumentId, Field, Location, Passage, Selection, Snapshot};
-use kindred_text::{is_title_block, start_of};
+use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results, Sort};
+use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
 
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
@@ -16,8 +16,6 @@ use crate::{Search, described, threads};
 
 /// Among how many identical files the one that fits a query best is looked for.
 const COMPARED_COPIES: usize = 16;
-/// How many of the best hits are sorted by date.
-const SORTED: usize = 100;
 /// The details that a hit has.
 pub const SHOWN_DETAILS: [Field; 4] = [Field::Title, Field::Author, Field::Tag, Field::Date];
 
@@ -36,42 +34,51 @@ pub fn place_of(passage: &Passage) -> Place {
 
 impl Ranking {
     /// Loads the text of the top hits. One whose document has gone since it was ranked is left out.
-    pub fn results(self, library: &Snapshot, search: &Search) -> Result<Results> {
+    pub fn results(mut self, library: &Snapshot, search: &Search) -> Result<Results> {
         // A list with no query is in that order already.
-        let by_date = search.request.sort == Sort::Date && self.results.listed.is_none();
-        let wanted = if by_date { SORTED.max(search.limit()) } else { search.limit() } + 1;
+        if let Some(newest) = self.newest.as_ref().filter(|_| self.results.listed.is_none()) {
+            sort_by_date(&mut self.ranked, newest);
+        }
+        let by_date = self.newest.is_some();
+        let wanted = search.limit() + 1;
         let mut top = match search.request.threads {
-            true => threads::collapsed(library, &self.ranked, wanted)?,
+            true => threads::collapsed(library, &self.ranked, wanted, by_date)?,
             false => self.ranked.iter().take(wanted).map(|ranked| (ranked, None)).collect(),
         };
-        if by_date {
-            let dated = top.into_iter().map(|hit| Ok((date_of(library, hit.0.document, &self.selection)?, hit)));
-            let mut dated = dated.collect::<Result<Vec<_>>>()?;
-            dated.sort_by_key(|(date, (ranked, _))| (ranked.weak, Reverse(date.filter(|_| !ranked.weak))));
-            top = dated.into_iter().map(|(_, hit)| hit).collect();
-        }
         let more = top.len() > search.limit();
         top.truncate(search.limit());
-        let load =
-            |(ranked, messages)| Ok(hit(library, ranked, search, &self.selection)?.map(|hit| Hit { messages, ..hit }));
+        let load = |(ranked, messages)| {
+            Ok(hit(library, ranked, search, &self.selection, by_date)?.map(|hit| Hit { messages, ..hit }))
+        };
         let results = top.into_iter().map(load).filter_map(Result::transpose).collect::<Result<_>>()?;
         Ok(Results { results, more, ..self.results })
     }
 }
 
-/// A document's own date, or else its file's, in seconds since 1970.
-fn date_of(library: &Snapshot, document: DocumentId, selection: &Selection) -> Result<Option<i64>> {
-    let Some(location) = library.locations(document, selection)?.into_iter().next() else { return Ok(None) };
-    let own = library
-        .some_details(location.file, document, &[Field::Date])?
-        .first(Field::Date)
-        .and_then(|day| start_of(&day));
-    // A mail's own date is only the day of its time.
-    Ok(own.filter(|day| day.abs_diff(location.date) > 2 * 86_400).or(Some(location.date)))
+/// Weak hits come last, and keep their order.
+fn sort_by_date(ranked: &mut [Ranked], newest: &[DocumentId]) {
+    let mut places: HashMap<DocumentId, usize> =
+        ranked.iter().filter(|hit| !hit.weak).map(|hit| (hit.document, usize::MAX)).collect();
+    for (place, document) in newest.iter().enumerate() {
+        places.entry(*document).and_modify(|own| *own = place);
+    }
+    ranked.sort_by_key(|hit| places.get(&hit.document).copied().unwrap_or(usize::MAX));
 }
 
-/// Of identical files, the one that the query names, or else whose details hold most of its words.
-fn best_copy(library: &Snapshot, document: DocumentId, copies: &[Location], query: &str) -> Result<usize> {
+/// Of identical files, the one that stands for all. It passes the filters, and can be opened if any such can. Among those
+/// it is the newest in a list by date, and otherwise the one that the query names or whose details hold most of its words.
+fn best_copy(
+    library: &Snapshot,
+    document: DocumentId,
+    copies: &[Location],
+    query: &str,
+    by_date: bool,
+) -> Result<usize> {
+    let standing = |copy: &Location| (copy.passes, copy.can_be_opened);
+    let copies = &copies[..copies.partition_point(|copy| standing(copy) == standing(&copies[0]))];
+    if by_date {
+        return Ok((0..copies.len()).min_by_key(|&at| Reverse(copies[at].dates.sort_key())).unwrap_or(0));
+    }
     if let Some(named) = copies.iter().position(|copy| name_of(&copy.path).eq_ignore_ascii_case(query)) {
         return Ok(named);
     }
@@ -85,13 +92,19 @@ fn best_copy(library: &Snapshot, document: DocumentId, copies: &[Location], quer
     Ok(best.1)
 }
 
-fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selection) -> Result<Option<Hit>> {
+fn hit(
+    library: &Snapshot,
+    ranked: &Ranked,
+    search: &Search,
+    selection: &Selection,
+    by_date: bool,
+) -> Result<Option<Hit>> {
     let (query, without) = (&search.query, search.except.0);
     let mut locations = library.locations(ranked.document, selection)?;
     locations.retain(|location| Some(location.file) != without);
-    if locations.len() > 1 && *selection == Selection::default() {
-        let best = best_copy(library, ranked.document, &locations, &query.text)?;
-        locations.rotate_left(best);
+    if locations.len() > 1 {
+        let best = best_copy(library, ranked.document, &locations, &query.text, by_date)?;
+        locations[..=best].rotate_right(1);
     }
     let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first())
     else {
@@ -125,7 +138,8 @@ fn hit(library: &Snapshot, ranked: &Ranked, search: &Search, selection: &Selecti
         title: title_or_name(&details.first(Field::Title), &document.member, &location.path),
         member: document.member,
         file_type: location.file_type.clone(),
-        date: location.date,
+        date: location.dates.seconds(),
+        modified: location.dates.modified,
         sender: document.sender,
         authors: details.get(Field::Author).to_vec(),
         tags: details.get(Field::Tag).to_vec(),

@@ -94,16 +94,20 @@ impl<'a> Index<'a> {
         let read_from = |first: DocumentId| Postings::read(self, &lookup, first);
         let found = Arc::new(match self.cache.answers.get(&lookup) {
             Some(answer) if answer.generation == self.generation => return Ok(answer.found),
-            Some(Answer { found, generation, unsettled }) if generation < self.generation => {
-                let unsettled =
-                    self.library.first_revised_since(generation)?.map_or(unsettled, |grown| grown.min(unsettled));
-                let (all, later) = (self.documents()?, read_from(unsettled)?);
+            Some(Answer { found, generation, unsettled, visible }) if generation < self.generation => {
+                let all = self.documents()?;
+                let grown = self.library.first_revised_since(generation)?;
+                let revealed = visible.and_then(|before| (*all).clone().without(&before).iter().next());
+                let unsettled = grown.into_iter().chain(revealed).fold(unsettled, DocumentId::min);
+                let later = read_from(unsettled)?;
                 found.updated(|document| document < unsettled && all.contains(document), later)
             }
             _ => read_from(DocumentId(0))?,
         });
         let unsettled = self.library.first_unsettled()?;
-        self.cache.answers.insert(lookup, Answer { found: found.clone(), generation: self.generation, unsettled });
+        let visible = self.library.is_narrowed().then(|| self.documents()).transpose()?;
+        let answer = Answer { found: found.clone(), generation: self.generation, unsettled, visible };
+        self.cache.answers.insert(lookup, answer);
         Ok(found)
     }
 
@@ -112,8 +116,15 @@ impl<'a> Index<'a> {
     }
 
     pub(crate) fn documents_in(&self, selection: &Selection) -> Result<Arc<DocumentSet>> {
+        self.go_on()?;
         let key = (self.generation, selection.clone());
         self.cache.selected.get_or(key, || Ok(self.library.documents_in(selection)?.into_iter().collect()))
+    }
+
+    /// The documents that pass, newest first.
+    pub(crate) fn newest(&self, selection: &Selection) -> Result<Arc<Vec<DocumentId>>> {
+        let key = (self.generation, selection.clone());
+        self.cache.newest.get_or(key, || Ok(self.library.newest_documents(selection)?))
     }
 
     /// The texts of these documents, in order and once each.

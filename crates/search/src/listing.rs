@@ -20,16 +20,16 @@ pub fn subfolders(library: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32
 /// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
 pub fn listing(library: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
     let named = |(entry, member): (FolderEntry, Option<String>)| {
-        (folded(&member.unwrap_or_else(|| name_of(&entry.path))), entry)
+        (folded(&member.unwrap_or_else(|| name_of(&entry.path))), entry.dates.sort_key(), entry)
     };
     let mut entries = Vec::from_iter(library.entries_below(folder)?.into_iter().map(named));
-    entries.sort_by(|(a_name, a), (b_name, b)| {
+    entries.sort_by(|(a_name, a_date, a), (b_name, b_date, b)| {
         let order = match sort {
             FolderSort::Name => compare_str(a_name, b_name),
-            FolderSort::Date => a.date.cmp(&b.date),
+            FolderSort::Date => a_date.cmp(b_date),
             FolderSort::Type => a.file_type.cmp(&b.file_type),
         };
         if descending { order.reverse() } else { order }.then_with(|| compare_str(a_name, b_name))
     });
-    Ok(entries.iter().map(|(_, entry)| DocumentRef { file: entry.file.0, document: entry.document.0 }).collect())
+    Ok(entries.iter().map(|(.., entry)| DocumentRef { file: entry.file.0, document: entry.document.0 }).collect())
 }

@@ -33,7 +33,7 @@ fn is_identifier(index: &Index, unknown: &Unknown) -> Result<bool> {
 fn not_understood(unknown: &Unknown) -> String {
     match unknown {
         Unknown::Filter(text) => format!(
-            "{} is no filter, so it was searched as words. The filters are type:, in:, author:, title:, tag:, year:, from:, to:, after: and before:.",
+            "{} is no filter, so it was searched as words. The filters are type:, in:, author:, title:, tag:, year:, from:, to:, after:, before: and modified:.",
             quoted(text)
         ),
         Unknown::Operator(text) => format!(

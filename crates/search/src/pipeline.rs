@@ -16,7 +16,7 @@ use crate::scope::Scope;
 use crate::steering::{Judgement, steered};
 use crate::subject::{NAME_WEIGHT, Subject};
 use crate::words::Words;
-use crate::{Index, Meaning, QueryVector, notices, selection, spelling, unread};
+use crate::{Index, Meaning, QueryVector, notices, selection, spelling, threads, unread};
 
 const DEFAULT_LIMIT: u32 = 10;
 pub(crate) const DEFAULT_PASSAGES: u32 = 5;
@@ -85,6 +85,7 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
     let filtered = selection != Selection::default();
     let mut ranking = Ranking {
         ranked: Vec::new(),
+        newest: (request.sort == Sort::Date).then(|| index.newest(&selection)).transpose()?,
         results: Results { unsearched: library.unsearched_in(&selection)?, ..Results::default() },
         language: language_of_query(&query.text, index.languages.iter().map(|language| language.code.as_str())),
         is_lookup: query.text.is_empty(),
@@ -97,10 +98,7 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
         ranking.score(index, search, &scope, meaning)?;
     // A query of signs alone is no request to list everything.
     } else if request.query.trim().is_empty() || filtered || !query.demands.is_empty() {
-        let mut newest = match request.sort {
-            Sort::Relevance => library.newest_documents(&ranking.selection)?,
-            Sort::Date => library.newest_by_own_date(&ranking.selection)?,
-        };
+        let mut newest = Vec::clone(&*ranking.newest.insert(index.newest(&ranking.selection)?));
         newest.retain(|&document| scope.allows(document));
         ranking.results.listed = Some(newest.len() as u64);
         newest.truncate(if request.threads { usize::MAX } else { search.limit() + 1 });
@@ -130,7 +128,8 @@ impl Ranking {
             self.results.word_matches = Some(words.documents());
             self.is_lookup = exact.is_lookup || words.named.values().any(|&sureness| sureness >= SURE);
         }
-        self.ranked = self.blend(index, search, words.as_ref(), meaning)?;
+        let newest = words.as_ref().map_or(Ok(Vec::new()), |(words, _)| self.newest_matches(index, search, words))?;
+        self.ranked = self.blend(index, search, words.as_ref(), meaning, &newest)?;
         if english_only {
             self.results.notice = unread::notice(index, self);
         }
@@ -140,6 +139,15 @@ impl Ranking {
             self.subject = Subject::of(index, query, first.document)?;
         }
         Ok(())
+    }
+
+    /// Where the hits go by date: enough of the newest documents with the words to fill the page, however poor their scores.
+    fn newest_matches(&self, index: &Index, search: &Search, words: &Words) -> Result<Vec<DocumentId>> {
+        let matches = self.newest.iter().flat_map(|all| all.iter().copied()).filter(|&own| words.matches(own));
+        match search.request.threads {
+            true => threads::first_of_each(index.library, matches, search.limit() + 1),
+            false => Ok(matches.take(search.limit() + 1).collect()),
+        }
     }
 
     /// Notes a suggestion for misspelt words, and the corrections that are searched as well.
@@ -162,11 +170,13 @@ impl Ranking {
         search: &Search,
         words: Option<&(Words, Exact)>,
         meaning: Option<Meaning>,
+        also: &[DocumentId],
     ) -> Result<Vec<Ranked>> {
         let (vector, nearest) = meaning.map(|Meaning { query, nearest }| (query, nearest)).unzip();
         let sides = Sides {
             words: words.map(|(words, exact)| (words, exact)),
             meaning: vector.as_ref().map(|vector| vector.model).zip(nearest),
+            also,
         };
         let candidates = &gather(index.library, sides, search.wanted().pool * 3 / 2, search.passages())?;
         let (words, query) = (words.map(|(words, _)| words), vector.as_ref());
@@ -195,7 +205,8 @@ impl Ranking {
         let meaning = mixed.map(|vector| Meaning::of(index, vector, &scope, wanted)).transpose()?.flatten();
         let words =
             (Words::new(index, query, &self.corrections, Named::new(), &scope)?, Exact::new(index, &search.query)?);
-        let Some(mut focused) = self.blend(index, search, Some(&words), meaning)?.pop().filter(|hit| hit.score() > 0.0)
+        let Some(mut focused) =
+            self.blend(index, search, Some(&words), meaning, &[])?.pop().filter(|hit| hit.score() > 0.0)
         else {
             return Ok(());
         };

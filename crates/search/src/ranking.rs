@@ -1,5 +1,7 @@
 //! The outcome of a search before any text is loaded: documents in order, each with its passages in order.
 
+use std::sync::Arc;
+
 use kindred_store::{DocumentId, PassageId, Selection};
 use kindred_text::Pattern;
 use kindred_types::{Results, Score};
@@ -12,6 +14,8 @@ const HEADERS: f32 = 0.5;
 pub struct Ranking {
     pub(crate) ranked: Vec<Ranked>,
     pub(crate) selection: Selection,
+    /// Where the hits go by date: every document that passes the filters, newest first.
+    pub(crate) newest: Option<Arc<Vec<DocumentId>>>,
     /// All but the hits.
     pub(crate) results: Results,
     /// Of misspelt words. They are searched as well.

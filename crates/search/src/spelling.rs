@@ -1,9 +1,10 @@
 //! Suggests the library's own words for those of a query that it does not have.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use kindred_error::Result;
-use kindred_text::{Pattern, Query, Token, tokens};
+use kindred_text::{Pattern, Query, tokens};
 use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
 use crate::index::Index;
@@ -40,15 +41,18 @@ pub fn suggest(index: &Index, input: &str, query: &Query) -> Result<Option<Sugge
             _ => {}
         }
     }
-    let is_among = |words: &[&String], token: &Token| {
-        words.iter().any(|word| tokens(word).iter().any(|own| own.word == token.word))
+    let folded = |words: Vec<&String>| -> HashSet<String> {
+        words.into_iter().flat_map(|word| tokens(word)).map(|token| token.word).collect()
     };
-    let misspelt = tokens(input).into_iter().filter(|token| is_among(&unknown, token) || is_among(&quoted, token));
+    let unknown = folded(unknown);
+    let quoted = folded(quoted);
+    let misspelt =
+        tokens(input).into_iter().filter(|token| unknown.contains(&token.word) || quoted.contains(&token.word));
     let mut suggestion = Suggestion { query: input.to_owned(), corrections: Vec::new() };
     for token in misspelt.rev().take(MAX_WORDS) {
         let Some(word) = nearest_word(index, &token.word)? else { continue };
         suggestion.query.replace_range(token.range.clone(), &word);
-        if is_among(&unknown, &token) && word.chars().next() == token.word.chars().next() {
+        if unknown.contains(&token.word) && word.chars().next() == token.word.chars().next() {
             suggestion.corrections.push(Pattern::Word(word));
         }
     }
@@ -61,20 +65,26 @@ fn nearest_word(index: &Index, word: &str) -> Result<Option<String>> {
     if !(SHORTEST..=LONGEST).contains(&letters.len()) || !letters.iter().all(|letter| letter.is_alphabetic()) {
         return Ok(None);
     }
-    let (library, right) = (index.library, RIGHT_START + usize::from(index.is_large()));
-    let term_from = |least: &str| Ok(library.term_from(least)?);
-    let mut near = near_terms(word, 1, "", term_from)?;
-    if near.is_empty() && letters.len() >= LONG {
-        near = near_terms(word, 2, &String::from_iter(&letters[..right]), term_from)?;
+    let nearest = commonest(index, near_terms(word, 1, "", |least| Ok(index.library.term_from(least)?))?)?;
+    if nearest.is_some() || letters.len() < LONG {
+        return Ok(nearest);
     }
-    if near.len() <= 1 {
-        return Ok(near.pop());
+    let start = String::from_iter(&letters[..RIGHT_START + usize::from(index.is_large())]);
+    commonest(index, near_terms(word, 2, &start, |least| Ok(index.library.term_from(least)?))?)
+}
+
+/// The term that most passages hold. In a view, a term of the vocabulary may be held by none.
+fn commonest(index: &Index, mut terms: Vec<String>) -> Result<Option<String>> {
+    if terms.len() <= 1 && !index.library.is_narrowed() {
+        return Ok(terms.pop());
     }
     let mut commonest = None;
-    for term in near {
+    for term in terms {
         let mut passages = 0_u32;
-        library.postings(&term, |_, _| passages += 1)?;
-        commonest = commonest.max(Some((passages, term)));
+        index.library.postings(&term, |_, _| passages += 1)?;
+        if passages > 0 {
+            commonest = commonest.max(Some((passages, term)));
+        }
     }
     Ok(commonest.map(|(_, term)| term))
 }

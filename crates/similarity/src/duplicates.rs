@@ -114,7 +114,7 @@ fn group(library: &Snapshot, family: &[&Listed], whole_files: bool) -> Result<Du
                     title_or_name(&listed.title, &listed.member, &location.path)
                 },
                 file_type: location.file_type,
-                date: location.date,
+                date: location.dates.time(),
                 newest: false,
             });
         }

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use kindred_error::Result;
-use kindred_store::{Change, Snapshot, Store};
+use kindred_error::{Code, Error, Result};
+use kindred_store::{Bounds, Change, Snapshot, Store, View};
 use kindred_types::Settings;
 use tokio::sync::watch;
 use tokio::task::block_in_place;
@@ -16,13 +16,20 @@ pub const SETTINGS: &str = "settings";
 #[derive(Clone)]
 pub struct Database {
     pub store: Arc<Store>,
+    /// Where it is set, reads see only this, and writes are refused.
+    view: Option<Arc<View>>,
     changed: watch::Sender<()>,
 }
 
 impl Database {
     pub fn open(path: &Path) -> Result<Self> {
         let store = block_in_place(|| Store::open(path)).map_err(|cause| cause.of_file(path))?;
-        Ok(Self { store: Arc::new(store), changed: watch::Sender::default() })
+        Ok(Self { store: Arc::new(store), view: None, changed: watch::Sender::default() })
+    }
+
+    /// The same file, of which only the part within these bounds can be read.
+    pub fn narrowed(&self, bounds: Bounds) -> Self {
+        Self { view: Some(Arc::new(View::new(self.store.clone(), bounds))), ..self.clone() }
     }
 
     pub fn path(&self) -> &Path {
@@ -30,10 +37,16 @@ impl Database {
     }
 
     pub fn read<T>(&self, look: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
-        block_in_place(|| self.store.read(look))
+        block_in_place(|| match &self.view {
+            Some(view) => view.read(look),
+            None => self.store.read(look),
+        })
     }
 
     pub fn write<T>(&self, edit: impl FnOnce(&Change) -> Result<T>) -> Result<T> {
+        if self.view.is_some() {
+            return Err(Error::new(Code::Internal, "Another program cannot change the library."));
+        }
         let value = block_in_place(|| self.store.write(edit))?;
         self.announce_change();
         Ok(value)
@@ -41,6 +54,9 @@ impl Database {
 
     /// For what is only worth noting. It is dropped where the library is read-only or its disk is full.
     pub fn write_if_possible(&self, edit: impl FnOnce(&Change) -> kindred_store::Result<()>) -> Result<()> {
+        if self.view.is_some() {
+            return Ok(());
+        }
         match block_in_place(|| self.store.write(edit)) {
             Err(kindred_store::Error::ReadOnly | kindred_store::Error::Disk(_)) => Ok(()),
             other => Ok(other.map(|()| self.announce_change())?),

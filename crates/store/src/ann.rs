@@ -46,6 +46,11 @@ impl Snapshot<'_> {
         count: usize,
         among: Option<&[TextId]>,
     ) -> Result<Vec<Neighbour>> {
+        let visible = self.visible()?;
+        let among = match (among, &visible) {
+            (None, Some(visible)) => visible.texts(self)?,
+            _ => among,
+        };
         let Some(centre) = self.centre(model.id)? else { return self.scan(model.id, query, count, among) };
         self.catch_up(sketches, model)?;
         let wanted = count.max(LEAST_WANTED);

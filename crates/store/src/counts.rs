@@ -45,8 +45,14 @@ impl Snapshot<'_> {
 
     /// The languages of the documents, the one with most passages first.
     pub fn languages(&self) -> Result<Vec<Language>> {
+        // A view adds its documents up, so it keeps the sums.
+        self.visible()?.map_or_else(|| self.count_languages(), |visible| Ok(visible.languages.clone()))
+    }
+
+    pub(crate) fn count_languages(&self) -> Result<Vec<Language>> {
         self.rows(
-            "SELECT language, documents, passages, length FROM languages WHERE documents > 0 ORDER BY passages DESC",
+            "SELECT language, documents, passages, length FROM languages WHERE documents > 0
+             ORDER BY passages DESC, language",
             [],
             |row| {
                 let (code, documents, passages, length) = row.try_into()?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::details::values_of;
-use crate::scope::TYPE;
+use crate::scope::{TYPE, can_be_opened};
 use crate::{Change, DocumentId, Field, FileId, Result, Snapshot, SourceId, paths};
 
 /// A document's place on the map.
@@ -16,7 +16,7 @@ pub struct Spot {
     pub landmark: bool,
 }
 
-/// A document with text, in the first file that holds it.
+/// A document with text, in the first file that holds it, of those that can be opened if there are any.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Listed {
     pub document: DocumentId,
@@ -37,11 +37,13 @@ impl Snapshot<'_> {
     /// Every searchable document, in the order of their ids.
     pub fn listed_documents(&self) -> Result<Vec<Listed>> {
         let sql = format!(
-            "SELECT d.id, f.id, f.source_id, min(f.path), {TYPE}, d.member, ({}), d.passages, c.files, c.hash,
-                    m.x, m.y, m.cluster, m.landmark
+            "SELECT d.id, f.id, f.source_id, f.path, {TYPE}, d.member, ({}), d.passages, c.files, c.hash,
+                    m.x, m.y, m.cluster, m.landmark, min(iif(c.files = 1 OR {}, 0, 1) || f.path)
              FROM documents d CROSS JOIN contents c ON c.id = d.content_id CROSS JOIN files f ON f.content_id = c.id
+             CROSS JOIN sources s ON s.id = f.source_id
              LEFT JOIN map m ON m.document_id = d.id WHERE d.passages > 0 GROUP BY d.id ORDER BY d.id",
-            values_of(Field::Title)
+            values_of(Field::Title),
+            can_be_opened()
         );
         self.rows(&sql, [], |row| {
             let spot = |x: f32| {

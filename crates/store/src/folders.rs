@@ -4,8 +4,9 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rusqlite::Row;
 
-use crate::scope::{DATE, TYPE};
-use crate::{DocumentId, FileId, Result, Snapshot, paths};
+use crate::dates::{self, MODIFIED};
+use crate::scope::TYPE;
+use crate::{Dates, DocumentId, FileId, Result, Snapshot, paths};
 
 const SEPARATOR: [u8; 1] = [MAIN_SEPARATOR as u8];
 /// The searchable documents at or below the path `?1`, with `?2` and `?3` from `paths::below`.
@@ -27,7 +28,7 @@ pub struct FolderEntry {
     pub document: DocumentId,
     pub path: PathBuf,
     pub file_type: String,
-    pub date: i64,
+    pub dates: Dates,
 }
 
 impl Snapshot<'_> {
@@ -62,15 +63,16 @@ impl Snapshot<'_> {
         limit: u32,
     ) -> Result<Vec<FolderEntry>> {
         let ((low, high), name) = (paths::below(folder), "lower(CAST(f.path AS TEXT))");
-        let key = match order {
-            Order::Name => name,
-            Order::Date => DATE,
-            Order::Type => TYPE,
-        };
         let direction = if descending { "DESC" } else { "ASC" };
+        let key = match order {
+            Order::Name => name.to_owned(),
+            Order::Date => format!("{} {direction}, coalesce(d.sent, {MODIFIED})", dates::day()),
+            Order::Type => TYPE.to_owned(),
+        };
         let sql = format!(
-            "SELECT f.id, d.id, f.path, {TYPE}, {DATE} FROM {BELOW} AND {DEPTH} = 0
-             ORDER BY {key} {direction}, {name}, f.id, d.branch, d.position, d.id LIMIT ?5 OFFSET ?6"
+            "SELECT f.id, d.id, f.path, {TYPE}, {} FROM {BELOW} AND {DEPTH} = 0
+             ORDER BY {key} {direction}, {name}, f.id, d.branch, d.position, d.id LIMIT ?5 OFFSET ?6",
+            Dates::columns()
         );
         self.rows(&sql, (paths::bytes(folder), low, high, SEPARATOR, limit, offset), entry)
     }
@@ -79,17 +81,19 @@ impl Snapshot<'_> {
     pub fn entries_below(&self, folder: &Path) -> Result<Vec<(FolderEntry, Option<String>)>> {
         let (low, high) = paths::below(folder);
         let sql = format!(
-            "SELECT f.id, d.id, f.path, {TYPE}, {DATE}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member))
-             FROM {BELOW} ORDER BY f.path, d.branch, d.position, d.id"
+            "SELECT f.id, d.id, f.path, {TYPE}, {}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member))
+             FROM {BELOW} ORDER BY f.path, d.branch, d.position, d.id",
+            Dates::columns()
         );
-        self.rows(&sql, (paths::bytes(folder), low, high), |row| Ok((entry(row)?, row.get(5)?)))
+        self.rows(&sql, (paths::bytes(folder), low, high), |row| Ok((entry(row)?, row.get(7)?)))
     }
 
     /// `None` where the file no longer holds the document.
     pub fn folder_entry(&self, file: FileId, document: DocumentId) -> Result<Option<FolderEntry>> {
         let sql = format!(
-            "SELECT f.id, d.id, f.path, {TYPE}, {DATE} FROM files f JOIN documents d USING (content_id)
-             WHERE f.id = ? AND d.id = ?"
+            "SELECT f.id, d.id, f.path, {TYPE}, {} FROM files f JOIN documents d USING (content_id)
+             WHERE f.id = ? AND d.id = ?",
+            Dates::columns()
         );
         self.row(&sql, (file, document), entry)
     }
@@ -97,5 +101,11 @@ impl Snapshot<'_> {
 
 fn entry(row: &Row) -> rusqlite::Result<FolderEntry> {
     let path = paths::column(row, 2)?;
-    Ok(FolderEntry { file: row.get(0)?, document: row.get(1)?, path, file_type: row.get(3)?, date: row.get(4)? })
+    Ok(FolderEntry {
+        file: row.get(0)?,
+        document: row.get(1)?,
+        path,
+        file_type: row.get(3)?,
+        dates: Dates::from_row(row, 4)?,
+    })
 }

@@ -1,7 +1,8 @@
 //! The library file: SQLite with sqlite-vec and FTS5. The only crate with SQL.
 //!
 //! [`Store::read`] lends a [`Snapshot`], which cannot write, and [`Store::write`] a [`Change`], which is committed whole
-//! or not at all. Each module adds the methods for its tables to those two.
+//! or not at all. Each module adds the methods for its tables to those two. A [`View`] lends snapshots of a part of the
+//! library.
 
 mod ann;
 mod catalogues;
@@ -10,6 +11,7 @@ mod connection;
 mod contents;
 mod corrections;
 mod counts;
+mod dates;
 mod derived;
 mod details;
 mod error;
@@ -45,13 +47,16 @@ mod sources;
 mod terms;
 mod tiers;
 mod transaction;
+mod unlocked;
 mod upkeep;
 mod vectors;
+mod view;
 mod words_only;
 
 pub use ann::AnnIndex;
 pub use contents::{Content, Document, Reading};
 pub use counts::{Counts, Language};
+pub use dates::Dates;
 pub use derived::{Listed, Spot};
 pub use details::Details;
 pub use error::{Error, Result};
@@ -72,10 +77,11 @@ pub use reclaim::Reclaimer;
 pub use reindex::Analyser;
 pub use revisions::{Base, Branch, Provenance};
 pub use scans::{MemberName, Recognised, Scan};
-pub use scope::{Condition, Filter, Location, Selection, Wanted};
+pub use scope::{Condition, Filter, LONGEST_PATTERN, Location, Selection, Wanted};
 pub use searches::Search;
 pub use sources::Source;
 pub use terms::{Anchor, Terms};
 pub use transaction::{Change, Snapshot};
 pub use vectors::dot;
+pub use view::{Bounds, View};
 pub use words_only::WordsOnly;

@@ -1,15 +1,34 @@
-//! Which texts may be sent to an embedding server.
+//! The sources that never leave this computer, and which texts may be sent to an embedding server.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use crate::transaction::json_list;
-use crate::{Change, PassageId, Result, Snapshot, SourceId, TextId};
+use crate::{Change, PassageId, Result, Snapshot, SourceId, TextId, paths};
+
+/// A source, and whether the user has marked it as one that never leaves this computer.
+pub(crate) struct SourceMark {
+    pub id: SourceId,
+    pub path: PathBuf,
+    pub marked: bool,
+}
+
+/// Those that are marked, and those inside them.
+pub(crate) fn local_only_among(sources: &[SourceMark]) -> Vec<SourceId> {
+    let marked: HashSet<&Path> = sources.iter().filter(|source| source.marked).map(|source| &*source.path).collect();
+    let inside = sources.iter().filter(|source| source.path.ancestors().any(|above| marked.contains(above)));
+    inside.map(|source| source.id).collect()
+}
 
 impl Snapshot<'_> {
     /// The sources that never leave this computer: those that are marked so, and those inside them.
     pub fn local_only_sources(&self) -> Result<Vec<SourceId>> {
-        let (marked, all) = (self.values::<SourceId>("SELECT id FROM sources WHERE local_only", [])?, self.sources()?);
-        let roots = Vec::from_iter(all.iter().filter(|source| marked.contains(&source.id)).map(|source| &source.path));
-        let inside = all.iter().filter(|source| roots.iter().any(|root| source.path.starts_with(root)));
-        Ok(inside.map(|source| source.id).collect())
+        Ok(local_only_among(&self.source_marks("sources")?))
+    }
+
+    pub(crate) fn source_marks(&self, table: &str) -> Result<Vec<SourceMark>> {
+        let sql = format!("SELECT id, path, local_only FROM {table} WHERE NOT removed ORDER BY path");
+        self.rows(&sql, [], |row| Ok(SourceMark { id: row.get(0)?, path: paths::column(row, 1)?, marked: row.get(2)? }))
     }
 
     /// Whether it is too early to say what may be sent. Until all is read, a text that is in an open source may yet turn
@@ -21,7 +40,7 @@ impl Snapshot<'_> {
         Ok(self.value::<i64>(sql, [])?.is_some())
     }
 
-    /// Those of these texts that some source holds, and no source that never leaves this computer.
+    /// Those of these texts that some source holds, and no private file does.
     pub fn shareable(&self, texts: &[TextId]) -> Result<Vec<TextId>> {
         let mut barred = self.local_only_sources()?;
         barred.extend(self.values::<SourceId>("SELECT id FROM sources WHERE removed", [])?);
@@ -29,7 +48,7 @@ impl Snapshot<'_> {
         let sql = format!(
             "SELECT t.value FROM json_each(?1) t WHERE (
                  SELECT max(f.id IS NOT NULL OR ?3 AND NOT c.complete AND NOT c.discarded)
-                        AND NOT max(coalesce(f.source_id, 0) IN (SELECT value FROM json_each(?2)))
+                        AND NOT max(c.unlocked OR coalesce(f.source_id, 0) IN (SELECT value FROM json_each(?2)))
                  FROM passages p CROSS JOIN documents d ON d.id = p.id >> {}
                  CROSS JOIN contents c ON c.id = d.content_id LEFT JOIN files f ON f.content_id = c.id
                  WHERE p.text_id = t.value)",
@@ -42,6 +61,8 @@ impl Snapshot<'_> {
 
 impl Change<'_> {
     pub fn set_local_only(&self, source: SourceId, local_only: bool) -> Result<()> {
-        self.execute("UPDATE sources SET local_only = ? WHERE id = ?", (local_only, source)).map(drop)
+        self.execute("UPDATE sources SET local_only = ? WHERE id = ?", (local_only, source))?;
+        // Views gain or lose its documents.
+        self.next_generation()
     }
 }

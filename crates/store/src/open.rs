@@ -139,7 +139,7 @@ impl Store {
     }
 
     /// With whether it can serve again. One that makes do with a disk that cannot be written must not outlast that.
-    fn new_reader(&self) -> Result<(Connection, bool)> {
+    pub(crate) fn new_reader(&self) -> Result<(Connection, bool)> {
         let (connection, shared) = self.connect_to_read()?;
         let current = format(&connection, self.migrations)? == self.migrations.len();
         if !current {

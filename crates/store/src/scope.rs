@@ -1,25 +1,27 @@
 //! Which documents a search may return, and in which files they lie.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::LazyLock;
 
+use jiff::civil::Date;
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::dates::{self, MODIFIED};
 use crate::details::values_of;
 use crate::transaction::json_list;
-use crate::{DocumentId, Field, FileId, Result, Snapshot, files, paths};
+use crate::{Dates, DocumentId, Field, FileId, Result, Snapshot, files, paths};
 
-/// A member's own type and date, or else its file's.
+/// A member's own type, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
-pub(crate) const DATE: &str = "coalesce(d.sent, f.modified / 1000000000)";
-/// In letters.
-const LONGEST_PATTERN: usize = 200;
-const MOST_WORDS: usize = 16;
+/// The most letters of a name, a tag or a word that a filter can look for. SQLite limits the length of a pattern.
+pub const LONGEST_PATTERN: usize = 255;
 
-/// All parts must hold, and of `within` and `types` one entry of each inner list.
+/// All parts must hold, and of `within`, `types` and `senders` one entry of each inner list.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
     /// An absolute path stands for itself and all below it, and a relative one for every folder, file and member
@@ -27,10 +29,13 @@ pub struct Filter {
     pub within: Vec<Vec<PathBuf>>,
     /// In lower case.
     pub types: Vec<Vec<String>>,
-    /// Seconds since 1970: from, and up to but not including.
-    pub from: Option<i64>,
-    pub until: Option<i64>,
-    pub sender: Option<String>,
+    /// Of the document's date: from this day, and up to but not including that one.
+    pub from: Option<Date>,
+    pub until: Option<Date>,
+    /// When the file was last modified, in seconds since 1970.
+    pub modified: Vec<Range<i64>>,
+    /// Parts of a name or an address.
+    pub senders: Vec<Vec<String>>,
     pub details: Vec<(Field, Wanted)>,
 }
 
@@ -64,25 +69,46 @@ pub struct Location {
     pub file: FileId,
     pub path: PathBuf,
     pub file_type: String,
-    /// Seconds since 1970.
-    pub date: i64,
+    pub dates: Dates,
     pub offline: bool,
+    /// It passes the filter that was asked with.
+    pub passes: bool,
+    /// As far as the library knows, it is neither offline, nor only in the cloud, nor unreadable.
+    pub can_be_opened: bool,
+}
+
+/// The condition that the file `f` of the source `s` can be opened.
+pub(crate) fn can_be_opened() -> String {
+    format!("(NOT s.removed AND f.problem_code IS NULL AND NOT {})", files::offline())
+}
+
+/// Joins conditions as a balanced tree. A chain of a thousand would be too deep for SQLite.
+fn joined(conditions: &[String], operator: &str) -> String {
+    match conditions {
+        [] => (if operator == "AND" { "1" } else { "0" }).to_owned(),
+        [only] => format!("({only})"),
+        _ => {
+            let (left, right) = conditions.split_at(conditions.len() / 2);
+            format!("({} {operator} {})", joined(left, operator), joined(right, operator))
+        }
+    }
 }
 
 impl Condition for Selection {
     fn condition(&self) -> (String, Vec<Value>) {
-        let (mut all, mut values) = self.filter.condition();
+        let (wanted, mut values) = self.filter.condition();
+        let mut all = vec![wanted];
         for (condition, own) in self.except.iter().map(Filter::condition) {
-            all += &format!(" AND ({condition}) IS NOT TRUE");
+            all.push(format!("{condition} IS NOT TRUE"));
             values.extend(own);
         }
-        (all, values)
+        (joined(&all, "AND"), values)
     }
 }
 
 impl Condition for Filter {
     fn condition(&self) -> (String, Vec<Value>) {
-        let (mut conditions, mut values) = (vec!["1".to_owned()], Vec::new());
+        let (mut conditions, mut values) = (Vec::new(), Vec::new());
         for places in &self.within {
             let mut place = |path: &Path| {
                 let (low, high) = paths::below(path);
@@ -99,8 +125,7 @@ impl Condition for Filter {
                 );
                 vec![place; spellings.len()].join(" OR ")
             };
-            conditions
-                .push(format!("({})", places.iter().map(|path| place(path)).collect::<Vec<String>>().join(" OR ")));
+            conditions.push(joined(&Vec::from_iter(places.iter().map(|path| place(path))), "OR"));
         }
         for types in &self.types {
             conditions.push(format!(
@@ -109,20 +134,23 @@ impl Condition for Filter {
             values.extend(vec![Value::Text(json_list(types.iter().cloned())); 2]);
         }
         for (comparison, bound) in [(">=", self.from), ("<", self.until)] {
-            conditions.extend(bound.map(|_| format!("{DATE} {comparison} ?")));
-            values.extend(bound.map(Value::Integer));
+            // A file that is still unread has no document, and so no known date.
+            conditions.extend(bound.map(|_| format!("iif(d.id IS NULL, NULL, {} {comparison} ?)", dates::day())));
+            values.extend(bound.map(|day| Value::Text(day.to_string())));
         }
-        if let Some(sender) = &self.sender {
-            conditions.push("d.sender GLOB ?".to_owned());
-            values.push(format!("*{}*", loosely(sender)).into());
+        for range in &self.modified {
+            conditions.push(format!("{MODIFIED} >= ? AND {MODIFIED} < ?"));
+            values.extend([range.start, range.end].map(Value::Integer));
+        }
+        for senders in &self.senders {
+            conditions.push(joined(&vec!["d.sender GLOB ?".to_owned(); senders.len()], "OR"));
+            values.extend(senders.iter().map(|sender| Value::Text(format!("*{}*", loosely(sender)))));
         }
         for (field, wanted) in &self.details {
             let (test, own): (String, Vec<String>) = match wanted {
                 Wanted::Holding(words) => {
-                    let patterns = Vec::from_iter(
-                        words.split([' ', ',']).take(MOST_WORDS).map(|word| format!("*{}*", loosely(word))),
-                    );
-                    (vec!["value GLOB ?"; patterns.len()].join(" AND "), patterns)
+                    let patterns = Vec::from_iter(words.split([' ', ',']).map(|word| format!("*{}*", loosely(word))));
+                    (joined(&vec!["value GLOB ?".to_owned(); patterns.len()], "AND"), patterns)
                 }
                 Wanted::Under(tag) => ("value || '/' GLOB ?".to_owned(), vec![format!("{}/*", loosely(tag))]),
                 Wanted::Years(first, last) => (
@@ -136,7 +164,7 @@ impl Condition for Filter {
             conditions.push(format!("iif(d.id IS NULL, NULL, {found})"));
             values.extend(own.into_iter().map(Value::Text));
         }
-        (conditions.join(" AND "), values)
+        (joined(&conditions, "AND"), values)
     }
 }
 
@@ -168,12 +196,15 @@ fn classes(letters: impl Iterator<Item = char>) -> String {
             format!("[{}]", String::from_iter(BTreeSet::from_iter(cases.chain(accented))))
         }
     };
-    letters.take(LONGEST_PATTERN).map(class).collect()
+    letters.map(class).collect()
 }
 
 impl Snapshot<'_> {
     /// The attachments and entries whose names end with these whole words.
     pub fn members_named(&self, name: &str) -> Result<Vec<DocumentId>> {
+        if name.chars().count() > LONGEST_PATTERN {
+            return Ok(Vec::new());
+        }
         let sql = "SELECT id FROM documents WHERE (member GLOB ?1 OR member GLOB '*[/ ]' || ?1) AND passages > 0";
         self.values(sql, [loosely(name)])
     }
@@ -187,44 +218,48 @@ impl Snapshot<'_> {
         self.values(&sql, params_from_iter(values))
     }
 
-    /// The same, once each and newest first.
+    /// The documents with text that pass the filter, once each and newest first. One in several files has the date of
+    /// its newest copy, of those that can be opened if there are any.
     pub fn newest_documents(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
-        self.documents_by(filter, "")
-    }
-
-    /// The same by their own dates, or else their files'.
-    pub fn newest_by_own_date(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
-        self.documents_by(
-            filter,
-            &format!("max(coalesce(({}), date({DATE}, 'unixepoch'))) DESC,", values_of(Field::Date)),
-        )
-    }
-
-    fn documents_by(&self, filter: &impl Condition, first_key: &str) -> Result<Vec<DocumentId>> {
         let (condition, values) = filter.condition();
         let sql = format!(
-            "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}
-             GROUP BY d.id ORDER BY {first_key} max({DATE}) DESC, min(f.path), d.id"
+            "SELECT d.id, c.files = 1 OR (SELECT {} FROM sources s WHERE s.id = f.source_id), {}
+             FROM files f CROSS JOIN documents d USING (content_id) CROSS JOIN contents c ON c.id = d.content_id
+             WHERE d.passages > 0 AND {condition} ORDER BY f.path, d.id",
+            can_be_opened(),
+            Dates::columns()
         );
-        self.values(&sql, params_from_iter(values))
+        let copies = self.rows(&sql, params_from_iter(values), |row| {
+            Ok((row.get::<_, DocumentId>(0)?, row.get::<_, bool>(1)?, Dates::from_row(row, 2)?.sort_key()))
+        })?;
+        let mut copies = Vec::from_iter(copies.into_iter().enumerate());
+        copies.sort_by_key(|&(_, (document, can_be_opened, date))| (document, Reverse((can_be_opened, date))));
+        copies.dedup_by_key(|(_, (document, ..))| *document);
+        copies.sort_by_key(|&(by_path, (.., date))| (Reverse(date), by_path));
+        Ok(copies.into_iter().map(|(_, (document, ..))| document).collect())
     }
 
     /// The files that hold a document: first those that pass the filter, and among them those that can be opened.
     pub fn locations(&self, document: DocumentId, filter: &impl Condition) -> Result<Vec<Location>> {
-        let (condition, values) = filter.condition();
+        let (condition, mut values) = filter.condition();
+        values.push(Value::Integer(document.0));
         let sql = format!(
-            "SELECT f.id, f.path, {TYPE}, {DATE}, {} AS away
+            "SELECT f.id, f.path, {TYPE}, {}, {condition} IS TRUE AS passes, {} AS can_be_opened, {}
              FROM documents d CROSS JOIN files f USING (content_id) JOIN sources s ON s.id = f.source_id
-             WHERE d.id = ? ORDER BY ({condition}) DESC, s.removed, away, f.path",
-            files::offline()
+             WHERE d.id = ? ORDER BY passes DESC, can_be_opened DESC, s.removed, f.path",
+            files::offline(),
+            can_be_opened(),
+            Dates::columns()
         );
-        self.rows(&sql, params_from_iter([Value::Integer(document.0)].into_iter().chain(values)), |row| {
+        self.rows(&sql, params_from_iter(values), |row| {
             Ok(Location {
                 file: row.get(0)?,
                 path: paths::column(row, 1)?,
                 file_type: row.get(2)?,
-                date: row.get(3)?,
-                offline: row.get(4)?,
+                offline: row.get(3)?,
+                passes: row.get(4)?,
+                can_be_opened: row.get(5)?,
+                dates: Dates::from_row(row, 6)?,
             })
         })
     }

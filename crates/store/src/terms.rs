@@ -73,8 +73,9 @@ impl Snapshot<'_> {
                 }
             }
         }
+        let visible = self.visible()?;
         let take_later = |passage: PassageId, bytes: &[u8; 8]| {
-            if passage >= first {
+            if passage >= first && visible.as_ref().is_none_or(|visible| visible.contains(passage.document())) {
                 take(passage, bytes[0].into());
             }
         };
@@ -97,6 +98,7 @@ impl Snapshot<'_> {
     }
 
     /// The first term that does not sort before `least`. It reads no postings, so it is quick in any library.
+    /// In a view the term may be one that only hidden documents hold: it is there only if it has postings.
     pub fn term_from(&self, least: &str) -> Result<Option<String>> {
         self.value("SELECT term FROM term_instances WHERE term >= ? LIMIT 1", [least])
     }

@@ -9,12 +9,14 @@ use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
 use crate::terms::WaitingTerms;
-use crate::{ModelId, Result};
+use crate::{ModelId, Result, View};
 
 pub struct Snapshot<'a> {
     pub(crate) connection: &'a Connection,
     /// The centre of each model's codes that was asked for, since every lookup of a vector needs it.
     pub(crate) centres: RefCell<HashMap<ModelId, Option<Rc<[f32]>>>>,
+    /// `None` where it shows the whole library.
+    pub(crate) view: Option<&'a View>,
 }
 
 pub struct Change<'a> {
@@ -24,7 +26,7 @@ pub struct Change<'a> {
 
 impl<'a> Snapshot<'a> {
     pub(crate) fn new(connection: &'a Connection) -> Self {
-        Self { connection, centres: RefCell::default() }
+        Self { connection, centres: RefCell::default(), view: None }
     }
 
     pub(crate) fn rows<T>(

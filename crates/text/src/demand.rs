@@ -1,29 +1,53 @@
 //! What a whole document must be to be a hit.
 
+use std::collections::HashSet;
+use std::hash::Hash;
+
 use kindred_types::{DetailFilter, SearchRequest};
 
 use crate::Pattern;
 use crate::items::Field;
 
-/// The filters of a query or a request, with those on details.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// The filters of a query or a request. Any of the folders, of the types and of the senders will do, and all of the rest
+/// must hold.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Filters {
     pub within: Vec<String>,
     pub types: Vec<String>,
-    pub after: Option<String>,
-    pub before: Option<String>,
-    pub sender: Option<String>,
+    pub senders: Vec<String>,
+    pub after: Vec<String>,
+    pub before: Vec<String>,
     pub details: Vec<DetailFilter>,
+}
+
+impl Filters {
+    /// Which of the lists of choices it has.
+    fn choices(&self) -> [bool; 3] {
+        [!self.within.is_empty(), !self.types.is_empty(), !self.senders.is_empty()]
+    }
+
+    /// Whether it is one list of choices, and nothing else.
+    fn is_one_choice(&self) -> bool {
+        let lists = self.choices().into_iter().filter(|&has| has).count();
+        lists == 1 && self.after.is_empty() && self.before.is_empty() && self.details.is_empty()
+    }
 }
 
 impl From<&SearchRequest> for Filters {
     fn from(request: &SearchRequest) -> Self {
         let kindred_types::Filters { within, types, after, before, sender } = request.filters.clone();
-        Self { within, types, after, before, sender, details: request.details.clone() }
+        let [senders, after, before] = [sender, after, before].map(Vec::from_iter);
+        Self { within, types, senders, after, before, details: request.details.clone() }
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// Each item once, in the order in which they first come.
+pub fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Demand {
     Holds(Pattern),
     /// Its file has this name.
@@ -40,32 +64,31 @@ impl Demand {
         match field {
             Field::Type => filters.types.push(value),
             Field::Within => filters.within.push(value),
-            Field::After => filters.after = Some(value),
-            Field::Before => filters.before = Some(value),
-            Field::Sender => filters.sender = Some(value),
+            Field::After => filters.after.push(value),
+            Field::Before => filters.before.push(value),
+            Field::Sender => filters.senders.push(value),
             Field::Author => filters.details.push(DetailFilter::Author(value)),
             Field::Title => filters.details.push(DetailFilter::Title(value)),
             Field::Tag => filters.details.push(DetailFilter::Tag(value)),
             Field::Year => filters.details.push(DetailFilter::Year(value)),
             Field::To => filters.details.push(DetailFilter::To(value)),
+            Field::Modified => filters.details.push(DetailFilter::Modified(value)),
         }
         Self::Passes(filters)
     }
 
-    pub(crate) fn all(mut demands: Vec<Self>) -> Option<Self> {
+    pub(crate) fn all(demands: Vec<Self>) -> Option<Self> {
+        let mut demands = distinct(demands);
         if demands.len() > 1 { Some(Self::All(demands)) } else { demands.pop() }
     }
 
-    /// Several types, or several folders, are one filter.
-    pub(crate) fn any(mut demands: Vec<Self>) -> Option<Self> {
-        let lists = |filters: &Filters| match filters {
-            Filters { after: None, before: None, sender: None, types, within, details } if details.is_empty() => {
-                [!types.is_empty(), !within.is_empty()]
-            }
-            _ => [true; 2],
-        };
+    /// Several types, several folders or several senders are one filter.
+    pub(crate) fn any(demands: Vec<Self>) -> Option<Self> {
+        let mut demands = distinct(demands);
         demands.dedup_by(|next, kept| match (next, kept) {
-            (Self::Passes(next), Self::Passes(kept)) if lists(next) == lists(kept) && lists(next) != [true; 2] => {
+            (Self::Passes(next), Self::Passes(kept))
+                if next.is_one_choice() && kept.is_one_choice() && next.choices() == kept.choices() =>
+            {
                 merge(kept, next.clone());
                 true
             }
@@ -105,21 +128,17 @@ impl Demand {
     }
 }
 
-/// Filters that stand side by side: any of their types and folders will do, all of their details must hold, and of
-/// the rest the last counts.
+/// Joins filters that stand side by side.
 pub fn merge(filters: &mut Filters, more: Filters) {
-    filters.types.extend(more.types);
     filters.within.extend(more.within);
+    filters.types.extend(more.types);
+    filters.senders.extend(more.senders);
+    filters.after.extend(more.after);
+    filters.before.extend(more.before);
     filters.details.extend(more.details);
-    filters.after = more.after.or(filters.after.take());
-    filters.before = more.before.or(filters.before.take());
-    filters.sender = more.sender.or(filters.sender.take());
 }
 
-/// Whether both have a filter of one kind.
+/// Whether both have a list of choices of one kind, so that merging them would widen them.
 pub fn overlap(first: &Filters, second: &Filters) -> bool {
-    let kinds = |Filters { types, within, after, before, sender, .. }: &Filters| {
-        [!types.is_empty(), !within.is_empty(), after.is_some(), before.is_some(), sender.is_some()]
-    };
-    kinds(first).into_iter().zip(kinds(second)).any(|(first, second)| first && second)
+    first.choices().into_iter().zip(second.choices()).any(|(first, second)| first && second)
 }

@@ -1,12 +1,13 @@
 //! Splits a query into operators, filters and what they join.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::numbers::values;
-use crate::{start_of, tokens, years};
+use crate::{first_day, period, tokens, years};
 
 pub const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
-const FILTERS: [(&str, Field); 10] = [
+const FILTERS: [(&str, Field); 11] = [
     ("type:", Field::Type),
     ("in:", Field::Within),
     ("after:", Field::After),
@@ -17,16 +18,15 @@ const FILTERS: [(&str, Field); 10] = [
     ("tag:", Field::Tag),
     ("year:", Field::Year),
     ("to:", Field::To),
+    ("modified:", Field::Modified),
 ];
-/// Filters, and levels of parentheses, past this many are dropped.
-const MOST: usize = 64;
 /// How many words `NEAR` without a number allows between its two, and the most that it takes.
 const NEAR: u32 = 10;
 const FARTHEST: u32 = 100;
 /// A query of this many words was pasted, or is a sentence.
 const PROSE: usize = 12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Field {
     Type,
     Within,
@@ -38,6 +38,7 @@ pub enum Field {
     Tag,
     Year,
     To,
+    Modified,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,7 +60,7 @@ pub enum Item<'a> {
 pub enum Unknown {
     Filter(String),
     Operator(String),
-    /// `after:`, `before:` or `year:` with something else than a date.
+    /// `after:`, `before:`, `modified:` or `year:` with something else than a date.
     Date(String),
     /// `NEAR` beside something that has no place in a text. It counts as `AND`.
     Distance(String),
@@ -69,12 +70,11 @@ pub struct Items<'a> {
     input: &'a str,
     /// Each with where it stands in the query.
     pub items: Vec<(Item<'a>, Range<usize>)>,
-    filters: usize,
 }
 
 impl<'a> Items<'a> {
     pub fn of(input: &'a str) -> Self {
-        let mut all = Self { input, items: Vec::new(), filters: 0 };
+        let mut all = Self { input, items: Vec::new() };
         // In prose, parentheses are punctuation.
         let groups = input
             .split_whitespace()
@@ -88,13 +88,13 @@ impl<'a> Items<'a> {
                 "-" if after.starts_with(negates) => (Some(Item::Not), after),
                 "(" if groups => {
                     depth += 1;
-                    ((depth <= MOST).then_some(Item::Open), after)
+                    (Some(Item::Open), after)
                 }
                 ")" if depth > 0 => {
                     depth -= 1;
-                    ((depth < MOST).then_some(Item::Close), after)
+                    (Some(Item::Close), after)
                 }
-                _ => all.take(rest, depth),
+                _ => Self::take(rest, depth),
             };
             all.items.extend(item.map(|item| (item, input.len() - rest.len()..input.len() - after.len())));
             rest = after.trim_start();
@@ -106,7 +106,7 @@ impl<'a> Items<'a> {
     }
 
     /// Takes one run, quotation or filter, and returns it with what follows it.
-    fn take(&mut self, input: &'a str, depth: usize) -> (Option<Item<'a>>, &'a str) {
+    fn take(input: &'a str, depth: usize) -> (Option<Item<'a>>, &'a str) {
         let filter = filter_at(input);
         let body = &input[filter.map_or(0, |(name, _)| name.len())..];
         // A filter's value may still lack its closing mark.
@@ -119,7 +119,8 @@ impl<'a> Items<'a> {
             body.split_at(run.len() - (run.len() - run.trim_end_matches(')').len()).min(unpaired).min(depth))
         });
         let fits = |field: Field| match field {
-            Field::After | Field::Before => start_of(text).is_some(),
+            Field::After | Field::Before => first_day(text).is_some(),
+            Field::Modified => period(text).is_some(),
             Field::Year => years(text).is_some(),
             _ => true,
         };
@@ -127,10 +128,7 @@ impl<'a> Items<'a> {
             None if quotation.is_some() => Some(Item::Quoted(text)),
             // Its value is still to be typed.
             Some(_) if text.is_empty() && after.trim().is_empty() => None,
-            Some((_, field)) if !text.is_empty() && fits(field) => {
-                self.filters += 1;
-                (self.filters <= MOST).then_some(Item::Filter(field, text))
-            }
+            Some((_, field)) if !text.is_empty() && fits(field) => Some(Item::Filter(field, text)),
             _ => Some(Item::Plain(&input[..input.len() - after.len()])),
         };
         (item, after)
@@ -166,6 +164,16 @@ impl<'a> Items<'a> {
                 *item = joiner(at).unwrap_or(*item);
             }
         }
+    }
+
+    /// How many different words, phrases and filters it has.
+    pub fn distinct_terms(&self) -> usize {
+        let term = |(item, _): &(Item, Range<usize>)| match *item {
+            Item::Plain(text) | Item::Quoted(text) => Some((None, text.to_lowercase())),
+            Item::Filter(field, value) => Some((Some(field), value.to_lowercase())),
+            _ => None,
+        };
+        self.items.iter().filter_map(term).collect::<HashSet<_>>().len()
     }
 
     pub fn is_logical(&self) -> bool {
@@ -222,7 +230,9 @@ impl<'a> Items<'a> {
     pub fn unknown(&self, cursor: Option<usize>) -> Vec<Unknown> {
         let unknown = |(item, span): &(Item, Range<usize>)| match *item {
             Item::Plain(text) if Some(span.end) != cursor => match filter_at(text) {
-                Some((name, Field::After | Field::Before | Field::Year)) if text.len() > name.len() => {
+                Some((name, Field::After | Field::Before | Field::Modified | Field::Year))
+                    if text.len() > name.len() =>
+                {
                     Some(Unknown::Date(text.to_owned()))
                 }
                 _ if is_like_filter(text) => Some(Unknown::Filter(text.to_owned())),

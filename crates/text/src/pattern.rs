@@ -5,14 +5,13 @@ use std::ops::Range;
 
 use crate::analyser::Identifier;
 use crate::folding::spelling;
+use crate::limits::MOST_TERMS;
 use crate::numbers::{Value, values};
 use crate::variants::{joined, variant_key};
 use crate::{Token, identifiers, is_stop_word, tokens};
 
 /// The longest run of a script without spaces that is taken for one word.
 const LONGEST_UNSPACED_WORD: usize = 8;
-/// A longer quotation, or run without spaces, is found by its first words.
-const MOST_WORDS: usize = 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pattern {
@@ -54,6 +53,8 @@ pub struct Analysed<'a> {
     identifiers: Vec<Identifier>,
     values: Vec<Value>,
     joined: Vec<Range<usize>>,
+    /// It has more words than a query may have, and only the first were taken.
+    pub is_cut: bool,
 }
 
 fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
@@ -63,7 +64,8 @@ fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
 impl<'a> Analysed<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = tokens(text);
-        tokens.truncate(MOST_WORDS);
+        let is_cut = tokens.len() > MOST_TERMS;
+        tokens.truncate(MOST_TERMS);
         let (identifiers, all) = (identifiers(text, &tokens), values(text, &tokens));
         // The digits of INV-2024-0193 are no phone number, and the last groups of a phone number no amount.
         let is_whole = |value: &&Value| {
@@ -75,7 +77,7 @@ impl<'a> Analysed<'a> {
             !identifiers.iter().any(|identifier| splits(&identifier.tokens)) && !all.iter().any(is_inside)
         };
         let values = all.iter().filter(is_whole).cloned().collect();
-        Self { text, joined: joined(text, &tokens), tokens, identifiers, values }
+        Self { text, joined: joined(text, &tokens), tokens, identifiers, values, is_cut }
     }
 
     fn words(&self, run: Range<usize>) -> Vec<String> {

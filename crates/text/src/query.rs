@@ -1,16 +1,19 @@
-//! Parses a query. Nothing is a syntax error: what is no operator is words.
+//! Parses a query. Nothing is a syntax error: what is no operator is words. Nothing is dropped either: a query that is too
+//! large to be searched whole has an [`Excess`].
 
+use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 use std::ops::Range;
 use std::vec::IntoIter;
 
 use crate::demand::{merge, overlap};
 use crate::items::{Item, Items, is_like_filter};
+use crate::limits::{DEEPEST, MOST_CLAUSES, MOST_TERMS};
 use crate::pattern::Analysed;
-use crate::{Demand, Filters, Pattern, Unknown, fold, is_stop_word, tokens};
+use crate::{Demand, Excess, Filters, Pattern, Unknown, fold, is_stop_word, tokens};
 
-/// Clauses past this are dropped. A pasted page is found by its meaning and its first words.
-const MAX_CLAUSES: usize = 128;
+/// How many different words stand for a text whose like is looked for.
+const SAMPLED_WORDS: usize = 128;
 /// How much of a text a reranker can take as a query, and still have room for a passage.
 const OPENING_BYTES: usize = 400;
 /// A document that has this many words of the query letter for letter, with their minus or `NOT`, is where they were
@@ -40,11 +43,50 @@ pub struct Query {
     /// The same for negated filters.
     pub unwanted: Vec<Filters>,
     pub unknown: Vec<Unknown>,
+    /// Where this is set, the query is otherwise empty, and must be refused.
+    pub excess: Option<Excess>,
+}
+
+/// Collects clauses, each pattern once.
+#[derive(Default)]
+struct Clauses {
+    list: Vec<Clause>,
+    places: HashMap<Pattern, usize>,
+}
+
+impl Clauses {
+    fn add_words(&mut self, words: &Analysed, under_cursor: bool) {
+        words.patterns(under_cursor).into_iter().for_each(|(pattern, piece)| self.add(pattern, piece));
+    }
+
+    fn add(&mut self, pattern: Pattern, piece: bool) {
+        let place = *self.places.entry(pattern.clone()).or_insert(self.list.len());
+        match self.list.get_mut(place) {
+            Some(known) => {
+                known.count += 1.0;
+                known.piece &= piece;
+            }
+            None => self.list.push(Clause { pattern, count: 1.0, piece }),
+        }
+    }
+
+    /// Stop words count only in a query that has nothing else.
+    fn without_stop_words(mut self) -> Vec<Clause> {
+        let tells = |clause: &Clause| match &clause.pattern {
+            Pattern::Word(word) | Pattern::Typed(word) => !is_stop_word(&fold(word)),
+            _ => true,
+        };
+        if self.list.iter().any(tells) {
+            self.list.retain(tells);
+        }
+        self.list
+    }
 }
 
 /// Reads a query's items. From tight to loose, the operators bind in the order `NEAR`, `NOT`, `OR`, `AND`.
 struct Parser<'a> {
     query: Query,
+    clauses: Clauses,
     input: &'a str,
     items: Peekable<IntoIter<(Item<'a>, Range<usize>)>>,
     /// Where the last item that was taken ends.
@@ -53,7 +95,8 @@ struct Parser<'a> {
     is_logical: bool,
     /// Where the cursor is, while the user types.
     cursor: Option<usize>,
-    demands: usize,
+    /// How many groups and negations are open.
+    depth: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -65,6 +108,13 @@ impl<'a> Parser<'a> {
 
     fn takes(&mut self, wanted: Item) -> bool {
         self.take_if(|item| item == wanted).is_some()
+    }
+
+    /// Ends the parsing.
+    fn give_up(&mut self, excess: Excess) -> Option<Demand> {
+        self.query.excess = Some(excess);
+        self.items = Vec::new().into_iter().peekable();
+        None
     }
 
     /// Up to the end of the group, each demand with how it was written. `negations` counts the `NOT`s around it.
@@ -81,8 +131,10 @@ impl<'a> Parser<'a> {
             }
             let Some(demand) = Demand::any(any) else { continue };
             let written = &self.input[start..self.end];
-            match (demand, all.iter_mut().rfind(|(earlier, _)| matches!(earlier, Demand::Passes(_)))) {
-                (Demand::Passes(more), Some((Demand::Passes(filters), earlier))) if !follows_and => {
+            let is_filter = |demand: &Demand| matches!(demand, Demand::Passes(_));
+            let merges = is_filter(&demand) && !follows_and;
+            match (demand, merges.then(|| all.iter_mut().rfind(|(earlier, _)| is_filter(earlier))).flatten()) {
+                (Demand::Passes(more), Some((Demand::Passes(filters), earlier))) => {
                     merge(filters, more);
                     earlier.extend([" ", written]);
                 }
@@ -96,13 +148,19 @@ impl<'a> Parser<'a> {
         while self.takes(Item::Not) {
             negations += 1;
         }
-        let may_be_copied = outer == 0 && self.demands < MAX_CLAUSES;
+        let may_be_copied = outer == 0;
         let word = self
             .items
             .peek()
             .filter(|(item, _)| may_be_copied && matches!(item, Item::Plain(_)))
             .map(|(_, span)| span.end);
-        let demand = self.near(negations)?;
+        if self.depth > DEEPEST {
+            return self.give_up(Excess::Depth);
+        }
+        self.depth += 1;
+        let demand = self.near(negations);
+        self.depth -= 1;
+        let demand = demand?;
         if (negations - outer).is_multiple_of(2) {
             return Some(demand);
         }
@@ -156,23 +214,26 @@ impl<'a> Parser<'a> {
     }
 
     fn words(&mut self, text: &str, quoted: bool, negations: usize) -> Option<Demand> {
-        let (query, analysed) = (&mut self.query, Analysed::new(text));
+        let analysed = Analysed::new(text);
+        if analysed.is_cut || self.clauses.list.len() > MOST_CLAUSES {
+            return self.give_up(Excess::Terms);
+        }
         let whole = analysed.whole(quoted);
         if negations.is_multiple_of(2) {
             match whole.clone() {
-                Some(pattern) if quoted || text.ends_with('*') => query.add(pattern, false),
-                _ => query.add_words(&analysed, self.cursor == Some(self.end) && !self.is_logical && !quoted),
+                Some(pattern) if quoted || text.ends_with('*') => self.clauses.add(pattern, false),
+                _ => self.clauses.add_words(&analysed, self.cursor == Some(self.end) && !self.is_logical && !quoted),
             }
             // The value of a filter that is not known is a word to look for, and no piece of an identifier.
             if let Some((_, value)) = text.split_once(':').filter(|_| !quoted && is_like_filter(text)) {
-                query.add_words(&Analysed::new(value), false);
+                self.clauses.add_words(&Analysed::new(value), false);
             }
-            query.text.extend([if query.text.is_empty() { "" } else { " " }, text.trim_end_matches('*')]);
+            self.query.text.extend([if self.query.text.is_empty() { "" } else { " " }, text.trim_end_matches('*')]);
         }
-        let holds = Demand::Holds(
-            whole.filter(|_| (quoted || self.is_logical || negations > 0) && self.demands < MAX_CLAUSES)?,
-        );
-        self.demands += 1;
+        if !quoted && !self.is_logical && negations == 0 {
+            return None;
+        }
+        let holds = Demand::Holds(whole?);
         Some(if quoted && is_file_name(text) {
             Demand::Any(vec![holds, Demand::Named(text.to_owned())])
         } else {
@@ -184,20 +245,30 @@ impl<'a> Parser<'a> {
 impl Query {
     pub fn parse(input: &str, typing: bool) -> Self {
         let (items, cursor) = (Items::of(input), typing.then_some(input.len()));
+        if items.distinct_terms() > MOST_TERMS {
+            return Self { excess: Some(Excess::Terms), ..Self::default() };
+        }
         let mut parser = Parser {
+            clauses: Clauses::default(),
             query: Self { unknown: items.unknown(cursor), ..Self::default() },
             input,
             is_logical: items.is_logical(),
             items: items.items.into_iter().peekable(),
             end: 0,
             cursor,
-            demands: 0,
+            depth: 0,
         };
-        let (demands, mut query) = (parser.all(0), parser.query);
-        for (demand, written) in demands {
-            demand.conjuncts().into_iter().for_each(|demand| query.demand(demand, &written));
+        let demands = parser.all(0);
+        let mut query = parser.query;
+        if query.excess.is_some() {
+            return Self { excess: query.excess, ..Self::default() };
         }
-        query.drop_stop_words();
+        let mut seen = HashSet::new();
+        for (demand, written) in demands {
+            let new = demand.conjuncts().into_iter().filter(|demand| seen.insert(demand.clone()));
+            new.for_each(|demand| query.demand(demand, &written));
+        }
+        query.clauses = parser.clauses.without_stop_words();
         if query.clauses.is_empty() && query.text.is_ascii() {
             query.text.clear();
         }
@@ -221,34 +292,15 @@ impl Query {
         Self { text: passage[..passage.floor_char_boundary(OPENING_BYTES)].to_owned(), ..Self::default() }
     }
 
-    /// Adds prose: all of it is words, and none an operator.
-    pub fn with_words_of<'a>(mut self, passages: impl IntoIterator<Item = &'a str>) -> Self {
-        for passage in passages {
-            passage.split_whitespace().for_each(|word| self.add_words(&Analysed::new(word), false));
-            self.drop_stop_words();
+    /// Has the first words of some prose looked up. All of it is words, and none an operator.
+    pub fn with_words_of<'a>(self, passages: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut clauses = Clauses::default();
+        for word in passages.into_iter().flat_map(str::split_whitespace) {
+            clauses.add_words(&Analysed::new(word), false);
         }
-        self
-    }
-
-    fn add_words(&mut self, words: &Analysed, under_cursor: bool) {
-        words.patterns(under_cursor).into_iter().for_each(|(pattern, piece)| self.add(pattern, piece));
-    }
-
-    fn add(&mut self, pattern: Pattern, piece: bool) {
-        let full = self.clauses.len() == MAX_CLAUSES;
-        match self.clauses.iter_mut().find(|clause| clause.pattern == pattern) {
-            Some(known) => (known.count, known.piece) = (known.count + 1.0, known.piece && piece),
-            None if full => {}
-            None => self.clauses.push(Clause { pattern, count: 1.0, piece }),
-        }
-    }
-
-    /// Stop words count only in a query that has nothing else.
-    fn drop_stop_words(&mut self) {
-        let tells = |clause: &Clause| !matches!(&clause.pattern, Pattern::Word(word) | Pattern::Typed(word) if is_stop_word(&fold(word)));
-        if self.clauses.iter().any(tells) {
-            self.clauses.retain(tells);
-        }
+        let mut clauses = clauses.without_stop_words();
+        clauses.truncate(SAMPLED_WORDS);
+        Self { clauses, ..self }
     }
 }
 
@@ -306,7 +358,7 @@ mod tests {
         assert_eq!(query.text, "the notice period lease");
         assert_eq!(demands("the “notice period” -pets lease"), "'notice period' -pets");
         let Filters { types, within, after, .. } = query.filters;
-        assert_eq!((types, within, after), (vec![".PDF".into()], vec!["My Home".into()], Some("2024-02".into())));
+        assert_eq!((types, within, after), (vec![".PDF".into()], vec!["My Home".into()], vec!["2024-02".into()]));
     }
 
     #[test]
@@ -391,6 +443,47 @@ mod tests {
         assert_eq!(patterns("notice per", true), [word("notice"), Pattern::Typed("per".into())]);
         assert_eq!(patterns("notice per ", true), [word("notice"), word("per")]);
         assert_eq!(patterns("notice per", false), [word("notice"), word("per")]);
+    }
+
+    #[test]
+    fn every_term_counts_up_to_the_limit_and_past_it_none() {
+        let names = |count: usize| Vec::from_iter((0..count).map(|number| format!("name{number}x")));
+        let query = Query::parse(&format!("lease NOT ({})", names(MOST_TERMS - 1).join(" OR ")), false);
+        assert_eq!((query.excess, query.demands.len()), (None, MOST_TERMS));
+        let query = Query::parse(&names(MOST_TERMS).join(" "), false);
+        assert_eq!(query.clauses.iter().filter(|clause| !clause.piece).count(), MOST_TERMS);
+        let query = Query::parse(&format!("-from:{}", names(MOST_TERMS).join(" -from:")), false);
+        assert_eq!(query.unwanted.len(), MOST_TERMS);
+
+        let too_many = names(MOST_TERMS + 1);
+        for input in [too_many.join(" "), too_many.join(","), format!("\"{}\"", too_many.join(" "))] {
+            assert_eq!(Query::parse(&input, false), Query { excess: Some(Excess::Terms), ..Query::default() });
+        }
+    }
+
+    #[test]
+    fn repeats_count_once() {
+        assert_eq!(demands(&format!("{}dog", "cat OR ".repeat(3 * MOST_TERMS))), "[cat dog]");
+        assert_eq!(demands(&format!("{}dog", "cat AND ".repeat(3 * MOST_TERMS))), "cat dog");
+        assert_eq!(patterns(&format!("{}dog", "cat ".repeat(3 * MOST_TERMS)), false), [word("cat"), word("dog")]);
+    }
+
+    #[test]
+    fn groups_nest_up_to_the_limit() {
+        let nested = |depth: usize| format!("{}cat OR dog{}", "(".repeat(depth), ")".repeat(depth));
+        assert_eq!(demands(&nested(DEEPEST)), "[cat dog]");
+        for input in [nested(DEEPEST + 1), nested(50_000), "cat NEAR -".repeat(5000) + "dog"] {
+            assert_eq!(Query::parse(&input, false).excess, Some(Excess::Depth));
+        }
+    }
+
+    #[test]
+    fn no_filter_takes_the_place_of_another() {
+        let query = Query::parse("from:ada after:2022 from:bob after:2020", false);
+        assert_eq!((query.filters.senders, query.filters.after.len()), (vec!["ada".into(), "bob".into()], 2));
+        assert_eq!(Query::parse("from:ada OR from:bob", false).filters.senders.len(), 2);
+        let query = Query::parse("from:ada AND from:bob", false);
+        assert_eq!((query.filters.senders.len(), query.demands.len()), (1, 1));
     }
 
     proptest! {

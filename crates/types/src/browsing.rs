@@ -45,7 +45,9 @@ shared! {
         pub member: Option<String>,
         pub title: String,
         pub file_type: String,
-        /// Seconds since 1970: when a mail was sent, or a file last modified.
+        /// Seconds since 1970: its own date, or else its file's.
         pub date: i64,
+        /// `2024`, `2024-01` or `2024-01-31`. Absent where `date` is only its file's.
+        pub own_date: Option<String>,
     }
 }

@@ -27,6 +27,7 @@ shared! {
         pub activity: Activity,
         /// The largest 200 of `counts.words_only_files`.
         pub words_only: Vec<WordsOnly>,
+        pub unlocked: Vec<Unlocked>,
         pub remotes: Vec<Remote>,
         /// Changes whenever the files, their text or their vectors have.
         pub revision: String,
@@ -61,6 +62,12 @@ shared! {
         pub total: u64,
     }
 
+    /// A file whose text was read with a password, and is in the library. It is private until `lock` forgets that text.
+    pub struct Unlocked {
+        pub file: i64,
+        pub path: String,
+    }
+
     pub struct Source {
         pub id: i64,
         pub path: String,
@@ -73,7 +80,7 @@ shared! {
         pub unwatched: Option<String>,
         /// Patterns in the syntax of `.gitignore`.
         pub exclusions: Vec<String>,
-        /// Its text is never sent to an embedding server.
+        /// It is private: no embedding server, assistant or other program gets its text.
         pub local_only: bool,
     }
 
@@ -157,6 +164,7 @@ shared! {
         pub sources: Vec<Source>,
         pub problems: Vec<Problem>,
         pub words_only: Vec<WordsOnly>,
+        pub unlocked: Vec<Unlocked>,
         pub remotes: Vec<Remote>,
     }
 

@@ -8,7 +8,8 @@ shared! {
         pub path: String,
         pub member: Option<String>,
         pub file_type: String,
-        pub date: i64,
+        /// When its file was last modified, in seconds since 1970. Its own date is among its `details`.
+        pub modified: i64,
         pub sender: Option<String>,
         pub details: crate::Details,
         pub view: View,

@@ -2,7 +2,7 @@
 
 shared! {
     #[derive(Default)]
-    #[serde(default)]
+    #[serde(default, deny_unknown_fields)]
     pub struct SearchRequest {
         /// With no words, the documents that pass the filters are listed, newest first.
         pub query: String,
@@ -42,6 +42,7 @@ shared! {
 
     /// A document of the library, as a hit names it.
     #[derive(Default)]
+    #[serde(deny_unknown_fields)]
     pub struct Mark {
         pub path: String,
         pub member: Option<String>,
@@ -60,13 +61,13 @@ shared! {
 
     /// All filters must hold. Within a list, any entry may.
     #[derive(Default)]
-    #[serde(default)]
+    #[serde(default, deny_unknown_fields)]
     pub struct Filters {
         /// Absolute paths or names, of folders or files.
         pub within: Vec<String>,
         /// Extensions, in any letter case.
         pub types: Vec<String>,
-        /// On or after this day: `2024-01-31`, `2024-01` or `2024`.
+        /// The document is dated on or after this day: `2024-01-31`, `2024-01` or `2024`.
         pub after: Option<String>,
         /// Before this day.
         pub before: Option<String>,
@@ -75,6 +76,7 @@ shared! {
     }
 
     /// As in a query: `author:moreau` is `{"author": "moreau"}`. Letter case and accents do not matter.
+    #[derive(Eq, Hash)]
     #[serde(rename_all = "lowercase")]
     pub enum DetailFilter {
         /// Part of a name.
@@ -87,6 +89,8 @@ shared! {
         Year(String),
         /// Part of the name or address of a mail's recipient.
         To(String),
+        /// When its file was last modified, whatever its own date: `2024`, `2024-01-31`, or a range such as `2024-01..`.
+        Modified(String),
     }
 
     #[derive(Default, Copy, Eq)]
@@ -94,7 +98,7 @@ shared! {
     pub enum Sort {
         #[default]
         Relevance,
-        /// The best hundred hits that are not weak, newest first: by their own date, or else their file's.
+        /// Newest first, of all that hold the words and those that are nearest by meaning. Weak hits come last.
         Date,
     }
 
@@ -138,14 +142,16 @@ shared! {
         pub title: String,
         /// The extension, in lower case.
         pub file_type: String,
-        /// Seconds since 1970: when a mail was sent, or a file last modified.
+        /// The date by which it is filtered and sorted, in seconds since 1970: its own, or else its file's.
         pub date: i64,
+        /// When its file was last modified, in seconds since 1970.
+        pub modified: i64,
         pub sender: Option<String>,
         pub authors: Vec<String>,
         pub tags: Vec<String>,
         /// Of the document's own date.
         pub year: Option<i32>,
-        /// That date: `2024`, `2024-01` or `2024-01-31`.
+        /// That date: `2024`, `2024-01` or `2024-01-31`. Absent where `date` is only its file's.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub own_date: Option<String>,

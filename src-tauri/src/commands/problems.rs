@@ -18,6 +18,11 @@ commands!(
         Ok(state.library()?.unlock(file, &password).await?)
     }
 
+    /// Forgets the text that was read from these files with a password.
+    pub async fn lock(state: State<'_, AppState>, files: Vec<i64>) -> CommandResult<()> {
+        Ok(state.library()?.lock(&files)?)
+    }
+
     pub async fn exclude(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
         let library = state.library()?;
         Ok(library.exclude_path(&library.path_of(file)?)?)

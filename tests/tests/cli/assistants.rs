@@ -86,7 +86,9 @@ fn a_confined_assistant_learns_nothing_of_the_other_sources() {
     let mut assistant = Assistant::connect(&mut kindred.command(&["mcp", "--source", "documents/open"]));
 
     assert!(assistant.call("read", json!({ "path": soup })).is_err());
-    assert!(assistant.call("search", json!({ "query": "leeks", "in": kindred.document("private") })).is_err());
+    let mut inside =
+        |folder: &str| assistant.call("search", json!({ "query": "leeks", "in": kindred.document(folder) }));
+    assert_eq!(inside("private"), inside("nowhere"));
     assert_eq!(kindred.names(&assistant.call("search", json!({ "query": "queen" })).unwrap()), ["open/bees.txt"]);
     for (tool, arguments) in [
         ("status", json!({})),

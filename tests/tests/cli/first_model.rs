@@ -120,17 +120,6 @@ fn a_library_keeps_its_model_and_is_offered_each_better_one_once() {
 }
 
 #[test]
-fn a_query_in_another_language_brings_the_offer_of_a_multilingual_model() {
-    let kindred = with_granite();
-    kindred.write_notes();
-    kindred.add();
-    kindred.search("how do I mend a bicycle", &[]);
-    assert_eq!(kindred.status()["offer"], json!(null));
-    kindred.search("как починить велосипед", &[]);
-    assert_eq!(kindred.status()["offer"]["name"], GRANITE_MULTILINGUAL);
-}
-
-#[test]
 fn the_server_embeds_with_the_model_that_is_named_and_with_minilm_for_a_library_with_none() {
     let (kindred, fox) = (with_granite(), reference(MINILM).remove(1));
     kindred.install(MINILM);

@@ -7,6 +7,7 @@ mod byte_pairs;
 mod catalogues;
 mod changes;
 mod comparing;
+mod dates;
 mod described;
 mod details;
 mod doctor;
@@ -37,6 +38,7 @@ mod offline;
 mod operators;
 mod passages;
 mod paths;
+mod privacy;
 mod problems;
 mod queries;
 mod ranking;
@@ -63,6 +65,7 @@ mod threads;
 mod together;
 #[cfg(target_os = "linux")]
 mod unwritable;
+mod whole_queries;
 #[cfg(windows)]
 mod windows;
 mod words_only;

@@ -31,6 +31,27 @@ fn a_missing_drive_or_an_empty_mount_point_stays_searchable() {
 }
 
 #[test]
+fn of_identical_files_the_hit_is_one_that_can_be_opened() {
+    let kindred = Kindred::with_tiny_model();
+    for name in ["drive/queen.txt", "home/bees.txt", "stick/bees.txt"] {
+        kindred.write(name, BEES);
+    }
+    kindred.run(&["add", "documents/drive", "documents/home", "documents/stick"]);
+    kindred.run(&["correct", "documents/drive/queen.txt", "--tag", "queen"]);
+    for folder in ["drive", "stick"] {
+        fs::rename(kindred.document(folder), kindred.path(folder)).unwrap();
+    }
+    kindred.sync();
+    for (query, flags) in
+        [("queen", &[][..]), ("queen.txt", &[]), ("queen type:txt", &[]), ("queen", &["--sort", "date"])]
+    {
+        assert_eq!(kindred.found(query, flags), ["home/bees.txt"], "{query} {flags:?}");
+    }
+    assert_eq!(kindred.found("queen in:stick", &[]), ["stick/bees.txt"]);
+    assert_eq!(kindred.name(&kindred.run(&["export"]).json_lines()[0]["path"]), "home/bees.txt");
+}
+
+#[test]
 fn an_offline_source_can_be_removed() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("bees.txt", BEES);

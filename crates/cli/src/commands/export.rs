@@ -8,9 +8,16 @@ use super::Context;
 use crate::args::FilterFlags;
 use crate::output::counted;
 
-pub fn run(context: &Context, filters: &FilterFlags) -> Result<()> {
+pub fn run(context: &Context, filters: &FilterFlags, include_private: bool) -> Result<()> {
     let library = context.open()?;
-    library.export_filtered(&filters.request(), &mut BufWriter::with_capacity(1 << 16, std::io::stdout()))?;
+    let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout());
+    let exported = library.export_filtered(&filters.request(), include_private, &mut out)?;
+    if exported.private_documents > 0 {
+        eprintln!(
+            "Left out {}, unlocked or in a source that never leaves this computer. --include-private exports all.",
+            counted(exported.private_documents, "private document")
+        );
+    }
     let counts = library.overview()?.counts;
     if counts.pending + counts.unread > 0 {
         eprintln!(

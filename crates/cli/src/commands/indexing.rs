@@ -113,10 +113,18 @@ pub async fn embed_all(context: &Context, paths: &[PathBuf]) -> Result<()> {
     report(context, library.sync_paths(Vec::new())).await
 }
 
+pub async fn lock(context: &Context, paths: &[PathBuf]) -> Result<()> {
+    let library = context.open()?;
+    let files = paths.iter().map(|path| library.file_at(path)).collect::<kindred_library::Result<Vec<i64>>>()?;
+    library.lock(&files)?;
+    let paths = files.iter().map(|&file| library.path_of(file)).collect::<kindred_library::Result<_>>()?;
+    report(context, library.sync_paths(paths)).await
+}
+
 pub async fn unlock(context: &Context, path: &Path) -> Result<()> {
     let library = context.open()?;
     let file = library.file_at(path)?;
-    let password = secret("The text will be stored in the library, and the password will not.\nPassword: ")?;
+    let password = secret("The text will be stored in the library, for you alone. The password will not.\nPassword: ")?;
     library.unlock(file, &password).await?;
     report(context, library.sync_paths(vec![library.path_of(file)?])).await
 }

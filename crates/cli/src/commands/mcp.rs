@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_library::types::DetailFilter::{Author, Tag, Title, To, Year};
-use kindred_library::types::{Filters, Hit, Results, SearchRequest, Source, Subject};
-use kindred_library::{Code, Error, Excerpt, Library};
+use kindred_library::types::DetailFilter::{Author, Modified, Tag, Title, To, Year};
+use kindred_library::types::{Filters, Hit, Results, SearchRequest, Subject};
+use kindred_library::{Bounds, Error, Excerpt, Library};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Context;
 
@@ -24,8 +24,9 @@ type Answer = Result<String, String>;
 
 #[derive(Clone)]
 struct Tools {
+    /// A view, from which all that the assistant may not see is absent.
     library: Library,
-    /// The folders and files that it keeps to. Empty is the whole library.
+    /// The folders and files that the view keeps to, for `status`.
     confined: Vec<PathBuf>,
 }
 
@@ -39,7 +40,7 @@ struct Narrowing {
     /// Only this extension, such as pdf.
     #[serde(rename = "type")]
     file_type: Option<String>,
-    /// Only from this day on, as 2024-01-31.
+    /// Only documents dated from this day on, as 2024-01-31.
     after: Option<String>,
     /// Only before this day.
     before: Option<String>,
@@ -55,10 +56,16 @@ struct Narrowing {
     year: Option<String>,
     /// Only mail to a recipient who holds this.
     to: Option<String>,
-    /// relevance (the default), or date, which gives the best hits newest first.
+    /// Only files last modified then, whatever their documents' dates: 2024, 2024-01-31 or 2024-01..2024-03.
+    modified: Option<String>,
+    /// relevance (the default), or date, which gives the newest of all matches first.
     sort: Option<String>,
     /// Give one hit for the mails of a thread: the one that first said the words.
     threads: Option<bool>,
+    /// Arguments that the tool does not have. Serde cannot refuse them in a flattened struct.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Map<String, Value>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -82,6 +89,7 @@ struct SimilarInput {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct ReadInput {
     /// The path of a document in the library, as a hit gives it.
     path: String,
@@ -97,17 +105,10 @@ struct ReadInput {
     next: Option<usize>,
 }
 
-pub async fn run(context: &Context, sources: &[PathBuf]) -> anyhow::Result<()> {
-    let library = context.open()?;
-    let confined = sources.iter().map(|path| library.full_path(path)).collect::<Result<Vec<PathBuf>, Error>>()?;
-    let known = library.overview()?.sources;
-    let looks_away = |source: &Source| source.offline || !Path::new(&source.path).exists();
-    let is_held = |path: &Path| {
-        known.iter().any(|source| path.starts_with(&source.path) && (path.exists() || looks_away(source)))
-    };
-    if let Some(stray) = confined.iter().find(|path| !is_held(path)) {
-        return Err(Error::new(Code::NotFound, format!("{} is in no source of this library.", stray.display())).into());
-    }
+pub async fn run(context: &Context, sources: &[PathBuf], include_private: bool) -> anyhow::Result<()> {
+    let whole = context.open()?;
+    let confined = sources.iter().map(|path| whole.full_path(path)).collect::<Result<Vec<PathBuf>, Error>>()?;
+    let library = whole.view(Bounds { include_private, within: confined.clone() })?;
     Tools { library, confined }.serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }
@@ -120,7 +121,7 @@ impl Tools {
     )]
     async fn search(&self, Parameters(input): Parameters<SearchInput>) -> Answer {
         let mode = named(input.mode)?;
-        let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..self.narrow(input.narrowing)? };
+        let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..request(input.narrowing)? };
         self.hits(self.library.search(&request).await.map_err(text)?)
     }
 
@@ -129,10 +130,11 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn similar(&self, Parameters(input): Parameters<SimilarInput>) -> Answer {
-        let (request, path) = (self.narrow(input.narrowing)?, self.admit(&input.path)?);
+        let request = request(input.narrowing)?;
+        let path = Path::new(&input.path);
         let id = match &input.member {
-            Some(member) => self.library.member_document(&path, member),
-            None => self.library.first_document(&path),
+            Some(member) => self.library.member_document(path, member),
+            None => self.library.first_document(path),
         }
         .map_err(text)?;
         self.hits(self.library.search_like(&Subject::Document { id, passage: None }, request).await.map_err(text)?)
@@ -153,7 +155,7 @@ impl Tools {
             skip: input.next.unwrap_or(0),
             bytes: READ_BYTES,
         };
-        let (parts, more) = self.library.stored_text(&self.admit(&input.path)?, &excerpt).map_err(text)?;
+        let (parts, more) = self.library.stored_text(Path::new(&input.path), &excerpt).map_err(text)?;
         if parts.is_empty() {
             return Err("The document has no text there. It may have no pages or lines, or fewer of them.".to_owned());
         }
@@ -168,22 +170,14 @@ impl Tools {
     )]
     async fn status(&self) -> Answer {
         let overview = self.library.overview().map_err(text)?;
-        let sources = overview.sources.iter().filter(|source| self.allows(Path::new(&source.path)));
-        let sources: Vec<Value> = sources
+        let sources: Vec<Value> = (overview.sources.iter())
             .map(|source| json!({ "path": source.path, "documents": source.documents, "offline": source.offline }))
             .collect();
-        let problems = self
-            .library
-            .problems()
-            .map_err(text)?
-            .iter()
-            .filter(|problem| self.allows(Path::new(&problem.path)))
-            .count();
         let confined: Vec<_> = self.confined.iter().map(|path| path.to_string_lossy()).collect();
         self.answer(json!({
             "sources": sources,
             "confined_to": confined,
-            "problems": problems,
+            "problems": overview.counts.problems,
             "indexing": overview.counts.pending + overview.counts.unread > 0,
             "model": overview.model.name,
         }))
@@ -197,53 +191,10 @@ impl Tools {
 impl ServerHandler for Tools {}
 
 impl Tools {
-    fn allows(&self, path: &Path) -> bool {
-        self.confined.is_empty() || self.confined.iter().any(|root| path.starts_with(root))
-    }
-
-    /// The same refusal for a file that is hidden from the assistant as for one that does not exist.
-    fn admit(&self, path: &str) -> Result<PathBuf, String> {
-        let known = self.library.file_at(Path::new(path)).and_then(|file| self.library.path_of(file));
-        known
-            .ok()
-            .filter(|known| self.allows(known))
-            .ok_or_else(|| format!("{path} is not a document of this library."))
-    }
-
-    fn narrow(&self, narrowing: Narrowing) -> Result<SearchRequest, String> {
-        let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to, sort, threads } =
-            narrowing;
-        let details = [author.map(Author), title.map(Title), tag.map(Tag), year.map(Year), to.map(To)]
-            .into_iter()
-            .flatten()
-            .collect();
-        let mut places = self.confined.clone();
-        if let Some(wanted) = within.map(|path| self.library.full_path(Path::new(&path))).transpose().map_err(text)? {
-            places = if self.allows(&wanted) {
-                vec![wanted]
-            } else {
-                places.into_iter().filter(|root| root.starts_with(&wanted)).collect()
-            };
-            if places.is_empty() {
-                return Err("That path is not part of this library. `status` lists its sources.".to_owned());
-            }
-        }
-        let within = places.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-        Ok(SearchRequest {
-            limit: limit.map(|limit| limit.min(MAX_HITS)),
-            filters: Filters { within, types: Vec::from_iter(file_type), after, before, sender: from },
-            details,
-            sort: named(sort)?,
-            threads: threads.unwrap_or(false),
-            ..SearchRequest::default()
-        })
-    }
-
     fn hits(&self, results: Results) -> Answer {
         let hit = |hit: &Hit| {
             let passages = hit.passages.iter().take(PASSAGES_A_HIT);
             let passages = passages.map(|passage| json!({ "text": passage.text, "page": passage.place.page, "line": passage.place.line, "cite_as": passage.place.describe(&hit.file_type) }));
-            let copies: Vec<&String> = hit.copies.iter().filter(|copy| self.allows(Path::new(copy))).collect();
             json!({
                 "path": hit.path,
                 "member": hit.member,
@@ -253,20 +204,17 @@ impl Tools {
                 "own_date": hit.own_date,
                 "tags": hit.tags,
                 "sender": hit.sender,
-                // It counts mails from anywhere in the library.
-                "messages": hit.messages.filter(|_| self.confined.is_empty()),
-                "copies": copies,
+                "messages": hit.messages,
+                "copies": hit.copies,
                 "passages": passages.collect::<Vec<Value>>(),
             })
         };
-        let hits: Vec<Value> =
-            results.results.iter().filter(|hit| self.allows(Path::new(&hit.path))).map(hit).collect();
+        let hits: Vec<Value> = results.results.iter().map(hit).collect();
         self.answer(json!({
             "results": hits,
             "documents_with_the_words": results.word_matches,
             "files_not_searched": results.unsearched,
-            // It is a word from anywhere in the library.
-            "suggestion": results.suggestion.filter(|_| self.confined.is_empty()),
+            "suggestion": results.suggestion,
             "notice": results.notice,
         }))
     }
@@ -275,6 +223,31 @@ impl Tools {
         answer["last_synced"] = json!(self.library.last_synced().map_err(text)?);
         Ok(answer.to_string())
     }
+}
+
+/// A request with no query yet.
+fn request(narrowing: Narrowing) -> Result<SearchRequest, String> {
+    if let Some(name) = narrowing.unknown.keys().next() {
+        return Err(format!("This tool has no argument `{name}`."));
+    }
+    let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to, modified, .. } =
+        narrowing;
+    let details =
+        [author.map(Author), title.map(Title), tag.map(Tag), year.map(Year), to.map(To), modified.map(Modified)];
+    Ok(SearchRequest {
+        limit: limit.map(|limit| limit.min(MAX_HITS)),
+        filters: Filters {
+            within: Vec::from_iter(within),
+            types: Vec::from_iter(file_type),
+            after,
+            before,
+            sender: from,
+        },
+        details: details.into_iter().flatten().collect(),
+        sort: named(narrowing.sort)?,
+        threads: narrowing.threads.unwrap_or(false),
+        ..SearchRequest::default()
+    })
 }
 
 /// The choice with this name, or else the default.

@@ -11,8 +11,8 @@ use super::Context;
 use crate::args::RemoteCommand;
 use crate::output::{counted, line, secret};
 
-const STATEMENT: &str = "Indexing sends the text of this library's passages to each server that you add, but for sources \
-                         marked with `kindred local-only`. Queries stay on this computer.";
+const STATEMENT: &str = "Indexing sends the text of this library's passages to each server that you add, but for unlocked \
+                         files and sources marked with `kindred local-only`. Queries stay on this computer.";
 
 pub async fn run(context: &Context, command: RemoteCommand) -> Result<()> {
     let library = context.open()?;
@@ -51,7 +51,8 @@ pub fn local_only(context: &Context, paths: &[PathBuf], marked: bool) -> Result<
     };
     let sources = paths.iter().map(source).collect::<kindred_library::Result<Vec<i64>>>()?;
     sources.iter().try_for_each(|&source| library.set_local_only(source, marked))?;
-    let what = if marked { "From now on no server gets" } else { "Servers may now get" };
+    let what =
+        if marked { "From now on no server or other program gets" } else { "Servers and other programs may now get" };
     context.output.done(format!("{what} the text of {}.", counted(sources.len() as u64, "source")))
 }
 

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use kindred_http::Server;
-use kindred_library::Host;
+use kindred_library::{Bounds, Host};
 use serde_json::json;
 
 use super::Context;
 
-pub async fn run(context: &Context, port: u16) -> Result<()> {
+pub async fn run(context: &Context, port: u16, include_private: bool) -> Result<()> {
     let library = context.open()?;
     // The server reads no files, so it leaves a new library's choice of model to whoever does.
     let fetch = async {
@@ -19,8 +19,9 @@ pub async fn run(context: &Context, port: u16) -> Result<()> {
     if let Err(error) = context.with_progress(fetch).await {
         eprintln!("Serving search by words alone. {error}");
     }
-    let server = Server::bind(library.clone(), port).await?;
-    tokio::spawn(async move { library.warm_up().await });
+    let server = Server::bind(&library, Bounds { include_private, ..Bounds::default() }, port).await?;
+    let view = server.view().clone();
+    tokio::spawn(async move { view.warm_up().await });
     // A key that the user chose is not repeated into a log.
     let chosen = Server::chosen_key().is_some();
     let key = if chosen { "$KINDRED_API_KEY" } else { &server.key };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use console::style;
 use indicatif::{DecimalBytes, HumanDuration};
-use kindred_library::types::{ModelOffer, ProblemGroup, Status, WordsOnly};
+use kindred_library::types::{ModelOffer, ProblemGroup, Status, Unlocked, WordsOnly};
 
 use super::Context;
 use crate::output::{counted, line, origin, plain};
@@ -29,6 +29,7 @@ pub fn library(context: &Context) -> Result<()> {
             lines.extend(unsearched.groups.iter().flat_map(group));
         }
         lines.extend(words_only(&status.words_only));
+        lines.extend(unlocked(&status.unlocked));
         for unsearched in unsearched.iter().filter(|all| !all.left_out.is_empty()) {
             lines.push(format!("\n{} (`kindred status PATH` tells of one file)", style("Left out").bold()));
             lines.extend(unsearched.left_out.iter().map(|rule| format!("  {:>6}  {}", rule.count, line(&rule.rule))));
@@ -84,6 +85,12 @@ fn words_only(files: &[WordsOnly]) -> Vec<String> {
     let more =
         (files.len() > EXAMPLES).then(|| format!("  and in {} more, which --json lists", files.len() - EXAMPLES));
     (!files.is_empty()).then_some(heading).into_iter().chain(listed).chain(more).collect()
+}
+
+fn unlocked(files: &[Unlocked]) -> Vec<String> {
+    let heading = format!("\n{} (`kindred lock PATH` forgets the text)", style("Unlocked, and private").bold());
+    let listed = files.iter().map(|file| format!("  {}", line(&file.path)));
+    (!files.is_empty()).then_some(heading).into_iter().chain(listed).collect()
 }
 
 fn group(group: &ProblemGroup) -> Vec<String> {

@@ -3,4 +3,4 @@
 /**
  * As in a query: `author:moreau` is `{"author": "moreau"}`. Letter case and accents do not matter.
  */
-export type DetailFilter = { "author": string } | { "title": string } | { "tag": string } | { "year": string } | { "to": string };
+export type DetailFilter = { "author": string } | { "title": string } | { "tag": string } | { "year": string } | { "to": string } | { "modified": string };

@@ -13,7 +13,7 @@ within: Array<string>,
  */
 types: Array<string>, 
 /**
- * On or after this day: `2024-01-31`, `2024-01` or `2024`.
+ * The document is dated on or after this day: `2024-01-31`, `2024-01` or `2024`.
  */
 after: string | null, 
 /**

@@ -3,6 +3,10 @@ import type { DocumentRef } from "./DocumentRef";
 
 export type FolderEntry = { id: DocumentRef, path: string, member: string | null, title: string, file_type: string, 
 /**
- * Seconds since 1970: when a mail was sent, or a file last modified.
+ * Seconds since 1970: its own date, or else its file's.
  */
-date: number, };
+date: number, 
+/**
+ * `2024`, `2024-01` or `2024-01-31`. Absent where `date` is only its file's.
+ */
+own_date: string | null, };

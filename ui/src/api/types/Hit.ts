@@ -16,15 +16,19 @@ title: string,
  */
 file_type: string, 
 /**
- * Seconds since 1970: when a mail was sent, or a file last modified.
+ * The date by which it is filtered and sorted, in seconds since 1970: its own, or else its file's.
  */
-date: number, sender: string | null, authors: Array<string>, tags: Array<string>, 
+date: number, 
+/**
+ * When its file was last modified, in seconds since 1970.
+ */
+modified: number, sender: string | null, authors: Array<string>, tags: Array<string>, 
 /**
  * Of the document's own date.
  */
 year: number | null, 
 /**
- * That date: `2024`, `2024-01` or `2024-01-31`.
+ * That date: `2024`, `2024-01` or `2024-01-31`. Absent where `date` is only its file's.
  */
 own_date?: string, score: number, 
 /**

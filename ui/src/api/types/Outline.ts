@@ -8,7 +8,11 @@ import type { PageSize } from "./PageSize";
 import type { Stale } from "./Stale";
 import type { View } from "./View";
 
-export type Outline = { title: string, path: string, member: string | null, file_type: string, date: number, sender: string | null, details: Details, view: View, 
+export type Outline = { title: string, path: string, member: string | null, file_type: string, 
+/**
+ * When its file was last modified, in seconds since 1970. Its own date is among its `details`.
+ */
+modified: number, sender: string | null, details: Details, view: View, 
 /**
  * Why the stored text is shown in place of the file.
  */

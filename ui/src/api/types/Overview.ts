@@ -4,6 +4,7 @@ import type { Counts } from "./Counts";
 import type { ModelState } from "./ModelState";
 import type { Remote } from "./Remote";
 import type { Source } from "./Source";
+import type { Unlocked } from "./Unlocked";
 import type { WordsOnly } from "./WordsOnly";
 
 /**
@@ -21,7 +22,7 @@ library_warning: string | null, counts: Counts, sources: Array<Source>, model: M
 /**
  * The largest 200 of `counts.words_only_files`.
  */
-words_only: Array<WordsOnly>, remotes: Array<Remote>, 
+words_only: Array<WordsOnly>, unlocked: Array<Unlocked>, remotes: Array<Remote>, 
 /**
  * Changes whenever the files, their text or their vectors have.
  */

@@ -14,6 +14,6 @@ unwatched: string | null,
  */
 exclusions: Array<string>, 
 /**
- * Its text is never sent to an embedding server.
+ * It is private: no embedding server, assistant or other program gets its text.
  */
 local_only: boolean, };

@@ -3,6 +3,7 @@ import type { ModelOffer } from "./ModelOffer";
 import type { Problem } from "./Problem";
 import type { Remote } from "./Remote";
 import type { Source } from "./Source";
+import type { Unlocked } from "./Unlocked";
 import type { WordsOnly } from "./WordsOnly";
 
 /**
@@ -12,7 +13,7 @@ export type Status = { library: string, library_warning: string | null, model: s
 /**
  * When a source was last scanned, in UTC: `2024-01-31T09:30:00Z`.
  */
-last_synced: string | null, sources: Array<Source>, problems: Array<Problem>, words_only: Array<WordsOnly>, remotes: Array<Remote>, 
+last_synced: string | null, sources: Array<Source>, problems: Array<Problem>, words_only: Array<WordsOnly>, unlocked: Array<Unlocked>, remotes: Array<Remote>, 
 /**
  * Documents that are searchable.
  */
