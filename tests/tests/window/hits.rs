@@ -69,6 +69,8 @@ fn hits_are_sorted_by_their_own_dates_and_back() {
     kindred.write("middle.md", "---\ndate: 2015-02-03\n---\nA heron flew by on a grey day in winter.");
     kindred.write("late.md", "---\ndate: 2022-07-09\n---\nSomewhere along the slow brown river there stood a heron.");
     kindred.date("late.md", 1_000_000_000);
+    kindred.write("undated.md", "Nobody wrote down when they saw this other heron by the old mill.");
+    kindred.date("undated.md", 1_000_000_000);
     kindred.add();
     let window = Window::open(&kindred);
     window.search("heron");
@@ -76,7 +78,7 @@ fn hits_are_sorted_by_their_own_dates_and_back() {
     window.press("ctrl+shift+s");
     window.wait_for_first_hit("late.md");
     let hits = window.texts(HITS);
-    for (hit, date) in hits.iter().zip(["Jul 9, 2022", "Feb 3, 2015", "May 2, 2011"]) {
+    for (hit, date) in hits.iter().zip(["Jul 9, 2022", "Feb 3, 2015", "May 2, 2011", "Modified Sep"]) {
         assert_holds(hit, date);
     }
     window.click("By date");

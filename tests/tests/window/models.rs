@@ -70,6 +70,16 @@ fn better_models_and_the_reranker_are_each_offered_until_they_are_declined() {
 }
 
 #[test]
+fn a_query_in_another_language_brings_the_offer_of_a_multilingual_model() {
+    let kindred = Kindred::with_notes();
+    let window = Window::open(&kindred);
+    window.search("как починить велосипед");
+    window.press("Return");
+    window.wait_for(BANNER, "You have searched in another language");
+    assert!(kindred.status()["offer"].is_null());
+}
+
+#[test]
 fn the_measured_speed_of_a_model_is_shown() {
     let kindred = Kindred::with_tiny_model();
     let window = Window::open(&kindred);

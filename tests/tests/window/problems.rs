@@ -8,7 +8,7 @@ use kindred_tests::window::Window;
 const PAGE: &str = "section[aria-label=Problems]";
 
 #[test]
-fn a_locked_file_is_unlocked_and_a_damaged_one_excluded() {
+fn a_locked_file_is_unlocked_and_locked_again_and_a_damaged_one_excluded() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("bees.txt", BEES);
     kindred.write("locked.pdf", fixture("locked.pdf"));
@@ -35,6 +35,11 @@ fn a_locked_file_is_unlocked_and_a_damaged_one_excluded() {
     window.read_first_hit("\"registered post\"", "locked.pdf");
     window.wait_in_reader_view("mark", "registered");
     assert!(!kindred.library_holds("sesame"));
+
+    window.click("1 file unlocked");
+    window.click("Lock again: locked.pdf");
+    window.wait_for("button[aria-label='Unlock locked.pdf']", "");
+    assert!(kindred.matching("registered").is_empty());
 }
 
 #[test]

@@ -8,7 +8,7 @@
   import { browsing } from '../state/browsing.svelte';
   import { reader } from '../state/reader.svelte';
   import { watch } from '../state/watch.svelte';
-  import { date } from '../text/format';
+  import { documentDate } from '../text/format';
   import { fileName, foldersBetween, nameOf } from '../text/paths';
 
   let { ids, folder }: { ids: DocumentRef[]; folder: string } = $props();
@@ -71,7 +71,7 @@
           <div class="row">
             <TypeIcon type={entry.file_type} />
             <span class="name grow clip" dir="auto" title={entry.path}>{name}</span>
-            <span class="fact small figures">{date(entry.date)}</span>
+            <span class="fact small figures">{documentDate(entry)}</span>
           </div>
           <div class="below row small">
             <span class="grow clip" dir="auto">

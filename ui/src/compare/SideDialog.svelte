@@ -7,7 +7,7 @@
   import { ofDocument, type Named } from '../search/subjects';
   import { Candidates } from '../state/candidates.svelte';
   import { comparing, type Choice } from '../state/comparing.svelte';
-  import { date } from '../text/format';
+  import { documentDate } from '../text/format';
   import { isComposing } from '../text/keys';
   import { nameOf, trail } from '../text/paths';
 
@@ -58,7 +58,7 @@
                 <strong class="clip" dir="auto">{hit.title}</strong>
                 <span class="clip small">{trail(hit.path, hit.member, hit.title)}</span>
               </span>
-              <span class="small">{date(hit.date)}</span>
+              <span class="small">{documentDate(hit)}</span>
             </button>
           </li>
         {:else}

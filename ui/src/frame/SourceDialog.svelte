@@ -67,7 +67,8 @@
       <div class="grow">
         <strong>Never leaves this computer</strong>
         <p class="faint">
-          {#if keeper}It lies inside {keeper.name}, which is marked so.{:else}Its text is sent to no embedding server.{/if}
+          {#if keeper}It lies inside {keeper.name}, which is marked so.{:else}No embedding server, assistant or other
+            program gets its text.{/if}
         </p>
       </div>
       <Switch

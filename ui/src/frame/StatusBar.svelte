@@ -26,6 +26,11 @@
     {:else if action}<button class="link" onclick={() => library.resume()}>{action}</button>{/if}
     <span role="status" class="clip" title={text}>{text}</span>
   </div>
+  {#if overview.unlocked.length}
+    <button class="fact row" onclick={() => navigation.go('problems')}>
+      <span class="clip">{count(overview.unlocked.length, 'file')} unlocked</span>
+    </button>
+  {/if}
   {#if counts.words_only_files}
     <button class="fact row" onclick={() => navigation.go('problems')}>
       <span class="clip">{count(counts.words_only_files, 'file')} partly by words only</span>

@@ -14,6 +14,7 @@
   import ProblemRow from './ProblemRow.svelte';
   import Section from './Section.svelte';
   import UnlockDialog from './UnlockDialog.svelte';
+  import UnlockedFiles from './UnlockedFiles.svelte';
   import WordsOnlyFiles from './WordsOnlyFiles.svelte';
 
   /** A longer group starts as one line. */
@@ -22,6 +23,7 @@
   const { unsearched } = problems;
   let locked: Problem | null = $state.raw(null);
   const wordsOnly = $derived(library.overview?.counts.words_only_files ?? 0);
+  const unlocked = $derived(library.overview?.unlocked ?? []);
   const unread = $derived(library.overview?.counts.unread ?? 0);
 
   watch(
@@ -77,6 +79,9 @@
         total={wordsOnly}
         startsOpen={wordsOnly <= SHORT_GROUP}
       />
+    {/if}
+    {#if unlocked.length}
+      <UnlockedFiles files={unlocked} startsOpen={unlocked.length <= SHORT_GROUP} />
     {/if}
     {#if leftOut.length}
       <Section title="Left out by a rule">

@@ -54,8 +54,8 @@
 
 <Dialog title="Add a server" {onclose}>
   <p>
-    <strong>The text of this library’s passages will be sent to this server</strong>, except that of sources marked
-    “Never leaves this computer”. Searches stay here. The server must run {model}.
+    <strong>The text of this library’s passages will be sent to this server</strong>, except that of unlocked files and
+    of sources marked “Never leaves this computer”. Searches stay here. The server must run {model}.
   </p>
   <form onsubmit={add}>
     <label>

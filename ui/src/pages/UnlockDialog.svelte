@@ -24,7 +24,7 @@
 <Dialog title="Unlock {fileName(problem.path)}" {onclose}>
   <p>
     The password is used once and never stored. The document’s text will be stored in the library, where it can be read
-    without the password.
+    without the password until you lock it again. No other program gets it.
   </p>
   <form class="row" onsubmit={unlock}>
     <input

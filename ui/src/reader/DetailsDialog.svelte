@@ -5,6 +5,7 @@
   import Dialog from '../controls/Dialog.svelte';
   import { correct } from '../state/correcting';
   import type { OpenDocument } from '../state/reader.svelte';
+  import { date } from '../text/format';
   import { toCorrection, toFields } from './correction';
 
   let { document, onclose }: { document: OpenDocument; onclose: () => void } = $props();
@@ -64,6 +65,9 @@
         bind:value={fields.tags}
       />
     </label>
+    {#if date(outline.modified)}
+      <p><span class="faint">File modified</span> <span class="selectable">{date(outline.modified, true)}</span></p>
+    {/if}
     {#each identifiers as [kind, value] (kind)}
       <p><span class="faint">{kind}</span> <span class="selectable">{value}</span></p>
     {/each}

@@ -7,7 +7,7 @@
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
   import { MOST_PASSAGES } from '../state/wholeHits.svelte';
-  import { byline, count, date, day, number, place } from '../text/format';
+  import { byline, count, documentDate, number, place } from '../text/format';
   import { trail } from '../text/paths';
   import { PASSAGES_A_HIT, type Row } from './rows';
 
@@ -17,8 +17,6 @@
   const where = $derived(passage ? place(passage, hit.file_type) : '');
   const by = $derived(hit.sender ? '' : byline(hit.authors, hit.year));
   const expanded = $derived(search.expanded.includes(row.key));
-  /** The date by which the list is sorted, if it is. */
-  const when = $derived(search.sort === 'date' && hit.own_date && !hit.sender ? day(hit.own_date) : date(hit.date));
   const more = $derived.by(() => {
     if (expanded) return 'Fewer passages';
     return hit.passages.length < PASSAGES_A_HIT ? count(hit.passages.length - 1, 'more passage') : 'More passages';
@@ -75,7 +73,7 @@
       {#if hit.messages}<span class="thread fact row" title="The mails of this thread are one hit">
           <MessagesSquareIcon />{count(hit.messages, 'message')}
         </span>{/if}
-      <span class="fact">{when}</span>
+      <span class="fact">{documentDate(hit)}</span>
     </div>
     {#if hit.passages.length > 1}
       {@render link(more, expanded ? ChevronUpIcon : ChevronDownIcon, () => search.toggle(hit))}

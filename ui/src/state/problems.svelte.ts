@@ -45,6 +45,10 @@ class Problems {
     return null;
   }
 
+  lock(files: number[]): Promise<void> {
+    return this.#mend(api.lock(files), 'Locked again. The text has left the library.');
+  }
+
   async #mend(call: Promise<void>, note: string): Promise<void> {
     await attempt(call, note);
     this.unsearched.load();

@@ -52,6 +52,12 @@ export function day(written: string): string {
   return !month || Number.isNaN(moment.getTime()) ? written : (dayOfMonth ? DATES : MONTHS).format(moment);
 }
 
+/** A document's one date. Where it has none of its own, the words say that this is its file's. */
+export function documentDate({ date: seconds, own_date: own }: { date: number; own_date?: string | null }): string {
+  if (own) return day(own);
+  return date(seconds) && `Modified ${date(seconds)}`;
+}
+
 export function hasSlides(fileType: string): boolean {
   return SLIDE_TYPES.includes(fileType);
 }
