@@ -104,6 +104,8 @@ export const api = {
   unsearched: (): Promise<Unsearched> => invoke('unsearched'),
   retry: (files: Array<number>): Promise<void> => invoke('retry', { files }),
   unlock: (file: number, password: string): Promise<void> => invoke('unlock', { file, password }),
+  /** Forgets the text that was read from these files with a password. */
+  lock: (files: Array<number>): Promise<void> => invoke('lock', { files }),
   exclude: (file: number): Promise<void> => invoke('exclude', { file }),
   downloadFile: (file: number): Promise<void> => invoke('download_file', { file }),
   /** Has the passages embedded that these files have beyond their start. */
