@@ -42,6 +42,7 @@ impl Indexer {
     }
 
     async fn embed_alongside(&self, reading: &mut JoinSet<Result<()>>) -> Result<()> {
+        self.models.replace_stand_in().await?;
         let (mut stage, mut fetched) = (EmbedStage::default(), false);
         loop {
             let last_pass = reading.is_empty();

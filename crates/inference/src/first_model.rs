@@ -15,6 +15,10 @@ use crate::LibraryModels;
 
 /// The setting that holds the `Languages` which a provisional model was chosen for.
 pub(crate) const PROVISIONAL: &str = "provisional_model";
+/// Its value while an English model serves other languages only because theirs could not be downloaded.
+const STAND_IN: &str = "stand-in";
+/// A model is downloaded in the place of another only if it is at most this many times as large.
+const LARGEST_SUBSTITUTE: u64 = 2;
 /// From this share of other languages on, reading them is worth a model that takes nearly three times as long. Below
 /// it, that model is offered.
 const REAL_SHARE: f64 = 0.15;
@@ -64,23 +68,29 @@ impl Languages {
         Ok(if Foreign::of(library)?.share >= REAL_SHARE { Self::Others } else { Self::English })
     }
 
-    /// The models for them, best first, without those that the hub has lately not given.
+    /// The models for them, best first.
+    fn all_models(self) -> Vec<&'static Entry> {
+        if self == Self::Others { for_other_languages().collect() } else { for_english().collect() }
+    }
+
+    /// The models for them without those that the hub has lately not given. If it gave none, all are worth another try.
     pub fn models(self, folder: &Folder) -> Vec<&'static Entry> {
-        let all: Vec<&Entry> =
-            if self == Self::Others { for_other_languages().collect() } else { for_english().collect() };
-        all.into_iter().filter(|entry| !folder.is_set_aside(entry)).collect()
+        let usable = Vec::from_iter(self.all_models().into_iter().filter(|entry| !folder.is_set_aside(entry)));
+        if usable.is_empty() { self.all_models() } else { usable }
     }
 
-    /// The model that a new library of them gets. It is never none, so that a download can always be tried again.
+    /// The model that a new library of them is offered.
     pub fn best_model(self, folder: &Folder) -> &'static Entry {
-        self.candidates(folder)[0]
+        self.models(folder)[0]
     }
 
-    /// An English model is better than none.
+    /// Those that may be taken without a question, best first: what is here, the best, and others of about its size.
     fn candidates(self, folder: &Folder) -> Vec<&'static Entry> {
-        let others = if self == Self::Others { self.models(folder) } else { Vec::new() };
-        let usable = [others, Self::English.models(folder)].concat();
-        if usable.is_empty() { for_english().collect() } else { usable }
+        let best = self.all_models()[0];
+        let needs_no_question =
+            |entry: &&'static Entry| folder.has(entry) || entry.bytes <= LARGEST_SUBSTITUTE * best.bytes;
+        let usable = Vec::from_iter(self.models(folder).into_iter().filter(needs_no_question));
+        if usable.is_empty() { vec![best] } else { usable }
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -112,14 +122,41 @@ impl LibraryModels {
         if is_new || chosen_for != Some(languages) && (is_read || languages == Languages::Others) {
             self.start_with_best(languages, downloads).await?;
         }
-        if is_read { self.settle_choice() } else { Ok(()) }
+        let is_provisional = self.database.read(Languages::provisional)?.is_some();
+        if is_read && is_provisional { self.settle_choice() } else { Ok(()) }
     }
 
     /// The model stays from now on.
     pub(crate) fn settle_choice(&self) -> Result<()> {
-        if self.database.read(Languages::provisional)?.is_some() {
+        if self.database.read(|library| Ok(library.setting(PROVISIONAL)?))?.is_some_and(|state| !state.is_empty()) {
             self.database.write(|library| Ok(library.set_setting(PROVISIONAL, "")?))?;
         }
+        Ok(())
+    }
+
+    /// Starts the switch to a model for other languages, where that could not be had when the library was new. It is
+    /// tried at every sync until it works, or the user chooses a model.
+    pub async fn replace_stand_in(&self) -> Result<()> {
+        if self.database.read(|library| Ok(library.setting(PROVISIONAL)?))?.as_deref() != Some(STAND_IN) {
+            return Ok(());
+        }
+        for entry in Languages::Others.candidates(&self.inference.folder) {
+            match self.use_model(&entry.name, &ProfileOverrides::default()).await {
+                Ok(()) => break,
+                Err(error) => tracing::info!("The library stays on its English model for now. {error}"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a library with no model the one that `wanted_model` names, and no other: the user agreed to that download.
+    pub async fn fetch_offered_model(&self) -> Result<()> {
+        if !self.database.read(|library| Ok(library.models()?))?.is_empty() {
+            return self.fetch_model().await;
+        }
+        let languages = self.database.read(Languages::of)?;
+        self.start_with(self.first_model()?, languages).await?;
+        self.database.announce_change();
         Ok(())
     }
 
@@ -147,7 +184,12 @@ impl LibraryModels {
     /// the user takes up the offer of one for other languages.
     fn without_download(&self, languages: Languages) -> Option<&'static Entry> {
         let folder = &self.inference.folder;
-        [languages, Languages::English].map(|it| it.best_model(folder)).into_iter().find(|entry| folder.has(entry))
+        let best = languages.best_model(folder);
+        if folder.has(best) {
+            return Some(best);
+        }
+        let english = Some(Languages::English.best_model(folder)).filter(|entry| folder.has(entry))?;
+        languages.models(folder).into_iter().find(|entry| folder.has(entry)).or(Some(english))
     }
 
     async fn wait_for_sample(&self) -> Result<()> {
@@ -159,39 +201,64 @@ impl LibraryModels {
     }
 
     /// Takes the first model that can be had and proves right. Once the hub cannot be reached, only those that are here
-    /// are tried.
+    /// are tried. For other languages an English model is never downloaded, but one that is here stands in.
     async fn start_with_best(&self, languages: Languages, downloads: Downloads) -> Result<()> {
         let folder = &self.inference.folder;
+        let mut stand_ins = Vec::new();
         let candidates = match downloads {
             Downloads::Allowed => languages.candidates(folder),
             Downloads::Withheld => self.without_download(languages).into_iter().collect(),
         };
-        let (mut failure, mut unreachable) = (None::<Error>, false);
-        for entry in candidates {
+        if downloads == Downloads::Allowed && languages == Languages::Others {
+            stand_ins.extend(Languages::English.models(folder).into_iter().filter(|entry| folder.has(entry)));
+        }
+        let mut first_failure = None::<Error>;
+        let mut unreachable = false;
+        for &entry in candidates.iter().chain(&stand_ins) {
             if unreachable && !folder.has(entry) {
                 continue;
             }
-            let spec = Spec::Catalogue(entry);
-            let error = match self.prove(&spec, &ProfileOverrides::default()).await {
-                Ok(new) => {
-                    if let Some(error) = failure.filter(|_| !unreachable) {
-                        tracing::warn!("{error} The library gets {} instead.", entry.name);
-                    }
-                    self.register_provisional(&new, languages)?;
-                    if downloads == Downloads::Allowed && !unreachable {
-                        self.fetch_reranker().await;
-                    }
-                    return Ok(());
-                }
-                Err(error) => error,
-            };
-            if error.is(Code::BadModel) {
-                folder.set_aside(entry);
+            if let Err(error) = self.start_with(entry, languages).await {
+                unreachable |= !folder.is_set_aside(entry);
+                first_failure.get_or_insert(error);
+                continue;
             }
-            unreachable |= !folder.is_set_aside(entry);
-            failure = Some(error);
+            if let Some(error) = first_failure.filter(|_| !unreachable) {
+                tracing::warn!("{error} The library gets {} instead.", entry.name);
+            }
+            if stand_ins.contains(&entry) {
+                self.mark_stand_in()?;
+            }
+            if downloads == Downloads::Allowed && !unreachable {
+                self.fetch_reranker().await;
+            }
+            return Ok(());
         }
-        failure.map_or(Ok(()), Err)
+        let Some(error) = first_failure else { return Ok(()) };
+        let larger = languages.models(folder).into_iter().find(|entry| !candidates.contains(entry));
+        match larger.filter(|_| !unreachable) {
+            Some(Entry { name, bytes, .. }) => {
+                let advice = format!("`kindred model use {name}` downloads one of {} MB.", bytes.div_ceil(1_000_000));
+                Err(Error { message: format!("{error} {advice}"), ..error })
+            }
+            None => Err(error),
+        }
+    }
+
+    async fn start_with(&self, entry: &'static Entry, languages: Languages) -> Result<()> {
+        let proved = self.prove(&Spec::Catalogue(entry), &ProfileOverrides::default()).await;
+        if proved.as_ref().is_err_and(|error| error.is(Code::BadModel)) {
+            self.inference.folder.set_aside(entry);
+        }
+        self.register_provisional(&proved?, languages)
+    }
+
+    /// A model that the user has chosen meanwhile is none.
+    fn mark_stand_in(&self) -> Result<()> {
+        self.database.write(|library| match Languages::provisional(library)? {
+            Some(_) => Ok(library.set_setting(PROVISIONAL, STAND_IN)?),
+            None => Ok(()),
+        })
     }
 
     /// A search does without it, so its failure stops nothing.

@@ -20,6 +20,14 @@ pub enum Error {
     NoNetwork { host: String, name: String, cause: String },
     #[error("{0} was not found on the hub. Check its spelling, or give the path of a local file.")]
     NotFound(String),
+    /// A model of the catalogue, whose name cannot be misspelt.
+    #[error("The hub does not have {0} at present. Try again later, or choose another model.")]
+    Unavailable(String),
+    #[error(
+        "The hub refused {0}, and HF_TOKEN is not sent over plain HTTP to another computer. Give HF_ENDPOINT an \
+         address with HTTPS, or that of an SSH tunnel."
+    )]
+    TokenWithheld(String),
     #[error(
         "The hub refused {0}. Check its spelling. If it is private or has terms, accept them on its page and set \
          HF_TOKEN to your access token."
@@ -49,9 +57,10 @@ impl Error {
 
     fn kind(&self) -> Code {
         match self {
-            Self::Unknown(_) | Self::NotFound(_) => Code::ModelNotFound,
+            Self::Unknown(_) | Self::NotFound(_) | Self::Unavailable(_) => Code::ModelNotFound,
             Self::NoNetwork { .. } => Code::NoNetwork,
             Self::Refused(_) | Self::RateLimited(_) | Self::Status { .. } | Self::WrongHash(_) => Code::DownloadFailed,
+            Self::TokenWithheld(_) => Code::DownloadFailed,
             Self::Cancelled => Code::Cancelled,
             Self::Import { .. } | Self::Unusable { .. } => Code::BadModel,
             Self::Io { .. } => Code::Io,

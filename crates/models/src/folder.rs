@@ -117,13 +117,20 @@ impl Folder {
             }
             Spec::Catalogue(entry) => {
                 let revision = match &entry.revision {
-                    Some(commit) => Revision { repository: entry.repository.clone(), commit: commit.clone() },
-                    None => hub.latest(&entry.repository)?.0,
+                    Some(commit) => Ok(Revision { repository: entry.repository.clone(), commit: commit.clone() }),
+                    None => hub.latest(&entry.repository).map(|(revision, _)| revision),
                 };
                 let file = entry.file.as_deref().unwrap_or(WEIGHTS);
-                let downloaded = download_to(&path, spec, hub, &revision, file, entry.sha256.as_deref(), progress);
-                if let Err(Error::Refused(_) | Error::NotFound(_) | Error::Import { .. }) = downloaded {
-                    self.set_aside(entry);
+                let downloaded = revision.and_then(|revision| {
+                    download_to(&path, spec, hub, &revision, file, entry.sha256.as_deref(), progress)
+                });
+                match downloaded {
+                    Err(Error::NotFound(_)) => {
+                        self.set_aside(entry);
+                        return Err(Error::Unavailable(entry.name.clone()));
+                    }
+                    Err(Error::Refused(_) | Error::Import { .. }) => self.set_aside(entry),
+                    _ => {}
                 }
                 downloaded?;
                 fs::remove_file(self.mark(entry)).ok();
@@ -165,7 +172,12 @@ fn download_to(
     if is_gguf(file) {
         fs::rename(download()?, path).map_err(Error::io(path))
     } else {
-        import_to(path, spec, &|file| hub.read(revision, file), &mut download)?;
+        let read = |file: &str| match hub.read(revision, file)? {
+            // This is asked for first, so it is where a repository that has gone shows.
+            None if file == "config.json" && spec.entry().is_some() => Err(Error::NotFound(spec.name())),
+            content => Ok(content),
+        };
+        import_to(path, spec, &read, &mut download)?;
         fs::remove_file(&part).map_err(Error::io(&part))
     }
 }

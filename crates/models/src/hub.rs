@@ -2,13 +2,14 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{Read, Seek, Write};
+use std::net::IpAddr;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use ureq::http::Response;
+use ureq::http::{Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder, typestate::WithoutBody};
 
@@ -16,6 +17,7 @@ use crate::Error;
 
 /// Tries in a row that bring no new bytes, before a download fails.
 const ATTEMPTS: u32 = 3;
+const MOST_REDIRECTS: usize = 5;
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 const SILENCE: Duration = Duration::from_secs(120);
 /// The most that a repository's configuration or tokenizer may take.
@@ -28,6 +30,8 @@ pub struct Hub {
     agent: Agent,
     endpoint: String,
     token: Option<String>,
+    /// There is a token, but anyone on the network could read it.
+    withholds_token: bool,
 }
 
 /// A repository at one commit.
@@ -50,7 +54,14 @@ impl Hub {
             .user_agent(concat!("kindred/", env!("CARGO_PKG_VERSION")))
             .timeout_connect(Some(Duration::from_secs(20)))
             .timeout_per_read(Some(SILENCE));
-        Self { agent: config.build().into(), endpoint: endpoint.trim_end_matches('/').to_owned(), token }
+        let withholds_token = token.is_some() && !is_private_channel(endpoint);
+        let token = token.filter(|_| !withholds_token);
+        Self {
+            agent: config.build().into(),
+            endpoint: endpoint.trim_end_matches('/').to_owned(),
+            token,
+            withholds_token,
+        }
     }
 
     /// The latest commit of a repository, and its files.
@@ -91,13 +102,7 @@ impl Hub {
         progress: Progress,
     ) -> Result<(), Error> {
         let (name, url) = (format!("{}/{file}", revision.repository), self.url(revision, file));
-        // The hub's own answer has the hash and size. The storage that it redirects to has an ETag of another kind.
-        let head = self.retry(&name, || self.signed(self.agent.head(&url)).config().max_redirects(0).build().call())?;
-        let own = |linked: &str, plain: &str| {
-            header(&head, linked).or(header(&head, plain).filter(|_| head.status().is_success()))
-        };
-        let reported = own("x-linked-etag", "etag").map(|etag| etag.trim_matches('"')).filter(|etag| etag.len() == 64);
-        let total = own("x-linked-size", "content-length").and_then(|size| size.parse().ok());
+        let (reported, total) = self.hash_and_size(&name, &url)?;
 
         let mut out =
             OpenOptions::new().create(true).truncate(false).write(true).open(part).map_err(Error::io(part))?;
@@ -135,13 +140,40 @@ impl Hub {
         }
         out.sync_all().map_err(Error::io(part))?;
 
-        if let Some(expected) = sha256.or(reported)
+        if let Some(expected) = sha256.or(reported.as_deref())
             && hash(part).map_err(Error::io(part))? != expected
         {
             fs::remove_file(part).map_err(Error::io(part))?;
             return Err(Error::WrongHash(name));
         }
         Ok(())
+    }
+
+    /// The SHA-256 and the size that the hub reports for a file. A repository that was renamed, and a mirror, redirect to
+    /// the answer that has them. The storage that this redirects to in turn has an ETag of another kind.
+    fn hash_and_size(&self, name: &str, url: &str) -> Result<(Option<String>, Option<u64>), Error> {
+        let mut url = url.to_owned();
+        for _ in 0..MOST_REDIRECTS {
+            let is_own = origin(&url) == origin(&self.endpoint);
+            let head = self.retry(name, || {
+                let request = self.agent.head(&url);
+                (if is_own { self.signed(request) } else { request }).config().max_redirects(0).build().call()
+            })?;
+            let is_file = head.status().is_success();
+            let own = |linked: &str, plain: &str| {
+                header(&head, linked).or(header(&head, plain).filter(|_| is_file && is_own))
+            };
+            let etag = own("x-linked-etag", "etag").map(|etag| etag.trim_start_matches("W/").trim_matches('"'));
+            match header(&head, "location").filter(|_| etag.is_none() && !is_file) {
+                Some(path) if path.starts_with('/') => url = format!("{}{path}", origin(&url)),
+                Some(other) if other.contains("://") => url = other.to_owned(),
+                _ => {
+                    let hash = etag.filter(|etag| etag.len() == 64).map(str::to_owned);
+                    return Ok((hash, own("x-linked-size", "content-length").and_then(|size| size.parse().ok())));
+                }
+            }
+        }
+        Err(self.no_network(name, "it redirects without end".to_owned()))
     }
 
     fn url(&self, revision: &Revision, file: &str) -> String {
@@ -166,6 +198,7 @@ impl Hub {
         }
         answer.map_err(|error| match error {
             ureq::Error::StatusCode(404) => Error::NotFound(name.to_owned()),
+            ureq::Error::StatusCode(401 | 403) if self.withholds_token => Error::TokenWithheld(name.to_owned()),
             ureq::Error::StatusCode(401 | 403) => Error::Refused(name.to_owned()),
             ureq::Error::StatusCode(429) => Error::RateLimited(name.to_owned()),
             ureq::Error::StatusCode(status) => Error::Status { name: name.to_owned(), status },
@@ -176,6 +209,19 @@ impl Hub {
     fn no_network(&self, name: &str, cause: String) -> Error {
         Error::NoNetwork { host: self.endpoint.clone(), name: name.to_owned(), cause }
     }
+}
+
+/// The scheme, host and port of an address.
+fn origin(url: &str) -> &str {
+    url.match_indices('/').nth(2).map_or(url, |(path, _)| &url[..path])
+}
+
+/// Whether nobody on the network can read what is sent there.
+fn is_private_channel(endpoint: &str) -> bool {
+    let Ok(uri) = endpoint.parse::<Uri>() else { return false };
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    let is_loopback = host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+    uri.scheme_str() == Some("https") || is_loopback
 }
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
@@ -192,6 +238,24 @@ fn hash(path: &Path) -> std::io::Result<String> {
         match file.read(&mut buffer)? {
             0 => return Ok(hex(&hasher.finalize())),
             count => hasher.update(&buffer[..count]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_token_goes_only_over_https_or_to_this_computer() {
+        for (endpoint, is_sent) in [
+            ("https://hub.example", true),
+            ("http://localhost:8080", true),
+            ("http://[::1]:8080/hub", true),
+            ("http://hub.example", false),
+            ("http://127.0.0.1.example", false),
+        ] {
+            assert_eq!(Hub::new(endpoint, Some("made-up".into())).token.is_some(), is_sent, "{endpoint}");
         }
     }
 }

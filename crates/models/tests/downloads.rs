@@ -38,6 +38,10 @@ fn scene(answer: Answer) -> Scene {
     std::thread::spawn(move || {
         for request in server.incoming_requests() {
             let response = match (request.method(), request.url()) {
+                (_, url) if url.contains("/ada/renamed/") => {
+                    let location = Header::from_bytes("Location", url.replace("renamed", "tiny")).unwrap();
+                    Response::from_data([]).with_status_code(307).with_header(location)
+                }
                 (_, "/api/models/ada/tiny/revision/main") => Response::from_data(
                     r#"{"sha": "c0ffee", "siblings": [{"rfilename": "tiny-Q4_0.gguf"}, {"rfilename": "tiny-Q8_0.gguf"}]}"#,
                 ),
@@ -124,6 +128,19 @@ fn a_wrong_hash_is_thrown_away() {
     assert!(matches!(hub.fetch(), Err(Error::WrongHash(_))));
     assert_eq!(hub.installed(), []);
     assert_eq!(std::fs::read(hub.fetch().unwrap()).unwrap(), file());
+}
+
+#[test]
+fn a_renamed_repository_is_checked_too() {
+    let hub = scene(|offsets, _| (206, if offsets.len() == 1 { vec![7; SIZE] } else { the_rest(offsets) }));
+    assert!(matches!(hub.fetch_as("ada/renamed", None, u64::MAX), Err(Error::WrongHash(_))));
+    assert_eq!(std::fs::read(hub.fetch_as("ada/renamed", None, u64::MAX).unwrap()).unwrap(), file());
+}
+
+#[test]
+fn a_model_of_the_catalogue_that_is_missing_is_not_called_misspelt() {
+    let error = scene(|_, _| unreachable!()).fetch_as("all-MiniLM-L6-v2", None, u64::MAX).unwrap_err();
+    assert!(matches!(&error, Error::Unavailable(name) if name == "all-MiniLM-L6-v2"), "{error}");
 }
 
 #[test]

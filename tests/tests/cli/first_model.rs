@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
 
 use kindred_tests::answers::{assert_holds, assert_lacks, count, list, text};
 use kindred_tests::bert::{Family, TinyBert};
@@ -35,15 +36,24 @@ fn write_german(kindred: &Kindred, count: u32) {
 
 /// A hub that refuses every request.
 fn refusing_hub() -> String {
+    hub_answering("403 Forbidden").0
+}
+
+/// A hub that gives every request this status, and the first line of each request so far.
+fn hub_answering(status: &'static str) -> (String, Arc<Mutex<String>>) {
+    let requests = Arc::new(Mutex::new(String::new()));
+    let noted = requests.clone();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
-            stream.write_all(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").ok();
+            let mut lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            noted.lock().unwrap().extend(lines.next());
+            lines.find(String::is_empty);
+            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").ok();
         }
     });
-    address
+    (address, requests)
 }
 
 #[test]
@@ -87,6 +97,37 @@ fn a_model_that_the_hub_refuses_is_passed_over_and_not_offered() {
     assert!(kindred.path(format!("models/{CROSS_ENCODER}.set-aside")).exists());
     let status = kindred.status();
     assert_eq!((&status["model"], &status["pending"], &status["offer"]), (&json!(MINILM), &json!(0), &json!(null)));
+}
+
+#[test]
+fn a_missing_model_is_blamed_itself_and_no_large_or_english_one_is_downloaded_in_its_place() {
+    let mut kindred = Kindred::without_model();
+    let (hub, requests) = hub_answering("404 Not Found");
+    kindred.set_env("HF_ENDPOINT", hub);
+    write_german(&kindred, 3);
+    for command in [&["add", "documents"][..], &["sync"]] {
+        let message = kindred.fails(command, "model-not-found");
+        assert_holds(&message, &format!("does not have {GRANITE_MULTILINGUAL}"));
+        assert_holds(&message, "471 MB");
+    }
+    let requests = requests.lock().unwrap().clone();
+    assert_eq!(requests.matches("GET ").count(), requests.matches(GRANITE_MULTILINGUAL).count(), "{requests}");
+    assert_eq!(kindred.matching("Wohnung").len(), 3);
+}
+
+#[test]
+fn an_english_model_stands_in_for_german_only_until_the_right_one_can_be_had() {
+    let mut kindred = Kindred::without_model();
+    kindred.set_env("HF_ENDPOINT", hub_answering("404 Not Found").0);
+    install_double(&kindred, GRANITE, GRANITE);
+    write_german(&kindred, 3);
+    kindred.add();
+    kindred.sync();
+    assert_eq!(kindred.status()["model"], GRANITE);
+
+    install_double(&kindred, GRANITE_MULTILINGUAL, GRANITE_MULTILINGUAL);
+    assert_eq!(kindred.sync().embedded, 3);
+    assert_eq!(kindred.status()["model"], GRANITE_MULTILINGUAL);
 }
 
 #[test]

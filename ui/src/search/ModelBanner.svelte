@@ -10,12 +10,15 @@
 
   const model = $derived(library.overview?.model);
   const reranker = $derived(settings.value?.rerank ? library.missingReranker : undefined);
+  /** The offer that was last taken up. After a failure, the library may offer another model. */
+  let asked: string | null = $state(null);
+  const isSubstitute = $derived(asked !== null && !!model?.offer && model.offer.name !== asked);
   const tone = $derived(models.failure ? 'danger' : 'accent');
 </script>
 
 {#snippet answers(accept: string, take: () => unknown, decline: () => unknown)}
   <button class="button quiet" disabled={models.busy} onclick={decline}>No, thanks</button>
-  <button class="button" disabled={models.busy} onclick={take}>{models.failure ? 'Try again' : accept}</button>
+  <button class="button" disabled={models.busy} onclick={take}>{models.failure && !isSubstitute ? 'Try again' : accept}</button>
 {/snippet}
 
 {#if model && !model.ready}
@@ -24,13 +27,14 @@
   {const { name, reason, bytes: size, seconds } = $derived(model.offer)}
   {const costs = $derived([size && `a download of ${bytes(size)}`, seconds !== null && duration(seconds)])}
   <Banner icon={LightbulbIcon} {tone}>
-    {#if models.failure}{models.failure.message}{:else}
+    {models.failure?.message}
+    {#if !models.failure || isSubstitute}
       <strong>{name}</strong> would suit this library better. {reason}
       {#if costs.some(Boolean)}Switching takes {costs.filter(Boolean).join(' and ')}, and you can search meanwhile.{/if}
     {/if}
     {#snippet actions()}{@render answers(
         'Switch',
-        () => models.use(name),
+        () => models.use((asked = name)),
         () => models.decline(name),
       )}{/snippet}
   </Banner>

@@ -11,6 +11,14 @@
   let { model }: { model: ModelState } = $props();
 
   const download = $derived(library.overview?.activity.download);
+  /** The model whose download was last asked for. After a failure, the library may propose another. */
+  let asked: string | null = $state(null);
+  const isSubstitute = $derived(asked !== null && asked !== model.name);
+
+  function fetch(): void {
+    asked = model.name;
+    void models.fetch();
+  }
 </script>
 
 {#if download || models.busy || model.switching_to}
@@ -26,6 +34,7 @@
   <Banner icon={models.failure ? CircleAlertIcon : DownloadIcon} tone={models.failure ? 'danger' : 'accent'}>
     {#if models.failure}
       {models.failure.message}
+      {#if isSubstitute}Kindred can use <strong>{model.name}</strong> instead.{/if}
     {:else}
       To search by meaning too, Kindred needs the model <strong>{model.name}</strong>{#if library.missingReranker}, and <strong>
           {library.missingReranker.name}
@@ -35,8 +44,8 @@
       {#if models.failure || model.download_bytes === null}
         <button class="button" onclick={() => models.pick()}>Choose a model file…</button>
       {/if}
-      <button class="button primary" onclick={() => models.fetch()}>
-        {models.failure ? 'Try again' : downloadOf(model.missing)}
+      <button class="button primary" onclick={fetch}>
+        {models.failure && !isSubstitute ? 'Try again' : downloadOf(model.missing)}
       </button>
     {/snippet}
   </Banner>
