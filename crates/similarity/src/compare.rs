@@ -32,7 +32,16 @@ impl Similarity {
         let mut pairing = Pairing::of_equals(&left_keys, &right_keys);
         pairing.add_by_words(&left_keys, &right_keys);
         let by_meaning = self.pair_by_meaning(&mut pairing, &left, &right).await;
-        let notice = by_meaning.err().map(|error| format!("Reworded paragraphs show as removed and added. {error}"));
+        let gap = |side: &Loaded, ordinal: &str, shown_as: &str| {
+            let cause = side.gap.as_ref()?;
+            let title = &side.title;
+            Some(format!(
+                "The {ordinal} document, {title}, was read only in part, so the rest shows as {shown_as}. {cause}"
+            ))
+        };
+        let unpaired = by_meaning.err().map(|error| format!("Reworded paragraphs show as removed and added. {error}"));
+        let notices = [gap(&a, "first", "added"), gap(&b, "second", "removed"), unpaired];
+        let notice = notices.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
         Ok(Comparison { a_title: a.title, b_title: b.title, pairs: in_order(&pairing, &left, &right), notice })
     }
 

@@ -1,42 +1,62 @@
-//! Groups identical files, and the versions of one document.
+//! Groups identical files, the versions of one document, and documents from one template.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use kindred_error::Result;
 use kindred_search::title_or_name;
-use kindred_store::{Field, Filter, Kind, Listed, PassageId, Snapshot};
+use kindred_store::{Field, Filter, Kind, Listed, Passage, PassageId, Snapshot};
 use kindred_types::paths::{name_of, shown};
 use kindred_types::{DocumentRef, Duplicate, DuplicateGroup, Duplicates};
 use tokio::task::block_in_place;
 
 use crate::minhash::{MinHash, families};
+use crate::templates::Related;
 use crate::{Similarity, on_all_cores};
 
-/// How many passages are in memory while a signature is made.
+/// How many passages are in memory while a signature is made. So many also tell a version from a filled-in template.
 const CHUNK: u32 = 512;
+
+/// A document, with the number of the set of those that could be its versions.
+type Candidate<'a> = (&'a Listed, usize);
+
+/// What the files of a group are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relation {
+    /// Copies of one archive or mailbox.
+    WholeFiles,
+    Versions,
+    Alike,
+}
 
 impl Similarity {
     pub fn duplicates(&self) -> Result<Duplicates> {
         let documents = self.database.read(|library| Ok(library.listed_documents()?))?;
         let signatures = block_in_place(|| on_all_cores(&documents, |some| self.signatures(some)))?;
-        let mut by_family: BTreeMap<usize, Vec<&Listed>> = BTreeMap::new();
+        let mut related: BTreeMap<usize, Vec<Candidate>> = BTreeMap::new();
         for (family, document) in block_in_place(|| families(&signatures)).into_iter().zip(&documents) {
-            by_family.entry(family).or_default().push(document);
+            related.entry(family.related).or_default().push((document, family.versions));
         }
 
-        let (mut groups, mut containers) = (Vec::new(), HashSet::new());
+        let mut groups = Vec::new();
+        let mut containers = HashSet::new();
         self.database.read(|library| {
-            let families = by_family.into_values().map(|family| by_mail(library, family));
-            for family in &families.collect::<Result<Vec<_>>>()?.concat() {
-                match family[..] {
-                    [only] if only.files == 1 => {}
-                    // Two copies of an archive are one group, and not one for each of its members.
-                    [only] if only.member.is_some() && containers.insert(only.file) => {
-                        groups.push(group(library, family, true)?)
+            let parted = related.into_values().map(|candidates| by_mail(library, candidates));
+            for candidates in parted.collect::<Result<Vec<_>>>()?.concat() {
+                let (documents, alike) = sort(library, &candidates)?;
+                if !alike.is_empty() {
+                    groups.push(group(library, &alike, Relation::Alike)?);
+                }
+                for versions in documents {
+                    match versions[..] {
+                        [only] if only.files == 1 => {}
+                        // Two copies of an archive are one group, and not one for each of its members.
+                        [only] if only.member.is_some() && containers.insert(only.file) => {
+                            groups.push(group(library, &versions, Relation::WholeFiles)?)
+                        }
+                        [only] if only.member.is_some() => {}
+                        _ => groups.push(group(library, &versions, Relation::Versions)?),
                     }
-                    [only] if only.member.is_some() => {}
-                    _ => groups.push(group(library, family, false)?),
                 }
             }
             Ok(())
@@ -56,14 +76,7 @@ impl Similarity {
                 let mut signature = MinHash::default();
                 for first in (0..listed.passages).step_by(CHUNK as usize) {
                     let passages = library.passages(PassageId::new(listed.document, first), CHUNK)?;
-                    // One format has running headers where another has none.
-                    let is_margin = |passage: &kindred_store::Passage| {
-                        passage.kind == Kind::Aside && passage.text.len() < 200 && listed.passages > 1
-                    };
-                    passages
-                        .iter()
-                        .filter(|passage| !is_margin(passage))
-                        .for_each(|passage| signature.add(passage.own_text()));
+                    body(listed, &passages).for_each(|text| signature.add(text));
                 }
                 made.push(at);
                 Ok(signature.finish())
@@ -79,14 +92,34 @@ impl Similarity {
     }
 }
 
+/// The text of passages without running headers, which one format has and another has not.
+fn body<'a>(listed: &Listed, passages: &'a [Passage]) -> impl Iterator<Item = &'a str> {
+    let is_margin = |passage: &Passage| passage.kind == Kind::Aside && passage.text.len() < 200 && listed.passages > 1;
+    passages.iter().filter(move |passage| !is_margin(passage)).map(Passage::own_text)
+}
+
+/// The versions of each document among these, and the documents that come from one template.
+fn sort<'a>(library: &Snapshot, candidates: &[Candidate<'a>]) -> Result<(Vec<Vec<&'a Listed>>, Vec<&'a Listed>)> {
+    if let [(only, _)] = candidates {
+        return Ok((vec![vec![only]], Vec::new()));
+    }
+    let mut related = Related::default();
+    for &(listed, family) in candidates {
+        related.add(body(listed, &library.passages(PassageId::new(listed.document, 0), CHUNK)?), family);
+    }
+    let sorted = related.sort();
+    let listed = |indexes: Vec<usize>| Vec::from_iter(indexes.into_iter().map(|at| candidates[at].0));
+    Ok((sorted.documents.into_iter().map(listed).collect(), listed(sorted.alike)))
+}
+
 /// Parts a family into the copies of each mail, and all else. A reply shares most of its text with the mail that it
 /// quotes, but is no version of it.
-fn by_mail<'a>(library: &Snapshot, family: Vec<&'a Listed>) -> Result<Vec<Vec<&'a Listed>>> {
+fn by_mail<'a>(library: &Snapshot, family: Vec<Candidate<'a>>) -> Result<Vec<Vec<Candidate<'a>>>> {
     if family.len() == 1 {
         return Ok(vec![family]);
     }
-    let mut parted: BTreeMap<Option<String>, Vec<&Listed>> = BTreeMap::new();
-    for listed in family {
+    let mut parted: BTreeMap<Option<String>, Vec<Candidate>> = BTreeMap::new();
+    for (listed, versions) in family {
         let details = library.some_details(listed.file, listed.document, &[Field::MessageId])?;
         // An attachment has its mail's sender and time, but is no mail.
         let is_mail = ["eml", "emlx", "msg", ""].contains(&listed.file_type.as_str());
@@ -95,12 +128,14 @@ fn by_mail<'a>(library: &Snapshot, family: Vec<&'a Listed>) -> Result<Vec<Vec<&'
         parted
             .entry(details.first(Field::MessageId).or(sent.map(|sent| format!("{sent:?}"))))
             .or_default()
-            .push(listed);
+            .push((listed, versions));
     }
     Ok(parted.into_values().collect())
 }
 
-fn group(library: &Snapshot, family: &[&Listed], whole_files: bool) -> Result<DuplicateGroup> {
+fn group(library: &Snapshot, family: &[&Listed], relation: Relation) -> Result<DuplicateGroup> {
+    let whole_files = relation == Relation::WholeFiles;
+    let alike = relation == Relation::Alike;
     let mut files = Vec::new();
     for listed in family {
         for location in library.locations(listed.document, &Filter::default())? {
@@ -119,8 +154,12 @@ fn group(library: &Snapshot, family: &[&Listed], whole_files: bool) -> Result<Du
             });
         }
     }
-    files.sort_by(|a, b| (Reverse(a.date), &a.path).cmp(&(Reverse(b.date), &b.path)));
-    files.iter_mut().take(1).for_each(|file| file.newest = true);
+    if alike {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+    } else {
+        files.sort_by(|a, b| (Reverse(a.date), &a.path).cmp(&(Reverse(b.date), &b.path)));
+        files.iter_mut().take(1).for_each(|file| file.newest = true);
+    }
     let identical = family.iter().all(|listed| (listed.hash, &listed.member) == (family[0].hash, &family[0].member));
-    Ok(DuplicateGroup { paths: files.iter().map(|file| file.path.clone()).collect(), identical, files })
+    Ok(DuplicateGroup { paths: files.iter().map(|file| file.path.clone()).collect(), identical, alike, files })
 }

@@ -12,6 +12,7 @@ mod paragraphs;
 mod redline;
 mod similar;
 mod subject;
+mod templates;
 
 use kindred_error::Result;
 use kindred_inference::LibraryModels;

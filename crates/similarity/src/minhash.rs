@@ -63,8 +63,16 @@ impl MinHash {
     }
 }
 
-/// For each signature, the first of those that it is a version of, or else itself.
-pub fn families(signatures: &[Vec<u32>]) -> Vec<usize> {
+/// Where a text belongs. Each number is the index of the first text of a set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Family {
+    /// The texts that share most of their runs with it, though those may be a template's.
+    pub related: usize,
+    /// Those of them that could be its versions.
+    pub versions: usize,
+}
+
+pub fn families(signatures: &[Vec<u32>]) -> Vec<Family> {
     let owned = |(signature, owner): (&Vec<u32>, u32)| signature.clone().into_iter().map(move |hash| (hash, owner));
     let (mut template, mut candidates): (HashSet<u32>, HashSet<(u32, u32)>) = Default::default();
     let mut propose = |same: &[(u32, u32)]| {
@@ -84,14 +92,24 @@ pub fn families(signatures: &[Vec<u32>]) -> Vec<usize> {
     hashes.sort_unstable();
     hashes.chunk_by(|a, b| a.0 == b.0).for_each(propose);
 
-    let mut first: Vec<usize> = (0..signatures.len()).collect();
+    let mut versions: Vec<usize> = (0..signatures.len()).collect();
+    let mut related = versions.clone();
     for (a, b) in candidates.into_iter().map(|(a, b)| (a as usize, b as usize)) {
-        let (a_first, b_first) = (root(&mut first, a), root(&mut first, b));
-        if a_first != b_first && are_versions(&signatures[a], &signatures[b], &template) {
-            first[a_first.max(b_first)] = a_first.min(b_first);
+        if root(&mut versions, a) == root(&mut versions, b) {
+            continue;
+        }
+        let share = shared(&signatures[a], &signatures[b], |_| true);
+        if share < VERSION {
+            continue;
+        }
+        join(&mut related, a, b);
+        if share >= DRAFT || shared(&signatures[a], &signatures[b], |hash| !template.contains(hash)) >= OWN_RUNS {
+            join(&mut versions, a, b);
         }
     }
-    (0..signatures.len()).map(|at| root(&mut first, at)).collect()
+    (0..signatures.len())
+        .map(|at| Family { related: root(&mut related, at), versions: root(&mut versions, at) })
+        .collect()
 }
 
 fn bands(signature: &[u32]) -> impl Iterator<Item = u32> {
@@ -113,16 +131,18 @@ fn root(first: &mut [usize], mut at: usize) -> usize {
     at
 }
 
-fn are_versions(a: &[u32], b: &[u32], template: &HashSet<u32>) -> bool {
+fn join(first: &mut [usize], a: usize, b: usize) {
+    let [a, b] = [a, b].map(|at| root(first, at));
+    first[a.max(b)] = a.min(b);
+}
+
+/// The part of their runs that two texts share, among those that count.
+fn shared(a: &[u32], b: &[u32], counts: impl Fn(&u32) -> bool) -> f32 {
     // A full signature says nothing of the hashes above its last.
     let known = [a, b].into_iter().filter_map(|signature| signature.get(HASHES - 1)).min().copied().unwrap_or(u32::MAX);
-    let share = |counts: &dyn Fn(&u32) -> bool| {
-        let [a_count, b_count] = [a, b].map(|side| side.iter().filter(|&hash| *hash <= known && counts(hash)).count());
-        let both = a.iter().filter(|&hash| b.binary_search(hash).is_ok() && counts(hash)).count();
-        both as f32 / (a_count + b_count - both).max(1) as f32
-    };
-    let all = share(&|_| true);
-    all >= DRAFT || all >= VERSION && share(&|hash| !template.contains(hash)) >= OWN_RUNS
+    let [a_count, b_count] = [a, b].map(|side| side.iter().filter(|&hash| *hash <= known && counts(hash)).count());
+    let both = a.iter().filter(|&hash| b.binary_search(hash).is_ok() && counts(hash)).count();
+    both as f32 / (a_count + b_count - both).max(1) as f32
 }
 
 #[cfg(test)]
@@ -139,7 +159,7 @@ mod tests {
             signature.add(text);
             signature.finish()
         };
-        families(&texts.iter().map(signature).collect::<Vec<_>>())
+        families(&texts.iter().map(signature).collect::<Vec<_>>()).into_iter().map(|family| family.versions).collect()
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kindred_error::{Error, Result};
-use kindred_extract::{Kind, Part};
+use kindred_extract::{Code, Facts, Kind, Part, Problem};
 use kindred_inference::{Model, Priority};
 use kindred_search::title_of;
 use kindred_state::known_path;
@@ -25,13 +25,31 @@ pub struct Loaded {
     pub own: Option<(FileId, Vec<DocumentId>)>,
     /// It has more text than was asked for.
     pub cut_short: bool,
+    /// Why some of its text is missing, if any is.
+    pub gap: Option<String>,
+}
+
+/// The first of a file's problems that costs it text. Each comes with the member that has it.
+fn gap(problems: impl Iterator<Item = (Option<String>, Problem)>) -> Option<String> {
+    let costs_text = |problem: &Problem| {
+        !matches!(problem.code, Code::Empty | Code::Unsupported | Code::OnlineOnly)
+            && !matches!(problem.facts, Facts::EmbeddingFailed { .. } | Facts::DamagedBibliography { .. })
+    };
+    let (member, problem) = problems.into_iter().find(|(_, problem)| costs_text(problem))?;
+    Some(member.map_or_else(|| problem.message.clone(), |member| format!("{member}: {problem}")))
 }
 
 fn split(title: String, parts: impl Iterator<Item = Part>) -> Loaded {
     let mut splitter = Splitter::default();
     let mut cuts: Vec<_> = parts.flat_map(|part| splitter.push(part)).collect();
     cuts.extend(splitter.finish());
-    Loaded { title, passages: cuts.into_iter().map(|cut| (cut.passage, None)).collect(), own: None, cut_short: false }
+    Loaded {
+        title,
+        passages: cuts.into_iter().map(|cut| (cut.passage, None)).collect(),
+        own: None,
+        cut_short: false,
+        gap: None,
+    }
 }
 
 impl Similarity {
@@ -69,6 +87,7 @@ impl Similarity {
                 Ok(Loaded {
                     own: known.map(|(file, documents)| (file.id, documents)),
                     cut_short: read.cut_short,
+                    gap: gap(read.problems.into_iter()),
                     ..loaded
                 })
             }
@@ -84,6 +103,17 @@ impl Similarity {
     ) -> Result<Loaded> {
         self.database.read(|library| {
             let (mut title, mut passages, mut bytes) = (name_of(&file.path), Vec::new(), 0);
+            let mut problems = library.problems_of(file.id)?;
+            // One message of a mailbox lacks nothing for what is wrong with the others.
+            if let [id] = documents[..]
+                && let Some(member) = library.document(id)?.and_then(|document| document.member)
+                && file.content.map_or(Ok(0), |content| library.documents_of(content).map(|all| all.len()))? > 1
+            {
+                problems.retain(|problem| problem.member.as_ref() == Some(&member));
+            }
+            let worded =
+                |it: kindred_store::Problem| (it.member, Problem::from_stored(&it.cause.code, &it.cause.facts));
+            let gap = gap(problems.into_iter().map(worded));
             for &id in &documents {
                 let document = library.document(id)?.ok_or_else(Error::gone)?;
                 title = if documents.len() == 1 { title_of(&document, &file.path) } else { title };
@@ -91,14 +121,14 @@ impl Similarity {
                 let texts = library.texts_of(id)?;
                 for start in (first..first + count).step_by(CHUNK as usize) {
                     if bytes >= most_bytes {
-                        return Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: true });
+                        return Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: true, gap });
                     }
                     let some = library.passages(PassageId::new(id, start), CHUNK.min(count))?;
                     bytes += some.iter().map(|passage| passage.text.len()).sum::<usize>();
                     passages.extend(some.into_iter().zip(texts.iter().skip(start as usize).copied().map(Some)));
                 }
             }
-            Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: false })
+            Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: false, gap })
         })
     }
 

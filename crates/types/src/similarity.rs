@@ -25,7 +25,7 @@ shared! {
         pub b_title: String,
         /// In the order of B. A removed paragraph follows the one that came before it in A.
         pub pairs: Vec<Pair>,
-        /// Why the comparison did less than it could, such as a missing model.
+        /// Why the comparison did less than it could, such as a damaged file or a missing model.
         pub notice: Option<String>,
     }
 
@@ -70,9 +70,12 @@ shared! {
     pub struct DuplicateGroup {
         /// Those of `files`, in the same order.
         pub paths: Vec<String>,
-        /// All have the same bytes. Otherwise they are versions of one document.
+        /// All have the same bytes.
         pub identical: bool,
-        /// Newest first.
+        /// They are different documents from one template, so none is the newest. A group that is neither identical nor
+        /// alike holds the versions of one document.
+        pub alike: bool,
+        /// Newest first, or by path where they are alike.
         pub files: Vec<Duplicate>,
     }
 

@@ -89,3 +89,26 @@ fn a_document_inside_an_archive_is_grouped_with_its_unpacked_copy() {
     let names: Vec<Vec<String>> = groups(&kindred).into_iter().map(|(names, _)| names).collect();
     assert_eq!(names, [["report.txt", "old.zip"]]);
 }
+
+#[test]
+fn leases_from_one_template_are_alike_with_no_newest() {
+    let tenants = ["Ada Byron", "Tomas Berg", "Ines Moreau", "Ravi Anand", "Noor Haddad", "Jon Lind", "Mei Tanaka"];
+    for count in [3, 7] {
+        let kindred = Kindred::with_tiny_model();
+        let lease = |at: usize| {
+            let terms = format!("{} rents flat {} for {} euros a month.", tenants[at], at + 11, 900 + 35 * at);
+            format!("{terms}\n\n{}\n\nSigned by {}.", prose(0..3), tenants[at])
+        };
+        (0..count).for_each(|at| drop(kindred.write(format!("{at}.txt"), lease(at))));
+        kindred.write("1 final.txt", lease(1).replace("935", "950") + " Approved.");
+        kindred.add();
+
+        let answer = kindred.json(&["duplicates"]);
+        let [alike, versions] = list(&answer["groups"]) else { panic!("{answer}") };
+        assert!(alike["alike"] == true && list(&alike["files"]).iter().all(|file| file["newest"] == false));
+        assert_eq!(list(&alike["files"]).len(), count + 1);
+        let mut names = Vec::from_iter(list(&versions["paths"]).iter().map(|path| kindred.name(path)));
+        names.sort();
+        assert!(versions["alike"] == false && names == ["1 final.txt", "1.txt"], "{versions}");
+    }
+}

@@ -48,7 +48,11 @@
     </Blank>
   {:else if comparison.value}
     {#if comparison.value.notice}<Banner icon={TriangleAlertIcon} tone="warning">{comparison.value.notice}</Banner>{/if}
-    {#if !comparing.changes.length}<Banner icon={CircleCheckIcon}>The two documents have the same text.</Banner>{/if}
+    {#if !comparing.changes.length}
+      <Banner icon={CircleCheckIcon}>
+        {comparison.value.notice ? 'What could be read of the two is the same.' : 'The two documents have the same text.'}
+      </Banner>
+    {/if}
     <PairList />
     <CompareFoot />
   {:else if comparison.busy}

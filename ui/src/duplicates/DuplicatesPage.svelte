@@ -16,13 +16,14 @@
     ['all', 'All'],
     ['versions', 'Versions'],
     ['identical', 'Identical'],
+    ['alike', 'Alike'],
   ];
 
   const { found } = duplicates;
   duplicates.load();
 </script>
 
-<Page title="Duplicates" lead="Identical files, and versions of one document. Kindred never deletes a file." fills>
+<Page title="Duplicates" lead="Identical files, versions of one document, and documents from one template. Kindred never deletes a file." fills>
   {#snippet actions()}
     {#if found.value && !found.failure}
       <button class={['button', { quiet: !found.outdated }]} disabled={found.busy} onclick={() => duplicates.reload()}>

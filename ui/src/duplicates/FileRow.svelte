@@ -13,8 +13,8 @@
   let { group, file }: { group: DuplicateGroup; file: Duplicate } = $props();
 
   const name = $derived(nameOf(file));
-  const newest = $derived(counterpart(group, file));
-  const allAlike = $derived(group.identical && group.files.at(-1)?.date === file.date);
+  const first = $derived(counterpart(group, file));
+  const sameAge = $derived(group.identical && group.files.at(-1)?.date === file.date);
   const where = $derived(file.member === null ? folderOf(file.path) : `${file.path} › ${file.member}`);
 </script>
 
@@ -26,17 +26,17 @@
   </div>
   <span class="small figures" title={date(file.date, true)}>{date(file.date)}</span>
   <div class="verdict">
-    {#if newest}
+    {#if first}
       <button
         class="button"
-        aria-label="Compare {name} with the newest"
-        onclick={() => duplicates.compare(file, newest)}
+        aria-label="Compare {name} with the {group.alike ? 'first' : 'newest'}"
+        onclick={() => duplicates.compare(file, first)}
       >
         Compare
       </button>
-    {:else if file.newest && !allAlike}
+    {:else if file.newest && !sameAge}
       <span class="newest small">Newest</span>
-    {:else if !group.identical}
+    {:else if !group.identical && !group.alike}
       <span class="small">Its copy</span>
     {/if}
   </div>

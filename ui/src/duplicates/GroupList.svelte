@@ -5,10 +5,12 @@
   import { watch } from '../state/watch.svelte';
   import { number } from '../text/format';
   import FileRow from './FileRow.svelte';
-  import { toLines } from './groups';
+  import { kindOf, toLines } from './groups';
 
   /** Headings and files alike, so that a place in the list is known without measuring. */
   const LINE_HEIGHT = 52;
+
+  const NOUNS = { identical: 'identical files', versions: 'versions', alike: 'alike, with other names or amounts' };
 
   let list: VListHandle;
   const lines = $derived(toLines(duplicates.groups));
@@ -29,7 +31,7 @@
           <span class="clip" dir="auto">{group.files[0]?.title}</span>
           <span class="kind faint small">
             {number(group.files.length)}
-            {group.identical ? 'identical files' : 'versions'}
+            {NOUNS[kindOf(group)]}
           </span>
         </h3>
       {/if}

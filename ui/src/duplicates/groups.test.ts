@@ -8,7 +8,7 @@ function file(path: string, document: number): Duplicate {
 }
 
 function group(identical: boolean, ...files: Duplicate[]): DuplicateGroup {
-  return { identical, files, paths: files.map(({ path }) => path) };
+  return { identical, alike: false, files, paths: files.map(({ path }) => path) };
 }
 
 const VERSIONS = group(false, file('/new/Lease.pdf', 1), file('/mail/in/Lease.pdf', 1), file('/old/Lease.odt', 2));
@@ -18,6 +18,12 @@ test('a group stays whole if any of its files has the name, in any case or Unico
   expect(narrowed([VERSIONS, COPIES], 'all', ' CAFÉ')).toEqual([COPIES]);
   expect(narrowed([VERSIONS, COPIES], 'all', 'old/')).toEqual([VERSIONS, COPIES]);
   expect(narrowed([VERSIONS, COPIES], 'versions', 'old/')).toEqual([VERSIONS]);
+});
+
+test('documents from one template are a kind of their own, and no versions', () => {
+  const alike = { ...VERSIONS, alike: true };
+  expect(narrowed([VERSIONS, alike, COPIES], 'alike', '')).toEqual([alike]);
+  expect(narrowed([VERSIONS, alike, COPIES], 'versions', '')).toEqual([VERSIONS]);
 });
 
 test('only a file that differs from the newest is compared with it', () => {
