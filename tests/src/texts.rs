@@ -72,7 +72,7 @@ pub fn records(name: &str, numbers: impl IntoIterator<Item = u64>) -> String {
     let line = |number: u64| {
         let (who, what) = (WHO[number as usize % 8], WHAT[number as usize / 8 % 8]);
         match name {
-            _ if name.contains(".csv") => format!("{number},\"{who},\nagain\",{what},entry{number}x\r\n"),
+            _ if name.contains(".csv") => format!("{number},\"{who},\nAgain\",{what},entry{number}x\r\n"),
             _ if name.contains(".jsonl") => {
                 format!("{{\"who\": \"{who}\", \"caf\\u00e9\": \"{what}\", \"id\": \"entry{number}x\"}}\n")
             }

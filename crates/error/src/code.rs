@@ -60,4 +60,5 @@ pub enum Code {
     Timeout,
     Offline,
     OnlineOnly,
+    Secret,
 }

@@ -77,6 +77,8 @@ pub struct Options {
     pub max_file_bytes: u64,
     pub max_unpacked_bytes: u64,
     pub max_nesting: u32,
+    /// Keys and passwords are read like any other text.
+    pub reads_secrets: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +91,14 @@ pub enum Ocr {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { password: None, ocr: Ocr::Later, max_file_bytes: 4 << 30, max_unpacked_bytes: 2 << 30, max_nesting: 5 }
+        Self {
+            password: None,
+            ocr: Ocr::Later,
+            max_file_bytes: 4 << 30,
+            max_unpacked_bytes: 2 << 30,
+            max_nesting: 5,
+            reads_secrets: false,
+        }
     }
 }
 

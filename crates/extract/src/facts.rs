@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Secret;
+
 /// How many runs of pages a sentence names.
 const RUNS_SHOWN: usize = 20;
 
@@ -111,6 +113,10 @@ pub enum Facts {
     )]
     Unmounted,
 
+    /// The indexer lists this as a rule, and not as a problem.
+    #[error("Kindred leaves out {0}. `kindred include PATH` brings in those of one file of a source.")]
+    Secret(Secret),
+
     /// A sentence whose facts are not known, such as one that a library of format 1 holds.
     #[error("{message}")]
     Worded { code: Code, message: String },
@@ -137,6 +143,7 @@ impl Facts {
             TimeLimit { .. } => Code::Timeout,
             OnlineOnly => Code::OnlineOnly,
             Offline | Unmounted => Code::Offline,
+            Secret(_) => Code::Secret,
             Worded { code, .. } => *code,
         }
     }
@@ -217,10 +224,11 @@ pub enum Code {
     Timeout,
     Offline,
     OnlineOnly,
+    Secret,
 }
 
 impl Code {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Password,
         Self::NeedsOcr,
         Self::Damaged,
@@ -231,6 +239,7 @@ impl Code {
         Self::Timeout,
         Self::Offline,
         Self::OnlineOnly,
+        Self::Secret,
     ];
 
     /// The code that `as_str` calls `name`.
@@ -251,6 +260,7 @@ impl Code {
             Self::Timeout => "timeout",
             Self::Offline => "offline",
             Self::OnlineOnly => "online-only",
+            Self::Secret => "secret",
         }
     }
 }

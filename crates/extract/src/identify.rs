@@ -10,25 +10,35 @@ use crate::office::{compound, package};
 use crate::problems::catching_panics;
 use crate::reader::Signature;
 use crate::reading::Reading;
-use crate::{Facts, Options, Problem, Reader, extension, formats, readers, table};
+use crate::{Facts, Options, Problem, Reader, Secret, decode, extension, formats, readers, secrets, table};
 
 const HEAD_BYTES: u64 = 4096;
 
 /// The reader for a file, or why it has none. Looks only at the file's size, its name, its first bytes and,
 /// for an Office file, its list of entries.
 pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Problem> {
+    identify_as(&path.file_name().unwrap_or_default().to_string_lossy(), path, options)
+}
+
+/// `name` is the file's own, which a member that was unpacked to `path` has lost.
+fn identify_as(name: &str, path: &Path, options: &Options) -> Result<&'static Reader, Problem> {
     let metadata = path.metadata()?;
     // Opening a pipe or a device could block for ever.
     if !metadata.is_file() {
         return Err(Facts::NotRegular.into());
     }
-    let mut head = Vec::new();
-    File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+    let sample = start_of(path, secrets::SAMPLE_BYTES)?;
+    let head = &sample[..sample.len().min(HEAD_BYTES as usize)];
     if head.is_empty() {
         return Err(Problem::empty());
     }
     let extension = if is_in_maildir(path) { "eml".into() } else { extension::of(path) };
-    let chosen = choose(&extension, &head);
+    let chosen = choose(&extension, head);
+    if !options.reads_secrets
+        && let Some(secret) = secret(name, chosen, &sample)
+    {
+        return Err(Facts::Secret(secret).into());
+    }
     // A film is unsupported whatever its size: a higher limit would not help.
     if chosen.is_none() && named(&extension).is_none() {
         return Err(Problem::unsupported(&extension));
@@ -38,7 +48,42 @@ pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Probl
         return Err(Facts::SizeLimit { size_mib, limit_mib }.into());
     }
     let reader = chosen.ok_or(Facts::Binary)?;
-    Ok(look_inside(path, &extension, reader, &head).unwrap_or(reader))
+    Ok(look_inside(path, &extension, reader, head).unwrap_or(reader))
+}
+
+fn start_of(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(bytes).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// The secret that a whole file is. It runs no parser, so it needs no worker.
+pub fn secret_of(path: &Path) -> Option<Secret> {
+    let sample = path.is_file().then(|| start_of(path, secrets::SAMPLE_BYTES).ok())??;
+    let reader = choose(&extension::of(path), &sample[..sample.len().min(HEAD_BYTES as usize)]);
+    secret(&path.file_name()?.to_string_lossy(), reader, &sample)
+}
+
+fn secret(name: &str, reader: Option<&Reader>, sample: &[u8]) -> Option<Secret> {
+    // The headers of a mail look like settings, and so does a contact.
+    let unlike_settings = [formats::mail::READER.name, formats::card::READER.name, formats::html::READER.name];
+    let is_plain = reader.is_some_and(|reader| reader.is_text() && !unlike_settings.contains(&reader.name));
+    let text = || if has_bom(sample) { decode::bytes(sample).into() } else { String::from_utf8_lossy(sample) };
+    secrets::of_name(name).or_else(|| is_plain.then(|| secrets::of_file(name, &text()))?)
+}
+
+/// Whether a file is a PDF, an Office file, a book or mail. It is opened only where its name does not tell, as that of
+/// a mailbox does not, and `may_open` allows it.
+pub fn is_office_pdf_or_mail(path: &Path, may_open: impl FnOnce() -> bool) -> bool {
+    let extension = extension::of(path);
+    let reader = match named(&extension) {
+        _ if is_in_maildir(path) => return true,
+        None if extension.is_empty() && may_open() => {
+            start_of(path, HEAD_BYTES).ok().and_then(|head| choose(&extension, &head))
+        }
+        named => named,
+    };
+    reader.is_some_and(table::is_office_pdf_or_mail)
 }
 
 /// Reads the bytes of the member `name`, in whatever format they are. One that has no reader is not unpacked.
@@ -46,7 +91,8 @@ pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, reading: &mut Reading
     let mut head = Vec::new();
     bytes.take(HEAD_BYTES).read_to_end(&mut head)?;
     let extension = extension::of(Path::new(name));
-    if choose(&extension, &head).is_none() {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    if choose(&extension, &head).is_none() && secrets::of_name(name).is_none() {
         return if reading.is_known(blake3::hash(&head)) { Ok(()) } else { Err(Problem::unsupported(&extension)) };
     }
     // Some formats tell their dialects apart by the extension.
@@ -56,7 +102,7 @@ pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, reading: &mut Reading
     if reading.is_known(blake3::Hasher::new().update_reader(file.reopen()?)?.finalize()) {
         return Ok(());
     }
-    (identify(file.path(), reading.options)?.read)(file.path(), reading)
+    (identify_as(name, file.path(), reading.options)?.read)(file.path(), reading)
 }
 
 /// Whether a file of this name is of use before it is finished: text and mailboxes are, and a ZIP or a PDF is not.

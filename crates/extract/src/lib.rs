@@ -18,6 +18,7 @@ mod problems;
 mod reader;
 mod reading;
 mod run;
+mod secrets;
 mod superscript;
 mod table;
 mod title;
@@ -31,7 +32,7 @@ pub use details::Details;
 pub use event::*;
 pub use facts::{Code, Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
-pub use identify::{identify, may_grow};
+pub use identify::{identify, is_office_pdf_or_mail, may_grow, secret_of};
 pub use kindred_fields::Field;
 pub use markup::{Markup, Style, has_markup, markup};
 pub use ocr::{Picture, PictureHash, Recall, Recognition, ocr_languages};
@@ -40,6 +41,7 @@ pub use pages::{
 };
 pub use problems::Problem;
 pub use reader::Reader;
+pub use secrets::Secret;
 pub use table::readers;
 pub use title::is_organisation;
 

@@ -4,10 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
 
+use jiff::civil::Date;
+
 use crate::changes::{Branch, Key, Known, Mark, key_of};
 use crate::ocr::{Embedded, Picture, Recall, Recogniser};
 use crate::problems::catching_panics;
-use crate::{Details, Document, Event, Facts, Kind, Options, Part, Place, Problem, clean, extension, title};
+use crate::secrets::Screen;
+use crate::{
+    Details, Document, Event, Facts, Field, Kind, Options, Part, Place, Problem, Secret, clean, extension, title,
+};
 
 const PART_BYTES: usize = 60 << 10;
 /// A heading that comes after more parts than this names a section, not the document.
@@ -30,6 +35,11 @@ pub(crate) struct Reading<'a> {
     /// Whether no heading may become the title any more.
     title_is_final: bool,
     has_text: bool,
+    screen: Screen,
+    /// The first that was taken out of its text.
+    secret: Option<Secret>,
+    /// The day on which the mail that it is, or lies in, was sent, by the sender's clock.
+    sent_day: Option<Date>,
     members: u32,
     depth: u32,
     /// Shared by a file and all its members.
@@ -62,6 +72,9 @@ pub(crate) fn read_file(
         held: Some(Vec::new()),
         title_is_final: false,
         has_text: false,
+        screen: Screen::default(),
+        secret: None,
+        sent_day: None,
         members: 0,
         depth: 0,
         unpacked_bytes: &Cell::new(0),
@@ -103,13 +116,15 @@ impl Reading<'_> {
     }
 
     /// Marks the document, and the members that follow, as a mail. Must come before its parts.
-    pub fn sent(&mut self, sender: Option<&str>, time: Option<i64>) {
+    pub fn sent(&mut self, sender: Option<&str>, time: Option<i64>, day: Option<Date>) {
         self.document.sender = sender.map(clean::one_line).filter(|sender| !sender.is_empty());
         self.document.sent = time.or(self.document.sent);
+        self.sent_day = day.or(self.sent_day);
     }
 
     pub fn part(&mut self, kind: Kind, text: &str, place: &Place) {
         let text = if kind == Kind::Heading { clean::one_line(text) } else { clean::text(text) };
+        let text = self.without_secrets(kind, text, place);
         let kind = if kind == Kind::Heading && text.chars().count() > title::MAX_CHARS { Kind::Prose } else { kind };
         if kind == Kind::Heading
             && self.held.is_some()
@@ -133,6 +148,18 @@ impl Reading<'_> {
             place.line = place.line.map(|line| line.saturating_add(piece.matches('\n').count() as u32));
             rest = after;
         }
+    }
+
+    fn without_secrets(&mut self, kind: Kind, text: String, place: &Place) -> String {
+        if self.options.reads_secrets {
+            return text;
+        }
+        let Some((rest, secret)) = self.screen.apply(kind, &text, place) else { return text };
+        if self.secret.is_none() {
+            self.secret = Some(secret);
+            self.send(Event::Problem(Facts::Secret(secret).into()));
+        }
+        rest
     }
 
     /// Passes on the boxes of what OCR has read.
@@ -230,6 +257,9 @@ impl Reading<'_> {
             held: Some(Vec::new()),
             title_is_final: false,
             has_text: false,
+            screen: Screen::default(),
+            secret: None,
+            sent_day: self.sent_day,
             members: 0,
             depth: self.depth + 1,
             unpacked_bytes: self.unpacked_bytes,
@@ -268,7 +298,11 @@ impl Reading<'_> {
             self.open();
         }
         match outcome {
-            Ok(()) if !self.has_text && self.members == 0 && !self.kept => Err(Problem::empty()),
+            Ok(()) if !self.has_text && self.members == 0 && !self.kept => {
+                // It is the document's failure now, so it need not be told twice.
+                self.held.iter_mut().for_each(|held| held.retain(|event| !matches!(event, Event::Problem(_))));
+                Err(self.secret.map_or(Facts::Empty, Facts::Secret).into())
+            }
             outcome => outcome,
         }
     }
@@ -286,7 +320,10 @@ impl Reading<'_> {
             if self.known.is_some() && self.depth > 0 {
                 (self.sink)(Event::Mark(Mark::Member { branch: self.branch.clone(), bytes: self.bytes }));
             }
-            (self.sink)(Event::Document(self.document.clone()));
+            let mut document = self.document.clone();
+            // An attachment that has a date of its own keeps it.
+            self.sent_day.iter().for_each(|day| document.details.add(Field::Date, &day.to_string()));
+            (self.sink)(Event::Document(document));
             held.into_iter().for_each(&mut *self.sink);
         }
     }

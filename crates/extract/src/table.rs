@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::formats::*;
 use crate::reader::Reader;
+use crate::secrets;
 
 /// The formats that can have members. Of two whose signatures match, the first is taken, and these come first.
 const CONTAINERS: &[Reader] = &[
@@ -48,14 +49,24 @@ const DOCUMENTS: &[Reader] = &[
     subtitles::READER,
 ];
 
-/// A container may hold any format, other containers too, so its version is the sum of all.
-static SUMMED: LazyLock<Vec<Reader>> = LazyLock::new(|| {
-    let version = DOCUMENTS.iter().chain(CONTAINERS).map(|reader| reader.version).sum();
-    CONTAINERS.iter().map(|reader| Reader { version, ..*reader }).collect()
+/// The readers with the versions that count. Every reader leaves out secrets, and a container may hold any format,
+/// other containers too, so its version is the sum of all.
+static ROWS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
+    let sum: u32 = DOCUMENTS.iter().chain(CONTAINERS).map(|reader| reader.version).sum();
+    let containers = CONTAINERS.iter().map(|reader| Reader { version: sum + secrets::VERSION, ..*reader });
+    let documents = DOCUMENTS.iter().map(|reader| Reader { version: reader.version + secrets::VERSION, ..*reader });
+    containers.chain(documents).collect()
 });
 
 pub fn readers() -> impl Iterator<Item = &'static Reader> {
-    SUMMED.iter().chain(DOCUMENTS)
+    ROWS.iter()
+}
+
+/// The formats that people write and keep, and that no program needs as its source or makes in bulk.
+pub(crate) fn is_office_pdf_or_mail(reader: &Reader) -> bool {
+    let archives = [archive::READER, seven_zip::READER, compressed::READER, tar::READER];
+    let is_among = |readers: &[Reader]| readers.iter().any(|known| known.name == reader.name);
+    is_among(&[iwork::READER, epub::READER]) || is_among(CONTAINERS) && !is_among(&archives)
 }
 
 /// A format's row, which has the version that counts.

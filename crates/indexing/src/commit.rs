@@ -13,6 +13,7 @@ use kindred_text::SPLITTER_VERSION;
 use kindred_types::Report;
 
 use crate::parcel::{Outcome, Parcel, Step, Stored};
+use crate::rules::Rule;
 use crate::stand_in::StandIns;
 
 pub fn cause(problem: impl Into<Problem>) -> Cause {
@@ -55,7 +56,9 @@ impl Drafts {
     pub fn store(&mut self, library: &Change, parcel: Parcel, report: &mut Report) -> Result<()> {
         let Parcel { file, steps, outcome, in_vain } = parcel;
         let earlier = self.open.remove(&file.id);
-        let Some(now) = library.file(file.id)?.filter(|now| now.rule.is_none()) else {
+        let Some(now) =
+            library.file(file.id)?.filter(|now| now.rule.is_none() && now.reads_secrets == file.reads_secrets)
+        else {
             in_vain.store(true, Ordering::Relaxed);
             return Ok(());
         };
@@ -77,7 +80,10 @@ impl Drafts {
             (Some(Outcome::RetryAlone), _) => return Ok(library.queue_file(file.id, Queue::Alone)?),
             (Some(Outcome::Evicted), _) => return Ok(library.settle_file(&file, now.content, None)?),
             (Some(Outcome::Failed { cause, keeps }), _) => {
-                return Ok(library.settle_file(&file, now.content.filter(|_| keeps), Some(&cause))?);
+                return Ok(match Rule::of_cause(&cause) {
+                    Some(rule) => library.settle_secret(&file, &rule.stored()),
+                    None => library.settle_file(&file, now.content.filter(|_| keeps), Some(&cause)),
+                }?);
             }
             (Some(Outcome::Recognised { scan, problem }), Some(draft)) => {
                 let has_text = || now.content.map_or(Ok(false), |content| library.has_text(content));
@@ -153,7 +159,10 @@ impl Draft {
                     self.last = Some(Stored { id, bytes: new.bytes });
                     self.first = self.first.or(self.last);
                 }
-                (Step::Resume { document, .. }, _) => library.clear_document_problem(document)?,
+                (Step::Resume { document, .. }, _) => {
+                    library.clear_document_problem(document)?;
+                    library.set_secret_rule(document, None)?;
+                }
                 (Step::Kept(branch), _) => self.kept.push(branch),
                 (Step::Checkpoint(checkpoint), _) => library.set_checkpoint(self.content, checkpoint.as_deref())?,
                 (Step::Problem(cause), Some(document)) => self.set_problem(library, document, &cause)?,
@@ -198,6 +207,9 @@ impl Draft {
     }
 
     fn set_problem(&mut self, library: &Change, document: Stored, cause: &Cause) -> Result<()> {
+        if let Some(rule) = Rule::of_cause(cause) {
+            return Ok(library.set_secret_rule(document.id, Some(&rule.stored()))?);
+        }
         if cause.code == Code::NeedsOcr.as_str() {
             // Its passages will not be those that the checkpoint counts.
             library.set_checkpoint(self.content, None)?;

@@ -2,7 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use kindred_extract::{Event, Facts, Key, Mark};
+use kindred_extract::{Code, Event, Facts, Key, Mark};
 use kindred_store::{Branch, Cause, Document, File, NewPassage, Passage, PassageId, Picture, Terms};
 use kindred_text::{Cut, Language, Splitter, terms, weight};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ use crate::parcel::{NewDocument, Step};
 const LANGUAGE_SAMPLE_BYTES: usize = 2000;
 /// The most of a title, and of a heading, that is put before a passage.
 const CONTEXT_BYTES: usize = 200;
+/// Added to the priority of what waits for all other work. No size and age come near it.
+const DEFERRED: i64 = 1000;
 
 pub struct Ingest {
     priority: i64,
@@ -35,6 +37,8 @@ struct OpenDocument {
     pictures: Vec<Picture>,
     language: Option<Language>,
     problem: Option<Cause>,
+    /// A document can have a problem besides.
+    secret: Option<Cause>,
     words_only: u32,
 }
 
@@ -119,6 +123,7 @@ impl Ingest {
                     words: picture.recognition.stored(),
                 });
             }
+            (Event::Problem(problem), Some(open)) if problem.code == Code::Secret => open.secret = Some(cause(problem)),
             (Event::Problem(problem), Some(open)) => open.problem = Some(cause(problem)),
             _ => {}
         }
@@ -139,7 +144,7 @@ impl Ingest {
             open.waiting.extend(std::mem::take(&mut open.splitter).finish());
             open.emit(self.priority, self.embeds_all, &mut self.steps);
             self.steps.extend((open.words_only > 0).then_some(Step::WordsOnly(open.words_only)));
-            self.steps.extend(open.problem.map(Step::Problem));
+            self.steps.extend(open.secret.into_iter().chain(open.problem).map(Step::Problem));
         }
     }
 }
@@ -153,7 +158,7 @@ impl OpenDocument {
             Language::of(&self.new.document.language)
         });
         steps.extend(self.pictures.drain(..).map(Step::Picture));
-        for Cut { passage, embedded, capped } in self.waiting.drain(..) {
+        for Cut { passage, embedded, capped, deferred } in self.waiting.drain(..) {
             if self.new.document.passages == PassageId::PER_DOCUMENT {
                 self.problem = Some(cause(Facts::TooManyPassages));
                 break;
@@ -175,7 +180,7 @@ impl OpenDocument {
                 passage,
                 context,
                 hash,
-                priority: embedded.then_some(priority),
+                priority: embedded.then_some(if deferred || capped { priority + DEFERRED } else { priority }),
                 terms,
             })));
             self.new.document.passages += 1;

@@ -5,6 +5,8 @@
 
 mod backlog;
 mod catalogues;
+#[cfg(target_os = "linux")]
+mod cloud_mounts;
 mod commit;
 mod details;
 mod embed;
@@ -48,11 +50,11 @@ use kindred_store::SourceId;
 use kindred_types::Report;
 use kindred_worker::Launcher;
 pub use platform::is_online_only;
-pub use rules::{parse_exclusions, rule_in_words};
+pub use rules::{Rule, parse_exclusions, pattern_root, rule_in_words};
 pub use scan::Patience;
 pub use shared_folders::library_warning;
 use tokio::sync::Notify;
-pub use walk::looks_offline;
+pub use walk::{link_target, looks_offline};
 
 /// Runs the stages on one library. Clones share their signals.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! What indexing does differently on each operating system.
 
-use std::fs::{Metadata, OpenOptions};
+use std::fs::{DirEntry, Metadata, OpenOptions};
 use std::path::Path;
 
 use kindred_types::paths::resolve;
@@ -20,11 +20,25 @@ pub fn is_online_only(metadata: &Metadata) -> bool {
         // FILE_ATTRIBUTE_OFFLINE, RECALL_ON_OPEN and RECALL_ON_DATA_ACCESS.
         std::os::windows::fs::MetadataExt::file_attributes(metadata) & (0x1000 | 0x4_0000 | 0x40_0000) != 0
     }
-    #[cfg(not(any(target_os = "macos", windows)))]
+    #[cfg(target_os = "linux")]
+    {
+        crate::cloud_mounts::is_cloud_device(std::os::unix::fs::MetadataExt::dev(metadata))
+    }
+    #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
     {
         let _ = metadata;
         false
     }
+}
+
+/// A folder's listing on Windows has the size and time that a file had when it was last closed, so a file that is held
+/// open must be asked itself. Only the listing tells of every kind of placeholder, and asking may download one.
+pub fn current_metadata(entry: &DirEntry) -> std::io::Result<Metadata> {
+    let listed = entry.metadata()?;
+    if cfg!(windows) && listed.is_file() && !is_online_only(&listed) {
+        return Ok(std::fs::metadata(entry.path()).unwrap_or(listed));
+    }
+    Ok(listed)
 }
 
 /// Whether Explorer or the Finder hides the entry by a flag. That of a link counts, not that of its target.

@@ -49,6 +49,18 @@ fn is_evicted(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|metadata| is_online_only(&metadata))
 }
 
+/// Has the reader treat the file's secrets as the user wants, and hash it. What is read with its secrets must never
+/// serve another file with the same bytes, nor one that starts like it, so that gets a hash of its own and no head.
+pub async fn identify(reader: &mut ReaderWorker, file: &File) -> std::result::Result<Identity, ReadFault> {
+    reader.options.reads_secrets = file.reads_secrets;
+    let mut identity = reader.identify(&file.path).await?;
+    if file.reads_secrets {
+        identity.hash = blake3::keyed_hash(&identity.hash, b"with secrets").into();
+        identity.head = None;
+    }
+    Ok(identity)
+}
+
 pub fn reading_of(identity: &Identity) -> Reading {
     Reading {
         hash: identity.hash,
@@ -96,8 +108,9 @@ impl Indexer {
         parcels: &mpsc::Sender<Parcel>,
     ) -> std::result::Result<(Vec<Step>, Outcome), ReadFault> {
         let path = &file.path;
-        // An upgrade must not download it. One that the user has asked for has a problem.
-        if file.content.is_some() && file.problem_code.is_none() && is_evicted(path) {
+        // An upgrade must not download it. One that the user has asked for has a problem, or is named.
+        let is_asked_for = file.problem_code.is_some() || file.reads_secrets || attempt == Attempt::Unlocking;
+        if file.content.is_some() && !is_asked_for && is_evicted(path) {
             return Ok((Vec::new(), Outcome::Evicted));
         }
         if let Some(read) = path.ends_with(zotero::DATABASE).then(|| self.catalogues.get(path)).flatten() {
@@ -113,7 +126,7 @@ impl Indexer {
                 None => zotero_notes::steps(file, &zotero.notes, reading),
             });
         }
-        let (before, identity) = (stamp_of(path), reader.identify(path).await?);
+        let (before, identity) = (stamp_of(path), identify(reader, file).await?);
         let unlocked = attempt == Attempt::Unlocking;
         let mut reading = Reading { ocr: unlocked.then(|| "unlocked".to_owned()), unlocked, ..reading_of(&identity) };
         let size = before.unwrap_or(file.stamp).size;

@@ -17,7 +17,7 @@ use crate::ingest::Ingest;
 use crate::lock::Work;
 use crate::parcel::{Outcome, Parcel, Step};
 use crate::read::TRANSACTION_STEPS;
-use crate::read_file::{reading_of, stamp_of};
+use crate::read_file::{identify, reading_of, stamp_of};
 
 /// The new text of one scan, while it is read.
 struct Replacement {
@@ -102,7 +102,7 @@ impl Indexer {
         languages: &str,
     ) -> std::result::Result<(), ReadFault> {
         let Some(content) = file.content else { return Ok(()) };
-        let (before, identity) = (stamp_of(&file.path), reader.identify(&file.path).await?);
+        let (before, identity) = (stamp_of(&file.path), identify(reader, file).await?);
         let (scans, others) = self
             .database
             .read(|library| {

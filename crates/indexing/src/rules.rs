@@ -8,6 +8,8 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use kindred_bibliography::zotero;
 use kindred_error::{Code, Error, Result};
+use kindred_extract::{Facts, Problem, Secret};
+use kindred_store::{Cause, Source};
 use kindred_types::paths::resolve;
 use serde::{Deserialize, Serialize};
 
@@ -23,18 +25,26 @@ const PACKAGE_EXTENSIONS: &str = "aplibrary band fcpbundle imovielibrary logicx 
     photolibrary photoslibrary pvm sparsebundle tvlibrary vmwarevm xcarchive xcodeproj xcworkspace";
 
 /// The library stores it as JSON.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
     Own,
-    Exclusion { pattern: String },
+    Exclusion {
+        pattern: String,
+    },
     Temporary,
     Hidden,
     NodeModules,
     System,
-    Gitignore { pattern: String, file: String },
+    Gitignore {
+        pattern: String,
+        file: String,
+    },
     Special,
     LinkBack,
+    LinkOut,
+    /// Known only once the file has been read.
+    Secret(Secret),
     Zotero,
     ZoteroBin,
     Package,
@@ -43,6 +53,25 @@ pub enum Rule {
 impl Rule {
     pub fn stored(&self) -> String {
         serde_json::json!(self).to_string()
+    }
+
+    /// How every stored `Secret` starts.
+    pub(crate) const SECRET_START: &str = r#"{"secret":"#;
+
+    /// `None` for the words that format 1 stored.
+    pub fn from_stored(stored: &str) -> Option<Self> {
+        serde_json::from_str(stored).ok()
+    }
+
+    /// The rule that a reader's problem stands for, if it is a secret.
+    pub(crate) fn of_cause(cause: &Cause) -> Option<Self> {
+        if cause.code != kindred_extract::Code::Secret.as_str() {
+            return None;
+        }
+        match Problem::from_stored(&cause.code, &cause.facts).facts {
+            Facts::Secret(secret) => Some(Self::Secret(secret)),
+            _ => None,
+        }
     }
 }
 
@@ -55,9 +84,11 @@ pub fn rule_in_words(stored: &str) -> String {
         Ok(Rule::Hidden) => "hidden files and folders".to_owned(),
         Ok(Rule::NodeModules) => "node_modules".to_owned(),
         Ok(Rule::System) => "the system's own files".to_owned(),
-        Ok(Rule::Gitignore { pattern, file }) => format!("`{pattern}` in {file}"),
+        Ok(Rule::Gitignore { pattern, file }) => format!("`{pattern}` in {file}, except PDFs, Office files and mail"),
         Ok(Rule::Special) => "pipes, sockets and devices".to_owned(),
         Ok(Rule::LinkBack) => "links that lead back into the sources".to_owned(),
+        Ok(Rule::LinkOut) => "links that lead out of the sources".to_owned(),
+        Ok(Rule::Secret(secret)) => secret.to_string(),
         Ok(Rule::Zotero) => "Zotero's own files".to_owned(),
         Ok(Rule::ZoteroBin) => "Zotero's bin".to_owned(),
         Ok(Rule::Package) => "apps, photo libraries and other packages of macOS".to_owned(),
@@ -93,36 +124,79 @@ pub struct Rules {
     /// The folders that the Zotero databases met so far have in their bins.
     binned: HashSet<PathBuf>,
     exclusions: Gitignore,
+    /// The source lies inside a git repository.
+    starts_in_repository: bool,
     /// One for each folder from the source down.
-    gitignores: Vec<Gitignore>,
+    folders: Vec<GitFolder>,
+}
+
+/// What git makes of a folder.
+struct GitFolder {
+    is_repository: bool,
+    is_in_repository: bool,
+    gitignore: Gitignore,
+    /// The `Rule::Gitignore` that names it, or a folder above it.
+    ignored_by: Option<Rule>,
 }
 
 impl Rules {
-    pub fn new(own: OwnFiles, catalogues: Arc<Catalogues>, source: &Path, exclusions: &[String]) -> Result<Self> {
+    pub fn new(own: OwnFiles, catalogues: Arc<Catalogues>, source: &Source) -> Result<Self> {
         Ok(Self {
             own,
             catalogues,
             binned: HashSet::new(),
-            exclusions: parse_exclusions(source, exclusions)?,
-            gitignores: Vec::new(),
+            exclusions: parse_exclusions(pattern_root(source), &source.exclusions)?,
+            starts_in_repository: source.path.ancestors().skip(1).any(is_repository),
+            folders: Vec::new(),
         })
     }
 
     pub fn enter(&mut self, folder: &Path) {
         let zotero = self.catalogues.get(&folder.join(zotero::DATABASE)).and_then(std::result::Result::ok);
         self.binned.extend(zotero.iter().flat_map(|zotero| zotero.binned.iter().cloned()));
+        let is_repository = is_repository(folder);
+        let is_in_repository =
+            is_repository || self.folders.last().map_or(self.starts_in_repository, |above| above.is_in_repository);
         let file = folder.join(".gitignore");
         // As in git, a pattern that cannot be parsed is skipped.
-        self.gitignores.push(if file.is_file() { Gitignore::new(file).0 } else { Gitignore::empty() });
+        let gitignore = if is_in_repository && file.is_file() { Gitignore::new(file).0 } else { Gitignore::empty() };
+        let is_wanted = self.exclusions.matched(folder, true).is_whitelist();
+        let ignored_by = if is_wanted { None } else { self.gitignore_against(folder, true) };
+        self.folders.push(GitFolder { is_repository, is_in_repository, gitignore, ignored_by });
     }
 
     pub fn leave(&mut self) {
-        self.gitignores.pop();
+        self.folders.pop();
     }
 
-    /// The rule, as the library stores it, that leaves out an entry of the folder last entered.
-    pub fn leaves_out(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<String> {
-        self.rule_against(path, is_folder, is_flagged_hidden).map(|rule| rule.stored())
+    /// Whether git ignores all of the folder last entered.
+    pub fn is_in_ignored_folder(&self) -> bool {
+        self.folders.last().is_some_and(|folder| folder.ignored_by.is_some())
+    }
+
+    /// Whether the user has asked for this very file, by a `!pattern` with no wildcard. `!*.csv` asks for no secrets.
+    pub fn is_named(&self, file: &Path) -> bool {
+        let Match::Whitelist(pattern) = self.exclusions.matched(file, false) else { return false };
+        let mut letters = pattern.original().chars();
+        while let Some(letter) = letters.next() {
+            match letter {
+                '\\' => _ = letters.next(),
+                '*' | '?' | '[' | '{' => return false,
+                _ => {}
+            }
+        }
+        true
+    }
+
+    fn gitignore_against(&self, path: &Path, is_folder: bool) -> Option<Rule> {
+        if let Some(rule) = &self.folders.last()?.ignored_by {
+            return Some(rule.clone());
+        }
+        // A repository inside another has its own patterns alone.
+        let root = self.folders.iter().rposition(|folder| folder.is_repository).unwrap_or(0);
+        let mut matches = self.folders[root..].iter().rev().map(|folder| folder.gitignore.matched(path, is_folder));
+        let Match::Ignore(pattern) = matches.find(|found| !found.is_none())? else { return None };
+        Some(Rule::Gitignore { pattern: pattern.original().to_owned(), file: pattern.from()?.display().to_string() })
     }
 
     /// Otherwise Zotero's database only speaks of other files.
@@ -130,7 +204,8 @@ impl Rules {
         self.catalogues.get(database).is_some_and(|read| !read.is_ok_and(|zotero| zotero.notes.is_empty()))
     }
 
-    fn rule_against(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<Rule> {
+    /// The rule that leaves out an entry of the folder last entered.
+    pub fn leaves_out(&self, path: &Path, is_folder: bool, is_flagged_hidden: bool) -> Option<Rule> {
         if self.own.holds(path) {
             return Some(Rule::Own);
         }
@@ -153,18 +228,26 @@ impl Rules {
             "node_modules" => Rule::NodeModules,
             name if SYSTEM_NAMES.contains(&name) => Rule::System,
             _ => {
-                let nearest = self
-                    .gitignores
-                    .iter()
-                    .rev()
-                    .map(|file| file.matched(path, is_folder))
-                    .find(|found| !found.is_none())?;
-                let Match::Ignore(pattern) = nearest else { return None };
-                Rule::Gitignore { pattern: pattern.original().to_owned(), file: pattern.from()?.display().to_string() }
+                let rule = self.gitignore_against(path, is_folder)?;
+                let may_open = || path.metadata().is_ok_and(|file| file.is_file() && !platform::is_online_only(&file));
+                if !is_folder && kindred_extract::is_office_pdf_or_mail(path, may_open) {
+                    return None;
+                }
+                rule
             }
         };
         Some(rule)
     }
+}
+
+/// `.git` is a file in a worktree and in a submodule.
+fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The folder from which a source's patterns count. A source that is one file can so be named in them.
+pub fn pattern_root(source: &Source) -> &Path {
+    source.path.parent().filter(|_| !source.is_folder).unwrap_or(&source.path)
 }
 
 /// Samba flags whatever has a dot as hidden, so a mail folder's flag says no more than its name.

@@ -12,8 +12,8 @@ use kindred_text::name_words;
 use crate::Indexer;
 use crate::commit::cause;
 use crate::quiet::{Unquiet, is_quiet, longest_wait};
-use crate::rules::{OwnFiles, Rules};
-use crate::walk::{Entry, Walk, looks_offline};
+use crate::rules::{OwnFiles, Rule, Rules};
+use crate::walk::{Entry, Walk, link_target, looks_offline};
 
 const SYNCED: &str = "synced";
 /// How many entries are compared with the library in one transaction.
@@ -56,8 +56,10 @@ impl Indexer {
             looked_aside: Instant::now(),
         };
         let sources = self.database.read(|library| Ok(library.sources()?))?;
+        let mut wanted = paths.clone();
+        wanted.extend(self.links_into(&sources, paths)?);
         for source in &sources {
-            scan.source(source, &sources, paths)?;
+            scan.source(source, &sources, &wanted)?;
         }
         // Only now, when every moved file has been seen in its new place, can the old places go.
         if scan.walked {
@@ -70,6 +72,20 @@ impl Indexer {
         }
         self.queue_outdated()?;
         Ok(scan.unquiet)
+    }
+
+    /// The links that led out of the sources, and lead into one of those at `paths` now that it has been added.
+    fn links_into(&self, sources: &[Source], paths: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
+        let scanned = Vec::from_iter(sources.iter().filter(|source| paths.contains(&source.path)));
+        if scanned.is_empty() || scanned.len() == sources.len() {
+            return Ok(Vec::new());
+        }
+        let links = self.database.read(|library| Ok(library.left_out_by(&Rule::LinkOut.stored(), u32::MAX)?))?;
+        let leads_in = |link: &PathBuf| {
+            let target = link_target(link);
+            scanned.iter().any(|source| target.starts_with(&source.path))
+        };
+        Ok(links.into_iter().map(|link| link.path).filter(leads_in).collect())
     }
 }
 
@@ -110,7 +126,7 @@ impl Scan<'_> {
                 self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.look_aside())
             }
         };
-        let rules = Rules::new(OwnFiles::of(indexer), indexer.catalogues.clone(), &source.path, &source.exclusions)?;
+        let rules = Rules::new(OwnFiles::of(indexer), indexer.catalogues.clone(), source)?;
         Walk { source, all_sources, wanted, rules, found: &mut found }.run()?;
         self.compare(source, chunk)?;
         self.keep(&indexer.keep_unmounted(source, wanted)?);
@@ -157,6 +173,8 @@ impl Scan<'_> {
 
     fn compare(&mut self, source: &Source, chunk: Vec<(PathBuf, Entry)>) -> Result<()> {
         let (mut changes, mut unchanged, indexer) = (Vec::new(), 0, self.indexer);
+        // The files whose secrets the user has come to want, or no longer wants.
+        let mut choices = Vec::new();
         let paths = Vec::from_iter(chunk.iter().map(|(path, _)| path.clone()));
         indexer.database.read(|library| {
             for (path, entry) in chunk {
@@ -164,6 +182,11 @@ impl Scan<'_> {
                 self.keep(known.as_ref().map(|known| &known.id));
                 if matches!(entry, Entry::Unreadable(_)) {
                     self.keep(&library.files_in(source.id, &path)?);
+                }
+                if let Entry::File { reads_secrets, .. } = entry
+                    && reads_secrets != known.as_ref().is_some_and(|known| known.reads_secrets)
+                {
+                    choices.push((path.clone(), reads_secrets));
                 }
                 match change(known.as_ref().filter(|known| known.source == source.id), entry) {
                     Some(Seen::ToRead(stamp)) if self.defers(&path, stamp, known.as_ref()) => {}
@@ -176,9 +199,10 @@ impl Scan<'_> {
         indexer.signals.shared().report.unchanged += unchanged;
         if !changes.is_empty() {
             indexer.database.write(|library| {
-                Ok(changes
-                    .iter()
-                    .try_for_each(|(path, seen)| library.see_file(source.id, path, name_words(path), seen))?)
+                for (path, seen) in &changes {
+                    library.see_file(source.id, path, name_words(path), seen)?;
+                }
+                Ok(choices.iter().try_for_each(|(path, wanted)| library.set_reads_secrets(path, *wanted))?)
             })?;
         }
         indexer.apply_names(&paths)
@@ -189,19 +213,26 @@ impl Scan<'_> {
 fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
     let has = |code: Code| known.is_some_and(|known| known.problem_code.as_deref() == Some(code.as_str()));
     let unless_known = |facts: Facts| (!has(facts.code())).then(|| Seen::OutOfReach(cause(facts)));
-    let is_current = |stamp: Stamp| known.is_some_and(|known| known.stamp == stamp && known.rule.is_none());
+    // A secret was found by reading the file, so it holds for as long as the stamp does.
+    let is_secret = |known: &File| known.rule.as_ref().is_some_and(|rule| rule.starts_with(Rule::SECRET_START));
+    let is_current =
+        |stamp: Stamp| known.is_some_and(|known| known.stamp == stamp && (known.rule.is_none() || is_secret(known)));
     match entry {
-        // Mending a file's permissions does not change its stamp.
-        Entry::File(stamp) => {
-            (!is_current(stamp) || has(Code::Unreadable) || has(Code::OnlineOnly)).then_some(Seen::ToRead(stamp))
+        Entry::File { stamp, reads_secrets } => {
+            let is_same_choice = known.is_some_and(|known| known.reads_secrets == reads_secrets);
+            // Mending a file's permissions does not change its stamp.
+            let is_due = has(Code::Unreadable) || has(Code::OnlineOnly);
+            (!is_current(stamp) || !is_same_choice || is_due).then_some(Seen::ToRead(stamp))
         }
         // A file that was evicted after it was read keeps its index.
-        Entry::OnlineOnly(stamp)
-            if known.is_some_and(|known| known.content.is_some()) && stamp.is_none_or(is_current) =>
-        {
-            None
+        Entry::OnlineOnly(Some(stamp)) => {
+            // One that the user has asked for is queued with its problem.
+            let is_unasked = |known: &File| known.queued && known.problem_code.is_none() && known.content.is_none();
+            (!is_current(stamp) || known.is_some_and(is_unasked))
+                .then(|| Seen::InCloud(cause(Facts::OnlineOnly), stamp))
         }
-        Entry::OnlineOnly(_) => unless_known(Facts::OnlineOnly),
+        Entry::OnlineOnly(None) if known.is_some_and(|known| known.content.is_some()) => None,
+        Entry::OnlineOnly(None) => unless_known(Facts::OnlineOnly),
         Entry::Unreadable(error) => unless_known(Facts::CannotOpen { detail: error.to_string() }),
         Entry::Mount => {
             known.is_none_or(|known| !known.is_mount || known.problem_code.is_some()).then_some(Seen::Mount)
@@ -209,5 +240,36 @@ fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
         Entry::LeftOut(rule) => {
             (known.and_then(|known| known.rule.as_ref()) != Some(&rule)).then_some(Seen::LeftOut { rule })
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kindred_store::{ContentId, SourceId};
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_stays_in_the_cloud_after_its_download_is_asked_for_again_only_when_it_changes() {
+        let stamp = Stamp { size: 10, modified: 1 };
+        let seen = |known: Option<&File>, stamp: Stamp| change(known, Entry::OnlineOnly(Some(stamp)));
+        assert!(matches!(seen(None, stamp), Some(Seen::InCloud(_, kept)) if kept == stamp));
+        let read = File {
+            id: FileId(1),
+            source: SourceId(1),
+            path: PathBuf::new(),
+            stamp,
+            queued: false,
+            content: Some(ContentId(1)),
+            rule: None,
+            problem_code: None,
+            embeds_all: false,
+            is_mount: false,
+            reads_secrets: false,
+        };
+        assert_eq!(seen(Some(&read), stamp), None);
+        assert!(matches!(seen(Some(&read), Stamp { size: 11, ..stamp }), Some(Seen::InCloud(..))));
+        let evicted_before_it_was_read = File { queued: true, content: None, ..read };
+        assert!(matches!(seen(Some(&evicted_before_it_was_read), stamp), Some(Seen::InCloud(..))));
     }
 }

@@ -8,6 +8,7 @@ use tokio::task::block_in_place;
 
 use crate::Indexer;
 use crate::ingest::passage_terms;
+use crate::rules::Rule;
 use crate::walk::looks_offline;
 
 const READERS: &str = "readers";
@@ -19,6 +20,7 @@ impl Indexer {
         let readers: String =
             kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
         self.once_for(READERS, &readers, |library| {
+            library.retry_rules(Rule::SECRET_START)?;
             library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout, Code::Password].map(Code::as_str))
         })?;
         // The files of a drive that is away are queued when it is back.

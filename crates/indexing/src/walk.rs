@@ -1,4 +1,5 @@
-//! Lists a source, and says what each entry is. It opens no file but `.gitignore`.
+//! Lists a source, and says what each entry is. It follows no link, and opens no file but `.gitignore` and those
+//! that it names and that may be mailboxes.
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, Metadata};
@@ -15,7 +16,11 @@ use crate::rules::{Rule, Rules, lies_hidden_in};
 
 #[derive(Debug)]
 pub enum Entry {
-    File(Stamp),
+    /// With whether the user has asked for its secrets too.
+    File {
+        stamp: Stamp,
+        reads_secrets: bool,
+    },
     /// With its stamp, where its placeholder has it.
     OnlineOnly(Option<Stamp>),
     /// A file or folder that cannot be looked at. Whatever the library knows of it, or below it, stays.
@@ -64,18 +69,11 @@ impl Walk<'_> {
         let whole = root.ancestors().any(|path| self.wanted.contains(path));
         match fs::metadata(&root) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
-            metadata => self.visit(root, metadata, whole, &mut Vec::new()),
+            metadata => self.visit(root, metadata, whole),
         }
     }
 
-    /// `links` are the real places of the links that were followed to get here.
-    fn visit(
-        &mut self,
-        path: PathBuf,
-        metadata: io::Result<Metadata>,
-        whole: bool,
-        links: &mut Vec<PathBuf>,
-    ) -> Result<()> {
+    fn visit(&mut self, path: PathBuf, metadata: io::Result<Metadata>, whole: bool) -> Result<()> {
         let entry = match metadata {
             Ok(folder) if folder.is_dir() => {
                 match fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<DirEntry>>>) {
@@ -84,7 +82,7 @@ impl Walk<'_> {
                             (self.found)(path.clone(), Entry::Mount)?;
                         }
                         self.rules.enter(&path);
-                        entries.into_iter().try_for_each(|entry| self.visit_entry(&entry, whole, links))?;
+                        entries.into_iter().try_for_each(|entry| self.visit_entry(&entry, whole))?;
                         self.rules.leave();
                         return Ok(());
                     }
@@ -92,14 +90,15 @@ impl Walk<'_> {
                 }
             }
             Ok(other) if !other.is_file() => Entry::LeftOut(Rule::Special.stored()),
+            Ok(file) if self.rules.is_named(&path) => Entry::File { stamp: (&file).into(), reads_secrets: true },
             Ok(file) if platform::is_online_only(&file) => Entry::OnlineOnly(Some((&file).into())),
-            Ok(file) => Entry::File((&file).into()),
+            Ok(file) => Entry::File { stamp: (&file).into(), reads_secrets: false },
             Err(cause) => Entry::Unreadable(cause),
         };
         (self.found)(path, entry)
     }
 
-    fn visit_entry(&mut self, entry: &DirEntry, whole: bool, links: &mut Vec<PathBuf>) -> Result<()> {
+    fn visit_entry(&mut self, entry: &DirEntry, whole: bool) -> Result<()> {
         let evicted = placeholder_for(&entry.path()).filter(|real| !real.exists());
         let path = evicted.clone().unwrap_or_else(|| entry.path());
         let whole = whole || self.wanted.contains(&path);
@@ -116,30 +115,55 @@ impl Walk<'_> {
         }
 
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-        let metadata = if is_link { fs::metadata(&path) } else { entry.metadata() };
+        let is_folder = if is_link { path.is_dir() } else { entry.file_type().is_ok_and(|kind| kind.is_dir()) };
         // The placeholder of a file in iCloud is hidden, and the file is not.
         let is_hidden = evicted.is_none() && platform::is_flagged_hidden(|| entry.metadata());
-        if let Some(rule) = self.rules.leaves_out(&path, metadata.as_ref().is_ok_and(Metadata::is_dir), is_hidden) {
-            return (self.found)(path, Entry::LeftOut(rule));
-        }
-        match (evicted, is_link, &metadata) {
-            (Some(_), ..) => (self.found)(path, Entry::OnlineOnly(None)),
-            // It was deleted a moment ago.
-            (_, false, Err(cause)) if cause.kind() == ErrorKind::NotFound => Ok(()),
-            (_, true, Ok(_)) => {
-                let target = resolve(&path);
-                let mut searched = self.all_sources.iter().map(|source| &source.path).chain(links.iter());
-                let loops = links.iter().chain([&self.source.path]).any(|place| place.starts_with(&target));
-                // On a Mac, `~/Dropbox` and its like lead into `~/Library`, which is not walked.
-                if loops || searched.any(|place| target.starts_with(place) && !lies_hidden_in(place, &target)) {
-                    return (self.found)(path, Entry::LeftOut(Rule::LinkBack.stored()));
-                }
-                links.push(target);
-                self.visit(path, metadata, whole, links)?;
-                links.pop();
-                Ok(())
+        if let Some(rule) = self.rules.leaves_out(&path, is_folder, is_hidden) {
+            // A folder that git ignores stands for all that is left out below it, but its documents are looked for.
+            if !self.rules.is_in_ignored_folder() {
+                (self.found)(path.clone(), Entry::LeftOut(rule.stored()))?;
             }
-            _ => self.visit(path, metadata, whole, links),
+            if !(is_folder && !is_link && matches!(rule, Rule::Gitignore { .. })) {
+                return Ok(());
+            }
+        }
+        if evicted.is_some() {
+            return (self.found)(path, Entry::OnlineOnly(None));
+        }
+        if is_link {
+            return self.visit_link(path, whole);
+        }
+        match platform::current_metadata(entry) {
+            // It was deleted a moment ago.
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+            metadata => self.visit(path, metadata, whole),
         }
     }
+
+    /// A link can lead anywhere, also into a hidden folder of its own source, so the user decides whether to add that.
+    fn visit_link(&mut self, path: PathBuf, whole: bool) -> Result<()> {
+        let target = link_target(&path);
+        let is_searched = |source: &Source| target.starts_with(&source.path) && !lies_hidden_in(&source.path, &target);
+        let leads_back = self.all_sources.iter().any(is_searched);
+        let rule = match fs::metadata(&path) {
+            Ok(file) if file.is_file() && is_annexed(&path, &target) => return self.visit(path, Ok(file), whole),
+            Err(cause) if leads_back => return (self.found)(path, Entry::Unreadable(cause)),
+            _ if leads_back => Rule::LinkBack,
+            _ => Rule::LinkOut,
+        };
+        (self.found)(path, Entry::LeftOut(rule.stored()))
+    }
+}
+
+/// Where a link leads, even if nothing is there now.
+pub fn link_target(link: &Path) -> PathBuf {
+    match fs::read_link(link) {
+        Ok(target) if !link.exists() => resolve(&link.parent().unwrap_or(link).join(target)),
+        _ => resolve(link),
+    }
+}
+
+/// git-annex keeps each file of a repository as a link into that repository's own store.
+fn is_annexed(link: &Path, target: &Path) -> bool {
+    link.ancestors().skip(1).any(|folder| target.starts_with(folder.join(".git/annex/objects")))
 }

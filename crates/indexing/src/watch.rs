@@ -120,7 +120,8 @@ fn hear(indexer: &Indexer, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
             }
             continue;
         }
-        let rules_changed = path.file_name().is_some_and(|name| name == ".gitignore") || zotero::is_database(&path);
+        let repository_changed = path.ends_with(".git") && (event.kind.is_create() || event.kind.is_remove());
+        let rules_changed = path.ends_with(".gitignore") || repository_changed || zotero::is_database(&path);
         let path = placeholder_for(&path)
             .or_else(|| path.parent().filter(|_| rules_changed).map(Path::to_owned))
             .unwrap_or(path);

@@ -1,15 +1,15 @@
 //! What is not searched, why, and what the user can do about it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kindred_extract::Code;
-use kindred_indexing::rule_in_words;
+use kindred_indexing::{Rule, link_target, rule_in_words};
 use kindred_state::known_path;
 use kindred_store::{self as store, FileId, Queue, Snapshot};
-use kindred_types::paths::shown;
+use kindred_types::paths::{resolve, shown};
 
-use crate::types::{LeftOut, PathStatus, Problem, ProblemGroup, Unsearched};
+use crate::types::{LeftOut, LeftOutEntry, PathStatus, Problem, ProblemGroup, Remedy, Unsearched};
 use crate::{Library, Result};
 
 /// How many of a group are listed.
@@ -35,6 +35,19 @@ fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
     Ok(library.sources()?.into_iter().filter(|source| source.offline).map(problem).collect())
 }
 
+/// The path by which the library lists an entry. One behind a link that leads out of the sources is spelt through that.
+fn listed_path(library: &Snapshot, path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for step in absolute.ancestors().filter(|step| step.is_symlink()) {
+        let Some((folder, name)) = step.parent().zip(step.file_name()) else { continue };
+        let link = resolve(folder).join(name);
+        if library.file_at(&link)?.is_some_and(|link| link.rule == Some(Rule::LinkOut.stored())) {
+            return Ok(link.components().chain(absolute.components().skip(step.components().count())).collect());
+        }
+    }
+    known_path(library, path)
+}
+
 impl Library {
     pub fn problems(&self) -> Result<Vec<Problem>> {
         self.read(|library| {
@@ -43,8 +56,7 @@ impl Library {
     }
 
     pub fn unsearched(&self) -> Result<Unsearched> {
-        let (offline, problems, left_out) =
-            self.read(|library| Ok((offline_sources(library)?, library.problems()?, library.left_out(EXAMPLES)?)))?;
+        let (offline, problems) = self.read(|library| Ok((offline_sources(library)?, library.problems()?)))?;
         let typed = problems.into_iter().map(|problem| {
             ((problem.cause.code == Code::Unsupported.as_str()).then(|| problem.file_type.clone()), listed(problem))
         });
@@ -62,46 +74,70 @@ impl Library {
         }
         let mut groups: Vec<ProblemGroup> = groups.into_values().collect();
         groups.sort_by_key(|group| std::cmp::Reverse(group.count));
-        let left_out = left_out.into_iter().map(|(rule, count, paths)| LeftOut {
-            rule: rule_in_words(&rule),
-            count,
-            paths: paths.iter().map(|path| shown(path)).collect(),
-        });
-        Ok(Unsearched { groups, left_out: left_out.collect() })
+        Ok(Unsearched { groups, left_out: self.left_out()? })
+    }
+
+    /// What each rule leaves out, the largest group first.
+    pub fn left_out(&self) -> Result<Vec<LeftOut>> {
+        self.read(|library| {
+            let group = |(rule, count): (String, u32)| {
+                let remedy = match Rule::from_stored(&rule) {
+                    Some(Rule::Secret(_)) => Some(Remedy::Include),
+                    Some(Rule::LinkOut) => Some(Remedy::AddTarget),
+                    _ => None,
+                };
+                let entries = library.left_out_by(&rule, EXAMPLES)?.into_iter().map(|entry| LeftOutEntry {
+                    file: entry.file.0,
+                    path: shown(&entry.path),
+                    member: entry.member,
+                    in_part: entry.in_part,
+                    target: (remedy == Some(Remedy::AddTarget)).then(|| shown(&link_target(&entry.path))),
+                });
+                Ok(LeftOut { rule: rule_in_words(&rule), count: count.into(), remedy, entries: entries.collect() })
+            };
+            library.rules_in_force()?.into_iter().map(group).collect()
+        })
     }
 
     /// Says whether a file is searched, and if not, why.
     pub fn path_status(&self, path: &Path) -> Result<PathStatus> {
         self.read(|library| {
-            let path = known_path(library, path)?;
-            let (own, holder) = (
-                library.file_at(&path)?,
-                library.sources()?.into_iter().rfind(|source| path.starts_with(&source.path)),
-            );
+            let path = listed_path(library, path)?;
+            let own = library.file_at(&path)?;
+            let holder = library.sources()?.into_iter().rfind(|source| path.starts_with(&source.path));
             // A folder that is left out, or cannot be listed, stands for all below it.
             let inside = path
                 .ancestors()
                 .take_while(|above| holder.as_ref().is_some_and(|source| above.starts_with(&source.path)));
             let nearest =
                 inside.map(|above| library.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
-            let rule = nearest.as_ref().and_then(|entry| entry.rule.as_deref().map(rule_in_words));
-            let problems: Vec<Problem> = nearest
-                .map(|entry| library.problems_of(entry.id))
-                .transpose()?
-                .into_iter()
-                .flatten()
-                .map(listed)
-                .collect();
-            let documents =
-                own.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
-            let searchable = documents.is_some_and(|documents| !documents.is_empty());
-            let words_only = own.as_ref().and_then(|file| file.content).map_or(Ok(0), |content| library.words_only_in(content))?;
+            let (left_out, problems) = match nearest {
+                Some(entry) => (library.left_out_of(entry.id)?, library.problems_of(entry.id)?),
+                None => Default::default(),
+            };
+            let problems: Vec<Problem> = problems.into_iter().map(listed).collect();
+            let content = own.as_ref().and_then(|file| file.content);
+            let searchable = content.map_or(Ok(false), |content| library.has_text(content))?;
+            let words_only = content.map_or(Ok(0), |content| library.words_only_in(content))?;
+
+            let rule = left_out.first().map(|entry| rule_in_words(&entry.rule));
+            let next_step = match left_out.first().and_then(|entry| Rule::from_stored(&entry.rule)) {
+                Some(Rule::Secret(_)) => " `kindred include PATH` brings it in.",
+                Some(Rule::LinkOut) => " `kindred add PATH` adds what it leads to.",
+                _ => "",
+            };
             let message = match (&holder, &rule, problems.first()) {
                 (None, ..) => "It is in no source. Add it with `kindred add`.".to_owned(),
-                (_, Some(rule), _) => format!("It is left out by a rule: {rule}."),
                 (.., Some(problem)) if searchable => format!("It is searched, but not wholly. {}", problem.message),
+                (_, Some(rule), _) if searchable => {
+                    format!("It is searched, but a part of it is left out by a rule: {rule}.{next_step}")
+                }
+                (_, Some(rule), _) => format!("It is left out by a rule: {rule}.{next_step}"),
                 (.., Some(problem)) => format!("It is not searched. {}", problem.message),
-                _ if words_only > 0 => format!("It is searched, but {words_only} of its passages are found by words only. `kindred embed-all` embeds them."),
+                _ if words_only > 0 => format!(
+                    "It is searched, but {words_only} of its passages are found by words only. `kindred embed-all` \
+                     embeds them."
+                ),
                 _ if searchable => "It is searched.".to_owned(),
                 _ if own.is_some_and(|file| file.queued) => "It is waiting to be read.".to_owned(),
                 _ if path.is_dir() => "It is a folder of a source, and no rule leaves it out.".to_owned(),

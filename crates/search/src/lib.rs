@@ -34,6 +34,7 @@ mod steering;
 mod straddling;
 mod subject;
 mod threads;
+mod unembedded;
 mod unread;
 mod words;
 

@@ -16,7 +16,7 @@ use crate::scope::Scope;
 use crate::steering::{Judgement, steered};
 use crate::subject::{NAME_WEIGHT, Subject};
 use crate::words::Words;
-use crate::{Index, Meaning, QueryVector, notices, selection, spelling, threads, unread};
+use crate::{Index, Meaning, QueryVector, notices, selection, spelling, threads, unembedded, unread};
 
 const DEFAULT_LIMIT: u32 = 10;
 pub(crate) const DEFAULT_PASSAGES: u32 = 5;
@@ -94,6 +94,7 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
         corrections: Vec::new(),
         selection,
     };
+    let unembedded = if meaning.is_some() { unembedded::notice(index, &scope)? } else { None };
     if !query.text.is_empty() {
         ranking.score(index, search, &scope, meaning)?;
     // A query of signs alone is no request to list everything.
@@ -105,7 +106,8 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>) -> Result<
         ranking.ranked = newest.into_iter().map(Ranked::unscored).collect();
     }
     let is_empty = ranking.ranked.is_empty() || ranking.results.word_matches == Some(0);
-    ranking.results.notice = notices::notice(index, query, &ranking.selection, is_empty)?.or(ranking.results.notice);
+    let notice = notices::notice(index, query, &ranking.selection, is_empty)?.or(ranking.results.notice);
+    ranking.results.notice = notice.into_iter().chain(unembedded).reduce(|first, second| format!("{first} {second}"));
     index.go_on()?;
     Ok(Some(ranking))
 }

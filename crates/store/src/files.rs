@@ -1,5 +1,7 @@
 //! Every file that a scan saw: read, waiting, left out, or with a problem.
 
+mod left_out;
+
 use std::fs::Metadata;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::UNIX_EPOCH;
@@ -69,6 +71,8 @@ pub struct File {
     /// The user wants a vector for each of its passages, however many they are.
     pub embeds_all: bool,
     pub is_mount: bool,
+    /// The user wants its keys and passwords read too.
+    pub reads_secrets: bool,
 }
 
 /// What a scan found at a path that is new or has changed.
@@ -78,6 +82,8 @@ pub enum Seen {
     ToRead(Stamp),
     /// It keeps its content and its stamp.
     OutOfReach(Cause),
+    /// It keeps its content, and takes the stamp of the file in the cloud, which a download will give it.
+    InCloud(Cause, Stamp),
     /// A folder on which a drive is mounted.
     Mount,
     LeftOut {
@@ -85,7 +91,7 @@ pub enum Seen {
     },
 }
 
-pub(crate) const COLUMNS: &str = "f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code, f.embeds_all, f.is_mount";
+pub(crate) const COLUMNS: &str = "f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code, f.embeds_all, f.is_mount, f.reads_secrets";
 
 /// The condition that the file `f` of the source `s` is on a drive that is not there.
 pub(crate) fn offline() -> String {
@@ -107,6 +113,7 @@ pub(crate) fn file(row: &Row) -> rusqlite::Result<File> {
         problem_code: row.get(8)?,
         embeds_all: row.get(9)?,
         is_mount: row.get(10)?,
+        reads_secrets: row.get(11)?,
     })
 }
 
@@ -172,18 +179,6 @@ impl Snapshot<'_> {
     pub fn queued_count(&self) -> Result<u64> {
         self.count("SELECT count(*) FROM files WHERE queue IS NOT NULL", [])
     }
-
-    /// Each rule with the number of entries that it leaves out, and the first of them.
-    pub fn left_out(&self, examples: u32) -> Result<Vec<(String, u64, Vec<PathBuf>)>> {
-        let sql = "SELECT rule, count(*) FROM files WHERE rule IS NOT NULL GROUP BY rule ORDER BY 2 DESC";
-        let with_paths = |(rule, count): (String, i64)| {
-            let paths = self.rows("SELECT path FROM files WHERE rule = ? LIMIT ?", (&rule, examples), |row| {
-                paths::column(row, 0)
-            })?;
-            Ok((rule, count as u64, paths))
-        };
-        self.rows(sql, [], |row| row.try_into())?.into_iter().map(with_paths).collect()
-    }
 }
 
 impl Change<'_> {
@@ -204,6 +199,11 @@ impl Change<'_> {
             Seen::OutOfReach(cause) => self.execute(
                 "UPDATE files SET queue = NULL, rule = NULL, problem_code = ?, problem_facts = ? WHERE id = ?",
                 (&cause.code, &cause.facts, id),
+            ),
+            Seen::InCloud(cause, stamp) => self.execute(
+                "UPDATE files SET size = ?, modified = ?, queue = NULL, rule = NULL, problem_code = ?, problem_facts = ?
+                 WHERE id = ?",
+                (stamp.size, stamp.modified, &cause.code, &cause.facts, id),
             ),
             Seen::Mount => self.execute(
                 "UPDATE files SET queue = NULL, rule = NULL, content_id = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 1
@@ -233,7 +233,7 @@ impl Change<'_> {
     pub fn settle_file(&self, file: &File, content: Option<ContentId>, problem: Option<&Cause>) -> Result<()> {
         self.execute(
             "UPDATE files SET queue = NULL, content_id = ?, problem_code = ?, problem_facts = ?
-             WHERE id = ? AND size = ? AND modified = ? AND rule IS NULL",
+             WHERE id = ? AND size = ? AND modified = ? AND reads_secrets = ? AND rule IS NULL",
             (
                 content,
                 problem.map(|cause| &cause.code),
@@ -241,6 +241,7 @@ impl Change<'_> {
                 file.id,
                 file.stamp.size,
                 file.stamp.modified,
+                file.reads_secrets,
             ),
         )
         .map(drop)

@@ -26,6 +26,11 @@ impl Snapshot<'_> {
         })
     }
 
+    /// The documents that have such passages.
+    pub fn words_only_documents(&self) -> Result<Vec<DocumentId>> {
+        self.values("SELECT id FROM documents WHERE words_only > 0", [])
+    }
+
     pub fn words_only_in(&self, content: ContentId) -> Result<u64> {
         self.count("SELECT sum(words_only) FROM documents WHERE content_id = ? AND words_only > 0", [content])
     }

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::asides::{is_aside, is_blob, is_figures};
 use crate::cutting::{BUDGET, TOKEN, ends_sentence, fingerprint, first_cut, weight};
-use crate::tables::header_of;
+use crate::tables::{header_of, records_hold_prose, rows_hold_prose};
 
 /// Raise this whenever any parts would become other passages. Files are then read again, in the background.
-pub const SPLITTER_VERSION: u32 = 2;
+pub const SPLITTER_VERSION: u32 = 3;
 
 /// A paragraph stands alone from this weight if it ends as a sentence does, and from three times this in any case.
 const SENTENCE: u32 = 16 * TOKEN;
@@ -23,7 +23,8 @@ const FEWEST_WORDS: u32 = 12;
 const FEWEST_WORDS_OF_A_SENTENCE: u32 = 4;
 /// How far past the budget a scrap may take the passage that it joins.
 const SLACK: u32 = BUDGET / 8;
-/// How many passages of tables and data are embedded in one document, and of code. The rest is found by its words.
+/// How many passages of tables and data are embedded in one document, and of code. Of the rest, only rows that hold
+/// prose are.
 const EMBEDDED_RECORDS: u32 = 100;
 const EMBEDDED_CODE: u32 = 1000;
 
@@ -33,6 +34,8 @@ pub struct Cut {
     pub embedded: bool,
     /// It is not embedded only because its document has too many of its kind.
     pub capped: bool,
+    /// It is one of too many, but holds prose. So it is embedded, after all other work.
+    pub deferred: bool,
 }
 
 /// A passage in the making, with the kind of the part that gives it its character.
@@ -186,13 +189,19 @@ impl Splitter {
             *count > most
         };
         let meaningless = kind == extract::Kind::Margin || is_blob(&passage.text);
-        let capped = match kind {
+        let is_surplus = match kind {
             // What is printed on pages was made to be read, however many tables it has.
             _ if meaningless || passage.page.is_some() => false,
             extract::Kind::Code => past(&mut self.code, EMBEDDED_CODE),
             extract::Kind::Table | extract::Kind::Data => past(&mut self.records, EMBEDDED_RECORDS),
             _ => is_figures(&passage.text) && past(&mut self.records, EMBEDDED_RECORDS),
         };
+        let deferred = match kind {
+            extract::Kind::Table => is_surplus && rows_hold_prose(passage.own_text()),
+            extract::Kind::Data => is_surplus && records_hold_prose(&passage.text),
+            _ => false,
+        };
+        let capped = is_surplus && !deferred;
         passage.kind = match kind {
             extract::Kind::Margin => Kind::Aside,
             extract::Kind::Quoted => Kind::Quoted,
@@ -200,7 +209,7 @@ impl Splitter {
             _ if is_aside(&passage.text, passage.heading.as_deref()) => Kind::Aside,
             _ => Kind::Prose,
         };
-        self.done.push(Cut { passage, embedded: !meaningless && !capped, capped });
+        self.done.push(Cut { passage, embedded: !meaningless && !capped, capped, deferred });
     }
 }
 
@@ -392,6 +401,18 @@ mod tests {
             on(2, "Lease 2", Margin),
         ];
         assert_eq!(texts(&pages), [&format!("{long}\n\nV."), "Lease 1", long]);
+    }
+
+    #[test]
+    fn rows_of_prose_are_embedded_however_late_they_come() {
+        let rows = "heron\t12\tmarsh\n".repeat(5000) + "egret\t3\tIt flew off when the dog barked\n";
+        let cuts = split(&[part(&rows.repeat(2), Table)]);
+        let late = &cuts[EMBEDDED_RECORDS as usize..];
+        assert_eq!(late.iter().filter(|cut| cut.deferred).count(), 2);
+        for cut in late {
+            let has_prose = cut.passage.text.contains("barked");
+            assert_eq!((cut.embedded, cut.deferred, cut.capped), (has_prose, has_prose, !has_prose));
+        }
     }
 
     #[test]

@@ -1,9 +1,14 @@
-//! Finds the header of a table, so that its later rows can be shown and embedded under it.
+//! Finds the header of a table, so that its later rows can be shown and embedded under it, and tells rows of prose from
+//! rows of figures and names.
 
+use crate::analyser::is_unspaced;
 use crate::cutting::{BUDGET, weight};
 
 /// How many rows of one cell, such as a title, may stand above the header.
 const TITLE_ROWS: usize = 3;
+/// The fewest words that make a cell prose, and a string of a record, where a log's short messages must not count.
+const CELL_WORDS: usize = 4;
+const STRING_WORDS: usize = 10;
 
 /// The rows that name the columns. It is empty where the table starts with figures, or its header is too long to repeat.
 pub fn header_of(table: &str) -> &str {
@@ -25,9 +30,44 @@ fn is_figure(cell: &str) -> bool {
     !is_year && cell.contains(|letter: char| letter.is_ascii_digit()) && !cell.contains(char::is_alphabetic)
 }
 
+pub fn rows_hold_prose(rows: &str) -> bool {
+    rows.split(['\t', '\n']).any(|cell| is_prose(cell, CELL_WORDS))
+}
+
+/// Whether lines of JSON or the like have prose between quotation marks.
+pub fn records_hold_prose(records: &str) -> bool {
+    records.lines().any(|line| line.split('"').skip(1).step_by(2).any(|string| is_prose(string, STRING_WORDS)))
+}
+
+/// Names and addresses have few words, and nearly all of those start with a capital.
+fn is_prose(text: &str, fewest_words: usize) -> bool {
+    let is_word = |word: &&str| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
+    let words = text.split_whitespace().filter(is_word).count();
+    let plain = text.split_whitespace().filter(is_word).filter(|word| !word.starts_with(char::is_uppercase)).count();
+    // In a script without spaces, about three characters make a word.
+    let unspaced = text.chars().filter(|&letter| is_unspaced(letter)).count() / 3;
+    words >= fewest_words && plain >= 3 || words >= 2 * fewest_words || unspaced >= fewest_words
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn remarks_are_prose_and_names_addresses_and_log_lines_are_not() {
+        for cell in [
+            "Box arrived badly dented",
+            "MY DOG GOT VERY ILL AFTER HE ATE THESE",
+            "荷物が遅れて届き、箱がへこんでいました",
+        ] {
+            assert!(rows_hold_prose(&format!("17\tAda\t{cell}")), "{cell}");
+        }
+        assert!(!rows_hold_prose("17\tAda van der Berg\t12 Upper Marsh Lane, Little Snoring\t4.50 EUR"));
+        assert!(records_hold_prose(
+            r#"{"id": 7, "review": "The kettle broke after a week and nobody answered my mails"}"#
+        ));
+        assert!(!records_hold_prose(r#"{"level": "info", "message": "connection closed by the server"}"#));
+    }
 
     #[test]
     fn a_header_is_found_below_a_title_and_figures_are_none() {

@@ -28,8 +28,29 @@ shared! {
         /// In plain words: "hidden", "`*.log` in /home/ada/notes/.gitignore".
         pub rule: String,
         pub count: u64,
+        /// What the user is offered for each entry.
+        pub remedy: Option<Remedy>,
         /// The first of them, at most 200.
-        pub paths: Vec<String>,
+        pub entries: Vec<LeftOutEntry>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Remedy {
+        /// Read the file with its secrets.
+        Include,
+        /// Add what the link leads to as a source.
+        AddTarget,
+    }
+
+    pub struct LeftOutEntry {
+        pub file: i64,
+        pub path: String,
+        pub member: Option<String>,
+        /// The rest of the document is searched.
+        pub in_part: bool,
+        /// Where a link leads.
+        pub target: Option<String>,
     }
 
     /// Everything that is not searched, largest group first.

@@ -59,6 +59,7 @@ impl ReaderWorker {
             max_file_bytes: u64::from(limits.file_mib) << 20,
             max_unpacked_bytes: u64::from(limits.unpacked_mib) << 20,
             max_nesting: limits.nesting,
+            reads_secrets: false,
         };
         Self {
             launcher: launcher.clone(),

@@ -2,6 +2,7 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, text};
+use kindred_tests::containers::{Mail, mbox, pdf};
 use kindred_tests::texts::BEES;
 
 fn write_herons(kindred: &Kindred, names: &[&str]) {
@@ -28,6 +29,7 @@ fn each_rule_is_named_for_the_files_that_it_leaves_out() {
     let kept = ["app/keep.log", "app/readme.md", "my.app/plan.md", "run.log"];
     write_herons(&kindred, &[&left_out.map(|(name, _)| name)[..], &kept].concat());
     kindred.write("Pages.app/Contents/Info.plist", "");
+    kindred.write("app/.git/HEAD", "");
     kindred.write("app/.gitignore", "*.log\n!keep.log\nbuilt/\n");
     assert_eq!(kindred.add().problems, 0);
 
@@ -57,13 +59,34 @@ fn status_tells_of_any_one_path() {
 fn a_changed_gitignore_takes_effect_at_the_next_sync() {
     let kindred = Kindred::with_tiny_model();
     write_herons(&kindred, &["a.txt", "old/b.txt"]);
-    kindred.add();
     kindred.write(".gitignore", "old/\n");
+    kindred.add();
+    assert_eq!(kindred.matching("heron"), ["a.txt", "old/b.txt"], "there is no repository yet");
+    kindred.write(".git/HEAD", "");
     kindred.sync();
     assert_eq!(kindred.matching("heron"), ["a.txt"]);
     kindred.write(".gitignore", "a.txt\n");
     kindred.sync();
     assert_eq!(kindred.matching("heron"), ["old/b.txt"]);
+    kindred.check();
+}
+
+#[test]
+fn gitignore_hides_no_pdf_office_file_or_mail_however_deep() {
+    let kindred = Kindred::with_tiny_model();
+    // The source is a folder of the repository.
+    kindred.write(kindred.path(".git/HEAD"), "");
+    kindred.write(".gitignore", "*.pdf\nbuilt/\n*.txt\n");
+    let mail = Mail { from: "a@example.org", day: "4 Mar 2021", subject: "Birds", body: "A heron.", attached: None };
+    kindred.write("thesis.pdf", pdf(&[&["A heron stood in the reeds all day."]], "Thesis"));
+    kindred.write("built/deep/letter.rtf", r"{\rtf1 A heron came by.}");
+    kindred.write("built/deep/Inbox", mbox(&[mail]));
+    write_herons(&kindred, &["built/deep/out.md", "built/tool", "a.txt", "inner/b.txt"]);
+    kindred.write("inner/.git", "gitdir: elsewhere");
+    kindred.add();
+    assert_eq!(kindred.matching("heron"), ["built/deep/Inbox", "built/deep/letter.rtf", "inner/b.txt", "thesis.pdf"]);
+    assert_holds(text(&kindred.json(&["status", "documents/built/deep/out.md"])["rule"]), "`built/` in");
+    assert_eq!(kindred.sync().unchanged, 4);
     kindred.check();
 }
 

@@ -2,12 +2,12 @@
 
 use std::os::unix::fs::symlink;
 
-use kindred_tests::answers::text;
+use kindred_tests::answers::{assert_holds, text};
 use kindred_tests::texts::{BEES, SOUP};
 use kindred_tests::{Kindred, Running, places};
 
 #[test]
-fn links_are_followed_once_and_pipes_are_not_opened() {
+fn links_are_not_followed_and_pipes_are_not_opened() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("bees.txt", BEES);
     kindred.write(kindred.path("elsewhere/soup.md"), SOUP);
@@ -23,12 +23,17 @@ fn links_are_followed_once_and_pipes_are_not_opened() {
     }
     kindred.shell("mkfifo documents/pipe.txt").ok();
 
-    assert_eq!(kindred.add().indexed, 2);
-    assert_eq!(kindred.matching("queen leeks"), ["bees.txt", "linked/soup.md"]);
+    assert_eq!(kindred.add().indexed, 1);
+    assert_eq!(kindred.matching("queen leeks"), ["bees.txt"]);
     assert_eq!(kindred.problems(), ["itself: unreadable"]);
     assert_eq!(text(&kindred.json(&["status", "documents/pipe.txt"])["rule"]), "pipes, sockets and devices");
-    assert_eq!(kindred.json(&["status", "documents/linked/soup.md"])["searchable"], true);
-    assert_eq!(kindred.found("leeks", &["--in", "documents/linked"]), ["linked/soup.md"]);
+    for (path, rule) in [("again.txt", "lead back"), ("linked", "lead out"), ("linked/soup.md", "lead out")] {
+        assert_holds(text(&kindred.json(&["status", &format!("documents/{path}")])["rule"]), rule);
+    }
+
+    kindred.run(&["add", "documents/linked"]);
+    assert_eq!(kindred.found("leeks", &["--in", "documents/linked"]), ["elsewhere/soup.md"]);
+    assert_holds(text(&kindred.json(&["status", "documents/linked"])["rule"]), "lead back");
 }
 
 #[test]
@@ -42,24 +47,26 @@ fn reading_a_pipe_is_refused_and_does_not_hang() {
 }
 
 #[test]
-fn a_source_inside_a_linked_folder_leaves_the_rest_of_it_searched() {
+fn a_folder_that_becomes_a_link_loses_its_text_even_if_nothing_is_behind_it() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("note.txt", "A note.");
-    kindred.write(kindred.path("elsewhere/bees.txt"), BEES);
-    kindred.write(kindred.path("elsewhere/soup.md"), SOUP);
-    symlink("../elsewhere", kindred.document("linked")).unwrap();
-    kindred.run(&["add", "documents", "elsewhere/bees.txt"]);
-    assert_eq!(kindred.sync().removed, 0);
-    assert_eq!(kindred.matching("leeks"), ["linked/soup.md"]);
+    kindred.write("linked/soup.md", SOUP);
+    kindred.add();
+    std::fs::remove_dir_all(kindred.document("linked")).unwrap();
+    symlink("../unplugged", kindred.document("linked")).unwrap();
+    assert_eq!(kindred.sync().removed, 1);
+    assert!(kindred.matching("leeks").is_empty());
 }
 
 #[test]
-fn a_link_into_a_hidden_folder_of_the_source_is_followed() {
+fn a_link_into_a_hidden_folder_of_the_source_is_followed_only_for_git_annex() {
     let kindred = Kindred::with_tiny_model();
-    kindred.write(".storage/cloud/bees.txt", BEES);
-    symlink(".storage/cloud", kindred.document("Cloud")).unwrap();
+    kindred.write(".private/bees.txt", BEES);
+    kindred.write(".git/annex/objects/1a/soup.md", SOUP);
+    symlink(".private", kindred.document("shortcut")).unwrap();
+    symlink(".git/annex/objects/1a/soup.md", kindred.document("soup.md")).unwrap();
     kindred.add();
-    assert_eq!(kindred.matching("queen"), ["Cloud/bees.txt"]);
+    assert_eq!(kindred.matching("queen leeks"), ["soup.md"]);
 }
 
 #[test]

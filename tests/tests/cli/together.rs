@@ -32,6 +32,7 @@ fn watch_catches_up_and_then_follows_every_kind_of_change() {
     kindred.write("heron.txt", "A heron stood in the reeds.");
     wait_for_matches(&kindred, "heron", &["heron.txt"]);
     kindred.write(".gitignore", "heron.txt\n");
+    kindred.write(".git/HEAD", "");
     wait_for_matches(&kindred, "heron", &[]);
 
     until("all vectors", || kindred.status()["pending"] == 0);

@@ -29,3 +29,19 @@ fn status_says_what_is_found_by_words_only_until_all_is_asked_for() {
     assert!(kindred.run(&["export"]).json_lines().iter().all(|passage| passage["vector"].is_array()));
     kindred.check();
 }
+
+#[test]
+fn a_late_row_of_prose_is_embedded_and_a_search_says_what_is_not() {
+    let kindred = Kindred::with_minilm();
+    kindred.write("notes/bees.txt", BEES);
+    let complaint = "9,Ada,My dog became very ill after eating the biscuits and we had to see the vet\r\n";
+    kindred.write("rows.csv", records("rows.csv", 0..1500) + complaint + &records("rows.csv", 1500..1600));
+    assert_eq!(kindred.add().embedded, 102);
+
+    let results = kindred.search("pet got sick from food", &["--mode", "meaning"]);
+    assert_holds(text(&results["results"][0]["passages"][0]["text"]), "the vet");
+    assert_holds(text(&results["notice"]), "only partly searched by meaning");
+    for flags in [&["--in", "documents/notes"], &["--mode", "words"]] {
+        assert_eq!(kindred.search("queen", flags)["notice"], json!(null), "{flags:?}");
+    }
+}

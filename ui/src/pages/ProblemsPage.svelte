@@ -85,9 +85,9 @@
     {/if}
     {#if leftOut.length}
       <Section title="Left out by a rule">
-        {#each leftOut as { rule, count, paths } (rule)}
-          <Fold icon={EyeOffIcon} title={rule.replaceAll('`', '')} {count} listed={paths.length}>
-            {#each paths as path, index (index)}<li class="faint small selectable">{path}</li>{/each}
+        {#each leftOut as { rule, count, entries } (rule)}
+          <Fold icon={EyeOffIcon} title={rule.replaceAll('`', '')} {count} listed={entries.length}>
+            {#each entries as { path }, index (index)}<li class="faint small selectable">{path}</li>{/each}
           </Fold>
         {/each}
       </Section>

@@ -6,13 +6,21 @@ use std::time::Duration;
 use anyhow::Result;
 use console::style;
 use indicatif::{DecimalBytes, HumanDuration};
-use kindred_library::types::{ModelOffer, ProblemGroup, Status, Unlocked, WordsOnly};
+use kindred_library::types::{LeftOut, ModelOffer, ProblemGroup, Remedy, Status, Unlocked, WordsOnly};
+use serde::Serialize;
 
 use super::Context;
 use crate::output::{counted, line, origin, plain};
 
 /// How many files of each cause people are shown.
 const EXAMPLES: usize = 10;
+
+#[derive(Serialize)]
+struct Listing {
+    #[serde(flatten)]
+    status: Status,
+    rules: Vec<LeftOut>,
+}
 
 pub fn library(context: &Context) -> Result<()> {
     let library = context.open()?;
@@ -22,7 +30,7 @@ pub fn library(context: &Context) -> Result<()> {
         // People are told once. A library that cannot be written tells them again.
         library.decline_offer(&offer.name).ok();
     }
-    context.output.print(&status, |status| {
+    context.output.print(&Listing { status, rules: library.left_out()? }, |Listing { status, rules }| {
         let mut lines = summary(status);
         for unsearched in unsearched.iter().filter(|all| !all.groups.is_empty()) {
             lines.push(style("\nNot searched, or not wholly").bold().to_string());
@@ -30,9 +38,9 @@ pub fn library(context: &Context) -> Result<()> {
         }
         lines.extend(words_only(&status.words_only));
         lines.extend(unlocked(&status.unlocked));
-        for unsearched in unsearched.iter().filter(|all| !all.left_out.is_empty()) {
+        if !rules.is_empty() {
             lines.push(format!("\n{} (`kindred status PATH` tells of one file)", style("Left out").bold()));
-            lines.extend(unsearched.left_out.iter().map(|rule| format!("  {:>6}  {}", rule.count, line(&rule.rule))));
+            lines.extend(rules.iter().flat_map(left_out));
         }
         lines
     })
@@ -91,6 +99,28 @@ fn unlocked(files: &[Unlocked]) -> Vec<String> {
     let heading = format!("\n{} (`kindred lock PATH` forgets the text)", style("Unlocked, and private").bold());
     let listed = files.iter().map(|file| format!("  {}", line(&file.path)));
     (!files.is_empty()).then_some(heading).into_iter().chain(listed).collect()
+}
+
+/// Only the entries that the user may want to bring in are named.
+fn left_out(rule: &LeftOut) -> Vec<String> {
+    let heading = format!("  {:>6}  {}", rule.count, line(&rule.rule));
+    let mut lines = match rule.remedy {
+        None => return vec![heading],
+        Some(Remedy::Include) => vec![format!("{heading} (`kindred include PATH` brings one in)")],
+        Some(Remedy::AddTarget) => vec![format!("{heading} (`kindred add PATH` adds what one leads to)")],
+    };
+    for entry in rule.entries.iter().take(EXAMPLES) {
+        let note = match &entry.target {
+            Some(target) => format!(" -> {}", line(target)),
+            None if entry.in_part => " (the rest of it is searched)".to_owned(),
+            None => String::new(),
+        };
+        lines.push(format!("            {}{note}", origin(&entry.path, entry.member.as_deref())));
+    }
+    if rule.count > EXAMPLES as u64 {
+        lines.push(format!("            and {} more, of which --json lists the first", rule.count - EXAMPLES as u64));
+    }
+    lines
 }
 
 fn group(group: &ProblemGroup) -> Vec<String> {

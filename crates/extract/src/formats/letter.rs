@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-use jiff::Timestamp;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{Timestamp, ZonedDateTime};
 
 use super::quoting::{self, Stretch};
 use super::{html, picture, text};
@@ -26,6 +27,8 @@ pub(crate) struct Head {
     pub to: Vec<String>,
     pub cc: Vec<String>,
     pub sent: Option<i64>,
+    /// How far the sender's clock was ahead of UTC.
+    pub offset: Option<Offset>,
     pub message_id: String,
     /// The ids of the mails that it answers, the earliest first.
     pub references: Vec<String>,
@@ -37,22 +40,39 @@ impl Head {
     }
 
     pub fn write(&self, reading: &mut Reading) {
+        let time = self.sent.and_then(|seconds| Timestamp::from_second(seconds).ok());
+        // Only a mail that never travelled has no offset, and that was written by this computer's user.
+        let time = time.map(|time| time.to_zoned_datetime(self.offset.map_or_else(TimeZone::system, TimeZone::fixed)));
         // A `winmail.dat` seldom repeats the sender of its mail.
         if !self.from.is_empty() || self.sent.is_some() {
-            reading.sent(Some(&self.from), self.sent);
+            reading.sent(Some(&self.from), self.sent, time.as_ref().map(ZonedDateTime::date));
         }
         let details = reading.details();
         self.to.iter().chain(&self.cc).for_each(|person| details.add(Field::To, person));
         details.add(Field::MessageId, &self.message_id);
         self.references.iter().for_each(|id| details.add(Field::Reference, id));
         reading.part(Kind::Heading, &self.subject, &Place::default());
-        let time = self.sent.and_then(|seconds| Timestamp::from_second(seconds).ok());
-        let date = time.map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string()).unwrap_or_default();
+        let date = time.as_ref().map(written).unwrap_or_default();
         let fields = [("From", &self.from), ("To", &self.to.join(", ")), ("Cc", &self.cc.join(", ")), ("Date", &date)];
         let given = fields.iter().filter(|(_, value)| !value.trim_matches(['\0', ' ']).is_empty());
         let lines: String = given.map(|(name, value)| format!("{name}: {value}\n")).collect();
         reading.part(Kind::Data, &lines, &Place::default());
     }
+}
+
+/// In UTC, unless that would name another day than the sender's. Changing this text has mail embedded again.
+fn written(time: &ZonedDateTime) -> String {
+    let utc = time.with_time_zone(TimeZone::UTC);
+    match utc.date() == time.date() {
+        true => utc.strftime("%Y-%m-%d %H:%M UTC").to_string(),
+        false => time.strftime("%Y-%m-%d %H:%M %:z").to_string(),
+    }
+}
+
+/// The offset from UTC that a `Date` header gives.
+pub(crate) fn offset_of(date: &mail_parser::DateTime) -> Option<Offset> {
+    let seconds = i32::from(date.tz_hour) * 3600 + i32::from(date.tz_minute) * 60;
+    Offset::from_seconds(if date.tz_before_gmt { -seconds } else { seconds }).ok()
 }
 
 /// As "Ada Byron <ada@example.org>", or whichever of the two is known.

@@ -14,7 +14,7 @@ use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",
-    version: 4,
+    version: 5,
     extensions: &["eml", "emlx", "mht", "mhtml"],
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_mail),
@@ -74,6 +74,7 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
         to: people(message.to()),
         cc: people(message.cc()),
         sent: date.map(|date| date.to_timestamp()),
+        offset: date.as_ref().and_then(letter::offset_of),
         message_id: message.message_id().unwrap_or_default().into(),
         references: [message.references(), message.in_reply_to()]
             .into_iter()

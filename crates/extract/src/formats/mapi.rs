@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use jiff::tz::Offset;
+use mail_parser::DateTime;
+
 use super::letter::{self, Attachments, Head};
 use super::rtf;
 use crate::bytes::{length_at, number_at, unix_seconds};
@@ -12,6 +15,7 @@ use crate::{Kind, Place, Problem, clean, decode};
 const CLASS: u16 = 0x001a;
 pub(super) const SUBJECT: u16 = 0x0037;
 const SUBMIT_TIME: u16 = 0x0039;
+const INTERNET_HEADERS: u16 = 0x007d;
 const RECIPIENT_TYPE: u16 = 0x0c15;
 const SENDER_NAME: u16 = 0x0c1a;
 const SENDER_ADDRESS: u16 = 0x0c1f;
@@ -141,6 +145,7 @@ impl Message {
             to: people(false),
             cc: people(true),
             sent: ticks.filter(|&ticks| ticks > 0).map(unix_seconds),
+            offset: self.properties.text(INTERNET_HEADERS, code_page).and_then(|headers| senders_offset(&headers)),
             message_id: self.properties.text(MESSAGE_ID, code_page).unwrap_or_default(),
             references: answered.iter().flat_map(|ids| ids.split(['<', '>', ','])).map(String::from).collect(),
         }
@@ -171,5 +176,24 @@ impl Message {
             }
             None => letter::write_body(&plain, &markup, is_reply, reading),
         }
+    }
+}
+
+/// Outlook keeps its times in UTC, so only the headers with which a mail arrived tell the sender's clock.
+fn senders_offset(headers: &str) -> Option<Offset> {
+    let mut fields = headers.lines().filter_map(|line| line.split_once(':'));
+    let (_, date) = fields.find(|(name, _)| name.eq_ignore_ascii_case("date"))?;
+    letter::offset_of(&DateTime::parse_rfc822(&format!("{date}\n"))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_senders_offset_is_that_of_the_date_header() {
+        let headers = "Received: by a; Wed, 15 May 2024 06:30:05 +0200\nDate: Tue, 14 May 2024 21:30:00 -0700\nTo: b";
+        assert_eq!(senders_offset(headers), Some(Offset::constant(-7)));
+        assert_eq!(senders_offset("Subject: Date: none"), None);
     }
 }

@@ -12,7 +12,7 @@ use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "tar",
-    version: 1,
+    version: 2,
     extensions: &["tar"],
     storage: Storage::Structured,
     signature: Signature::Likely(starts_like_tar),
@@ -35,7 +35,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
 }
 
 pub(super) fn write(bytes: &mut dyn Read, reading: &mut Reading) -> Result<(), Problem> {
-    for entry in tar::Archive::new(bytes).entries().map_err(Problem::unpacking)? {
+    let mut archive = tar::Archive::new(Watched { bytes, ran_out: false });
+    for entry in archive.entries().map_err(Problem::unpacking)? {
         let entry = entry.map_err(Problem::unpacking)?;
         // An entry that is left out is unpacked all the same, to reach the next.
         reading.unpack(entry.size().saturating_add(HEADER_BYTES as u64))?;
@@ -48,5 +49,20 @@ pub(super) fn write(bytes: &mut dyn Read, reading: &mut Reading) -> Result<(), P
             None => {}
         }
     }
-    Ok(())
+    // A whole archive ends in a block of zeros. The parser takes the end of its bytes for that too.
+    if archive.into_inner().ran_out { Err(Problem::damaged("it is cut off")) } else { Ok(()) }
+}
+
+/// Notes whether more bytes were wanted than there are.
+struct Watched<'a> {
+    bytes: &'a mut dyn Read,
+    ran_out: bool,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        self.ran_out |= count == 0 && !buffer.is_empty();
+        Ok(count)
+    }
 }

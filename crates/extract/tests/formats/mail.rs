@@ -1,6 +1,6 @@
 //! Mail, with its messages and attachments as members.
 
-use kindred_extract::{Code, Kind};
+use kindred_extract::{Code, Field, Kind};
 
 use crate::outcome::read;
 use crate::samples;
@@ -83,4 +83,19 @@ fn a_reply_marks_what_it_quotes() {
     }
     let between = read("a.eml", "In-Reply-To: <a@x>\n\n> When?\nIn May:\n> Where?\n\nFrom: the harbour.\n").only();
     assert_eq!(between.of_kind(Kind::Prose), ["In May:", "From: the harbour."]);
+}
+
+#[test]
+fn a_mail_and_its_attachments_have_the_senders_day() {
+    for (date, day) in [("14 May 2024 21:30:00 -0700", "2024-05-14"), ("1 Jan 2024 00:30:00 +0530", "2024-01-01")] {
+        let mail = format!(
+            "From: a@example.org\nDate: {date}\nContent-Type: multipart/mixed; boundary=cut\n\n--cut\n\nIt is sold.\n\
+             --cut\nContent-Disposition: attachment; filename=bill.txt\n\nOne kayak.\n--cut--\n"
+        );
+        let outcome = read("a.eml", mail);
+        outcome.documents[0].part_with(&format!("Date: {day}"));
+        for document in [&outcome.documents[0], outcome.member("bill.txt")] {
+            assert_eq!(Vec::from_iter(document.about.details.values(Field::Date)), [day]);
+        }
+    }
 }

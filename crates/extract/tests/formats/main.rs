@@ -19,5 +19,6 @@ mod pdf_layout;
 mod pictures;
 mod problems;
 mod samples;
+mod secrets;
 mod superscripts;
 mod text;

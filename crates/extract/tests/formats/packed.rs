@@ -93,3 +93,16 @@ fn a_locked_7z_is_one_problem_until_it_has_its_password() {
         read_with(name, fixture(name), &with_password("open sesame")).member("trip.txt").part_with("lantern");
     }
 }
+
+#[test]
+fn a_tar_is_damaged_wherever_it_is_cut_before_its_end() {
+    let whole = tar(&[("a.txt", "The first letter."), ("b.txt", "The second letter.")]);
+    for length in [1024, 1100, 1536, 2048] {
+        for (name, bytes) in [("a.tar", whole[..length].to_vec()), ("a.tgz", gzip(&whole[..length]))] {
+            let outcome = read(name, bytes);
+            assert_eq!(outcome.member("a.txt").texts(), ["The first letter."]);
+            assert_eq!(outcome.failure.map(|problem| problem.code), Some(Code::Damaged), "{name} cut at {length}");
+        }
+    }
+    assert_eq!(read("a.tar", &whole[..2560]).failure, None);
+}
