@@ -19,10 +19,12 @@ pub fn subfolders(library: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32
 
 /// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
 pub fn listing(library: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
+    let by_date = sort == FolderSort::Date;
     let named = |(entry, member): (FolderEntry, Option<String>)| {
-        (folded(&member.unwrap_or_else(|| name_of(&entry.path))), entry.dates.sort_key(), entry)
+        let name = folded(&member.unwrap_or_else(|| name_of(&entry.path)));
+        (name, by_date.then(|| entry.dates.sort_key()), entry)
     };
-    let mut entries = Vec::from_iter(library.entries_below(folder)?.into_iter().map(named));
+    let mut entries = Vec::from_iter(library.entries_below(folder, by_date)?.into_iter().map(named));
     entries.sort_by(|(a_name, a_date, a), (b_name, b_date, b)| {
         let order = match sort {
             FolderSort::Name => compare_str(a_name, b_name),

@@ -78,12 +78,13 @@ impl Snapshot<'_> {
     }
 
     /// The documents at any depth in a folder, in the order of their places. A member comes with its title or name.
-    pub fn entries_below(&self, folder: &Path) -> Result<Vec<(FolderEntry, Option<String>)>> {
+    /// Looking up their own dates takes as long as the rest, so that is done only `with_own_dates`.
+    pub fn entries_below(&self, folder: &Path, with_own_dates: bool) -> Result<Vec<(FolderEntry, Option<String>)>> {
         let (low, high) = paths::below(folder);
         let sql = format!(
             "SELECT f.id, d.id, f.path, {TYPE}, {}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member))
              FROM {BELOW} ORDER BY f.path, d.branch, d.position, d.id",
-            Dates::columns()
+            if with_own_dates { Dates::columns() } else { format!("NULL, d.sent, {MODIFIED}") }
         );
         self.rows(&sql, (paths::bytes(folder), low, high), |row| Ok((entry(row)?, row.get(7)?)))
     }

@@ -1,7 +1,10 @@
 //! The shortlist of a large library finds what comparing every float would, as the library grows and shrinks.
 
+use std::sync::Arc;
+
 use kindred_store::{
-    AnnIndex, Document, Model, NewModel, NewPassage, Passage, Reading, Role, Seen, Stamp, Store, Terms, TextId, dot,
+    AnnIndex, Bounds, Document, Model, NewModel, NewPassage, Passage, Reading, Role, Seen, Stamp, Store, Terms, TextId,
+    View, dot,
 };
 
 const DIMENSIONS: usize = 192;
@@ -91,6 +94,14 @@ fn the_shortlist_agrees_with_the_exact_scan() {
     assert!(std::fs::metadata(store.path()).unwrap().len() < 30_000 * DIMENSIONS as u64 * 5 / 2);
     let tenth: Vec<TextId> = (1..30_000).step_by(11).map(TextId).collect();
     assert!(recall(&store, &mut sketches, &nearest, Some(&tenth)) >= 0.9, "under a filter");
+
+    let store = Arc::new(store);
+    let view = View::new(store.clone(), Bounds { within: vec![std::env::temp_dir().join("2")], ..Bounds::default() });
+    let in_view = view.read(|library| {
+        library.neighbours(&mut sketches, &library.model(Role::Current)?.unwrap(), &vector(QUERIES.start), 10, None)
+    });
+    let in_view = Vec::from_iter(in_view.unwrap().into_iter().map(|neighbour| neighbour.text));
+    assert!(in_view.len() == 10 && in_view.iter().all(|text| text.0 > 20_000), "{in_view:?}");
 
     store.write(|library| library.remove_source(&library.sources()?[1])).unwrap();
     store.reclaim().unwrap();

@@ -78,5 +78,6 @@ fn in_format_1_which_is_not_migrated_until_it_can_be() {
         assert_holds(text(&status["problems"][0]["message"]), "needs a password");
         assert_eq!(run(r#"search '"registered post"' --mode words"#)["results"][0]["passages"][0]["page"], 2);
         assert_holds(text(&run("search 'beekeepers type:txt' --mode words")["results"][0]["path"]), "bees");
+        assert_holds(text(&run("export --in bees.txt")["text"]), "eekeeper");
     });
 }

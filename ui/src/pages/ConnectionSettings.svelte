@@ -28,7 +28,7 @@
     {/if}
     <Entry
       name="Assistants (MCP)"
-      detail="Paste the configuration into an assistant’s settings, and it can search and read this library. An assistant may upload what it reads."
+      detail="Paste the configuration into an assistant’s settings, and it can search and read this library, but for unlocked files and sources that never leave this computer. An assistant may upload what it reads."
     >
       <button class="button" onclick={() => settings.copy(configuration, 'Configuration')}>Copy configuration</button>
     </Entry>
