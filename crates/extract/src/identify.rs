@@ -68,8 +68,9 @@ fn secret(name: &str, reader: Option<&Reader>, sample: &[u8]) -> Option<Secret> 
     // The headers of a mail look like settings, and so does a contact.
     let unlike_settings = [formats::mail::READER.name, formats::card::READER.name, formats::html::READER.name];
     let is_plain = reader.is_some_and(|reader| reader.is_text() && !unlike_settings.contains(&reader.name));
+    let is_code = reader.is_some_and(|reader| reader.name == formats::code::READER.name);
     let text = || if has_bom(sample) { decode::bytes(sample).into() } else { String::from_utf8_lossy(sample) };
-    secrets::of_name(name).or_else(|| is_plain.then(|| secrets::of_file(name, &text()))?)
+    secrets::of_name(name).or_else(|| is_plain.then(|| secrets::of_file(name, &text(), is_code))?)
 }
 
 /// Whether a file is a PDF, an Office file, a book or mail. It is opened only where its name does not tell, as that of

@@ -405,7 +405,7 @@ mod tests {
 
     #[test]
     fn rows_of_prose_are_embedded_however_late_they_come() {
-        let rows = "heron\t12\tmarsh\n".repeat(5000) + "egret\t3\tIt flew off when the dog barked\n";
+        let rows = "heron\t12\tmarsh\n".repeat(10_000) + "egret\t3\tIt flew off when the dog barked\n";
         let cuts = split(&[part(&rows.repeat(2), Table)]);
         let late = &cuts[EMBEDDED_RECORDS as usize..];
         assert_eq!(late.iter().filter(|cut| cut.deferred).count(), 2);

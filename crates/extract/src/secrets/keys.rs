@@ -2,15 +2,15 @@
 
 /// What stands in a document's text for the body of a key.
 const NOTE: &str = "[private key left out]";
-/// No word is this long and in mixed case, and every line of a key but its last is longer.
+/// No word is this long and mixes cases or digits, and every line of a key but its last is longer.
 const SHORTEST_LINE: usize = 20;
 /// The most that lies between a key's first line and its body, such as PGP's `Comment:`, or between two lines of it.
 const LONGEST_GAP: usize = 300;
 /// With more words than this beside its key, a file is a document that has a key in it.
-const MOST_WORDS_OF_A_KEY_FILE: usize = 25;
+const MOST_WORDS_OF_A_KEY_FILE: usize = 15;
 const KEY_FILE_EXTENSIONS: [&str; 5] = [".asc", ".json", ".key", ".ovpn", ".pem"];
-/// How the lines start that only other kinds of key file have.
-const MARKS: [&str; 3] = ["PuTTY-User-Key-File-", "AGE-SECRET-KEY-1", "-----BEGIN OpenVPN Static key"];
+/// What comes just before the body of a key that is not in PEM's form: PuTTY's, age's and OpenVPN's.
+const OTHER_STARTS: [&str; 3] = ["Private-Lines:", "AGE-SECRET-KEY-", "-----BEGIN OpenVPN Static key"];
 
 /// Takes the bodies of keys out of a text that comes in pieces. It goes by runs of Base64 and not by lines, because a
 /// key may be quoted in a mail, written as a string in a program, or rejoined into a paragraph.
@@ -57,12 +57,14 @@ impl Redactor {
     }
 
     fn is_body(&self, before: &str, run: &str, after: &str) -> bool {
-        let is_mixed = run.contains(|letter: char| letter.is_ascii_uppercase())
-            && run.contains(|letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit());
-        let is_last_line = run.len() >= 4
-            && (self.has_body || before.ends_with('\n'))
-            && after.trim_start_matches(['\n', '\r', ' ', '>']).starts_with("-----END");
-        run.len() >= SHORTEST_LINE && is_mixed || is_last_line
+        let classes = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+        let is_mixed = classes.into_iter().filter(|class| run.as_bytes().iter().any(class)).count() >= 2;
+        let is_before_end = after.trim_start_matches(['\n', '\r', ' ', '>']).starts_with("-----END");
+        let is_last_line = match self.has_body {
+            true => is_before_end || run.ends_with('=') || before.is_empty() && after.is_empty(),
+            false => is_before_end && before.ends_with('\n'),
+        };
+        run.len() >= SHORTEST_LINE && is_mixed || run.len() >= 4 && is_last_line
     }
 }
 
@@ -70,8 +72,15 @@ fn is_base64(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || matches!(letter, '+' | '/' | '=')
 }
 
-/// The length of the text up to the end of the first `-----BEGIN … PRIVATE KEY-----`.
+/// The length of the text up to where the body of its first key may start.
 fn through_first_line(text: &str) -> Option<usize> {
+    let pem = through_pem_label(text);
+    let before = &text[..pem.unwrap_or(text.len())];
+    OTHER_STARTS.iter().filter_map(|start| Some(before.find(start)? + start.len())).min().or(pem)
+}
+
+/// The length of the text up to the end of the first `-----BEGIN … PRIVATE KEY`.
+fn through_pem_label(text: &str) -> Option<usize> {
     text.match_indices("PRIVATE KEY").find_map(|(at, label)| {
         let lead = &text[text.floor_char_boundary(at.saturating_sub(24))..at];
         let after = text[at + label.len()..].trim_start_matches(" BLOCK").trim_start_matches(' ');
@@ -85,8 +94,7 @@ pub(super) fn is_key_file(name: &str, text: &str) -> bool {
     let is_word = |word: &&str| word.len() > 1 && word.chars().all(char::is_lowercase);
     let has_few_words = || text.split_whitespace().filter(is_word).nth(MOST_WORDS_OF_A_KEY_FILE).is_none();
     let is_named_so = KEY_FILE_EXTENSIONS.iter().any(|extension| name.ends_with(extension));
-    let has_key = Redactor::default().redact(text).is_some()
-        || text.lines().any(|line| MARKS.iter().any(|mark| line.starts_with(mark)));
+    let has_key = Redactor::default().redact(text).is_some();
     // Such as the `master.key` of Rails, which is a bare number.
     let is_bare_key = name.ends_with(".key") && text.trim().len() >= 16 && text.split_whitespace().count() == 1;
     is_bare_key || has_key && (is_named_so || has_few_words())

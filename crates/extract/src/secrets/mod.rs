@@ -56,13 +56,13 @@ pub(crate) fn of_name(name: &str) -> Option<Secret> {
 }
 
 /// The secret that a text file is, by its name and the text of its start.
-pub(crate) fn of_file(name: &str, text: &str) -> Option<Secret> {
+pub(crate) fn of_file(name: &str, text: &str, is_code: bool) -> Option<Secret> {
     let name = name.to_lowercase().replace(['-', '_'], " ");
     if logins::is_export(text) {
         Some(Secret::Passwords)
     } else if keys::is_key_file(&name, text) {
         Some(Secret::PrivateKey)
-    } else if settings::hold_credentials(text) {
+    } else if settings::hold_credentials(text, is_code) {
         Some(Secret::Credentials)
     } else {
         let is_named_so = LIST_NAMES.iter().any(|word| name.contains(word));

@@ -23,14 +23,14 @@ const PLACEHOLDERS: [&str; 20] = [
 const SETTINGS_A_SECRET: usize = 60;
 
 /// Whether a text is mostly settings, of which some give a password or a key.
-pub(super) fn hold_credentials(text: &str) -> bool {
+pub(super) fn hold_credentials(text: &str, is_code: bool) -> bool {
     let start = text.trim_start();
     let settings = if start.starts_with('{') || start.starts_with('[') && start[1..].trim_start().starts_with('{') {
         in_json(text)
     } else if start.starts_with('<') {
         in_xml(text)
     } else {
-        in_lines(text)
+        in_lines(text, is_code)
     };
     let secrets = settings.iter().filter(|(name, value)| is_secret(name, value)).count();
     secrets > 0 && secrets * SETTINGS_A_SECRET >= settings.len()
@@ -59,19 +59,19 @@ fn in_xml(text: &str) -> Vec<(&str, &str)> {
 }
 
 /// The lines of the form `name = value` or `name: value`. There are none unless most lines are such.
-fn in_lines(text: &str) -> Vec<(&str, &str)> {
+fn in_lines(text: &str, is_code: bool) -> Vec<(&str, &str)> {
     let is_remark = |line: &str| line.len() < 4 || line.starts_with(['#', ';', '[']) || line.starts_with("//");
     let lines = Vec::from_iter(text.lines().map(str::trim).filter(|line| !is_remark(line)));
-    let settings = Vec::from_iter(lines.iter().filter_map(|line| setting(line)));
+    let settings = Vec::from_iter(lines.iter().filter_map(|line| setting(line, is_code)));
     if settings.len() * 2 > lines.len() { settings } else { Vec::new() }
 }
 
-fn setting(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.split_once(['=', ':'])?;
+fn setting(line: &str, is_code: bool) -> Option<(&str, &str)> {
+    let (name, value) = line.trim_start_matches("export ").split_once(['=', ':'])?;
     let value = value.split(" #").next()?.trim().trim_end_matches([',', ';']);
     let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-    // A program's `password = args.password` or `token = read()` names a value and does not give it.
-    let is_expression = quoted.is_none() && name.ends_with(' ') && value.contains(['.', '(', '[']);
+    // A program's `password = args.password` or `token: Token` gives no value. A shell's `TOKEN=abc` does.
+    let is_expression = is_code && quoted.is_none() && (name.contains(char::is_lowercase) || name.ends_with(' '));
     let is_name = name.split_whitespace().count() <= 3 && !name.contains('(');
     is_name.then_some((name, if is_expression { "" } else { quoted.unwrap_or(value) }))
 }

@@ -17,8 +17,8 @@ fn secrets() -> Vec<(&'static str, String, Secret)> {
     let plain = [
         ("id_rsa", "Hush", PrivateKey),
         ("backup.txt", KEY, PrivateKey),
-        ("work", "PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\nHushAAAA\n", PrivateKey),
-        ("identity.txt", "# created: 2024\nAGE-SECRET-KEY-1HUSH\n", PrivateKey),
+        ("work", "PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\nHushMadeUpForThisTest0123\n", PrivateKey),
+        ("identity.txt", "# created: 2024\nAGE-SECRET-KEY-1HUSHMADEUPFORTHISTEST\n", PrivateKey),
         ("master.key", "0123456789abcdef0123456789abcdef\n", PrivateKey),
         ("prod.env", "COLOUR=Hush\n", Credentials),
         ("credentials.json", "{}", Credentials),
@@ -80,6 +80,7 @@ fn a_document_about_secrets_is_none() {
         ("de.json", r#"{"username": "Benutzername", "password": "Passwort", "token": "Zeichen"}"#),
         ("schema.yaml", "user:\n  password: string\n  min_password_length: 12\n  api_key: ${API_KEY}\n"),
         ("login.py", "user = args.user\npassword = args.password\nsecret = read()\n"),
+        ("options.rs", "pub user: Name,\npub password: Option<String>,\n"),
         ("auth.log", "12:00:01 Failed password for root\n12:00:02 Accepted password for ada\n"),
         ("credentials.txt", "Ada Byron holds a doctorate in mathematics.\nShe has taught since 2019.\n"),
     ] {
