@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
-use kindred_library::Purpose;
+use kindred_library::{Embedder, Purpose};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ pub struct EmbeddingRequest {
     input: Option<Value>,
     /// llama-server's name for `input`.
     content: Option<Value>,
-    /// Any value is taken, as clients fill it in for other servers.
+    /// llama-server's clients may send any value.
     #[serde(default)]
     model: Value,
     encoding_format: Option<Encoding>,
@@ -53,6 +54,14 @@ impl InputType {
             Self::Classification | Self::Clustering => None,
         }
     }
+}
+
+/// What a route does with the name of a model that is not served here.
+#[derive(Clone, Copy)]
+enum UnknownModel {
+    Refuse,
+    /// As llama-server does, whose answer names no model either.
+    UseOwn,
 }
 
 #[derive(Deserialize, Clone, Copy, PartialEq)]
@@ -120,16 +129,15 @@ pub async fn openai(
             .encode(vector.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>())
     };
     let packed = request.encoding_format == Some(Encoding::Base64);
-    embed(&shared, request, |vector| if packed { Vector::Base64(base64(vector)) } else { Vector::Floats(vector) })
-        .await
-        .map(Json)
+    let write = |vector| if packed { Vector::Base64(base64(vector)) } else { Vector::Floats(vector) };
+    embed(&shared, request, UnknownModel::Refuse, write).await.map(Json)
 }
 
 pub async fn llama_server(
     State(shared): State<Arc<Shared>>,
     Body(request): Body<EmbeddingRequest>,
 ) -> Result<Json<Vec<Item>>, Refusal> {
-    Ok(Json(embed(&shared, request, |vector| Vector::Wrapped([vector])).await?.data))
+    Ok(Json(embed(&shared, request, UnknownModel::UseOwn, |vector| Vector::Wrapped([vector])).await?.data))
 }
 
 /// OpenAI's clients come here when their base lacks `/v1`, and llama-server's too. Only the latter send `content`.
@@ -148,7 +156,7 @@ pub async fn ollama(
     if let Some(name) = request.model.as_str().and_then(|name| name.strip_suffix(":latest")) {
         request.model = name.into();
     }
-    let List { model, data, usage, .. } = embed(&shared, request, Vector::Floats).await?;
+    let List { model, data, usage, .. } = embed(&shared, request, UnknownModel::Refuse, Vector::Floats).await?;
     if let Some(Item { index, .. }) = data.iter().find(|item| item.truncated && truncate == Some(false)) {
         return Err(Refusal::bad_request(format!(
             "The text at index {index} is past the token limit of {model}. Split it, or leave out `truncate`."
@@ -170,27 +178,67 @@ fn texts_of(input: Value) -> Result<Vec<String>, Refusal> {
     within_limits(texts.map_err(|_| Refusal::bad_request("`input` must be a string or a list of strings."))?)
 }
 
+async fn embedder_for(shared: &Shared, model: &Value, unknown: UnknownModel) -> Result<Embedder, Refusal> {
+    let library = &shared.library;
+    let named = match model.as_str() {
+        None if model.is_null() => return Ok(library.embedder(None).await?),
+        Some("") => return Ok(library.embedder(None).await?),
+        Some(name) => library.embedder_named(name).await?,
+        None => None,
+    };
+    match (named, unknown) {
+        (Some(embedder), _) => Ok(embedder),
+        (None, UnknownModel::UseOwn) => Ok(library.embedder(None).await?),
+        (None, UnknownModel::Refuse) => {
+            let own = library.model_name()?;
+            let message = format!(
+                "The model {model} is not served here. Ask for \"{own}\", or for another that /v1/models lists."
+            );
+            Err(Refusal::new(StatusCode::NOT_FOUND, "model-not-found", message))
+        }
+    }
+}
+
+/// The start of a vector stands for the whole only if the model was trained so.
+fn shorten(vector: &mut Vec<f32>, wanted: usize, embedder: &Embedder) -> Result<(), Refusal> {
+    let all = vector.len();
+    if wanted == all {
+        return Ok(());
+    }
+    let name = &embedder.name;
+    match embedder.fewest_dimensions {
+        None => Err(Refusal::bad_request(format!(
+            "{name} was not trained to have its vectors shortened. Leave out `dimensions`, and store all {all}."
+        ))),
+        Some(fewest) if !(fewest..all).contains(&wanted) => {
+            Err(Refusal::bad_request(format!("For {name}, `dimensions` must be from {fewest} to {all}.")))
+        }
+        Some(_) => {
+            vector.truncate(wanted);
+            kindred_library::to_unit_length(vector);
+            Ok(())
+        }
+    }
+}
+
 async fn embed(
     shared: &Shared,
     request: EmbeddingRequest,
+    unknown: UnknownModel,
     write: impl Fn(Vec<f32>) -> Vector,
 ) -> Result<List, Refusal> {
     let texts = match (request.input, request.content) {
         (Some(input), None) | (None, Some(input)) => texts_of(input)?,
         _ => return Err(Refusal::bad_request("The texts must be in `input` or in `content`, and not in both.")),
     };
-    let mut embedder = shared.library.embedder_named(request.model.as_str().unwrap_or_default()).await?;
+    let mut embedder = embedder_for(shared, &request.model, unknown).await?;
     let embeddings = embedder.embed(texts, request.input_type.and_then(InputType::purpose)).await?;
 
     let tokens: u32 = embeddings.iter().map(|embedding| embedding.tokens).sum();
     let item = |(index, embedding): (usize, kindred_library::TextVectors)| {
         let mut vector = embedding.vectors.concat();
         if let Some(wanted) = request.dimensions {
-            if !(1..=vector.len()).contains(&wanted) {
-                return Err(Refusal::bad_request(format!("`dimensions` must be from 1 to {}.", vector.len())));
-            }
-            vector.truncate(wanted);
-            kindred_library::to_unit_length(&mut vector);
+            shorten(&mut vector, wanted, &embedder)?;
         }
         Ok(Item { object: "embedding", index, embedding: write(vector), truncated: embedding.truncated })
     };

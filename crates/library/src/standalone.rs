@@ -16,6 +16,8 @@ pub type TextVectors = inference::Embedding;
 pub struct Embedder {
     model: inference::Embedder,
     pub name: String,
+    /// The fewest dimensions that it was trained to be cut to, if it was.
+    pub fewest_dimensions: Option<usize>,
     /// Is said when a prefix is first asked for.
     prefix_note: Option<String>,
     /// How much text a call should bring, where there is that much.
@@ -38,6 +40,10 @@ impl Reranker {
     pub async fn rerank(&mut self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
         self.model.scores(query, documents).await
     }
+}
+
+fn fewest_dimensions(spec: &Spec) -> Option<usize> {
+    spec.entry()?.fewest_dimensions
 }
 
 fn request_bytes(facts: &Facts) -> usize {
@@ -71,7 +77,8 @@ impl Host {
         let prefix_note = model.prefix_note();
         let model = inference.own_embedder(model, Device::Auto, Priority::Bulk);
         let facts = model.facts().await.inspect(warn_of_fallback)?;
-        Ok(Embedder { model, name: spec.name(), prefix_note, request_bytes: request_bytes(&facts) })
+        let fewest_dimensions = fewest_dimensions(&spec);
+        Ok(Embedder { model, name: spec.name(), fewest_dimensions, prefix_note, request_bytes: request_bytes(&facts) })
     }
 
     pub async fn reranker(&self, model: &str) -> Result<Reranker> {
@@ -92,17 +99,28 @@ impl Library {
     /// A library with no model yet gives the default one, which is downloaded unless it is here.
     pub async fn embedder(&self, _kept: Option<Embedder>) -> Result<Embedder> {
         match self.models.current()? {
-            Some(usable) => self.shared_embedder(spec_of(&usable.stored.file.spec).name(), usable.model).await,
+            Some(usable) => self.shared_embedder(&spec_of(&usable.stored.file.spec), usable.model).await,
             None => self.listed_embedder(default_embedder()).await,
         }
     }
 
-    /// An embedder for the model of the catalogue that has this name, which is downloaded unless it is here. Any other
-    /// name gives the library's own, because many programs always send the name of a cloud's model.
-    pub async fn embedder_named(&self, name: &str) -> Result<Embedder> {
-        match Entry::named(name) {
-            Some(entry) if entry.name != self.model_name()? => self.listed_embedder(entry).await,
-            _ => self.embedder(None).await,
+    /// An embedder for the library's model or one of the catalogue, which is downloaded unless it is here. `None` for
+    /// any other name: a caller that stores vectors must never get those of a model that it did not ask for.
+    pub async fn embedder_named(&self, name: &str) -> Result<Option<Embedder>> {
+        let own = spec_or_default(self.read(|library| Ok(library.model(Role::Current)?))?.as_ref());
+        let listed = Entry::named(name).filter(|entry| !entry.reranker);
+        let own_names = [own.name(), own.to_string()];
+        let name = listed.map_or(name, |entry| &entry.name);
+        if own_names.iter().any(|own| own.eq_ignore_ascii_case(name)) {
+            // The library may have switched since.
+            let embedder = self.embedder(None).await?;
+            if embedder.name == own.name() {
+                return Ok(Some(embedder));
+            }
+        }
+        match listed {
+            Some(entry) => self.listed_embedder(entry).await.map(Some),
+            None => Ok(None),
         }
     }
 
@@ -121,12 +139,19 @@ impl Library {
             true => error,
             false => Error { code: Code::ModelMissing.into(), ..error },
         })?;
-        self.shared_embedder(entry.name.clone(), model).await
+        self.shared_embedder(&Spec::Catalogue(entry), model).await
     }
 
-    async fn shared_embedder(&self, name: String, model: Model) -> Result<Embedder> {
+    async fn shared_embedder(&self, spec: &Spec, model: Model) -> Result<Embedder> {
         let model = self.models.embedder(model, Priority::Bulk)?;
-        Ok(Embedder { request_bytes: request_bytes(&model.facts().await?), model, name, prefix_note: None })
+        let request_bytes = request_bytes(&model.facts().await?);
+        Ok(Embedder {
+            model,
+            name: spec.name(),
+            fewest_dimensions: fewest_dimensions(spec),
+            prefix_note: None,
+            request_bytes,
+        })
     }
 
     /// The reranker that searches use, which is downloaded unless it is here. Their work goes first.

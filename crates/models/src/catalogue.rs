@@ -22,6 +22,7 @@ pub struct Entry {
     pub cost: f64,
     pub query_prefix: Option<String>,
     pub document_prefix: Option<String>,
+    pub fewest_dimensions: Option<usize>,
     pub suits: Option<Suits>,
     #[serde(default)]
     pub reranker: bool,

@@ -169,10 +169,10 @@ fn the_server_embeds_with_the_model_that_is_named_and_with_minilm_for_a_library_
     let assert_minilm = |model: &str| {
         assert_near(&embed(model)["data"][0]["embedding"], &vector(&fox["embedding"]), 0.998, model);
     };
-    assert_minilm("text-embedding-3-small");
+    assert_minilm("");
     kindred.write("note.txt", paragraph(1));
     kindred.add();
-    assert_eq!(embed("text-embedding-3-small")["model"], GRANITE);
+    assert_eq!(embed("")["model"], GRANITE);
     assert_minilm(MINILM);
     let (status, refusal) = server.post("/v1/embeddings", &json!({ "model": E5, "input": "a" }));
     assert_eq!((status, text(&refusal["error"]["code"])), (503, "model-missing"));

@@ -3,6 +3,7 @@
 use std::net::TcpStream;
 
 use kindred_tests::answers::{assert_holds, list, number, text};
+use kindred_tests::gguf::{QWEN3_EMBEDDER, unpacked};
 use kindred_tests::models::{CROSS_ENCODER, MINILM, reference};
 use kindred_tests::server::{Server, next_status};
 use kindred_tests::texts::{ASKS_BICYCLE, BEES, BICYCLE, SOUP, paragraph};
@@ -33,8 +34,6 @@ fn embeddings_come_in_the_shapes_of_openai_and_llama_server() {
 
     let packed = server.ask("/v1/embeddings", &json!({ "input": fox, "encoding_format": "base64" }));
     assert!(cosine(&floats_of_base64(text(&packed["data"][0]["embedding"])), &expected) > 0.998);
-    let short = server.ask("/v1/embeddings", &json!({ "input": fox, "dimensions": 64 }));
-    assert_near(&short["data"][0]["embedding"], &expected[..64], 0.997, "64 dimensions");
 
     let wrapped = server.ask("/embedding", &json!({ "content": fox }));
     assert_eq!(list(&wrapped[0]["embedding"]).len(), 1);
@@ -55,11 +54,46 @@ fn embeddings_come_in_ollamas_shape_by_its_names_and_are_cut_only_if_allowed() {
     assert_near(&answer["embeddings"][1], &vector(&rows[1]["embedding"]), 0.998, "Ollama's shape");
 
     let long = "a ".repeat(9000);
-    assert_eq!(list(&server.ask("/api/embed", &json!({ "input": long, "dimensions": 8 }))["embeddings"][0]).len(), 8);
+    assert_eq!(list(&server.ask("/api/embed", &json!({ "input": long }))["embeddings"][0]).len(), 64);
     server.ask("/api/embed", &json!({ "input": "a", "truncate": false }));
     let (status, answer) = server.post("/api/embed", &json!({ "input": ["a", long], "truncate": false }));
     assert_eq!(status, 400);
     assert_holds(text(&answer["error"]["message"]), "index 1 is past the token limit");
+}
+
+#[test]
+fn another_models_name_is_refused_but_by_llama_servers_routes() {
+    let kindred = Kindred::with_tiny_model();
+    let server = Server::start(&kindred);
+    for route in ["/v1/embeddings", "/embeddings", "/api/embed"] {
+        for own in [json!("tiny"), json!("TINY"), json!(""), json!(null)] {
+            assert_eq!(server.ask(route, &json!({ "model": own, "input": "owl" }))["model"], "tiny");
+        }
+        for other in [json!("text-embedding-3-small"), json!(CROSS_ENCODER), json!(3)] {
+            let (status, answer) = server.post(route, &json!({ "model": other, "input": "owl" }));
+            assert_eq!(status, 404, "{route} {other}");
+            assert_holds(text(&answer["error"]["message"]), "tiny");
+        }
+    }
+    for route in ["/embedding", "/embeddings"] {
+        server.ask(route, &json!({ "model": "text-embedding-3-small", "content": "owl" }));
+    }
+}
+
+#[test]
+fn a_vector_is_shortened_only_as_far_as_its_model_was_trained_for() {
+    let kindred = Kindred::with_tiny_model();
+    let server = Server::start(&kindred);
+    let ask = |route: &str, dimensions: usize| server.post(route, &json!({ "input": "owl", "dimensions": dimensions }));
+    for route in ["/v1/embeddings", "/api/embed"] {
+        assert_eq!([32, 64].map(|dimensions| ask(route, dimensions).0), [400, 200], "{route}");
+    }
+
+    kindred.write(kindred.path("Qwen3-Embedding-0.6B-tiny.gguf"), unpacked(QWEN3_EMBEDDER));
+    kindred.run(&["model", "use", "Qwen3-Embedding-0.6B-tiny.gguf"]);
+    let [whole, half] = [64, 32].map(|dimensions| ask("/v1/embeddings", dimensions).1["data"][0]["embedding"].clone());
+    assert_near(&half, &vector(&whole)[..32], 0.999, "32 dimensions");
+    assert_eq!(ask("/v1/embeddings", 31).0, 400);
 }
 
 #[test]
