@@ -12,8 +12,9 @@ mod platform;
 mod serving;
 mod state;
 
+use kindred_library::types::files::remove_temporary_files;
 use kindred_library::types::paths::real_path;
-use kindred_library::{Host, Library};
+use kindred_library::{CtrlC, Host, Library, clean_up_when_interrupted};
 use tauri::async_runtime::block_on;
 use tauri::{Manager, RunEvent, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
@@ -30,6 +31,7 @@ fn main() -> anyhow::Result<()> {
     let workers =
         real_path(&std::env::current_exe()?)?.with_file_name(format!("kindred{}", std::env::consts::EXE_SUFFIX));
     let host = Host::from_env(workers)?;
+    block_on(async { clean_up_when_interrupted(CtrlC::EndsTheProcess) });
     let (request, paths) = launch::read(std::env::args_os().skip(1));
     let path = Library::path_from_env().unwrap_or_else(Library::last_path);
     let library = block_on(async { Library::open(&host, &path) });
@@ -76,6 +78,7 @@ fn main() -> anyhow::Result<()> {
         .build(context)?;
     app.run(|app, event| match event {
         RunEvent::WindowEvent { event: WindowEvent::DragDrop(drag), .. } => drop(on_drag(app, drag)),
+        RunEvent::Exit => remove_temporary_files(),
         other => {
             platform::request(&other).into_iter().for_each(|request| at_hand::answer(app, request));
             platform::opened_paths(other).into_iter().for_each(|paths| take(app, paths));

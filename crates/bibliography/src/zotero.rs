@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use kindred_extract::{Details, Field};
+use kindred_types::files::PrivateFolder;
 use rusqlite::Connection;
 use scraper::{Html, Node};
 
@@ -80,7 +81,7 @@ pub fn files(database: &Path) -> [PathBuf; 3] {
 
 /// Zotero locks its database for as long as it runs, so this reads a copy, with its log.
 pub fn read(database: &Path) -> Result<Catalogue, Error> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = PrivateFolder::new()?;
     let copy = scratch.path().join(DATABASE);
     for (from, to) in files(database).iter().zip(files(&copy)) {
         // Not `fs::copy`, which would keep a read-only file so, and SQLite may have a log to roll back.

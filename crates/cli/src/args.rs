@@ -61,19 +61,29 @@ pub enum Command {
     Sync,
     /// Sync, then follow changes until stopped
     Watch,
-    /// Forget sources and all their text. The files are not touched
+    /// Forget sources and all their text. The files are not touched, and your quotes, notes and corrections stay
     Remove {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
+        /// Also delete your quotes, notes and corrections of them. It works after they were removed, too
+        #[arg(long)]
+        with_my_work: bool,
     },
     /// Point a source to the place that it has moved to
     Relocate { from: PathBuf, to: PathBuf },
     /// Leave a file or folder out of its source, or set a source's patterns
     Exclude {
         path: PathBuf,
-        /// Replace the exclusions of the source at PATH with these, written as in .gitignore
+        /// Replace the patterns of the source at PATH with these, written as in .gitignore. Paths that were removed or
+        /// excluded one by one stay out
         #[arg(long, num_args = 0.., value_name = "PATTERN")]
         patterns: Option<Vec<String>>,
+        /// Also delete your quotes, notes and corrections of it
+        #[arg(long, conflicts_with = "patterns")]
+        with_my_work: bool,
+        /// Bring back a path that was removed or excluded from a source
+        #[arg(long, conflicts_with_all = ["patterns", "with_my_work"])]
+        undo: bool,
     },
     /// Search the library
     Search {
@@ -100,6 +110,9 @@ pub enum Command {
         /// Also write the changes to a .html file, or to a .docx as tracked changes
         #[arg(long, value_name = "FILE")]
         export: Option<PathBuf>,
+        /// Replace that file if it exists
+        #[arg(long, requires = "export")]
+        force: bool,
     },
     /// Show counts, the model and the problems, or say why one file is or is not searched
     Status { path: Option<PathBuf> },
@@ -141,14 +154,15 @@ pub enum Command {
     /// Print the text that Kindred reads in a file
     Read {
         path: PathBuf,
-        #[arg(long)]
+        /// `-`, or no value, takes it from standard input, which keeps it out of the shell's history
+        #[arg(long, num_args = 0..=1, default_missing_value = "-")]
         password: Option<String>,
     },
     /// Verify the library file and its indexes
     Check,
     /// Write a copy of the library to a new file
     Backup { file: PathBuf },
-    /// Make a damaged library again from its sources. The damaged file is kept
+    /// Make a damaged library again from its sources. The damaged file is kept until text next leaves the library
     Rebuild,
     /// Show the library's settings, or change them
     Settings {

@@ -8,7 +8,8 @@ mod progress;
 use std::process::ExitCode;
 
 use args::{Args, Command};
-use kindred_library::{Error, Host};
+use kindred_library::types::files::remove_temporary_files;
+use kindred_library::{CtrlC, Error, Host, clean_up_when_interrupted};
 use output::Output;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -62,8 +63,13 @@ fn run(args: Args, output: Output) -> anyhow::Result<()> {
     let mut host = Host::from_env(std::env::current_exe()?)?;
     (host.device, host.verbose) = (args.device.or(host.device), args.verbose);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()?;
-    let result = runtime.block_on(commands::run(args.command, &commands::Context::new(host, args.library, output)));
+    let runs_until_stopped = matches!(args.command, Command::Watch | Command::Serve { .. });
+    let result = runtime.block_on(async {
+        clean_up_when_interrupted(if runs_until_stopped { CtrlC::IsHandledByCaller } else { CtrlC::EndsTheProcess });
+        commands::run(args.command, &commands::Context::new(host, args.library, output)).await
+    });
     // A thread may still be waiting for standard input or the network.
     runtime.shutdown_timeout(std::time::Duration::from_millis(100));
+    remove_temporary_files();
     result
 }

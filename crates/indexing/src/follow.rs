@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use kindred_error::{Code, Error, Result};
 use kindred_store::Source;
+use kindred_types::files::PrivateFolder;
 use kindred_types::{Activity, Pause};
 use tokio::sync::Notify;
 use tokio::task::{JoinSet, block_in_place};
@@ -30,6 +31,10 @@ const LINGER: Duration = Duration::from_secs(20);
 const BATTERY_EVERY: Duration = Duration::from_secs(20);
 /// How long after a change to the library it is checked for work that another process has left.
 const HANDOVER: Duration = Duration::from_secs(2);
+/// The library is idle when it has not changed for this long.
+const IDLE: Duration = Duration::from_secs(3);
+/// The pause after traces were cleared, so that an editor that saves all the time does not have them cleared as often.
+const CLEARING_PAUSE: Duration = Duration::from_secs(60);
 /// The wait before work that the disk refused is tried again. It doubles, up to the longest, while the tries fail.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
@@ -44,6 +49,7 @@ impl Indexer {
         stages.spawn(self.clone().supervise(Self::keep_embedding));
         stages.spawn(self.clone().supervise(Self::keep_recognising));
         stages.spawn(self.clone().supervise(Self::keep_reclaiming));
+        stages.spawn(self.clone().supervise(Self::keep_clearing_traces));
         stages.spawn(self.clone().supervise(Self::take_over_work));
         stages.spawn(self.clone().supervise(Self::retry_after_full_disk));
         stages.join_all().await;
@@ -116,6 +122,24 @@ impl Indexer {
         loop {
             self.unless_paused(self.reclaim()).await;
             self.signals.reclaim.notified().await;
+        }
+    }
+
+    async fn keep_clearing_traces(self) {
+        let mut changes = self.database.changes();
+        let has_traces = || self.database.read(|library| Ok(library.has_traces()?)).unwrap_or(false);
+        block_in_place(PrivateFolder::remove_abandoned);
+        loop {
+            // A log that grows all day must not put it off for ever.
+            let latest = Instant::now() + CLEARING_PAUSE;
+            while Instant::now() < latest && timeout(IDLE, changes.changed()).await.is_ok() {}
+            if has_traces() {
+                // A read-only or full disk shows in the other stages, and the traces stay noted.
+                self.unless_paused(async { self.reclaim_and_clear_traces().await.or(Ok(())) }).await;
+                sleep(CLEARING_PAUSE).await;
+            } else {
+                changes.changed().await.ok();
+            }
         }
     }
 

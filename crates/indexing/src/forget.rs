@@ -4,6 +4,7 @@ use std::fs::File;
 
 use kindred_error::Result;
 use kindred_store::Reclaimer;
+use kindred_types::files::PrivateFolder;
 use tokio::task::{block_in_place, yield_now};
 
 use crate::Indexer;
@@ -16,18 +17,38 @@ impl Indexer {
         let _lock = self.try_lock(Work::Reclaiming).ok();
         let reclaimed = block_in_place(|| self.database.store.reclaim());
         self.database.announce_change();
-        Ok(reclaimed?)
+        reclaimed?;
+        Ok(self.database.store.delete_damaged_files()?)
     }
 
     /// Reclaims all that there is, unless another process is at it. That one goes on until nothing is left.
     pub(crate) async fn reclaim(&self) -> Result<()> {
-        let (store, mut reclaimer) = (&self.database.store, Reclaimer::default());
+        self.run_reclaimer(Reclaimer::default()).await
+    }
+
+    /// For when the library is idle. It also clears what deleted text has left in the library's files if that is due, and
+    /// the temporary copies of processes that were killed.
+    pub(crate) async fn reclaim_and_clear_traces(&self) -> Result<()> {
+        self.reclaim().await?;
+        block_in_place(PrivateFolder::remove_abandoned);
+        if !self.database.read(|library| Ok(library.are_traces_due()?))? {
+            return Ok(());
+        }
+        self.run_reclaimer(Reclaimer::clearing_traces()).await?;
+        let store = &self.database.store;
+        if !store.is_salvage_incomplete()? {
+            store.delete_damaged_files()?;
+        }
+        Ok(())
+    }
+
+    async fn run_reclaimer(&self, mut reclaimer: Reclaimer) -> Result<()> {
         if !self.database.read(|library| Ok(reclaimer.has_work(library)?))? {
             return Ok(());
         }
         let lock: Result<Option<File>> = self.try_lock(Work::Reclaiming);
         if !matches!(lock, Ok(None)) {
-            while block_in_place(|| reclaimer.step(store))? {
+            while block_in_place(|| reclaimer.step(&self.database.store))? {
                 yield_now().await;
             }
         }

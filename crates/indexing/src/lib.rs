@@ -52,7 +52,7 @@ use kindred_worker::Launcher;
 pub use platform::is_online_only;
 pub use rules::{Rule, parse_exclusions, pattern_root, rule_in_words};
 pub use scan::Patience;
-pub use shared_folders::library_warning;
+pub use shared_folders::{journal_for, library_warning};
 use tokio::sync::Notify;
 pub use walk::{link_target, looks_offline};
 

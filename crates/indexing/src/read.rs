@@ -129,7 +129,7 @@ impl Indexer {
         let mut counted = types::Report::default();
         self.database.write(|library| {
             parcels.into_iter().try_for_each(|parcel| drafts.store(library, parcel, &mut counted))?;
-            Ok(library.follow_corrections()?)
+            Ok(library.follow_tracked_documents()?)
         })?;
         let report = &mut self.signals.shared().report;
         (report.indexed, report.unchanged) = (report.indexed + counted.indexed, report.unchanged + counted.unchanged);

@@ -105,6 +105,11 @@ impl Scan<'_> {
         if offline != source.offline {
             indexer.database.write(|library| Ok(library.set_offline(source.id, offline)?))?;
         }
+        let folder = if source.is_folder { Some(source.path.as_path()) } else { source.path.parent() };
+        let emptied = offline && folder.is_some_and(Path::is_dir);
+        if emptied != indexer.database.read(|library| Ok(library.is_emptied(source.id)?))? {
+            indexer.database.write(|library| Ok(library.set_emptied(source.id, emptied)?))?;
+        }
         if offline {
             return Ok(());
         }

@@ -1,7 +1,10 @@
-//! Tells where a library's file is at risk. Its write-ahead log needs memory that all its users share, and it is sound
-//! only together with the file, so neither another computer nor a program that syncs files one by one may touch them.
+//! Chooses a library's journal by where its file is. A write-ahead log needs memory that all its users share, and it is
+//! sound only together with the file, so neither another computer nor a program that syncs files one by one may touch them.
 
 use std::path::Path;
+
+use kindred_store::Journal;
+use kindred_types::paths::resolve;
 
 use crate::platform;
 
@@ -28,17 +31,29 @@ const MARKERS: [(&str, &str); 4] = [
 /// Where macOS links to `Desktop` and `Documents` while it syncs them.
 const ICLOUD_DRIVE: &str = "Library/Mobile Documents/com~apple~CloudDocs";
 
-/// What to tell the user of a library at this real path, if it is on a network share or in a synced folder.
-pub fn library_warning(library: &Path) -> Option<String> {
-    let place = match library.ancestors().skip(1).find_map(syncing_service) {
-        Some(service) => format!("in a folder that {service} syncs"),
-        None if platform::is_on_share(library) => "on a network share".to_owned(),
-        None => return None,
-    };
+/// The journal for a library at this path, which need not exist yet.
+pub fn journal_for(library: &Path) -> Journal {
+    if shared_place(&resolve(library)).is_some() { Journal::Rollback } else { Journal::WriteAhead }
+}
+
+/// What to tell the user of a library at this real path, if it has a journal that is not safe there.
+pub fn library_warning(library: &Path, journal: Option<Journal>) -> Option<String> {
+    if journal != Some(Journal::WriteAhead) {
+        return None;
+    }
     Some(format!(
-        "This library is {place}, which can corrupt it. Back it up to a folder on this computer's own disk, and open \
-         that copy instead. Your documents can stay where they are."
+        "This library is {}, where its write-ahead log can corrupt it. Close the other programs that have it open, and \
+         open it again: Kindred then does without the log.",
+        shared_place(library)?
     ))
+}
+
+fn shared_place(library: &Path) -> Option<String> {
+    if let Some(service) = library.ancestors().skip(1).find_map(syncing_service) {
+        return Some(format!("in a folder that {service} syncs"));
+    }
+    let existing = library.ancestors().find(|path| path.exists())?;
+    platform::is_on_share(existing).then(|| "on a network share".to_owned())
 }
 
 fn syncing_service(folder: &Path) -> Option<&'static str> {
@@ -49,6 +64,8 @@ fn syncing_service(folder: &Path) -> Option<&'static str> {
         |rest: &str| rest.is_empty() || rest.starts_with(" (") || rest.starts_with(" - ") || in_cloud_storage;
     let named = FOLDERS.iter().find(|(start, _)| name.strip_prefix(start).is_some_and(is_account));
     let known = named.or_else(|| MARKERS.iter().find(|(marker, _)| folder.join(marker).exists()));
+    // A home folder has a folder of this name, and is not synced.
+    let known = known.or_else(|| folder.join(".dropbox").is_file().then_some(&FOLDERS[0]));
     let is_in_icloud = || folder.with_file_name(ICLOUD_DRIVE).join(&*name).is_symlink();
     known.map(|&(_, service)| service).or_else(|| is_in_icloud().then_some("iCloud"))
 }

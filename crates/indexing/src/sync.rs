@@ -35,7 +35,7 @@ impl Indexer {
         while let Some(read) = reading.join_next().await {
             read??;
         }
-        let reclaimed = self.reclaim().await;
+        let reclaimed = self.reclaim_and_clear_traces().await;
         embedded.and(reclaimed)?;
 
         Ok(std::mem::take(&mut self.signals.shared().report))

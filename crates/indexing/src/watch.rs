@@ -113,7 +113,8 @@ fn hear(indexer: &Indexer, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
     for path in event.paths {
         if own.holds(&path) {
             // Another process may have written.
-            if path.as_os_str().as_encoded_bytes().ends_with(b"-wal") {
+            let name = path.as_os_str().as_encoded_bytes();
+            if name.ends_with(b"-wal") || name.ends_with(b"-journal") {
                 indexer.database.announce_change();
             } else if path == indexer.lock_path(Work::Window) && matches!(event.kind, EventKind::Modify(_)) {
                 signals.window.notify_one();

@@ -7,6 +7,7 @@ use std::sync::PoisonError;
 
 use kindred_store::{self as store, FIRST_COLLECTION, Snapshot};
 use kindred_text::{Query, is_stop_word, tokens};
+use kindred_types::files::{Access, IfExists, write_whole};
 
 use crate::citation::Reference;
 use crate::quote_export::export;
@@ -150,14 +151,13 @@ impl Library {
 
     /// Writes the quotes of all collections.
     pub fn export_quotes(&self, format: ExportFormat, to: &Path) -> Result<()> {
-        std::fs::write(to, export(None, &self.cited_quotes(None)?, format)?).map_err(Error::io(to))
+        write_export(to, IfExists::Replace, &export(None, &self.cited_quotes(None)?, format)?)
     }
 
     /// Under its name, where the format has headings.
     pub fn export_collection(&self, collection: i64, format: ExportFormat, to: &Path) -> Result<()> {
         let name = self.collections()?.into_iter().find(|own| own.id == collection).and_then(|own| own.name);
-        std::fs::write(to, export(name.as_deref(), &self.cited_quotes(Some(collection))?, format)?)
-            .map_err(Error::io(to))
+        write_export(to, IfExists::Replace, &export(name.as_deref(), &self.cited_quotes(Some(collection))?, format)?)
     }
 
     /// Writes the best passage of each hit.
@@ -195,7 +195,7 @@ impl Library {
             ))
         };
         let quotes = self.read(|library| Ok(Vec::from_iter(hits.into_iter().filter_map(|hit| quote(library, hit)))))?;
-        std::fs::write(to, export(None, &quotes, format)?).map_err(Error::io(to))
+        write_export(to, IfExists::Replace, &export(None, &quotes, format)?)
     }
 
     fn cited_quotes(&self, collection: Option<i64>) -> Result<Vec<(Quote, Reference)>> {
@@ -214,10 +214,13 @@ fn existing(library: &Snapshot, collection: i64) -> Result<i64> {
     found.then_some(collection).ok_or_else(|| Error::new(Code::NotFound, "That collection has been removed."))
 }
 
-/// The quote, if its collection and its source are still there.
+/// The quote, if its collection is still there.
 fn storable<'a>(library: &Snapshot, quote: &'a store::Quote) -> Result<&'a store::Quote> {
-    existing(library, quote.collection)?;
-    library.sources()?.iter().any(|source| source.id == quote.source).then_some(quote).ok_or_else(Error::gone)
+    existing(library, quote.collection).map(|_| quote)
+}
+
+pub(crate) fn write_export(to: &Path, if_exists: IfExists, bytes: &[u8]) -> Result<()> {
+    write_whole(to, if_exists, Access::Usual, |draft| std::fs::write(draft, bytes)).map_err(Error::io(to))
 }
 
 fn free_name<'a>(library: &Snapshot, name: &'a str, of: Option<i64>) -> Result<&'a str> {

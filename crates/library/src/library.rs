@@ -57,11 +57,11 @@ impl Library {
 
     /// Opens the library at `path`, or creates an empty one there.
     pub fn open(host: &Host, path: &Path) -> Result<Self> {
-        let database = Database::open(path)?;
+        let database = Database::open(path, kindred_indexing::journal_for(path))?;
         let models = LibraryModels::new(database.clone(), host.inference());
         let indexer = Indexer::new(database.clone(), models.clone(), host.launcher(), host.reporter.clone());
         indexer.update_word_index()?;
-        let warning = kindred_indexing::library_warning(database.path());
+        let warning = kindred_indexing::library_warning(database.path(), database.store.journal());
         Ok(Self::assemble(host, warning, database, models, indexer))
     }
 

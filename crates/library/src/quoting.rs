@@ -55,7 +55,6 @@ pub fn quote_of(library: &Snapshot, request: &QuoteRequest, collection: i64) -> 
         _ => start,
     };
     let quote = store::Quote {
-        source: file.source,
         collection,
         path: shown(&file.path),
         member: document.member,
@@ -202,15 +201,20 @@ fn find(library: &Snapshot, document: DocumentId, words: &str, from: u32, page: 
     Ok(best.map(|(_, found)| found))
 }
 
-/// The quote's document in the file at its path, and then in those that have the bytes that it was taken from.
+/// The quote's document in the files that have the bytes that it was taken from, and then in the file at its path.
 pub fn documents_of(library: &Snapshot, quote: &store::Quote) -> Result<Vec<DocumentRef>> {
-    let moved = quote.hash.map(|hash| library.files_with_hash(hash)).transpose()?.unwrap_or_default();
+    let mut files = quote.hash.map(|hash| library.files_with_hash(hash)).transpose()?.unwrap_or_default();
+    if let Some(at_path) = library.file_at(Path::new(&quote.path))? {
+        match files.iter().position(|&file| file == at_path.id) {
+            Some(index) => files[..=index].rotate_right(1),
+            None => files.push(at_path.id),
+        }
+    }
     let mut found = Vec::new();
-    for file in library.file_at(Path::new(&quote.path))?.map(|file| file.id).into_iter().chain(moved) {
+    for file in files {
         let document = library.member_of(file, quote.member.as_deref())?;
         found.extend(document.map(|document| DocumentRef { file: file.0, document: document.0 }));
     }
-    found.dedup();
     Ok(found)
 }
 

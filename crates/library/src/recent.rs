@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use kindred_types::files::save_own_file;
 use kindred_types::paths::{real_path, shown};
 
 use crate::types::Libraries;
@@ -31,8 +32,7 @@ impl Library {
         let others = Self::libraries(self.path()).recent;
         let list: Vec<String> = [shown(self.path())].into_iter().chain(others).take(REMEMBERED).collect();
         let file = list_file();
-        let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder.and_then(|()| std::fs::write(&file, serde_json::json!(list).to_string())).map_err(Error::io(&file))
+        save_own_file(&file, &serde_json::json!(list).to_string()).map_err(Error::io(&file))
     }
 
     pub fn libraries(current: &Path) -> Libraries {

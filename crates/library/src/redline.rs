@@ -5,8 +5,10 @@ use std::path::Path;
 use docx_rs::{Delete, Docx, Insert, LineSpacing, Paragraph};
 use html_escape::encode_text;
 use kindred_similarity::{Revised, Revision, redline};
+use kindred_types::files::IfExists;
 use kindred_types::paths::resolve;
 
+use crate::collection::write_export;
 use crate::types::{Comparison, ComparisonFormat, Subject};
 use crate::{Code, Error, Library, Result, docx};
 
@@ -23,6 +25,7 @@ impl Library {
         b: &Subject,
         format: ComparisonFormat,
         to: &Path,
+        if_exists: IfExists,
     ) -> Result<Comparison> {
         for subject in [a, b] {
             let path = match subject {
@@ -35,12 +38,16 @@ impl Library {
                 return Err(Error::new(Code::Usage, refusal));
             }
         }
+        if if_exists.check(to).is_err() {
+            let refusal = format!("{} exists already. Choose a new name, or add --force to replace it.", to.display());
+            return Err(Error::new(Code::Io, refusal));
+        }
         let comparison = self.compare(a, b).await?;
         let bytes = match format {
             ComparisonFormat::Html => web_page(&comparison).into_bytes(),
             ComparisonFormat::Docx => word_file(&comparison)?,
         };
-        std::fs::write(to, bytes).map_err(Error::io(to))?;
+        write_export(to, if_exists, &bytes)?;
         Ok(comparison)
     }
 }

@@ -3,11 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use kindred_indexing::{Patience, looks_offline, parse_exclusions};
-use kindred_store::{File, FileId, Snapshot, Source, SourceId};
+use kindred_store::{Change, File, FileId, Snapshot, Source, SourceId};
 use kindred_types::paths::{real_path, resolve};
 use tokio::task::block_in_place;
 
+use crate::types::UserWork;
 use crate::{Code, Error, Library, Result};
+
+/// Stands in a pattern for what none can spell: a line end, or bytes that are not UTF-8.
+const UNSPELLABLE: &str = "?*";
+
+/// What becomes of the user's quotes, notes and corrections when their documents leave the library.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WorkChoice {
+    /// It stays, and finds its documents again when they return.
+    Keep,
+    Delete,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Removal {
+    pub files: u64,
+    /// What stayed, or was deleted if that was chosen.
+    pub work: UserWork,
+}
 
 pub(crate) fn source(library: &Snapshot, id: i64) -> Result<Source> {
     library.sources()?.into_iter().find(|source| source.id == SourceId(id)).ok_or_else(Error::gone)
@@ -33,7 +52,11 @@ impl Library {
         let sources = paths.iter().map(|path| existing(path)).collect::<Result<Vec<(PathBuf, bool)>>>()?;
         self.write(|library| {
             for (path, is_folder) in &sources {
+                let is_new = library.sources()?.iter().all(|known| known.path != *path);
                 let source = library.add_source(path, *is_folder)?;
+                if is_new {
+                    inherit_exclusions(library, source, path)?;
+                }
                 local_only.then(|| library.set_local_only(source, true)).transpose()?;
             }
             Ok(())
@@ -67,22 +90,57 @@ impl Library {
 
     /// Forgets sources, and leaves none of their text in the library's files. One that lies inside a remaining source
     /// is excluded from that, or the next scan would bring it back.
-    pub fn remove_sources(&self, ids: &[i64]) -> Result<u64> {
-        let removed = self.write(|library| {
-            let sources = ids.iter().map(|&id| source(library, id)).collect::<Result<Vec<Source>>>()?;
-            let files =
-                sources.iter().map(|source| library.remove_source(source)).sum::<kindred_store::Result<u64>>()?;
+    pub fn remove_sources(&self, ids: &[i64], work: WorkChoice) -> Result<Removal> {
+        let removal = self.write(|library| {
+            let mut sources = ids.iter().map(|&id| source(library, id)).collect::<Result<Vec<Source>>>()?;
+            sources.sort_by_key(|source| source.id);
+            sources.dedup();
+            let mut removal = Removal::default();
+            // While all are still sources, so that the work in an inner one is counted once.
+            for source in &sources {
+                removal.work += settle_work(library, &source.path, work)?;
+            }
+            for source in &sources {
+                removal.files += library.remove_source(source)?;
+            }
             for source in &sources {
                 if let Some(mut outer) = library.source_around(&source.path)? {
                     outer.exclusions.push(pattern_for(&outer.path, &source.path));
                     library.set_exclusions(outer.id, &outer.exclusions)?;
                 }
             }
-            Ok(files)
+            Ok(removal)
         })?;
         self.indexer.finish_forgetting()?;
         self.indexer.signals.request_scan([]);
-        Ok(removed)
+        Ok(removal)
+    }
+
+    /// The user's work on the documents that are, or last were, in a source.
+    pub fn work_in_source(&self, id: i64) -> Result<UserWork> {
+        self.read(|library| Ok(library.work_in(&source(library, id)?.path)?))
+    }
+
+    /// Whether all that was at or below `path` has left the library, and work on it has stayed.
+    pub fn has_kept_work(&self, path: &Path) -> Result<bool> {
+        let path = resolve(path);
+        self.read(|library| {
+            if let Some(holder) = library.source_around(&path)? {
+                for file in library.files_in(holder.id, &path)? {
+                    if library.hash_of(file)?.is_some() {
+                        return Ok(false);
+                    }
+                }
+            }
+            Ok(!library.work_in(&path)?.is_empty())
+        })
+    }
+
+    /// Deletes the user's work on what is, or last was, at or below `path`, and returns how much that was.
+    pub fn delete_work_in(&self, path: &Path) -> Result<UserWork> {
+        let deleted = self.write(|library| settle_work(library, &resolve(path), WorkChoice::Delete))?;
+        self.indexer.finish_forgetting()?;
+        Ok(deleted)
     }
 
     /// Points a source to the place that it has moved to, and returns that place's full path. Nothing is embedded again.
@@ -95,7 +153,7 @@ impl Library {
             }
             if all.iter().any(|other| other.path == to && other.id != moved.id) {
                 return Err(Error::new(Code::Usage,
-                    format!("{} is already a source. Remove the old one instead.", to.display()),
+                    format!("{} is already a source. Remove the old one instead: your quotes and corrections stay, and find their documents there.", to.display()),
                 ));
             }
             // The next scan would take the files that are not there for deleted.
@@ -128,14 +186,8 @@ impl Library {
         let (path, changed) = self.write(|library| {
             let source = source(library, id)?;
             parse_exclusions(&source.path, &patterns)?;
-            if patterns.iter().any(|new| !source.exclusions.contains(new))
-                && looks_offline(&source, library.has_files(source.id)?)
-            {
-                let next = "Connect it and try again, or remove the whole source";
-                return Err(Error::new(
-                    Code::Offline,
-                    format!("{} is offline, so nothing of it can be left out now. {next}.", source.path.display()),
-                ));
+            if patterns.iter().any(|new| !source.exclusions.contains(new)) {
+                refuse_if_offline(&source, library.has_files(source.id)?)?;
             }
             library.set_exclusions(source.id, &patterns)?;
             Ok((source.path, source.exclusions != patterns))
@@ -153,17 +205,54 @@ impl Library {
         Ok(())
     }
 
-    /// Leaves a file or folder out of the source that holds it. One that is a source itself is removed.
-    pub fn exclude_path(&self, path: &Path) -> Result<()> {
+    /// Replaces a source's patterns, but not the paths that were removed or excluded one by one, which it returns.
+    pub fn replace_patterns(&self, id: i64, patterns: &[String]) -> Result<Vec<String>> {
+        let mut kept = self.read(|library| source(library, id))?.exclusions;
+        kept.retain(|pattern| names_one_path(pattern) && !patterns.contains(pattern));
+        // The last pattern that matches decides, so no `!pattern` brings these back.
+        self.set_exclusions(id, &[patterns, &kept].concat())?;
+        Ok(kept)
+    }
+
+    /// Leaves a file or folder out of the source that holds it, and returns the user's work on it. One that is a
+    /// source itself is removed.
+    pub fn exclude_path(&self, path: &Path, work: WorkChoice) -> Result<UserWork> {
         if let Some(own) = self.read(|library| Ok(library.sources()?))?.into_iter().find(|source| source.path == path) {
-            return self.remove_sources(&[own.id.0]).map(drop);
+            return Ok(self.remove_sources(&[own.id.0], work)?.work);
+        }
+        if work == WorkChoice::Delete
+            && self.has_kept_work(path)?
+            && self.read(|library| holder_of(library, path)).is_err()
+        {
+            return self.delete_work_in(path);
         }
         if path.symlink_metadata().is_err() && self.read(|library| Ok(library.file_at(path)?))?.is_none() {
             return Err(Error::new(Code::NotFound, format!("{} does not exist. Check its name.", path.display())));
         }
-        let outside = || Error::new(Code::NotFound, format!("{} is in no source of this library.", path.display()));
-        let mut holder = self.read(|library| library.source_around(path)?.ok_or_else(outside))?;
-        holder.exclusions.push(pattern_for(&holder.path, path));
+        let mut holder = self.read(|library| holder_of(library, path))?;
+        let pattern = pattern_for(&holder.path, path);
+        holder.exclusions.retain(|other| *other != pattern);
+        holder.exclusions.push(pattern);
+        // Nothing is deleted for an exclusion that is refused.
+        refuse_if_offline(&holder, self.read(|library| Ok(library.has_files(holder.id)?))?)?;
+        let affected = self.write(|library| settle_work(library, path, work))?;
+        self.set_exclusions(holder.id.0, &holder.exclusions)?;
+        self.indexer.finish_forgetting()?;
+        Ok(affected)
+    }
+
+    /// Takes back the removal or exclusion of one path inside a source. The next scan finds it.
+    pub fn undo_exclusion(&self, path: &Path) -> Result<()> {
+        let mut holder = self.read(|library| holder_of(library, path))?;
+        let pattern = pattern_for(&holder.path, path);
+        if !holder.exclusions.contains(&pattern) {
+            let message = format!(
+                "{0} was not excluded by its path. `kindred status {0}` says what leaves it out.",
+                path.display()
+            );
+            return Err(Error::new(Code::NotFound, message));
+        }
+        holder.exclusions.retain(|other| *other != pattern);
         self.set_exclusions(holder.id.0, &holder.exclusions)
     }
 
@@ -173,14 +262,77 @@ impl Library {
     }
 }
 
+fn holder_of(library: &Snapshot, path: &Path) -> Result<Source> {
+    let outside = || Error::new(Code::NotFound, format!("{} is in no source of this library.", path.display()));
+    library.source_around(path)?.ok_or_else(outside)
+}
+
+fn refuse_if_offline(source: &Source, had_files: bool) -> Result<()> {
+    if !looks_offline(source, had_files) {
+        return Ok(());
+    }
+    let next = "Connect it and try again, or remove the whole source";
+    Err(Error::new(
+        Code::Offline,
+        format!("{} is offline, so nothing of it can be left out now. {next}.", source.path.display()),
+    ))
+}
+
+/// Counts the user's work at or below `path`, and deletes it if that was chosen.
+fn settle_work(library: &Change, path: &Path, choice: WorkChoice) -> Result<UserWork> {
+    let work = library.work_in(path)?;
+    if choice == WorkChoice::Delete {
+        library.delete_work_in(path)?;
+        library.begin_forgetting()?;
+    }
+    Ok(work)
+}
+
+/// Has a new source leave out what was removed or excluded, path by path, below it from the source around it.
+fn inherit_exclusions(library: &Change, id: SourceId, path: &Path) -> Result<()> {
+    let Some(outer) = library.source_around(path)? else { return Ok(()) };
+    let prefix = pattern_for(&outer.path, path);
+    let below = outer.exclusions.iter().filter_map(|pattern| pattern.strip_prefix(&prefix));
+    let inherited = Vec::from_iter(below.filter(|rest| names_one_path(rest)).map(str::to_owned));
+    Ok(library.set_exclusions(id, &inherited)?)
+}
+
+/// Whether a pattern has the form that [`pattern_for`] gives.
+fn names_one_path(pattern: &str) -> bool {
+    let pattern = pattern.replace(UNSPELLABLE, "_");
+    let mut letters = pattern.chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => _ = letters.next(),
+            '*' | '?' | '[' | '{' => return false,
+            _ => {}
+        }
+    }
+    pattern.starts_with('/') && !pattern.ends_with('/')
+}
+
 /// The pattern that matches `path` alone.
 fn pattern_for(source: &Path, path: &Path) -> String {
     let literal = |letter: char| match letter {
         '*' | '?' | '[' | ']' | '{' | '}' | '\\' | ' ' => format!("\\{letter}"),
-        // No pattern can spell a line end, or bytes that are not UTF-8.
-        '\n' | '\r' | char::REPLACEMENT_CHARACTER => "*".to_owned(),
+        '\n' | '\r' | char::REPLACEMENT_CHARACTER => UNSPELLABLE.to_owned(),
         _ => letter.to_string(),
     };
     let names = path.strip_prefix(source).unwrap_or(path).iter();
     names.map(|name| format!("/{}", name.to_string_lossy().chars().map(literal).collect::<String>())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pattern_for_any_path_is_told_from_a_general_one() {
+        for name in ["Diary", "a [draft] *.txt", "deep/{x}?", "two\nlines"] {
+            assert!(names_one_path(&pattern_for(Path::new("/home"), &Path::new("/home").join(name))), "{name}");
+        }
+        for general in ["*.log", "/*.log", "drafts", "/drafts/", "!/Diary", "/a/**/b", "/scan[0-9]", ""] {
+            assert!(!names_one_path(general), "{general}");
+        }
+    }
 }

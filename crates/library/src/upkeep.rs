@@ -3,10 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use kindred_inference::overrides_of;
-use kindred_state::SETTINGS;
+use kindred_store::Store;
+use kindred_types::files::IfExists;
+use kindred_types::paths::resolve;
 use tokio::task::block_in_place;
 
 use crate::{Code, Error, Host, Library, Result};
+
+/// What a rebuild has left of the damaged library.
+pub struct DamagedFile {
+    pub path: PathBuf,
+    /// Some sources, quotes or corrections could not be read from it.
+    pub holds_unread_work: bool,
+}
 
 impl Library {
     /// All that is wrong with the library's file or between its indexes. Nothing means that it is sound.
@@ -14,14 +23,14 @@ impl Library {
         Ok(block_in_place(|| self.database.store.check())?)
     }
 
-    /// Writes a copy of the library to a new file. Indexing may go on meanwhile.
-    pub fn backup(&self, to: &Path) -> Result<()> {
-        block_in_place(|| self.database.store.backup(to)).map_err(|cause| cause.of_file(to))
+    /// Writes a copy of the library to another file. Indexing may go on meanwhile.
+    pub fn backup(&self, to: &Path, if_exists: IfExists) -> Result<()> {
+        block_in_place(|| self.database.store.backup(to, if_exists)).map_err(|cause| cause.of_file(to))
     }
 
-    /// Moves a damaged library aside, and starts a new one with its sources, settings, quotes and model, as far as they
-    /// can be read. Returns the new library, which needs a sync, and where the damaged file now is.
-    pub async fn rebuild(host: &Host, path: &Path) -> Result<(Self, PathBuf)> {
+    /// Moves a damaged library aside, and starts a new one with its sources, settings, key, model and the user's
+    /// work, as far as they can be read. The new library needs a sync.
+    pub async fn rebuild(host: &Host, path: &Path) -> Result<(Self, DamagedFile)> {
         // A newer library, or another program's file, is never moved. Nor is a sound one: unlocked text would be lost.
         match Self::open(host, path).and_then(|library| library.check()) {
             Err(error) if !error.is(Code::DamagedLibrary) => return Err(error),
@@ -33,23 +42,16 @@ impl Library {
             }
             _ => {}
         }
-        let with_suffix = |path: &Path, suffix: &str| {
-            PathBuf::from([path.as_os_str(), suffix.as_ref()].join("".as_ref() as &std::ffi::OsStr))
-        };
-        let names = (1..).map(|number: u32| with_suffix(path, &format!(".damaged-{number}")));
-        let kept = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        for suffix in ["-wal", "-shm", ""] {
-            if with_suffix(path, suffix).exists() {
-                std::fs::rename(with_suffix(path, suffix), with_suffix(&kept, suffix)).map_err(Error::io(path))?;
-            }
-        }
-
-        let library = Self::open(host, path)?;
-        if let Some((spec, profile)) = block_in_place(|| library.database.store.salvage(&kept, SETTINGS))?
+        // Where `path` is a link, it goes on leading to the library.
+        let path = resolve(path);
+        let kept = Store::set_aside(&path).map_err(Error::io(&path))?;
+        let library = Self::open(host, &path)?;
+        let salvaged = block_in_place(|| library.database.store.salvage(&kept))?;
+        if let Some((spec, profile)) = salvaged.model
             && let Err(error) = library.use_model(&spec, &overrides_of(&profile)).await
         {
             tracing::warn!("The rebuilt library starts with the default model. {error}");
         }
-        Ok((library, kept))
+        Ok((library, DamagedFile { path: kept, holds_unread_work: !salvaged.is_complete }))
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use kindred_library::types::{DocumentRef, ExportFormat, FolderRequest, FolderSort, QuoteRequest};
-use kindred_library::{Code, Host, Library};
+use kindred_library::{Code, Host, Library, WorkChoice};
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, list, text};
 use kindred_tests::places::{fixture, program};
@@ -94,6 +94,29 @@ fn a_quote_finds_its_place_after_moves_and_edits_or_says_that_it_is_gone() {
     kindred.sync();
     assert!(library.quote_source(quote).unwrap_err().is(Code::NotFound));
     assert_eq!(library.quotes().unwrap()[0].text, HERON);
+}
+
+#[test]
+fn a_quote_and_its_note_outlive_their_source_and_follow_their_bytes_before_their_path() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("a.txt", HERON);
+    kindred.add();
+    let library = open(&kindred);
+    let quote = library.collect_into(1, &selecting(document(&kindred, &library, "a.txt"), "grey heron")).unwrap();
+    library.set_note(quote, "At dawn").unwrap();
+    let source = |name: &str| library.source_at(&kindred.path(name)).unwrap();
+    let kept = library.remove_sources(&[source("documents")], WorkChoice::Keep).unwrap().work;
+    assert_eq!((kept.quotes, kept.notes), (1, 1));
+    assert!(library.quote_source(quote).unwrap_err().is(Code::NotFound));
+
+    let moved = kindred.write(kindred.path("archive/b.txt"), HERON);
+    kindred.write("a.txt", "Another grey heron.");
+    kindred.run(&["add", "documents", "archive"]);
+    assert_eq!(library.path_of(library.quote_source(quote).unwrap().id.file).unwrap(), moved);
+    library.remove_sources(&[source("documents")], WorkChoice::Delete).unwrap();
+    assert_eq!(library.quotes().unwrap()[0].note.as_deref(), Some("At dawn"));
+    library.remove_sources(&[source("archive")], WorkChoice::Delete).unwrap();
+    assert!(library.quotes().unwrap().is_empty());
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kindred_error::{Code, Error, Result};
-use kindred_store::{Bounds, Change, Snapshot, Store, View};
-use kindred_types::Settings;
+use kindred_store::{Bounds, Change, Journal, Snapshot, Store, View};
+use kindred_types::{Settings, read_settings};
 use tokio::sync::watch;
 use tokio::task::block_in_place;
 
@@ -22,8 +22,8 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn open(path: &Path) -> Result<Self> {
-        let store = block_in_place(|| Store::open(path)).map_err(|cause| cause.of_file(path))?;
+    pub fn open(path: &Path, journal: Journal) -> Result<Self> {
+        let store = block_in_place(|| Store::open_with_journal(path, journal)).map_err(|cause| cause.of_file(path))?;
         Ok(Self { store: Arc::new(store), view: None, changed: watch::Sender::default() })
     }
 
@@ -79,5 +79,5 @@ impl Database {
 }
 
 pub fn settings_in(library: &Snapshot) -> Result<Settings> {
-    Ok(library.setting(SETTINGS)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    Ok(library.setting(SETTINGS)?.map(|json| read_settings(&json)).unwrap_or_default())
 }

@@ -1,9 +1,71 @@
 -- Format 3. It rewrites no table that grows with the text, and embeds nothing again.
 -- An older library that cannot be written is read through views (src/outdated.rs), which match columns by their
--- position and fill new ones with their defaults. So columns are only added at the end, or renamed.
+-- names and fill new ones with their defaults.
 
 -- The user has named it in its source's patterns, so its keys and passwords are read too.
 ALTER TABLE files ADD COLUMN reads_secrets INTEGER NOT NULL DEFAULT 0;
 -- The rule by which it, or a part of its text, is left out as a secret. It is JSON, like `files.rule`.
 ALTER TABLE documents ADD COLUMN secret_rule TEXT;
 CREATE INDEX documents_with_secrets ON documents (secret_rule) WHERE secret_rule IS NOT NULL;
+
+-- A document that the user has worked on. It points to no row that indexing makes, so it outlives its file and its
+-- source, and src/tracking.rs finds the document again. Whatever the user decides about a document points here.
+CREATE TABLE tracked_documents (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- Where it is, or was last. `member` is empty for the file itself.
+    path     BLOB NOT NULL,
+    member   TEXT NOT NULL,
+    -- Of its file's bytes.
+    hash     BLOB NOT NULL,
+    -- A sample of its text, as hashes, which tells an edit from an unrelated file of the same name.
+    sample   BLOB,
+    -- 0 while another document is at its path.
+    attached INTEGER NOT NULL DEFAULT 1,
+    -- The ids of the other files that had its bytes while it was in place, as a JSON list. It has not moved to those.
+    copies   TEXT NOT NULL DEFAULT '[]',
+    -- The content at its path that `sample` was last compared with.
+    compared TEXT
+) STRICT;
+CREATE INDEX tracked_documents_by_path ON tracked_documents (path, member);
+INSERT INTO tracked_documents (path, member, hash) SELECT path, member, hash FROM corrections GROUP BY path, member;
+
+-- `value` is a JSON list.
+CREATE TABLE corrected_fields (
+    tracked_id INTEGER NOT NULL REFERENCES tracked_documents ON DELETE CASCADE,
+    field      TEXT NOT NULL,
+    value      TEXT NOT NULL,
+    PRIMARY KEY (tracked_id, field)
+) STRICT, WITHOUT ROWID;
+INSERT INTO corrected_fields SELECT id, field, value FROM corrections JOIN tracked_documents USING (path, member);
+
+-- The corrections that hold just now, in the shape of format 2's table.
+DROP TABLE corrections;
+CREATE VIEW corrections AS
+SELECT path, member, field, value, hash FROM tracked_documents JOIN corrected_fields ON tracked_id = id WHERE attached;
+
+-- A quote no longer belongs to a source, so it stays when that is removed.
+ALTER TABLE quotes RENAME TO old_quotes;
+CREATE TABLE quotes (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    path          TEXT NOT NULL,
+    title         TEXT NOT NULL,
+    place         TEXT,
+    text          TEXT NOT NULL,
+    collection_id INTEGER NOT NULL DEFAULT 1 REFERENCES collections ON DELETE CASCADE,
+    position      INTEGER NOT NULL DEFAULT 0,
+    note          TEXT,
+    member        TEXT,
+    hash          BLOB,
+    page          INTEGER,
+    reference     TEXT,
+    UNIQUE (collection_id, path, text)
+) STRICT;
+INSERT INTO quotes
+SELECT id, path, title, place, text, collection_id, position, note, member, hash, page, reference FROM old_quotes;
+DROP TABLE old_quotes;
+
+-- It is offline because its folder is there without any of its files. They may have been deleted.
+ALTER TABLE sources ADD COLUMN emptied INTEGER NOT NULL DEFAULT 0;
+
+-- Earlier formats kept words of deleted files in the word index. See src/traces.rs.
+INSERT INTO settings SELECT 'traces_since', '0' WHERE EXISTS (SELECT 1 FROM sources);

@@ -21,27 +21,36 @@ const LOOK_AGAIN: Duration = Duration::from_millis(2);
 const LONGEST_PLAIN_PATH: usize = 251;
 const UNLOCKED_VFS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
 
+/// What SQLite adds to a library's name for the files that it keeps beside it.
+pub(crate) const SIDECARS: [&str; 3] = ["-wal", "-shm", "-journal"];
+
+pub(crate) fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let mut folder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(path)
+}
+
 /// Creates the file, and its folder, for their owner alone. SQLite gives its log the file's permissions.
 pub(crate) fn create_private(path: &Path) -> Result<bool> {
-    let (mut folder, mut file) = (DirBuilder::new(), OpenOptions::new());
+    path.parent().map_or(Ok(()), create_private_folder)?;
+    let mut file = OpenOptions::new();
     #[cfg(unix)]
-    {
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
-    }
-    if let Some(parent) = path.parent() {
-        folder.recursive(true).create(parent)?;
-    }
+    std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
     match file.write(true).create_new(true).open(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
         other => Ok(other.map(|_| true)?),
     }
 }
 
-pub(crate) fn log_path(library: &Path) -> PathBuf {
+pub(crate) fn with_suffix(library: &Path, suffix: &str) -> PathBuf {
     let mut path = library.as_os_str().to_owned();
-    path.push("-wal");
+    path.push(suffix);
     path.into()
+}
+
+pub(crate) fn log_path(library: &Path) -> PathBuf {
+    with_suffix(library, "-wal")
 }
 
 pub(crate) fn log_bytes(library: &Path) -> u64 {
@@ -99,13 +108,25 @@ pub(crate) fn connect_shared(path: &Path, flags: OpenFlags) -> Result<Connection
 
 /// Reads the file, and its log if there is one, without writing anything. It holds no lock, so it is for one look only.
 pub(crate) fn connect_unshared(path: &Path) -> Result<Connection> {
-    let escaped: String = paths::bytes(path).iter().map(|byte| format!("%{byte:02X}")).collect();
-    let mode = if log_bytes(path) == 0 { "immutable=1".to_owned() } else { format!("vfs={UNLOCKED_VFS}") };
-    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-    let connection = connect(Path::new(&format!("file:{escaped}?{mode}")), flags)?;
+    let connection = if log_bytes(path) == 0 {
+        connect_immutable(path)?
+    } else {
+        connect_uri(path, &format!("vfs={UNLOCKED_VFS}"))?
+    };
     // In this mode the log's index is kept in memory.
     connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY")?;
     Ok(connection)
+}
+
+/// Reads the file alone, whatever log or journal lies beside it.
+pub(crate) fn connect_immutable(path: &Path) -> Result<Connection> {
+    connect_uri(path, "immutable=1")
+}
+
+fn connect_uri(path: &Path, parameter: &str) -> Result<Connection> {
+    let escaped: String = paths::bytes(path).iter().map(|byte| format!("%{byte:02X}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    connect(Path::new(&format!("file:{escaped}?{parameter}")), flags)
 }
 
 /// Prepares a connection to a file that is known to be a library.

@@ -226,7 +226,12 @@ impl Change<'_> {
         self.execute("DELETE FROM name_terms WHERE rowid IN (SELECT value FROM json_each(?))", [&ids])?;
         let sql =
             "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?)) RETURNING rule IS NULL AND NOT is_mount";
-        Ok(self.values::<bool>(sql, [&ids])?.into_iter().filter(|&counts| counts).count() as u64)
+        let removed = self.values::<bool>(sql, [&ids])?;
+        if !removed.is_empty() {
+            self.note_traces()?;
+            self.follow_tracked_documents()?;
+        }
+        Ok(removed.into_iter().filter(|&counts| counts).count() as u64)
     }
 
     /// Takes a file out of the queue with what reading it gave, unless a scan has seen it change since.

@@ -41,6 +41,9 @@ impl Change<'_> {
             "UPDATE documents SET passages = passages - ?, length = length - ? WHERE id = ?",
             (gone.len() as i64, gone.iter().map(|(.., length)| length).sum::<i64>(), document),
         )?;
+        if !gone.is_empty() {
+            self.note_traces()?;
+        }
         self.unindex_passages(gone.iter().map(|(passage, ..)| *passage))?;
         gone.into_iter().try_for_each(|(_, text, _)| self.delete_text_if_unused(text))
     }

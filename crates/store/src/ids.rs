@@ -21,7 +21,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(SourceId, FileId, ContentId, DocumentId, PassageId, TextId, ModelId);
+ids!(SourceId, FileId, ContentId, DocumentId, PassageId, TextId, ModelId, TrackedId);
 
 /// A passage's id holds its document's, so the word index alone tells which documents hold a word.
 impl PassageId {

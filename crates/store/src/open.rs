@@ -4,13 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kindred_types::paths::real_path;
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use crate::connection::{PATIENCE, connect_shared, connect_unshared, create_private, log_bytes, ready, wait_patiently};
-use crate::{Change, Error, Result, Snapshot, outdated};
+use crate::connection::{
+    PATIENCE, connect_shared, connect_unshared, create_private, log_bytes, ready, wait_patiently, with_suffix,
+};
+use crate::journal::{roll_back, run_when_free};
+use crate::{Change, Error, Journal, Result, Snapshot, outdated};
 
 /// Script n brings a library from format n - 1 to n. A released script never changes.
 const MIGRATIONS: &[&str] =
@@ -30,6 +33,7 @@ const WAIT_FOR_READERS: Duration = Duration::from_secs(1);
 pub struct Store {
     path: PathBuf,
     migrations: &'static [&'static str],
+    wanted_journal: Journal,
     // Dropped first, so that the writer is the last to close and folds the log into the file.
     idle_readers: Mutex<Vec<Connection>>,
     /// Absent for as long as the disk is read-only or full.
@@ -41,13 +45,17 @@ pub struct Store {
 impl Store {
     /// A library on a read-only or full disk opens too, and each write then fails with the cause.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::open_with(path, MIGRATIONS)
+        Self::open_with_journal(path, Journal::WriteAhead)
     }
 
-    fn open_with(path: &Path, migrations: &'static [&'static str]) -> Result<Self> {
+    pub fn open_with_journal(path: &Path, journal: Journal) -> Result<Self> {
+        Self::open_with(path, journal, MIGRATIONS)
+    }
+
+    fn open_with(path: &Path, wanted_journal: Journal, migrations: &'static [&'static str]) -> Result<Self> {
         create_private(path)?;
         let (idle_readers, writer, held_log_bytes) = Default::default();
-        let store = Self { path: real_path(path)?, migrations, idle_readers, writer, held_log_bytes };
+        let store = Self { path: real_path(path)?, migrations, wanted_journal, idle_readers, writer, held_log_bytes };
         let found = match fs::metadata(path)?.len() {
             // SQLite would take the shortest of these for an empty database.
             1..SMALLEST_DATABASE_BYTES => return Err(Error::Foreign),
@@ -66,12 +74,18 @@ impl Store {
         &self.path
     }
 
+    /// The journal that the library has. `None` while it cannot be written.
+    pub fn journal(&self) -> Option<Journal> {
+        self.with_writer(|connection| Journal::of(connection)).ok()
+    }
+
     /// Runs `look` on one state of the library, whatever is written meanwhile.
     pub fn read<T, E: From<Error>>(
         &self,
         look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = idle.filter(|_| !self.has_journal_file());
         let (mut connection, reusable) = idle.map_or_else(|| self.new_reader(), |connection| Ok((connection, true)))?;
         let result = look(&Snapshot::new(&*connection.transaction().map_err(Error::from)?));
         self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable.then_some(connection));
@@ -107,6 +121,11 @@ impl Store {
         }
     }
 
+    /// It may be that of a killed process. A reader that is open already would then fail, and a new one rolls it back.
+    pub(crate) fn has_journal_file(&self) -> bool {
+        self.wanted_journal == Journal::Rollback && with_suffix(&self.path, "-journal").exists()
+    }
+
     pub(crate) fn log_is_long(&self) -> bool {
         log_bytes(&self.path) > LONG_LOG_BYTES
     }
@@ -132,7 +151,12 @@ impl Store {
 
     /// With whether it shares the library with writers in the usual way.
     fn connect_to_read(&self) -> Result<(Connection, bool)> {
-        match connect_shared(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY) {
+        let connect = || connect_shared(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY);
+        let connected = match connect() {
+            Err(Error::ReadOnly) if roll_back(&self.path, APPLICATION_ID) => connect(),
+            other => other,
+        };
+        match connected {
             Err(Error::ReadOnly | Error::Disk(_)) => Ok((connect_unshared(&self.path)?, false)),
             other => Ok((other?, true)),
         }
@@ -150,10 +174,17 @@ impl Store {
 
     fn new_writer(&self) -> Result<Connection> {
         let mut writer = connect_shared(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        if format(&writer, self.migrations)? < self.migrations.len() {
+        let found = format(&writer, self.migrations)?;
+        if found == 0 {
+            // Two processes may be creating one library.
+            let pragmas = format!("PRAGMA auto_vacuum = INCREMENTAL; {}", self.wanted_journal.pragma());
+            run_when_free(&writer, &pragmas, PATIENCE)?;
+        }
+        self.wanted_journal.apply(&mut writer)?;
+        if found < self.migrations.len() {
             migrate(&mut writer, self.migrations)?;
         }
-        writer.execute_batch(&format!("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = {KEPT_LOG_BYTES}"))?;
+        writer.pragma_update(None, "journal_size_limit", KEPT_LOG_BYTES as i64)?;
         ready(writer)
     }
 }
@@ -181,19 +212,13 @@ fn format(connection: &Connection, migrations: &[&str]) -> Result<usize> {
 
 /// Runs the missing scripts in one transaction, so that a failure leaves the old format.
 fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
-    // SQLite does not wait for the lock that these need, so two processes that create one library must.
-    let started = Instant::now();
-    while let Err(error) = connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL") {
-        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || started.elapsed() > PATIENCE {
-            return Err(error.into());
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
     connection.execute_batch("PRAGMA secure_delete = ON")?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for script in &migrations[format(&transaction, migrations)?..] {
         transaction.execute_batch(script)?;
     }
+    // This samples the text of the corrected documents, before any sync can replace it.
+    Change::new(&transaction).follow_tracked_documents()?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
     Ok(transaction.commit()?)
@@ -210,11 +235,13 @@ mod tests {
         Store::open(&path).unwrap().write(|change| change.set_setting("colour", "green")).unwrap();
 
         let rename = "UPDATE settings SET key = 'hue'";
-        assert!(Store::open_with(&path, [MIGRATIONS, &[rename, "NOT SQL"]].concat().leak()).is_err());
+        assert!(
+            Store::open_with(&path, Journal::WriteAhead, [MIGRATIONS, &[rename, "NOT SQL"]].concat().leak()).is_err()
+        );
         let colour = Store::open(&path).unwrap().read(|library| library.setting("colour")).unwrap();
         assert_eq!(colour.as_deref(), Some("green"));
 
-        let migrated = Store::open_with(&path, [MIGRATIONS, &[rename]].concat().leak()).unwrap();
+        let migrated = Store::open_with(&path, Journal::WriteAhead, [MIGRATIONS, &[rename]].concat().leak()).unwrap();
         assert_eq!(migrated.read(|library| library.setting("hue")).unwrap().as_deref(), Some("green"));
         assert!(matches!(Store::open(&path), Err(Error::Newer(format)) if format == FORMAT + 1));
     }

@@ -7,6 +7,9 @@ use rusqlite::{Connection, OpenFlags};
 use crate::connection::connect;
 use crate::{Result, Snapshot};
 
+/// The columns that a script renames, by their new and their old name.
+const RENAMED: [(&str, &str); 1] = [(r#""problem_facts""#, r#""problem_message""#)];
+
 /// Hides each table that the missing scripts would change behind a temporary view with its new columns.
 pub(crate) fn show_as_migrated(connection: &Connection, migrations: &[&str]) -> Result<()> {
     let blank = connect(Path::new(":memory:"), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
@@ -19,12 +22,20 @@ pub(crate) fn show_as_migrated(connection: &Connection, migrations: &[&str]) -> 
         if had == wanted {
             continue;
         }
-        let column = |(at, (name, default)): (usize, &(String, String))| {
-            format!("{} AS {name}", had.get(at).map_or(default, |(own, _)| own))
+        let column = |(name, default): &(String, String)| {
+            let old_name = RENAMED.iter().find(|(new, _)| new == name).map(|(_, old)| *old);
+            let own = had.iter().map(|(own, _)| own).find(|own| *own == name || Some(own.as_str()) == old_name);
+            format!("{} AS {name}", own.unwrap_or(default))
         };
-        let columns = Vec::from_iter(wanted.iter().enumerate().map(column)).join(", ");
+        let columns = Vec::from_iter(wanted.iter().map(column)).join(", ");
         let rows = if had.is_empty() { "WHERE 0".to_owned() } else { format!("FROM main.{table}") };
         connection.execute_batch(&format!("CREATE TEMP VIEW {table} AS SELECT {columns} {rows}"))?;
+    }
+    // Format 2 has a table in place of this view, and format 1 has neither.
+    if old.columns("corrections")?.is_empty() {
+        let columns =
+            Vec::from_iter(new.columns("corrections")?.into_iter().map(|(name, _)| format!("NULL AS {name}")));
+        connection.execute_batch(&format!("CREATE TEMP VIEW corrections AS SELECT {} WHERE 0", columns.join(", ")))?;
     }
     Ok(())
 }

@@ -2,11 +2,11 @@
 
 use rusqlite::Row;
 
-use crate::{Change, DocumentId, FileId, Result, Snapshot, SourceId};
+use crate::{Change, DocumentId, FileId, Result, Snapshot};
 
 /// The collection that every library has, and that cannot be removed.
 pub const FIRST_COLLECTION: i64 = 1;
-const COLUMNS: &str = "source_id, collection_id, path, member, hash, page, title, place, text, note, reference";
+const COLUMNS: &str = "collection_id, path, member, hash, page, title, place, text, note, reference";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Collection {
@@ -17,8 +17,6 @@ pub struct Collection {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Quote {
-    /// It is forgotten with this source.
-    pub source: SourceId,
     pub collection: i64,
     pub path: String,
     pub member: Option<String>,
@@ -34,8 +32,8 @@ pub struct Quote {
 }
 
 fn quote(row: &Row) -> rusqlite::Result<(i64, Quote)> {
-    let (id, source, collection, path, member, hash, page, title, place, text, note, reference) = row.try_into()?;
-    Ok((id, Quote { source, collection, path, member, hash, page, title, place, text, note, reference }))
+    let (id, collection, path, member, hash, page, title, place, text, note, reference) = row.try_into()?;
+    Ok((id, Quote { collection, path, member, hash, page, title, place, text, note, reference }))
 }
 
 impl Snapshot<'_> {
@@ -95,13 +93,13 @@ impl Change<'_> {
 
     /// Puts a quote at the end of its collection unless it is in there, and returns its id. `id` is one that it had.
     pub fn add_quote(&self, id: Option<i64>, quote: &Quote) -> Result<i64> {
-        let Quote { source, collection, path, member, hash, page, title, place, text, note, reference } = quote;
+        let Quote { collection, path, member, hash, page, title, place, text, note, reference } = quote;
         let sql = format!(
             "INSERT INTO quotes (id, {COLUMNS}, position)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(position), 0) + 1 FROM quotes))
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(position), 0) + 1 FROM quotes))
              ON CONFLICT (collection_id, path, text) DO UPDATE SET note = coalesce(note, excluded.note) RETURNING id"
         );
-        let values = (id, source, collection, path, member, hash, page, title, place, text, note, reference);
+        let values = (id, collection, path, member, hash, page, title, place, text, note, reference);
         Ok(self.value(&sql, values)?.unwrap_or_default())
     }
 

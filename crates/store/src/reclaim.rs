@@ -53,6 +53,18 @@ enum Task {
     Quantise(ModelId),
     Vacuum,
     Advance(Stage),
+    /// The two ends of clearing traces. Unlike forgetting, it spares unfinished contents and waits for no reader.
+    PurgeTraces,
+    FinishClearing,
+}
+
+/// How far a run has come with clearing the traces of deleted text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Clearing {
+    #[default]
+    NotWanted,
+    Merging,
+    Shrinking,
 }
 
 /// One run of reclaiming. It learns how much of each task makes a slice.
@@ -65,6 +77,7 @@ pub struct Reclaimer {
     terms_untidy: bool,
     vectors_untidy: bool,
     vacuuming: bool,
+    clearing: Clearing,
     waiting_since: Option<Instant>,
 }
 
@@ -78,6 +91,11 @@ impl Store {
 }
 
 impl Reclaimer {
+    /// One that also clears the words that deleted and edited files have left in the library's files.
+    pub fn clearing_traces() -> Self {
+        Self { clearing: Clearing::Merging, ..Self::default() }
+    }
+
     pub fn has_work(&self, library: &Snapshot) -> Result<bool> {
         Ok(self.next_task(library)?.is_some())
     }
@@ -89,6 +107,10 @@ impl Reclaimer {
         // A reader of an old state keeps the log from starting over, and the old pages in the file.
         if (task == Task::Advance(Stage::Done) || store.log_is_long()) && !store.empty_log()? {
             return self.wait_for_readers(stage);
+        }
+        // The traces then stay noted, for the next run.
+        if task == Task::FinishClearing && !store.empty_log()? {
+            return Ok(false);
         }
         self.waiting_since = None;
         match self.slice(store, task, stage) {
@@ -111,6 +133,7 @@ impl Reclaimer {
         let spare = match stage {
             _ if self.vacuuming => 0,
             Stage::Shrinking => 0,
+            Stage::Done if self.clearing == Clearing::Shrinking => 0,
             Stage::Done => SPARE_PAGES.max(library.count("PRAGMA page_count", [])? / SPARE_PART),
             _ => self.slice_pages(),
         };
@@ -124,6 +147,8 @@ impl Reclaimer {
             _ if self.terms_untidy => Task::MergeTerms,
             _ if self.vectors_untidy => Task::CompactVectors,
             Stage::Deleting => Task::Advance(Stage::Merging),
+            Stage::Done if self.clearing == Clearing::Merging && library.has_traces()? => Task::PurgeTraces,
+            Stage::Done if self.clearing == Clearing::Shrinking => Task::FinishClearing,
             Stage::Done => return Ok(library.model_to_quantise()?.map(Task::Quantise)),
         }))
     }
@@ -149,6 +174,8 @@ impl Reclaimer {
         match task {
             Task::DeleteContents => (self.terms_untidy, self.vectors_untidy) = (true, true),
             Task::MergeTerms => self.terms_untidy = more,
+            Task::PurgeTraces if !more => self.clearing = Clearing::Shrinking,
+            Task::FinishClearing => self.clearing = Clearing::NotWanted,
             Task::CompactVectors => self.vectors_untidy = more,
             Task::Vacuum => (self.vacuuming, self.returned_pages) = (more, self.returned_pages + u64::from(rows)),
             _ => {}
@@ -223,6 +250,12 @@ impl Change<'_> {
                     .query_map([], |_| Ok(()))?
                     .collect::<rusqlite::Result<()>>()?;
                 Ok(self.count("PRAGMA freelist_count", [])? > 0)
+            }
+            Task::PurgeTraces => self.purge_terms_slice(rows),
+            Task::FinishClearing => self.note_traces_cleared().map(|()| false),
+            Task::Advance(Stage::Done) => {
+                self.note_traces_cleared()?;
+                advance_unless(false, Stage::Done)
             }
             Task::Advance(next) => advance_unless(false, next),
         }

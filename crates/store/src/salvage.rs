@@ -1,53 +1,155 @@
 //! Takes over from a damaged library what cannot be made again from the sources, as far as it can still be read.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use rusqlite::types::Value;
 use rusqlite::{ErrorCode, OpenFlags, params_from_iter};
 
-use crate::connection::connect;
+use crate::connection::{SIDECARS, connect, with_suffix};
 use crate::open::show_as_current;
-use crate::{Change, Result, Snapshot, Store};
+use crate::{Change, Error, Result, Snapshot, Store};
 
 /// The user's own tables, each after those that it points to, with the rows that are wanted.
-const KEPT: [(&str, &str); 5] =
-    [("sources", "NOT removed"), ("collections", "1"), ("quotes", "1"), ("corrections", "1"), ("searches", "1")];
+const KEPT: [(&str, &str); 6] = [
+    ("sources", "NOT removed"),
+    ("collections", "1"),
+    ("quotes", "1"),
+    ("tracked_documents", "1"),
+    ("corrected_fields", "1"),
+    ("searches", "1"),
+];
+/// The settings that are the user's choices, or that other programs rely on. The rest describe the old file's indexes.
+/// The list of servers is left behind, because a source's mark against them may be among what is lost.
+const KEPT_SETTINGS: [&str; 4] = ["settings", "api_key", "declined_models", "declined_sources"];
+/// A damaged library is moved to its name with this and a number.
+const DAMAGED_SUFFIX: &str = ".damaged-";
+/// The setting that is there while a damaged file holds rows of the user's that could not be taken over.
+const INCOMPLETE: &str = "salvage_incomplete";
+
+pub struct Salvaged {
+    /// How the model was named, with its profile.
+    pub model: Option<(String, String)>,
+    /// Whether all of the user's own tables could be read.
+    pub is_complete: bool,
+}
+
+/// The rows of a table that could be read, and whether that was all.
+struct Rows(Vec<Vec<Value>>, bool);
 
 impl Store {
-    /// This library must be new. Also takes one setting, and returns how the model was named, with its profile.
-    pub fn salvage(&self, damaged: &Path, setting: &str) -> Result<Option<(String, String)>> {
+    /// Moves a library that is not open out of the way, and returns where it now is.
+    pub fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
+        let mut names = (1..).map(|number: u32| with_suffix(path, &format!("{DAMAGED_SUFFIX}{number}")));
+        let kept = names.find(|name| !name.exists()).unwrap_or_default();
+        for suffix in SIDECARS.into_iter().chain([""]) {
+            if with_suffix(path, suffix).exists() {
+                fs::rename(with_suffix(path, suffix), with_suffix(&kept, suffix))?;
+            }
+        }
+        Ok(kept)
+    }
+
+    /// This library must be new.
+    pub fn salvage(&self, damaged: &Path) -> Result<Salvaged> {
         let connection = connect(damaged, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         // This makes SQLite read a file that is shorter than its header says, or has a broken schema.
         connection.execute_batch("PRAGMA writable_schema = ON").ok();
+        let has_format_2_corrections = connection.table_exists(None, "corrections").unwrap_or(false);
         show_as_current(&connection).ok();
         let old = Snapshot::new(&connection);
-        self.write(|new| {
+        let is_complete = self.write(|new| {
+            let mut is_complete = true;
             for (table, wanted) in KEPT {
-                old.readable_rows(table, wanted).into_iter().try_for_each(|row| new.restore_row(table, row))?;
+                let Rows(rows, are_all) = old.readable_rows(&format!("SELECT * FROM {table} WHERE {wanted}"));
+                rows.into_iter().try_for_each(|row| new.restore_row(table, row))?;
+                is_complete &= are_all;
             }
-            old.setting(setting).ok().flatten().map_or(Ok(()), |value| new.set_setting(setting, &value))
+            if has_format_2_corrections {
+                let Rows(rows, are_all) = old.readable_rows("SELECT path, member, hash, field, value FROM corrections");
+                rows.into_iter().try_for_each(|row| new.restore_format_2_correction(&row))?;
+                is_complete &= are_all;
+            }
+            // The new library numbers its files and contents afresh.
+            new.execute("UPDATE tracked_documents SET copies = '[]', compared = NULL", [])?;
+            for key in KEPT_SETTINGS {
+                old.setting(key).ok().flatten().map_or(Ok(()), |value| new.set_setting(key, &value))?;
+            }
+            if !is_complete {
+                new.set_setting(INCOMPLETE, "true")?;
+            }
+            Ok::<bool, Error>(is_complete)
         })?;
-        Ok(old.models().unwrap_or_default().pop().map(|model| (model.file.spec, model.file.profile)))
+        let model = old.models().unwrap_or_default().pop().map(|model| (model.file.spec, model.file.profile));
+        Ok(Salvaged { model, is_complete })
+    }
+
+    /// Whether a damaged file beside the library may hold work of the user's that is nowhere else.
+    pub fn is_salvage_incomplete(&self) -> Result<bool> {
+        Ok(self.read(|library| library.setting(INCOMPLETE))?.is_some())
+    }
+
+    /// Deletes the files that `set_aside` made. They hold the text that the library had, whatever has left it since.
+    pub fn delete_damaged_files(&self) -> Result<()> {
+        let prefix = with_suffix(self.path(), DAMAGED_SUFFIX);
+        let is_damaged = |path: &Path| {
+            let rest = path.as_os_str().as_encoded_bytes().strip_prefix(prefix.as_os_str().as_encoded_bytes());
+            let rest = String::from_utf8_lossy(rest.unwrap_or_default());
+            let number = SIDECARS.iter().find_map(|suffix| rest.strip_suffix(suffix)).unwrap_or(&rest);
+            number.parse::<u32>().is_ok()
+        };
+        let beside = self.path().parent().and_then(|folder| fs::read_dir(folder).ok());
+        for entry in beside.into_iter().flatten().flatten().filter(|entry| is_damaged(&entry.path())) {
+            match fs::remove_file(entry.path()) {
+                Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(cause.into()),
+                _ => {}
+            }
+        }
+        if self.is_salvage_incomplete()? { self.write(|library| library.remove_setting(INCOMPLETE)) } else { Ok(()) }
     }
 }
 
 impl Snapshot<'_> {
-    /// The rows before the first that is damaged.
-    fn readable_rows(&self, table: &str, wanted: &str) -> Vec<Vec<Value>> {
-        let Ok(mut statement) = self.connection.prepare(&format!("SELECT * FROM {table} WHERE {wanted}")) else {
-            return Vec::new();
-        };
-        let columns = statement.column_count();
-        let rows = statement.query_map([], |row| (0..columns).map(|column| row.get(column)).collect());
-        rows.into_iter().flatten().map_while(rusqlite::Result::ok).collect()
+    /// The rows before the first that is damaged, and those after the last. The first column must be their key.
+    fn readable_rows(&self, sql: &str) -> Rows {
+        let Rows(mut rows, are_all) = self.rows_before_damage(sql);
+        if !are_all {
+            rows.extend(self.rows_before_damage(&format!("{sql} ORDER BY 1 DESC")).0);
+        }
+        Rows(rows, are_all)
+    }
+
+    fn rows_before_damage(&self, sql: &str) -> Rows {
+        let mut rows = Vec::new();
+        let read = self.connection.prepare(sql).and_then(|mut statement| {
+            let columns = statement.column_count();
+            for row in statement.query_map([], |row| (0..columns).map(|column| row.get(column)).collect())? {
+                rows.push(row?);
+            }
+            Ok(())
+        });
+        Rows(rows, read.is_ok())
     }
 }
 
 impl Change<'_> {
-    /// Leaves out a row that damage has made unfit, or whose source is lost.
     fn restore_row(&self, table: &str, row: Vec<Value>) -> Result<()> {
-        let sql = format!("INSERT OR REPLACE INTO {table} VALUES ({})", vec!["?"; row.len()].join(", "));
-        match self.connection.execute(&sql, params_from_iter(row)) {
+        self.restore(&format!("INSERT OR REPLACE INTO {table} VALUES ({})", vec!["?"; row.len()].join(", ")), &row)
+    }
+
+    /// The row has a path, a member, a hash, a field and a value.
+    fn restore_format_2_correction(&self, row: &[Value]) -> Result<()> {
+        let tracked = "FROM tracked_documents WHERE path = ?1 AND member = ?2";
+        let track = format!(
+            "INSERT INTO tracked_documents (path, member, hash) SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 {tracked})"
+        );
+        self.restore(&track, &row[..3])?;
+        self.restore(&format!("INSERT OR REPLACE INTO corrected_fields SELECT id, ?4, ?5 {tracked}"), row)
+    }
+
+    /// Leaves out a row that damage has made unfit, or that points to one that is lost.
+    fn restore(&self, sql: &str, row: &[Value]) -> Result<()> {
+        match self.connection.execute(sql, params_from_iter(row)) {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => Ok(()),
             other => Ok(other.map(drop)?),
         }

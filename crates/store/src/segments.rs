@@ -13,6 +13,10 @@ const AUTOMERGE: u32 = 4;
 const PAGES_A_LEAF: u32 = 8;
 
 impl Snapshot<'_> {
+    pub(crate) fn has_tombstones(&self) -> Result<bool> {
+        Ok(self.tombstone_bytes(INDEXES[0])? + self.tombstone_bytes(INDEXES[1])? > 0)
+    }
+
     fn tombstone_bytes(&self, index: &str) -> Result<u64> {
         self.count(&format!("SELECT sum(length(block)) FROM {index}_data WHERE id >= ?"), [FIRST_TOMBSTONE_PAGE])
     }

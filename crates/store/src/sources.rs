@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Change, Result, Snapshot, SourceId, paths};
+use crate::{Change, FileId, Result, Snapshot, SourceId, paths};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Source {
@@ -31,6 +31,11 @@ impl Snapshot<'_> {
         )
     }
 
+    /// Whether it is offline with its folder in place. That is an empty mount point, or its last file was deleted.
+    pub fn is_emptied(&self, source: SourceId) -> Result<bool> {
+        Ok(self.value("SELECT emptied FROM sources WHERE id = ?", [source])?.unwrap_or(false))
+    }
+
     /// The innermost source that holds `path`, other than one at that very path.
     pub fn source_around(&self, path: &Path) -> Result<Option<Source>> {
         Ok(self.sources()?.into_iter().rfind(|source| source.path != path && path.starts_with(&source.path)))
@@ -38,7 +43,7 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Adds a source unless it is there. It takes over its files, quotes and corrections from a source around it.
+    /// Adds a source unless it is there. It takes over its files from a source around it.
     pub fn add_source(&self, path: &Path, is_folder: bool) -> Result<SourceId> {
         if let Some(id) = self.value("SELECT id FROM sources WHERE path = ?", [paths::bytes(path)])? {
             return Ok(id);
@@ -47,22 +52,17 @@ impl Change<'_> {
             self.insert("INSERT INTO sources (path, is_folder) VALUES (?, ?)", (paths::bytes(path), is_folder))?,
         );
         if let Some(outer) = self.source_around(path)? {
-            // A quote has its path as it is shown.
-            let shown = PathBuf::from(&*path.to_string_lossy());
-            for (table, path) in [("files", path), ("corrections", path), ("quotes", &shown)] {
-                let (low, high) = paths::below(path);
-                let own = if table == "quotes" { "CAST(path AS BLOB)" } else { "path" };
-                self.execute(
-                    &format!("UPDATE {table} SET source_id = ?1 WHERE source_id = ?2 AND ({own} = ?3 OR {own} >= ?4 AND {own} < ?5)"),
-                    (id, outer.id, paths::bytes(path), low, high),
-                )?;
-            }
+            let (low, high) = paths::below(path);
+            self.execute(
+                "UPDATE files SET source_id = ? WHERE source_id = ? AND (path = ? OR path >= ? AND path < ?)",
+                (id, outer.id, paths::bytes(path), low, high),
+            )?;
         }
         Ok(id)
     }
 
-    /// Takes a source out of the list and out of search, deletes what the user kept of it, and returns the number of its
-    /// files. [`crate::Reclaimer`] deletes those and their text, and leaves no trace of them.
+    /// Takes a source out of the list and out of search, and returns the number of its files. [`crate::Reclaimer`]
+    /// deletes those and their text, and leaves no trace of them. The user's work on them stays.
     pub fn remove_source(&self, source: &Source) -> Result<u64> {
         let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id WHERE s.id = ? AND NOT removed AND rule IS NULL AND NOT is_mount";
         let files = self.count(sql, [source.id])?;
@@ -72,30 +72,20 @@ impl Change<'_> {
         }
         // The path is free for a new source at once.
         self.execute("UPDATE sources SET removed = 1, path = CAST(id AS BLOB) WHERE id = ?", [source.id])?;
-        self.execute("DELETE FROM quotes WHERE source_id = ?", [source.id])?;
-        self.execute("DELETE FROM corrections WHERE source_id = ?", [source.id])?;
         self.next_generation()?;
         self.begin_forgetting().map(|()| files)
     }
 
     /// Points a source to its new place. Its files keep their contents, and are looked at again by the next scan.
     pub fn move_source(&self, source: &Source, to: &Path) -> Result<()> {
+        self.move_work(&source.path, to)?;
         self.execute("UPDATE sources SET path = ?, offline = 0 WHERE id = ?", (paths::bytes(to), source.id))?;
-        for table in ["files", "corrections", "quotes"] {
-            let sql = format!("SELECT DISTINCT CAST(path AS BLOB) FROM {table} WHERE source_id = ?");
-            let (from, kind) = match table {
-                "quotes" => (PathBuf::from(&*source.path.to_string_lossy()), "TEXT"),
-                _ => (source.path.clone(), "BLOB"),
-            };
-            let to = if table == "quotes" { PathBuf::from(&*to.to_string_lossy()) } else { to.to_owned() };
-            for path in self.rows(&sql, [source.id], |row| paths::column(row, 0))? {
-                // A path from another system's library does not split here. The scan then finds the file by its content.
-                if let Ok(rest) = path.strip_prefix(&from) {
-                    let moved: PathBuf = to.components().chain(rest.components()).collect();
-                    let sql =
-                        format!("UPDATE OR IGNORE {table} SET path = CAST(? AS {kind}) WHERE path = CAST(? AS {kind})");
-                    self.execute(&sql, (paths::bytes(&moved), paths::bytes(&path)))?;
-                }
+        let sql = "SELECT id, path FROM files WHERE source_id = ?";
+        for (file, path) in self.rows(sql, [source.id], |row| Ok((row.get::<_, FileId>(0)?, paths::column(row, 1)?)))? {
+            // A path from another system's library does not split here. The scan then finds the file by its content.
+            if let Ok(rest) = path.strip_prefix(&source.path) {
+                let moved: PathBuf = to.components().chain(rest.components()).collect();
+                self.execute("UPDATE OR IGNORE files SET path = ? WHERE id = ?", (paths::bytes(&moved), file))?;
             }
         }
         Ok(())
@@ -103,6 +93,11 @@ impl Change<'_> {
 
     pub fn set_offline(&self, source: SourceId, offline: bool) -> Result<()> {
         self.execute("UPDATE sources SET offline = ? WHERE id = ?", (offline, source)).map(drop)
+    }
+
+    pub fn set_emptied(&self, source: SourceId, emptied: bool) -> Result<()> {
+        self.execute("UPDATE sources SET emptied = ? WHERE id = ?", (emptied, source))?;
+        self.next_generation()
     }
 
     pub fn set_exclusions(&self, source: SourceId, patterns: &[String]) -> Result<()> {

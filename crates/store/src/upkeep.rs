@@ -1,11 +1,16 @@
 //! Work on the file as a whole: checking and copying.
 
+use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::time::Duration;
 
+use kindred_types::files::{Access, IfExists, write_whole};
+use kindred_types::paths::resolve;
 use rusqlite::OpenFlags;
+use rusqlite::backup::Backup;
 
-use crate::connection::{connect, create_private};
-use crate::{Error, Result, Snapshot, Store};
+use crate::connection::{SIDECARS, connect, create_private_folder, with_suffix};
+use crate::{Error, Journal, Result, Snapshot, Store};
 
 /// Queries that count the rows on which two parts of the library disagree.
 const AGREEMENTS: [(&str, &str); 7] = [
@@ -47,23 +52,39 @@ impl Store {
         }
     }
 
-    /// Copies one state of the library to a new file, while work on it goes on.
-    pub fn backup(&self, to: &Path) -> Result<()> {
-        if !create_private(to)? {
-            return Err(
-                std::io::Error::new(std::io::ErrorKind::AlreadyExists, "it exists already. Choose a new name").into()
-            );
+    /// Copies one state of the library to another file, while work on it goes on. The copy holds no word of any text
+    /// that has left the library.
+    pub fn backup(&self, to: &Path, if_exists: IfExists) -> Result<()> {
+        if resolve(to) == self.path() {
+            return Err(io::Error::new(ErrorKind::AlreadyExists, "it exists already, and is the library itself").into());
         }
-        let copy = self.read(|library| {
-            let mut copy = connect(to, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-            rusqlite::backup::Backup::new(library.connection, &mut copy)?.run_to_completion(
+        // SQLite would apply the old file's log to the new one.
+        if if_exists == IfExists::Replace && SIDECARS.iter().any(|suffix| with_suffix(&resolve(to), suffix).exists()) {
+            return Err(io::Error::other("it is a library that is in use. Choose a new name").into());
+        }
+        to.parent().map_or(Ok(()), create_private_folder)?;
+        write_whole(to, if_exists, Access::Owner, |draft| {
+            self.copy_pages(draft)?;
+            let copy = Store::open_with_journal(draft, Journal::InMemory)?;
+            copy.write(|change| change.begin_forgetting())?;
+            copy.reclaim()
+        })
+    }
+
+    fn copy_pages(&self, to: &Path) -> Result<()> {
+        let mut copy = connect(to, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        copy.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+        self.read(|library| {
+            Ok::<(), Error>(Backup::new(library.connection, &mut copy)?.run_to_completion(
                 i32::MAX,
-                std::time::Duration::ZERO,
+                Duration::ZERO,
                 None,
-            )?;
-            Ok(())
-        });
-        copy.inspect_err(|_: &Error| drop(std::fs::remove_file(to)))
+            )?)
+        })?;
+        drop(copy);
+        // The pages say that the file has a write-ahead log. In this locking mode, leaving that makes no shared memory.
+        let copy = connect(to, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        Ok(copy.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY")?)
     }
 }
 

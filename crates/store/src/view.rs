@@ -11,12 +11,12 @@ use fixedbitset::FixedBitSet;
 use rusqlite::Connection;
 
 use crate::local_only::{SourceMark, local_only_among};
-use crate::{DocumentId, Error, Language, PassageId, Result, Snapshot, Store, TextId, paths};
+use crate::{DocumentId, Error, Language, PassageId, Result, Snapshot, SourceId, Store, TextId, paths};
 
 /// What a [`View`] holds. The default is all that is not private.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Bounds {
-    /// Also the sources that never leave this computer, and the files that were unlocked.
+    /// Also the sources that never leave this computer or whose folder is empty, and the files that were unlocked.
     pub include_private: bool,
     /// Only what lies at or below these absolute paths. Empty is anywhere.
     pub within: Vec<PathBuf>,
@@ -58,6 +58,7 @@ impl View {
         look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = idle.filter(|_| !self.store.has_journal_file());
         let mut reader = idle.map_or_else(|| self.new_reader(), Ok)?;
         let transaction = reader.connection.transaction().map_err(Error::from)?;
         let snapshot = Snapshot { view: Some(self), ..Snapshot::new(&transaction) };
@@ -123,7 +124,12 @@ impl View {
 
     fn list_visible_sources(&self, snapshot: &Snapshot) -> Result<()> {
         let sources = snapshot.source_marks("all_sources")?;
-        let private = if self.bounds.include_private { Vec::new() } else { local_only_among(&sources) };
+        let mut private = Vec::new();
+        if !self.bounds.include_private {
+            private = local_only_among(&sources);
+            // The user may have deleted these files. They stay in the library only in case a drive is unplugged.
+            private.extend(snapshot.values::<SourceId>("SELECT id FROM all_sources WHERE emptied", [])?);
+        }
         let is_in_bounds = |SourceMark { path, .. }: &SourceMark| {
             let roots = &self.bounds.within;
             roots.is_empty() || roots.iter().any(|root| path.starts_with(root) || root.starts_with(path))

@@ -6,9 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use kindred_store::{
-    Analyser, Document, Error, NewModel, NewPassage, Passage, Quote, Reading, Reclaimer, Role, Seen, Snapshot,
-    SourceId, Stamp, Store, Terms,
+    Analyser, Document, Error, NewModel, NewPassage, Passage, Quote, Reading, Reclaimer, Role, Seen, Snapshot, Stamp,
+    Store, Terms,
 };
+use kindred_types::files::IfExists;
 use rusqlite::Connection;
 use tempfile::TempDir;
 
@@ -176,10 +177,10 @@ fn a_rebuild_of_the_word_index_that_is_cut_short_goes_on_where_it_was() {
     assert_eq!(store.check().unwrap(), [""; 0]);
 }
 
-fn quote(source: SourceId, path: &Path) -> Quote {
+fn quote(path: &Path) -> Quote {
     let (path, text) = (path.to_string_lossy().into_owned(), "d".to_owned());
     let (member, hash, page, title, place, note, reference) = Default::default();
-    Quote { source, collection: 1, path, member, hash, page, title, place, text, note, reference }
+    Quote { collection: 1, path, member, hash, page, title, place, text, note, reference }
 }
 
 /// A library of format 1 with these rows.
@@ -194,7 +195,7 @@ fn format_1(folder: &Path, rows: &str) -> PathBuf {
 }
 
 #[test]
-fn format_1_keeps_its_quotes_in_order_each_with_its_innermost_source() {
+fn format_1_keeps_its_quotes_in_order_and_each_counts_for_its_innermost_source() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(&format_1(
         folder.path(),
@@ -206,9 +207,9 @@ fn format_1_keeps_its_quotes_in_order_each_with_its_innermost_source() {
         library.quotes().map(|quotes| String::from_iter(quotes.into_iter().map(|(_, quote)| quote.text)))
     };
     let changed = store.write(|library| {
-        library.add_quote(None, &quote(library.sources()?[1].id, Path::new("/é/in/a")))?;
+        library.add_quote(None, &quote(Path::new("/é/in/a")))?;
         assert_eq!(texts(library)?, "abcd");
-        library.remove_source(&library.sources()?[0])?;
+        library.delete_work_in(Path::new("/é"))?;
         texts(library)
     });
     assert_eq!(changed.unwrap(), "acd");
@@ -219,13 +220,13 @@ fn quotes_go_over_to_a_source_that_is_added_inside_theirs_also_after_a_move() {
     let (folder, store) = folder_and_store();
     let (old, new) = (folder.path().join("old"), folder.path().join("new"));
     let kept = store.write(|library| {
-        let outer = library.add_source(&old, true)?;
+        library.add_source(&old, true)?;
         for path in [old.join("in").join("a"), old.join("inn")] {
-            library.add_quote(None, &quote(outer, &path))?;
+            library.add_quote(None, &quote(&path))?;
         }
         library.move_source(&library.sources()?[0], &new)?;
         library.add_source(&new.join("in"), true)?;
-        library.remove_source(&library.sources()?[0])?;
+        library.delete_work_in(&new)?;
         library.quotes()
     });
     assert_eq!(
@@ -248,26 +249,98 @@ fn format_1_loses_a_stored_no_to_reranking_and_nothing_else_of_its_settings() {
     }
 }
 
+/// With a source, a quote with a note in a collection, and two corrections.
+fn format_2(folder: &Path) -> PathBuf {
+    let path = format_1(folder, include_str!("../migrations/2.sql"));
+    let made = "PRAGMA user_version = 2;
+                INSERT INTO sources (id, path, is_folder, local_only) VALUES (7, CAST('/a' AS BLOB), 1, 1);
+                INSERT INTO collections VALUES (5, 'Tides');
+                INSERT INTO quotes (source_id, path, title, text, collection_id, note) VALUES (7, '/a/b', '', 'quoted', 5, 'noted');
+                INSERT INTO corrections VALUES (CAST('/a/b' AS BLOB), '', 'tag', '[1]', x'00', 7),
+                                               (CAST('/a/b' AS BLOB), '', 'title', '[2]', x'00', 7)";
+    Connection::open(&path).unwrap().execute_batch(made).unwrap();
+    path
+}
+
+fn all_work(library: &Path) -> String {
+    let sql = "SELECT concat_ws(' ', local_only, name, text, note, group_concat(value, '' ORDER BY value))
+               FROM sources, corrections, quotes JOIN collections c ON c.id = collection_id";
+    Connection::open(library).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
+}
+
 #[test]
-fn what_the_user_made_is_salvaged_from_either_format() {
+fn what_the_user_made_in_format_2_is_migrated_and_is_salvaged_before_and_after() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = format_2(folder.path());
+    let salvaged = |name: &str| {
+        assert!(Store::open(&folder.path().join(name)).unwrap().salvage(&old).unwrap().is_complete);
+        all_work(&folder.path().join(name))
+    };
+    let before = salvaged("first.db");
+    drop(Store::open(&old).unwrap());
+    assert_eq!([before, all_work(&old), salvaged("second.db")], ["1 Tides quoted noted [1][2]"; 3]);
+}
+
+#[test]
+fn a_quote_is_salvaged_from_format_1() {
     let folder = tempfile::tempdir().unwrap();
     let old = format_1(
         folder.path(),
         "INSERT INTO sources (id, path, is_folder) VALUES (7, CAST('/a' AS BLOB), 1);
          INSERT INTO quotes (source_id, path, title, text) VALUES (7, '/a/b', '', 'quoted')",
     );
-    let salvaged = |name: &str, sql: &str| {
-        Store::open(&folder.path().join(name)).unwrap().salvage(&old, "settings").unwrap();
-        Connection::open(folder.path().join(name)).unwrap().query_row(sql, [], |row| row.get::<_, String>(0)).unwrap()
-    };
-    assert_eq!(salvaged("first.db", "SELECT text FROM quotes JOIN sources s ON s.id = source_id"), "quoted");
+    let new = Store::open(&folder.path().join("new.db")).unwrap();
+    assert!(new.salvage(&old).unwrap().is_complete);
+    assert_eq!(new.read(|library| library.quotes()).unwrap()[0].1.text, "quoted");
+}
 
-    drop(Store::open(&old).unwrap());
-    let made = "UPDATE sources SET local_only = 1; INSERT INTO collections VALUES (5, 'Tides');
-                UPDATE quotes SET collection_id = 5, note = 'noted';
-                INSERT INTO corrections VALUES (CAST('/a/b' AS BLOB), '', 'tag', '[1]', x'00', 7)";
-    Connection::open(&old).unwrap().execute_batch(made).unwrap();
-    let all = "SELECT concat_ws(' ', local_only, name, note, value)
-               FROM sources, corrections, quotes JOIN collections c ON c.id = collection_id";
-    assert_eq!(salvaged("second.db", all), "1 Tides noted [1]");
+#[test]
+fn the_quotes_on_both_sides_of_a_damaged_page_are_salvaged_and_the_loss_is_told() {
+    let (folder, store) = folder_and_store();
+    let numbered = |number: u32| Quote { title: format!("title {number:04}"), ..quote(Path::new(&number.to_string())) };
+    store
+        .write(|library| (0..900).try_for_each(|number| library.add_quote(None, &numbered(number)).map(drop)))
+        .unwrap();
+    let old = store.path().to_owned();
+    drop(store);
+    let mut damaged = fs::read(&old).unwrap();
+    let middle = damaged.windows(10).position(|window| window == b"title 0450").unwrap();
+    damaged[middle / 4096 * 4096..][..4096].fill(0xA5);
+    fs::write(&old, damaged).unwrap();
+
+    let new = Store::open(&folder.path().join("new.db")).unwrap();
+    assert!(!new.salvage(&old).unwrap().is_complete);
+    let quotes = new.read(|library| library.quotes()).unwrap();
+    assert!((700..900).contains(&quotes.len()), "{}", quotes.len());
+}
+
+#[test]
+fn a_backup_has_no_word_of_a_deleted_file_and_the_library_none_after_its_traces_are_cleared() {
+    let (folder, store) = folder_and_store();
+    add(&store, "kept", 0, 300);
+    add(&store, "xylocarpquill", 1, 3);
+    let deleted = store.write(|library| {
+        let source = library.sources()?.remove(1);
+        library.remove_files(&library.files_in(source.id, &source.path)?)?;
+        library.move_source(&source, Path::new("/empty"))?;
+        library.collect_garbage()
+    });
+    deleted.unwrap();
+    store.reclaim().unwrap();
+    let holds_word = |bytes: Vec<u8>| bytes.windows(11).any(|window| window == b"locarpquill");
+    settled_bytes(&store);
+    assert!(holds_word(bytes(&store, "")));
+
+    let copy = folder.path().join("copies").join("copy.db");
+    store.backup(&copy, IfExists::Refuse).unwrap();
+    assert_eq!(fs::read_dir(folder.path().join("copies")).unwrap().count(), 1);
+    assert!(!holds_word(fs::read(&copy).unwrap()));
+    assert_eq!(Store::open(&copy).unwrap().read(|library| found(library, "kept")).unwrap(), 300);
+
+    assert!(store.read(|library| library.are_traces_due()).unwrap());
+    let mut reclaimer = Reclaimer::clearing_traces();
+    while reclaimer.step(&store).unwrap() {}
+    assert!(!holds_word(bytes(&store, "")) && !holds_word(bytes(&store, "-wal")));
+    assert!(!store.read(|library| library.has_traces()).unwrap());
+    assert_eq!(store.check().unwrap(), [""; 0]);
 }

@@ -44,6 +44,15 @@ shared! {
         pub passage: Option<u32>,
     }
 
+    /// How much the user has made of some documents. None of it can be made again from their files.
+    #[derive(Default, Copy, Eq)]
+    pub struct UserWork {
+        pub quotes: u64,
+        pub notes: u64,
+        /// One for each field of a document.
+        pub corrections: u64,
+    }
+
     pub struct KeptSearch {
         pub id: i64,
         pub query: String,
@@ -63,6 +72,20 @@ shared! {
         Ris,
         #[serde(rename = "csl-json")]
         CslJson,
+    }
+}
+
+impl UserWork {
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+}
+
+impl std::ops::AddAssign for UserWork {
+    fn add_assign(&mut self, other: Self) {
+        self.quotes += other.quotes;
+        self.notes += other.notes;
+        self.corrections += other.corrections;
     }
 }
 

@@ -14,6 +14,7 @@ mod browsing;
 mod collection;
 mod details;
 mod facets;
+pub mod files;
 mod found_sources;
 mod models;
 mod notes;

@@ -1,5 +1,9 @@
 //! What the user can adjust. Settings are stored in the library.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
 use super::Device;
 
 shared! {
@@ -74,5 +78,45 @@ impl Default for Settings {
 impl Default for Limits {
     fn default() -> Self {
         Self { file_mib: 4096, unpacked_mib: 2048, nesting: 5, seconds: 120, memory_mib: 2048 }
+    }
+}
+
+/// Reads settings from JSON one by one. A value that cannot be read gets its default, and the others are kept.
+pub fn read_settings<T: Default + Serialize + DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).unwrap_or_else(|_| {
+        let mut accepted = serde_json::json!(T::default());
+        accept_readable::<T>(&mut accepted, "", serde_json::from_str(json).unwrap_or_default());
+        serde_json::from_value(accepted).unwrap_or_default()
+    })
+}
+
+/// Puts `stored` into `accepted` at the JSON pointer `place`, or as many of its fields as leave a valid `T`.
+fn accept_readable<T: DeserializeOwned>(accepted: &mut Value, place: &str, stored: Value) {
+    if let Value::Object(fields) = stored {
+        for (name, value) in fields {
+            accept_readable::<T>(accepted, &format!("{place}/{name}"), value);
+        }
+        return;
+    }
+    let mut tried = accepted.clone();
+    let Some(value) = tried.pointer_mut(place) else { return };
+    *value = stored;
+    if T::deserialize(&tried).is_ok() {
+        *accepted = tried;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unreadable_setting_gets_its_default_and_the_others_stay() {
+        let stored = r#"{"theme": "sepia", "rerank": false, "ocr_languages": ["deu"], "unknown": 1,
+                         "limits": {"seconds": 300, "nesting": -1}}"#;
+        let limits = Limits { seconds: 300, ..Limits::default() };
+        let expected = Settings { rerank: false, ocr_languages: vec!["deu".into()], limits, ..Settings::default() };
+        assert_eq!(read_settings::<Settings>(stored), expected);
+        assert_eq!(read_settings::<Settings>("no JSON"), Settings::default());
     }
 }

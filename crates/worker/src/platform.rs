@@ -19,12 +19,22 @@ pub fn lower_priority(niceness: u8) {
     }
 }
 
-/// Windows must be told not to open a console for it.
+/// Windows must be told not to open a console for it, which also keeps Ctrl+C from it.
 pub fn prepare_worker(command: &mut tokio::process::Command) {
     #[cfg(windows)]
     command.creation_flags(Threading::CREATE_NO_WINDOW);
     #[cfg(not(windows))]
     let _ = command;
+}
+
+/// A worker ends with its parent, and first deletes what it has unpacked. So the signals that a terminal or a shutdown
+/// sends to both must not end it.
+pub fn ignore_interruptions() {
+    #[cfg(unix)]
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // SAFETY: ignoring a signal touches no memory.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
 }
 
 /// Windows would hold a process that has crashed until somebody closes a dialog. Its children inherit this.
@@ -45,14 +55,6 @@ pub fn private_stdout() -> std::io::Result<File> {
     // SAFETY: both descriptors are open, and nothing has been written to standard output.
     unsafe { libc::dup2(2, 1) };
     Ok(own.into())
-}
-
-/// A temporary folder that only its owner can look into.
-pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("kindred-").tempdir()
 }
 
 /// Ends the process without the exit handlers of native libraries, which another thread may still be inside.

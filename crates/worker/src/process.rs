@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 use kindred_error::{Code, Error, Result};
 use kindred_types::Device;
-use tempfile::TempDir;
+use kindred_types::files::PrivateFolder;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
@@ -85,11 +85,16 @@ pub struct Worker {
     /// Whether it may start Tesseract.
     pub runs_programs: bool,
     /// Holds what a reader unpacks, so that none of it outlasts a worker that is killed.
-    _scratch: Option<TempDir>,
+    _scratch: Option<PrivateFolder>,
 }
 
 impl Worker {
-    pub fn start(launcher: &Launcher, priority: Priority, device: Device, scratch: Option<TempDir>) -> Result<Self> {
+    pub fn start(
+        launcher: &Launcher,
+        priority: Priority,
+        device: Device,
+        scratch: Option<PrivateFolder>,
+    ) -> Result<Self> {
         let mut command = Command::new(&launcher.program);
         if device == Device::Cpu {
             // llama.cpp would start Metal and every Vulkan driver, which takes as much memory as a small model and may

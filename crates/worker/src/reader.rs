@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use kindred_error::Error;
 use kindred_extract::{Bookmark, Code, Event, Known, Markup, Ocr, Options, PictureHash, Problem, Recognition, Word};
+use kindred_types::files::PrivateFolder;
 use kindred_types::{Device, Limits};
 
+use crate::Launcher;
 use crate::process::{Bounds, Death, Priority, Worker};
 use crate::protocol::{Identity, Reply, Request};
-use crate::{Launcher, platform};
 
 type Recall = dyn Fn(&PictureHash) -> Option<Recognition> + Send + Sync;
 
@@ -152,7 +153,7 @@ impl ReaderWorker {
                 let idle = self.idle.take_if(Worker::is_running);
                 let mut worker = idle
                     .map_or_else(
-                        || Worker::start(&self.launcher, self.priority, Device::Cpu, platform::private_folder().ok()),
+                        || Worker::start(&self.launcher, self.priority, Device::Cpu, PrivateFolder::for_worker().ok()),
                         Ok,
                     )
                     .map_err(ReadFault::Broken)?;

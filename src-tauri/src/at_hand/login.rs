@@ -6,6 +6,7 @@ pub use entry::{is_on, set};
 mod entry {
     use std::path::PathBuf;
 
+    use kindred_library::types::files::save_own_file;
     use tauri::{AppHandle, Manager};
 
     use crate::at_hand::launch::BACKGROUND;
@@ -26,8 +27,7 @@ mod entry {
         }
         let program = quoted(&tauri::process::current_binary(&app.env())?.to_string_lossy());
         let entry = "[Desktop Entry]\nType=Application\nName=Kindred\nIcon=kindred-desktop";
-        file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        Ok(std::fs::write(file, format!("{entry}\nExec={program} {BACKGROUND}\n"))?)
+        Ok(save_own_file(&file, &format!("{entry}\nExec={program} {BACKGROUND}\n"))?)
     }
 
     /// An argument of `Exec` is unescaped twice: as a value, and as a command line.

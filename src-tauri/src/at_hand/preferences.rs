@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use kindred_library::types::files::save_own_file;
+use kindred_library::types::read_settings;
 use kindred_library::{Error, Library, Result};
 use serde::{Deserialize, Serialize};
 
@@ -21,12 +23,11 @@ fn file() -> PathBuf {
 impl Preferences {
     /// Without a readable file, all is off.
     pub fn load() -> Self {
-        std::fs::read(file()).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+        read_settings(&std::fs::read_to_string(file()).unwrap_or_default())
     }
 
     pub fn save(&self) -> Result<()> {
         let file = file();
-        let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder.and_then(|()| std::fs::write(&file, serde_json::json!(self).to_string())).map_err(Error::io(&file))
+        save_own_file(&file, &serde_json::json!(self).to_string()).map_err(Error::io(&file))
     }
 }

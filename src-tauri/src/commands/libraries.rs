@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use kindred_library::types::files::IfExists;
 use kindred_library::types::paths::real_path;
 use kindred_library::types::{About, Libraries, Overview};
 use kindred_library::{Code, Library};
@@ -40,7 +41,8 @@ commands!(
         let Some(to) = dialogs::save(&app, "Back up the library", "Kindred backup", dialogs::LIBRARY) else {
             return Ok(false);
         };
-        state.library()?.backup(&to)?;
+        // The dialog has asked before it gives the name of a file that exists.
+        state.library()?.backup(&to, IfExists::Replace)?;
         Ok(true)
     }
 

@@ -1,5 +1,6 @@
 //! What is not searched, and what can be done about it.
 
+use kindred_library::WorkChoice;
 use kindred_library::types::Unsearched;
 use tauri::State;
 
@@ -25,7 +26,8 @@ commands!(
 
     pub async fn exclude(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
         let library = state.library()?;
-        Ok(library.exclude_path(&library.path_of(file)?)?)
+        library.exclude_path(&library.path_of(file)?, WorkChoice::Keep)?;
+        Ok(())
     }
 
     pub async fn download_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {

@@ -1,5 +1,6 @@
 //! Documents as queries.
 
+use kindred_library::types::files::IfExists;
 use kindred_library::types::{Comparison, ComparisonFormat, Duplicates, LibraryMap, Results, SimilarRequest, Subject};
 use tauri::{AppHandle, Manager, State};
 
@@ -37,7 +38,8 @@ commands!(
             ComparisonFormat::Docx => ("Word document", "docx"),
         };
         let Some(to) = dialogs::save(&app, "Export", "Comparison", kind) else { return Ok(false) };
-        app.state::<AppState>().library()?.export_comparison(&a, &b, format, &to).await?;
+        // The dialog has asked before it gives the name of a file that exists.
+        app.state::<AppState>().library()?.export_comparison(&a, &b, format, &to, IfExists::Replace).await?;
         Ok(true)
     }
 

@@ -1,7 +1,7 @@
 //! Sources, and the indexing of them.
 
-use kindred_library::Error;
-use kindred_library::types::FoundSource;
+use kindred_library::types::{FoundSource, UserWork};
+use kindred_library::{Error, WorkChoice};
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
@@ -30,9 +30,14 @@ commands!(
         Ok(state.library()?.decline_source(&path)?)
     }
 
-    pub async fn remove_source(state: State<'_, AppState>, source: i64) -> CommandResult<()> {
-        state.library()?.remove_sources(&[source])?;
-        Ok(())
+    pub async fn work_in_source(state: State<'_, AppState>, source: i64) -> CommandResult<UserWork> {
+        Ok(state.library()?.work_in_source(source)?)
+    }
+
+    /// Returns the user's work that stayed, or that was deleted with it.
+    pub async fn remove_source(state: State<'_, AppState>, source: i64, with_work: bool) -> CommandResult<UserWork> {
+        let choice = if with_work { WorkChoice::Delete } else { WorkChoice::Keep };
+        Ok(state.library()?.remove_sources(&[source], choice)?.work)
     }
 
     pub async fn relocate_source(app: AppHandle, source: i64) -> CommandResult<()> {

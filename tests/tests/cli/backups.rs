@@ -32,3 +32,17 @@ fn a_backup_never_replaces_a_file() {
     assert_eq!(std::fs::read_to_string(precious).unwrap(), "Chapter one");
     kindred.check();
 }
+
+#[test]
+#[cfg(unix)]
+fn a_backup_that_cannot_be_finished_leaves_no_file() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write_filler("town", 30);
+    kindred.add();
+    let cut = kindred.shell(r#"trap '' XFSZ; ulimit -f 128; "$0" backup copies/copy.db"#);
+    assert_eq!(cut.status, Some(1), "{cut:?}");
+    assert_eq!(std::fs::read_dir(kindred.path("copies")).unwrap().count(), 0);
+    // Without the trap, the system kills it in the middle.
+    kindred.shell(r#"ulimit -c 0; ulimit -f 128; "$0" backup copies/copy.db"#);
+    assert!(!kindred.path("copies/copy.db").exists());
+}

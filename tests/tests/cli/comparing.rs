@@ -114,8 +114,14 @@ fn a_comparison_is_exported_with_its_text_as_text() {
     let changes: Vec<&str> = list(&pairs["pairs"]).iter().map(|pair| text(&pair["change"])).collect();
     assert_eq!(changes, ["same", "same"], "{pairs}");
 
+    kindred.write(kindred.path("thesis.html"), "Chapter one");
+    assert_holds(&kindred.fails(&export("thesis.html"), "io"), "--force");
+    assert_eq!(std::fs::read_to_string(kindred.path("thesis.html")).unwrap(), "Chapter one");
+    kindred.run(&[&export("thesis.html")[..], &["--force"]].concat());
+    assert_eq!(std::fs::read_to_string(kindred.path("thesis.html")).unwrap(), page);
+
     kindred.fails(&export("out.pdf"), "usage");
     let before = std::fs::read(kindred.path("out.docx")).unwrap();
-    kindred.fails(&["compare", "out.docx", "documents/b.txt", "--export", "./out.docx"], "usage");
+    kindred.fails(&["compare", "out.docx", "documents/b.txt", "--export", "./out.docx", "--force"], "usage");
     assert_eq!(std::fs::read(kindred.path("out.docx")).unwrap(), before);
 }

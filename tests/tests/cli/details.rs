@@ -3,7 +3,8 @@
 use std::fs;
 
 use kindred_tests::Kindred;
-use kindred_tests::containers::{Mail, mbox};
+use kindred_tests::answers::assert_holds;
+use kindred_tests::containers::{Mail, mbox, zip};
 use kindred_tests::texts::{BEES, COMET, SOUP};
 use serde_json::{Value, json};
 
@@ -61,4 +62,51 @@ fn a_correction_stays_with_its_message_when_the_mailbox_is_renumbered() {
     let titles_and_years =
         ["queen", "telescope"].map(|word| described(&kindred, word)).map(|all| json!([all[0], all[2]]));
     assert_eq!(titles_and_years, [json!(["Queens", 2021]), json!(["News", 2021])]);
+}
+
+#[test]
+fn corrections_stay_when_their_source_goes_and_are_deleted_only_on_request() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("garden/bees.md", BEES);
+    kindred.write("soup.md", SOUP);
+    kindred.add();
+    kindred.run(&["correct", "documents/garden/bees.md", "--title", "Queens", "--tag", "hive"]);
+    kindred.run(&["correct", "documents/soup.md", "--title", "Leeks"]);
+    let titles = || ["queen", "leeks"].map(|word| described(&kindred, word)[0].clone());
+
+    assert_holds(&kindred.run(&["remove", "documents"]).stdout, "Kept 3 corrections");
+    fs::rename(kindred.document("soup.md"), kindred.document("broth.md")).unwrap();
+    kindred.append("garden/bees.md", "\n\nShe was marked.");
+    kindred.add();
+    assert_eq!(titles(), ["Queens", "Leeks"]);
+    assert_eq!(kindred.json(&["exclude", "documents"])["work_kept"]["corrections"], 3);
+    kindred.add();
+    assert_eq!(titles(), ["Queens", "Leeks"]);
+
+    assert_eq!(kindred.json(&["exclude", "documents/garden", "--with-my-work"])["work_deleted"]["corrections"], 2);
+    kindred.run(&["exclude", "documents/garden", "--undo"]);
+    assert_eq!(titles(), ["bees.md", "Leeks"]);
+
+    kindred.fails(&["remove", "documents/broth.md", "--with-my-work"], "not-found");
+    kindred.run(&["remove", "documents"]);
+    assert_holds(&kindred.run(&["remove", "documents", "--with-my-work"]).stdout, "Deleted 1 correction");
+    assert!(!kindred.library_holds("Leeks") && !kindred.library_holds("broth"));
+    kindred.check();
+}
+
+#[test]
+fn a_correction_does_not_pass_to_another_file_or_entry_of_the_same_name() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("scan.txt", BEES);
+    kindred.write("all.zip", zip(&[("1.txt", SOUP.as_bytes()), ("2.txt", COMET.as_bytes())]));
+    kindred.add();
+    kindred.run(&["correct", "documents/scan.txt", "--tag", "mine"]);
+    for member in ["1.txt", "2.txt"] {
+        kindred.run(&["correct", "documents/all.zip", "--member", member, "--tag", "mine"]);
+    }
+    kindred.write("scan.txt", "A heron stood in the reeds.");
+    kindred.write("all.zip", zip(&[("1.txt", b"The ferry leaves at noon."), ("2.txt", COMET.as_bytes())]));
+    kindred.sync();
+    let tags = ["heron", "ferry", "telescope"].map(|word| described(&kindred, word)[3].clone());
+    assert_eq!(tags, [json!([]), json!([]), json!(["mine"])]);
 }

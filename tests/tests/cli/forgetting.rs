@@ -54,6 +54,51 @@ fn no_word_of_an_excluded_folder_is_left() {
 }
 
 #[test]
+fn a_sync_leaves_no_word_of_a_file_that_was_deleted_or_of_a_passage_that_was_cut() {
+    let kindred = with_secrets();
+    let [_, name, folder] = SECRETS;
+    kindred.write(format!("{folder}/{name}.md"), prose(0..9));
+    kindred.sync();
+    assert_eq!(traces(&kindred), [name, folder]);
+    kindred.write("other.txt", "A heron stood in the reeds.");
+    fs::remove_dir_all(kindred.document(folder)).unwrap();
+    kindred.sync();
+    assert_eq!(traces(&kindred), [""; 0]);
+    kindred.check();
+}
+
+#[test]
+fn a_running_kindred_loses_the_words_of_a_deleted_file_when_it_is_idle() {
+    let kindred = with_secrets();
+    kindred.write("other.txt", "A heron stood in the reeds.");
+    let _watch = kindred.start(&["watch"]);
+    fs::remove_dir_all(kindred.document(SECRETS[2])).unwrap();
+    until("the words to go", || traces(&kindred).is_empty());
+}
+
+#[test]
+fn the_file_that_a_rebuild_set_aside_goes_with_the_next_text_that_leaves() {
+    let removals: [fn(&Kindred); 2] = [
+        |kindred| _ = kindred.run(&["remove", "documents"]),
+        |kindred| {
+            kindred.write("other.txt", "A heron stood in the reeds.");
+            fs::remove_dir_all(kindred.document(SECRETS[2])).unwrap();
+            kindred.sync();
+        },
+    ];
+    for remove in removals {
+        let kindred = with_secrets();
+        rusqlite::Connection::open(kindred.library()).unwrap().execute("UPDATE contents SET files = 7", []).unwrap();
+        kindred.run(&["rebuild"]);
+        let own = kindred.write(kindred.path("library/library.db.damaged-1.txt"), "What went wrong");
+        assert!(kindred.path("library/library.db.damaged-1").exists());
+        remove(&kindred);
+        assert_eq!(traces(&kindred), [""; 0]);
+        assert!(own.exists());
+    }
+}
+
+#[test]
 fn the_space_comes_back() {
     let kindred = with_secrets();
     let size = || kindred.library_files().iter().map(|file| fs::metadata(file).unwrap().len()).sum::<u64>();

@@ -101,7 +101,7 @@ fn a_source_has_exclusions_of_its_own() {
     assert_holds(text(&kindred.json(&["status", "documents/a [draft] *.txt"])["rule"]), "exclusions");
 
     kindred.run(&["exclude", "documents", "--patterns", "*.md", "!.notes"]);
-    assert_eq!(kindred.matching("heron"), [".notes/c.txt", "a [draft] *.txt", "a d x.txt"]);
+    assert_eq!(kindred.matching("heron"), [".notes/c.txt", "a d x.txt"]);
     kindred.fails(&["exclude", "documents", "--patterns", "[z-a]"], "usage");
 }
 

@@ -7,6 +7,7 @@ use kindred_tests::answers::{assert_holds, count, list, text};
 use kindred_tests::gguf::{QWEN3_EMBEDDER, unpacked};
 use kindred_tests::models::MINILM;
 use kindred_tests::places::project_file;
+use kindred_tests::server::Server;
 use kindred_tests::texts::BEES;
 use rusqlite::Connection;
 
@@ -66,6 +67,15 @@ fn every_stored_library_opens_whole() {
 }
 
 #[test]
+fn one_unreadable_setting_leaves_the_others() {
+    let kindred = Kindred::without_model();
+    kindred.run(&["settings", "limits.seconds=300", "rerank=false"]);
+    execute(&kindred, "UPDATE settings SET value = json_set(value, '$.theme', 'sepia') WHERE key = 'settings'");
+    let settings = kindred.json(&["settings", "serve=true"]);
+    assert!(settings["theme"] == "system" && settings["rerank"] == false && settings["limits"]["seconds"] == 300);
+}
+
+#[test]
 fn a_newer_library_is_refused_untouched() {
     let kindred = with_notes();
     execute(&kindred, "PRAGMA user_version = 9999");
@@ -115,6 +125,7 @@ fn a_damaged_library_is_rebuilt_with_its_sources_and_settings_and_is_kept() {
     kindred.write_filler("town", 200);
     kindred.run(&["exclude", "documents", "--patterns", "soup.md"]);
     kindred.run(&["settings", "limits.seconds=300"]);
+    let key = Server::start(&kindred).key;
     let root_page = "SELECT rootpage FROM sqlite_schema WHERE name = 'texts'";
     let page: u32 = Connection::open(kindred.library()).unwrap().query_row(root_page, [], |row| row.get(0)).unwrap();
     let mut damaged = fs::read(kindred.library()).unwrap();
@@ -128,6 +139,7 @@ fn a_damaged_library_is_rebuilt_with_its_sources_and_settings_and_is_kept() {
     kindred.check();
     assert_eq!(kindred.matching("queen leeks"), ["bees.txt"]);
     assert_eq!(kindred.status()["model"], "tiny");
+    assert_eq!(Server::start(&kindred).key, key);
     assert_eq!(kindred.json(&["settings"])["limits"]["seconds"], 300);
 }
 

@@ -59,6 +59,8 @@ mod similar;
 mod sources;
 mod spellings;
 mod switching;
+#[cfg(unix)]
+mod temporary_files;
 #[cfg(target_os = "linux")]
 mod tesseract;
 mod threads;

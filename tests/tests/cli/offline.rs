@@ -4,7 +4,9 @@ use std::fs;
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::Report;
+use kindred_tests::assistant::Assistant;
 use kindred_tests::texts::{BEES, SOUP};
+use serde_json::json;
 
 #[test]
 fn a_missing_drive_or_an_empty_mount_point_stays_searchable() {
@@ -49,6 +51,26 @@ fn of_identical_files_the_hit_is_one_that_can_be_opened() {
     }
     assert_eq!(kindred.found("queen in:stick", &[]), ["stick/bees.txt"]);
     assert_eq!(kindred.name(&kindred.run(&["export"]).json_lines()[0]["path"]), "home/bees.txt");
+}
+
+#[test]
+fn an_assistant_gets_nothing_of_a_sources_last_file_once_that_is_deleted() {
+    for source in ["documents", "documents/bees.txt"] {
+        let kindred = Kindred::with_tiny_model();
+        let bees = kindred.write("bees.txt", BEES);
+        kindred.run(&["add", source]);
+        let mut assistant = Assistant::connect(&mut kindred.command(&["mcp"]));
+        let mut gets_text = || {
+            kindred.sync();
+            let found = assistant.call("search", json!({ "query": "queen", "mode": "words" })).unwrap();
+            [found.to_string().contains("beekeeper"), assistant.call("read", json!({ "path": bees })).is_ok()]
+        };
+        fs::remove_file(&bees).unwrap();
+        assert_eq!(gets_text(), [false; 2], "{source}");
+        assert_eq!(kindred.matching("queen"), ["bees.txt"]);
+        kindred.write("bees.txt", BEES);
+        assert_eq!(gets_text(), [true; 2], "{source}");
+    }
 }
 
 #[test]

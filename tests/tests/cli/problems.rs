@@ -114,6 +114,10 @@ fn a_locked_file_is_unlocked_and_its_password_is_not_kept() {
     assert_eq!(kindred.sync().problems, 0);
     assert_eq!(kindred.matching("registered"), ["moved.pdf"]);
     assert_holds(&kindred.run(&["read", "documents/moved.pdf", "--password", "open sesame"]).stdout, "sixty days");
+    for flags in [&["--password", "-"][..], &["--password"]] {
+        let read = kindred.feed(&[&["read", "documents/moved.pdf"], flags].concat(), "open sesame\n");
+        assert_holds(&read.ok().stdout, "sixty days");
+    }
 }
 
 #[test]

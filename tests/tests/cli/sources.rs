@@ -63,6 +63,25 @@ fn an_inner_source_that_is_removed_stays_away_until_it_is_added_again() {
 }
 
 #[test]
+fn what_was_removed_or_excluded_by_path_stays_out_under_new_patterns_and_a_new_source() {
+    let kindred = with_a_garden();
+    kindred.write("garden/diary/june.txt", "A heron stood in the reeds.");
+    kindred.run(&["add", "documents", "documents/garden/diary"]);
+    kindred.run(&["remove", "documents/garden/diary"]);
+    kindred.run(&["exclude", "documents/soup.md"]);
+    let replaced = kindred.run(&["exclude", "documents", "--patterns", "*.log", "!diary"]);
+    assert_holds(&replaced.stderr, "/garden/diary");
+    kindred.run(&["add", "documents/garden"]);
+    assert_eq!(kindred.matching("queen leeks heron"), ["garden/bees.txt"]);
+
+    kindred.fails(&["exclude", "documents/garden/bees.txt", "--undo"], "not-found");
+    for path in ["documents/soup.md", "documents/garden/diary"] {
+        kindred.run(&["exclude", path, "--undo"]);
+    }
+    assert_eq!(kindred.matching("leeks heron"), ["garden/diary/june.txt", "soup.md"]);
+}
+
+#[test]
 fn removing_a_part_of_a_source_points_to_exclude() {
     let kindred = with_a_garden();
     kindred.add();

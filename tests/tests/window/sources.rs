@@ -4,7 +4,7 @@ use kindred_tests::window::{STATUS, Window};
 use kindred_tests::{Kindred, until};
 
 #[test]
-fn a_source_gets_exclusions_and_is_removed_with_its_quotes() {
+fn a_source_gets_exclusions_and_is_removed_with_its_quotes_on_request() {
     let kindred = Kindred::with_notes();
     let window = Window::open(&kindred);
     window.read_first_hit("queen", "bees.txt");
@@ -21,10 +21,26 @@ fn a_source_gets_exclusions_and_is_removed_with_its_quotes() {
     window.click("Options for documents");
     window.click("Remove…");
     window.wait_for("dialog[open]", "The files themselves are not touched");
+    window.wait_for("dialog[open]", "Also delete my 1 quote");
+    window.click("Also delete my work");
     window.click("Remove source");
     window.wait_for("h1", "Drop files or folders");
     until("the text to be gone", || !kindred.library_holds("beekeeper"));
     assert!(kindred.document("bees.txt").exists());
+}
+
+#[test]
+fn a_quote_stays_when_its_source_is_removed() {
+    let kindred = Kindred::with_notes();
+    let window = Window::open(&kindred);
+    window.read_first_hit("queen", "bees.txt");
+    window.click("Add to the collection");
+    window.wait_for("[aria-label=Messages]", "Added");
+    window.click("Options for documents");
+    window.click("Remove…");
+    window.click("Remove source");
+    window.wait_for("[aria-label=Messages]", "Kept 1 quote");
+    assert!(kindred.library_holds("beekeeper") && !kindred.library_holds("leeks"));
 }
 
 #[test]

@@ -45,6 +45,7 @@ import type { SimilarRequest } from './types/SimilarRequest';
 import type { Subject } from './types/Subject';
 import type { TextPassage } from './types/TextPassage';
 import type { Unsearched } from './types/Unsearched';
+import type { UserWork } from './types/UserWork';
 
 export const api = {
   atHand: (): Promise<AtHand> => invoke('at_hand'),
@@ -159,7 +160,9 @@ export const api = {
   /** Takes only a path that is on offer, so the page cannot have any other folder read. */
   addFoundSource: (path: string): Promise<void> => invoke('add_found_source', { path }),
   declineSource: (path: string): Promise<void> => invoke('decline_source', { path }),
-  removeSource: (source: number): Promise<void> => invoke('remove_source', { source }),
+  workInSource: (source: number): Promise<UserWork> => invoke('work_in_source', { source }),
+  /** Returns the user's work that stayed, or that was deleted with it. */
+  removeSource: (source: number, withWork: boolean): Promise<UserWork> => invoke('remove_source', { source, withWork }),
   relocateSource: (source: number): Promise<void> => invoke('relocate_source', { source }),
   setExclusions: (source: number, patterns: Array<string>): Promise<void> => invoke('set_exclusions', { source, patterns }),
   syncNow: (): Promise<void> => invoke('sync_now'),

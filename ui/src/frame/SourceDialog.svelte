@@ -6,6 +6,7 @@
   import { library } from '../state/library.svelte';
   import { setLocalOnly } from '../state/servers';
   import { count } from '../text/format';
+  import RemoveSource from './RemoveSource.svelte';
 
   let { source, onclose }: { source: Source; onclose: () => void } = $props();
 
@@ -35,15 +36,11 @@
 
 <Dialog title={removing ? `Remove ${source.name}?` : source.name} {onclose}>
   {#if removing}
-    <p>
-      Kindred forgets its {count(source.documents, 'document')} and all their text, with any quotes collected from them. The
-      files themselves are not touched.
-    </p>
-    <div class="row">
-      <span class="grow"></span>
-      <button class="button" onclick={() => (removing = false)} {@attach (button) => button.focus()}>Keep</button>
-      <button class="button danger" onclick={() => finish(() => library.remove(source))}> Remove source </button>
-    </div>
+    <RemoveSource
+      {source}
+      onkeep={() => (removing = false)}
+      onremove={(withWork) => finish(() => library.remove(source, withWork))}
+    />
   {:else}
     <div>
       <p class="selectable">{source.path}</p>

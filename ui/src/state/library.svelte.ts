@@ -6,6 +6,7 @@ import type { Failure } from '../api/types/Failure';
 import type { MissingModel } from '../api/types/MissingModel';
 import type { Overview } from '../api/types/Overview';
 import type { Source } from '../api/types/Source';
+import { describeWork } from '../text/work';
 import { Remote } from './remote.svelte';
 import { attempt, toasts } from './toasts.svelte';
 
@@ -83,8 +84,17 @@ class Library {
     return attempt(api.pickSources(kind === 'folders'));
   }
 
-  remove(source: Source): Promise<boolean> {
-    return attempt(api.removeSource(source.id), 'Source removed');
+  /** The user's work on a source's documents, in words. Empty where there is none, or the source has gone. */
+  workIn(source: number): Promise<string> {
+    return api.workInSource(source).then(describeWork, () => '');
+  }
+
+  remove(source: Source, withWork: boolean): Promise<boolean> {
+    const removal = api.removeSource(source.id, withWork).then((work) => {
+      const described = describeWork(work);
+      toasts.note(described ? `Source removed. ${withWork ? 'Deleted' : 'Kept'} ${described}.` : 'Source removed');
+    });
+    return attempt(removal);
   }
 
   relocate(source: Source): Promise<boolean> {

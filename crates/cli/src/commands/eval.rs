@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use kindred_library::types::Mode;
+use kindred_library::types::files::PrivateFolder;
 use kindred_library::{Evaluation, Host, PassageEvaluation};
 use serde::Serialize;
 
@@ -24,7 +25,7 @@ pub async fn run(
     chosen: (Mode, bool),
     keep: Option<PathBuf>,
 ) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = PrivateFolder::new()?;
     let (host, work) = (&context.host, keep.as_deref().unwrap_or(scratch.path()));
     if PassageEvaluation::fits(collection) {
         let evaluation = context.with_progress(PassageEvaluation::index(host, collection, work, model)).await?;

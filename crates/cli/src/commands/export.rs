@@ -14,7 +14,7 @@ pub fn run(context: &Context, filters: &FilterFlags, include_private: bool) -> R
     let exported = library.export_filtered(&filters.request(), include_private, &mut out)?;
     if exported.private_documents > 0 {
         eprintln!(
-            "Left out {}, unlocked or in a source that never leaves this computer. --include-private exports all.",
+            "Left out {}, unlocked, or in a source that never leaves this computer or whose folder is empty. --include-private exports all.",
             counted(exported.private_documents, "private document")
         );
     }

@@ -10,18 +10,20 @@ use crate::output::{counted, plain, secret};
 
 /// Waits for a run of indexing, and prints what it did.
 pub async fn report(context: &Context, run: impl Future<Output = kindred_library::Result<Report>>) -> Result<()> {
-    context.output.print(&context.with_progress(run).await?, |report| {
-        let Report { indexed, unchanged, removed, problems, passages_embedded } = *report;
-        let done = format!(
-            "Indexed {}, {unchanged} unchanged, {removed} removed. Embedded {}.",
-            counted(indexed, "file"),
-            counted(passages_embedded, "passage")
-        );
-        [done]
-            .into_iter()
-            .chain((problems > 0).then(|| format!("{}: see `kindred status`.", counted(problems, "problem"))))
-            .collect()
-    })
+    context.output.print(&context.with_progress(run).await?, describe)
+}
+
+pub fn describe(report: &Report) -> Vec<String> {
+    let Report { indexed, unchanged, removed, problems, passages_embedded } = *report;
+    let mut lines = vec![format!(
+        "Indexed {}, {unchanged} unchanged, {removed} removed. Embedded {}.",
+        counted(indexed, "file"),
+        counted(passages_embedded, "passage")
+    )];
+    if problems > 0 {
+        lines.push(format!("{}: see `kindred status`.", counted(problems, "problem")));
+    }
+    lines
 }
 
 pub async fn add(context: &Context, paths: &[PathBuf], model: Option<String>, local_only: bool) -> Result<()> {
@@ -67,27 +69,10 @@ pub async fn watch(context: &Context) -> Result<()> {
     context.output.done("Stopped.".to_owned())
 }
 
-pub fn remove(context: &Context, paths: &[PathBuf]) -> Result<()> {
-    let library = context.open()?;
-    let sources = paths.iter().map(|path| library.source_at(path)).collect::<kindred_library::Result<Vec<i64>>>()?;
-    let report = Report { removed: library.remove_sources(&sources)?, ..Report::default() };
-    context.output.print(&report, |report| vec![format!("Forgot {}.", counted(report.removed, "file"))])
-}
-
 pub async fn relocate(context: &Context, from: &Path, to: &Path) -> Result<()> {
     let library = context.open()?;
     let moved = library.relocate_source(library.source_at(from)?, to)?;
     report(context, library.sync_paths(vec![moved])).await
-}
-
-pub async fn exclude(context: &Context, path: &Path, patterns: Option<Vec<String>>) -> Result<()> {
-    let library = context.open()?;
-    let path = library.full_path(path)?;
-    match patterns {
-        Some(patterns) => library.set_exclusions(library.source_at(&path)?, &patterns)?,
-        None => library.exclude_path(&path)?,
-    }
-    report(context, library.sync_paths(Vec::new())).await
 }
 
 pub async fn retry(context: &Context, paths: &[PathBuf]) -> Result<()> {

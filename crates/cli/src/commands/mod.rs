@@ -11,6 +11,7 @@ mod mcp;
 mod models;
 mod read;
 mod remotes;
+mod removal;
 mod search;
 mod serve;
 mod settings;
@@ -56,9 +57,15 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Add { paths, model, local_only } => indexing::add(context, &paths, model, local_only).await,
         Command::Sync => indexing::report(context, context.open()?.sync()).await,
         Command::Watch => indexing::watch(context).await,
-        Command::Remove { paths } => indexing::remove(context, &paths),
+        Command::Remove { paths, with_my_work } => removal::remove(context, &paths, removal::choice(with_my_work)),
         Command::Relocate { from, to } => indexing::relocate(context, &from, &to).await,
-        Command::Exclude { path, patterns } => indexing::exclude(context, &path, patterns).await,
+        Command::Exclude { path, patterns: Some(patterns), .. } => {
+            removal::set_patterns(context, &path, &patterns).await
+        }
+        Command::Exclude { path, undo: true, .. } => removal::undo_exclusion(context, &path).await,
+        Command::Exclude { path, with_my_work, .. } => {
+            removal::exclude(context, &path, removal::choice(with_my_work)).await
+        }
         Command::Correct { path, member, title, author, date, tag, undo } => {
             let correction =
                 (!undo).then_some(kindred_library::types::Correction { title, authors: author, date, tags: tag });
@@ -89,7 +96,9 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         }
         Command::Similar { path, flags } => similarity::similar(context, &path, &flags).await,
         Command::Duplicates => similarity::duplicates(context),
-        Command::Compare { a, b, export } => similarity::compare(context, &a, &b, export.as_deref()).await,
+        Command::Compare { a, b, export, force } => {
+            similarity::compare(context, &a, &b, export.as_deref(), force).await
+        }
         Command::Serve { port, include_private } => serve::run(context, port, include_private).await,
         Command::Mcp { sources, include_private } => mcp::run(context, &sources, include_private).await,
         Command::Export { filters, include_private } => export::run(context, &filters, include_private),

@@ -7,12 +7,16 @@ use console::style;
 use kindred_library::{Code, Error};
 
 use super::Context;
-use crate::output::{line, plain};
+use crate::output::{line, plain, secret};
 
 pub async fn run(context: &Context, path: &Path, password: Option<String>) -> Result<()> {
+    let password = match password.as_deref() {
+        Some("-") => Some(secret("Password: ")?),
+        _ => password,
+    };
     let hinted = |error: Error| {
         if error.is(Code::Password) {
-            Error::new(error.code, format!("{error} Give the password with --password."))
+            Error::new(error.code, format!("{error} Add `--password -`, and give the password on standard input."))
         } else {
             error
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use console::{Style, style};
+use kindred_library::types::files::IfExists;
 use kindred_library::types::{Change, ComparisonFormat, DuplicateGroup, Pair, Span, Subject};
 use kindred_library::{Code, Error, Host};
 
@@ -47,7 +48,8 @@ fn format_of(export: &Path) -> Result<ComparisonFormat, Error> {
     }
 }
 
-pub async fn compare(context: &Context, a: &Path, b: &Path, export: Option<&Path>) -> Result<()> {
+pub async fn compare(context: &Context, a: &Path, b: &Path, export: Option<&Path>, force: bool) -> Result<()> {
+    let if_exists = if force { IfExists::Replace } else { IfExists::Refuse };
     let export = export.zip(export.map(format_of).transpose()?);
     let library = context.open()?;
     if library.model_name()? == Host::default_model() {
@@ -55,7 +57,7 @@ pub async fn compare(context: &Context, a: &Path, b: &Path, export: Option<&Path
         context.with_progress(context.host.get_model(Host::default_model())).await.ok();
     }
     let comparison = match export {
-        Some((to, format)) => library.export_comparison(&file(a), &file(b), format, to).await?,
+        Some((to, format)) => library.export_comparison(&file(a), &file(b), format, to, if_exists).await?,
         None => library.compare(&file(a), &file(b)).await?,
     };
     context.output.print(&comparison, |comparison| {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use kindred_library::types::files::IfExists;
 use kindred_library::{Code, Error, Library};
 
 use super::{Context, indexing};
@@ -31,13 +32,23 @@ pub fn backup(context: &Context, file: &Path) -> Result<()> {
         )
         .into());
     }
-    context.open()?.backup(file)?;
+    context.open()?.backup(file, IfExists::Refuse)?;
     context.output.done(format!("Copied the library to {}.", file.display()))
 }
 
 pub async fn rebuild(context: &Context) -> Result<()> {
-    let (library, kept) = context.with_progress(Library::rebuild(&context.host, &context.library)).await?;
-    eprintln!("The old file is kept as {}.", kept.display());
+    let (library, damaged) = context.with_progress(Library::rebuild(&context.host, &context.library)).await?;
+    let old = damaged.path.display();
+    if damaged.holds_unread_work {
+        eprintln!(
+            "Some sources, quotes or corrections could not be read. The old file is kept as {old} until you next remove \
+             or exclude something. Move it elsewhere to keep it for good."
+        );
+    } else {
+        eprintln!(
+            "Your sources and your work were taken over. The old file is kept as {old} until text next leaves the library."
+        );
+    }
     if library.overview()?.sources.is_empty() {
         eprintln!("No source could be read from it. Add them again with `kindred add`.");
     }

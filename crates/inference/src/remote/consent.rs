@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use kindred_error::{Code, Error, Result};
 use kindred_models::Folder;
+use kindred_types::files::save_own_file;
 
 use super::list::ListedRemote;
 
@@ -18,7 +19,7 @@ impl ListedRemote {
 
     pub(super) fn give_consent(&self) -> Result<()> {
         let file = self.consent_file();
-        fs::create_dir_all(folder()).and_then(|()| fs::write(&file, self.terms())).map_err(|cause| {
+        save_own_file(&file, &self.terms()).map_err(|cause| {
             let message = format!("{} cannot be written: {cause}. Make its folder writable.", file.display());
             Error::new(Code::RemoteFailed, message)
         })

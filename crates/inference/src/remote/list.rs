@@ -28,8 +28,11 @@ pub struct ListedRemote {
 }
 
 impl ListedRemote {
+    /// One that cannot be read does not take the others with it.
     pub fn all(library: &Snapshot) -> Result<Vec<Self>> {
-        Ok(library.setting(SETTING)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+        let json = library.setting(SETTING)?.unwrap_or_default();
+        let listed: Vec<serde_json::Value> = serde_json::from_str(&json).unwrap_or_default();
+        Ok(listed.into_iter().filter_map(|remote| serde_json::from_value(remote).ok()).collect())
     }
 
     /// Changes the list as it is now.

@@ -1,0 +1,8 @@
+import { expect, test } from 'vitest';
+import { describeWork } from './work';
+
+test('work is counted by kind, without the kinds of which there is none', () => {
+  expect(describeWork({ quotes: 2, notes: 1, corrections: 3 })).toBe('2 quotes, 1 note and 3 corrections');
+  expect(describeWork({ quotes: 0, notes: 0, corrections: 1 })).toBe('1 correction');
+  expect(describeWork({ quotes: 0, notes: 0, corrections: 0 })).toBe('');
+});
