@@ -1,4 +1,5 @@
-// The query of the small window, and its hits: first the blend, then the final order once typing rests.
+// The query of the small window, and its hits: by words alone if the model is slow, then the blend, and the final
+// order once typing rests.
 
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
@@ -8,12 +9,12 @@ import { NO_FILTERS } from '../search/filters';
 import { updatedInPlace } from '../search/rows';
 import { Generation } from './generation';
 import { LatestQueue } from './latestQueue';
-import { REST_MS } from './search.svelte';
+import { REST_MS, WORDS_MS } from './search.svelte';
 import { settings } from './settings.svelte';
 
 const MOST_HITS = 8;
 
-class Quick {
+export class Quick {
   query = $state('');
   /** Null until a query has been answered. */
   hits: Hit[] | null = $state.raw(null);
@@ -23,6 +24,7 @@ class Quick {
 
   #generation = new Generation();
   #blending = new LatestQueue();
+  #byWords = new LatestQueue();
   #refining = new LatestQueue();
   #nextStage: ReturnType<typeof setTimeout> | undefined;
   /** While the hits on show are another query's: what the user has asked to be done with the new ones. */
@@ -39,11 +41,11 @@ class Quick {
       return;
     }
     this.#search(this.#blending, {}, (hits) => {
-      const waiting = this.#whenAnswered;
-      [this.hits, this.at, this.#whenAnswered] = [hits, 0, null];
-      waiting?.forEach((act) => act());
+      clearTimeout(this.#nextStage);
+      this.#show(hits);
       this.#nextStage = setTimeout(() => this.#refine(), REST_MS);
     });
+    this.#nextStage = setTimeout(() => this.#wordsMeanwhile(), WORDS_MS);
   }
 
   move(step: number): void {
@@ -78,11 +80,28 @@ class Quick {
     call.catch((error) => (this.failure = toFailure(error).message));
   }
 
-  /** The order stays once the user has moved into the list. */
-  #refine(): void {
-    this.#search(this.#refining, { explain: true, rerank_if_able: settings.reranks }, (hits) => {
-      this.hits = this.at > 0 && this.hits ? updatedInPlace(this.hits, hits) : hits;
+  /** The blend keeps the user waiting while the model loads. One who has already pressed a key for it goes on waiting. */
+  #wordsMeanwhile(): void {
+    this.#search(this.#byWords, { mode: 'words' }, (hits) => {
+      if (this.#whenAnswered?.length === 0 && hits.length) this.#show(hits);
     });
+  }
+
+  #refine(): void {
+    this.#search(this.#refining, { explain: true, rerank_if_able: settings.reranks }, (hits) => this.#show(hits));
+  }
+
+  /** A query's first hits replace the list. Later ones leave its order once the user has moved into it. */
+  #show(hits: Hit[]): void {
+    const waiting = this.#whenAnswered;
+    if (!waiting) {
+      this.hits = this.at > 0 && this.hits ? updatedInPlace(this.hits, hits) : hits;
+      return;
+    }
+    this.hits = hits;
+    this.at = 0;
+    this.#whenAnswered = null;
+    waiting.forEach((act) => act());
   }
 
   #search(queue: LatestQueue, stage: Partial<SearchRequest>, show: (hits: Hit[]) => void): void {
