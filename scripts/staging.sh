@@ -4,6 +4,8 @@
 # STAGE/lib/kindred or, where SYSTEM is `windows`, beside them: its loader looks nowhere else.
 build_and_stage() {
     local stage=$1 system=$2 built llama programs libraries
+    # llama-cpp-sys-2 leaves links that lead nowhere, and fails on them when it is built again.
+    [ ! -d "$CARGO_TARGET_DIR" ] || find -L "$CARGO_TARGET_DIR" -maxdepth 4 -type l -name 'lib*' -exec rm {} +
     built=$("${@:3}" --message-format json-render-diagnostics | python3 -c 'import json, os, sys
 messages = [json.loads(line) for line in sys.stdin]
 llama = [m["out_dir"] for m in messages if m["reason"] == "build-script-executed" and "llama-cpp-sys" in m["package_id"]]

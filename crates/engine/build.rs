@@ -29,7 +29,7 @@ const ARM: &[InstructionSet] = &[
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=native");
     let llama = PathBuf::from(env::var("DEP_LLAMA_ROOT")?);
-    let edited = check_edits(&llama)?;
+    check_edits(&llama)?;
 
     // A backend needs headers that ggml does not install.
     let cache = fs::read_to_string(llama.join("build/CMakeCache.txt"))?;
@@ -37,9 +37,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ggml = Path::new(source.ok_or("CMake did not note where llama.cpp's source is")?).join("ggml");
     let mut backend = compiler(1);
     backend.includes([ggml.join("include"), ggml.join("src")]);
-    if edited {
-        backend.define("KINDRED_EDITED", None);
-    }
     // The linker leaves the reference out of all but the tests.
     backend.files(["native/backend/backend.cpp", "native/backend/rewriter.cpp", "native/tests/reference.cpp"]);
     backend.try_compile("kindred_backend")?;
@@ -103,20 +100,24 @@ fn compile_kernels(set: &InstructionSet) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Whether `native/edits.cmake` was asked for. Fails if llama.cpp was built with an older form of the edits.
-fn check_edits(llama: &Path) -> Result<bool, Box<dyn Error>> {
+/// Sets `cfg(edited)` if `native/edits.cmake` was asked for. Fails if llama.cpp was built with an older form of the edits.
+fn check_edits(llama: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=CMAKE_PROJECT_INCLUDE");
     println!("cargo::rustc-check-cfg=cfg(edited)");
     let script = env::var_os("CMAKE_PROJECT_INCLUDE").map(PathBuf::from);
-    let Some(script) = script.filter(|script| script.ends_with("native/edits.cmake")) else { return Ok(false) };
-    for applied in fs::read_dir(llama.join("build/kindred/applied")).into_iter().flatten() {
-        let applied = applied?;
-        if fs::read(applied.path())? != fs::read(script.with_file_name(applied.file_name()))? {
+    let Some(script) = script.filter(|script| script.ends_with("native/edits.cmake")) else { return Ok(()) };
+    let mut names = vec![PathBuf::from("edits.cmake")];
+    for source in fs::read_dir(script.with_file_name("edits"))? {
+        names.push(Path::new("edits").join(source?.file_name()));
+    }
+    for name in names {
+        let applied = fs::read(llama.join("build/kindred/applied").join(&name)).ok();
+        if applied != Some(fs::read(script.with_file_name(&name))?) {
             // Cargo cannot make a dependency watch our files, but it reruns a build script whose output is gone.
             fs::remove_file(llama.with_file_name("output"))?;
             return Err("the edits to llama.cpp have changed. Build again, and it will be compiled with them".into());
         }
     }
     println!("cargo::rustc-cfg=edited");
-    Ok(true)
+    Ok(())
 }

@@ -1,9 +1,7 @@
-# Kindred's change to llama.cpp, made while CMake configures it, so that it need not be vendored: an embedding context
-# neither reserves nor computes logits. Every token is flagged as an output, so they would cost tokens x vocabulary x 4
-# bytes that nobody reads.
+# Kindred's changes to llama.cpp, made while CMake configures it, so that it need not be vendored. They are text
+# replacements in copies of its sources, most of which call the code in `edits/`.
 #
-# It is two text replacements in copies of the sources. The build fails when either finds no target, and the engine
-# does not link unless this script reached its end.
+# The build fails when a replacement finds no target, and the engine does not link unless this script reached its end.
 if(NOT PROJECT_NAME STREQUAL "llama.cpp")
   return()
 endif()
@@ -13,15 +11,28 @@ set(LLAMA_BUILD_COMMON OFF CACHE BOOL "" FORCE)
 
 set(KINDRED_NATIVE_DIR "${CMAKE_CURRENT_LIST_DIR}")
 
-# Compiles `target` with a copy of `source` in which `anchor` has become `replacement`.
-function(kindred_edit target source anchor replacement)
-  file(READ "${CMAKE_SOURCE_DIR}/${source}" text)
+# Replaces every `anchor` in the variable `text`.
+function(kindred_replace anchor replacement)
   string(FIND "${text}" "${anchor}" position)
   if(position EQUAL -1)
-    message(FATAL_ERROR "llama.cpp's ${source} no longer holds: ${anchor}")
+    message(FATAL_ERROR "llama.cpp no longer holds: ${anchor}")
   endif()
   string(REPLACE "${anchor}" "${replacement}" text "${text}")
+  set(text "${text}" PARENT_SCOPE)
+endfunction()
 
+function(kindred_append anchor addition)
+  kindred_replace("${anchor}" "${anchor}\n${addition}")
+  set(text "${text}" PARENT_SCOPE)
+endfunction()
+
+function(kindred_open source)
+  file(READ "${CMAKE_SOURCE_DIR}/${source}" text)
+  set(text "#include \"edits.h\"\n${text}" PARENT_SCOPE)
+endfunction()
+
+# Compiles `target` with the variable `text` in place of `source`.
+function(kindred_save target source)
   set(copy "${CMAKE_BINARY_DIR}/kindred/${source}")
   file(WRITE "${copy}.next" "${text}")
   configure_file("${copy}.next" "${copy}" COPYONLY)
@@ -33,26 +44,86 @@ function(kindred_edit target source anchor replacement)
   if("${others}" STREQUAL "${sources}")
     message(FATAL_ERROR "llama.cpp's target ${target} no longer compiles ${source}")
   endif()
-  set_property(TARGET ${target} PROPERTY SOURCES ${others} "${copy}")
-  set_source_files_properties("${copy}" TARGET_DIRECTORY ${target} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(TARGET ${target} PROPERTY SOURCES ${others})
+  kindred_add(${target} "${copy}")
 endfunction()
 
-function(kindred_drop_logits)
+function(kindred_add target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    INCLUDE_DIRECTORIES "${KINDRED_NATIVE_DIR}/edits")
+endfunction()
+
+function(kindred_edit_context)
+  kindred_open(src/llama-context.cpp)
+  # Every token is flagged as an output, so logits would cost tokens x vocabulary x 4 bytes that nobody reads.
+  kindred_replace("bool has_logits     = true;" "bool has_logits     = !cparams.embeddings;")
+  # The buffer for outputs is pinned memory. With pooling it only holds a row for each text on its way from the device.
+  kindred_append("embd.size       = has_embd       ? n_embd_out*n_outputs_max  : 0;"
+    "if (has_embd && cparams.pooling_type != LLAMA_POOLING_TYPE_NONE) embd.size = n_embd_out*LLAMA_MAX_SEQ;")
+  # One read-back for a batch, which is complete when `decode` returns.
+  kindred_append("GGML_ASSERT(backend_embd != nullptr);" "kindred::PooledRows pooled(backend_embd, t_embd, embd.data);")
+  kindred_replace("ggml_backend_tensor_get_async(backend_embd, t_embd, embd_seq_out" "pooled.copy(embd_seq_out")
+  kindred_replace("ggml_backend_tensor_get_async(backend_embd," "kindred::read_back(backend_embd,")
+  kindred_replace("ctx->synchronize();\n\n    return ctx->get_embeddings_seq(" "return ctx->get_embeddings_seq(")
+  kindred_save(llama src/llama-context.cpp)
+endfunction()
+
+function(kindred_edit_model)
+  kindred_open(src/llama-model.cpp)
+  kindred_append("// add on pooling layer" "kindred::drop_head(params, *llm->res);")
+  kindred_append("llm->res->set_outputs(params);"
+    "kindred::skip_repeated_picks(*llm); kindred::sum_in_single_precision(params, *llm->res);")
+  # The GPU looks up the tokens' vectors, so it is sent 4 bytes for a token in place of 4 for each dimension.
+  kindred_replace("pimpl->dev_input = { cpu_dev, &pimpl->cpu_buft_list };" "pimpl->dev_input = get_layer_buft_list(0);")
+  kindred_replace("    if (use_mmap_buffer) {\n        for (auto & mapping"
+    "if (params.n_gpu_layers != 0) kindred::fuse_qkv(*this, pimpl->ctxs_bufs);
+    if (use_mmap_buffer) {\n        for (auto & mapping")
+  kindred_save(llama src/llama-model.cpp)
+endfunction()
+
+function(kindred_edit_graph)
+  set(if_padded "if (kindred::is_padded(*this)) return")
+  kindred_open(src/llama-graph.cpp)
+  # A batch that mixes tokens and vectors has inputs of its own, which would be sent to the GPU with every batch.
+  kindred_replace("const bool has_mixed = " "const bool has_mixed = !cparams.embeddings && ")
+  kindred_append("llm_graph_context::build_attn_inp_no_cache() const {" "${if_padded} kindred::attention_input(*this);")
+  kindred_append("llm_graph_context::build_inp_out_ids() const {" "${if_padded} kindred::pooled_tokens(*this);")
+  kindred_append("llm_graph_context::build_inp_cls() const {" "${if_padded} kindred::pooled_tokens(*this);")
+  kindred_append("llm_graph_context::build_inp_mean() const {" "${if_padded} nullptr;")
+  kindred_replace("ggml_mul_mat(ctx0, ggml_cont(ctx0, ggml_transpose(ctx0, inp)), inp_mean)"
+    "!inp_mean ? kindred::mean(*this, inp) : ggml_mul_mat(ctx0, ggml_cont(ctx0, ggml_transpose(ctx0, inp)), inp_mean)")
+  kindred_replace("ggml_tensor * v = v_cur;\n\n    ggml_tensor * cur = build_attn_mha("
+    "ggml_tensor * v = v_cur;
+    ggml_tensor * cur = kindred::is_padded(*this) ? kindred::attend(*this, q, k, v, kq_scale, il) : build_attn_mha(")
+  kindred_save(llama src/llama-graph.cpp)
+endfunction()
+
+# A worker on the CPU loads no GPU's library, which would start its driver.
+function(kindred_edit_backends)
+  kindred_open(ggml/src/ggml-backend-reg.cpp)
+  kindred_append("ggml_backend_load_best(const char * name, bool silent, const char * user_search_path) {"
+    "if (std::getenv(\"KINDRED_WORKER_CPU_ONLY\") && std::strcmp(name, \"cpu\") != 0) return nullptr;")
+  kindred_save(ggml ggml/src/ggml-backend-reg.cpp)
+endfunction()
+
+function(kindred_edit)
   target_include_directories(llama PRIVATE "${CMAKE_SOURCE_DIR}/src" "${CMAKE_SOURCE_DIR}/ggml/src")
-  kindred_edit(llama src/llama-context.cpp
-    "bool has_logits     = true;"
-    "bool has_logits     = !cparams.embeddings;")
-  kindred_edit(llama src/llama-model.cpp
-    "    // add on pooling layer"
-    "    void kindred_drop_head(const llm_graph_params &, llm_graph_result &);\n    kindred_drop_head(params, *llm->res);")
-  target_sources(llama PRIVATE "${KINDRED_NATIVE_DIR}/drop_head.cpp")
-  set_source_files_properties("${KINDRED_NATIVE_DIR}/drop_head.cpp" TARGET_DIRECTORY llama
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_include_directories(ggml PRIVATE "${CMAKE_SOURCE_DIR}/ggml/src")
+  kindred_edit_context()
+  kindred_edit_model()
+  kindred_edit_graph()
+  kindred_edit_backends()
+  file(GLOB sources "${KINDRED_NATIVE_DIR}/edits/*.cpp")
+  kindred_add(llama ${sources})
 
   # By these copies, the engine's build script tells whether llama.cpp is older than its edits.
-  foreach(name edits.cmake drop_head.cpp)
-    configure_file("${KINDRED_NATIVE_DIR}/${name}" "${CMAKE_BINARY_DIR}/kindred/applied/${name}" COPYONLY)
+  file(REMOVE_RECURSE "${CMAKE_BINARY_DIR}/kindred/applied")
+  file(GLOB applied "${KINDRED_NATIVE_DIR}/edits.cmake" "${KINDRED_NATIVE_DIR}/edits/*")
+  foreach(path ${applied})
+    file(RELATIVE_PATH name "${KINDRED_NATIVE_DIR}" "${path}")
+    configure_file("${path}" "${CMAKE_BINARY_DIR}/kindred/applied/${name}" COPYONLY)
   endforeach()
 endfunction()
 
-cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL kindred_drop_logits)
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL kindred_edit)

@@ -1,6 +1,7 @@
 //! Starts llama.cpp once for the process, and finds its devices.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::ptr::null_mut;
 use std::sync::LazyLock;
 
 use llama_cpp_2::LlamaBackendDeviceType as Kind;
@@ -8,18 +9,20 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_sys_2::ggml_log_level;
 use serde::{Deserialize, Serialize};
 
-use crate::faults::FAULTS;
-use crate::{Error, kernels};
+use crate::{Error, faults, kernels};
 
 /// Drivers that draw on the CPU. They are far slower than llama.cpp's own CPU code.
 const SOFTWARE_DEVICES: [&str; 4] = ["llvmpipe", "lavapipe", "swiftshader", "basic render"];
+
+const IS_APPLE_SILICON: bool = cfg!(all(target_os = "macos", target_arch = "aarch64"));
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gpu {
     pub name: String,
     pub free_bytes: u64,
     pub software: bool,
-    pub(crate) integrated: bool,
+    /// It shares the CPU's memory, and is about as quick as the CPU.
+    pub integrated: bool,
     pub(crate) index: usize,
 }
 
@@ -30,12 +33,33 @@ impl Gpu {
     pub(crate) fn is_simulated(&self) -> bool {
         self.index == SIMULATED
     }
+
+    /// Without flash attention, a batch keeps a score for each head and pair of tokens. CUDA lacks it for small heads.
+    pub(crate) fn has_flash_attention(&self, head_size: i64) -> bool {
+        use llama_cpp_sys_2 as ggml;
+        const TOKENS: i64 = 256;
+        if self.is_simulated() {
+            return true;
+        }
+        // SAFETY: the context has room for the four tensors, which hold no data, and the index is of ggml's own list.
+        unsafe {
+            let mem_size = 8 * ggml::ggml_tensor_overhead();
+            let context = ggml::ggml_init(ggml::ggml_init_params { mem_size, mem_buffer: null_mut(), no_alloc: true });
+            let queries = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F32, head_size, TOKENS);
+            let keys = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F16, head_size, TOKENS);
+            let mask = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F16, TOKENS, TOKENS);
+            let attention = ggml::ggml_flash_attn_ext(context, queries, keys, keys, mask, 1.0, 0.0, 0.0);
+            let supported = ggml::ggml_backend_dev_supports_op(ggml::ggml_backend_dev_get(self.index), attention);
+            ggml::ggml_free(context);
+            supported
+        }
+    }
 }
 
 pub(crate) fn backend() -> Result<&'static LlamaBackend, Error> {
     static BACKEND: LazyLock<Result<LlamaBackend, Error>> = LazyLock::new(|| {
         // SAFETY: `log` has the signature that llama.cpp expects, and uses no user data.
-        unsafe { llama_cpp_sys_2::llama_log_set(Some(log), std::ptr::null_mut()) };
+        unsafe { llama_cpp_sys_2::llama_log_set(Some(log), null_mut()) };
         load_backends()?;
         // SAFETY: this runs once, and all use of llama.cpp waits for it.
         unsafe { kernels::install() };
@@ -53,13 +77,14 @@ pub fn gpus() -> Result<Vec<Gpu>, Error> {
             software: SOFTWARE_DEVICES.iter().any(|name| device.description.to_lowercase().contains(name)),
             name: device.description,
             free_bytes: device.memory_free as u64,
-            integrated: device.device_type == Kind::IntegratedGpu,
+            integrated: device.device_type == Kind::IntegratedGpu || IS_APPLE_SILICON,
             index: device.index,
         });
     let mut gpus: Vec<Gpu> = gpus.collect();
-    if gpus.is_empty() && FAULTS.are_set() {
+    if gpus.is_empty() && faults::are_set() {
         let name = "Simulated GPU".to_owned();
-        gpus.push(Gpu { name, free_bytes: 1 << 30, software: false, integrated: true, index: SIMULATED });
+        let integrated = faults::is_integrated();
+        gpus.push(Gpu { name, free_bytes: 4 << 30, software: false, integrated, index: SIMULATED });
     }
     Ok(best_first(gpus))
 }
@@ -81,16 +106,31 @@ pub struct Build {
 
 pub fn build() -> Build {
     // llama-cpp-2 always builds Metal for Apple silicon.
-    let metal = cfg!(any(feature = "metal", all(target_os = "macos", target_arch = "aarch64")));
+    let metal = cfg!(feature = "metal") || IS_APPLE_SILICON;
     let backends = [("Vulkan", cfg!(feature = "vulkan")), ("CUDA", cfg!(feature = "cuda")), ("Metal", metal)];
     let gpu_backends = backends.iter().filter(|(_, built)| *built).map(|(name, _)| (*name).to_owned()).collect();
-    let (edited, kernels) = (kernels::kindred_llama_is_edited(), kernels::name().map(str::to_owned));
-    Build { gpu_backends, cpu_variants: cfg!(feature = "dynamic"), edited, kernels }
+    let kernels = kernels::name().map(str::to_owned);
+    Build { gpu_backends, cpu_variants: cfg!(feature = "dynamic"), edited: EDITED, kernels }
 }
 
 /// Whether this build has the edits of `native/edits.cmake`. `cargo install --git` does not read the setting that
 /// applies them.
 pub(crate) const EDITED: bool = cfg!(edited);
+
+/// Whether a GPU computes padded batches of this architecture text by text. If the edits have lapsed, this does not link.
+#[cfg(edited)]
+pub(crate) fn takes_padding(architecture: &str) -> bool {
+    unsafe extern "C" {
+        fn kindred_takes_padding(architecture: *const c_char) -> bool;
+    }
+    // SAFETY: the string ends in NUL and lives through the call.
+    std::ffi::CString::new(architecture).is_ok_and(|name| unsafe { kindred_takes_padding(name.as_ptr()) })
+}
+
+#[cfg(not(edited))]
+pub(crate) fn takes_padding(_architecture: &str) -> bool {
+    false
+}
 
 #[cfg(feature = "dynamic")]
 fn load_backends() -> Result<(), Error> {

@@ -8,10 +8,9 @@ use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::model::LlamaModel;
 
 use crate::backend::backend;
-use crate::batch::{self, Rows, Sequence};
-use crate::faults::FAULTS;
-use crate::plan::{MAX_SEQUENCES, Plan};
-use crate::{Error, Gpu, Pooling};
+use crate::batch::{self, MAX_SEQUENCES, Rows, Sequence};
+use crate::plan::Plan;
+use crate::{Error, Gpu, Pooling, faults};
 
 /// A loaded model, and where it is.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ impl<'model> Contexts<'model> {
     pub fn new(placed: Placed<'model>, plan: Plan) -> Result<Self, Error> {
         tracing::debug!("{plan:?}");
         if placed.gpu.is_some() {
-            FAULTS.on_reserving(plan)?;
+            faults::on_reserving(plan)?;
         }
         let params = || context_params(plan, placed.pooling, placed.gpu.is_some());
         let context = |_| placed.model.new_context(backend()?, params()).map_err(|_| Error::Context);
@@ -50,11 +49,15 @@ impl<'model> Contexts<'model> {
         self.plan
     }
 
+    pub fn placed(&self) -> Placed<'model> {
+        self.placed
+    }
+
     /// The rows of each sequence, in order. A GPU takes some of its memory only while it computes, so one that fails
     /// is tried with smaller batches, and keeps to them.
     pub fn compute(&mut self, sequences: &[&Sequence]) -> Result<Vec<Rows>, Error> {
         let lengths: Vec<usize> = sequences.iter().map(|sequence| sequence.len()).collect();
-        let packed = batch::pack(&lengths, self.plan.fill);
+        let packed = self.plan.layout.batches(&lengths, self.plan.fill);
         let batches: Vec<Vec<&Sequence>> =
             packed.iter().map(|members| members.iter().map(|&at| sequences[at]).collect()).collect();
         match (self.run(&batches), self.placed.gpu.and(self.plan.smaller())) {
@@ -69,10 +72,10 @@ impl<'model> Contexts<'model> {
 
     /// Computes these very batches.
     pub fn run(&mut self, batches: &[Vec<&Sequence>]) -> Result<Vec<Vec<Rows>>, Error> {
-        let (pooling, on_gpu) = (self.placed.pooling, self.placed.gpu.is_some());
+        let Placed { pooling, gpu, .. } = self.placed;
+        let layout = self.plan.layout;
         share(&mut self.contexts, batches, |context, sequences| {
-            let rows = batch::run(context, pooling, sequences)?;
-            if on_gpu { FAULTS.on_computing(sequences, rows) } else { Ok(rows) }
+            faults::on_computing(gpu.is_some(), sequences, batch::run(context, pooling, layout, sequences)?)
         })
     }
 }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Engine, Error};
+use crate::Error;
+use crate::tokens::Tokenizer;
+use crate::words::{LONGEST_CACHED_BYTES, words};
 
 /// Tokenising a word takes a hundred times as long as looking it up. This many are some 20 MB.
 const KEPT_WORDS: usize = 200_000;
-/// A longer one, such as a sentence of Chinese, hardly comes again.
-const LONGEST_KEPT_BYTES: usize = 48;
 
 /// A text's length, and where other programs' tokens for it may differ from Kindred's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,18 +21,18 @@ pub struct TokenCount {
     pub disputed: bool,
 }
 
-/// Remembers the words that it has seen. It serves one engine.
+/// Remembers the words that it has seen. It serves one tokenizer.
 #[derive(Default)]
 pub struct TokenCounter(HashMap<Box<str>, TokenCount>);
 
 impl TokenCounter {
     /// With the special tokens around the text. No tokenizer joins two words, so this is the sum over them.
-    pub fn count(&mut self, engine: &Engine, text: &str) -> Result<TokenCount, Error> {
-        let mut all = TokenCount { tokens: engine.tokenizer.frame_tokens() as u32, ..TokenCount::default() };
+    pub fn count(&mut self, tokenizer: &Tokenizer, text: &str) -> Result<TokenCount, Error> {
+        let mut all = TokenCount { tokens: tokenizer.frame_tokens() as u32, ..TokenCount::default() };
         for word in words(text) {
             let count = match self.0.get(word) {
                 Some(&known) => known,
-                None => self.learn(engine, word)?,
+                None => self.learn(tokenizer, word)?,
             };
             all.tokens += count.tokens;
             all.special |= count.special;
@@ -41,25 +41,14 @@ impl TokenCounter {
         Ok(all)
     }
 
-    fn learn(&mut self, engine: &Engine, word: &str) -> Result<TokenCount, Error> {
-        let count = engine.tokenizer.count(word)?;
+    fn learn(&mut self, tokenizer: &Tokenizer, word: &str) -> Result<TokenCount, Error> {
+        let count = tokenizer.count(word)?;
         if self.0.len() == KEPT_WORDS {
             self.0.clear();
         }
-        if word.len() <= LONGEST_KEPT_BYTES {
+        if word.len() <= LONGEST_CACHED_BYTES {
             self.0.insert(word.into(), count);
         }
         Ok(count)
     }
-}
-
-/// Each with the spaces before it, which byte-pair vocabularies make part of its first token.
-fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let word = text.trim_start().trim_start_matches(|letter| letter != ' ');
-        text.split_at_checked(text.len() - word.len()).filter(|_| !text.is_empty()).map(|(word, rest)| {
-            text = rest;
-            word
-        })
-    })
 }

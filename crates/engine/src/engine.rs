@@ -1,42 +1,51 @@
 //! A loaded model: texts go in, and vectors or scores come out.
 
+use std::sync::mpsc::sync_channel;
+use std::time::Instant;
+
 use kindred_models::to_unit_length;
 use serde::{Deserialize, Serialize};
 
 use crate::batch::{Rows, Sequence};
 use crate::contexts::{Contexts, share};
+use crate::counting::TokenCounter;
 use crate::tokens::Tokenizer;
-use crate::{Embedding, Error, Measurement, Overflow, Placement, Pooling, Settings, placement};
+use crate::{Embedding, Error, Job, Measurement, Output, Placement, Pooling, Settings, TokenCount, faults, placement};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
     /// The GPU that holds all layers. `None` on the CPU.
     pub gpu: Option<String>,
+    /// Whether that GPU is an integrated one, beside which the CPU is worth a share of the work.
+    pub integrated: bool,
     /// Why a GPU that is there is not used.
     pub fallback: Option<String>,
     pub dimensions: u32,
     /// The tokens that all contexts take at once. A request should hold several times as many.
     pub parallel_tokens: u32,
+    /// The CPU's threads that compute.
+    pub threads: u32,
 }
 
 pub struct Engine<'model> {
     pub(crate) tokenizer: Tokenizer<'model>,
     pub(crate) contexts: Contexts<'model>,
-    pub(crate) pooling: Pooling,
-    /// A GPU's contexts are too few to keep it supplied with tokens.
     pub(crate) tokenizing_threads: usize,
     pub(crate) facts: Facts,
-    pub(crate) measured: Vec<Measurement>,
+    pub(crate) measured: Option<Measurement>,
+}
+
+/// A job after its first stage.
+enum Tokenized {
+    /// Each text's windows, and whether some of it was left out.
+    Texts(Vec<(Vec<Sequence>, bool)>),
+    Pairs(Vec<Sequence>),
+    Counts(Vec<TokenCount>),
 }
 
 impl Engine<'_> {
     /// Loads the model and lends the engine to `work`. Its memory, a GPU's too, is given back on return.
-    pub fn with<T>(settings: &Settings, work: impl FnOnce(&mut Engine) -> T) -> Result<T, Error> {
-        Self::with_placement(settings, &Placement::default(), work)
-    }
-
-    /// The same, with what the caller remembers of the devices.
-    pub fn with_placement<T>(
+    pub fn with<T>(
         settings: &Settings,
         placement: &Placement,
         work: impl FnOnce(&mut Engine) -> T,
@@ -44,47 +53,84 @@ impl Engine<'_> {
         placement::place(settings, placement, work)
     }
 
-    /// The devices that were timed while it was loaded.
-    pub fn measured(&self) -> &[Measurement] {
-        &self.measured
+    /// What a benchmark has found.
+    pub fn measured(&self) -> Option<&Measurement> {
+        self.measured.as_ref()
     }
 
     pub fn facts(&self) -> &Facts {
         &self.facts
     }
 
-    /// One embedding for each text, in order. No text's result depends on the others, or on what ran before.
-    pub fn embed(&mut self, texts: &[impl AsRef<str> + Sync], overflow: Overflow) -> Result<Vec<Embedding>, Error> {
-        let tokenizer = &self.tokenizer;
-        let split =
-            share(&mut vec![(); self.tokenizing_threads], texts, |(), text| tokenizer.text(text.as_ref(), overflow))?;
-        let sequences: Vec<&Sequence> = split.iter().flat_map(|(windows, _)| windows).collect();
-        let mut outputs = self.contexts.compute(&sequences)?.into_iter();
-
-        let embedding = |(windows, truncated): &(Vec<Sequence>, bool)| {
-            let rows = outputs.by_ref().take(windows.len()).flatten();
-            let mut vectors = rows.map(unit).collect::<Result<Rows, Error>>()?;
-            if self.pooling != Pooling::None && vectors.len() > 1 {
-                vectors = vec![unit((0..vectors[0].len()).map(|at| vectors.iter().map(|v| v[at]).sum()).collect())?];
-            }
-            Ok(Embedding { vectors, tokens: windows.iter().map(Vec::len).sum::<usize>() as u32, truncated: *truncated })
-        };
-        split.iter().map(embedding).collect()
+    /// Gives `answer` the result of each job, in order. While one job is computed, the next is tokenised and the one
+    /// before is answered, so the device does not wait for either.
+    pub fn serve(&mut self, jobs: impl Iterator<Item = Job> + Send, answer: impl FnMut(Result<Output, Error>) + Send) {
+        let Self { ref tokenizer, ref mut contexts, tokenizing_threads, .. } = *self;
+        let (to_compute, tokenized) = sync_channel(0);
+        let (to_answer, computed) = sync_channel(1);
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let mut counter = TokenCounter::default();
+                let mut all = jobs.map(|job| tokenize(tokenizer, tokenizing_threads, &mut counter, job));
+                all.try_for_each(|job| to_compute.send(job).ok())
+            });
+            scope.spawn(move || computed.into_iter().for_each(answer));
+            tokenized.into_iter().try_for_each(move |job| to_answer.send(compute(contexts, job)).ok());
+        });
     }
+}
 
-    /// How well each document answers the query, from 0 to 1.
-    pub fn rerank(&mut self, query: &str, documents: &[impl AsRef<str> + Sync]) -> Result<Vec<f32>, Error> {
-        let tokenizer = &self.tokenizer;
-        let pairs = share(&mut vec![(); self.tokenizing_threads], documents, |(), document| {
-            tokenizer.pair(query, document.as_ref())
-        })?;
-        let score = |rows: Rows| match rows.concat()[..] {
-            // A cross-encoder gives a logit, and Qwen3 the probabilities of yes and no.
-            [logit] if logit.is_finite() => Ok(1.0 / (1.0 + (-logit).exp())),
-            [yes, _] if (0.0..=1.0).contains(&yes) => Ok(yes),
-            _ => Err(Error::NotNumbers),
-        };
-        self.contexts.compute(&pairs.iter().collect::<Vec<&Sequence>>())?.into_iter().map(score).collect()
+fn tokenize(tokenizer: &Tokenizer, threads: usize, counter: &mut TokenCounter, job: Job) -> Result<Tokenized, Error> {
+    let threads = &mut vec![(); threads];
+    match job {
+        Job::Embed { texts, overflow } => {
+            share(threads, &texts, |(), text| tokenizer.text(text, overflow)).map(Tokenized::Texts)
+        }
+        Job::Rerank { query, documents } => {
+            share(threads, &documents, |(), document| tokenizer.pair(&query, document)).map(Tokenized::Pairs)
+        }
+        Job::CountTokens(texts) => {
+            texts.iter().map(|text| counter.count(tokenizer, text)).collect::<Result<_, _>>().map(Tokenized::Counts)
+        }
+    }
+}
+
+fn compute(contexts: &mut Contexts, job: Result<Tokenized, Error>) -> Result<Output, Error> {
+    match job? {
+        Tokenized::Texts(texts) => embed(contexts, &texts),
+        Tokenized::Pairs(pairs) => {
+            let outputs = contexts.compute(&Vec::from_iter(&pairs))?;
+            outputs.into_iter().map(score).collect::<Result<_, _>>().map(Output::Scores)
+        }
+        Tokenized::Counts(counts) => Ok(Output::TokenCounts(counts)),
+    }
+}
+
+fn embed(contexts: &mut Contexts, texts: &[(Vec<Sequence>, bool)]) -> Result<Output, Error> {
+    let started = Instant::now();
+    let placed = contexts.placed();
+    let sequences: Vec<&Sequence> = texts.iter().flat_map(|(windows, _)| windows).collect();
+    let mut outputs = contexts.compute(&sequences)?.into_iter();
+
+    let embedding = |(windows, truncated): &(Vec<Sequence>, bool)| {
+        let rows = outputs.by_ref().take(windows.len()).flatten();
+        let mut vectors = rows.map(unit).collect::<Result<Rows, Error>>()?;
+        if placed.pooling != Pooling::None && vectors.len() > 1 {
+            vectors = vec![unit((0..vectors[0].len()).map(|at| vectors.iter().map(|v| v[at]).sum()).collect())?];
+        }
+        Ok(Embedding { vectors, tokens: windows.iter().map(Vec::len).sum::<usize>() as u32, truncated: *truncated })
+    };
+    let embeddings = texts.iter().map(embedding).collect::<Result<_, Error>>()?;
+    let tokens = sequences.iter().map(|sequence| sequence.len()).sum();
+    Ok(Output::Embeddings(embeddings, faults::on_timing(placed.gpu.is_some(), tokens, started.elapsed())))
+}
+
+/// A cross-encoder gives a logit, and Qwen3 the probabilities of yes and no.
+fn score(rows: Rows) -> Result<f32, Error> {
+    match rows.concat()[..] {
+        [logit] if logit.is_finite() => Ok(1.0 / (1.0 + (-logit).exp())),
+        [yes, _] if (0.0..=1.0).contains(&yes) => Ok(yes),
+        _ => Err(Error::NotNumbers),
     }
 }
 

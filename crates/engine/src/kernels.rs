@@ -9,7 +9,6 @@ struct Table([u8; 0]);
 
 unsafe extern "C" {
     fn kindred_install(kernels: &'static Table) -> bool;
-    pub(crate) safe fn kindred_llama_is_edited() -> bool;
 }
 
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ mod contexts;
 mod counting;
 mod engine;
 mod error;
+#[cfg_attr(not(feature = "faults"), path = "no_faults.rs")]
 mod faults;
 mod kernels;
 mod placement;
@@ -16,12 +17,14 @@ mod settings;
 mod tokens;
 mod trial;
 mod tuning;
+mod words;
 
 pub use backend::{Build, Gpu, build, gpus};
-pub use counting::{TokenCount, TokenCounter};
+pub use counting::TokenCount;
 pub use engine::{Engine, Facts};
 pub use error::Error;
 pub use kindred_models::{Device, Pooling};
 pub use placement::Placement;
-pub use settings::{Embedding, Overflow, Settings, Workload};
+pub use settings::{Embedding, Job, Output, Overflow, Settings, Workload};
+pub use trial::LEAST_COSINE;
 pub use tuning::{Measurement, Timing};

@@ -1,37 +1,40 @@
-//! Chooses a model's device and plan. A GPU must prove right, and for `auto` also quicker than the CPU.
+//! Loads a model on a device, and chooses its plan. A GPU must first give the CPU's results.
+
+use std::collections::HashMap;
+use std::time::Duration;
 
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use serde::{Deserialize, Serialize};
 
-use crate::backend::{EDITED, backend};
+use crate::backend::{EDITED, backend, takes_padding};
+use crate::batch::Layout;
 use crate::contexts::{Contexts, Placed};
 use crate::plan::{Demand, Plan};
 use crate::tokens::Tokenizer;
 use crate::trial::Sample;
-use crate::tuning::{self, Search};
-use crate::{Device, Engine, Error, Facts, Gpu, Measurement, Settings, Workload, gpus};
+use crate::{Device, Engine, Error, Facts, Gpu, Settings, Timing, Workload, gpus, tuning};
 
 /// The most tokens of a text where each costs a row of logits.
 const UNEDITED_TOKEN_LIMIT: u32 = 512;
+/// A GPU reranks a search's passages in a few batches of this many tokens.
+const RERANKING_BATCH_TOKENS: usize = 4096;
+/// How long a GPU is timed at each load, to size its batches.
+const SIZING_TIME: Duration = Duration::from_millis(50);
+/// Together they tokenise more than any GPU computes.
+const MAX_TOKENIZING_THREADS: usize = 4;
 
 /// What the caller knows or wants beyond the settings.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
-    /// What was measured before with this model. Those devices are not timed again.
-    pub remembered: Vec<Measurement>,
+    /// The quickest plans that a benchmark has found for this model, by the name of the GPU.
+    pub tuned: HashMap<String, Timing>,
     /// A GPU gets the smallest plan, as after it has run out of memory.
     pub frugal: bool,
     /// The GPU to take in place of the best.
     pub gpu: Option<Gpu>,
-    /// Times the device even if it is the CPU, and a GPU with every plan.
+    /// Times the device: the CPU with its one plan, and a GPU with every plan.
     pub benchmark: bool,
-}
-
-impl Placement {
-    fn recall(&self, gpu: Option<&Gpu>) -> Option<&Measurement> {
-        self.remembered.iter().find(|measured| measured.gpu.as_ref() == gpu.map(|gpu| &gpu.name))
-    }
 }
 
 pub fn place<T>(settings: &Settings, placement: &Placement, work: impl FnOnce(&mut Engine) -> T) -> Result<T, Error> {
@@ -41,60 +44,42 @@ pub fn place<T>(settings: &Settings, placement: &Placement, work: impl FnOnce(&m
         (Device::Auto, None) => gpus()?.into_iter().find(|gpu| !gpu.software),
         (Device::Gpu, None) => Some(gpus()?.into_iter().next().ok_or_else(no_gpu)?),
     };
-    let (mut measured, mut fallback) = (Vec::new(), None);
+    let mut fallback = None;
     if let Some(gpu) = &gpu {
-        let loses = |new: &[Measurement]| {
-            let speed = |gpu: Option<&Gpu>| {
-                let new = new.iter().find(|measured| measured.gpu.is_some() == gpu.is_some());
-                new.or(placement.recall(gpu)).map(|measured| measured.best.tokens_per_second)
-            };
-            let (own, cpu) = (speed(Some(gpu))?, speed(None)?);
-            (settings.device == Device::Auto && own < cpu).then(|| {
-                format!("{} is slower with this model than the CPU: {own} tokens a second against {cpu}", gpu.name)
-            })
+        let sample = sample_on_cpu(settings)?;
+        let model = load(settings, Some(gpu));
+        let loaded = model.as_ref().map_err(Error::clone);
+        let cause = match loaded.and_then(|model| on_gpu(model, gpu, settings, placement, &sample)) {
+            Ok(mut engine) => return Ok(work(&mut engine)),
+            Err(error) => format!("The model does not run on {}: {error}", gpu.name),
         };
-        fallback = loses(&[]);
-        if fallback.is_none() {
-            let sample = sample_on_cpu(settings, placement, &mut measured)?;
-            let model = load(settings, Some(gpu));
-            let loaded = model.as_ref().map_err(Error::clone);
-            let engine = loaded.and_then(|model| on_gpu(model, gpu, settings, placement, &sample, &mut measured));
-            fallback = match engine.map_err(|error| format!("The model does not run on {}: {error}", gpu.name)) {
-                Ok(engine) if loses(&measured).is_none() => return Ok(work(&mut Engine { measured, ..engine })),
-                Ok(_) => loses(&measured),
-                Err(cause) if settings.device == Device::Gpu => return Err(Error::NoDevice(cause)),
-                Err(cause) => Some(cause),
-            };
+        if settings.device == Device::Gpu {
+            return Err(Error::NoDevice(cause));
         }
+        fallback = Some(cause);
     }
     let model = load(settings, None)?;
-    let mut engine = on_cpu(&model, settings, settings.workload)?;
+    let mut engine = on_cpu(&model, settings)?;
     if placement.benchmark {
         let sample = Sample::compute(&mut engine)?;
-        measured.push(tuning::time_cpu(&sample, &mut engine.contexts, Search::Full)?);
+        engine.measured = Some(tuning::time_cpu(&sample, &mut engine.contexts)?);
     }
     engine.facts.fallback = fallback;
-    Ok(work(&mut Engine { measured, ..engine }))
+    Ok(work(&mut engine))
 }
 
-/// What a GPU is held to. The CPU is timed too, where its speed is wanted and not known.
-fn sample_on_cpu(settings: &Settings, placement: &Placement, measured: &mut Vec<Measurement>) -> Result<Sample, Error> {
-    let times = settings.device == Device::Auto && settings.workload == Workload::Bulk;
-    let times = times && placement.recall(None).is_none();
+/// The results that a GPU must give.
+fn sample_on_cpu(settings: &Settings) -> Result<Sample, Error> {
     let model = load(settings, None)?;
-    let mut engine = on_cpu(&model, settings, if times { Workload::Bulk } else { Workload::Queries })?;
-    let sample = Sample::compute(&mut engine)?;
-    if times {
-        measured.push(tuning::time_cpu(&sample, &mut engine.contexts, Search::Quick)?);
-    }
-    Ok(sample)
+    let mut engine = on_cpu(&model, &Settings { workload: Workload::Queries, ..settings.clone() })?;
+    Sample::compute(&mut engine)
 }
 
-fn on_cpu<'model>(model: &'model LlamaModel, settings: &Settings, workload: Workload) -> Result<Engine<'model>, Error> {
-    let (tokenizer, demand) = prepare(model, settings)?;
+fn on_cpu<'model>(model: &'model LlamaModel, settings: &Settings) -> Result<Engine<'model>, Error> {
     let placed = Placed { model, pooling: settings.pooling, gpu: None };
-    let contexts = Contexts::new(placed, Plan::for_cpu(demand, workload, cores()))?;
-    Ok(assemble(placed, tokenizer, contexts, workload))
+    let tokenizer = tokenizer(model, settings)?;
+    let plan = Plan::for_cpu(demand(placed, &tokenizer), settings.workload, cores());
+    Ok(assemble(tokenizer, Contexts::new(placed, plan)?, settings.workload))
 }
 
 fn on_gpu<'model>(
@@ -103,53 +88,67 @@ fn on_gpu<'model>(
     settings: &Settings,
     placement: &Placement,
     sample: &Sample,
-    measured: &mut Vec<Measurement>,
 ) -> Result<Engine<'model>, Error> {
-    let (tokenizer, demand) = prepare(model, settings)?;
     let placed = Placed { model, pooling: settings.pooling, gpu: Some(gpu) };
+    let tokenizer = tokenizer(model, settings)?;
+    let demand = demand(placed, &tokenizer);
     let free_bytes = gpu.free_bytes.saturating_sub(model.size());
-    let plan = if settings.workload == Workload::Queries || placement.frugal {
-        Plan::least_for_gpu(demand)
+    let mut measured = None;
+    if placement.benchmark {
+        measured = Some(tuning::tune_gpu(sample, placed, &Plan::candidates_for_gpu(demand, free_bytes, cores()))?);
+    }
+    let tuned = measured.as_ref().map(|measured| &measured.best).or(placement.tuned.get(&gpu.name));
+    let least = Plan::least_for_gpu(demand);
+    let plan = if placement.frugal || settings.workload == Workload::Queries {
+        least
+    } else if settings.workload == Workload::Reranking {
+        Plan::for_gpu(demand, 1, RERANKING_BATCH_TOKENS)
+    } else if let Some(tuned) = tuned {
+        Plan::for_gpu(demand, tuned.contexts as usize, tuned.batch_tokens as usize)
     } else {
-        let best = match placement.recall(Some(gpu)) {
-            Some(remembered) => remembered.best,
-            None => {
-                let search = if placement.benchmark { Search::Full } else { Search::Quick };
-                let plans = Plan::candidates_for_gpu(demand, free_bytes, cores());
-                measured.push_mut(tuning::tune_gpu(sample, placed, &plans, search)?).best
-            }
-        };
-        Plan::for_gpu(demand, best.contexts as usize, best.batch_tokens as usize).affordable(demand, free_bytes)
+        let mut contexts = Contexts::new(placed, least)?;
+        // The first round compiles shaders.
+        sample.speed(&mut contexts, Duration::ZERO)?;
+        Plan::for_speed(demand, sample.speed(&mut contexts, SIZING_TIME)?, cores())
     };
     // Drivers change, so the check is never remembered.
-    let contexts = sample.checked(placed, plan)?;
-    Ok(assemble(placed, tokenizer, contexts, settings.workload))
+    let contexts = sample.checked(placed, plan.affordable(demand, free_bytes))?;
+    Ok(Engine { measured, ..assemble(tokenizer, contexts, settings.workload) })
 }
 
-fn prepare<'model>(model: &'model LlamaModel, settings: &Settings) -> Result<(Tokenizer<'model>, Demand), Error> {
+fn tokenizer<'model>(model: &'model LlamaModel, settings: &Settings) -> Result<Tokenizer<'model>, Error> {
     let token_limit = if EDITED { settings.token_limit } else { settings.token_limit.min(UNEDITED_TOKEN_LIMIT) };
-    let tokenizer = Tokenizer::new(model, &Settings { token_limit, ..settings.clone() })?;
-    // Activations, then a causal model's keys and values, then the logits of a build that keeps them.
-    let floats =
-        model.n_embd() as u64 * (24 + u64::from(model.n_layer())) + if EDITED { 0 } else { 2 * model.n_vocab() as u64 };
-    let demand = Demand { token_limit: tokenizer.limit(), token_bytes: 4 * floats, heads: model.n_head().into() };
-    Ok((tokenizer, demand))
+    Tokenizer::new(model, &Settings { token_limit, ..settings.clone() })
 }
 
-fn assemble<'model>(
-    placed: Placed<'model>,
-    tokenizer: Tokenizer<'model>,
-    contexts: Contexts<'model>,
-    workload: Workload,
-) -> Engine<'model> {
+fn demand(Placed { model, gpu, .. }: Placed, tokenizer: &Tokenizer) -> Demand {
+    let width = model.n_embd() as u64;
+    let heads = u64::from(model.n_head().max(1));
+    let architecture = model.meta_val_str("general.architecture").unwrap_or_default();
+    let layout = if gpu.is_some() && takes_padding(&architecture) { Layout::Padded } else { Layout::Packed };
+
+    let activations = 24 * width;
+    let cache = if layout == Layout::Packed { u64::from(model.n_layer()) * width } else { 0 };
+    let logits = if EDITED { 0 } else { 2 * model.n_vocab() as u64 };
+    // Two masks of half floats, or else of floats with a score for each head.
+    let has_flash_attention = gpu.is_none_or(|gpu| gpu.has_flash_attention((width / heads) as i64));
+    let pair_bytes = if has_flash_attention { 2 * 2 } else { 4 * (2 + heads) };
+    Demand { token_limit: tokenizer.limit(), layout, token_bytes: 4 * (activations + cache + logits), pair_bytes }
+}
+
+fn assemble<'model>(tokenizer: Tokenizer<'model>, contexts: Contexts<'model>, workload: Workload) -> Engine<'model> {
+    let Placed { model, gpu, .. } = contexts.placed();
+    let plan = contexts.plan();
     let facts = Facts {
-        gpu: placed.gpu.map(|gpu| gpu.name.clone()),
+        gpu: gpu.map(|gpu| gpu.name.clone()),
+        integrated: gpu.is_some_and(|gpu| gpu.integrated),
         fallback: None,
-        dimensions: placed.model.n_embd_out() as u32,
-        parallel_tokens: (contexts.plan().contexts * contexts.plan().fill) as u32,
+        dimensions: model.n_embd_out() as u32,
+        parallel_tokens: (plan.contexts * plan.fill) as u32,
+        threads: (plan.contexts * plan.threads) as u32,
     };
-    let tokenizing_threads = if workload == Workload::Bulk { cores() } else { 1 };
-    Engine { tokenizer, contexts, pooling: placed.pooling, tokenizing_threads, facts, measured: Vec::new() }
+    let tokenizing_threads = if workload == Workload::Queries { 1 } else { cores().min(MAX_TOKENIZING_THREADS) };
+    Engine { tokenizer, contexts, tokenizing_threads, facts, measured: None }
 }
 
 fn cores() -> usize {
@@ -158,9 +157,9 @@ fn cores() -> usize {
 
 fn load(settings: &Settings, gpu: Option<&Gpu>) -> Result<LlamaModel, Error> {
     let backend = backend()?;
-    let gpu = gpu.filter(|gpu| !gpu.is_simulated());
     let params = LlamaModelParams::default().with_n_gpu_layers(if gpu.is_some() { u32::from(u16::MAX) } else { 0 });
-    let params = params.with_devices(gpu.map(|gpu| gpu.index).as_slice()).map_err(|_| Error::Load)?;
+    let device = gpu.filter(|gpu| !gpu.is_simulated()).map(|gpu| gpu.index);
+    let params = params.with_devices(device.as_slice()).map_err(|_| Error::Load)?;
     LlamaModel::load_from_file(backend, &settings.model, &params).map_err(|_| Error::Load)
 }
 

@@ -1,9 +1,12 @@
 //! What the engine is asked for, and what it gives.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use kindred_models::{Device, Pooling};
 use serde::{Deserialize, Serialize};
+
+use crate::TokenCount;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
@@ -21,6 +24,8 @@ pub struct Settings {
 pub enum Workload {
     /// Many texts: the most tokens a second.
     Bulk,
+    /// A search's best passages: the soonest answer, from all cores or a small part of a GPU's memory.
+    Reranking,
     /// A few texts at a time: the soonest answer, in little memory.
     Queries,
 }
@@ -40,4 +45,27 @@ pub struct Embedding {
     pub vectors: Vec<Vec<f32>>,
     pub tokens: u32,
     pub truncated: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Job {
+    /// One embedding for each text, in order. No text's result depends on the others, or on what ran before.
+    Embed {
+        texts: Vec<String>,
+        overflow: Overflow,
+    },
+    /// How well each document answers the query, from 0 to 1.
+    Rerank {
+        query: String,
+        documents: Vec<String>,
+    },
+    CountTokens(Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Output {
+    /// With the time that the device took.
+    Embeddings(Vec<Embedding>, Duration),
+    Scores(Vec<f32>),
+    TokenCounts(Vec<TokenCount>),
 }

@@ -7,7 +7,8 @@ use llama_cpp_2::token::LlamaToken;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::batch::Sequence;
-use crate::{Error, Overflow, Settings, TokenCount};
+use crate::words::WordCache;
+use crate::{Error, Overflow, Pooling, Settings, TokenCount, Workload};
 
 /// The bytes that are first tokenised for each token wanted of a long text. It is doubled until it is enough.
 const BYTES_A_TOKEN: usize = 16;
@@ -32,6 +33,7 @@ pub struct Tokenizer<'model> {
     template: Option<String>,
     limit: usize,
     second_text_offset: i32,
+    words: Option<WordCache>,
 }
 
 impl<'model> Tokenizer<'model> {
@@ -47,8 +49,15 @@ impl<'model> Tokenizer<'model> {
         // Which special tokens llama.cpp adds depends on the kind of vocabulary and on several keys, so ask it.
         let (framed, bare) = (model.vocab().tokenize(b"a", true, false), model.vocab().tokenize(b"a", false, false));
         let start = (0..framed.len()).find(|&at| framed[at..].starts_with(&bare)).unwrap_or(0);
-        let (opening, closing) = (framed[..start].to_vec(), framed[(start + bare.len()).min(framed.len())..].to_vec());
-        Ok(Self {
+        let mut opening = framed[..start].to_vec();
+        let mut closing = framed[(start + bare.len()).min(framed.len())..].to_vec();
+        // Some GGUFs do not ask for the token whose vector is the text's, such as the first ones of Qwen3-Embedding.
+        match settings.pooling {
+            Pooling::Last if closing.is_empty() => closing.push(pooled_token(model.vocab().eos())?),
+            Pooling::Cls if opening.is_empty() && !is_causal(model) => opening.push(pooled_token(model.vocab().bos())?),
+            _ => {}
+        }
+        let mut tokenizer = Self {
             model,
             original,
             nfc: model.meta_val_str("kindred.nfc").is_ok(),
@@ -58,7 +67,12 @@ impl<'model> Tokenizer<'model> {
             second_text_offset: settings.second_text_offset as i32,
             opening,
             closing,
-        })
+            words: None,
+        };
+        if settings.workload != Workload::Queries {
+            tokenizer.words = WordCache::new(|text| tokenizer.encode_whole(text));
+        }
+        Ok(tokenizer)
     }
 
     pub fn limit(&self) -> usize {
@@ -71,7 +85,7 @@ impl<'model> Tokenizer<'model> {
     }
 
     pub fn count(&self, word: &str) -> Result<TokenCount, Error> {
-        let own = self.encode(word)?;
+        let own = self.encode_whole(word)?;
         let stock = |special: bool| self.model.vocab().tokenize(word.as_bytes(), false, special);
         let is_safe = word.len() <= LONGEST_RUN;
         Ok(TokenCount {
@@ -147,6 +161,13 @@ impl<'model> Tokenizer<'model> {
     }
 
     fn encode(&self, text: &str) -> Result<Sequence, Error> {
+        match &self.words {
+            Some(words) => words.encode(text, |word| self.encode_whole(word)),
+            None => self.encode_whole(text),
+        }
+    }
+
+    fn encode_whole(&self, text: &str) -> Result<Sequence, Error> {
         let Some(original) = &self.original else {
             let text = if self.nfc { Cow::Owned(text.nfc().collect()) } else { Cow::Borrowed(text) };
             let pieces = if self.recursive { cut_long_runs(&text) } else { vec![&*text] };
@@ -156,6 +177,18 @@ impl<'model> Tokenizer<'model> {
         let encoding = original.encode_fast(text, false).map_err(failed)?;
         Ok(encoding.get_ids().iter().map(|&id| LlamaToken(id as i32)).collect())
     }
+}
+
+fn pooled_token(token: LlamaToken) -> Result<LlamaToken, Error> {
+    if token.0 < 0 {
+        return Err(Error::Tokenizer("its vocabulary lacks the special token that its pooling reads".into()));
+    }
+    Ok(token)
+}
+
+fn is_causal(model: &LlamaModel) -> bool {
+    let architecture = model.meta_val_str("general.architecture").unwrap_or_default();
+    !model.meta_val_str(&format!("{architecture}.attention.causal")).is_ok_and(|causal| causal == "false")
 }
 
 fn cut_long_runs(text: &str) -> Vec<&str> {

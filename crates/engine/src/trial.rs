@@ -2,18 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use crate::batch::{Rows, Sequence};
+use crate::batch::{MAX_TEXTS, Rows, Sequence};
 use crate::contexts::{Contexts, Placed};
-use crate::plan::{MAX_SEQUENCES, Plan};
-use crate::{Engine, Error, Overflow, Pooling};
+use crate::plan::Plan;
+use crate::{Engine, Error, Overflow, Pooling, faults};
 
 const WORDS: &str = "Either party may end the lease with sixty days of written notice. Knead the dough, let it rise \
     overnight, and bake it for 40 minutes at 230 degrees. The night train leaves Vienna at a quarter past nine.";
 /// The lengths of the texts, in words. The longest is a passage, and wider than ModernBERT's window of attention.
 /// The CPU computes each once, and a batch repeats them, so a large model's check takes no longer than a passage or two.
 const LENGTHS: [usize; 4] = [130, 2, 45, 11];
-/// The least cosine with the CPU's output. Half-precision sums cost up to 0.001.
-const LEAST_COSINE: f32 = 0.99;
+/// The least cosine of a GPU's output with the CPU's. Rounding on the two sides costs up to 0.001.
+pub const LEAST_COSINE: f32 = 0.99;
 
 /// Texts of mixed lengths, and what the CPU computes for them.
 pub struct Sample {
@@ -24,9 +24,10 @@ pub struct Sample {
 
 impl Sample {
     pub fn compute(cpu: &mut Engine) -> Result<Self, Error> {
+        let pooling = cpu.contexts.placed().pooling;
         let sequence = |length: usize| {
             let text = WORDS.split(' ').cycle().skip(length).take(length).collect::<Vec<&str>>().join(" ");
-            match cpu.pooling {
+            match pooling {
                 Pooling::Rank => cpu.tokenizer.pair("ending a lease", &text),
                 _ => Ok(cpu.tokenizer.text(&text, Overflow::Truncate)?.0.concat()),
             }
@@ -36,7 +37,7 @@ impl Sample {
         if !expected.iter().flatten().flatten().all(|value| value.is_finite()) {
             return Err(Error::NotNumbers);
         }
-        Ok(Self { sequences, expected, pooling: cpu.pooling })
+        Ok(Self { sequences, expected, pooling })
     }
 
     /// Contexts that have passed `check`, with this plan or the largest smaller one that the GPU has the memory for.
@@ -50,46 +51,54 @@ impl Sample {
 
     /// Computes a full batch for each context, and returns the least cosine with the CPU if that is enough.
     pub fn check(&self, contexts: &mut Contexts) -> Result<f32, Error> {
-        let (members, mut least) = (self.fill(contexts.plan()), 1f32);
-        for batch in contexts.run(&self.batches(&members, contexts.plan().contexts))? {
-            for (rows, &at) in batch.iter().zip(&members) {
-                for (row, expected) in rows.iter().zip(&self.expected[at]) {
-                    let cosine = self.cosine(row, expected);
-                    least = least.min(if cosine >= LEAST_COSINE { cosine } else { return Err(Error::Disagrees) });
+        let members = self.fill(contexts.plan());
+        let batch: Vec<&Sequence> = members.iter().map(|&at| &self.sequences[at]).collect();
+        let mut least = 1f32;
+        for outputs in contexts.run(&vec![batch; contexts.plan().contexts])? {
+            let expected = members.iter().flat_map(|&at| &self.expected[at]);
+            for (row, expected) in outputs.iter().flatten().zip(expected) {
+                let cosine = self.cosine(row, expected);
+                if cosine.is_nan() || cosine < LEAST_COSINE {
+                    return Err(Error::Disagrees);
                 }
+                least = least.min(cosine);
             }
         }
         Ok(least)
     }
 
-    /// Tokens a second, over at least `time`.
+    /// Tokens a second in the quickest of the rounds that start within `time`. Others may have compiled shaders, or
+    /// shared the machine.
     pub fn speed(&self, contexts: &mut Contexts, time: Duration) -> Result<f64, Error> {
-        let members = self.fill(contexts.plan());
-        let (started, mut done, mut next) = (Instant::now(), 0, contexts.plan().contexts);
-        while done == 0 || started.elapsed() < time {
-            contexts.run(&self.batches(&members, next))?;
-            // Contexts wait for each other at the end of a run, which a long run makes up for.
-            (done, next) = (done + next, done + next);
+        let tokens: usize = self.sequences.iter().map(Vec::len).sum();
+        let mut copies = (contexts.plan().contexts * contexts.plan().fill).div_ceil(tokens);
+        let mut best = 0f64;
+        let started = Instant::now();
+        while best == 0.0 || started.elapsed() < time {
+            let round = Instant::now();
+            contexts.compute(&Vec::from_iter(&self.sequences).repeat(copies))?;
+            let taken = faults::on_timing(contexts.placed().gpu.is_some(), copies * tokens, round.elapsed());
+            best = best.max((copies * tokens) as f64 / taken.as_secs_f64());
+            // Contexts wait for each other at the end of a round, which a long round makes up for.
+            if round.elapsed() < time / 4 {
+                copies *= 2;
+            }
         }
-        let tokens: usize = members.iter().map(|&at| self.sequences[at].len()).sum();
-        Ok((done * tokens) as f64 / started.elapsed().as_secs_f64())
+        Ok(best)
     }
 
-    /// The texts of a full batch: each in turn, for as long as any fits.
+    /// The texts of a full batch: each in turn, for as long as any fits. The first is the longest.
     fn fill(&self, plan: Plan) -> Vec<usize> {
-        let (mut members, mut room) = (Vec::new(), plan.fill);
-        for at in (0..LENGTHS.len()).cycle().take(LENGTHS.len() * MAX_SEQUENCES) {
-            let length = self.sequences[at].len();
-            if members.is_empty() || length <= room && members.len() < MAX_SEQUENCES {
+        let mut members = Vec::new();
+        let mut room = plan.fill;
+        for at in (0..LENGTHS.len()).cycle().take(LENGTHS.len() * MAX_TEXTS) {
+            let needed = plan.layout.room(self.sequences[at].len(), self.sequences[0].len());
+            if members.is_empty() || needed <= room && members.len() < MAX_TEXTS {
                 members.push(at);
-                room = room.saturating_sub(length);
+                room = room.saturating_sub(needed);
             }
         }
         members
-    }
-
-    fn batches(&self, members: &[usize], count: usize) -> Vec<Vec<&Sequence>> {
-        vec![members.iter().map(|&at| &self.sequences[at]).collect(); count]
     }
 
     /// A reranker's output has no direction, so its relative error counts as the distance between unit vectors.

@@ -231,7 +231,7 @@ async fn embed(
         (Some(input), None) | (None, Some(input)) => texts_of(input)?,
         _ => return Err(Refusal::bad_request("The texts must be in `input` or in `content`, and not in both.")),
     };
-    let mut embedder = embedder_for(shared, &request.model, unknown).await?;
+    let embedder = embedder_for(shared, &request.model, unknown).await?;
     let embeddings = embedder.embed(texts, request.input_type.and_then(InputType::purpose)).await?;
 
     let tokens: u32 = embeddings.iter().map(|embedding| embedding.tokens).sum();

@@ -4,6 +4,7 @@
 //! may not have, or did not embed, is left. A claim is only in memory, so no failure can lose a text.
 
 use std::collections::{HashMap, VecDeque};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -44,15 +45,22 @@ impl Backlog {
         Arc::new(Self { model, dry: Notify::new(), dealing: Mutex::default() })
     }
 
-    /// It is empty while servers have all that is left.
-    pub fn for_local(self: &Arc<Self>, library: &Snapshot, count: usize) -> Result<Claim> {
+    /// Up to `wanted.end()` texts, or none if there are fewer than `wanted.start()`. It is empty while others have all
+    /// that is left. An idle engine also takes what servers are slow with.
+    pub fn for_local(
+        self: &Arc<Self>,
+        library: &Snapshot,
+        wanted: RangeInclusive<usize>,
+        is_idle: bool,
+    ) -> Result<Claim> {
         let mut dealing = self.dealing();
-        let head = library.next_pending(self.model, &mut PendingCursor::default(), count + dealing.claimed.len())?;
+        let (least, most) = wanted.into_inner();
+        let head = library.next_pending(self.model, &mut PendingCursor::default(), most + dealing.claimed.len())?;
         let mut texts = Vec::from_iter(head.iter().copied().filter(|text| !dealing.claimed.contains_key(text)));
-        if texts.is_empty() {
+        if texts.is_empty() && is_idle {
             texts.extend(head.iter().filter(|text| dealing.claimed[text].elapsed() > OVERDUE));
         }
-        texts.truncate(count);
+        texts.truncate(if texts.len() < least { 0 } else { most });
         self.claim(&mut dealing, library, &texts)
     }
 
@@ -74,6 +82,11 @@ impl Backlog {
         }
         texts.retain(|text| !dealing.claimed.contains_key(text));
         self.claim(&mut dealing, library, &library.shareable(&texts)?).map(Some)
+    }
+
+    /// Has the servers start at the head of the queue again.
+    pub fn rewind(&self) {
+        self.dealing().cursor = PendingCursor::default();
     }
 
     fn claim(self: &Arc<Self>, dealing: &mut Dealing, library: &Snapshot, texts: &[TextId]) -> Result<Claim> {

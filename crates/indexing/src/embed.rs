@@ -1,64 +1,51 @@
 //! The third stage: a worker embeds the texts that have no vector, in the order of their priority. Servers
 //! that the user has added work beside it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kindred_error::{Code, Error, Result};
 use kindred_extract::{Facts, Problem};
-use kindred_inference::{Downloads, Embedder, Priority, Usable, spec_of};
-use kindred_store::{FailedSwitch, ModelId, PendingText, Role, Snapshot, TextId};
-use kindred_types::{Embedding, Pause};
-use serde::{Deserialize, Serialize};
+use kindred_inference::{Downloads, Embedder, LastRun, Priority, REQUESTS_IN_FLIGHT, Usable, spec_of};
+use kindred_store::{FailedSwitch, ModelId, PendingText, Role, TextId};
+use kindred_types::{Device, Embedding, Pause};
+use tokio::task::JoinSet;
+use tokio::time::timeout;
 
-use crate::backlog::input;
+use crate::backlog::{Backlog, input};
+use crate::local_engine::{Answer, Duty, LocalEngine, REQUEST_TIME};
 use crate::lock::Work;
 use crate::sharing::{Servers, Sharing};
 use crate::{Indexer, platform};
 
-/// How long one request should take: long enough to keep every context busy, and short enough that a pause or a crash
-/// loses little.
-const REQUEST_TIME: Duration = Duration::from_secs(2);
-/// About what a passage has, for sizing the first request.
-const PASSAGE_TOKENS: u32 = 128;
-const MAX_REQUEST_TEXTS: u32 = 4096;
 /// A run with more than this left pauses on battery.
 const LONG_RUN: Duration = Duration::from_secs(120);
 /// So few texts, as an edit leaves, are embedded sooner than a server is probed.
 const FEW_TEXTS: usize = 8;
-/// How often the local engine looks whether servers have finished the last texts, or failed to.
+/// The CPU embeds this many, with a model whose cost is 1, sooner than a GPU wakes and loads the model.
+const TEXTS_NOT_WORTH_A_GPU: f64 = 128.0;
+/// How often the local engine looks for more texts, while it has room for a request.
 const LOOK_AGAIN: Duration = Duration::from_millis(50);
-/// The seconds after which a run on the CPU tells its speed. A shorter one may have given way to another program throughout.
-const TELLING_SECONDS: f64 = 20.0;
-const LAST_RUN: &str = "last_run";
+/// Counting what is left takes time in a large library, so a quick GPU does not have it done for every request.
+const COUNT_EVERY: Duration = Duration::from_millis(250);
+/// The time after which a run on the CPU tells its speed. A shorter one may have given way to another program throughout.
+const TELLING_CPU_TIME: Duration = Duration::from_secs(20);
+const TELLING_GPU_TIME: Duration = Duration::from_secs(1);
+/// The first requests hold the shortest documents, so they promise too much.
+const SETTLING_TIME: Duration = Duration::from_secs(4);
 
-/// Where and how fast passages were last embedded.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct LastRun {
-    pub gpu: Option<String>,
-    pub fallback: Option<String>,
-    /// For a model whose `cost` in the catalogue is 1.
-    pub passages_a_second: Option<f64>,
-}
-
-impl LastRun {
-    pub fn of(library: &Snapshot) -> Result<Self> {
-        Ok(library.setting(LAST_RUN)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
-    }
-}
-
-/// What the stage keeps from one pass to the next. Dropping it ends the worker.
+/// What the stage keeps from one pass to the next. Dropping it ends the workers.
 #[derive(Default)]
 pub struct EmbedStage {
-    embedder: Option<(ModelId, Embedder)>,
+    /// The one that `engines` have loaded.
+    model: Option<ModelId>,
+    engines: Vec<LocalEngine>,
     servers: Servers,
     /// Whether a long run pauses on battery.
     minds_battery: bool,
     downloads: Downloads,
     done: u64,
     left: u64,
-    /// Passages and seconds, with the older ones fading.
-    pace: (f64, f64),
 }
 
 impl EmbedStage {
@@ -66,8 +53,14 @@ impl EmbedStage {
         Self { minds_battery: true, downloads: Downloads::Withheld, ..Self::default() }
     }
 
-    fn speed(&self) -> Option<f64> {
-        (self.pace.1 > 0.0).then(|| self.pace.0 / self.pace.1)
+    fn engine(&mut self, duty: Duty) -> Option<&mut LocalEngine> {
+        self.engines.iter_mut().find(|engine| engine.duty == duty)
+    }
+
+    /// The passages a second of the local engines, once the main one has worked for this long.
+    fn speed_after(&self, time: Duration) -> Option<f64> {
+        let tells = self.engines.iter().any(|engine| engine.duty == Duty::Main && engine.time_worked() > time);
+        tells.then(|| self.engines.iter().filter_map(LocalEngine::passages_a_second).sum())
     }
 }
 
@@ -83,16 +76,40 @@ impl Indexer {
         let _shown = self.reporter.finally(|activity| activity.embedding = None);
         let _lock = self.lock(Work::Embedding, || self.show_embedding(stage).map(drop)).await?;
         let mut sharing = Sharing::default();
+        let mut requests = JoinSet::new();
+        let mut counted: Option<Instant> = None;
         while let Some(usable) = self.next_to_embed()? {
-            let left = self.show_embedding(stage)?;
-            if stage.minds_battery && left > LONG_RUN && self.yields_to_battery()? {
-                self.reporter.report(|activity| activity.paused = Some(Pause::Battery));
-                return Ok(());
+            let model = usable.stored.id;
+            if stage.model.replace(model) != Some(model) {
+                requests = JoinSet::new();
+                stage.engines.clear();
+            }
+            if counted.is_none_or(|at| at.elapsed() > COUNT_EVERY) {
+                counted = Some(Instant::now());
+                let left = self.show_embedding(stage)?;
+                if stage.minds_battery && left > LONG_RUN && self.yields_to_battery()? {
+                    self.reporter.report(|activity| activity.paused = Some(Pause::Battery));
+                    return Ok(());
+                }
             }
             sharing.adjust(self, &mut stage.servers, FEW_TEXTS)?;
-            self.embed_some(stage, &sharing, usable).await?;
+            self.start_engines(stage, &usable).await?;
+            let backlog = sharing.backlog(model);
+            self.send_requests(stage, &backlog, &mut requests).await?;
+            if requests.is_empty() {
+                tokio::time::sleep(LOOK_AGAIN).await;
+            } else if let Ok(Some(answer)) = timeout(LOOK_AGAIN, requests.join_next()).await {
+                let mut answer = answer?;
+                if let Some(engine) = stage.engine(answer.duty) {
+                    engine.note(&mut answer);
+                }
+                // The engine gets its next request before this one is stored.
+                self.send_requests(stage, &backlog, &mut requests).await?;
+                self.store_answer(stage, &usable, answer).await?;
+            }
             self.models.choose_model(stage.downloads).await?;
         }
+        drop(requests);
         sharing.finish().await;
         self.give_up_failing_switch()?;
         self.database.write(|library| Ok(library.promote_model().map(drop)?))
@@ -135,65 +152,92 @@ impl Indexer {
         Ok(None)
     }
 
-    async fn embed_some(&self, stage: &mut EmbedStage, sharing: &Sharing, usable: Usable) -> Result<()> {
-        let (id, cost) = (usable.stored.id, usable.cost());
-        let (_, embedder) = match stage.embedder.take() {
-            Some(kept) if kept.0 == id => kept,
-            _ => {
-                stage.pace = (0.0, 0.0);
-                (id, self.models.embedder(usable.model, Priority::Indexing)?)
-            }
-        };
-        let least = embedder.facts().await?.parallel_tokens * 2 / PASSAGE_TOKENS;
-        // Near the end it leaves the servers their share.
-        let share = if stage.servers.count() == 0 { u64::MAX } else { stage.left / (4 * stage.servers.count() as u64) };
-        let count = stage.speed().map_or(0, |speed| (speed * REQUEST_TIME.as_secs_f64()) as u64).min(share);
-        let count = count.min(MAX_REQUEST_TEXTS.into()).max(least.into());
-        let claim = self.database.read(|library| sharing.backlog(id).for_local(library, count as usize))?;
-        let texts = &claim.texts;
-        if texts.is_empty() {
-            stage.embedder = Some((id, embedder));
-            tokio::time::sleep(LOOK_AGAIN).await;
-            return Ok(());
+    /// A few texts, as a saved note leaves, go to the CPU and wake no GPU. Beside an integrated GPU the CPU works too.
+    async fn start_engines(&self, stage: &mut EmbedStage, usable: &Usable) -> Result<()> {
+        if stage.engine(Duty::Main).is_none() && !self.suits_cpu_alone(usable)? {
+            let embedder = self.models.embedder(usable.model.clone(), Priority::Indexing)?;
+            stage.engines.push(LocalEngine::load(Duty::Main, embedder).await?);
         }
+        let wants_cpu = stage.engine(Duty::Main).is_none_or(|main| main.facts.integrated);
+        match stage.engine(Duty::Cpu) {
+            None if wants_cpu => {
+                let embedder = self.models.inference.on_cpu();
+                let embedder = embedder.own_embedder(usable.model.clone(), Device::Cpu, Priority::Indexing);
+                stage.engines.push(LocalEngine::load(Duty::Cpu, embedder).await?);
+            }
+            Some(_) if !wants_cpu => stage.engines.retain(|engine| engine.duty == Duty::Main),
+            _ => {}
+        }
+        Ok(())
+    }
 
-        let started = Instant::now();
-        let vectors = match embed_texts(&embedder, texts).await {
-            Ok(vectors) => vectors,
+    fn suits_cpu_alone(&self, usable: &Usable) -> Result<bool> {
+        // Where the CPU is the device anyway, the main engine has it.
+        if self.models.inference.device(self.database.settings()?.device) == Device::Cpu
+            || self.models.inference.insists_on_gpu()
+        {
+            return Ok(false);
+        }
+        let most = ((TEXTS_NOT_WORTH_A_GPU / usable.cost()) as usize).clamp(FEW_TEXTS, TEXTS_NOT_WORTH_A_GPU as usize);
+        self.database.read(|snapshot| {
+            let pending = snapshot.next_pending(usable.stored.id, &mut Default::default(), most + 1)?.len();
+            Ok(pending <= most && snapshot.queued_count()? <= FEW_TEXTS as u64)
+        })
+    }
+
+    /// Keeps several requests before each engine, so that claiming, tokenising, computing and storing overlap.
+    async fn send_requests(
+        &self,
+        stage: &mut EmbedStage,
+        backlog: &Arc<Backlog>,
+        requests: &mut JoinSet<Answer>,
+    ) -> Result<()> {
+        // Near the end the local engines leave the servers their share.
+        let others = 4 * REQUESTS_IN_FLIGHT * stage.servers.count();
+        let share = (stage.left as usize).checked_div(others).unwrap_or(usize::MAX);
+        for engine in &mut stage.engines {
+            while engine.in_flight() < REQUESTS_IN_FLIGHT {
+                let most = engine.request_texts(share);
+                let claim = self.database.read(|snapshot| {
+                    // An engine that outruns the readers waits for a full request, since each costs a check and a commit.
+                    let can_wait = engine.was_sent_within(REQUEST_TIME) && snapshot.has_queued_files()?;
+                    backlog.for_local(snapshot, if can_wait { most } else { 1 }..=most, requests.is_empty())
+                })?;
+                if claim.texts.is_empty() {
+                    break;
+                }
+                requests.spawn(engine.request(claim));
+            }
+        }
+        Ok(())
+    }
+
+    async fn store_answer(&self, stage: &mut EmbedStage, usable: &Usable, answer: Answer) -> Result<()> {
+        let model = usable.stored.id;
+        let texts = &answer.claim.texts;
+        let vectors = match answer.vectors {
+            Ok(vectors) => texts.iter().map(|text| text.id).zip(vectors).collect(),
             Err(error) => {
-                let path = texts
-                    .first()
-                    .map(|text| self.database.read(|library| Ok(library.path_with(text.id)?)))
-                    .transpose()?
-                    .flatten();
-                tracing::warn!(
-                    "{error} It was embedding {}, and has been started again.",
-                    path.unwrap_or_default().display()
-                );
-                self.embed_singly(&embedder, id, texts).await?
+                let path = self.database.read(|library| Ok(library.path_with(texts[0].id)?))?.unwrap_or_default();
+                tracing::warn!("{error} It was embedding {}, and has been started again.", path.display());
+                self.embed_singly(&answer.embedder, model, texts).await?
             }
         };
-        // A request that took far longer than planned has spanned the computer's sleep, or a fall from the GPU.
-        stage.pace = (
-            stage.pace.0 * 0.95 + texts.len() as f64,
-            stage.pace.1 * 0.95 + started.elapsed().min(60 * REQUEST_TIME).as_secs_f64(),
-        );
-
-        let facts = embedder.facts().await?;
-        let added = self.database.write(|library| {
-            let telling = if facts.gpu.is_some() { 1.0 } else { TELLING_SECONDS };
-            let measured = stage.speed().filter(|_| stage.pace.1 > telling).map(|speed| speed * cost);
-            let run = LastRun {
-                gpu: facts.gpu,
-                fallback: facts.fallback,
-                passages_a_second: measured.or(LastRun::of(library)?.passages_a_second),
-            };
-            library.set_setting(LAST_RUN, &serde_json::json!(run).to_string())?;
-            Ok(library.add_vectors(id, &vectors)?)
+        let facts = answer.embedder.facts().await?;
+        let telling_time = if facts.gpu.is_some() { TELLING_GPU_TIME } else { TELLING_CPU_TIME };
+        let measured = stage.speed_after(telling_time).map(|speed| speed * usable.cost());
+        let added = self.database.write(|change| {
+            if answer.duty == Duty::Main {
+                let passages_a_second = measured.or(LastRun::of(change)?.passages_a_second);
+                LastRun { gpu: facts.gpu.clone(), fallback: facts.fallback.clone(), passages_a_second }.save(change)?;
+            }
+            Ok(change.add_vectors(model, &vectors)?)
         })?;
+        if let Some(engine) = stage.engine(answer.duty) {
+            engine.facts = facts;
+        }
         self.signals.shared().report.passages_embedded += added;
         stage.done += added;
-        stage.embedder = Some((id, embedder));
         Ok(())
     }
 
@@ -204,10 +248,12 @@ impl Indexer {
         model: ModelId,
         texts: &[PendingText],
     ) -> Result<Vec<(TextId, Vec<f32>)>> {
+        // It waits for the requests in flight, with which a single text could be merged, and so be blamed for theirs.
+        embedder.probe().await.ok();
         let mut vectors = Vec::new();
         for text in texts {
-            match embed_texts(embedder, std::slice::from_ref(text)).await {
-                Ok(vector) => vectors.extend(vector),
+            match embedder.passages(vec![input(text)]).await {
+                Ok(vector) => vectors.push((text.id, vector.concat())),
                 Err(error) => {
                     // If a plain word fails too, the fault is the model's and no file's.
                     embedder.probe().await?;
@@ -232,8 +278,7 @@ impl Indexer {
             Ok(())
         })?;
         (stage.done, stage.left) = (stage.done + stage.servers.take_stored(), left);
-        // The first requests hold the shortest documents, so they promise too much.
-        let settled = stage.speed().filter(|_| stage.pace.1 > 2.0 * REQUEST_TIME.as_secs_f64());
+        let settled = stage.speed_after(SETTLING_TIME);
         let seconds_left =
             settled.map(|speed| (left as f64 / (speed + stage.servers.passages_a_second())).ceil() as u64);
         self.reporter.report(|activity| {
@@ -247,9 +292,4 @@ impl Indexer {
         let insisted = self.signals.shared().despite_battery;
         Ok(!insisted && !self.database.settings()?.index_on_battery && platform::is_on_battery())
     }
-}
-
-async fn embed_texts(embedder: &Embedder, texts: &[PendingText]) -> Result<Vec<(TextId, Vec<f32>)>> {
-    let inputs = texts.iter().map(input).collect();
-    Ok(texts.iter().map(|text| text.id).zip(embedder.passages(inputs).await?).collect())
 }

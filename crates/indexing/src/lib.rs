@@ -15,6 +15,7 @@ mod follow;
 mod forget;
 mod growth;
 mod ingest;
+mod local_engine;
 mod lock;
 mod mounts;
 mod parcel;
@@ -42,7 +43,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use embed::LastRun;
 use kindred_error::Result;
 use kindred_inference::LibraryModels;
 use kindred_state::{Database, Reporter};

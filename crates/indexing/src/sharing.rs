@@ -38,15 +38,14 @@ impl Servers {
 /// The servers' work in one pass. Dropping it stops them.
 #[derive(Default)]
 pub struct Sharing {
-    backlog: Option<Arc<Backlog>>,
+    backlogs: HashMap<ModelId, Arc<Backlog>>,
     /// By the server's id.
     running: HashMap<u32, JoinSet<Result<()>>>,
 }
 
 impl Sharing {
-    /// Of a model that servers do not work for, the local engine has all.
-    pub fn backlog(&self, model: ModelId) -> Arc<Backlog> {
-        self.backlog.clone().filter(|backlog| backlog.model == model).unwrap_or_else(|| Backlog::new(model))
+    pub fn backlog(&mut self, model: ModelId) -> Arc<Backlog> {
+        self.backlogs.entry(model).or_insert_with(|| Backlog::new(model)).clone()
     }
 
     /// Servers work for the model that the library has or is switching to. They start when more than `few` of its texts
@@ -60,7 +59,8 @@ impl Sharing {
         listed.retain(ListedRemote::has_consent);
         let latest = latest.filter(|_| !listed.is_empty());
         if servers.referee.as_ref().map(|(model, _)| *model) != latest.as_ref().map(|model| model.id) {
-            (*self, *servers) = Default::default();
+            self.running.clear();
+            *servers = Servers::default();
             // The local engine tells of a model that cannot be used.
             if let Some(usable) = latest.and_then(|stored| indexer.models.usable(stored).ok()) {
                 servers.referee = Some((usable.stored.id, indexer.models.referee(usable)?));
@@ -80,9 +80,12 @@ impl Sharing {
                 servers.feeds.push(Feed::new(indexer.clone(), RemoteServer::new(listed, referee.clone())));
             }
         }
-        let backlog = self.backlog.get_or_insert_with(|| Backlog::new(*model));
+        let backlog = self.backlog(*model);
+        if self.running.is_empty() {
+            backlog.rewind();
+        }
         for feed in &servers.feeds {
-            self.running.entry(feed.server.listed.id).or_insert_with(|| feed.start(backlog));
+            self.running.entry(feed.server.listed.id).or_insert_with(|| feed.start(&backlog));
         }
         Ok(())
     }

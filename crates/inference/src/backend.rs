@@ -8,6 +8,14 @@ pub trait Backend: Send + 'static {
     /// Loads the model unless it is loaded, and tells how it runs.
     fn facts(&mut self) -> impl Future<Output = Result<Facts>> + Send;
 
+    /// How it runs, if it can tell without waiting.
+    fn loaded(&self) -> Option<Facts> {
+        None
+    }
+
+    /// These texts will probably follow those of the next call to `embed`, so it may start on them meanwhile.
+    fn announce(&mut self, _texts: &[String], _overflow: Overflow) {}
+
     fn embed(&mut self, texts: Vec<String>, overflow: Overflow) -> impl Future<Output = Result<Vec<Embedding>>> + Send;
 
     fn rerank(&mut self, query: String, documents: Vec<String>) -> impl Future<Output = Result<Vec<f32>>> + Send;

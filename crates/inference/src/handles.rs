@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::{StreamExt, TryStreamExt, stream};
 use kindred_engine::{Embedding, Facts, Overflow};
 use kindred_error::Result;
 use kindred_models::Model;
@@ -9,9 +10,11 @@ use kindred_store::dot;
 
 use crate::queue::{Priority, Queue};
 
-/// A bulk request queues in pieces, one at a time, so that it holds up no other caller and one that leaves has cost at
-/// most one piece more. This is a piece's bytes for each token that the backend takes at once.
+/// A bulk request queues in pieces, a few at a time, so that it holds up no other caller for long and one that leaves
+/// has cost little more. This is a piece's bytes for each token that the backend takes at once.
 const PIECE_BYTES_A_TOKEN: usize = 64;
+/// A GPU has a request to compute, one that is being tokenised, and one that takes the place of the first at once.
+pub const REQUESTS_IN_FLIGHT: usize = 3;
 
 /// Queries, and passages that answer none of them.
 const UNRELATED: [[&str; 2]; 2] = [
@@ -111,11 +114,12 @@ impl Embedder {
             Some(Purpose::Document) => &self.model.profile.document_prefix,
         };
         texts.iter_mut().for_each(|text| text.insert_str(0, prefix));
-        let mut embeddings = Vec::with_capacity(texts.len());
-        for piece in self.handle.pieces(texts).await? {
-            embeddings.extend(self.handle.queue.embed(self.handle.priority, piece, overflow).await?);
-        }
-        Ok(embeddings)
+        let Handle { queue, priority, .. } = &self.handle;
+        let pieces = self.handle.pieces(texts).await?;
+        // The CPU gains nothing from working ahead, and other callers would wait longer.
+        let is_on_gpu = pieces.len() > 1 && self.facts().await?.gpu.is_some();
+        let requests = Vec::from_iter(pieces.into_iter().map(|piece| queue.embed(*priority, piece, overflow)));
+        stream::iter(requests).buffered(if is_on_gpu { REQUESTS_IN_FLIGHT } else { 1 }).try_concat().await
     }
 }
 

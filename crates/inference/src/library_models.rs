@@ -14,7 +14,7 @@ use quick_cache::sync::Cache;
 use tokio::task::block_in_place;
 
 use crate::first_model::PROVISIONAL;
-use crate::{Downloads, Embedder, Inference, Languages, Priority, Reranker};
+use crate::{Downloads, Embedder, Inference, Languages, LastRun, Priority, Reranker};
 
 /// How many queries' vectors are kept, and how many of the reranker's scores. The window asks again with the same text for more hits, for reranking, and for
 /// the reader.
@@ -67,6 +67,8 @@ pub struct LibraryModels {
     /// By query and passage.
     scores: Arc<Cache<(String, String), f32>>,
     unrelated: Arc<Cache<ModelId, f32>>,
+    /// The files whose stamp has changed and whose content has not. Only a sync stores that, since a search never writes.
+    restamped: Arc<Cache<ModelId, Stamp>>,
     /// The last model whose header was read, which takes milliseconds for a large vocabulary.
     inspected: Arc<Mutex<Option<(Stamp, Model)>>>,
 }
@@ -79,6 +81,7 @@ impl LibraryModels {
             queries: Arc::new(Cache::new(KEPT_QUERIES)),
             scores: Arc::new(Cache::new(KEPT_SCORES)),
             unrelated: Arc::new(Cache::new(KEPT_QUERIES)),
+            restamped: Arc::new(Cache::new(KEPT_QUERIES)),
             inspected: Arc::default(),
         }
     }
@@ -108,10 +111,25 @@ impl LibraryModels {
         })
     }
 
-    /// The default reranker, without downloading it.
+    /// The default reranker, without downloading it. It runs on the GPU if the library was last embedded there.
     pub fn reranker(&self, priority: Priority) -> Result<Reranker> {
         let model = self.inference.installed(default_reranker())?.into_reranker()?;
-        Ok(self.inference.reranker(model, self.database.settings()?.device, priority))
+        Ok(self.inference.reranker(model, self.reranking_device()?, priority))
+    }
+
+    /// It loads the reranker only if that may get a GPU.
+    pub async fn reranks_on_gpu(&self) -> Result<bool> {
+        if self.reranking_device()? == Device::Cpu {
+            return Ok(false);
+        }
+        Ok(self.reranker(Priority::Query)?.facts().await?.gpu.is_some())
+    }
+
+    fn reranking_device(&self) -> Result<Device> {
+        Ok(match self.inference.device(self.database.settings()?.device) {
+            Device::Auto if self.database.read(LastRun::of)?.gpu.is_none() => Device::Cpu,
+            device => device,
+        })
     }
 
     /// The default reranker's scores for a search.
@@ -211,15 +229,20 @@ impl LibraryModels {
 
     /// If the model's file has become another model, starts a switch to that.
     async fn follow_changed_file(&self) -> Result<()> {
-        let stored = self.database.read(|library| Ok(library.models()?))?.pop();
-        let has_changed =
-            |stored: &store::Model| self.usable(stored.clone()).is_err_and(|error| error.is(Code::ModelChanged));
-        let Some(stored) = stored.filter(has_changed) else { return Ok(()) };
+        let Some(stored) = self.database.read(|library| Ok(library.models()?))?.pop() else { return Ok(()) };
+        let has_changed = self.usable(stored.clone()).is_err_and(|error| error.is(Code::ModelChanged));
+        if let Some((_, stamp)) = self.restamped.remove(&stored.id) {
+            self.database.write_if_possible(|change| change.relocate_model(stored.id, &stored.file.spec, stamp))?;
+        }
+        if !has_changed {
+            return Ok(());
+        }
         let spec = spec_of(&stored.file.spec);
         // What the user overrode before holds for the new file only if that names no pooling itself.
+        let is_same_file = block_in_place(|| content_hash(&self.inference.folder.path(&spec)))? == stored.file.hash;
         let model = match self.inference.embedding_model(&spec, &ProfileOverrides::default()).await {
-            Err(_) => self.inference.embedding_model(&spec, &overrides_of(&stored.file.profile)).await,
-            model => model,
+            Ok(model) if !is_same_file => Ok(model),
+            _ => self.inference.embedding_model(&spec, &overrides_of(&stored.file.profile)).await,
         };
         self.register(&self.describe(&spec, model?).await?.0)
     }
@@ -306,7 +329,7 @@ impl LibraryModels {
             )
         };
         let stamp = Stamp::from(&std::fs::metadata(&path).map_err(missing)?);
-        if stamp != stored.file.stamp {
+        if stamp != stored.file.stamp && self.restamped.get(&stored.id) != Some(stamp) {
             if block_in_place(|| content_hash(&path))? != stored.file.hash {
                 let message = format!(
                     "{} is no longer the model that made this library's vectors. A sync embeds them again.",
@@ -314,11 +337,17 @@ impl LibraryModels {
                 );
                 return Err(Error::new(Code::ModelChanged, message));
             }
-            self.database.write_if_possible(|library| library.relocate_model(stored.id, &stored.file.spec, stamp))?;
+            self.restamped.insert(stored.id, stamp);
         }
         let profile: Profile =
             serde_json::from_str(&stored.file.profile).map_err(|cause| store::Error::Damaged(cause.to_string()))?;
         let mut model = self.inspect(&path, stamp)?;
+        if model.lacks_pooled_token(profile.pooling) && !profile.adds_pooled_token {
+            let message = format!(
+                "This library's vectors were made without the special token that {name} needs. A sync embeds them again."
+            );
+            return Err(Error::new(Code::ModelChanged, message));
+        }
         model.profile = profile;
         Ok(Usable { model, stored })
     }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use kindred_engine::{self as engine, Facts, Measurement, Placement, Settings, Workload};
+use kindred_engine::{self as engine, Facts, Job, Measurement, Output, Placement, Settings, Workload};
 use kindred_error::{Code, Error, Result};
 use kindred_models::{Device, Folder, Model};
-use kindred_worker::{Bounds, Launcher, Priority, Reply, Request, Worker};
+use kindred_worker::{Bounds, Death, Launcher, Priority, Reply, Request, Worker};
 
-use crate::speeds::{Pace, Speeds};
+use crate::speedometer::Speedometer;
+use crate::speeds::Speeds;
 
 pub struct ModelProcess {
     launcher: Launcher,
@@ -16,14 +17,25 @@ pub struct ModelProcess {
     pub placement: Placement,
     model: Model,
     speeds: Speeds,
-    loaded: Option<(Worker, Facts)>,
-    /// Why it has left the GPU.
+    loaded: Option<Loaded>,
+    /// Why it does without the GPU until it is next idle.
     fallback: Option<String>,
-    /// The work on the CPU, until it has told its speed.
-    pace: Option<Pace>,
+    /// Whether real work has just told the device's speed.
+    is_newly_timed: bool,
 }
 
-/// Why a request that reached a worker has no answer.
+struct Loaded {
+    worker: Worker,
+    facts: Facts,
+    /// A job that the worker was sent before its turn, and has not answered.
+    ahead: Option<Job>,
+    /// It is there until it has told the speed.
+    speedometer: Option<Speedometer>,
+    /// The worker's, at its last answer.
+    cpu_time: Duration,
+}
+
+/// Why a job that reached a worker has no answer.
 pub struct Failure {
     pub error: Error,
     /// The GPU that it ran on, and how that failed.
@@ -57,7 +69,7 @@ impl ModelProcess {
             model,
             loaded: None,
             fallback: None,
-            pace: (workload == Workload::Bulk).then(Pace::default),
+            is_newly_timed: false,
         }
     }
 
@@ -72,49 +84,76 @@ impl ModelProcess {
             speeds: self.speeds.clone(),
             loaded: None,
             fallback: None,
-            pace: None,
+            is_newly_timed: false,
         }
     }
 
     pub async fn facts(&mut self) -> Result<Facts> {
-        let (worker, facts) = self.take_loaded().await?;
-        Ok(self.loaded.insert((worker, facts)).1.clone())
+        let loaded = self.take_loaded().await?;
+        Ok(self.loaded.insert(loaded).facts.clone())
     }
 
-    /// The outer error is a model that cannot be loaded.
-    pub async fn ask(&mut self, request: &Request) -> Result<std::result::Result<Reply, Failure>> {
-        let (mut worker, facts) = self.take_loaded().await?;
-        let (cpu_time, gpu) = (self.pace.is_some().then(|| worker.cpu_time()), facts.gpu.clone());
+    pub fn loaded(&self) -> Option<&Facts> {
+        self.loaded.as_ref().map(|loaded| &loaded.facts)
+    }
+
+    /// The worker starts on `next` without waiting to be asked for it. The outer error is a model that cannot be loaded.
+    pub async fn ask(&mut self, job: &Job, next: Option<Job>) -> Result<std::result::Result<Output, Failure>> {
+        // A job that was sent ahead is not wanted after all if its caller has left, or the one before it has failed.
+        if let Some(loaded) = &mut self.loaded
+            && loaded.ahead.take_if(|ahead| ahead != job).is_some()
+            && !leaves_model_sound(&loaded.worker.reply(Bounds::GENEROUS).await)
+        {
+            self.loaded = None;
+        }
+        let mut loaded = self.take_loaded().await?;
+        let reply = loaded.exchange(job, next).await;
+        let gpu = loaded.facts.gpu.clone();
         let failure = |error: Error, cause: String, died: bool| {
             Err(Failure { error, gpu: gpu.map(|gpu| format!("{gpu} failed: {cause}")), died })
         };
-        Ok(match worker.ask(request, Bounds::GENEROUS).await {
+        if let Ok(Reply::Computed(output)) = &reply
+            && let Some(tokens_per_second) = loaded.time(output)
+        {
+            self.speeds.remember_speed(&loaded.facts, tokens_per_second);
+            self.is_newly_timed = true;
+        }
+        if leaves_model_sound(&reply) {
+            self.loaded = Some(loaded);
+        }
+        Ok(match reply {
+            Ok(Reply::Computed(output)) => Ok(output),
+            Ok(Reply::Failed(cause)) => failure(self.refused(&cause), cause.to_string(), false),
+            Ok(_) => return Err(self.out_of_turn()),
             Err(death) => failure(self.died(&death.to_string()), death.to_string(), true),
-            Ok(Reply::Failed(cause)) => {
-                // After these two the model itself is sound.
-                if matches!(cause, engine::Error::NotNumbers | engine::Error::Tokenizer(_)) {
-                    self.loaded = Some((worker, facts));
-                }
-                failure(self.refused(&cause), cause.to_string(), false)
-            }
-            Ok(reply) => {
-                if let Some(before) = cpu_time {
-                    self.note_pace(&reply, &facts, worker.cpu_time().saturating_sub(before));
-                }
-                self.loaded = Some((worker, facts));
-                Ok(reply)
-            }
         })
     }
 
     /// Ends the worker if `is_done` says so of it.
     pub fn end_if(&mut self, is_done: impl FnOnce(&Facts) -> bool) {
-        self.loaded.take_if(|(_, facts)| is_done(facts));
+        if self.loaded.take_if(|loaded| is_done(&loaded.facts)).is_some() {
+            self.fallback = None;
+        }
     }
 
-    pub fn leave_gpu(&mut self, cause: String) {
-        tracing::warn!("{cause}. Going on with the CPU.");
-        (self.settings.device, self.fallback, self.loaded) = (Device::Cpu, Some(cause), None);
+    /// Goes on with the CPU, and has later runs do the same.
+    pub fn give_up_gpu(&mut self, cause: String) {
+        self.speeds.remember_failure(&cause);
+        self.leave_gpu(cause);
+    }
+
+    /// Goes on with the CPU if real work has just shown that to be quicker. `cpu_estimate` stands in for the CPU's speed
+    /// until the CPU has worked.
+    pub fn leave_gpu_if_slow(&mut self, cpu_estimate: u32) {
+        if !std::mem::take(&mut self.is_newly_timed) {
+            return;
+        }
+        if self.speeds.cpu().is_none() && cpu_estimate > 0 {
+            self.speeds.remember_cpu(cpu_estimate);
+        }
+        if let Some(cause) = self.reason_to_avoid_gpu() {
+            self.leave_gpu(cause);
+        }
     }
 
     /// Times the device anew, and tells the memory that the worker then holds.
@@ -122,9 +161,9 @@ impl ModelProcess {
         self.placement.benchmark = true;
         let mut worker = Worker::start(&self.launcher, self.priority, self.settings.device, None)?;
         match worker.ask(&Request::Load(self.settings.clone(), self.placement.clone()), Bounds::GENEROUS).await {
-            Ok(Reply::Loaded(_, mut measured)) if measured.len() == 1 => {
-                self.speeds.remember(&measured);
-                Ok((measured.remove(0), worker.memory_bytes()))
+            Ok(Reply::Loaded(facts, Some(measured))) => {
+                self.speeds.remember_benchmark(&facts, measured.best);
+                Ok((measured, worker.memory_bytes()))
             }
             Ok(Reply::Failed(cause)) => Err(self.refused(&cause)),
             Ok(_) => Err(self.out_of_turn()),
@@ -132,42 +171,53 @@ impl ModelProcess {
         }
     }
 
-    async fn take_loaded(&mut self) -> Result<(Worker, Facts)> {
-        if let Some(loaded) =
-            self.loaded.take().and_then(|(mut worker, facts)| worker.is_running().then_some((worker, facts)))
+    fn leave_gpu(&mut self, cause: String) {
+        tracing::warn!("{cause}. Going on with the CPU.");
+        self.fallback = Some(cause);
+        self.loaded = None;
+    }
+
+    fn reason_to_avoid_gpu(&self) -> Option<String> {
+        if self.settings.device != Device::Auto {
+            return None;
+        }
+        self.speeds.reason_to_avoid_gpu(self.priority == Priority::Embedding)
+    }
+
+    async fn take_loaded(&mut self) -> Result<Loaded> {
+        if let Some(mut loaded) = self.loaded.take()
+            && (loaded.ahead.is_some() || loaded.worker.is_running())
         {
             return Ok(loaded);
         }
+        let mut crash = None;
         loop {
-            let device = self.settings.device;
+            let fallback = crash.clone().or(self.fallback.clone()).or_else(|| self.reason_to_avoid_gpu());
+            let device = if fallback.is_some() { Device::Cpu } else { self.settings.device };
             let mut worker = Worker::start(&self.launcher, self.priority, device, None)?;
-            let remembered = if device == Device::Cpu { Vec::new() } else { self.speeds.recall() };
-            let load = Request::Load(self.settings.clone(), Placement { remembered, ..self.placement.clone() });
+            let tuned = if device == Device::Cpu { Default::default() } else { self.speeds.tuned_plans() };
+            let settings = Settings { device, ..self.settings.clone() };
+            let load = Request::Load(settings, Placement { tuned, ..self.placement.clone() });
             match worker.ask(&load, Bounds::GENEROUS).await {
-                Ok(Reply::Loaded(facts, measured)) => {
-                    self.speeds.remember(&measured);
-                    return Ok((worker, Facts { fallback: facts.fallback.or(self.fallback.clone()), ..facts }));
+                Ok(Reply::Loaded(facts, _)) => {
+                    // The model loads on the CPU, so the crash was the GPU's.
+                    if let Some(cause) = crash {
+                        self.give_up_gpu(cause);
+                    }
+                    let facts = Facts { fallback: facts.fallback.or(fallback), ..facts };
+                    let speedometer = (self.settings.workload == Workload::Bulk).then(Speedometer::default);
+                    let cpu_time = if speedometer.is_some() { worker.cpu_time() } else { Duration::ZERO };
+                    return Ok(Loaded { worker, facts, ahead: None, speedometer, cpu_time });
                 }
                 Ok(Reply::Failed(cause)) => return Err(self.refused(&cause)),
                 // A driver that is out of memory may end the process.
                 Err(_) if device != Device::Cpu && !self.placement.frugal => self.placement.frugal = true,
-                Err(death) if device == Device::Auto => self.leave_gpu(format!("Loading the model failed: {death}")),
+                Err(death) if device == Device::Auto => {
+                    crash = Some(format!("Loading the model on the GPU failed: {death}"))
+                }
                 Err(death) => return Err(self.died(&death.to_string())),
                 Ok(_) => return Err(self.out_of_turn()),
             }
-        }
-    }
-
-    /// With no GPU to compare it with, the CPU is never timed on purpose. So its first real work is.
-    fn note_pace(&mut self, reply: &Reply, facts: &Facts, cpu_time: Duration) {
-        let (Reply::Embeddings(embeddings), Some(pace), None) = (reply, &mut self.pace, &facts.gpu) else { return };
-        let tokens: u64 = embeddings.iter().map(|embedding| u64::from(embedding.tokens)).sum();
-        // Less does not fill the batches.
-        if tokens >= u64::from(facts.parallel_tokens)
-            && let Some(tokens_per_second) = pace.add(tokens, cpu_time)
-        {
-            self.speeds.remember_work(tokens_per_second, facts.parallel_tokens);
-            self.pace = None;
         }
     }
 
@@ -187,4 +237,35 @@ impl ModelProcess {
     fn died(&self, how: &str) -> Error {
         Error::new(Code::WorkerDied, format!("The worker that runs {} ended ({how}).", self.model.path.display()))
     }
+}
+
+impl Loaded {
+    async fn exchange(&mut self, job: &Job, next: Option<Job>) -> std::result::Result<Reply, Death> {
+        if self.ahead.is_none() {
+            self.worker.send(&Request::Compute(job.clone())).await?;
+        }
+        if let Some(next) = &next {
+            self.worker.send(&Request::Compute(next.clone())).await?;
+        }
+        self.ahead = next;
+        self.worker.reply(Bounds::GENEROUS).await
+    }
+
+    /// The device's tokens a second, the one time that this output completes the measurement.
+    fn time(&mut self, output: &Output) -> Option<u32> {
+        let (Output::Embeddings(embeddings, taken), Some(speedometer)) = (output, &mut self.speedometer) else {
+            return None;
+        };
+        let before = std::mem::replace(&mut self.cpu_time, self.worker.cpu_time());
+        let time = if self.facts.gpu.is_some() { *taken } else { self.cpu_time.saturating_sub(before) };
+        let tokens = embeddings.iter().map(|embedding| u64::from(embedding.tokens)).sum();
+        let speed = speedometer.add(&self.facts, tokens, time)?;
+        self.speedometer = None;
+        Some(speed)
+    }
+}
+
+/// Whether the worker can take another job after this reply.
+fn leaves_model_sound(reply: &std::result::Result<Reply, Death>) -> bool {
+    matches!(reply, Ok(Reply::Computed(_) | Reply::Failed(engine::Error::NotNumbers | engine::Error::Tokenizer(_))))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
 use kindred_error::{Code, Error, Result};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::Backend;
@@ -13,6 +13,8 @@ use crate::Backend;
 const LINGER: Duration = Duration::from_secs(60);
 /// How many callers' texts are embedded together at most.
 const MERGED_REQUESTS: usize = 16;
+/// A request of this many texts is not merged. It is announced to the backend while the one before it runs.
+const LARGE_REQUEST_TEXTS: usize = 64;
 
 /// The most urgent comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,21 +52,29 @@ impl Job {
 /// It is as long as the number of callers that wait. Dropping it ends the backend at once.
 pub struct Queue {
     jobs: mpsc::UnboundedSender<(Priority, Job)>,
+    /// How the backend ran at its last job, while it is loaded.
+    loaded: watch::Receiver<Option<Facts>>,
     _task: AbortOnDropHandle<()>,
 }
 
 impl Queue {
     pub fn new(backend: impl Backend) -> Self {
         let (jobs, inbox) = mpsc::unbounded_channel();
-        Self { jobs, _task: AbortOnDropHandle::new(tokio::spawn(serve(backend, inbox))) }
+        let (publisher, loaded) = watch::channel(None);
+        Self { jobs, loaded, _task: AbortOnDropHandle::new(tokio::spawn(serve(backend, inbox, publisher))) }
     }
 
     pub fn is_running(&self) -> bool {
         !self.jobs.is_closed()
     }
 
+    /// It waits its turn only where the model must be loaded.
     pub async fn facts(&self, priority: Priority) -> Result<Facts> {
-        self.ask(priority, Job::Facts).await
+        let loaded = self.loaded.borrow().clone();
+        match loaded {
+            Some(facts) => Ok(facts),
+            None => self.ask(priority, Job::Facts).await,
+        }
     }
 
     pub async fn embed(&self, priority: Priority, texts: Vec<String>, overflow: Overflow) -> Result<Vec<Embedding>> {
@@ -87,7 +97,11 @@ impl Queue {
     }
 }
 
-async fn serve(mut backend: impl Backend, mut inbox: mpsc::UnboundedReceiver<(Priority, Job)>) {
+async fn serve(
+    mut backend: impl Backend,
+    mut inbox: mpsc::UnboundedReceiver<(Priority, Job)>,
+    loaded: watch::Sender<Option<Facts>>,
+) {
     let mut waiting: Vec<(Priority, Job)> = Vec::new();
     loop {
         if waiting.is_empty() {
@@ -95,6 +109,7 @@ async fn serve(mut backend: impl Backend, mut inbox: mpsc::UnboundedReceiver<(Pr
                 Ok(next) => next,
                 Err(_) => {
                     backend.idle();
+                    loaded.send_replace(backend.loaded());
                     inbox.recv().await
                 }
             };
@@ -103,14 +118,23 @@ async fn serve(mut backend: impl Backend, mut inbox: mpsc::UnboundedReceiver<(Pr
         }
         waiting.extend(std::iter::from_fn(|| inbox.try_recv().ok()));
         waiting.retain(|(_, job)| job.is_wanted());
-        let Some(first) = (0..waiting.len()).min_by_key(|&at| waiting[at].0) else { continue };
+        let Some(first) = most_urgent(&waiting) else { continue };
         match waiting.remove(first) {
             (_, Job::Facts(answer)) => drop(answer.send(backend.facts().await)),
             (_, Job::Rerank(query, documents, answer)) => drop(answer.send(backend.rerank(query, documents).await)),
             (_, Job::CountTokens(texts, answer)) => drop(answer.send(backend.count_tokens(texts).await)),
+            (_, Job::Embed(texts, overflow, answer)) if is_large(&texts) => {
+                if let Some((_, Job::Embed(next, overflow, _))) = most_urgent(&waiting).map(|at| &waiting[at])
+                    && is_large(next)
+                {
+                    backend.announce(next, *overflow);
+                }
+                embed_together(&mut backend, vec![(texts, answer)], overflow, &loaded).await;
+            }
             (priority, Job::Embed(texts, overflow, answer)) => {
                 let fits = |(own, job): &mut (Priority, Job)| {
-                    *own == priority && matches!(job, Job::Embed(_, theirs, _) if *theirs == overflow)
+                    *own == priority
+                        && matches!(job, Job::Embed(texts, theirs, _) if *theirs == overflow && !is_large(texts))
                 };
                 let mut callers = vec![(texts, answer)];
                 for (_, job) in waiting.extract_if(.., fits).take(MERGED_REQUESTS - 1) {
@@ -118,20 +142,32 @@ async fn serve(mut backend: impl Backend, mut inbox: mpsc::UnboundedReceiver<(Pr
                         callers.push((texts, answer));
                     }
                 }
-                embed_together(&mut backend, callers, overflow).await;
+                embed_together(&mut backend, callers, overflow, &loaded).await;
             }
         }
+        loaded.send_replace(backend.loaded());
     }
+}
+
+fn most_urgent(waiting: &[(Priority, Job)]) -> Option<usize> {
+    (0..waiting.len()).min_by_key(|&at| waiting[at].0)
+}
+
+fn is_large(texts: &[String]) -> bool {
+    texts.len() >= LARGE_REQUEST_TEXTS
 }
 
 async fn embed_together(
     backend: &mut impl Backend,
     callers: Vec<(Vec<String>, Answer<Vec<Embedding>>)>,
     overflow: Overflow,
+    loaded: &watch::Sender<Option<Facts>>,
 ) {
     let (texts, answers): (Vec<Vec<String>>, Vec<Answer<Vec<Embedding>>>) = callers.into_iter().unzip();
     let counts: Vec<usize> = texts.iter().map(Vec::len).collect();
     let mut all = backend.embed(texts.into_iter().flatten().collect(), overflow).await.map(Vec::into_iter);
+    // Before the answers, whose callers may ask where they were computed.
+    loaded.send_replace(backend.loaded());
     for (answer, count) in answers.into_iter().zip(counts) {
         answer.send(all.as_mut().map(|all| all.take(count).collect()).map_err(|error| error.clone())).ok();
     }
@@ -166,7 +202,22 @@ mod tests {
             unreachable!()
         }
 
+        fn announce(&mut self, texts: &[String], _: Overflow) {
+            self.0.0.lock().unwrap().push(format!("announced {}", texts[0]));
+        }
+
         fn idle(&mut self) {}
+    }
+
+    #[tokio::test]
+    async fn a_large_request_goes_alone_and_is_announced_before_the_one_ahead_of_it_runs() {
+        let gate = Arc::new((Mutex::default(), Semaphore::new(10)));
+        let queue = Queue::new(Gated(gate.clone()));
+        let embed = |text: &str, count| queue.embed(Priority::Bulk, vec![text.into(); count], Overflow::Truncate);
+        tokio::try_join!(embed("a", LARGE_REQUEST_TEXTS), embed("b", LARGE_REQUEST_TEXTS), embed("c", 1)).unwrap();
+        let calls = gate.0.lock().unwrap();
+        let starts = Vec::from_iter(calls.iter().map(|call| call.split('+').next().unwrap()));
+        assert_eq!(starts, ["announced b", "a", "b", "c"]);
     }
 
     #[tokio::test]

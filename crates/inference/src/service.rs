@@ -13,6 +13,7 @@ use crate::handles::Handle;
 use crate::local::LocalWorker;
 use crate::process::ModelProcess;
 use crate::queue::Queue;
+use crate::spot_check::SpotCheck;
 use crate::{Embedder, Priority, Reranker};
 
 /// A model up to this size answers a query on the CPU at once, and leaves the GPU alone.
@@ -58,7 +59,17 @@ impl Inference {
         Self { launcher, folder, device, reporter, loaded: Arc::default(), resting: Arc::default() }
     }
 
-    pub(crate) fn on_cpu(&self) -> Self {
+    /// The host's own device, or else this one.
+    pub fn device(&self, named: Device) -> Device {
+        self.device.unwrap_or(named)
+    }
+
+    /// Whether the host's own device, which overrides the library's, is the GPU.
+    pub fn insists_on_gpu(&self) -> bool {
+        self.device == Some(Device::Gpu)
+    }
+
+    pub fn on_cpu(&self) -> Self {
         Self { device: Some(Device::Cpu), ..self.clone() }
     }
 
@@ -80,9 +91,9 @@ impl Inference {
         Embedder { handle: self.own(&self.instance(&model, device, priority), priority), model }
     }
 
-    /// Searches and other callers share one worker, whatever their priority.
-    pub fn reranker(&self, model: Model, device: Device, priority: Priority) -> Reranker {
-        Reranker(self.shared(self.instance(&model, device, Priority::Query), priority))
+    /// On this very device. Searches and other callers share one worker, whatever their priority.
+    pub(crate) fn reranker(&self, model: Model, device: Device, priority: Priority) -> Reranker {
+        Reranker(self.shared(Instance { device, ..self.instance(&model, device, Priority::Query) }, priority))
     }
 
     pub fn own_reranker(&self, model: Model, device: Device) -> Reranker {
@@ -104,8 +115,8 @@ impl Inference {
         };
         let small = stamp.is_some_and(|stamp| stamp.size as u64 <= SMALL_MODEL_BYTES);
         // The library's setting is about indexing. Only the host's own `gpu` moves a small model's queries there.
-        let stays_on_cpu = role.is_interactive() && small && self.device != Some(Device::Gpu);
-        let device = if stays_on_cpu { Device::Cpu } else { self.device.unwrap_or(device) };
+        let stays_on_cpu = role == Role::Queries && small && !self.insists_on_gpu();
+        let device = if stays_on_cpu { Device::Cpu } else { self.device(device) };
         Instance { model: model.clone(), stamp, device, role }
     }
 
@@ -133,14 +144,16 @@ impl Inference {
     fn start(&self, instance: &Instance) -> Arc<Queue> {
         let (workload, priority) = match instance.role {
             Role::Queries => (Workload::Queries, worker::Priority::Waited),
-            Role::Reranking | Role::Bulk => (Workload::Bulk, worker::Priority::Waited),
+            Role::Reranking => (Workload::Reranking, worker::Priority::Waited),
+            Role::Bulk => (Workload::Bulk, worker::Priority::Waited),
             Role::Indexing => (Workload::Bulk, worker::Priority::Embedding),
             Role::Checking => (Workload::Queries, worker::Priority::Reading),
         };
         let model = instance.model.clone();
         let process = ModelProcess::new(&self.launcher, &self.folder, model, (instance.device, workload), priority);
         let resident = instance.role.is_interactive() && !self.resting.load(Ordering::Relaxed);
-        Arc::new(Queue::new(LocalWorker::new(process, resident)))
+        let spot_check = (workload == Workload::Bulk).then(|| SpotCheck::new(instance.role == Role::Indexing));
+        Arc::new(Queue::new(LocalWorker::new(process, resident, spot_check)))
     }
 }
 

@@ -1,27 +1,63 @@
-//! Remembers how quick each device is with each model, in a file among the models.
+//! Remembers how each device has done with each model, in a file among the models. The latest word counts, whether it
+//! comes from a benchmark or from real work.
 //!
-//! It only spares measurements, so a file that cannot be read or written is no error.
+//! It only spares mistakes, so a file that cannot be read or written is no error.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use kindred_engine::{Measurement, Timing};
+use kindred_engine::{Facts, Timing};
 use kindred_models::Folder;
 use serde::{Deserialize, Serialize};
 
-/// Drivers improve, and a device may have been busy with something else when it was timed.
-const LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
-/// Work that keeps all cores busy this long tells the CPU's speed.
-const TELLING_TIME: Duration = Duration::from_secs(2);
+const DAY: Duration = Duration::from_secs(24 * 3600);
+const RECORD_LIFETIME: Duration = DAY.saturating_mul(90);
+/// A GPU may have been slow only because another program had it, so it is soon tried again.
+const SLOWNESS_LIFETIME: Duration = DAY;
+/// A crash may take the screen with it, so that is risked less often.
+const FAILURE_LIFETIME: Duration = DAY.saturating_mul(7);
+/// An integrated GPU that indexes beside the CPU is worth its feeding from this share of the CPU's speed on.
+const LEAST_SHARED_SPEED: f64 = 0.25;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Record {
     key: String,
     at: SystemTime,
-    measurement: Measurement,
+    finding: Finding,
 }
 
-/// The speeds of one model on this machine.
+#[derive(Clone, Serialize, Deserialize)]
+enum Finding {
+    /// In tokens a second.
+    CpuSpeed(u32),
+    GpuSpeed {
+        gpu: String,
+        integrated: bool,
+        tokens_per_second: u32,
+    },
+    /// The quickest plan of a benchmark.
+    GpuPlan {
+        gpu: String,
+        best: Timing,
+    },
+    /// Why work left the GPU. A worker that crashes while it loads has not told the GPU's name.
+    GpuFailure(String),
+}
+
+impl Finding {
+    fn replaces(&self, older: &Self) -> bool {
+        match (self, older) {
+            (Self::CpuSpeed(_), Self::CpuSpeed(_)) => true,
+            (Self::GpuSpeed { gpu, .. }, Self::GpuSpeed { gpu: same, .. }) => gpu == same,
+            (Self::GpuPlan { gpu, .. }, Self::GpuPlan { gpu: same, .. }) => gpu == same,
+            (Self::GpuFailure(_) | Self::GpuPlan { .. }, Self::GpuFailure(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+/// What is known of one model on this machine.
 #[derive(Clone)]
 pub struct Speeds {
     file: PathBuf,
@@ -36,64 +72,103 @@ impl Speeds {
         Self { file: folder.0.join("speeds.json"), key }
     }
 
-    pub fn recall(&self) -> Vec<Measurement> {
-        self.records().into_iter().filter(|record| record.key == self.key).map(|record| record.measurement).collect()
-    }
-
-    /// Each takes the place of what was known of its device.
-    pub fn remember(&self, measured: &[Measurement]) {
-        if measured.is_empty() {
-            return;
-        }
-        let mut records = self.records();
-        records.retain(|old| old.key != self.key || measured.iter().all(|new| new.gpu != old.measurement.gpu));
-        let record =
-            |new: &Measurement| Record { key: self.key.clone(), at: SystemTime::now(), measurement: new.clone() };
-        records.extend(measured.iter().map(record));
-        let write = || -> std::io::Result<()> {
-            let folder = self.file.parent().unwrap_or(&self.file);
-            std::fs::create_dir_all(folder)?;
-            let draft = tempfile::NamedTempFile::new_in(folder)?;
-            std::fs::write(&draft, serde_json::to_vec(&records)?)?;
-            Ok(draft.persist(&self.file).map(drop)?)
+    /// The tokens a second of the quickest device.
+    pub fn best(&self) -> Option<u32> {
+        let speed = |record: Record| match record.finding {
+            Finding::CpuSpeed(tokens_per_second) | Finding::GpuSpeed { tokens_per_second, .. } => {
+                Some(tokens_per_second)
+            }
+            _ => None,
         };
-        write().unwrap_or_else(|cause| tracing::debug!("{}: {cause}", self.file.display()));
+        self.own_records().filter_map(speed).max()
     }
 
-    /// A speed of the CPU that real work has shown. It takes the place only of a lower one that was found in that way.
-    pub(crate) fn remember_work(&self, tokens_per_second: u32, batch_tokens: u32) {
-        let is_outdone = |cpu: &Measurement| cpu.timings.is_empty() && cpu.best.tokens_per_second < tokens_per_second;
-        if self.recall().iter().filter(|known| known.gpu.is_none()).all(is_outdone) {
-            let best = Timing { contexts: 1, batch_tokens, tokens_per_second };
-            self.remember(&[Measurement { gpu: None, best, timings: Vec::new(), least_cosine: 1.0, gpu_bytes: None }]);
+    pub(crate) fn cpu(&self) -> Option<u32> {
+        self.own_records()
+            .find_map(|record| if let Finding::CpuSpeed(speed) = record.finding { Some(speed) } else { None })
+    }
+
+    pub(crate) fn tuned_plans(&self) -> HashMap<String, Timing> {
+        let plan =
+            |record: Record| if let Finding::GpuPlan { gpu, best } = record.finding { Some((gpu, best)) } else { None };
+        self.own_records().filter_map(plan).collect()
+    }
+
+    /// Why the device `auto` should be the CPU. `is_shared` tells that the CPU would work beside an integrated GPU.
+    pub(crate) fn reason_to_avoid_gpu(&self, is_shared: bool) -> Option<String> {
+        let mut speeds = Vec::new();
+        for Record { at, finding, .. } in self.own_records() {
+            match finding {
+                Finding::GpuFailure(cause) if is_younger(at, FAILURE_LIFETIME) => {
+                    return Some(format!("{cause}. `kindred bench` tries the GPU again"));
+                }
+                Finding::GpuSpeed { gpu, integrated, tokens_per_second } if is_younger(at, SLOWNESS_LIFETIME) => {
+                    speeds.push((tokens_per_second, integrated, gpu));
+                }
+                _ => {}
+            }
         }
+        let (speed, integrated, gpu) = speeds.into_iter().max()?;
+        let cpu = self.cpu()?;
+        let least = f64::from(cpu) * if integrated && is_shared { LEAST_SHARED_SPEED } else { 1.0 };
+        (f64::from(speed) < least)
+            .then(|| format!("{gpu} is slower with this model than the CPU: {speed} tokens a second against {cpu}"))
+    }
+
+    /// Of the device that `facts` names.
+    pub(crate) fn remember_speed(&self, facts: &Facts, tokens_per_second: u32) {
+        match facts.gpu.clone() {
+            Some(gpu) => self.remember(Finding::GpuSpeed { gpu, integrated: facts.integrated, tokens_per_second }),
+            None => self.remember_cpu(tokens_per_second),
+        }
+    }
+
+    pub(crate) fn remember_cpu(&self, tokens_per_second: u32) {
+        self.remember(Finding::CpuSpeed(tokens_per_second));
+    }
+
+    /// A GPU that has come through a benchmark is trusted again.
+    pub(crate) fn remember_benchmark(&self, facts: &Facts, best: Timing) {
+        self.remember_speed(facts, best.tokens_per_second);
+        if let Some(gpu) = facts.gpu.clone() {
+            self.remember(Finding::GpuPlan { gpu, best });
+        }
+    }
+
+    pub(crate) fn remember_failure(&self, cause: &str) {
+        self.remember(Finding::GpuFailure(cause.to_owned()));
+    }
+
+    fn remember(&self, finding: Finding) {
+        let mut records = self.records();
+        records.retain(|old| old.key != self.key || !finding.replaces(&old.finding));
+        records.push(Record { key: self.key.clone(), at: SystemTime::now(), finding });
+        self.write(&records).unwrap_or_else(|cause| tracing::debug!("{}: {cause}", self.file.display()));
+    }
+
+    fn write(&self, records: &[Record]) -> std::io::Result<()> {
+        let folder = self.file.parent().unwrap_or(&self.file);
+        std::fs::create_dir_all(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?;
+        std::fs::write(&draft, serde_json::to_vec(records)?)?;
+        Ok(draft.persist(&self.file).map(drop)?)
+    }
+
+    fn own_records(&self) -> impl Iterator<Item = Record> {
+        self.records().into_iter().filter(|record| record.key == self.key)
     }
 
     fn records(&self) -> Vec<Record> {
         let records = std::fs::read(&self.file).ok().and_then(|json| serde_json::from_slice::<Vec<Record>>(&json).ok());
-        let is_fresh = |record: &Record| record.at.elapsed().is_ok_and(|age| age < LIFETIME);
-        records.into_iter().flatten().filter(is_fresh).collect()
+        records.into_iter().flatten().filter(|record| is_younger(record.at, RECORD_LIFETIME)).collect()
     }
 }
 
-/// The speed of a worker that uses all cores. It goes by CPU time, since indexing gives way to every other program, and
-/// by the clock would seem slow whenever one runs.
-#[derive(Default)]
-pub(crate) struct Pace {
-    tokens: u64,
-    cpu_time: Duration,
+fn is_younger(at: SystemTime, lifetime: Duration) -> bool {
+    at.elapsed().is_ok_and(|age| age < lifetime)
 }
 
-impl Pace {
-    /// Counts a request, and gives the tokens a second once there has been enough work to tell.
-    pub fn add(&mut self, tokens: u64, cpu_time: Duration) -> Option<u32> {
-        (self.tokens, self.cpu_time) = (self.tokens + tokens, self.cpu_time + cpu_time);
-        let time = self.cpu_time / cores();
-        (time >= TELLING_TIME).then(|| (self.tokens as f64 / time.as_secs_f64()) as u32)
-    }
-}
-
-fn cores() -> u32 {
+pub(crate) fn cores() -> u32 {
     std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
 }
 
@@ -101,23 +176,57 @@ fn cores() -> u32 {
 mod tests {
     use super::*;
 
-    #[test]
-    fn enough_work_tells_the_speed_of_all_cores() {
-        let (mut pace, second) = (Pace::default(), Duration::from_secs(1) * cores());
-        assert_eq!([pace.add(3000, second), pace.add(5000, second)], [None, Some(4000)]);
+    fn gpu(integrated: bool) -> Facts {
+        Facts { gpu: Some("Card".into()), integrated, ..Facts::default() }
+    }
+
+    fn timing(tokens_per_second: u32) -> Timing {
+        Timing { contexts: 2, batch_tokens: 512, tokens_per_second }
+    }
+
+    fn empty() -> (tempfile::TempDir, Speeds) {
+        let folder = tempfile::tempdir().unwrap();
+        let speeds = Speeds::of(&Folder(folder.path().to_owned()), Path::new("model.gguf"));
+        (folder, speeds)
+    }
+
+    fn age(speeds: &Speeds, days: u32) {
+        let older = |record: Record| Record { at: record.at - DAY * days, ..record };
+        speeds.write(&Vec::from_iter(speeds.records().into_iter().map(older))).unwrap();
     }
 
     #[test]
-    fn real_work_raises_what_work_has_shown_and_leaves_a_benchmark_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let speeds = Speeds::of(&Folder(folder.path().to_owned()), Path::new("model.gguf"));
-        let after = |speed: u32| {
-            speeds.remember_work(speed, 256);
-            speeds.recall()[0].best.tokens_per_second
-        };
-        assert_eq!([after(100), after(900), after(500)], [100, 900, 900]);
-        let known = speeds.recall().remove(0);
-        speeds.remember(&[Measurement { timings: vec![known.best], ..known }]);
-        assert_eq!(after(2000), 900);
+    fn real_work_overrules_a_benchmark_and_keeps_its_plan() {
+        let (_folder, speeds) = empty();
+        speeds.remember_cpu(1000);
+        speeds.remember_benchmark(&gpu(false), timing(9000));
+        assert_eq!(speeds.reason_to_avoid_gpu(false), None);
+        speeds.remember_speed(&gpu(false), 500);
+        assert!(speeds.reason_to_avoid_gpu(true).unwrap().contains("500 tokens a second against 1000"));
+        assert_eq!(speeds.tuned_plans()["Card"], timing(9000));
+        assert_eq!(speeds.best(), Some(1000));
+        age(&speeds, 1);
+        assert_eq!(speeds.reason_to_avoid_gpu(false), None);
+    }
+
+    #[test]
+    fn an_integrated_gpu_that_is_somewhat_slower_still_works_beside_the_cpu() {
+        let (_folder, speeds) = empty();
+        speeds.remember_cpu(1000);
+        speeds.remember_speed(&gpu(true), 500);
+        assert_eq!([true, false].map(|is_shared| speeds.reason_to_avoid_gpu(is_shared).is_some()), [false, true]);
+    }
+
+    #[test]
+    fn a_failure_holds_for_a_week_or_until_a_benchmark() {
+        let (_folder, speeds) = empty();
+        speeds.remember_failure("It crashed");
+        age(&speeds, 6);
+        assert!(speeds.reason_to_avoid_gpu(false).unwrap().starts_with("It crashed"));
+        age(&speeds, 1);
+        assert_eq!(speeds.reason_to_avoid_gpu(false), None);
+        speeds.remember_failure("It crashed");
+        speeds.remember_benchmark(&gpu(false), timing(9000));
+        assert_eq!(speeds.reason_to_avoid_gpu(false), None);
     }
 }

@@ -57,7 +57,7 @@ pub use export::ExportCounts;
 pub use host::Host;
 pub use interruption::{CtrlC, clean_up_when_interrupted};
 pub use kindred_error::{Code, Error, Result};
-pub use kindred_inference::{DeviceSpeed, Purpose, plain_http_warning, to_unit_length};
+pub use kindred_inference::{DeviceSpeed, Purpose, REQUESTS_IN_FLIGHT, plain_http_warning, to_unit_length};
 pub use kindred_store::Bounds;
 pub use kindred_types as types;
 pub use kindred_worker::{WORKER_COMMAND, serve as serve_worker};

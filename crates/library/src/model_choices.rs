@@ -1,7 +1,6 @@
 //! The models that the user can choose from, with what each would mean for this library on this machine.
 
-use kindred_indexing::LastRun;
-use kindred_inference::{Speeds, cost, spec_of};
+use kindred_inference::{LastRun, Speeds, cost, spec_of};
 use kindred_models::{Entry, Model, Pooling, Spec, Suits, catalogue, default_reranker};
 
 use crate::types::{MissingModel, ModelChoice};
@@ -35,7 +34,6 @@ impl Library {
         let choice = |spec: Spec| {
             let (model, path) = (inspect(&spec), self.host.models.path(&spec));
             let size = std::fs::metadata(&path).map_or(0, |file| file.len());
-            let measured = Speeds::of(&self.host.models, &path).recall();
             let own = ModelChoice {
                 name: spec.to_string(),
                 summary: "A model that you added.".to_owned(),
@@ -52,7 +50,7 @@ impl Library {
                 in_use: path == self.host.models.path(&in_use),
                 estimated_seconds: None,
                 suggestion: None,
-                tokens_per_second: measured.iter().map(|device| device.best.tokens_per_second).max(),
+                tokens_per_second: Speeds::of(&self.host.models, &path).best(),
                 note: model.as_ref().and_then(Model::prefix_note),
             };
             let choice = match spec {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kindred_indexing::LastRun;
+use kindred_inference::LastRun;
 use kindred_inference::spec_of;
 use kindred_types::paths::{name_of, shown};
 

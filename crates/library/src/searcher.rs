@@ -172,7 +172,8 @@ impl Searcher {
     }
 
     async fn rerank(&self, query: &Query, ranking: &mut Ranking) -> Result<()> {
-        let shortlist = self.database.read(|library| ranking.shortlist(library))?;
+        let on_gpu = self.models.reranks_on_gpu().await?;
+        let shortlist = self.database.read(|library| ranking.shortlist(library, on_gpu))?;
         let scores = self.models.rerank(&query.text, shortlist.texts()).await?;
         ranking.rerank(shortlist, &scores);
         Ok(())

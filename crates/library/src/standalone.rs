@@ -1,5 +1,7 @@
 //! Embedding and reranking of texts that a caller brings.
 
+use std::sync::{Mutex, PoisonError};
+
 use kindred_inference::{self as inference, Facts, Priority, spec_of, spec_or_default};
 use kindred_models::{Entry, Model, Spec, catalogue, default_embedder, default_reranker};
 use kindred_store::Role;
@@ -19,7 +21,7 @@ pub struct Embedder {
     /// The fewest dimensions that it was trained to be cut to, if it was.
     pub fewest_dimensions: Option<usize>,
     /// Is said when a prefix is first asked for.
-    prefix_note: Option<String>,
+    prefix_note: Mutex<Option<String>>,
     /// How much text a call should bring, where there is that much.
     pub request_bytes: usize,
 }
@@ -30,14 +32,18 @@ pub struct Reranker {
 }
 
 impl Embedder {
-    pub async fn embed(&mut self, texts: Vec<String>, purpose: Option<Purpose>) -> Result<Vec<TextVectors>> {
-        self.prefix_note.take_if(|_| purpose.is_some()).inspect(|note| tracing::warn!("{note}"));
+    pub async fn embed(&self, texts: Vec<String>, purpose: Option<Purpose>) -> Result<Vec<TextVectors>> {
+        if purpose.is_some()
+            && let Some(note) = self.prefix_note.lock().unwrap_or_else(PoisonError::into_inner).take()
+        {
+            tracing::warn!("{note}");
+        }
         self.model.embed(texts, purpose).await
     }
 }
 
 impl Reranker {
-    pub async fn rerank(&mut self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
+    pub async fn rerank(&self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
         self.model.scores(query, documents).await
     }
 }
@@ -74,7 +80,7 @@ impl Host {
     pub async fn embedder(&self, model: &str, overrides: &ProfileOverrides) -> Result<Embedder> {
         let (spec, inference) = (Spec::parse(model)?, self.inference());
         let model = inference.embedding_model(&spec, overrides).await?;
-        let prefix_note = model.prefix_note();
+        let prefix_note = Mutex::new(model.prefix_note());
         let model = inference.own_embedder(model, Device::Auto, Priority::Bulk);
         let facts = model.facts().await.inspect(warn_of_fallback)?;
         let fewest_dimensions = fewest_dimensions(&spec);
@@ -149,7 +155,7 @@ impl Library {
             model,
             name: spec.name(),
             fewest_dimensions: fewest_dimensions(spec),
-            prefix_note: None,
+            prefix_note: Mutex::default(),
             request_bytes,
         })
     }

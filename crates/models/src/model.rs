@@ -30,6 +30,10 @@ pub struct Profile {
     pub query_prefix: String,
     pub document_prefix: String,
     pub token_limit: u32,
+    /// The engine adds the special token that the pooling reads, since the file does not ask for it. Vectors that were
+    /// made without it are another model's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adds_pooled_token: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +49,8 @@ pub struct Model {
     /// Whether its prefixes, or that it takes none, are known. If not, it has been given none.
     pub prefixes_known: bool,
     has_score_head: bool,
+    lacks_first_token: bool,
+    lacks_last_token: bool,
 }
 
 impl Model {
@@ -73,6 +79,16 @@ impl Model {
         let trained = header.numbers.get(key::TOKEN_LIMIT).copied().unwrap_or(max_tokens);
         let second_text_offset = header.numbers.get(key::SECOND_TEXT_OFFSET).copied().unwrap_or(0);
         let vocabulary = header.array_lengths.get("tokenizer.ggml.tokens").copied().unwrap_or(0);
+        let tokenizer = header.strings.get("tokenizer.ggml.model").copied().unwrap_or_default();
+        let adds = |token: &str, by_default: bool| {
+            header
+                .numbers
+                .get(format!("tokenizer.ggml.add_{token}_token").as_str())
+                .map_or(by_default, |&flag| flag != 0)
+        };
+        // llama.cpp always frames a text of WordPiece's.
+        let is_framed = tokenizer == "bert";
+        let is_encoder = number("attention.causal") == Some(0);
         Ok(Self {
             path: path.to_owned(),
             profile: Profile {
@@ -80,6 +96,7 @@ impl Model {
                 query_prefix,
                 document_prefix,
                 token_limit: trained.min(max_tokens).min(DEFAULT_TOKEN_CEILING) as u32,
+                adds_pooled_token: false,
             },
             max_tokens: u32::try_from(max_tokens).unwrap_or(u32::MAX),
             // English models have 30,000 to 50,000 tokens, multilingual ones 100,000 and more.
@@ -87,7 +104,18 @@ impl Model {
             second_text_offset: second_text_offset as u32,
             prefixes_known: listed.is_some() || own.iter().any(Option::is_some),
             has_score_head,
+            lacks_first_token: is_encoder && !is_framed && !adds("bos", tokenizer == "llama"),
+            lacks_last_token: !is_framed && !adds("eos", tokenizer == "t5"),
         })
+    }
+
+    /// Whether its file does not ask for the special token whose vector this pooling takes.
+    pub fn lacks_pooled_token(&self, pooling: Pooling) -> bool {
+        match pooling {
+            Pooling::Cls => self.lacks_first_token,
+            Pooling::Last => self.lacks_last_token,
+            _ => false,
+        }
     }
 
     /// Refuses a model that cannot embed. `pooling` is the user's choice, if they made one.
@@ -107,6 +135,7 @@ impl Model {
             }
             (own, chosen) => chosen.unwrap_or(own),
         };
+        self.profile.adds_pooled_token = self.lacks_pooled_token(self.profile.pooling);
         Ok(self)
     }
 

@@ -7,7 +7,9 @@ use kindred_text::ENGLISH;
 use crate::ranking::{Ranking, sort};
 
 /// How many passages are reranked. Two cores read so many in about a quarter of a second.
-const TOP: usize = 16;
+const CPU_DEPTH: usize = 16;
+/// An integrated GPU reads so many in about the same time.
+const GPU_DEPTH: usize = 48;
 /// What a passage gains for each unit of its logit above the floor. Below that, the reranker's scores are noise.
 const GAIN: f32 = 0.08;
 const FLOOR: f32 = -9.0;
@@ -28,13 +30,15 @@ impl Shortlist {
 }
 
 impl Ranking {
-    pub fn shortlist(&self, library: &Snapshot) -> Result<Shortlist> {
+    /// Its length depends on the kind of device that reranks, and never on how busy that is.
+    pub fn shortlist(&self, library: &Snapshot, on_gpu: bool) -> Result<Shortlist> {
+        let depth = if on_gpu { GPU_DEPTH } else { CPU_DEPTH };
         let mut top: Vec<(f32, usize, usize)> = Vec::new();
-        for (at, hit) in self.ranked.iter().enumerate().take(TOP) {
+        for (at, hit) in self.ranked.iter().enumerate().take(depth) {
             top.extend(hit.passages.iter().enumerate().map(|(place, passage)| (passage.score.total(), at, place)));
         }
         top.sort_by(|a, b| b.0.total_cmp(&a.0));
-        top.truncate(TOP);
+        top.truncate(depth);
         let unread = top.iter().filter(|(_, at, _)| !self.ranked[*at].is_english).count();
         if 2 * unread > top.len() || self.language.is_some_and(|language| language != ENGLISH) {
             let message = "The reranker reads English, and the query or its hits are in another language.";

@@ -63,6 +63,11 @@ impl Snapshot<'_> {
         }
     }
 
+    /// Whether files wait to be read, so that more texts are likely to come.
+    pub fn has_queued_files(&self) -> Result<bool> {
+        Ok(self.value::<i64>("SELECT 1 FROM files WHERE queue IS NOT NULL", [])?.is_some())
+    }
+
     pub fn pending_count(&self, model: ModelId) -> Result<u64> {
         self.count("SELECT count(*) FROM pending WHERE model_id = ? AND failure IS NULL", [model])
     }

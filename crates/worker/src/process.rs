@@ -97,9 +97,9 @@ impl Worker {
     ) -> Result<Self> {
         let mut command = Command::new(&launcher.program);
         if device == Device::Cpu {
-            // llama.cpp would start Metal and every Vulkan driver, which takes as much memory as a small model and may
-            // wake a GPU.
-            command.envs([("VK_LOADER_DRIVERS_DISABLE", "*"), ("GGML_METAL_DEVICES", "0")]);
+            // llama.cpp would start Metal, CUDA and every Vulkan driver, which takes as much memory as a small model and
+            // may wake a GPU. Metal is also part of the plain build, which loads no library for it.
+            command.envs([("KINDRED_WORKER_CPU_ONLY", "1"), ("GGML_METAL_DEVICES", "0")]);
         }
         if let Some(folder) = &scratch {
             command.envs([SCRATCH_VARIABLE, "TMPDIR", "TMP"].map(|name| (name, folder.path())));
@@ -137,10 +137,15 @@ impl Worker {
 
     /// Sends a request and waits for the first reply.
     pub async fn ask(&mut self, request: &Request, bounds: Bounds) -> std::result::Result<Reply, Death> {
+        self.send(request).await?;
+        self.reply(bounds).await
+    }
+
+    pub async fn send(&mut self, request: &Request) -> std::result::Result<(), Death> {
         let frame = encode(request).map_err(|cause| Death::Crashed(cause.to_string()))?;
         // If the worker is gone, waiting for the reply tells how it ended.
         self.input.write_all(&frame).await.ok();
-        self.reply(bounds).await
+        Ok(())
     }
 
     pub async fn reply(&mut self, bounds: Bounds) -> std::result::Result<Reply, Death> {

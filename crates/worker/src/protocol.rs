@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 
-use kindred_engine::{Embedding, Facts, Gpu, Measurement, Overflow, Placement, Settings, TokenCount};
+use kindred_engine::{Facts, Gpu, Job, Measurement, Output, Placement, Settings};
 use kindred_extract::{Bookmark, Event, Key, Known, Markup, Options, PictureHash, Problem, Recognition, Word};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
@@ -48,17 +48,10 @@ pub enum Request {
         pictures: Vec<Recognition>,
     },
     Abilities,
-    /// From then on the worker takes only `Embed`, `Rerank` and `CountTokens`.
+    /// From then on the worker takes only `Compute`.
     Load(Settings, Placement),
-    Embed {
-        texts: Vec<String>,
-        overflow: Overflow,
-    },
-    Rerank {
-        query: String,
-        documents: Vec<String>,
-    },
-    CountTokens(Vec<String>),
+    /// It may be sent before the one ahead of it is answered. The answers keep their order.
+    Compute(Job),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -77,12 +70,10 @@ pub enum Reply {
     PagePicture(Vec<u8>),
     PageWords(Vec<Word>),
     Abilities(Abilities),
-    /// With the devices that were timed.
-    Loaded(Facts, Vec<Measurement>),
-    Embeddings(Vec<Embedding>),
-    Scores(Vec<f32>),
+    /// With what a benchmark has found.
+    Loaded(Facts, Option<Measurement>),
+    Computed(Output),
     Failed(kindred_engine::Error),
-    TokenCounts(Vec<TokenCount>),
 }
 
 /// A file's bytes, and the reader that would read them.

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
-use kindred_engine::{Engine, TokenCounter};
+use kindred_engine::Engine;
 use kindred_extract::{self as extract, Code, Event, Options, PictureHash, Problem};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
@@ -46,10 +46,11 @@ impl Replies {
 pub fn serve(niceness: u8) -> io::Result<()> {
     platform::lower_priority(niceness);
     platform::crash_quietly();
+    platform::ignore_interruptions();
     let mut replies =
         Replies { out: BufWriter::with_capacity(1 << 16, platform::private_stdout()?), flushed: Instant::now() };
     let requests = requests();
-    for request in &requests {
+    while let Ok(request) = requests.recv() {
         let reply = match request {
             Request::Identify { path, options } => identify(path.as_ref(), &options, &mut replies).map(Reply::Identity),
             Request::Read { path, options, known } => {
@@ -80,13 +81,14 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                 pdfium: extract::pdfium_available(),
             })),
             Request::Load(settings, placement) => {
-                Ok(Engine::with_placement(&settings, &placement, |engine| serve_model(engine, &requests, &mut replies))
-                    .map_or_else(Reply::Failed, |()| Reply::Done))
+                let served = Engine::with(&settings, &placement, |engine| serve_model(engine, requests, &mut replies));
+                if let Err(cause) = served {
+                    replies.send(&Reply::Failed(cause));
+                }
+                return Ok(());
             }
             Request::Recalled(_) => return Err(io::Error::other("nothing is being read")),
-            Request::Embed { .. } | Request::Rerank { .. } | Request::CountTokens(_) => {
-                return Err(io::Error::other("no model is loaded"));
-            }
+            Request::Compute(_) => return Err(io::Error::other("no model is loaded")),
         };
         replies.send(&reply.unwrap_or_else(Reply::Problem));
     }
@@ -102,20 +104,11 @@ fn leave() -> ! {
     platform::exit_at_once()
 }
 
-fn serve_model(engine: &mut Engine, requests: &Receiver<Request>, replies: &mut Replies) {
-    replies.send(&Reply::Loaded(engine.facts().clone(), engine.measured().to_vec()));
-    let mut counter = TokenCounter::default();
-    for request in requests {
-        let reply = match request {
-            Request::Embed { texts, overflow } => engine.embed(&texts, overflow).map(Reply::Embeddings),
-            Request::Rerank { query, documents } => engine.rerank(&query, &documents).map(Reply::Scores),
-            Request::CountTokens(texts) => {
-                texts.iter().map(|text| counter.count(engine, text)).collect::<Result<_, _>>().map(Reply::TokenCounts)
-            }
-            _ => return,
-        };
-        replies.send(&reply.unwrap_or_else(Reply::Failed));
-    }
+fn serve_model(engine: &mut Engine, requests: Receiver<Request>, replies: &mut Replies) {
+    replies.send(&Reply::Loaded(engine.facts().clone(), engine.measured().cloned()));
+    let jobs =
+        requests.into_iter().map_while(|request| if let Request::Compute(job) = request { Some(job) } else { None });
+    engine.serve(jobs, |output| replies.send(&output.map_or_else(Reply::Failed, Reply::Computed)));
 }
 
 /// A thread of its own listens, so that the worker ends with its parent even while a parser hangs.

@@ -1,29 +1,52 @@
-//! A GPU that is slow, short of memory, wrong or lost, played by the CPU with injected faults.
+//! The GPU's path, and a GPU that is slow, short of memory, wrong or lost. The CPU plays it, with injected faults.
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, count, list, number, text};
 use kindred_tests::bert::{Family, TinyBert};
-use kindred_tests::vectors::assert_near;
+use kindred_tests::gguf::{QWEN3_EMBEDDER, unpacked, without};
+use kindred_tests::models::{CROSS_ENCODER, MINILM, reference};
+use kindred_tests::places::project_file;
+use kindred_tests::vectors::{assert_near, vector};
 use serde_json::Value;
 
+/// More passages than the CPU embeds without waking the GPU.
+const MANY: u64 = 300;
 const QUICK: &str = "speed=1000000000";
 /// With the tiny model a letter is a token, and a text has two more. None of the check's texts has this length.
 const ODD_TOKENS: usize = 27;
+const ODD_TEXT: &str = "the boiler is serviced in June";
 
-fn with_faults(faults: &str) -> Kindred {
-    let mut kindred = Kindred::with_tiny_model();
+fn simulate(kindred: &mut Kindred, faults: &str) {
     kindred.set_env("KINDRED_GPU_FAULTS", faults);
     // A real GPU would be taken in place of the simulated one.
     kindred.set_env("VK_LOADER_DRIVERS_DISABLE", "*");
+}
+
+fn with_faults(faults: &str) -> Kindred {
+    let mut kindred = Kindred::with_tiny_model();
+    simulate(&mut kindred, faults);
+    kindred
+}
+
+/// With `KINDRED_TEST_GPU` set, it is this machine's own.
+fn on_gpu(mut kindred: Kindred) -> Kindred {
+    if std::env::var_os("KINDRED_TEST_GPU").is_none() {
+        simulate(&mut kindred, "");
+    }
+    kindred.set_env("KINDRED_DEVICE", "gpu");
     kindred
 }
 
 fn index(kindred: &Kindred) -> Value {
-    kindred.write_filler("more", 40);
+    kindred.write_filler("more", MANY);
     kindred.add();
     let status = kindred.status();
     assert_eq!((count(&status["pending"]), count(&status["problem_count"])), (0, 0));
     status
+}
+
+fn texts_of<'a>(rows: &'a [Value], name: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| text(&row[name])).collect()
 }
 
 /// Embeds `odd` texts of `ODD_TOKENS` among others, checks every vector, and returns what was said beside them.
@@ -40,7 +63,82 @@ fn embed(kindred: &Kindred, odd: usize) -> String {
 }
 
 #[test]
-fn auto_takes_the_quicker_device_and_remembers_which() {
+fn references_of_tiny_encoders_hold_in_padded_batches() {
+    let kindred = on_gpu(Kindred::without_model());
+    for model in ["tiny-roberta", "tiny-modernbert", "tiny-modernbert-o200k"] {
+        let folder = project_file(&format!("tests/reference/{model}"));
+        let rows = reference(model);
+        let args = ["embed", "--model", folder.to_str().unwrap(), "--pooling", "cls"];
+        for (line, row) in kindred.lines(&args, &texts_of(&rows, "text")).iter().zip(&rows) {
+            assert_near(&line["embedding"], &vector(&row["embedding"]), 0.998, model);
+        }
+    }
+}
+
+#[test]
+fn references_hold_for_every_pooling_and_for_each_token() {
+    let kindred = on_gpu(Kindred::with_tiny_model());
+    let model = TinyBert::new(Family::Bert, 1);
+    let texts = ["a", "room seven is on the left of the long hall", "the cellar", "exactly 16 tokens"];
+    let embed = |pooling: &str| kindred.lines(&["embed", "--model", "./tiny", "--pooling", pooling], &texts);
+    let [each, mean, first, last] = ["none", "mean", "cls", "last"].map(embed);
+    for (at, text) in texts.into_iter().enumerate() {
+        let states = model.states(text);
+        assert_eq!(list(&each[at]["embedding"]).len(), states.len());
+        for (row, state) in list(&each[at]["embedding"]).iter().zip(&states) {
+            assert_near(row, state, 0.999, text);
+        }
+        assert_near(&mean[at]["embedding"], &model.mean(text), 0.999, text);
+        assert_near(&first[at]["embedding"], &states[0], 0.999, text);
+        assert_near(&last[at]["embedding"], states.last().unwrap(), 0.999, text);
+    }
+}
+
+#[test]
+fn references_of_qwen3_hold_whether_or_not_its_file_asks_for_the_end_token() {
+    let kindred = on_gpu(Kindred::without_model());
+    let rows = reference(QWEN3_EMBEDDER);
+    for model in [unpacked(QWEN3_EMBEDDER), without(unpacked(QWEN3_EMBEDDER), "tokenizer.ggml.add_eos_token")] {
+        kindred.write(kindred.path("qwen3.gguf"), model);
+        for (line, row) in
+            kindred.lines(&["embed", "--model", "qwen3.gguf"], &texts_of(&rows, "text")).iter().zip(&rows)
+        {
+            assert_near(&line["embedding"], &vector(&row["last"]), 0.999, text(&row["text"]));
+        }
+    }
+}
+
+#[test]
+fn vectors_that_were_made_without_the_end_token_are_made_again() {
+    let kindred = Kindred::without_model();
+    kindred.write(kindred.path("qwen3.gguf"), without(unpacked(QWEN3_EMBEDDER), "tokenizer.ggml.add_eos_token"));
+    kindred.run(&["model", "use", "qwen3.gguf"]);
+    kindred.write_filler("more", 3);
+    kindred.add();
+    assert_eq!(kindred.sync().embedded, 0);
+    let as_released = "UPDATE models SET profile = json_remove(profile, '$.adds_pooled_token')";
+    rusqlite::Connection::open(kindred.library()).unwrap().execute(as_released, []).unwrap();
+    assert_eq!([kindred.sync(), kindred.sync()].map(|report| report.embedded), [3, 0]);
+}
+
+#[test]
+fn references_of_real_models_hold_in_padded_batches() {
+    let kindred = on_gpu(Kindred::with_minilm());
+    kindred.install(CROSS_ENCODER);
+    let rows = reference(MINILM);
+    for (line, row) in kindred.lines(&["embed"], &texts_of(&rows, "text")).iter().zip(&rows) {
+        assert_near(&line["embedding"], &vector(&row["embedding"]), 0.999, text(&row["text"]));
+    }
+    let rows = reference(CROSS_ENCODER);
+    for (line, row) in
+        kindred.lines(&["rerank", text(&rows[0]["query"])], &texts_of(&rows, "document")).iter().zip(&rows)
+    {
+        assert!((number(&line["score"]) - number(&row["score"])).abs() < 0.03, "{line} for {row}");
+    }
+}
+
+#[test]
+fn real_work_shows_a_gpu_to_be_slow_and_a_benchmark_has_it_tried_again() {
     assert_eq!(index(&with_faults(QUICK))["device"], "Simulated GPU");
 
     let mut kindred = with_faults("speed=1");
@@ -51,6 +149,78 @@ fn auto_takes_the_quicker_device_and_remembers_which() {
     assert_holds(&embed(&kindred, 0), "is slower");
     kindred.run(&["bench"]);
     assert_eq!(embed(&kindred, 0), "");
+}
+
+/// The devices on which `add` has loaded the model, each as often as it did.
+fn engines_of_add(kindred: &Kindred) -> Vec<String> {
+    let log = kindred.run(&["--verbose", "add", "documents"]).stderr;
+    log.lines().filter_map(|line| Some(line.split_once("Embedding on ")?.1.to_owned())).collect()
+}
+
+#[test]
+fn one_saved_note_wakes_no_gpu() {
+    let kindred = with_faults(QUICK);
+    index(&kindred);
+    kindred.write("note.txt", "The boiler is serviced in May.");
+    assert_eq!(engines_of_add(&kindred), ["the CPU"]);
+    let status = kindred.status();
+    assert_eq!((count(&status["pending"]), text(&status["device"])), (0, "Simulated GPU"));
+}
+
+#[test]
+fn the_cpu_works_beside_an_integrated_gpu_and_not_beside_a_discrete_one() {
+    for (fault, engines) in [("integrated=1", &["Simulated GPU", "the CPU"][..]), ("", &["Simulated GPU"])] {
+        let mut kindred = with_faults(&format!("{QUICK},{fault}"));
+        kindred.set_env("KINDRED_DEVICE", "gpu");
+        kindred.write_filler("more", MANY);
+        assert_eq!(engines_of_add(&kindred), engines);
+        assert_eq!(count(&kindred.status()["pending"]), 0);
+        kindred.check();
+    }
+}
+
+#[test]
+fn search_reranks_more_passages_where_the_library_was_embedded_on_a_gpu() {
+    let reranked = |mut kindred: Kindred, faults: Option<&str>| {
+        faults.inspect(|faults| simulate(&mut kindred, faults));
+        kindred.install(CROSS_ENCODER);
+        (0..MANY)
+            .for_each(|n| drop(kindred.write(format!("{n}.txt"), format!("The rent for flat {n} is due on Monday."))));
+        kindred.add();
+        let found = kindred.search("when is the rent due", &["--limit", "100", "--explain"]);
+        list(&found["results"])
+            .iter()
+            .filter(|hit| number(&hit["passages"][0]["explanation"]["reranker"]) > 0.0)
+            .count()
+    };
+    assert_eq!([None, Some(QUICK)].map(|faults| reranked(Kindred::with_tiny_model(), faults)), [16, 48]);
+}
+
+#[test]
+fn a_gpu_that_turns_wrong_in_the_midst_of_a_run_stores_no_wrong_vector_and_is_remembered() {
+    let kindred = with_faults(&format!("{QUICK},wrong=0,from={ODD_TOKENS}"));
+    kindred.write("odd.txt", ODD_TEXT);
+    assert_holds(text(&index(&kindred)["device_fallback"]), "other numbers than the CPU");
+    assert_holds(&embed(&kindred, 0), "`kindred bench` tries the GPU again");
+
+    let sound = Kindred::with_tiny_model();
+    sound.write("odd.txt", ODD_TEXT);
+    index(&sound);
+    let scores = |kindred: &Kindred| -> Vec<f64> {
+        let found = kindred.search("the long hall", &["--mode", "meaning", "--limit", "1000"]);
+        list(&found["results"]).iter().map(|hit| number(&hit["score"])).collect()
+    };
+    for (own, expected) in scores(&kindred).into_iter().zip(scores(&sound)) {
+        assert!((own - expected).abs() < 0.02, "{own} in place of {expected}");
+    }
+}
+
+#[test]
+fn a_gpu_that_crashes_on_loading_is_not_started_again() {
+    let mut kindred = with_faults(&format!("{QUICK},fatal=0"));
+    assert_holds(text(&index(&kindred)["device_fallback"]), "Loading the model on the GPU failed");
+    kindred.set_env("KINDRED_GPU_FAULTS", QUICK);
+    assert_holds(&embed(&kindred, 0), "Loading the model on the GPU failed");
 }
 
 #[test]
@@ -104,7 +274,8 @@ fn bench_gives_each_device_a_row_and_the_list_of_models_its_speed() {
     }
     let models = kindred.json(&["model", "list"]);
     let own = list(&models["models"]).iter().find(|model| model["in_use"] == true).unwrap();
-    assert_eq!(own["tokens_per_second"], 7_000_000);
+    assert_eq!(own["tokens_per_second"], gpu["tokens_per_second"]);
+    assert!(count(&gpu["tokens_per_second"]).abs_diff(7_000_000) < 1000, "{gpu}");
 
     let table = with_faults("wrong=0").run(&["bench"]).stdout;
     assert_holds(&table, "| CPU | ");

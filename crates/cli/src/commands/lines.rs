@@ -4,8 +4,9 @@ use std::io::{BufRead, BufReader, BufWriter, Write};
 
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use futures_util::{StreamExt, stream};
 use kindred_library::types::{Pooling, ProfileOverrides};
-use kindred_library::{Code, Error, Purpose};
+use kindred_library::{Code, Error, Purpose, REQUESTS_IN_FLIGHT};
 use serde::Serialize;
 use tokio::sync::mpsc;
 
@@ -42,7 +43,7 @@ pub async fn embed(
     overrides: &ProfileOverrides,
 ) -> Result<()> {
     let input = read_lines(jsonl);
-    let mut embedder = context.with_progress(context.host.embedder(model, overrides)).await?;
+    let embedder = context.with_progress(context.host.embedder(model, overrides)).await?;
     let purpose = kind.map(|kind| match kind {
         TextKind::Query => Purpose::Query,
         TextKind::Document => Purpose::Document,
@@ -61,37 +62,54 @@ pub async fn embed(
 
 pub async fn rerank(context: &Context, query: &str, model: &str, jsonl: bool) -> Result<()> {
     let input = read_lines(jsonl);
-    let mut reranker = context.with_progress(context.host.reranker(model)).await?;
+    let reranker = context.with_progress(context.host.reranker(model)).await?;
     answer(input, reranker.request_bytes, async |texts| {
         Ok(reranker.rerank(query, texts).await?.into_iter().map(|score| Scored { score }).collect())
     })
     .await
 }
 
-/// Answers the lines that are there without waiting for more, so that a program can talk to it line by line.
+/// Keeps several requests in flight, so that the device computes while answers are written.
 async fn answer<Line: Serialize>(
-    mut input: mpsc::Receiver<Result<String>>,
+    input: mpsc::Receiver<Result<String>>,
     request_bytes: usize,
-    mut work: impl AsyncFnMut(Vec<String>) -> Result<Vec<Line>>,
+    work: impl AsyncFn(Vec<String>) -> Result<Vec<Line>>,
 ) -> Result<()> {
-    while let Some(first) = input.recv().await {
-        let mut texts = vec![first?];
-        let (mut bytes, mut bad) = (texts[0].len(), None);
-        while bytes < request_bytes && texts.len() < LINES_AHEAD && bad.is_none() {
-            match input.try_recv() {
-                Ok(Ok(text)) => bytes += texts.push_mut(text).len(),
-                Ok(Err(error)) => bad = Some(error),
-                Err(_) => break,
-            }
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout());
-        for line in work(texts).await? {
+    let requests =
+        stream::unfold(input, async |mut input| Some((next_request(&mut input, request_bytes).await?, input)));
+    let work = &work;
+    let answers = requests.map(|(texts, bad_line)| async move {
+        let lines = if texts.is_empty() { Ok(Vec::new()) } else { work(texts).await };
+        (lines, bad_line)
+    });
+    let mut answers = std::pin::pin!(answers.buffered(REQUESTS_IN_FLIGHT));
+    let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout());
+    while let Some((lines, bad_line)) = answers.next().await {
+        for line in lines? {
             writeln!(out, "{}", serde_json::to_string(&line)?)?;
         }
         out.flush()?;
-        bad.map_or(Ok(()), Err)?;
+        bad_line.map_or(Ok(()), Err)?;
     }
     Ok(())
+}
+
+/// The lines that are there, up to the first bad one. It waits for no more, so that a program can talk line by line.
+async fn next_request(
+    input: &mut mpsc::Receiver<Result<String>>,
+    request_bytes: usize,
+) -> Option<(Vec<String>, Option<anyhow::Error>)> {
+    let mut texts = Vec::new();
+    let mut bytes = 0;
+    let mut next = Some(input.recv().await?);
+    while let Some(line) = next {
+        match line {
+            Ok(text) => bytes += texts.push_mut(text).len(),
+            Err(error) => return Some((texts, Some(error))),
+        }
+        next = if bytes < request_bytes && texts.len() < LINES_AHEAD { input.try_recv().ok() } else { None };
+    }
+    Some((texts, None))
 }
 
 fn read_lines(jsonl: bool) -> mpsc::Receiver<Result<String>> {

@@ -59,17 +59,3 @@ extern "C" bool kindred_install(const kindred::Kernels * kernels) {
     device->iface.supports_op  = kindred::supports;
     return true;
 }
-
-struct llm_graph_params;
-class llm_graph_result;
-void kindred_drop_head(const llm_graph_params &, llm_graph_result &);
-
-// Whether llama.cpp has the edits of edits.cmake. If they were asked for and have lapsed, this does not link.
-extern "C" bool kindred_llama_is_edited() {
-#if defined(KINDRED_EDITED)
-    const volatile auto edit = &kindred_drop_head;
-    return edit != nullptr;
-#else
-    return false;
-#endif
-}

@@ -64,7 +64,7 @@ impl Backend for RemoteServer {
         }
         let Load { rows, requests } = self.standing().pace.load();
         let parallel_tokens = (rows * requests) as u32 * self.referee.model.profile.token_limit;
-        Ok(Facts { gpu: None, fallback: None, dimensions: self.referee.dimensions as u32, parallel_tokens })
+        Ok(Facts { dimensions: self.referee.dimensions as u32, parallel_tokens, ..Facts::default() })
     }
 
     /// For texts that it is trusted with, so none overflows. A probe goes last: one model answers one request, so
