@@ -35,11 +35,7 @@ impl Indexer {
             return Ok(());
         }
         self.run_reclaimer(Reclaimer::clearing_traces()).await?;
-        let store = &self.database.store;
-        if !store.is_salvage_incomplete()? {
-            store.delete_damaged_files()?;
-        }
-        Ok(())
+        Ok(block_in_place(|| self.database.store.delete_salvaged_file())?)
     }
 
     async fn run_reclaimer(&self, mut reclaimer: Reclaimer) -> Result<()> {

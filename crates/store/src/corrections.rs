@@ -30,12 +30,7 @@ impl Change<'_> {
     }
 
     pub fn undo_corrections(&self, document: DocumentId) -> Result<()> {
-        // Those of a copy that has left the library would otherwise find this file, and come back.
-        let sql = format!(
-            "SELECT t.id FROM documents d CROSS JOIN contents c ON c.id = d.content_id
-             CROSS JOIN tracked_documents t ON t.hash = c.hash AND t.member = {MEMBER} WHERE d.id = ?"
-        );
-        for tracked in [self.tracked(document)?, self.values(&sql, [document])?].concat() {
+        for tracked in self.tracked(document)? {
             self.execute("DELETE FROM corrected_fields WHERE tracked_id = ?", [tracked])?;
         }
         self.untrack_unused()?;

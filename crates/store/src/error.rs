@@ -13,7 +13,7 @@ pub enum Error {
     Newer(i64),
     #[error("it is not a Kindred library, and was left as it is. Choose another file")]
     Foreign,
-    #[error("it is damaged ({0}). Rebuild it from its sources with `kindred rebuild`; the damaged file is kept")]
+    #[error("it is damaged ({0}). Rebuild it from its sources with `kindred rebuild`, which takes over your work")]
     Damaged(String),
     #[error("the disk is full or failing ({0}). Free some space, and the work will resume where it stopped")]
     Disk(String),

@@ -24,8 +24,8 @@ const KEPT: [(&str, &str); 6] = [
 const KEPT_SETTINGS: [&str; 4] = ["settings", "api_key", "declined_models", "declined_sources"];
 /// A damaged library is moved to its name with this and a number.
 const DAMAGED_SUFFIX: &str = ".damaged-";
-/// The setting that is there while a damaged file holds rows of the user's that could not be taken over.
-const INCOMPLETE: &str = "salvage_incomplete";
+/// The setting with the extension of the damaged file, if all of the user's work was taken over from it.
+const WHOLLY_SALVAGED: &str = "wholly_salvaged";
 
 pub struct Salvaged {
     /// How the model was named, with its profile.
@@ -75,8 +75,8 @@ impl Store {
             for key in KEPT_SETTINGS {
                 old.setting(key).ok().flatten().map_or(Ok(()), |value| new.set_setting(key, &value))?;
             }
-            if !is_complete {
-                new.set_setting(INCOMPLETE, "true")?;
+            if is_complete {
+                new.set_setting(WHOLLY_SALVAGED, &damaged.extension().unwrap_or_default().to_string_lossy())?;
             }
             Ok::<bool, Error>(is_complete)
         })?;
@@ -84,19 +84,25 @@ impl Store {
         Ok(Salvaged { model, is_complete })
     }
 
-    /// Whether a damaged file beside the library may hold work of the user's that is nowhere else.
-    pub fn is_salvage_incomplete(&self) -> Result<bool> {
-        Ok(self.read(|library| library.setting(INCOMPLETE))?.is_some())
+    /// Deletes the damaged file that this library was made from, unless it may hold work that is nowhere else.
+    pub fn delete_salvaged_file(&self) -> Result<()> {
+        let Some(extension) = self.read(|library| library.setting(WHOLLY_SALVAGED))? else { return Ok(()) };
+        self.delete_damaged_files_if(|number| format!(".{extension}") == format!("{DAMAGED_SUFFIX}{number}"))?;
+        self.write(|library| library.remove_setting(WHOLLY_SALVAGED))
     }
 
-    /// Deletes the files that `set_aside` made. They hold the text that the library had, whatever has left it since.
+    /// Deletes all the files that `set_aside` made. They hold the text that the library had, whatever has left it since.
     pub fn delete_damaged_files(&self) -> Result<()> {
+        self.delete_damaged_files_if(|_| true)
+    }
+
+    fn delete_damaged_files_if(&self, has_wanted_number: impl Fn(u32) -> bool) -> Result<()> {
         let prefix = with_suffix(self.path(), DAMAGED_SUFFIX);
         let is_damaged = |path: &Path| {
             let rest = path.as_os_str().as_encoded_bytes().strip_prefix(prefix.as_os_str().as_encoded_bytes());
             let rest = String::from_utf8_lossy(rest.unwrap_or_default());
             let number = SIDECARS.iter().find_map(|suffix| rest.strip_suffix(suffix)).unwrap_or(&rest);
-            number.parse::<u32>().is_ok()
+            number.parse().is_ok_and(&has_wanted_number)
         };
         let beside = self.path().parent().and_then(|folder| fs::read_dir(folder).ok());
         for entry in beside.into_iter().flatten().flatten().filter(|entry| is_damaged(&entry.path())) {
@@ -105,7 +111,7 @@ impl Store {
                 _ => {}
             }
         }
-        if self.is_salvage_incomplete()? { self.write(|library| library.remove_setting(INCOMPLETE)) } else { Ok(()) }
+        Ok(())
     }
 }
 

@@ -101,7 +101,8 @@ impl Change<'_> {
 
     /// Notes that OCR has been through a content, unless that has changed meanwhile.
     pub fn finish_scans(&self, content: ContentId, hash: [u8; 32], languages: &str) -> Result<()> {
-        self.execute("UPDATE contents SET ocr = ? WHERE id = ? AND hash = ?", (languages, content, hash)).map(drop)
+        self.execute("UPDATE contents SET ocr = ? WHERE id = ? AND hash = ?", (languages, content, hash))?;
+        self.follow_tracked_documents()
     }
 
     /// Gives a document of a draft the text and the problem of another. `terms` are those of a passage at an index.

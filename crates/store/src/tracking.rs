@@ -45,11 +45,14 @@ impl Snapshot<'_> {
         Ok(WordPairs::of(&texts.join(" ")))
     }
 
-    /// The document's tracked rows, one for each of its files in which it is tracked.
+    /// The document's tracked rows: one for each of its files, and those of copies that have left the library. Those
+    /// would otherwise bring back what the user has since changed or undone.
     pub(crate) fn tracked(&self, document: DocumentId) -> Result<Vec<TrackedId>> {
         let sql = format!(
             "SELECT t.id FROM documents d CROSS JOIN files f USING (content_id)
-             CROSS JOIN tracked_documents t ON t.path = f.path AND t.member = {MEMBER} WHERE d.id = ? AND attached"
+             CROSS JOIN tracked_documents t ON t.path = f.path AND t.member = {MEMBER} WHERE d.id = ?1 AND attached
+             UNION SELECT t.id FROM documents d CROSS JOIN contents c ON c.id = d.content_id
+             CROSS JOIN tracked_documents t ON t.hash = c.hash AND t.member = {MEMBER} WHERE d.id = ?1"
         );
         self.values(&sql, [document])
     }

@@ -167,6 +167,18 @@ fn an_undone_correction_does_not_come_back_from_a_deleted_copy() {
     });
 }
 
+#[test]
+fn a_copy_that_returns_has_the_latest_correction() {
+    in_a_folder(|folder| {
+        folder.sync(&[(0, TIDES), (1, TIDES)]);
+        folder.correct(0, "Ebb");
+        folder.sync(&[(0, TIDES)]);
+        folder.correct(0, "Flood");
+        folder.sync(&[(0, TIDES), (1, TIDES)]);
+        assert_eq!(folder.title(1), "Flood");
+    });
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -99,6 +99,18 @@ fn the_file_that_a_rebuild_set_aside_goes_with_the_next_text_that_leaves() {
 }
 
 #[test]
+fn a_damaged_file_that_may_hold_the_users_work_goes_only_with_a_removal() {
+    let kindred = with_secrets();
+    let old = kindred.write(kindred.path("library/library.db.damaged-1"), "An earlier library");
+    kindred.write("other.txt", "A heron stood in the reeds.");
+    fs::remove_dir_all(kindred.document(SECRETS[2])).unwrap();
+    kindred.sync();
+    assert!(old.exists());
+    kindred.run(&["remove", "kept"]);
+    assert!(!old.exists());
+}
+
+#[test]
 fn the_space_comes_back() {
     let kindred = with_secrets();
     let size = || kindred.library_files().iter().map(|file| fs::metadata(file).unwrap().len()).sum::<u64>();

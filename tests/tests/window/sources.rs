@@ -40,7 +40,9 @@ fn a_quote_stays_when_its_source_is_removed() {
     window.click("Remove…");
     window.click("Remove source");
     window.wait_for("[aria-label=Messages]", "Kept 1 quote");
-    assert!(kindred.library_holds("beekeeper") && !kindred.library_holds("leeks"));
+    assert!(!kindred.library_holds("leeks"));
+    window.click("Your quotes");
+    window.wait_for("main", "beekeeper");
 }
 
 #[test]

@@ -36,7 +36,8 @@
   </div>
   {#if failure.code === 'damaged-library'}
     <p class="faint small">
-      Rebuilding reads your sources again. The damaged file is kept, and your documents are not touched.
+      Rebuilding takes over your quotes, corrections and settings, and reads your sources again. The damaged file is
+      kept beside the library until text is next removed. Your documents are not touched.
     </p>
   {/if}
 </main>

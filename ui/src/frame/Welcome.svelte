@@ -3,6 +3,7 @@
   import { drag } from '../state/drag.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
+  import { quotes } from '../state/quotes.svelte';
   import FoundSources from './FoundSources.svelte';
   import Logo from './Logo.svelte';
 </script>
@@ -20,6 +21,9 @@
   </div>
   <div class="others row small">
     <button class="button quiet" onclick={() => library.open()}>Open a library…</button>
+    {#if quotes.all.value?.length}
+      <button class="button quiet" onclick={() => navigation.go('collection')}>Your quotes</button>
+    {/if}
     <button class="button quiet" aria-label="Models" onclick={() => navigation.go('models')}>Models</button>
     <button class="button quiet" aria-label="Settings" onclick={() => navigation.go('settings')}>Settings</button>
   </div>

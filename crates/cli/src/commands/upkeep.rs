@@ -16,7 +16,7 @@ pub fn check(context: &Context) -> Result<()> {
     if faults.is_empty() {
         return context.output.done("The library is sound.".to_owned());
     }
-    let next = "Make it again from its sources with `kindred rebuild`; the damaged file is kept.";
+    let next = "Make it again from its sources with `kindred rebuild`, which takes over your work.";
     Err(Error::new(
         Code::DamagedLibrary,
         format!("{} is damaged:\n  {}\n{next}", context.library.display(), faults.join("\n  ")),
