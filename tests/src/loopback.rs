@@ -1,7 +1,8 @@
 //! Ports and HTTP on this computer.
 
+use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ureq::Agent;
 
@@ -26,4 +27,21 @@ pub fn closed_port() -> u16 {
         (TcpStream::connect(far.local_addr().unwrap()).unwrap(), far)
     });
     near.local_addr().unwrap().port()
+}
+
+/// A hub that gives every request this status, and the first line of each request so far.
+pub fn hub_answering(status: &'static str) -> (String, Arc<Mutex<String>>) {
+    let requests = Arc::new(Mutex::new(String::new()));
+    let noted = requests.clone();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            noted.lock().unwrap().extend(lines.next());
+            lines.find(String::is_empty);
+            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").ok();
+        }
+    });
+    (address, requests)
 }

@@ -85,6 +85,11 @@ pub enum Command {
         #[arg(long, conflicts_with_all = ["patterns", "with_my_work"])]
         undo: bool,
     },
+    /// Read files that a rule leaves out, with their keys and passwords. Other programs can then get those too
+    Include {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
     /// Search the library
     Search {
         /// Words, "an exact phrase", -without, word*, AND, OR, type:pdf, in:folder, after:2024-01-31, from:sender,
@@ -101,7 +106,7 @@ pub enum Command {
         #[command(flatten)]
         flags: SearchFlags,
     },
-    /// List identical files and versions of one document
+    /// List identical files, versions of one document, and documents from one template
     Duplicates,
     /// Pair each paragraph of A with its counterpart in B
     Compare {
@@ -137,9 +142,9 @@ pub enum Command {
         #[arg(long, conflicts_with_all = ["title", "author", "date", "tag"])]
         undo: bool,
     },
-    /// Read files again: those named, or all that have a problem
+    /// Read files again: those named, or all that have a problem. For a folder, download its online-only files
     Retry { paths: Vec<PathBuf> },
-    /// Embed all of long logs and tables, of which otherwise only the start is found by meaning
+    /// Embed all of long logs and tables of figures, of which otherwise only the start is found by meaning
     EmbedAll {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
@@ -297,6 +302,9 @@ pub enum RemoteCommand {
         /// Read its key from standard input, and keep it in the system's keychain
         #[arg(long, conflicts_with = "key_env")]
         key_stdin: bool,
+        /// Send the key even by plain HTTP to another computer, where anyone on the network can read it
+        #[arg(long)]
+        allow_plain_http: bool,
     },
     /// Show each server's state and rate, as last seen
     List,

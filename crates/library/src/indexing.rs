@@ -92,6 +92,11 @@ impl Library {
         self.models.cancel_switch()
     }
 
+    /// Downloads the model that the overview names, and never another in its place.
+    pub async fn fetch_offered_model(&self) -> Result<()> {
+        self.models.fetch_offered_model().await.inspect(|()| self.indexer.signals.embed.notify_one())
+    }
+
     /// Downloads the model that the library is waiting for.
     pub async fn fetch_model(&self) -> Result<()> {
         self.models.fetch_model().await.inspect(|()| self.indexer.signals.embed.notify_one())

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_indexing::{Patience, looks_offline, parse_exclusions};
+use kindred_indexing::{Patience, looks_offline, parse_exclusions, pattern_root};
 use kindred_store::{Change, File, FileId, Snapshot, Source, SourceId};
 use kindred_types::paths::{real_path, resolve};
 use tokio::task::block_in_place;
@@ -50,6 +50,8 @@ impl Library {
     /// A source that is there already keeps its mark.
     pub(crate) fn add_sources_marked(&self, paths: &[PathBuf], local_only: bool) -> Result<Vec<PathBuf>> {
         let sources = paths.iter().map(|path| existing(path)).collect::<Result<Vec<(PathBuf, bool)>>>()?;
+        // Among several, as when a shell expands `*`, a secret was not asked for.
+        let is_secret_alone = matches!(&sources[..], [(path, false)] if kindred_extract::secret_of(path).is_some());
         self.write(|library| {
             for (path, is_folder) in &sources {
                 let is_new = library.sources()?.iter().all(|known| known.path != *path);
@@ -58,6 +60,9 @@ impl Library {
                     inherit_exclusions(library, source, path)?;
                 }
                 local_only.then(|| library.set_local_only(source, true)).transpose()?;
+                if is_secret_alone {
+                    name_in_patterns(library, &self::source(library, source.0)?, path)?;
+                }
             }
             Ok(())
         })?;
@@ -256,6 +261,32 @@ impl Library {
         self.set_exclusions(holder.id.0, &holder.exclusions)
     }
 
+    /// Has a file of a source read whatever the rules say, with its secrets, and returns the path to scan for that.
+    pub fn include_path(&self, path: &Path) -> Result<PathBuf> {
+        let path = self.full_path(path)?;
+        if path.is_symlink() {
+            return self.add_link_target(&path);
+        }
+        let (path, is_folder) = existing(&path)?;
+        self.write(|library| {
+            let holder = match library.file_at(&path)? {
+                Some(file) => file.source,
+                // No scan has come to it, as below a folder that is left out, so a pattern might not either.
+                None => holder_of(library, &path).and_then(|_| Ok(library.add_source(&path, is_folder)?))?,
+            };
+            name_in_patterns(library, &source(library, holder.0)?, &path)
+        })?;
+        self.indexer.signals.request_scan([path.clone()]);
+        Ok(path)
+    }
+
+    /// Adds what a link leads to, and returns its path. It never leaves this computer if the link's source does not.
+    pub fn add_link_target(&self, link: &Path) -> Result<PathBuf> {
+        let local_only =
+            self.read(|library| Ok(library.local_only_sources()?.contains(&holder_of(library, link)?.id)))?;
+        self.add_sources_marked(&[link.to_owned()], local_only)?.pop().ok_or_else(Error::gone)
+    }
+
     /// The path of a file, exactly. The paths in results are only for showing.
     pub fn path_of(&self, file: i64) -> Result<PathBuf> {
         self.read(|library| Ok(library.file(FileId(file))?.ok_or_else(Error::gone)?.path))
@@ -295,6 +326,19 @@ fn inherit_exclusions(library: &Change, id: SourceId, path: &Path) -> Result<()>
     let below = outer.exclusions.iter().filter_map(|pattern| pattern.strip_prefix(&prefix));
     let inherited = Vec::from_iter(below.filter(|rest| names_one_path(rest)).map(str::to_owned));
     Ok(library.set_exclusions(id, &inherited)?)
+}
+
+/// Gives a source the `!pattern` that names one path, in place of any exclusion of it.
+fn name_in_patterns(library: &Change, source: &Source, path: &Path) -> Result<()> {
+    let exclusion = pattern_for(pattern_root(source), path);
+    if exclusion.is_empty() {
+        return Ok(());
+    }
+    let inclusion = format!("!{exclusion}");
+    let mut patterns = source.exclusions.clone();
+    patterns.retain(|other| *other != exclusion && *other != inclusion);
+    patterns.push(inclusion);
+    Ok(library.set_exclusions(source.id, &patterns)?)
 }
 
 /// Whether a pattern has the form that [`pattern_for`] gives.

@@ -1,7 +1,5 @@
 //! Every file that a scan saw: read, waiting, left out, or with a problem.
 
-mod left_out;
-
 use std::fs::Metadata;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::UNIX_EPOCH;

@@ -43,7 +43,7 @@ shared! {
         NoKey,
         /// It does not give the library's vectors.
         OtherModel,
-        /// It came with the library, from another user or computer.
+        /// It came with the library, from another user or computer, or its key would go in the clear.
         Off,
     }
 }
@@ -57,4 +57,6 @@ pub struct NewRemote {
     pub key_env: Option<String>,
     /// It goes into the system's keychain.
     pub key: Option<String>,
+    /// Send the key even by plain HTTP to another computer.
+    pub allow_plain_http: bool,
 }

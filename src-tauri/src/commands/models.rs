@@ -15,7 +15,7 @@ commands!(
     pub async fn fetch_model(state: State<'_, AppState>) -> CommandResult<()> {
         let library = state.library()?;
         let both = async {
-            library.fetch_model().await?;
+            library.fetch_offered_model().await?;
             library.fetch_missing().await
         };
         unless_cancelled(&state, both).await

@@ -30,6 +30,19 @@ commands!(
         Ok(())
     }
 
+    /// Has a file read with its keys and passwords.
+    pub async fn include(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
+        let library = state.library()?;
+        library.include_path(&library.path_of(file)?)?;
+        Ok(())
+    }
+
+    pub async fn add_link_target(state: State<'_, AppState>, link: i64) -> CommandResult<()> {
+        let library = state.library()?;
+        library.add_link_target(&library.path_of(link)?)?;
+        Ok(())
+    }
+
     pub async fn download_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
         Ok(state.library()?.download_file(file)?)
     }

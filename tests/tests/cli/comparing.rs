@@ -125,3 +125,17 @@ fn a_comparison_is_exported_with_its_text_as_text() {
     kindred.fails(&["compare", "out.docx", "documents/b.txt", "--export", "./out.docx", "--force"], "usage");
     assert_eq!(std::fs::read(kindred.path("out.docx")).unwrap(), before);
 }
+
+#[test]
+fn a_side_that_is_damaged_is_named_in_the_library_or_not() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("whole.xml", format!("<a><p>{BEES}</p><p>{SOUP}</p></a>"));
+    kindred.write("cut.xml", format!("<a><p>{BEES}</p><p>"));
+    let notice = |a: &str, b: &str| {
+        kindred.json(&["compare", &format!("documents/{a}"), &format!("documents/{b}")])["notice"].clone()
+    };
+    assert_holds(text(&notice("whole.xml", "cut.xml")), "second document, cut.xml, was read only in part");
+    kindred.add();
+    assert_holds(text(&notice("cut.xml", "whole.xml")), "the rest shows as added. The file is damaged");
+    assert_eq!(notice("whole.xml", "whole.xml"), json!(null));
+}

@@ -1,12 +1,10 @@
 //! Which model a new library gets, and which an old one is offered.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
 
 use kindred_tests::answers::{assert_holds, assert_lacks, count, list, text};
 use kindred_tests::bert::{Family, TinyBert};
+use kindred_tests::loopback::hub_answering;
 use kindred_tests::models::{CROSS_ENCODER, E5, GRANITE, GRANITE_MULTILINGUAL, MINILM, reference};
 use kindred_tests::server::Server;
 use kindred_tests::texts::paragraph;
@@ -32,28 +30,6 @@ fn with_granite() -> Kindred {
 
 fn write_german(kindred: &Kindred, count: u32) {
     (0..count).for_each(|n| drop(kindred.write(format!("brief {n}.txt"), format!("{GERMAN} Nummer {n}."))));
-}
-
-/// A hub that refuses every request.
-fn refusing_hub() -> String {
-    hub_answering("403 Forbidden").0
-}
-
-/// A hub that gives every request this status, and the first line of each request so far.
-fn hub_answering(status: &'static str) -> (String, Arc<Mutex<String>>) {
-    let requests = Arc::new(Mutex::new(String::new()));
-    let noted = requests.clone();
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let mut lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            noted.lock().unwrap().extend(lines.next());
-            lines.find(String::is_empty);
-            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").ok();
-        }
-    });
-    (address, requests)
 }
 
 #[test]
@@ -89,7 +65,7 @@ fn a_choice_made_before_the_text_was_read_gives_way_and_then_stays() {
 #[test]
 fn a_model_that_the_hub_refuses_is_passed_over_and_not_offered() {
     let mut kindred = Kindred::without_model();
-    kindred.set_env("HF_ENDPOINT", refusing_hub());
+    kindred.set_env("HF_ENDPOINT", hub_answering("403 Forbidden").0);
     kindred.install(MINILM);
     kindred.write_notes();
     assert_holds(&kindred.run(&["add", "documents"]).stderr, &format!("The library gets {MINILM} instead"));

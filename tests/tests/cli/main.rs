@@ -52,6 +52,7 @@ mod remote_faults;
 mod remote_privacy;
 #[cfg(unix)]
 mod remotes;
+mod secrets;
 mod serving;
 mod shared_folders;
 mod sharing;

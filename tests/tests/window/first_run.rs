@@ -3,7 +3,8 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::text;
 use kindred_tests::bert::{Family, TinyBert};
-use kindred_tests::models::{CROSS_ENCODER, GRANITE};
+use kindred_tests::loopback::hub_answering;
+use kindred_tests::models::{CROSS_ENCODER, GRANITE, GRANITE_MULTILINGUAL};
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES};
 use kindred_tests::window::{BOX, HITS, STATUS, Window};
@@ -53,4 +54,20 @@ fn with_no_model_words_are_searched_and_a_download_is_offered() {
     window.wait_until_indexed("1 document");
     window.wait_for("footer", "brought along");
     window.wait_for_count("[role=alert]", 0);
+}
+
+#[test]
+fn a_model_that_the_hub_lacks_is_blamed_and_the_next_is_only_offered() {
+    let mut kindred = Kindred::without_model();
+    let (hub, requests) = hub_answering("404 Not Found");
+    kindred.set_env("HF_ENDPOINT", hub);
+    kindred
+        .write("brief.txt", "Wir haben die Wohnung am Montag besichtigt und möchten den Vertrag gern unterschreiben.");
+    let window = Window::open_with(&kindred, &[&kindred.path("documents")]);
+    window.wait_for("main", &format!("the model {GRANITE_MULTILINGUAL}"));
+    window.click("Download 286 MB");
+    window.wait_for("[role=alert]", &format!("does not have {GRANITE_MULTILINGUAL}"));
+    window.wait_for("[role=alert]", "can use paraphrase-multilingual-MiniLM-L12-v2 instead");
+    window.wait_for("[role=alert] button", "Download 562 MB");
+    assert_eq!(requests.lock().unwrap().matches("GET ").count(), 1);
 }

@@ -57,3 +57,24 @@ fn the_rest_of_a_long_log_is_said_to_be_found_by_words_only_and_is_embedded_on_r
     window.wait_until_indexed("1 document");
     assert_eq!(kindred.status()["words_only_files"], 0);
 }
+
+#[test]
+fn a_secret_is_included_and_a_links_target_added_with_one_click_each() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("note.txt", "A note.");
+    kindred.write("prod.env", "DB_PASSWORD=madeupword");
+    kindred.write(kindred.path("elsewhere/bees.txt"), BEES);
+    std::os::unix::fs::symlink("../elsewhere", kindred.document("linked")).unwrap();
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.click("Problems");
+    window.wait_for(PAGE, "credentials and env files");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+
+    window.click("Include prod.env");
+    window.wait_until_indexed("2 documents");
+    window.click("Add its target: linked");
+    window.wait_until_indexed("3 documents");
+    window.wait_for_count(&format!("{PAGE} li button"), 0);
+    assert_eq!(kindred.matching("queen madeupword"), ["elsewhere/bees.txt", "prod.env"]);
+}

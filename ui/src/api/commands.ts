@@ -108,6 +108,9 @@ export const api = {
   /** Forgets the text that was read from these files with a password. */
   lock: (files: Array<number>): Promise<void> => invoke('lock', { files }),
   exclude: (file: number): Promise<void> => invoke('exclude', { file }),
+  /** Has a file read with its keys and passwords. */
+  include: (file: number): Promise<void> => invoke('include', { file }),
+  addLinkTarget: (link: number): Promise<void> => invoke('add_link_target', { link }),
   downloadFile: (file: number): Promise<void> => invoke('download_file', { file }),
   /** Has the passages embedded that these files have beyond their start. */
   embedAll: (files: Array<number>): Promise<void> => invoke('embed_all', { files }),

@@ -50,7 +50,9 @@
     {#if comparison.value.notice}<Banner icon={TriangleAlertIcon} tone="warning">{comparison.value.notice}</Banner>{/if}
     {#if !comparing.changes.length}
       <Banner icon={CircleCheckIcon}>
-        {comparison.value.notice ? 'What could be read of the two is the same.' : 'The two documents have the same text.'}
+        {comparison.value.notice
+          ? 'What could be read of the two is the same.'
+          : 'The two documents have the same text.'}
       </Banner>
     {/if}
     <PairList />

@@ -23,7 +23,11 @@
   duplicates.load();
 </script>
 
-<Page title="Duplicates" lead="Identical files, versions of one document, and documents from one template. Kindred never deletes a file." fills>
+<Page
+  title="Duplicates"
+  lead="Identical files, versions of one document, and documents from one template. Kindred never deletes a file."
+  fills
+>
   {#snippet actions()}
     {#if found.value && !found.failure}
       <button class={['button', { quiet: !found.outdated }]} disabled={found.busy} onclick={() => duplicates.reload()}>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import CircleCheckIcon from '@lucide/svelte/icons/circle-check';
-  import EyeOffIcon from '@lucide/svelte/icons/eye-off';
   import type { Problem } from '../api/types/Problem';
 
   import Blank from '../controls/Blank.svelte';
@@ -10,6 +9,7 @@
   import { count } from '../text/format';
   import { causeOf } from './causes';
   import Fold from './Fold.svelte';
+  import LeftOutRules from './LeftOutRules.svelte';
   import Page from './Page.svelte';
   import ProblemRow from './ProblemRow.svelte';
   import Section from './Section.svelte';
@@ -58,6 +58,8 @@
             {#snippet actions()}
               {#if retry && group.count > 1}
                 <button class="button quiet" onclick={() => problems.retryAll(group.code)}>Retry all</button>
+              {:else if group.code === 'online-only' && group.count > 1}
+                <button class="button quiet" onclick={() => problems.downloadAll()}>Download all</button>
               {/if}
             {/snippet}
             {#each group.problems as problem, index (index)}
@@ -84,13 +86,7 @@
       <UnlockedFiles files={unlocked} startsOpen={unlocked.length <= SHORT_GROUP} />
     {/if}
     {#if leftOut.length}
-      <Section title="Left out by a rule">
-        {#each leftOut as { rule, count, entries } (rule)}
-          <Fold icon={EyeOffIcon} title={rule.replaceAll('`', '')} {count} listed={entries.length}>
-            {#each entries as { path }, index (index)}<li class="faint small selectable">{path}</li>{/each}
-          </Fold>
-        {/each}
-      </Section>
+      <LeftOutRules rules={leftOut} shortGroup={SHORT_GROUP} />
     {/if}
   {/if}
 </Page>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Dialog from '../controls/Dialog.svelte';
   import Segments from '../controls/Segments.svelte';
+  import Switch from '../controls/Switch.svelte';
   import { library } from '../state/library.svelte';
   import { addServer, plainHttpWarning } from '../state/servers';
   import { watch } from '../state/watch.svelte';
@@ -20,6 +21,7 @@
   let place: KeyPlace = $state('none');
   let key = $state('');
   let variable = $state('');
+  let insists = $state(false);
   let warning: string | null = $state(null);
   let failure: string | null = $state(null);
   let busy = $state(false);
@@ -27,7 +29,10 @@
 
   watch(
     () => url,
-    () => void warnOf(url),
+    () => {
+      insists = false;
+      void warnOf(url);
+    },
   );
 
   async function warnOf(typed: string): Promise<void> {
@@ -45,6 +50,7 @@
       model: name.trim() || null,
       key: place === 'keychain' ? key : null,
       key_env: place === 'variable' ? variable : null,
+      allow_plain_http: insists,
     });
     busy = false;
     failure = refusal?.message ?? null;
@@ -90,6 +96,11 @@
         />
       {/if}
     </div>
+    {#if warning && place !== 'none'}
+      <Switch label="Allow plain HTTP for the key" on={insists} onclick={() => (insists = !insists)}>
+        Allow plain HTTP for the key
+      </Switch>
+    {/if}
     {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
     <div class="row">
       <span class="grow faint" role="status">{busy ? 'Comparing its vectors with this computer’s…' : ''}</span>

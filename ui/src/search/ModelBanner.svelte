@@ -18,7 +18,9 @@
 
 {#snippet answers(accept: string, take: () => unknown, decline: () => unknown)}
   <button class="button quiet" disabled={models.busy} onclick={decline}>No, thanks</button>
-  <button class="button" disabled={models.busy} onclick={take}>{models.failure && !isSubstitute ? 'Try again' : accept}</button>
+  <button class="button" disabled={models.busy} onclick={take}>
+    {models.failure && !isSubstitute ? 'Try again' : accept}
+  </button>
 {/snippet}
 
 {#if model && !model.ready}

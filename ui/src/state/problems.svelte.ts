@@ -25,6 +25,18 @@ class Problems {
     return this.#mend(api.downloadFile(file), 'Downloading');
   }
 
+  downloadAll(): Promise<void> {
+    return this.#mend(api.retryGroup('online-only'), 'Downloading');
+  }
+
+  include(file: number): Promise<void> {
+    return this.#mend(api.include(file), 'Included. Undo this in its source’s options.');
+  }
+
+  addTarget(link: number): Promise<void> {
+    return this.#mend(api.addLinkTarget(link), 'Added as a source');
+  }
+
   exclude(file: number): Promise<void> {
     return this.#mend(api.exclude(file), 'Left out. Undo this in its source’s options.');
   }

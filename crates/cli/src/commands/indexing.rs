@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use kindred_library::types::Report;
+use kindred_library::types::{LeftOut, Remedy, Report};
 
 use super::Context;
 use crate::output::{counted, plain, secret};
@@ -35,7 +35,28 @@ pub async fn add(context: &Context, paths: &[PathBuf], model: Option<String>, lo
         let added = if local_only { library.add_local_only_sources(paths) } else { library.add_sources(paths) };
         library.sync_paths(added?).await
     })
-    .await
+    .await?;
+    if !context.output.json {
+        tell_of_left_out(&library.left_out()?);
+    }
+    Ok(())
+}
+
+/// Nobody expects these to be missing, as they do hidden files.
+fn tell_of_left_out(rules: &[LeftOut]) {
+    let count = |remedy: Remedy| rules.iter().filter(|rule| rule.remedy == Some(remedy)).map(|rule| rule.count).sum();
+    let kinds = [(count(Remedy::Include), "secret"), (count(Remedy::AddTarget), "link")];
+    let named =
+        Vec::from_iter(kinds.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)));
+    if !named.is_empty() {
+        eprintln!("The library leaves out {}: see `kindred status`.", named.join(" and "));
+    }
+}
+
+pub async fn include(context: &Context, paths: &[PathBuf]) -> Result<()> {
+    let library = context.open()?;
+    let included = paths.iter().map(|path| library.include_path(path)).collect::<kindred_library::Result<_>>()?;
+    report(context, library.sync_paths(included)).await
 }
 
 pub async fn watch(context: &Context) -> Result<()> {
@@ -77,16 +98,19 @@ pub async fn relocate(context: &Context, from: &Path, to: &Path) -> Result<()> {
 
 pub async fn retry(context: &Context, paths: &[PathBuf]) -> Result<()> {
     let library = context.open()?;
-    let files: Vec<i64> = match paths {
-        // Retrying one of these would download it.
-        [] => library
-            .problems()?
-            .into_iter()
-            .filter(|problem| problem.code != "online-only")
-            .filter_map(|problem| problem.file)
-            .collect(),
-        _ => paths.iter().map(|path| library.file_at(path)).collect::<kindred_library::Result<_>>()?,
-    };
+    let problems = library.problems()?;
+    // Retrying one of the first downloads it.
+    let (in_cloud, others): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.code == "online-only");
+    let mut files = Vec::new();
+    if paths.is_empty() {
+        files.extend(others.iter().filter_map(|problem| problem.file));
+    }
+    for path in paths {
+        let folder = library.full_path(path)?;
+        let inside = in_cloud.iter().filter(|problem| Path::new(&problem.path).starts_with(&folder));
+        let inside = Vec::from_iter(inside.filter_map(|problem| problem.file));
+        if inside.is_empty() { files.push(library.file_at(path)?) } else { files.extend(inside) }
+    }
     library.retry(&files)?;
     report(context, library.sync()).await
 }

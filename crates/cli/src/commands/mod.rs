@@ -71,6 +71,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
                 (!undo).then_some(kindred_library::types::Correction { title, authors: author, date, tags: tag });
             details::correct(context, &path, member.as_deref(), correction)
         }
+        Command::Include { paths } => indexing::include(context, &paths).await,
         Command::Retry { paths } => indexing::retry(context, &paths).await,
         Command::EmbedAll { paths } => indexing::embed_all(context, &paths).await,
         Command::Unlock { path } => indexing::unlock(context, &path).await,

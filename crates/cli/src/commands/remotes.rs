@@ -17,13 +17,13 @@ const STATEMENT: &str = "Indexing sends the text of this library's passages to e
 pub async fn run(context: &Context, command: RemoteCommand) -> Result<()> {
     let library = context.open()?;
     match command {
-        RemoteCommand::Add { url, model, key_env, key_stdin } => {
+        RemoteCommand::Add { url, model, key_env, key_stdin, allow_plain_http } => {
             eprintln!("{STATEMENT}");
             plain_http_warning(&url).inspect(|warning| eprintln!("Warning: {warning}"));
             let key = key_stdin.then(|| secret("The key goes into the system's keychain.\nKey: ")).transpose()?;
             let add = async {
                 library.fetch_model().await?;
-                library.add_remote(NewRemote { url, model, key_env, key }).await
+                library.add_remote(NewRemote { url, model, key_env, key, allow_plain_http }).await
             };
             context.output.print(&context.with_progress(add).await?, |added| describe(added, "Added    "))
         }

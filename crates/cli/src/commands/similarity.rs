@@ -29,10 +29,12 @@ pub fn duplicates(context: &Context) -> Result<()> {
             let newest = if file.newest && !group.identical { "  (newest)" } else { "" };
             format!("  {}{newest}", origin(&file.path, file.member.as_deref()))
         });
-        [style(if group.identical { "Identical" } else { "Versions" }).bold().to_string()]
-            .into_iter()
-            .chain(files)
-            .collect::<Vec<String>>()
+        let heading = match group {
+            DuplicateGroup { identical: true, .. } => "Identical",
+            DuplicateGroup { alike: true, .. } => "Alike, with other names, places or amounts",
+            _ => "Versions",
+        };
+        [style(heading).bold().to_string()].into_iter().chain(files).collect::<Vec<String>>()
     };
     context.output.print(&context.open()?.duplicates()?, |all| match &all.groups[..] {
         [] => vec!["There are no duplicates.".to_owned()],

@@ -42,6 +42,24 @@ impl Address {
         self.0.scheme() == "https" && !self.is_loopback()
     }
 
+    /// Whether anyone on the network can read what is sent there.
+    pub fn is_in_the_clear(&self) -> bool {
+        self.0.scheme() == "http" && !self.is_loopback()
+    }
+
+    /// Refuses to send a key in the clear, unless the user insists. It makes no connection.
+    pub fn check_for_key(&self, insists: bool) -> Result<()> {
+        if insists || !self.is_in_the_clear() {
+            return Ok(());
+        }
+        let message = format!(
+            "{} is reached by plain HTTP, so anyone on the network could read the key. Use HTTPS or an SSH tunnel, or \
+             add the server again and allow plain HTTP (--allow-plain-http).",
+            self.0.host_str().unwrap_or_default()
+        );
+        Err(Error::new(Code::Usage, message))
+    }
+
     fn is_loopback(&self) -> bool {
         match self.0.host() {
             Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
@@ -54,9 +72,9 @@ impl Address {
 
 /// What to tell of an address that is plain HTTP and not on this computer. It makes no connection.
 pub fn plain_http_warning(url: &str) -> Option<String> {
-    let address = Address::parse(url).ok().filter(|address| address.0.scheme() == "http" && !address.is_loopback())?;
+    let address = Address::parse(url).ok().filter(Address::is_in_the_clear)?;
     Some(format!(
-        "{} is reached by plain HTTP, so anyone on the network can read the text and the key. Use HTTPS or an SSH \
+        "{} is reached by plain HTTP, so anyone on the network can read the text that it is sent. Use HTTPS or an SSH \
          tunnel unless you trust the network.",
         address.0.host_str().unwrap_or_default()
     ))
@@ -82,6 +100,16 @@ mod tests {
             let found = (plain_http_warning(url).is_some(), Address::parse(url).unwrap().may_use_proxy());
             assert_eq!(found, (warned, proxied), "{url}");
         }
+    }
+
+    #[test]
+    fn a_key_goes_in_the_clear_only_if_the_user_insists() {
+        let allowed =
+            |url: &str| [false, true].map(|insists| Address::parse(url).unwrap().check_for_key(insists).is_ok());
+        assert_eq!(allowed("http://gpu.example/v1"), [false, true]);
+        assert_eq!(allowed("http://192.0.2.7:8080"), [false, true]);
+        assert_eq!(allowed("http://localhost:8080"), [true, true]);
+        assert_eq!(allowed("https://gpu.example"), [true, true]);
     }
 
     #[test]

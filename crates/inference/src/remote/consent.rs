@@ -14,7 +14,7 @@ use super::list::ListedRemote;
 
 impl ListedRemote {
     pub fn has_consent(&self) -> bool {
-        fs::read_to_string(self.consent_file()).is_ok_and(|terms| terms == self.terms())
+        self.check_key().is_ok() && fs::read_to_string(self.consent_file()).is_ok_and(|terms| terms == self.terms())
     }
 
     pub(super) fn give_consent(&self) -> Result<()> {
@@ -34,7 +34,10 @@ impl ListedRemote {
     }
 
     fn terms(&self) -> String {
-        serde_json::json!([self.url, self.key]).to_string()
+        match self.allow_plain_http {
+            true => serde_json::json!([self.url, self.key, "plain HTTP"]).to_string(),
+            false => serde_json::json!([self.url, self.key]).to_string(),
+        }
     }
 }
 

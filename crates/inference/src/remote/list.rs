@@ -22,6 +22,9 @@ pub struct ListedRemote {
     pub url: String,
     pub(super) model: Option<String>,
     pub(super) key: Option<KeyPlace>,
+    /// The user insisted on sending the key by plain HTTP to another computer.
+    #[serde(default)]
+    pub(super) allow_plain_http: bool,
     #[serde(default)]
     pub health: RemoteHealth,
     pub(super) not_before: Option<SystemTime>,
@@ -43,6 +46,11 @@ impl ListedRemote {
         Ok(outcome)
     }
 
+    /// Refuses a server that would get its key in the clear. Earlier versions added such with only a warning.
+    pub(super) fn check_key(&self) -> Result<()> {
+        self.key.as_ref().map_or(Ok(()), |_| Address::parse(&self.url)?.check_for_key(self.allow_plain_http))
+    }
+
     fn is_at(&self, address: &Address) -> bool {
         Address::parse(&self.url).is_ok_and(|own| own.endpoint() == address.endpoint())
     }
@@ -55,10 +63,13 @@ impl ListedRemote {
 
 impl From<ListedRemote> for Remote {
     fn from(listed: ListedRemote) -> Self {
-        let (has_consent, ListedRemote { url, model, key, mut health, .. }) = (listed.has_consent(), listed);
+        let has_consent = listed.has_consent();
+        let refusal = listed.check_key().err().map(|error| error.message);
+        let ListedRemote { url, model, key, mut health, .. } = listed;
         if !has_consent {
-            let message = "It was not added by you on this computer, so it gets nothing. Add it again to use it.";
-            (health.state, health.message) = (RemoteState::Off, Some(message.to_owned()));
+            let foreign = "It was not added by you on this computer, so it gets nothing. Add it again to use it.";
+            health.state = RemoteState::Off;
+            health.message = Some(refusal.unwrap_or_else(|| foreign.to_owned()));
         }
         let key_in_keychain = matches!(key, Some(KeyPlace::Keychain(_)));
         let key_env = if let Some(KeyPlace::Variable(name)) = key { Some(name) } else { None };
@@ -71,6 +82,10 @@ impl LibraryModels {
     /// place of one at the same address. Only probes are sent.
     pub async fn add_remote(&self, new: NewRemote) -> Result<Remote> {
         let (address, id) = (Address::parse(&new.url)?, fastrand::u32(..));
+        let allow_plain_http = new.allow_plain_http;
+        if new.key.is_some() || new.key_env.is_some() {
+            address.check_for_key(allow_plain_http)?;
+        }
         let referee = self.referee(self.usable(self.latest_or_first().await?)?)?;
         let url = address.as_str().to_owned();
         let refused = |error: Error| Error {
@@ -89,7 +104,8 @@ impl LibraryModels {
             (None, None) => None,
         };
         let health = RemoteHealth::default();
-        let mut listed = ListedRemote { id, url: url.clone(), model: new.model, key, health, not_before: None };
+        let mut listed =
+            ListedRemote { id, url: url.clone(), model: new.model, key, allow_plain_http, health, not_before: None };
         let mut server = RemoteServer::new(listed.clone(), referee.clone());
         let replaced = server.facts().await.map_err(refused).and_then(|_| {
             server.describe(&mut listed);
@@ -120,5 +136,21 @@ impl LibraryModels {
             })
         })?;
         Ok(old.inspect(ListedRemote::forget).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_was_listed_with_a_key_in_the_clear_is_off_and_says_why() {
+        let stored = r#"{"id": 1, "url": "http://gpu.example/v1", "key": {"variable": "KEY"}}"#;
+        let listed: ListedRemote = serde_json::from_str(stored).unwrap();
+        assert!(ListedRemote { key: None, ..listed.clone() }.check_key().is_ok());
+        assert!(ListedRemote { allow_plain_http: true, ..listed.clone() }.check_key().is_ok());
+        let health = Remote::from(listed).health;
+        assert_eq!(health.state, RemoteState::Off);
+        assert!(health.message.unwrap().contains("--allow-plain-http"));
     }
 }

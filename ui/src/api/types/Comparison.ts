@@ -7,6 +7,6 @@ export type Comparison = { a_title: string, b_title: string,
  */
 pairs: Array<Pair>, 
 /**
- * Why the comparison did less than it could, such as a missing model.
+ * Why the comparison did less than it could, such as a damaged file or a missing model.
  */
 notice: string | null, };

@@ -7,10 +7,15 @@ export type DuplicateGroup = {
  */
 paths: Array<string>, 
 /**
- * All have the same bytes. Otherwise they are versions of one document.
+ * All have the same bytes.
  */
 identical: boolean, 
 /**
- * Newest first.
+ * They are different documents from one template, so none is the newest. A group that is neither identical nor
+ * alike holds the versions of one document.
+ */
+alike: boolean, 
+/**
+ * Newest first, or by path where they are alike.
  */
 files: Array<Duplicate>, };

@@ -7,4 +7,8 @@ export type NewRemote = { url: string, model: string | null, key_env: string | n
 /**
  * It goes into the system's keychain.
  */
-key: string | null, };
+key: string | null, 
+/**
+ * Send the key even by plain HTTP to another computer.
+ */
+allow_plain_http: boolean, };
