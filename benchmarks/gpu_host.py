@@ -19,6 +19,7 @@ from pathlib import Path
 
 from gpu import KINDRED, MODEL, paragraphs, write_documents
 
+RERANKER = "ms-marco-MiniLM-L6-v2"
 PASSAGES = 40_000
 SHORT_TEXTS = 120_000
 COUNTS = struct.Struct("5Q")
@@ -52,7 +53,7 @@ def run(work: Path, *args: object, texts: list[str] | None = None) -> Run:
     }
     started, busy = time.perf_counter(), busy_seconds()
     with (work / "input").open() as lines:
-        command = [KINDRED, *args, "--model", work / "model.gguf"]
+        command = [KINDRED, *args, "--model", MODEL]
         subprocess.run(command, stdin=lines, stdout=subprocess.DEVNULL, env=env, check=True)
     return Run(time.perf_counter() - started, busy_seconds() - busy, *COUNTS.unpack((work / "counts").read_bytes()))
 
@@ -82,16 +83,17 @@ def report(name: str, whole: Run, start: Run) -> None:
 
 def main(collection: Path, sizes: list[int], work: Path) -> None:
     subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", work / "probe.so", Path(__file__).with_name("vulkan_probe.c")], check=True)
-    (work / "model.gguf").symlink_to(json.loads(subprocess.check_output([KINDRED, "--json", "model", "get", MODEL]))["path"])
+    # The folder of models is a temporary one, so that no made-up speed is remembered.
+    for model in (MODEL, RERANKER):
+        path = Path(json.loads(subprocess.check_output([KINDRED, "--json", "model", "get", model]))["path"])
+        (work / path.name).symlink_to(path)
     passages = paragraphs(collection, PASSAGES, 100)
     write_documents(work / "documents", passages)
     run(work, "bench")
     print("| | Tokens/s | Host CPU, ns a token | Tokens a batch | Padding | Dispatches a batch | Waits a batch |")
     print("|---|---|---|---|---|---|---|")
     for size in sizes:
-        # 0 leaves the plan that the benchmark has chosen.
-        if size:
-            set_batch_tokens(work, size)
+        set_batch_tokens(work, size)
         start = run(work, "embed")
         report(f"`add`, {size:,}", run(work, "--library", work / f"{size}.db", "add", work / "documents"), start)
         report(f"`embed`, {size:,}", run(work, "embed", texts=passages), start)

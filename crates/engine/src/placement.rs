@@ -98,22 +98,43 @@ fn on_gpu<'model>(
         measured = Some(tuning::tune_gpu(sample, placed, &Plan::candidates_for_gpu(demand, free_bytes, cores()))?);
     }
     let tuned = measured.as_ref().map(|measured| &measured.best).or(placement.tuned.get(&gpu.name));
-    let least = Plan::least_for_gpu(demand);
-    let plan = if placement.frugal || settings.workload == Workload::Queries {
-        least
-    } else if settings.workload == Workload::Reranking {
-        Plan::for_gpu(demand, 1, RERANKING_BATCH_TOKENS)
-    } else if let Some(tuned) = tuned {
-        Plan::for_gpu(demand, tuned.contexts as usize, tuned.batch_tokens as usize)
-    } else {
-        let mut contexts = Contexts::new(placed, least)?;
-        // The first round compiles shaders.
-        sample.speed(&mut contexts, Duration::ZERO)?;
-        Plan::for_speed(demand, sample.speed(&mut contexts, SIZING_TIME)?, cores())
-    };
     // Drivers change, so the check is never remembered.
-    let contexts = sample.checked(placed, plan.affordable(demand, free_bytes))?;
+    let checked = |plan: Plan| sample.checked(placed, plan.affordable(demand, free_bytes));
+    let contexts = if placement.frugal || settings.workload == Workload::Queries {
+        checked(Plan::least_for_gpu(demand))?
+    } else if settings.workload == Workload::Reranking {
+        checked(Plan::for_gpu(demand, 1, RERANKING_BATCH_TOKENS))?
+    } else if let Some(tuned) = tuned {
+        checked(Plan::for_gpu(demand, tuned.contexts as usize, tuned.batch_tokens as usize))?
+    } else {
+        sized_by_speed(sample, placed, demand, free_bytes)?
+    };
     Ok(Engine { measured, ..assemble(tokenizer, contexts, settings.workload) })
+}
+
+/// Grows the batch for as long as the GPU computes it in good time. A small batch understates a quick GPU, so that
+/// takes a few steps.
+fn sized_by_speed<'model>(
+    sample: &Sample,
+    placed: Placed<'model>,
+    demand: Demand,
+    free_bytes: u64,
+) -> Result<Contexts<'model>, Error> {
+    let plan_for = |speed: f64| Plan::for_speed(demand, speed, cores()).affordable(demand, free_bytes);
+    let largest = plan_for(f64::INFINITY);
+    let mut plan = plan_for(0.0);
+    loop {
+        let mut contexts = sample.checked(placed, plan)?;
+        let lacks_memory = contexts.plan() != plan;
+        if lacks_memory || plan == largest {
+            return Ok(contexts);
+        }
+        let next = plan_for(sample.speed(&mut contexts, SIZING_TIME)?);
+        if next.fill <= plan.fill {
+            return Ok(contexts);
+        }
+        plan = next;
+    }
 }
 
 fn tokenizer<'model>(model: &'model LlamaModel, settings: &Settings) -> Result<Tokenizer<'model>, Error> {

@@ -67,12 +67,13 @@ impl Sample {
         Ok(least)
     }
 
-    /// Tokens a second in the quickest of the rounds that start within `time`. Others may have compiled shaders, or
-    /// shared the machine.
+    /// Tokens a second in the quickest of the rounds that start within `time`, since others may have shared the machine.
+    /// The first round may compile shaders, and its time does not count.
     pub fn speed(&self, contexts: &mut Contexts, time: Duration) -> Result<f64, Error> {
         let tokens: usize = self.sequences.iter().map(Vec::len).sum();
         let mut copies = (contexts.plan().contexts * contexts.plan().fill).div_ceil(tokens);
         let mut best = 0f64;
+        contexts.compute(&Vec::from_iter(&self.sequences).repeat(copies))?;
         let started = Instant::now();
         while best == 0.0 || started.elapsed() < time {
             let round = Instant::now();

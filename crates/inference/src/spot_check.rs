@@ -36,7 +36,8 @@ impl SpotCheck {
         texts > 0 && (self.checks_every_job || is_time)
     }
 
-    /// Checks the longest text, whose sums are the largest, and one at random.
+    /// Checks the longest text, whose sums are the largest, one at random, and the shortest. That one is computed last,
+    /// so it shows a GPU that has turned wrong in the midst of the job.
     pub async fn passes(
         &mut self,
         cpu: &mut ModelProcess,
@@ -45,7 +46,8 @@ impl SpotCheck {
         given: &[Embedding],
     ) -> Result<bool> {
         let longest = (0..given.len()).max_by_key(|&at| given[at].tokens).unwrap_or(0);
-        let samples = [longest, fastrand::usize(..given.len())];
+        let shortest = (0..given.len()).rev().min_by_key(|&at| given[at].tokens).unwrap_or(0);
+        let samples = [longest, fastrand::usize(..given.len()), shortest];
         let job = Job::Embed { texts: Vec::from(samples.map(|at| texts[at].clone())), overflow };
         let threads = cpu.facts().await?.threads;
         let Output::Embeddings(expected, time) = cpu.ask(&job, None).await?.map_err(|failure| failure.error)? else {

@@ -14,7 +14,9 @@ const MANY: u64 = 300;
 const QUICK: &str = "speed=1000000000";
 /// With the tiny model a letter is a token, and a text has two more. None of the check's texts has this length.
 const ODD_TOKENS: usize = 27;
-const ODD_TEXT: &str = "the boiler is serviced in June";
+/// The first has `ODD_TOKENS`. The others are a little shorter, so they are computed right after it.
+const ODD_NOTES: [&str; 3] =
+    ["the boiler is serviced in June", "the boiler is serviced in May", "the roof is repaired in April"];
 
 fn simulate(kindred: &mut Kindred, faults: &str) {
     kindred.set_env("KINDRED_GPU_FAULTS", faults);
@@ -199,12 +201,13 @@ fn search_reranks_more_passages_where_the_library_was_embedded_on_a_gpu() {
 #[test]
 fn a_gpu_that_turns_wrong_in_the_midst_of_a_run_stores_no_wrong_vector_and_is_remembered() {
     let kindred = with_faults(&format!("{QUICK},wrong=0,from={ODD_TOKENS}"));
-    kindred.write("odd.txt", ODD_TEXT);
+    let write_notes = |kindred: &Kindred| ODD_NOTES.map(|note| kindred.write(format!("{note}.txt"), note));
+    write_notes(&kindred);
     assert_holds(text(&index(&kindred)["device_fallback"]), "other numbers than the CPU");
     assert_holds(&embed(&kindred, 0), "`kindred bench` tries the GPU again");
 
     let sound = Kindred::with_tiny_model();
-    sound.write("odd.txt", ODD_TEXT);
+    write_notes(&sound);
     index(&sound);
     let scores = |kindred: &Kindred| -> Vec<f64> {
         let found = kindred.search("the long hall", &["--mode", "meaning", "--limit", "1000"]);
