@@ -15,24 +15,11 @@ const BLOCK_BYTES: usize = 64 << 10;
 const LINE_BYTES: usize = 32 << 10;
 /// A parser's tree takes up to twenty times its input, and a worker has 2 GiB by default.
 pub(crate) const IN_MEMORY_BYTES: u64 = 96 << 20;
-/// Text in another encoding is valid UTF-8 here and there by chance, but mostly is not.
-const SOUND_CHARACTERS_A_FLAW: usize = 8;
 
 fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
-    if is_utf8_with_flaws(bytes) {
-        return encoding_rs::UTF_8;
-    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
     detector.feed(bytes, is_all);
     detector.guess(None, Utf8Detection::Allow)
-}
-
-/// The detector rules UTF-8 out for one broken character, which a log that was cut or joined often has.
-fn is_utf8_with_flaws(bytes: &[u8]) -> bool {
-    let flaws = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
-    let sound =
-        || bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|letter| !letter.is_ascii()).count();
-    flaws > 0 && sound() >= SOUND_CHARACTERS_A_FLAW * flaws
 }
 
 /// The text of bytes that declare no encoding, or only by a byte-order mark.

@@ -222,10 +222,3 @@ fn cards_and_events_lose_their_folds_encodings_and_photos() {
         assert_eq!(read("a.ics", bytes).only().texts(), [event.replace('\r', "")]);
     }
 }
-
-#[test]
-fn one_broken_character_does_not_garble_the_rest_of_utf8() {
-    let sound = "Größere Bäume wären schöner für die Vögel. ".repeat(2);
-    let bytes = [sound.as_bytes(), b"Caf\xc3 and more."].concat();
-    assert_eq!(read("a.txt", bytes).only().part_with("Größere Bäume").text.matches("Vögel").count(), 2);
-}
