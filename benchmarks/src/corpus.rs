@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kindred_library::{Code, Evaluation, Host, Library};
-use kindred_models::centroid;
-use kindred_store::{PassageId, Role, Snapshot, Store, TextId, dot};
+use kindred_store::{Role, Snapshot, Store, dot};
+use kindred_types::{PassageId, TextId, centroid};
 use serde::Deserialize;
 
 const MODEL: &str = "all-MiniLM-L6-v2";

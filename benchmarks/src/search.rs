@@ -8,7 +8,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use kindred_library::Library;
 use kindred_library::types::{Filters, SearchRequest};
-use kindred_store::{AnnIndex, Filter, Role, Store, TextId};
+use kindred_store::{AnnIndex, Filter, Role, Store};
+use kindred_types::TextId;
 
 use crate::corpus::Corpus;
 

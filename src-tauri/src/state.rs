@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use arboard::Clipboard;
-use kindred_library::types::{Failure, Theme};
+use kindred_library::types::Theme;
 use kindred_library::{Code, Error, Host, Library};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::webview::PageLoadEvent;
@@ -21,7 +21,7 @@ use crate::serving::Serving;
 /// How long the page takes from having loaded to its first answer.
 const FIRST_DRAWING: Duration = Duration::from_millis(300);
 
-pub type CommandResult<T> = Result<T, Failure>;
+pub type CommandResult<T> = Result<T, Error>;
 
 pub struct Opened {
     pub library: Library,

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use biblatex::{Bibliography, ChunksExt, Entry, ParseError};
-use kindred_extract::{Field, decode_text};
+use kindred_extract::decode_text;
+use kindred_types::Field;
 
 use crate::{Catalogue, Error, Record};
 

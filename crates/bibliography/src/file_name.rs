@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_extract::Field;
+use kindred_types::Field;
 
 use crate::Record;
 

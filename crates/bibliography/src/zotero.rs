@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use kindred_extract::{Details, Field};
+use kindred_extract::Details;
+use kindred_types::Field;
 use kindred_types::files::PrivateFolder;
 use rusqlite::Connection;
 use scraper::{Html, Node};

@@ -9,12 +9,10 @@ use std::process::ExitCode;
 
 use args::{Args, Command};
 use kindred_library::types::files::remove_temporary_files;
-use kindred_library::{CtrlC, Error, Host, clean_up_when_interrupted};
+use kindred_library::{Code, CtrlC, Error, Host, clean_up_when_interrupted};
 use output::Output;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
-
-const USAGE: &str = "usage";
 
 fn main() -> ExitCode {
     let args = match Args::from_env() {
@@ -22,7 +20,7 @@ fn main() -> ExitCode {
         Err(wrong) => {
             let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
             if json && wrong.use_stderr() {
-                Output { json }.json_error(USAGE, wrong.render().to_string().trim());
+                Output { json }.json_error(Code::Usage, wrong.render().to_string().trim());
             }
             wrong.exit()
         }
@@ -44,14 +42,14 @@ fn main() -> ExitCode {
         {
             ExitCode::SUCCESS
         }
-        Err(error) if error.downcast_ref::<Error>().is_some_and(|error| error.code == Error::READER_LEFT) => {
+        Err(error) if error.downcast_ref::<Error>().is_some_and(|error| error.is(Code::ReaderLeft)) => {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            let code = error.downcast_ref::<Error>().map_or("io", |error| error.code);
+            let code = error.downcast_ref::<Error>().map_or(Code::Io, |error| error.code);
             eprintln!("kindred: {}", output::plain(&format!("{error:#}")));
             output.json_error(code, &format!("{error:#}"));
-            ExitCode::from(if code == USAGE { 2 } else { 1 })
+            ExitCode::from(if code == Code::Usage { 2 } else { 1 })
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use kindred_library::Code;
 use serde::Serialize;
 
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ impl Output {
         self.print(&serde_json::json!({ "message": message }), |_| vec![plain(&message)])
     }
 
-    pub fn json_error(self, code: &str, message: &str) {
+    pub fn json_error(self, code: Code, message: &str) {
         self.print(&serde_json::json!({ "error": { "code": code, "message": message } }), |_| Vec::new()).ok();
     }
 }

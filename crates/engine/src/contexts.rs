@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::Mutex;
 
+use kindred_types::Pooling;
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::model::LlamaModel;
@@ -10,7 +11,7 @@ use llama_cpp_2::model::LlamaModel;
 use crate::backend::backend;
 use crate::batch::{self, MAX_SEQUENCES, Rows, Sequence};
 use crate::plan::Plan;
-use crate::{Error, Gpu, Pooling, faults};
+use crate::{Error, Gpu, faults};
 
 /// A loaded model, and where it is.
 #[derive(Clone, Copy)]

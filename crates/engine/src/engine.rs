@@ -3,14 +3,14 @@
 use std::sync::mpsc::sync_channel;
 use std::time::Instant;
 
-use kindred_models::to_unit_length;
+use kindred_types::{Pooling, to_unit_length};
 use serde::{Deserialize, Serialize};
 
 use crate::batch::{Rows, Sequence};
 use crate::contexts::{Contexts, share};
 use crate::counting::TokenCounter;
 use crate::tokens::Tokenizer;
-use crate::{Embedding, Error, Job, Measurement, Output, Placement, Pooling, Settings, TokenCount, faults, placement};
+use crate::{Embedding, Error, Job, Measurement, Output, Placement, Settings, TokenCount, faults, placement};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {

@@ -23,7 +23,6 @@ pub use backend::{Build, Gpu, build, gpus};
 pub use counting::TokenCount;
 pub use engine::{Engine, Facts};
 pub use error::Error;
-pub use kindred_models::{Device, Pooling};
 pub use placement::Placement;
 pub use settings::{Embedding, Job, Output, Overflow, Settings, Workload};
 pub use trial::LEAST_COSINE;

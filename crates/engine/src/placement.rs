@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use kindred_types::Device;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use crate::contexts::{Contexts, Placed};
 use crate::plan::{Demand, Plan};
 use crate::tokens::Tokenizer;
 use crate::trial::Sample;
-use crate::{Device, Engine, Error, Facts, Gpu, Settings, Timing, Workload, gpus, tuning};
+use crate::{Engine, Error, Facts, Gpu, Settings, Timing, Workload, gpus, tuning};
 
 /// The most tokens of a text where each costs a row of logits.
 const UNEDITED_TOKEN_LIMIT: u32 = 512;

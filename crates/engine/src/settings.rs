@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kindred_models::{Device, Pooling};
+use kindred_types::{Device, Pooling};
 use serde::{Deserialize, Serialize};
 
 use crate::TokenCount;

@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use kindred_types::Pooling;
+
 use crate::batch::{MAX_TEXTS, Rows, Sequence};
 use crate::contexts::{Contexts, Placed};
 use crate::plan::Plan;
-use crate::{Engine, Error, Overflow, Pooling, faults};
+use crate::{Engine, Error, Overflow, faults};
 
 const WORDS: &str = "Either party may end the lease with sixty days of written notice. Knead the dough, let it rise \
     overnight, and bake it for 40 minutes at 230 degrees. The night train leaves Vienna at a quarter past nine.";

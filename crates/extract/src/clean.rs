@@ -1,5 +1,6 @@
 //! Brings text into the one form that every part has.
 
+use kindred_types::part::Place;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::superscript;
@@ -53,4 +54,9 @@ pub(crate) fn cut(text: &str, limit: usize) -> usize {
         .filter_map(|marks| head.rmatch_indices(*marks).next().map(|(at, mark)| at + mark.len()))
         .find(|&end| end > limit / 2)
         .unwrap_or(head.len())
+}
+
+/// The place of text in the sheet or chapter of this name.
+pub fn section(name: &str) -> Place {
+    Place { section: Some(one_line(name)).filter(|name| !name.is_empty()), ..Place::default() }
 }

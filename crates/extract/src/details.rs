@@ -1,7 +1,7 @@
 //! What describes a document besides its title: who wrote it and when, its tags, identifiers and links.
 
 use jiff::civil::Date;
-use kindred_fields::Field;
+use kindred_types::Field;
 use serde::{Deserialize, Serialize};
 
 use crate::clean;

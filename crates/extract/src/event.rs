@@ -1,5 +1,6 @@
 //! What reading a file gives, and what it may cost.
 
+use kindred_types::part::Part;
 use serde::{Deserialize, Serialize};
 
 use crate::{Details, Mark, Picture, Problem};
@@ -35,41 +36,6 @@ pub struct Document {
     pub details: Details,
 }
 
-/// A paragraph, a heading, or a run of rows or lines.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    pub text: String,
-    pub kind: Kind,
-    pub place: Place,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
-    Prose,
-    Heading,
-    /// A line end between rows, a tab between cells.
-    Table,
-    Code,
-    /// Records, such as JSON or a log.
-    Data,
-    /// Running headers, footers and page numbers.
-    Margin,
-    /// What a reply repeats of earlier mails.
-    Quoted,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    /// The page or slide, from 1.
-    pub page: Option<u32>,
-    /// The page's number as printed, where that differs.
-    pub page_label: Option<String>,
-    /// The sheet or chapter.
-    pub section: Option<String>,
-    /// The line on which the part starts, from 1.
-    pub line: Option<u32>,
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub password: Option<String>,
@@ -99,19 +65,5 @@ impl Default for Options {
             max_nesting: 5,
             reads_secrets: false,
         }
-    }
-}
-
-impl Place {
-    pub(crate) fn on_page(page: u32) -> Self {
-        Self { page: Some(page), ..Self::default() }
-    }
-
-    pub(crate) fn on_line(line: u32) -> Self {
-        Self { line: Some(line), ..Self::default() }
-    }
-
-    pub(crate) fn in_section(section: &str) -> Self {
-        Self { section: Some(crate::clean::one_line(section)).filter(|name| !name.is_empty()), ..Self::default() }
     }
 }

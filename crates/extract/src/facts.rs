@@ -1,5 +1,6 @@
 //! What is known of each kind of problem, its code, and the sentence that is worded from it.
 
+use kindred_types::Code;
 use serde::{Deserialize, Serialize};
 
 use crate::Secret;
@@ -119,7 +120,11 @@ pub enum Facts {
 
     /// A sentence whose facts are not known, such as one that a library of format 1 holds.
     #[error("{message}")]
-    Worded { code: Code, message: String },
+    Worded {
+        #[serde(with = "variant_name")]
+        code: Code,
+        message: String,
+    },
 }
 
 const RESTORE: &str = "Open it in its own program and save it again, or restore it from a backup.";
@@ -210,57 +215,19 @@ fn listed(runs: &[(u32, u32)]) -> String {
     runs.iter().take(RUNS_SHOWN).map(run).chain(beyond).collect::<Vec<_>>().join(", ")
 }
 
-/// What can be wrong with a file. `kindred_error::Code` has the same names among its own, but cannot stand in: callers
-/// match all of these, and libraries store `Facts::Worded` with the variant as it is spelt here.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Code {
-    Password,
-    NeedsOcr,
-    Damaged,
-    Unreadable,
-    Unsupported,
-    Empty,
-    TooLarge,
-    Timeout,
-    Offline,
-    OnlineOnly,
-    Secret,
-}
+/// Libraries hold the code of a `Facts::Worded` as Rust spells it, such as `TooLarge`.
+mod variant_name {
+    use kindred_types::Code;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use strum::IntoEnumIterator;
 
-impl Code {
-    const ALL: [Self; 11] = [
-        Self::Password,
-        Self::NeedsOcr,
-        Self::Damaged,
-        Self::Unreadable,
-        Self::Unsupported,
-        Self::Empty,
-        Self::TooLarge,
-        Self::Timeout,
-        Self::Offline,
-        Self::OnlineOnly,
-        Self::Secret,
-    ];
-
-    /// The code that `as_str` calls `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|code| code.as_str() == name)
+    pub fn serialize<S: Serializer>(code: &Code, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&format!("{code:?}"))
     }
 
-    /// The stable name that the library stores and programs rely on.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Password => "password",
-            Self::NeedsOcr => "needs-ocr",
-            Self::Damaged => "damaged",
-            Self::Unreadable => "unreadable",
-            Self::Unsupported => "unsupported",
-            Self::Empty => "empty",
-            Self::TooLarge => "too-large",
-            Self::Timeout => "timeout",
-            Self::Offline => "offline",
-            Self::OnlineOnly => "online-only",
-            Self::Secret => "secret",
-        }
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Code, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Code::iter().find(|code| format!("{code:?}") == name).ok_or_else(|| D::Error::custom("unknown code"))
     }
 }

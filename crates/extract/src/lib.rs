@@ -30,10 +30,9 @@ pub use changes::{Branch, Key, Known, Mark, key_of};
 pub use decode::bytes as decode_text;
 pub use details::Details;
 pub use event::*;
-pub use facts::{Code, Facts, Postponed, Unread};
+pub use facts::{Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, is_office_pdf_or_mail, may_grow, secret_of};
-pub use kindred_fields::Field;
 pub use markup::{Markup, Style, has_markup, markup};
 pub use ocr::{Picture, PictureHash, Recall, Recognition, ocr_languages};
 pub use pages::{

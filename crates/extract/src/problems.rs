@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use kindred_types::Code;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Facts, Options, clean};
+use crate::{Facts, Options, clean};
 
 /// Why a file, or some of it, cannot be read. It is made from its `Facts`, with `into`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -36,11 +37,11 @@ impl Problem {
     }
 
     /// Words what `stored` gave. Any other text, such as a sentence from a library of format 1, is shown as it is.
-    pub fn from_stored(code: &str, stored: &str) -> Self {
+    pub fn from_stored(code: Code, stored: &str) -> Self {
         match serde_json::from_str(stored) {
             Ok(Facts::NeedsOcr { unread, why }) => Facts::NeedsOcr { unread, why: why.as_things_stand() }.into(),
             Ok(facts) => facts.into(),
-            Err(_) => Self::new(Code::named(code).unwrap_or(Code::Unreadable), stored),
+            Err(_) => Self::new(code, stored),
         }
     }
 

@@ -5,14 +5,14 @@ use std::io::Read;
 use std::path::Path;
 
 use jiff::civil::Date;
+use kindred_types::Field;
+use kindred_types::part::{Kind, Part, Place};
 
 use crate::changes::{Branch, Key, Known, Mark, key_of};
 use crate::ocr::{Embedded, Picture, Recall, Recogniser};
 use crate::problems::catching_panics;
 use crate::secrets::Screen;
-use crate::{
-    Details, Document, Event, Facts, Field, Kind, Options, Part, Place, Problem, Secret, clean, extension, title,
-};
+use crate::{Details, Document, Event, Facts, Options, Problem, Secret, clean, extension, title};
 
 const PART_BYTES: usize = 60 << 10;
 /// A heading that comes after more parts than this names a section, not the document.

@@ -1,7 +1,8 @@
 //! Gathers lines or rows into parts of a bounded size.
 
+use kindred_types::part::{Kind, Place};
+
 use crate::reading::Reading;
-use crate::{Kind, Place};
 
 /// A run becomes a part once it has this much. It is less than a piece of a long line, so no two pieces share a part.
 const RUN_BYTES: usize = 16 << 10;

@@ -31,13 +31,13 @@ impl Refusal {
 
 impl From<kindred_library::Error> for Refusal {
     fn from(error: kindred_library::Error) -> Self {
-        let status = match error.kind() {
-            Some(Code::Usage) => StatusCode::BAD_REQUEST,
-            Some(Code::NotFound) => StatusCode::NOT_FOUND,
-            Some(Code::ModelMissing | Code::ModelChanged | Code::NoNetwork) => StatusCode::SERVICE_UNAVAILABLE,
+        let status = match error.code {
+            Code::Usage => StatusCode::BAD_REQUEST,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::ModelMissing | Code::ModelChanged | Code::NoNetwork => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self::new(status, error.code, error.message)
+        Self::new(status, error.code.as_str(), error.message)
     }
 }
 

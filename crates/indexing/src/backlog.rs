@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use kindred_error::Result;
-use kindred_store::{ModelId, PendingCursor, PendingText, Snapshot, SourceId, TextId};
+use kindred_store::{PendingCursor, PendingText, Snapshot};
+use kindred_types::{ModelId, Result, SourceId, TextId};
 use tokio::sync::Notify;
 
 /// With nothing else to do, the local engine also embeds what a server has had for this long.

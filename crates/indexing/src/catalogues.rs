@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use kindred_bibliography::{Catalogue, Error, Record, bibtex, of_file_name, zotero};
-use kindred_error::Result;
 use kindred_extract::Facts;
-use kindred_state::known_path;
-use kindred_store::{Details, Field, FileId, Snapshot, Stamp};
+use kindred_store::{Details, Snapshot, Stamp, known_path};
+use kindred_types::{Field, FileId, Result};
 
 use crate::details::stored;
 use crate::{Indexer, zotero_notes};

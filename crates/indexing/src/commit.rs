@@ -3,14 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering;
 
-use kindred_error::Result;
-use kindred_extract::{Code, Problem};
-use kindred_store::{
-    Base, Branch, Cause, Change, ContentId, DocumentId, File, FileId, NewPassage, PassageId, Provenance, Queue,
-    Reading, Snapshot,
-};
+use kindred_extract::Problem;
+use kindred_store::{Base, Branch, Cause, Change, File, NewPassage, Provenance, Queue, Reading, Snapshot};
 use kindred_text::SPLITTER_VERSION;
-use kindred_types::Report;
+use kindred_types::{Code, ContentId, DocumentId, FileId, PassageId, Report, Result};
 
 use crate::parcel::{Outcome, Parcel, Step, Stored};
 use crate::rules::Rule;
@@ -18,7 +14,7 @@ use crate::stand_in::StandIns;
 
 pub fn cause(problem: impl Into<Problem>) -> Cause {
     let problem = problem.into();
-    Cause { code: problem.code.as_str().to_owned(), facts: problem.stored() }
+    Cause { code: problem.code, facts: problem.stored() }
 }
 
 /// An earlier reading of the same bytes that serves this file as it is.
@@ -210,7 +206,7 @@ impl Draft {
         if let Some(rule) = Rule::of_cause(cause) {
             return Ok(library.set_secret_rule(document.id, Some(&rule.stored()))?);
         }
-        if cause.code == Code::NeedsOcr.as_str() {
+        if cause.code == Code::NeedsOcr {
             // Its passages will not be those that the checkpoint counts.
             library.set_checkpoint(self.content, None)?;
             if self.stand_ins.as_mut().map_or(Ok(false), |stand_ins| stand_ins.fill(library, document, cause))? {

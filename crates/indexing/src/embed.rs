@@ -4,11 +4,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kindred_error::{Code, Error, Result};
 use kindred_extract::{Facts, Problem};
 use kindred_inference::{Downloads, Embedder, LastRun, Priority, REQUESTS_IN_FLIGHT, Usable, spec_of};
-use kindred_store::{FailedSwitch, ModelId, PendingText, Role, TextId};
-use kindred_types::{Device, Embedding, Pause};
+use kindred_store::{FailedSwitch, PendingText, Role};
+use kindred_types::{Code, Device, Embedding, Error, ModelId, Pause, Result, TextId};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 

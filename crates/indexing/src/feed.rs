@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use kindred_error::{Code, Result};
 use kindred_inference::{Backend, ListedRemote, RemoteServer};
-use kindred_store::{Change, TextId};
+use kindred_store::Change;
+use kindred_types::{Code, Result, TextId};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};

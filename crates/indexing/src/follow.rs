@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kindred_error::{Code, Error, Result};
 use kindred_store::Source;
 use kindred_types::files::PrivateFolder;
-use kindred_types::{Activity, Pause};
+use kindred_types::{Activity, Code, Error, Pause, Result};
 use tokio::sync::Notify;
 use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -198,8 +197,7 @@ impl Indexer {
 
     /// No event tells that a disk has room again, and `kindred watch` has nobody to call `resume`.
     async fn retry_after_full_disk(self) {
-        let is_refused =
-            |activity: &Activity| activity.error.as_ref().is_some_and(|error| error.code.parse() == Ok(Code::DiskFull));
+        let is_refused = |activity: &Activity| activity.error.as_ref().is_some_and(|error| error.is(Code::DiskFull));
         let (mut activity, mut wait, mut tried) = (self.reporter.subscribe(), FIRST_RETRY, Instant::now());
         while activity.wait_for(is_refused).await.is_ok() {
             wait = if tried.elapsed() > LONGEST_RETRY { FIRST_RETRY } else { wait };

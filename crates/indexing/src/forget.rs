@@ -2,8 +2,8 @@
 
 use std::fs::File;
 
-use kindred_error::Result;
 use kindred_store::Reclaimer;
+use kindred_types::Result;
 use kindred_types::files::PrivateFolder;
 use tokio::task::{block_in_place, yield_now};
 

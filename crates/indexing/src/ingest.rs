@@ -2,9 +2,10 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use kindred_extract::{Code, Event, Facts, Key, Mark};
-use kindred_store::{Branch, Cause, Document, File, NewPassage, Passage, PassageId, Picture, Terms};
+use kindred_extract::{Event, Facts, Key, Mark};
+use kindred_store::{Branch, Cause, Document, File, NewPassage, Picture};
 use kindred_text::{Cut, Language, Splitter, terms, weight};
+use kindred_types::{Code, Passage, PassageId, Terms};
 use serde::{Deserialize, Serialize};
 
 use crate::commit::cause;

@@ -43,11 +43,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use kindred_error::Result;
 use kindred_inference::LibraryModels;
-use kindred_state::{Database, Reporter};
-use kindred_store::SourceId;
-use kindred_types::Report;
+use kindred_store::Database;
+use kindred_types::{Report, Reporter, Result, SourceId};
 use kindred_worker::Launcher;
 pub use platform::is_online_only;
 pub use rules::{Rule, parse_exclusions, pattern_root, rule_in_words};

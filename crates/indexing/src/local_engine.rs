@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kindred_error::Result;
 use kindred_inference::{Embedder, Facts};
+use kindred_types::Result;
 
 use crate::backlog::Claim;
 

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kindred_error::{Code, Error, Result};
+use kindred_types::{Code, Error, Result};
 
 use crate::{Indexer, platform};
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use kindred_error::Result;
-use kindred_extract::{Code, Facts};
-use kindred_store::{FileId, Seen, Source};
+use kindred_extract::Facts;
+use kindred_store::{Seen, Source};
+use kindred_types::{Code, FileId, Result};
 
 use crate::commit::cause;
 use crate::rules::parse_exclusions;
@@ -38,7 +38,7 @@ impl Indexer {
             if files == [mount.id] {
                 continue;
             }
-            if mount.problem_code.as_deref() != Some(Code::Offline.as_str()) {
+            if mount.problem_code != Some(Code::Offline) {
                 let offline = Seen::OutOfReach(cause(Facts::Unmounted));
                 self.database
                     .write(|library| Ok(library.see_file(source.id, &mount.path, String::new(), &offline)?))?;
@@ -51,7 +51,7 @@ impl Indexer {
     /// The drives that are marked as offline, and for each whether it is back. No event tells of that.
     pub(crate) fn offline_mounts(&self) -> Result<Vec<(PathBuf, bool)>> {
         let mounts = self.database.read(|library| Ok(library.mounts()?))?.into_iter();
-        let offline = mounts.filter(|mount| mount.problem_code.as_deref() == Some(Code::Offline.as_str()));
+        let offline = mounts.filter(|mount| mount.problem_code == Some(Code::Offline));
         Ok(offline
             .map(|mount| (mount.path.clone(), is_in_use(&mount.path).is_ok() && !is_unmounted(&mount.path)))
             .collect())

@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use kindred_extract::Key;
-use kindred_store::{
-    Base, Branch, Cause, Details, Document, DocumentId, File, NewPassage, Picture, Provenance, Reading,
-};
+use kindred_store::{Base, Branch, Cause, Details, Document, File, NewPassage, Picture, Provenance, Reading};
+use kindred_types::DocumentId;
 
 /// A stretch of one file's reading.
 pub struct Parcel {

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use kindred_error::{Error, Result};
-use kindred_store::{File, FileId, Lane, Queue, Snapshot};
+use kindred_store::{File, Lane, Queue, Snapshot};
 use kindred_types::paths::name_of;
 use kindred_types::{self as types, Limits};
+use kindred_types::{Error, FileId, Result};
 use kindred_worker::{Priority, ReaderWorker};
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kindred_bibliography::zotero;
-use kindred_error::Result;
-use kindred_extract::{Code, Event, Known, Problem, key_of};
-use kindred_store::{Base, Document, DocumentId, File, Provenance, Queue, Reading, Snapshot, Stamp};
+use kindred_extract::{Event, Known, Problem, key_of};
+use kindred_store::{Base, Document, File, Provenance, Queue, Reading, Snapshot, Stamp};
 use kindred_text::SPLITTER_VERSION;
+use kindred_types::{Code, DocumentId, Result};
 use kindred_worker::{Identity, ReadFault, ReaderWorker};
 use tokio::sync::mpsc;
 
@@ -205,6 +205,6 @@ fn stock(library: &Snapshot, file: &File, reading: &Reading, provenance: &Proven
     {
         return Ok(Stock::Start(base, checkpoint, id, document));
     }
-    let known = library.branch_keys(base.content, &PASSING_PROBLEMS.map(Code::as_str))?;
+    let known = library.branch_keys(base.content, &PASSING_PROBLEMS)?;
     Ok(Stock::Branches(base, known.into_iter().collect()))
 }

@@ -3,11 +3,11 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use kindred_error::Result;
-use kindred_extract::{Code, Event, Key, Mark, Ocr, Recognition, key_of};
-use kindred_store::{Cause, DocumentId, File, FileId, Queue, Reading, Scan};
+use kindred_extract::{Event, Key, Mark, Ocr, Recognition, key_of};
+use kindred_store::{Cause, File, Queue, Reading, Scan};
 use kindred_types as types;
 use kindred_types::paths::name_of;
+use kindred_types::{Code, DocumentId, FileId, Result};
 use kindred_worker::{Priority, ReadFault, ReaderWorker};
 use tokio::task::block_in_place;
 
@@ -106,10 +106,7 @@ impl Indexer {
         let (scans, others) = self
             .database
             .read(|library| {
-                Ok((
-                    library.scans_in(content, identity.hash)?,
-                    library.branch_keys(content, &[Code::NeedsOcr.as_str()])?,
-                ))
+                Ok((library.scans_in(content, identity.hash)?, library.branch_keys(content, &[Code::NeedsOcr])?))
             })
             .map_err(ReadFault::Broken)?;
         if scans.is_empty() {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use kindred_bibliography::zotero;
-use kindred_error::{Code, Error, Result};
 use kindred_extract::{Facts, Problem, Secret};
 use kindred_store::{Cause, Source};
 use kindred_types::paths::resolve;
+use kindred_types::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::catalogues::Catalogues;
@@ -65,10 +65,10 @@ impl Rule {
 
     /// The rule that a reader's problem stands for, if it is a secret.
     pub(crate) fn of_cause(cause: &Cause) -> Option<Self> {
-        if cause.code != kindred_extract::Code::Secret.as_str() {
+        if cause.code != kindred_types::Code::Secret {
             return None;
         }
-        match Problem::from_stored(&cause.code, &cause.facts).facts {
+        match Problem::from_stored(cause.code, &cause.facts).facts {
             Facts::Secret(secret) => Some(Self::Secret(secret)),
             _ => None,
         }

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use kindred_error::Result;
-use kindred_extract::{Code, Facts};
-use kindred_store::{File, FileId, Seen, Source, Stamp};
+use kindred_extract::Facts;
+use kindred_store::{File, Seen, Source, Stamp};
 use kindred_text::name_words;
+use kindred_types::{Code, FileId, Result};
 
 use crate::Indexer;
 use crate::commit::cause;
@@ -216,7 +216,7 @@ impl Scan<'_> {
 
 /// What must be recorded of an entry, given what the library knows of its path.
 fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
-    let has = |code: Code| known.is_some_and(|known| known.problem_code.as_deref() == Some(code.as_str()));
+    let has = |code: Code| known.is_some_and(|known| known.problem_code == Some(code));
     let unless_known = |facts: Facts| (!has(facts.code())).then(|| Seen::OutOfReach(cause(facts)));
     // A secret was found by reading the file, so it holds for as long as the stamp does.
     let is_secret = |known: &File| known.rule.as_ref().is_some_and(|rule| rule.starts_with(Rule::SECRET_START));
@@ -250,7 +250,7 @@ fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
 
 #[cfg(test)]
 mod tests {
-    use kindred_store::{ContentId, SourceId};
+    use kindred_types::{ContentId, SourceId};
 
     use super::*;
 

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use kindred_error::Result;
 use kindred_inference::{ListedRemote, Referee, RemoteServer};
-use kindred_store::ModelId;
+use kindred_types::{ModelId, Result};
 use tokio::task::JoinSet;
 
 use crate::Indexer;

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use kindred_error::Result;
 use kindred_extract::{Facts, Problem, Unread};
-use kindred_store::{Cause, Change, ContentId, DocumentId, MemberName, Recognised};
+use kindred_store::{Cause, Change, MemberName, Recognised};
 use kindred_text::{Language, SPLITTER_VERSION};
+use kindred_types::{ContentId, DocumentId, Result};
 
 use crate::ingest::passage_terms;
 use crate::parcel::Stored;
@@ -28,7 +28,7 @@ impl StandIns {
     pub fn fill(&mut self, library: &Change, scan: Stored, cause: &Cause) -> Result<bool> {
         // Such a document has its own text, which an edit has just made newer than its predecessor's.
         let only_pictures = matches!(
-            Problem::from_stored(&cause.code, &cause.facts).facts,
+            Problem::from_stored(cause.code, &cause.facts).facts,
             Facts::NeedsOcr { unread: Unread::Pictures { .. } | Unread::PicturesOnPages { .. }, .. }
         );
         let twin = scan.bytes.map(|bytes| library.recognised_from(bytes)).transpose()?.flatten();

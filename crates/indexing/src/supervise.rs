@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kindred_error::Error;
+use kindred_types::Error;
 use tokio::task::JoinSet;
 
 /// The wait before a restart. It doubles each time, so that a stage that always panics costs next to nothing.
@@ -39,7 +39,7 @@ mod tests {
         };
         restarting(stage, |error| reported.borrow_mut().push(error)).await;
         let reported = reported.into_inner();
-        assert_eq!((starts.get(), reported.len(), reported[0].code), (2, 1, "internal"));
+        assert_eq!((starts.get(), reported.len(), reported[0].code), (2, 1, kindred_types::Code::Internal));
         assert!(reported[0].message.contains("the first run fails"));
     }
 }

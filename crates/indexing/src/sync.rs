@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use kindred_error::Result;
-use kindred_types::Report;
+use kindred_types::{Report, Result};
 use tokio::task::{JoinSet, block_in_place};
 
 use crate::Indexer;

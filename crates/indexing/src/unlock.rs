@@ -1,9 +1,8 @@
 //! Reads a locked file with its password, beside whatever else is being read, and locks it again.
 
-use kindred_error::{Code as ErrorCode, Error, Result};
-use kindred_extract::{Code, Ocr};
-use kindred_store::FileId;
+use kindred_extract::Ocr;
 use kindred_types::paths::name_of;
+use kindred_types::{Code, Error, FileId, Result};
 use kindred_worker::{Priority, ReaderWorker};
 use tokio::sync::mpsc;
 
@@ -22,7 +21,7 @@ impl Indexer {
         let was_unlocked = self.database.read(|library| Ok(library.unlocked_content(id)?))?.is_some();
         let words_before = self.database.read(|library| Ok(library.words_in(id)?))?;
         if locked_before.is_empty() {
-            return Err(Error::new(ErrorCode::NotLocked, format!("{name} needs no password.")));
+            return Err(Error::new(Code::NotLocked, format!("{name} needs no password.")));
         }
         let settings = self.database.settings()?;
         let mut reader = ReaderWorker::new(&self.launcher, Priority::Waited, settings.limits);
@@ -52,7 +51,7 @@ impl Indexer {
         }
         self.signals.wake_work();
         match locked.is_empty() {
-            false => Err(Error::new(ErrorCode::Password, format!("That password does not open {name}."))),
+            false => Err(Error::new(Code::Password, format!("That password does not open {name}."))),
             true => Ok(()),
         }
     }
@@ -64,7 +63,7 @@ impl Indexer {
             for &id in files {
                 let file = library.file(FileId(id))?.ok_or_else(Error::gone)?;
                 let message = format!("{} is not unlocked. `kindred status` lists what is.", name_of(&file.path));
-                contents.push(library.unlocked_content(file.id)?.ok_or(Error::new(ErrorCode::Usage, message))?);
+                contents.push(library.unlocked_content(file.id)?.ok_or(Error::new(Code::Usage, message))?);
             }
             Ok(contents.into_iter().try_for_each(|content| library.lock_content(content))?)
         })?;
@@ -76,7 +75,7 @@ impl Indexer {
     /// The names of the members that need a password, where `None` is the file itself.
     fn locked_members(&self, file: FileId) -> Result<Vec<Option<String>>> {
         let problems = self.database.read(|library| Ok(library.problems_of(file)?))?;
-        let locked = problems.into_iter().filter(|problem| problem.cause.code == Code::Password.as_str());
+        let locked = problems.into_iter().filter(|problem| problem.cause.code == Code::Password);
         Ok(locked.map(|problem| problem.member).collect())
     }
 }

@@ -1,9 +1,8 @@
 //! Brings a library up to date with this release's readers and analyser.
 
-use kindred_error::Result;
-use kindred_extract::Code;
-use kindred_store::{Analyser, Change, Document, Passage};
+use kindred_store::{Analyser, Change, Document};
 use kindred_text::{ANALYSER_VERSION, Language, SPLITTER_VERSION, name_words};
+use kindred_types::{Code, Passage, Result};
 use tokio::task::block_in_place;
 
 use crate::Indexer;

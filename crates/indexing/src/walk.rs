@@ -7,8 +7,8 @@ use std::io::{self, ErrorKind};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use kindred_error::Result;
 use kindred_store::{Source, Stamp};
+use kindred_types::Result;
 use kindred_types::paths::resolve;
 
 use crate::platform;

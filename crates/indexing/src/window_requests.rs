@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use kindred_error::{Error, Result};
+use kindred_types::{Error, Result};
 
 use crate::lock::Work;
 use crate::{Indexer, platform};

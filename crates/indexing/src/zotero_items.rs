@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use kindred_bibliography::zotero;
-use kindred_error::Result;
-use kindred_state::known_path;
-use kindred_store::File;
+use kindred_store::{File, known_path};
+use kindred_types::Result;
 
 use crate::Indexer;
 use crate::zotero_notes::MEMBER_PREFIX;

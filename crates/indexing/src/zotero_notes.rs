@@ -1,9 +1,10 @@
 //! Makes documents of the Zotero notes that have no file to be found by. They are members of Zotero's database.
 
 use kindred_bibliography::Note;
-use kindred_extract::{Document, Event, Kind, Part, Place, key_of};
+use kindred_extract::{Document, Event, key_of};
 use kindred_store::{File, Provenance, Reading};
 use kindred_text::SPLITTER_VERSION;
+use kindred_types::part::{Kind, Part, Place};
 
 use crate::ingest::Ingest;
 use crate::parcel::{Outcome, Step};

@@ -1,7 +1,7 @@
 //! Where a batch runs.
 
 use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
-use kindred_error::{Code, Error, Result};
+use kindred_types::{Code, Error, Result};
 
 /// Runs one model. Its texts already have their prefixes, and its vectors have length 1.
 pub trait Backend: Send + 'static {

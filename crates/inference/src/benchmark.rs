@@ -1,8 +1,8 @@
 //! Times a model on every device.
 
 use kindred_engine::{Gpu, Workload};
-use kindred_error::Result;
-use kindred_models::{Device, Model};
+use kindred_models::Model;
+use kindred_types::{Device, Result};
 use kindred_worker::Priority;
 use serde::Serialize;
 

@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use kindred_error::{Code, Error, Result};
 use kindred_models::{Entry, Hub, Model, Spec};
-use kindred_types::{Download, ProfileOverrides};
+use kindred_types::{Code, Download, Error, ProfileOverrides, Result};
 
 use crate::Inference;
 

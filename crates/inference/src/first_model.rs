@@ -5,11 +5,10 @@
 
 use std::time::{Duration, Instant};
 
-use kindred_error::{Code, Error, Result};
 use kindred_models::{Entry, Folder, Spec, default_reranker, for_english, for_other_languages};
 use kindred_store::Snapshot;
 use kindred_text::ENGLISH;
-use kindred_types::ProfileOverrides;
+use kindred_types::{Code, Error, ProfileOverrides, Result};
 
 use crate::LibraryModels;
 

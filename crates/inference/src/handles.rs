@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use kindred_engine::{Embedding, Facts, Overflow};
-use kindred_error::Result;
 use kindred_models::Model;
 use kindred_store::dot;
+use kindred_types::Result;
 
 use crate::queue::{Priority, Queue};
 

@@ -1,7 +1,7 @@
 //! Where and how fast a library's passages were last embedded.
 
-use kindred_error::Result;
 use kindred_store::{Change, Snapshot};
+use kindred_types::Result;
 use serde::{Deserialize, Serialize};
 
 const SETTING: &str = "last_run";

@@ -3,13 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use kindred_error::{Code, Error, Result};
-use kindred_models::{
-    Device, Model, Pooling, Profile, Spec, content_hash, default_embedder, default_reranker, proof_text,
-};
-use kindred_state::Database;
-use kindred_store::{self as store, ModelId, NewModel, Role, Stamp};
-use kindred_types::ProfileOverrides;
+use kindred_models::{Model, Profile, Spec, content_hash, default_embedder, default_reranker, proof_text};
+use kindred_store as store;
+use kindred_store::{Database, NewModel, Role, Stamp};
+use kindred_types::{Code, Device, Error, ModelId, Pooling, ProfileOverrides, QueryVector, Result};
 use quick_cache::sync::Cache;
 use tokio::task::block_in_place;
 
@@ -47,15 +44,6 @@ pub fn spec_of(stored: &str) -> Spec {
 
 pub fn spec_or_default(stored: Option<&kindred_store::Model>) -> Spec {
     stored.map_or(Spec::Catalogue(default_embedder()), |stored| spec_of(&stored.file.spec))
-}
-
-#[derive(Debug, Clone)]
-pub struct QueryVector {
-    pub model: ModelId,
-    pub vector: Vec<f32>,
-    pub multilingual: bool,
-    /// See [`Embedder::unrelated`].
-    pub unrelated: f32,
 }
 
 /// Clones share what is loaded.

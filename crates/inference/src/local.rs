@@ -1,7 +1,7 @@
 //! Runs a model on this machine. When a GPU fails, this finds out whether its memory, one text or the GPU is to blame.
 
 use kindred_engine::{Embedding, Facts, Job, Output, Overflow, TokenCount};
-use kindred_error::Result;
+use kindred_types::Result;
 
 use crate::Backend;
 use crate::process::{Failure, ModelProcess};

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use kindred_engine::{self as engine, Facts, Job, Measurement, Output, Placement, Settings, Workload};
-use kindred_error::{Code, Error, Result};
-use kindred_models::{Device, Folder, Model};
+use kindred_models::{Folder, Model};
+use kindred_types::{Code, Device, Error, Result};
 use kindred_worker::{Bounds, Death, Launcher, Priority, Reply, Request, Worker};
 
 use crate::speedometer::Speedometer;

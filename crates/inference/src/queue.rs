@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
-use kindred_error::{Code, Error, Result};
+use kindred_types::{Code, Error, Result};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 

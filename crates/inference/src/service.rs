@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kindred_engine::Workload;
-use kindred_models::{Device, Folder, Model, Pooling};
-use kindred_state::Reporter;
+use kindred_models::{Folder, Model};
 use kindred_store::Stamp;
+use kindred_types::{Device, Pooling, Reporter};
 use kindred_worker::{self as worker, Launcher};
 
 use crate::handles::Handle;

@@ -4,8 +4,8 @@
 use std::time::{Duration, Instant};
 
 use kindred_engine::{Embedding, Job, LEAST_COSINE, Output, Overflow};
-use kindred_error::Result;
 use kindred_store::dot;
+use kindred_types::Result;
 
 use crate::process::ModelProcess;
 use crate::speeds::cores;

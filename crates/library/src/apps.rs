@@ -1,7 +1,8 @@
 //! The addresses by which Zotero and Obsidian open a file that they keep.
 
-use kindred_store::{DocumentId, File, PassageId};
+use kindred_store::File;
 use kindred_types::paths::{name_of, shown};
+use kindred_types::{DocumentId, PassageId};
 use url::form_urlencoded::byte_serialize;
 
 use crate::reader::open;

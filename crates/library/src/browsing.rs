@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use kindred_search::{listing, subfolders, title_or_name};
-use kindred_store::{self as store, DocumentId, Field, FileId, Order, Snapshot};
+use kindred_store as store;
+use kindred_store::{Order, Snapshot};
 use kindred_types::paths::shown;
+use kindred_types::{DocumentId, Field, FileId};
 
 use crate::types::{DocumentRef, Folder, FolderEntry, FolderRequest, FolderSort, Subfolder};
 use crate::{Library, Result};

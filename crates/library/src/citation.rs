@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use kindred_extract::is_organisation;
 use kindred_search::title_of;
-use kindred_store::{DocumentId, Field, FileId, Snapshot};
+use kindred_store::Snapshot;
 use kindred_text::{is_stop_word, tokens};
+use kindred_types::{DocumentId, Field, FileId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 

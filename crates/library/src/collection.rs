@@ -7,6 +7,7 @@ use std::sync::PoisonError;
 
 use kindred_store::{self as store, FIRST_COLLECTION, Snapshot};
 use kindred_text::{Query, is_stop_word, tokens};
+use kindred_types::FileId;
 use kindred_types::files::{Access, IfExists, write_whole};
 
 use crate::citation::Reference;
@@ -244,7 +245,7 @@ fn cited(
 ) -> Result<(Quote, Reference)> {
     let mut present = None;
     for document in documents_of(library, &quote)? {
-        if present.is_none() && quote.hash.is_some() && library.hash_of(store::FileId(document.file))? == quote.hash {
+        if present.is_none() && quote.hash.is_some() && library.hash_of(FileId(document.file))? == quote.hash {
             present = Some(match known.entry((document.file, document.document)) {
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(new) => new.insert(Reference::of(library, document)?).clone(),

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use kindred_search::{Highlighter, spans};
-use kindred_store::{DocumentId, Field, FileId, Filter, Kind, Location, Passage, PassageId, Snapshot};
+use kindred_store::{Filter, Location, Snapshot};
 use kindred_text::Query;
+use kindred_types::{DocumentId, Field, FileId, Passage, PassageId, PassageKind};
 
 use crate::Result;
 use crate::reader::headings_and_body;
@@ -73,7 +74,7 @@ fn message(library: &Snapshot, mail: DocumentId, home: &Location, query: &Query)
 /// The text of each passage with its index, without the subject, the headers and what is quoted.
 fn written(passages: &[Passage]) -> Vec<(u32, &str)> {
     let (mut in_headers, mut all) = (false, Vec::new());
-    for (passage, index) in passages.iter().zip(0..).filter(|(passage, _)| passage.kind != Kind::Quoted) {
+    for (passage, index) in passages.iter().zip(0..).filter(|(passage, _)| passage.kind != PassageKind::Quoted) {
         let body = &passage.own_text()[headings_and_body(passage).1];
         in_headers = if index == 0 { body.starts_with("From: ") } else { in_headers && passage.continues };
         let text = if in_headers { body.split_once("\n\n").map_or("", |(_, rest)| rest) } else { body };

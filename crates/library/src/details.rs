@@ -1,7 +1,7 @@
 //! Shows and corrects a document's title, authors, date and tags. Its file is never touched, and nothing is embedded.
 
 use kindred_search::title_or_name;
-use kindred_store::{DocumentId, Field};
+use kindred_types::{DocumentId, Field};
 
 use crate::reader::open;
 use crate::types::{Code, Correction, Details, DocumentRef};

@@ -29,7 +29,7 @@ impl Host {
         match library.exists().then(|| Library::open(self, library)?.examine()) {
             None => findings.push(finding("library", "none yet", Some("Add a folder with `kindred add PATH`."))),
             Some(Ok(more)) => findings.extend(more),
-            Some(Err(error)) => findings.push(finding("library", error.code, Some(&error.message))),
+            Some(Err(error)) => findings.push(finding("library", error.code.as_str(), Some(&error.message))),
         }
         if findings.iter().all(|finding| finding.name != "model") {
             let first = kindred_inference::Languages::English.best_model(&self.models);

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use kindred_search::place_of;
-use kindred_store::{Passage, PassageId};
+use kindred_types::{Passage, PassageId};
 
 use crate::paths::documents_at;
 use crate::types::TextPart;

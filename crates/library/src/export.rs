@@ -5,9 +5,10 @@ use std::io::Write;
 
 use kindred_inference::spec_of;
 use kindred_search::{SHOWN_DETAILS, place_of, selection, title_or_name};
-use kindred_store::{Bounds, DocumentId, Field, PassageId, Role, Selection};
+use kindred_store::{Bounds, Role, Selection};
 use kindred_text::Query;
 use kindred_types::paths::shown;
+use kindred_types::{DocumentId, Field, PassageId};
 use serde::Serialize;
 
 use crate::types::{Place, SearchRequest};
@@ -75,7 +76,7 @@ impl Library {
     /// Writes one state of the library, and returns the number of its passages.
     fn write_passages(&self, selection: &Selection, out: &mut dyn Write) -> Result<u64> {
         let failed = |cause: std::io::Error| {
-            let code = if cause.kind() == std::io::ErrorKind::BrokenPipe { Error::READER_LEFT } else { "io" };
+            let code = if cause.kind() == std::io::ErrorKind::BrokenPipe { Code::ReaderLeft } else { Code::Io };
             Error::new(code, format!("The export could not be written: {cause}."))
         };
         self.read(|library| {

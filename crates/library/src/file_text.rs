@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use kindred_extract::{self as extract, Kind, Part};
+use kindred_extract as extract;
+use kindred_types::part::{Kind, Part, Place};
 use kindred_types::paths::shown;
 use kindred_worker::Parts;
 
@@ -16,7 +17,7 @@ impl Host {
             self.launcher().read_parts(path, password, Limits::default(), usize::MAX).await?;
         let mut last_heading = None;
         let placed = |(member, part): (Option<String>, Part)| {
-            let extract::Place { page, page_label, section, line } = part.place;
+            let Place { page, page_label, section, line } = part.place;
             if part.kind == Kind::Heading {
                 last_heading = Some((member.clone(), section.clone(), part.text.clone()));
             }
@@ -28,7 +29,7 @@ impl Host {
             file: None,
             path: shown(path),
             member,
-            code: problem.code.as_str().to_owned(),
+            code: problem.code,
             message: problem.message,
         };
         Ok(FileText {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use kindred_search::{Judgement, Search, completions, facets, selection};
-use kindred_store::DocumentId;
 use kindred_text::{ENGLISH, Query, language_of_query};
+use kindred_types::DocumentId;
 
 use crate::types::{
     Comparison, Completion, DocumentRef, Duplicates, Facets, LibraryMap, Mark, Mode, PassageHit, Results,

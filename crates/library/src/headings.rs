@@ -1,8 +1,9 @@
 //! A document's table of contents: a PDF's bookmarks where it has any, and else the headings of its stored text.
 
 use kindred_extract::Bookmark;
-use kindred_store::{DocumentId, Passage, PassageId, Snapshot};
+use kindred_store::Snapshot;
 use kindred_text::is_title_block;
+use kindred_types::{DocumentId, Passage, PassageId};
 
 use crate::notes::styled_text;
 use crate::reader::headings_and_body;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kindred_inference::Inference;
 use kindred_models::{Folder, Spec};
-use kindred_state::Reporter;
+use kindred_types::Reporter;
 use kindred_types::paths::resolve;
 use kindred_worker::Launcher;
 use tokio::sync::watch;

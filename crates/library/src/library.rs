@@ -9,8 +9,7 @@ use kindred_indexing::Indexer;
 use kindred_inference::LibraryModels;
 use kindred_models::Folder;
 use kindred_similarity::Similarity;
-use kindred_state::Database;
-use kindred_store::{Change, Snapshot};
+use kindred_store::{Change, Database, Snapshot};
 use kindred_worker::ReaderWorker;
 use tokio::sync::Mutex;
 

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use kindred_store::{DocumentId, Filter, Passage, PassageId, Snapshot};
+use kindred_store::{Filter, Snapshot};
 use kindred_types::paths::shown;
+use kindred_types::{DocumentId, Passage, PassageId};
 use url::{Url, form_urlencoded};
 
 use crate::types::{DocumentRef, LinkTarget, Match};

@@ -1,7 +1,8 @@
 //! The models that the user can choose from, with what each would mean for this library on this machine.
 
 use kindred_inference::{LastRun, Speeds, cost, spec_of};
-use kindred_models::{Entry, Model, Pooling, Spec, Suits, catalogue, default_reranker};
+use kindred_models::{Entry, Model, Spec, Suits, catalogue, default_reranker};
+use kindred_types::Pooling;
 
 use crate::types::{MissingModel, ModelChoice};
 use crate::{Code, Error, Library, Result};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use kindred_search::{spans, title_or_name};
-use kindred_store::{DocumentId, Field, FileId, PassageId};
 use kindred_text::fold;
 use kindred_types::paths::shown;
+use kindred_types::{DocumentId, Field, FileId, PassageId};
 
 use crate::notes::styled_text;
 use crate::reader::{headings_and_body, open};

@@ -1,7 +1,7 @@
 //! Lays the markup of a note's file over the passages that the library stores of it.
 
 use kindred_extract::{self as extract, Markup};
-use kindred_store::{DocumentId, Passage, PassageId};
+use kindred_types::{DocumentId, Passage, PassageId};
 
 use crate::reader::{headings_and_body, staleness};
 use crate::types::{DocumentRef, Note, Stale, Style, Styled};

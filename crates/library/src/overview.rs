@@ -24,7 +24,7 @@ impl Library {
                 LastRun::of(library)?,
                 library.queued_count()?,
                 library.problem_count()?,
-                library.problem_count_among(kindred_extract::Code::Empty.as_str(), kindred_extract::picture_types())?,
+                library.problem_count_among(kindred_types::Code::Empty, kindred_extract::picture_types())?,
                 library.generation()?,
             ))
         })?;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_state::known_path;
-use kindred_store::{DocumentId, File, FileId, Snapshot};
+use kindred_store::{File, Snapshot, known_path};
+use kindred_types::{DocumentId, FileId};
 
 use crate::types::DocumentRef;
 use crate::{Code, Error, Library, Result};

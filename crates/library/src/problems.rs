@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kindred_extract::Code;
 use kindred_indexing::{Rule, link_target, rule_in_words};
-use kindred_state::known_path;
-use kindred_store::{self as store, FileId, Queue, Snapshot};
+use kindred_store as store;
+use kindred_store::{Queue, Snapshot, known_path};
 use kindred_types::paths::{resolve, shown};
+use kindred_types::{Code, FileId};
 
 use crate::types::{LeftOut, LeftOutEntry, PathStatus, Problem, ProblemGroup, Remedy, Unsearched};
 use crate::{Library, Result};
@@ -17,7 +17,7 @@ const EXAMPLES: u32 = 200;
 
 fn listed(problem: store::Problem) -> Problem {
     let store::Problem { file, path, member, cause, .. } = problem;
-    let message = kindred_extract::Problem::from_stored(&cause.code, &cause.facts).message;
+    let message = kindred_extract::Problem::from_stored(cause.code, &cause.facts).message;
     Problem { file: Some(file.0), path: shown(&path), member, code: cause.code, message }
 }
 
@@ -26,7 +26,7 @@ fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
         file: None,
         path: shown(&source.path),
         member: None,
-        code: Code::Offline.as_str().to_owned(),
+        code: Code::Offline,
         message:
             "It is missing or empty, so its documents are searched as they last were. Connect its drive, point it to \
                   its new place, or remove it."
@@ -58,17 +58,13 @@ impl Library {
     pub fn unsearched(&self) -> Result<Unsearched> {
         let (offline, problems) = self.read(|library| Ok((offline_sources(library)?, library.problems()?)))?;
         let typed = problems.into_iter().map(|problem| {
-            ((problem.cause.code == Code::Unsupported.as_str()).then(|| problem.file_type.clone()), listed(problem))
+            ((problem.cause.code == Code::Unsupported).then(|| problem.file_type.clone()), listed(problem))
         });
         let mut groups: BTreeMap<(String, Option<String>), ProblemGroup> = BTreeMap::new();
         for (file_type, problem) in offline.into_iter().map(|problem| (None, problem)).chain(typed) {
-            let blank = ProblemGroup {
-                code: problem.code.clone(),
-                file_type: file_type.clone(),
-                count: 0,
-                problems: Vec::new(),
-            };
-            let group = groups.entry((problem.code.clone(), file_type)).or_insert(blank);
+            let blank =
+                ProblemGroup { code: problem.code, file_type: file_type.clone(), count: 0, problems: Vec::new() };
+            let group = groups.entry((problem.code.as_str(), file_type)).or_insert(blank);
             group.count += 1;
             group.problems.extend((group.count <= EXAMPLES.into()).then_some(problem));
         }
@@ -155,7 +151,7 @@ impl Library {
     }
 
     /// The same for every file with a problem of this code.
-    pub fn retry_group(&self, code: &str) -> Result<()> {
+    pub fn retry_group(&self, code: Code) -> Result<()> {
         self.write(|library| Ok(library.retry_problems(&[code])?))?;
         self.indexer.signals.wake_work();
         Ok(())

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use kindred_search::place_of;
-use kindred_store::{self as store, Anchor, DocumentId, FileId, Filter, Kind, Passage, PassageId, Snapshot};
+use kindred_store as store;
+use kindred_store::{Anchor, Filter, Snapshot};
 use kindred_text::tokens;
 use kindred_types::paths::shown;
+use kindred_types::{DocumentId, FileId, Passage, PassageId, PassageKind};
 
 use crate::citation::Reference;
 use crate::reader::{locate, open};
@@ -118,7 +120,7 @@ fn on_pages(library: &Snapshot, document: DocumentId, first: u32, last: u32) -> 
 /// A header or footer is stored the first time that it appears, and not always where it is printed.
 fn without_margins(passages: &[Passage]) -> Vec<Passage> {
     let is_margin = |run: &[Passage]| {
-        run[0].kind == Kind::Aside && run.iter().map(|passage| passage.text.len()).sum::<usize>() <= MARGIN_BYTES
+        run[0].kind == PassageKind::Aside && run.iter().map(|passage| passage.text.len()).sum::<usize>() <= MARGIN_BYTES
     };
     passages.chunk_by(|a, b| a.kind == b.kind).filter(|run| !is_margin(run)).flatten().cloned().collect()
 }
@@ -157,11 +159,11 @@ fn joined(passages: &[Passage], flows: bool) -> (String, Vec<usize>) {
     let (mut text, mut starts) = (String::new(), Vec::new());
     for (at, passage) in passages.iter().enumerate() {
         let turns_page =
-            passages[..at].last().is_some_and(|last| last.kind == Kind::Prose && last.page != passage.page);
+            passages[..at].last().is_some_and(|last| last.kind == PassageKind::Prose && last.page != passage.page);
         text.push_str(match passage.kind {
-            Kind::Prose if flows && turns_page && passage.heading_bytes == 0 => " ",
+            PassageKind::Prose if flows && turns_page && passage.heading_bytes == 0 => " ",
             _ if !passage.continues => "\n\n",
-            Kind::Preformatted => "\n",
+            PassageKind::Preformatted => "\n",
             _ => " ",
         });
         starts.push(text.len());
@@ -260,9 +262,9 @@ mod tests {
             |page, kind, text: &str| Passage { text: text.to_owned(), kind, page: Some(page), ..Passage::default() };
         let quote = |between: &str, selection: &str| {
             let pages = [
-                on(1, Kind::Prose, "The lock is shut at night."),
-                on(1, Kind::Aside, between),
-                on(2, Kind::Prose, "The keeper opens it again at dawn."),
+                on(1, PassageKind::Prose, "The lock is shut at night."),
+                on(1, PassageKind::Aside, between),
+                on(2, PassageKind::Prose, "The keeper opens it again at dawn."),
             ];
             bridged(&joined(&without_margins(&pages), true).0, selection).unwrap()
         };

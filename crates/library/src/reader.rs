@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use kindred_extract::Recognition;
 use kindred_search::{Highlighter, place_of, spans};
-use kindred_store::{Content, Document, DocumentId, File, FileId, Filter, Kind, Passage, PassageId, Snapshot, Stamp};
+use kindred_store::{Content, Document, File, Filter, Snapshot, Stamp};
 use kindred_text::{Query, tokens};
 use kindred_types::paths::{real_path, shown};
+use kindred_types::{DocumentId, FileId, Passage, PassageId, PassageKind};
 use kindred_worker::{Priority, ReaderWorker};
 
 use crate::types::{DocumentRef, Focus, Match, Outline, PageSize, PageWord, Stale, TextPassage, View};
@@ -105,9 +106,9 @@ impl Library {
                 place: place_of(&passage),
                 headings: spans(text, headings, &words, &sentence),
                 body: spans(text, body, &words, &sentence),
-                preformatted: passage.kind == Kind::Preformatted,
+                preformatted: passage.kind == PassageKind::Preformatted,
                 continues: passage.continues,
-                quoted: passage.kind == Kind::Quoted,
+                quoted: passage.kind == PassageKind::Quoted,
             });
         }
         Ok(shown)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kindred_store::SourceId;
+use kindred_types::SourceId;
 
 use crate::types::{NewRemote, Remote};
 use crate::{Code, Error, Library, Result};

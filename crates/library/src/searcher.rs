@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kindred_inference::{self as inference, LibraryModels, Priority};
-use kindred_search::{self as search, Cache, Highlighter, Index, Meaning, QueryVector, Ranking, Search, snippet};
-use kindred_state::Database;
-use kindred_store::{DocumentId, PassageId, dot};
+use kindred_search as search;
+use kindred_search::{Cache, Highlighter, Index, Meaning, Ranking, Search, snippet};
+use kindred_store::{Database, dot};
 use kindred_text::{ENGLISH, Pattern, Query, language_of_query, sentences};
+use kindred_types::{DocumentId, PassageId, QueryVector};
 use rayon::prelude::*;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -62,7 +63,11 @@ impl Searcher {
         if let Some(subject) = &ranking.subject {
             let vectors = match request.mode == Mode::Words || notice.is_some() {
                 true => None,
-                false => self.query_vector(&search.query.text).await?.zip(self.query_vector(&subject.rest).await?),
+                false => self
+                    .models
+                    .query_vector(&search.query.text)
+                    .await?
+                    .zip(self.models.query_vector(&subject.rest).await?),
             };
             let search = search.clone();
             ranking = self.with_index(move |index| ranking.focus(index, &search, vectors).map(|()| ranking)).await?;
@@ -154,21 +159,11 @@ impl Searcher {
     async fn meaning(&self, search: &Arc<Search>, given: Option<QueryVector>) -> Result<Option<Meaning>> {
         let vector = match given {
             _ if search.request.mode == Mode::Words || search.query.text.is_empty() => None,
-            None => self.query_vector(&search.query.text).await?,
+            None => self.models.query_vector(&search.query.text).await?,
             given => given,
         };
         let (Some(vector), search) = (vector, search.clone()) else { return Ok(None) };
         self.with_index(move |index| search::nearest(index, &search, vector)?.ok_or_else(Error::gone)).await.map(Some)
-    }
-
-    async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
-        let embedded = self.models.query_vector(text).await?;
-        Ok(embedded.map(|inference::QueryVector { model, vector, multilingual, unrelated }| QueryVector {
-            model,
-            vector,
-            multilingual,
-            unrelated,
-        }))
     }
 
     async fn rerank(&self, query: &Query, ranking: &mut Ranking) -> Result<()> {
@@ -205,7 +200,7 @@ impl Searcher {
         if highlighter.has_all(text) {
             return None;
         }
-        let wanted = self.query_vector(&query.text).await.ok()??;
+        let wanted = self.models.query_vector(&query.text).await.ok()??;
         if !wanted.multilingual
             && language_of_query(&query.text, std::iter::empty()).is_some_and(|code| code != ENGLISH)
         {

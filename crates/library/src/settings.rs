@@ -1,7 +1,6 @@
 //! The user's settings, which each library keeps for itself.
 
-use kindred_extract::Code as Problem;
-use kindred_state::{SETTINGS, settings_in};
+use kindred_store::{SETTINGS, settings_in};
 
 use crate::types::{Limits, Settings};
 use crate::{Code, Error, Library, Result};
@@ -27,7 +26,7 @@ impl Library {
                 return Err(Error::new(Code::Usage, "A limit of 0 would let no file be read. Choose 1 or more."));
             }
             if settings.limits != before.limits {
-                library.retry_problems(&[Problem::TooLarge, Problem::Timeout].map(Problem::as_str))?;
+                library.retry_problems(&[Code::TooLarge, Code::Timeout])?;
             }
             library.set_setting(SETTINGS, &serde_json::json!(settings).to_string())?;
             Ok(settings)

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use kindred_indexing::{Patience, looks_offline, parse_exclusions, pattern_root};
-use kindred_store::{Change, File, FileId, Snapshot, Source, SourceId};
+use kindred_store::{Change, File, Snapshot, Source};
 use kindred_types::paths::{real_path, resolve};
+use kindred_types::{FileId, SourceId};
 use tokio::task::block_in_place;
 
 use crate::types::UserWork;

@@ -143,7 +143,7 @@ impl Library {
         // To a caller, a model that cannot be had is missing, whatever the cause.
         let model = model.map_err(|error| match self.host.models.has(entry) {
             true => error,
-            false => Error { code: Code::ModelMissing.into(), ..error },
+            false => Error { code: Code::ModelMissing, ..error },
         })?;
         self.shared_embedder(&Spec::Catalogue(entry), model).await
     }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use kindred_store::{Field, Snapshot};
+use kindred_store::Snapshot;
+use kindred_types::Field;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Result;

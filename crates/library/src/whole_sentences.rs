@@ -1,7 +1,8 @@
 //! Widens a passage to whole sentences, also over a page's end, and puts an ellipsis where that cannot be done.
 
-use kindred_store::{Kind, Passage, PassageId, Snapshot};
+use kindred_store::Snapshot;
 use kindred_text::{ends_sentence, sentences};
+use kindred_types::{Passage, PassageId, PassageKind};
 
 use crate::{Error, Result};
 
@@ -28,7 +29,7 @@ fn widened<'a>(
     flows: bool,
 ) -> (String, Vec<&'a Passage>) {
     let (mut text, mut used) = (body(own), vec![own]);
-    if own.kind == Kind::Preformatted {
+    if own.kind == PassageKind::Preformatted {
         return (text, used);
     }
     let (resumes, breaks_off) = (flows && starts_lowercase(&text), flows && is_unfinished(&text));
@@ -66,7 +67,7 @@ fn widened<'a>(
 /// Outwards from `own`, the prose on other pages, unless more prose on its own page comes between.
 fn over_the_break<'a>(own: &Passage, outwards: impl Iterator<Item = &'a Passage>) -> impl Iterator<Item = &'a Passage> {
     let (page, is_note) = (own.page, |passage: &Passage| passage.text.starts_with(char::is_numeric));
-    let prose = outwards.filter(move |passage| passage.kind == Kind::Prose && !is_note(passage));
+    let prose = outwards.filter(move |passage| passage.kind == PassageKind::Prose && !is_note(passage));
     prose.take_while(move |passage| passage.page.zip(page).is_some_and(|(other, own)| other.abs_diff(own) == 1))
 }
 
@@ -81,7 +82,7 @@ fn resumption(passage: &Passage) -> Option<String> {
 fn body(passage: &Passage) -> String {
     let body = passage.text.get(passage.heading_bytes as usize..).map(str::trim);
     let body = body.filter(|body| !body.is_empty()).unwrap_or(&passage.text);
-    if passage.kind == Kind::Preformatted { body.to_owned() } else { unwrapped(body) }
+    if passage.kind == PassageKind::Preformatted { body.to_owned() } else { unwrapped(body) }
 }
 
 /// Undoes the wrapping of mail and plain text. Short lines, as of an address, and the items of a list stay apart.
@@ -124,7 +125,7 @@ mod tests {
     const START: &str = "The tide turns at noon on most days. The harbour master may then close the lock to all boats";
     const REST: &str = "that draw more than two metres. The fee for a night is due on arrival.";
 
-    fn on(page: u32, kind: Kind, text: &str) -> Passage {
+    fn on(page: u32, kind: PassageKind, text: &str) -> Passage {
         Passage { text: text.to_owned(), kind, page: Some(page), ..Passage::default() }
     }
 
@@ -134,8 +135,13 @@ mod tests {
 
     #[test]
     fn a_sentence_is_followed_over_a_page_s_end_past_notes_and_margins() {
-        let note = on(1, Kind::Prose, "1 See the rules of the harbour.");
-        let pages = [on(1, Kind::Prose, START), note, on(2, Kind::Aside, "harbour rules"), on(2, Kind::Prose, REST)];
+        let note = on(1, PassageKind::Prose, "1 See the rules of the harbour.");
+        let pages = [
+            on(1, PassageKind::Prose, START),
+            note,
+            on(2, PassageKind::Aside, "harbour rules"),
+            on(2, PassageKind::Prose, REST),
+        ];
         assert_eq!(quote(&pages, 0, true), format!("{START} that draw more than two metres."));
         assert_eq!(quote(&pages, 3, true), format!("The harbour master may then close the lock to all boats {REST}"));
         assert_eq!([quote(&pages, 0, false), quote(&pages, 3, false)], [START, REST], "slides stand alone");
@@ -143,16 +149,20 @@ mod tests {
 
     #[test]
     fn a_scan_s_header_is_passed_over_and_a_line_of_figures_starts_no_sentence() {
-        let scan = [on(1, Kind::Prose, START), on(2, Kind::Prose, &format!("Case 18-12 Page 2 of 9\n\n{REST}"))];
+        let scan =
+            [on(1, PassageKind::Prose, START), on(2, PassageKind::Prose, &format!("Case 18-12 Page 2 of 9\n\n{REST}"))];
         assert_eq!(quote(&scan, 0, true), format!("{START} that draw more than two metres."));
         let dates = "Visited: 7 July 2015 Published: 5 October 2015 Revised: 2016";
-        assert_eq!(quote(&[on(1, Kind::Prose, dates), on(2, Kind::Prose, REST)], 0, true), dates);
+        assert_eq!(quote(&[on(1, PassageKind::Prose, dates), on(2, PassageKind::Prose, REST)], 0, true), dates);
     }
 
     #[test]
     fn a_sentence_whose_other_half_is_not_found_has_an_ellipsis() {
-        let pages =
-            [on(1, Kind::Prose, START), on(2, Kind::Prose, "b. Fees are listed below."), on(3, Kind::Prose, REST)];
+        let pages = [
+            on(1, PassageKind::Prose, START),
+            on(2, PassageKind::Prose, "b. Fees are listed below."),
+            on(3, PassageKind::Prose, REST),
+        ];
         assert_eq!([quote(&pages, 0, true), quote(&pages, 2, true)], [format!("{START} …"), format!("… {REST}")]);
     }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use kindred_error::Code;
+use kindred_types::Code;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -50,12 +50,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// A stable name for programs.
-    pub fn code(&self) -> &'static str {
-        self.kind().into()
-    }
-
-    fn kind(&self) -> Code {
+    pub fn code(&self) -> Code {
         match self {
             Self::Unknown(_) | Self::NotFound(_) | Self::Unavailable(_) => Code::ModelNotFound,
             Self::NoNetwork { .. } => Code::NoNetwork,
@@ -72,8 +67,8 @@ impl Error {
     }
 }
 
-impl From<Error> for kindred_error::Error {
+impl From<Error> for kindred_types::Error {
     fn from(cause: Error) -> Self {
-        Self::new(cause.kind(), cause.to_string())
+        Self::new(cause.code(), cause.to_string())
     }
 }

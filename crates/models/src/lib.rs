@@ -8,9 +8,7 @@ mod gguf;
 mod hub;
 mod import;
 mod model;
-mod run;
 mod spec;
-mod vectors;
 
 pub use catalogue::{
     Entry, Suits, catalogue, default_embedder, default_reranker, for_english, for_other_languages, proof_text,
@@ -19,6 +17,4 @@ pub use error::Error;
 pub use folder::Folder;
 pub use hub::{Hub, Progress};
 pub use model::{Model, Profile, content_hash};
-pub use run::{Device, Pooling};
 pub use spec::Spec;
-pub use vectors::{centroid, to_unit_length};

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use kindred_types::Pooling;
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -10,7 +11,7 @@ use sha2::{Digest, Sha256};
 use crate::family::Family;
 use crate::gguf::{Header, key};
 use crate::hub::hex;
-use crate::{Entry, Error, Pooling, catalogue};
+use crate::{Entry, Error, catalogue};
 
 /// The most tokens of a text that a model reads unless the user says otherwise. A context's memory grows with the
 /// square of this, and passages are far shorter.

@@ -175,6 +175,6 @@ fn with_no_network_the_message_says_how_to_use_a_local_file() {
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let hub = Scene { url: format!("http://{closed}"), folder: tempfile::tempdir().unwrap(), offsets: Arc::default() };
     let error = hub.fetch_as("all-MiniLM-L6-v2", None, u64::MAX).unwrap_err();
-    assert_eq!(error.code(), "no-network");
+    assert_eq!(error.code(), kindred_types::Code::NoNetwork);
     assert!(error.to_string().contains("--model PATH"), "{error}");
 }

@@ -3,12 +3,10 @@
 //! Each side names its best passages, and every one of those is then scored by both. The two scores are scaled to the
 //! range of this query's candidates and added.
 
-use kindred_models::centroid;
-use kindred_store::{Kind, dot};
+use kindred_store::dot;
 use kindred_text::ENGLISH;
-use kindred_types::Score;
+use kindred_types::{PassageKind, QueryVector, Score, centroid};
 
-use crate::QueryVector;
 use crate::candidates::{Candidate, Evidence};
 use crate::ranking::{Ranked, Scored, sort};
 use crate::words::Words;
@@ -85,14 +83,14 @@ impl Scale {
 
 impl Evidence {
     fn prior(&self) -> f32 {
-        if matches!(self.brief.kind, Kind::Aside | Kind::Quoted) { ASIDE } else { 1.0 }
+        if matches!(self.brief.kind, PassageKind::Aside | PassageKind::Quoted) { ASIDE } else { 1.0 }
     }
 }
 
 impl Candidate {
     /// The direction of its scored passages together, which stands for the document.
     fn vector(&self) -> Option<Vec<f32>> {
-        let content = self.passages.iter().filter(|passage| passage.brief.kind != Kind::Aside);
+        let content = self.passages.iter().filter(|passage| passage.brief.kind != PassageKind::Aside);
         centroid(content.filter_map(|passage| Some((passage.vector.as_deref()?, passage.brief.length.max(1) as f32))))
     }
 }
@@ -157,7 +155,7 @@ impl Blend<'_> {
                 // A mail's first passage is its headers, which a hit shows anyway.
                 let is_headers = candidate.document.sender.is_some()
                     && passage.brief.id.index() == 0
-                    && passage.brief.kind == Kind::Preformatted;
+                    && passage.brief.kind == PassageKind::Preformatted;
                 Scored { id: passage.brief.id, score, pins: passage.pins, is_headers }
             };
             let mut passages = Vec::from_iter(candidate.passages.iter().zip(sides).map(score));

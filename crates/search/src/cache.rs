@@ -5,7 +5,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use kindred_store::{AnnIndex, DocumentId, Selection, TextId};
+use kindred_store::{AnnIndex, Selection};
+use kindred_types::{DocumentId, TextId};
 use quick_cache::{OptionsBuilder, Weighter};
 
 use crate::column::{Column, ColumnKind};

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use kindred_error::Result;
-use kindred_store::{Brief, Document, DocumentId, ModelId, PassageId, Snapshot};
+use kindred_store::{Brief, Document, Snapshot};
+use kindred_types::{DocumentId, ModelId, PassageId, Result};
 
 use crate::exact::Exact;
 use crate::meaning::Nearest;

@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, Facet, Field, Snapshot};
+use kindred_store::{Facet, Snapshot};
 use kindred_text::fold;
-use kindred_types::FacetCount;
 use kindred_types::paths::{name_of, shown};
+use kindred_types::{DocumentId, FacetCount, Field, Result};
 
 use crate::document_set::DocumentSet;
 

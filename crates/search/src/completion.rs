@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use kindred_error::Result;
 use kindred_store::Selection;
 use kindred_text::{FilterKind, Query, UnfinishedFilter};
-use kindred_types::{Completion, FacetCount};
+use kindred_types::{Completion, FacetCount, Result};
 
 use crate::column::{ColumnKind, Value, folded};
 use crate::index::Index;

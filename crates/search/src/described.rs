@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, Field, Snapshot};
+use kindred_store::Snapshot;
 use kindred_text::{is_stop_word, tokens};
+use kindred_types::{DocumentId, Field, Result};
 
 use crate::names::SURE;
 

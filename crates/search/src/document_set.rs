@@ -1,7 +1,7 @@
 //! A set of documents as one bit for each id.
 
 use fixedbitset::FixedBitSet;
-use kindred_store::DocumentId;
+use kindred_types::DocumentId;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct DocumentSet(FixedBitSet);

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, PassageId};
 use kindred_text::{Demand, Pattern, Query};
+use kindred_types::{DocumentId, PassageId, Result};
 
 use crate::index::Index;
 use crate::postings::{Posting, Postings};

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use kindred_error::Result;
-use kindred_types::{DetailFilter, FacetCount, Facets, Filters, Mode, SearchRequest};
+use kindred_types::{DetailFilter, FacetCount, Facets, Filters, Mode, Result, SearchRequest};
 
 use crate::column::ColumnKind;
 use crate::document_set::DocumentSet;

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_error::{Code, Error, Result};
-use kindred_store::{Field, Filter, LONGEST_PATTERN, Selection, Wanted};
+use kindred_store::{Filter, LONGEST_PATTERN, Selection, Wanted};
 use kindred_text::{Filters, Query, distinct, first_day, period, years};
 use kindred_types::paths::resolve;
-use kindred_types::{DetailFilter, SearchRequest};
+use kindred_types::{Code, DetailFilter, Error, Field, Result, SearchRequest};
 
 /// How many filters on details can have to hold together. Each is a subquery for every document.
 const MOST_DETAILS: usize = 128;

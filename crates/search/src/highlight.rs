@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use kindred_store::Passage;
 use kindred_text::{Language, Query, tokens, weight};
-use kindred_types::Span;
+use kindred_types::{Passage, Span};
 
 use crate::matching::{Matcher, Text};
 

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use kindred_error::Result;
-use kindred_store::{Document, DocumentId, Field, Location, Passage, Selection, Snapshot};
+use kindred_store::{Document, Location, Selection, Snapshot};
 use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentRef, Hit, PassageHit, Place, Results};
+use kindred_types::{DocumentId, DocumentRef, Field, Hit, Passage, PassageHit, Place, Result, Results};
 
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
@@ -85,7 +84,7 @@ fn best_copy(
     let (wanted, mut best) = (described::words(query), (0, 0));
     for (at, copy) in copies.iter().enumerate().take(COMPARED_COPIES) {
         let details = library.details(copy.file, document)?;
-        let values = Field::ALL.into_iter().flat_map(|field| details.get(field));
+        let values = Field::ALL.iter().copied().flat_map(|field| details.get(field));
         let held = BTreeSet::from_iter(values.flat_map(|value| described::words(value))).intersection(&wanted).count();
         best = if held > best.0 { (held, at) } else { best };
     }

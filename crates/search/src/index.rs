@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use kindred_error::{Code, Error, Result};
-use kindred_store::{self as store, Anchor, DocumentId, PassageId, Selection, Snapshot, TextId};
+use kindred_store as store;
+use kindred_store::{Anchor, Selection, Snapshot};
 use kindred_text::{
     ANALYSER_VERSION, Forms, Language, Pattern, Query, common_gram_key, first_digit_key, fold, is_stop_word, pair_key,
 };
+use kindred_types::{Code, DocumentId, Error, PassageId, Result, TextId};
 use tokio_util::sync::CancellationToken;
 
 use crate::cache::{Answer, Cache, KEPT_LOOKUPS, KEPT_POSTINGS};

@@ -46,7 +46,7 @@ pub use highlight::{Highlighter, snippet, spans};
 pub use hits::{SHOWN_DETAILS, place_of, title_of, title_or_name};
 pub use index::Index;
 pub use listing::{listing, subfolders};
-pub use meaning::{Meaning, QueryVector};
+pub use meaning::Meaning;
 pub use pipeline::{Search, nearest, rank};
 pub use ranking::Ranking;
 pub use steering::Judgement;

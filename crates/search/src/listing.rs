@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use alphanumeric_sort::compare_str;
-use kindred_error::Result;
 use kindred_store::{FolderEntry, Snapshot};
 use kindred_types::paths::name_of;
-use kindred_types::{DocumentRef, FolderSort};
+use kindred_types::{DocumentRef, FolderSort, Result};
 
 use crate::column::folded;
 

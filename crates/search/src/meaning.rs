@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use kindred_error::Result;
-use kindred_store::{Brief, DocumentId, ModelId, Neighbour, Role};
+use kindred_store::{Brief, Neighbour, Role};
+use kindred_types::{DocumentId, ModelId, QueryVector, Result};
 
 use crate::index::Index;
 use crate::scope::Scope;
@@ -18,15 +18,6 @@ const WIDENING: usize = 4;
 const ENOUGH_PASSAGES: usize = 800;
 /// How many passages of a document are kept at least, beyond those among the nearest of all.
 const KEPT_A_DOCUMENT: usize = 5;
-
-#[derive(Debug, Clone)]
-pub struct QueryVector {
-    pub model: ModelId,
-    pub vector: Vec<f32>,
-    pub multilingual: bool,
-    /// The model's cosine for two texts with nothing in common. It is 0 for some models, and 0.7 for others.
-    pub unrelated: f32,
-}
 
 /// The nearest passages of the nearest documents, with their vectors.
 pub type Nearest = BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>>;

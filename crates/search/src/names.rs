@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, Snapshot};
+use kindred_store::Snapshot;
 use kindred_text::{Pattern, Query, is_file_name, tokens};
-use kindred_types::Mode;
+use kindred_types::{DocumentId, Mode, Result};
 
 use crate::index::Index;
 use crate::scope::Scope;

@@ -1,8 +1,8 @@
 //! Says which part of a query left nothing to show, and which was not understood.
 
-use kindred_error::Result;
 use kindred_store::Selection;
 use kindred_text::{Demand, Pattern, Query, Unknown};
+use kindred_types::Result;
 
 use crate::document_set::DocumentSet;
 use crate::index::Index;

@@ -1,10 +1,8 @@
 //! The steps of a search, in order.
 
-use kindred_error::Result;
-use kindred_models::centroid;
-use kindred_store::{DocumentId, FileId, Role, Selection};
+use kindred_store::{Role, Selection};
 use kindred_text::{Query, language_of_query};
-use kindred_types::{Mode, Results, SearchRequest, Sort};
+use kindred_types::{DocumentId, FileId, Mode, QueryVector, Result, Results, SearchRequest, Sort, centroid};
 
 use crate::blend::{Blend, POOL};
 use crate::candidates::{Sides, gather};
@@ -16,7 +14,7 @@ use crate::scope::Scope;
 use crate::steering::{Judgement, steered};
 use crate::subject::{NAME_WEIGHT, Subject};
 use crate::words::Words;
-use crate::{Index, Meaning, QueryVector, notices, selection, spelling, threads, unembedded, unread};
+use crate::{Index, Meaning, notices, selection, spelling, threads, unembedded, unread};
 
 const DEFAULT_LIMIT: u32 = 10;
 pub(crate) const DEFAULT_PASSAGES: u32 = 5;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use kindred_error::Result;
-use kindred_store::{Anchor, DocumentId, PassageId, Snapshot};
+use kindred_store::{Anchor, Snapshot};
 use kindred_text::{Forms, Pattern};
+use kindred_types::{DocumentId, PassageId, Result};
 
 use crate::document_set::DocumentSet;
 use crate::index::Index;

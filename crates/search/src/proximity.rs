@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use kindred_error::Result;
-use kindred_store::PassageId;
 use kindred_text::{Language, Pattern};
+use kindred_types::{PassageId, Result};
 
 use crate::index::Index;
 use crate::matching::{Matcher, Text};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use kindred_store::{DocumentId, PassageId, Selection};
+use kindred_store::Selection;
 use kindred_text::Pattern;
-use kindred_types::{Results, Score};
+use kindred_types::{DocumentId, PassageId, Results, Score};
 
 use crate::subject::Subject;
 

@@ -1,8 +1,8 @@
 //! Refines the order of the top passages with a cross-encoder, which reads the query and a passage together.
 
-use kindred_error::{Code, Error, Result};
 use kindred_store::Snapshot;
 use kindred_text::ENGLISH;
+use kindred_types::{Code, Error, Result};
 
 use crate::ranking::{Ranking, sort};
 

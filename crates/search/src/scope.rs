@@ -1,8 +1,8 @@
 //! The documents that a search may return. Both rankings keep to it before they take their top.
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, Selection};
+use kindred_store::Selection;
 use kindred_text::{Demand, Query};
+use kindred_types::{DocumentId, Result};
 
 use crate::document_set::DocumentSet;
 use crate::filters::filter_of;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use kindred_error::Result;
 use kindred_text::{Pattern, Query, tokens};
+use kindred_types::Result;
 use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
 use crate::index::Index;

@@ -1,10 +1,7 @@
 //! Rocchio's relevance feedback: moves a query's vector towards the hits that the user wants more of, and from the others.
 
-use kindred_error::Result;
-use kindred_models::centroid;
-use kindred_store::{DocumentId, Snapshot, dot};
-
-use crate::QueryVector;
+use kindred_store::{Snapshot, dot};
+use kindred_types::{DocumentId, QueryVector, Result, centroid};
 
 /// What the wanted hits weigh together, and the unwanted ones, where the query weighs 1. A mark is made to
 /// change the list, so it outweighs the query.

@@ -1,8 +1,8 @@
 //! Finds a quotation that starts at the end of one passage and ends in the next, as it does over a page break.
 
-use kindred_error::Result;
-use kindred_store::{Anchor, Kind, PassageId, Snapshot};
+use kindred_store::{Anchor, Snapshot};
 use kindred_text::{last_word_key, tokens};
+use kindred_types::{PassageId, PassageKind, Result};
 
 use crate::index::Index;
 
@@ -68,7 +68,7 @@ fn ending_before(
         if may_end(&id) && library.passage(id)?.is_some_and(|passage| ends_with(&passage.text, words)) {
             return Ok(Some(id));
         }
-        if library.brief(id)?.is_none_or(|brief| brief.kind != Kind::Aside) {
+        if library.brief(id)?.is_none_or(|brief| brief.kind != PassageKind::Aside) {
             break;
         }
     }

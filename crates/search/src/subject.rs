@@ -1,9 +1,9 @@
 //! Finds the words of a query that name its first hit. In "how many people work at Costco", "Costco" picks the report,
 //! which says "we" of itself, and the rest must pick the place.
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, Filter};
+use kindred_store::Filter;
 use kindred_text::{Pattern, Query, is_stop_word, name_words, tokens};
+use kindred_types::{DocumentId, Result};
 
 use crate::index::Index;
 use crate::postings::Postings;

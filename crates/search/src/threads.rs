@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use kindred_error::Result;
-use kindred_store::{DocumentId, Snapshot};
+use kindred_store::Snapshot;
+use kindred_types::{DocumentId, Result};
 
 use crate::ranking::Ranked;
 

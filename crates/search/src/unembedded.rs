@@ -1,6 +1,6 @@
 //! Says so where a search by meaning passes over the rest of long logs, tables of figures and programs.
 
-use kindred_error::Result;
+use kindred_types::Result;
 
 use crate::Index;
 use crate::scope::Scope;

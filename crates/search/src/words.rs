@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kindred_error::Result;
-use kindred_store::{Brief, Document, DocumentId, PassageId};
+use kindred_store::{Brief, Document};
 use kindred_text::{Pattern, Query};
+use kindred_types::{DocumentId, PassageId, Result};
 
 use crate::bm25::{Bm25, idf};
 use crate::document_set::DocumentSet;

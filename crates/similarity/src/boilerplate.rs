@@ -1,8 +1,8 @@
 //! Takes out of a subject what many documents share word for word: a template, a signature, a disclaimer.
 
-use kindred_error::Result;
 use kindred_search::Index;
 use kindred_text::{is_stop_word, tokens, weight};
+use kindred_types::Result;
 
 /// A line that this many documents have is a template's.
 const TEMPLATE: usize = 5;

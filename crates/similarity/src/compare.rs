@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use kindred_error::{Code, Error, Result};
 use kindred_store::dot;
-use kindred_types::{Change, Comparison, Pair, Span, Subject};
+use kindred_types::{Change, Code, Comparison, Error, Pair, Result, Span, Subject};
 use similar::{Algorithm, DiffOp};
 use unicode_segmentation::UnicodeSegmentation;
 

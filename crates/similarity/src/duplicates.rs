@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use kindred_error::Result;
 use kindred_search::title_or_name;
-use kindred_store::{Field, Filter, Kind, Listed, Passage, PassageId, Snapshot};
+use kindred_store::{Filter, Listed, Snapshot};
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentRef, Duplicate, DuplicateGroup, Duplicates};
+use kindred_types::{
+    DocumentRef, Duplicate, DuplicateGroup, Duplicates, Field, Passage, PassageId, PassageKind, Result,
+};
 use tokio::task::block_in_place;
 
 use crate::minhash::{MinHash, families};
@@ -94,7 +95,8 @@ impl Similarity {
 
 /// The text of passages without running headers, which one format has and another has not.
 fn body<'a>(listed: &Listed, passages: &'a [Passage]) -> impl Iterator<Item = &'a str> {
-    let is_margin = |passage: &Passage| passage.kind == Kind::Aside && passage.text.len() < 200 && listed.passages > 1;
+    let is_margin =
+        |passage: &Passage| passage.kind == PassageKind::Aside && passage.text.len() < 200 && listed.passages > 1;
     passages.iter().filter(move |passage| !is_margin(passage)).map(Passage::own_text)
 }
 

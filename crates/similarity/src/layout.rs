@@ -122,7 +122,7 @@ mod tests {
     fn vector(topic: usize, at: usize) -> Vec<f32> {
         let noise =
             (0..16).map(|axis| f32::from(axis == topic) + 0.1 * ((at * 31 + axis * axis * (at + 3)) as f32).sin());
-        kindred_inference::centroid([(&noise.collect::<Vec<f32>>()[..], 1.0)].into_iter()).unwrap()
+        kindred_types::centroid([(&noise.collect::<Vec<f32>>()[..], 1.0)].into_iter()).unwrap()
     }
 
     #[test]

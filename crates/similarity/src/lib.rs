@@ -14,9 +14,9 @@ mod similar;
 mod subject;
 mod templates;
 
-use kindred_error::Result;
 use kindred_inference::LibraryModels;
-use kindred_state::Database;
+use kindred_store::Database;
+use kindred_types::Result;
 use kindred_worker::Launcher;
 pub use redline::{Revised, Revision, redline};
 pub use similar::Example;

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use kindred_error::Result;
-use kindred_inference::centroid;
 use kindred_search::title_or_name;
-use kindred_store::{Field, Kind, Listed, ModelId, PassageId, Role, Snapshot, Spot};
-use kindred_types::{Cluster, DocumentRef, LibraryMap, MapPoint};
+use kindred_store::{Listed, Role, Snapshot, Spot};
+use kindred_types::{
+    Cluster, DocumentRef, Field, LibraryMap, MapPoint, ModelId, PassageId, PassageKind, Result, centroid,
+};
 use tokio::task::block_in_place;
 
 use crate::labels::{Headlines, labels};
@@ -135,7 +135,8 @@ fn headlines(library: &Snapshot, listed: &Listed) -> Result<Headlines> {
     let passages = library.passages(PassageId::new(listed.document, 0), HEADED_PASSAGES)?;
     let mut headings = Vec::from_iter(passages.iter().filter_map(|passage| passage.heading.clone()));
     headings.dedup();
-    let opening = passages.iter().find(|passage| passage.kind == Kind::Prose).and_then(|it| it.text.lines().next());
+    let opening =
+        passages.iter().find(|passage| passage.kind == PassageKind::Prose).and_then(|it| it.text.lines().next());
     let opening = opening.filter(|_| listed.title.is_none() && headings.is_empty());
     headings.extend(opening.map(|line| line[..line.floor_char_boundary(OPENING_BYTES)].to_owned()));
 

@@ -1,7 +1,7 @@
 //! Gives a document's paragraphs back from its passages, which join short ones and cut long ones.
 
-use kindred_store::{Kind, Passage, TextId};
 use kindred_text::{ends_sentence, is_unspaced};
+use kindred_types::{Passage, PassageKind, TextId};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Paragraph {
@@ -35,7 +35,7 @@ pub fn plain_type(text: &str) -> String {
 pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
     let (mut all, mut last_prose): (Vec<Paragraph>, Option<(usize, Option<u32>)>) = (Vec::new(), None);
     for (passage, stored) in passages {
-        let pieces = passage.own_text().split(if passage.kind == Kind::Preformatted { "\n" } else { "\n\n" });
+        let pieces = passage.own_text().split(if passage.kind == PassageKind::Preformatted { "\n" } else { "\n\n" });
         for (at, piece) in pieces.map(str::trim).filter(|piece| !piece.is_empty()).enumerate() {
             // A sentence that runs on from the page before is still that paragraph, whatever header lies between.
             let runs_on = |&(open, page): &(usize, Option<u32>)| {
@@ -43,8 +43,10 @@ pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
             };
             let open = match passage.kind {
                 _ if at > 0 => None,
-                Kind::Prose | Kind::Aside | Kind::Quoted if passage.continues => all.len().checked_sub(1),
-                Kind::Prose => last_prose.filter(runs_on).map(|(open, _)| open),
+                PassageKind::Prose | PassageKind::Aside | PassageKind::Quoted if passage.continues => {
+                    all.len().checked_sub(1)
+                }
+                PassageKind::Prose => last_prose.filter(runs_on).map(|(open, _)| open),
                 _ => None,
             };
             match open {
@@ -54,7 +56,7 @@ pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
                 }
                 None => all.push(Paragraph { text: piece.to_owned(), page: passage.page, stored: *stored }),
             }
-            if passage.kind == Kind::Prose {
+            if passage.kind == PassageKind::Prose {
                 last_prose = Some((open.unwrap_or(all.len() - 1), passage.page));
             }
         }
@@ -72,10 +74,10 @@ mod tests {
             (Passage { text: text.into(), page: Some(page), kind, continues, ..Passage::default() }, None)
         };
         let found = paragraphs(&[
-            passage("Rent\n\nIt is due monthly.", 1, Kind::Prose, false),
-            passage("It rises by", 1, Kind::Prose, true),
-            passage("Lease of 2024", 2, Kind::Aside, false),
-            passage("two percent.\n\nKeys", 2, Kind::Prose, false),
+            passage("Rent\n\nIt is due monthly.", 1, PassageKind::Prose, false),
+            passage("It rises by", 1, PassageKind::Prose, true),
+            passage("Lease of 2024", 2, PassageKind::Aside, false),
+            passage("two percent.\n\nKeys", 2, PassageKind::Prose, false),
         ]);
         let texts: Vec<&str> = found.iter().map(|paragraph| paragraph.text.as_str()).collect();
         assert_eq!(texts, ["Rent", "It is due monthly. It rises by two percent.", "Lease of 2024", "Keys"]);

@@ -1,11 +1,13 @@
 //! Turns a document, a file or a stretch of text into a search for the like of it.
 
-use kindred_error::{Code, Error, Result};
-use kindred_inference::{Priority, Usable, centroid};
-use kindred_search::{Index, QueryVector};
-use kindred_store::{DocumentId, FileId, Filter, Kind, ModelId, PassageId, TextId, dot};
+use kindred_inference::{Priority, Usable};
+use kindred_search::Index;
+use kindred_store::{Filter, dot};
 use kindred_text::{Query, is_blob, weight};
-use kindred_types::{Results, Subject};
+use kindred_types::{
+    Code, DocumentId, Error, FileId, ModelId, PassageId, PassageKind, QueryVector, Result, Results, Subject, TextId,
+    centroid,
+};
 
 use crate::boilerplate::without_boilerplate;
 use crate::{Similarity, spread};
@@ -56,7 +58,7 @@ impl Similarity {
         let mut content: Vec<_> = subject
             .passages
             .iter()
-            .filter(|(passage, _)| passage.kind != Kind::Aside && !is_blob(&passage.text))
+            .filter(|(passage, _)| passage.kind != PassageKind::Aside && !is_blob(&passage.text))
             .collect();
         if content.is_empty() {
             content = subject.passages.iter().collect();

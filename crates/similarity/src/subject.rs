@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use kindred_error::{Error, Result};
-use kindred_extract::{Code, Facts, Kind, Part, Problem};
+use kindred_extract::{Facts, Problem};
 use kindred_inference::{Model, Priority};
 use kindred_search::title_of;
-use kindred_state::known_path;
-use kindred_store::{DocumentId, File, FileId, Passage, PassageId, Role, Stamp, TextId};
+use kindred_store::{File, Role, Stamp, known_path};
 use kindred_text::Splitter;
-use kindred_types::Subject;
+use kindred_types::part::{Kind, Part};
 use kindred_types::paths::name_of;
+use kindred_types::{Code, DocumentId, Error, FileId, Passage, PassageId, Result, Subject, TextId};
 
 use crate::Similarity;
 
@@ -111,8 +110,7 @@ impl Similarity {
             {
                 problems.retain(|problem| problem.member.as_ref() == Some(&member));
             }
-            let worded =
-                |it: kindred_store::Problem| (it.member, Problem::from_stored(&it.cause.code, &it.cause.facts));
+            let worded = |it: kindred_store::Problem| (it.member, Problem::from_stored(it.cause.code, &it.cause.facts));
             let gap = gap(problems.into_iter().map(worded));
             for &id in &documents {
                 let document = library.document(id)?.ok_or_else(Error::gone)?;

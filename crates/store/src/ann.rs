@@ -3,9 +3,11 @@
 //! Three passes narrow the search: the bits against the query's bits, the best of those against the query's floats,
 //! and the best of those by their stored vectors.
 
+use kindred_types::{ModelId, TextId};
+
 use crate::quantisation::{code_bytes, sketch};
 use crate::vectors::{from_blob, to_blob};
-use crate::{Change, Model, ModelId, Neighbour, Result, Snapshot, TextId, dot};
+use crate::{Change, Model, Neighbour, Result, Snapshot, dot};
 
 /// Below this many vectors, sqlite-vec's exact scan takes a few milliseconds and no sketches are kept.
 const SKETCH_FROM: u64 = 20_000;

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::{Change, Details, Field, FileId, Result, Snapshot, paths};
+use kindred_types::{Field, FileId};
+
+use crate::{Change, Details, Result, Snapshot, paths};
 
 impl Snapshot<'_> {
     /// The `.bib` files that are searched, and the files with this name, though a rule leaves those out.
@@ -31,7 +33,7 @@ impl Snapshot<'_> {
         let sql = "SELECT file_id, field, value FROM file_details WHERE origin = ? ORDER BY file_id, field, position";
         let mut said: BTreeMap<FileId, Details> = BTreeMap::new();
         for (file, name, value) in self.rows(sql, [origin], |row| <(FileId, String, String)>::try_from(row))? {
-            if let Some(field) = Field::named(&name) {
+            if let Ok(field) = name.parse::<Field>() {
                 let details = said.remove(&file).unwrap_or_default();
                 said.insert(file, details.with(field, [value]));
             }

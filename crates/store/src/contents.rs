@@ -3,9 +3,10 @@
 //! A content is written in several transactions, and no file points to it until it is complete. After that only
 //! `revisions` and `scans` change it.
 
+use kindred_types::{ContentId, DocumentId};
 use rusqlite::Row;
 
-use crate::{Branch, Cause, Change, ContentId, DocumentId, Result, Snapshot};
+use crate::{Branch, Cause, Change, Result, Snapshot};
 
 /// One reading of one file's bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]

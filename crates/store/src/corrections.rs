@@ -1,8 +1,10 @@
 //! What the user says of a document's title, authors, date and tags. `tracking` has it follow its document.
 
+use kindred_types::{DocumentId, Field, FileId};
+
 use crate::details::MEMBER;
 use crate::transaction::json_list;
-use crate::{Change, DocumentId, Field, FileId, Result, Snapshot};
+use crate::{Change, Result, Snapshot};
 
 impl Snapshot<'_> {
     /// The names of the fields that the user has corrected.

@@ -1,6 +1,8 @@
 //! How much the library holds.
 
-use crate::{Result, Snapshot, SourceId};
+use kindred_types::SourceId;
+
+use crate::{Result, Snapshot};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Counts {

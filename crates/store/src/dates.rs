@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use kindred_types::Field;
 use rusqlite::Row;
 
-use crate::Field;
 use crate::details::values_of;
 
 /// When the file `f` was last modified, in seconds since 1970.

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use kindred_types::{DocumentId, Field, FileId, SourceId};
+
 use crate::details::values_of;
 use crate::scope::{TYPE, can_be_opened};
-use crate::{Change, DocumentId, Field, FileId, Result, Snapshot, SourceId, paths};
+use crate::{Change, Result, Snapshot, paths};
 
 /// A document's place on the map.
 #[derive(Debug, Clone, Copy, PartialEq)]

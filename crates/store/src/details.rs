@@ -5,7 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Change, DocumentId, Field, FileId, Result, Snapshot};
+use kindred_types::{DocumentId, Field, FileId};
+
+use crate::{Change, Result, Snapshot};
 
 /// The values of each field, in order and once each.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -83,7 +85,7 @@ pub(crate) fn values_of(field: Field) -> String {
 impl Snapshot<'_> {
     /// Of a document as one of the files that hold it has it.
     pub fn details(&self, file: FileId, document: DocumentId) -> Result<Details> {
-        self.some_details(file, document, &Field::ALL)
+        self.some_details(file, document, Field::ALL)
     }
 
     /// The same for these fields alone, which is quicker.
@@ -121,7 +123,9 @@ impl Snapshot<'_> {
         let rows = self.rows(&sql, [], |row| <(DocumentId, String, String, bool)>::try_from(row))?;
         Ok(rows
             .into_iter()
-            .filter_map(|(document, name, value, is_first)| Some((document, Field::named(&name)?, value, is_first)))
+            .filter_map(|(document, name, value, is_first)| {
+                Some((document, name.parse::<Field>().ok()?, value, is_first))
+            })
             .collect())
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_error::Code;
+use kindred_types::Code;
 use rusqlite::ErrorCode;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -30,17 +30,12 @@ pub enum Error {
 }
 
 impl Error {
-    /// A stable name for programs.
-    pub fn code(&self) -> &'static str {
-        self.kind().into()
-    }
-
     /// As a host shows it, with the name of the file.
-    pub fn of_file(self, path: &Path) -> kindred_error::Error {
-        kindred_error::Error::new(self.kind(), format!("{} cannot be used: {self}.", path.display()))
+    pub fn of_file(self, path: &Path) -> kindred_types::Error {
+        kindred_types::Error::new(self.code(), format!("{} cannot be used: {self}.", path.display()))
     }
 
-    fn kind(&self) -> Code {
+    pub fn code(&self) -> Code {
         match self {
             Self::Newer(_) => Code::NewerLibrary,
             Self::Foreign => Code::ForeignFile,
@@ -68,7 +63,7 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
-impl From<Error> for kindred_error::Error {
+impl From<Error> for kindred_types::Error {
     fn from(cause: Error) -> Self {
         cause.of_file(Path::new("The library"))
     }

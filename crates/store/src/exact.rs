@@ -1,8 +1,10 @@
 //! Finds the nearest vectors by comparing the query with each.
 
+use kindred_types::{ModelId, TextId};
+
 use crate::transaction::json_list;
 use crate::vectors::{Form, to_blob};
-use crate::{ModelId, Result, Snapshot, TextId, dot};
+use crate::{Result, Snapshot, dot};
 
 /// The most neighbours that sqlite-vec returns.
 const MAX_NEIGHBOURS: usize = 4096;

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use kindred_types::{DocumentId, Field};
+
 use crate::details::values_of;
 use crate::scope::TYPE;
-use crate::{DocumentId, Field, Result, Snapshot, paths};
+use crate::{Result, Snapshot, paths};
 
 const SEARCHABLE: &str = "files f CROSS JOIN documents d USING (content_id)";
 

@@ -4,10 +4,11 @@ use std::fs::Metadata;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use kindred_types::{Code, ContentId, FileId, SourceId};
 use rusqlite::Row;
 
 use crate::transaction::json_list;
-use crate::{Cause, Change, ContentId, FileId, Result, Snapshot, SourceId, paths};
+use crate::{Cause, Change, Result, Snapshot, paths};
 
 /// What tells whether a file needs another look.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -65,7 +66,7 @@ pub struct File {
     pub content: Option<ContentId>,
     /// The rule that leaves it out.
     pub rule: Option<String>,
-    pub problem_code: Option<String>,
+    pub problem_code: Option<Code>,
     /// The user wants a vector for each of its passages, however many they are.
     pub embeds_all: bool,
     pub is_mount: bool,
@@ -269,11 +270,13 @@ impl Change<'_> {
     }
 
     /// Has every file with one of these problems, its own or a member's, read afresh.
-    pub fn retry_problems(&self, codes: &[&str]) -> Result<()> {
+    pub fn retry_problems(&self, codes: &[Code]) -> Result<()> {
         let sql = "SELECT id FROM files WHERE problem_code IN (SELECT value FROM json_each(?1))
                    UNION SELECT f.id FROM documents d JOIN files f USING (content_id)
                    WHERE d.problem_code IN (SELECT value FROM json_each(?1))";
-        self.values(sql, [json_list(codes.iter().copied())])?.into_iter().try_for_each(|file| self.retry_file(file))
+        self.values(sql, [json_list(codes.iter().map(|code| code.as_str()))])?
+            .into_iter()
+            .try_for_each(|file| self.retry_file(file))
     }
 
     /// Queues the reachable files of this reader that an older version of it read, or an older splitter cut. A password

@@ -6,7 +6,8 @@ use rusqlite::Row;
 
 use crate::dates::{self, MODIFIED};
 use crate::scope::TYPE;
-use crate::{Dates, DocumentId, FileId, Result, Snapshot, paths};
+use crate::{Dates, Result, Snapshot, paths};
+use kindred_types::{DocumentId, FileId};
 
 const SEPARATOR: [u8; 1] = [MAIN_SEPARATOR as u8];
 /// The searchable documents at or below the path `?1`, with `?2` and `?3` from `paths::below`.

@@ -1,7 +1,9 @@
 //! Deletes removed sources and discarded contents, a slice at a time. The library is sound between any two slices.
 
+use kindred_types::{ContentId, DocumentId, FileId, PassageId, SourceId, TextId};
+
 use crate::transaction::json_list;
-use crate::{Change, ContentId, DocumentId, FileId, PassageId, Result, Snapshot, SourceId, TextId};
+use crate::{Change, Result, Snapshot};
 
 impl Snapshot<'_> {
     pub(crate) fn removed_source(&self) -> Result<Option<SourceId>> {

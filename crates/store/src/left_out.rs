@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Change, DocumentId, File, FileId, Result, Snapshot, paths};
+use kindred_types::{DocumentId, FileId};
+
+use crate::{Change, File, Result, Snapshot, paths};
 
 /// The entries that a rule leaves out whole, and the documents that are secrets or hold one.
 const ALL: &str = "SELECT id, path, NULL AS member, rule, 0 AS in_part FROM files WHERE rule IS NOT NULL

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{DocumentId, Field, FileId, Result, Snapshot, paths};
+use kindred_types::{DocumentId, Field, FileId};
+
+use crate::{Result, Snapshot, paths};
 
 const BELOW: &str = "files f CROSS JOIN documents d USING (content_id)";
 const WHOLE_FILES: &str = "f.path > ? AND f.path < ? AND d.member IS NULL";

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use kindred_types::{PassageId, SourceId, TextId};
+
 use crate::transaction::json_list;
-use crate::{Change, PassageId, Result, Snapshot, SourceId, TextId, paths};
+use crate::{Change, Result, Snapshot, paths};
 
 /// A source, and whether the user has marked it as one that never leaves this computer.
 pub(crate) struct SourceMark {

@@ -1,7 +1,9 @@
 //! The model that a library is searched with, and the one that it is being re-embedded for.
 
+use kindred_types::ModelId;
+
 use crate::vectors::Form;
-use crate::{Change, ModelId, Result, Snapshot, Stamp};
+use crate::{Change, Result, Snapshot, Stamp};
 
 /// The next model may fail on one in this many of the texts that the current one has embedded.
 const TEXTS_A_FAILURE: u64 = 100;

@@ -1,55 +1,8 @@
 //! Passages, and the texts that they share.
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use serde::{Deserialize, Serialize};
+use kindred_types::{DocumentId, Passage, PassageId, PassageKind, Terms, TextId};
 
-use crate::{Change, DocumentId, PassageId, Result, Snapshot, Terms, TextId, compression};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
-    #[default]
-    Prose = 0,
-    /// A table, code or data, whose line ends and spacing matter.
-    Preformatted = 1,
-    /// A running header, a reference list or a table of contents: found by its words, and ranked below content.
-    Aside = 2,
-    /// What a reply repeats of earlier mails.
-    Quoted = 3,
-}
-
-impl FromSql for Kind {
-    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        let number = value.as_i64()?;
-        [Self::Prose, Self::Preformatted, Self::Aside, Self::Quoted]
-            .into_iter()
-            .find(|&kind| kind as i64 == number)
-            .ok_or(FromSqlError::OutOfRange(number))
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Passage {
-    pub text: String,
-    pub kind: Kind,
-    /// How much of the start of `text` is headings or, where it `continues` a table, that table's header again.
-    pub heading_bytes: u32,
-    /// It goes on with the paragraph of the passage before.
-    pub continues: bool,
-    pub page: Option<u32>,
-    pub page_label: Option<String>,
-    pub section: Option<String>,
-    /// The heading under which it stands.
-    pub heading: Option<String>,
-    pub line: Option<u32>,
-}
-
-impl Passage {
-    /// Its text without a table's header that it only repeats.
-    pub fn own_text(&self) -> &str {
-        let repeated = if self.continues { self.heading_bytes as usize } else { 0 };
-        self.text.get(repeated..).map_or(&self.text, |own| own.trim_start_matches('\n'))
-    }
-}
+use crate::{Change, Result, Snapshot, compression};
 
 pub struct NewPassage {
     pub passage: Passage,
@@ -67,7 +20,7 @@ pub struct NewPassage {
 pub struct Brief {
     pub id: PassageId,
     pub text: TextId,
-    pub kind: Kind,
+    pub kind: PassageKind,
     /// The number of its words.
     pub length: u32,
 }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use kindred_types::{ModelId, TextId};
+
 use crate::transaction::json_list;
-use crate::{Change, ModelId, Result, Snapshot, TextId, compression};
+use crate::{Change, Result, Snapshot, compression};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PendingText {

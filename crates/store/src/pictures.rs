@@ -1,6 +1,8 @@
 //! What OCR found in each picture of a document: the words with their boxes, in a form that only `extract` knows.
 
-use crate::{Change, DocumentId, Result, Snapshot};
+use kindred_types::DocumentId;
+
+use crate::{Change, Result, Snapshot};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Picture {

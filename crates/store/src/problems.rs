@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{FileId, Result, Snapshot, TextId, paths};
+use kindred_types::{Code, FileId, TextId};
+
+use crate::{Result, Snapshot, paths};
 
 /// A file's own problem, those of its documents, and passages that the model failed on.
 const ALL: &str = "
@@ -18,7 +20,7 @@ const ALL: &str = "
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cause {
-    pub code: String,
+    pub code: Code,
     /// As JSON. Format 1 stored a sentence.
     pub facts: String,
 }
@@ -56,7 +58,7 @@ impl Snapshot<'_> {
     }
 
     /// How many files and members of these types have a problem with this code.
-    pub fn problem_count_among(&self, code: &str, file_types: &[&str]) -> Result<u64> {
+    pub fn problem_count_among(&self, code: Code, file_types: &[&str]) -> Result<u64> {
         let sql = format!("SELECT count(*) FROM ({ALL}) WHERE code = ? AND instr(?, ' ' || file_type || ' ')");
         self.count(&sql, (code, format!(" {} ", file_types.join(" "))))
     }

@@ -1,8 +1,9 @@
 //! The user's collections, and the quotes in them.
 
+use kindred_types::{DocumentId, FileId};
 use rusqlite::Row;
 
-use crate::{Change, DocumentId, FileId, Result, Snapshot};
+use crate::{Change, Result, Snapshot};
 
 /// The collection that every library has, and that cannot be removed.
 pub const FIRST_COLLECTION: i64 = 1;

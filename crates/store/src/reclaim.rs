@@ -4,8 +4,10 @@
 
 use std::time::{Duration, Instant};
 
+use kindred_types::{ModelId, SourceId};
+
 use crate::connection::{PATIENCE, pages_written};
-use crate::{Change, Error, ModelId, Result, Snapshot, SourceId, Store};
+use crate::{Change, Error, Result, Snapshot, Store};
 
 /// The setting that holds the [`Stage`].
 const FORGETTING: &str = "forgetting";

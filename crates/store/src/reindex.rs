@@ -4,8 +4,10 @@
 
 use std::path::Path;
 
+use kindred_types::{FileId, Passage, PassageId, Terms};
+
 use crate::tiers::Tiers;
-use crate::{Change, Document, Error, FileId, Passage, PassageId, Result, Snapshot, Store, Terms, paths};
+use crate::{Change, Document, Error, Result, Snapshot, Store, paths};
 
 const ANALYSER: &str = "analyser";
 /// The settings with the id of the first passage, and of the first file, that is not indexed yet.

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
+use kindred_types::{Code, ContentId, DocumentId, FileId};
+
 use crate::transaction::json_list;
-use crate::{Change, ContentId, DocumentId, FileId, Reading, Result, Snapshot};
+use crate::{Change, Reading, Result, Snapshot};
 
 /// What decides, besides the [`Reading`], whether a later reading can build on a content.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,13 +62,13 @@ impl Snapshot<'_> {
     }
 
     /// The key of each branch of a content, but for those in which a document has one of these problems.
-    pub fn branch_keys(&self, content: ContentId, except: &[&str]) -> Result<Vec<[u8; 16]>> {
+    pub fn branch_keys(&self, content: ContentId, except: &[Code]) -> Result<Vec<[u8; 16]>> {
         let sql =
             "SELECT branch_key FROM documents WHERE content_id = ?1 AND branch_key IS NOT NULL AND branch_key NOT IN (
                        SELECT branch_key FROM documents WHERE content_id = ?1 AND branch_key IS NOT NULL
                        AND problem_code IN (SELECT value FROM json_each(?2))
                    ) GROUP BY branch";
-        self.values(sql, (content, json_list(except.iter().copied())))
+        self.values(sql, (content, json_list(except.iter().map(|code| code.as_str()))))
     }
 
     /// The lowest id of a document whose passages have changed since this generation. Only a file that grows has such.

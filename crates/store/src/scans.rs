@@ -1,6 +1,8 @@
 //! The documents that await OCR, and those that it has read. Each is replaced on its own, so that no work is lost.
 
-use crate::{Change, ContentId, Document, DocumentId, File, Passage, PassageId, Result, Snapshot, Terms, files};
+use kindred_types::{ContentId, DocumentId, Passage, PassageId, Terms};
+
+use crate::{Change, Document, File, Result, Snapshot, files};
 
 /// A document with the problem `needs-ocr`.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -14,7 +14,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::dates::{self, MODIFIED};
 use crate::details::values_of;
 use crate::transaction::json_list;
-use crate::{Dates, DocumentId, Field, FileId, Result, Snapshot, files, paths};
+use crate::{Dates, Result, Snapshot, files, paths};
+use kindred_types::{DocumentId, Field, FileId};
 
 /// A member's own type, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";

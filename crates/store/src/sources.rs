@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Change, FileId, Result, Snapshot, SourceId, paths};
+use kindred_types::{FileId, SourceId};
+
+use crate::{Change, Result, Snapshot, paths};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Source {

@@ -1,17 +1,8 @@
 //! The word indexes, of passages and of file names. The library's analyser makes the terms.
 
-use crate::{Change, DocumentId, FileId, PassageId, Result, Snapshot};
+use kindred_types::{DocumentId, FileId, PassageId, Terms};
 
-/// The terms of a passage, separated by spaces.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Terms {
-    /// Its words in order, for phrases and prefixes.
-    pub words: String,
-    /// Its stems and identifiers, for ranking. No key is ever also a word.
-    pub keys: String,
-    /// Its length as ranking counts it.
-    pub length: u32,
-}
+use crate::{Change, Result, Snapshot};
 
 /// Terms wait for the end of their transaction. FTS5 writes a segment whenever another statement comes between two of
 /// its own, or a rowid is lower than the one before.

@@ -4,7 +4,9 @@
 //! four or five bytes, which makes up half of the index. So the rows come in tiers. The first holds the first few
 //! passages of every document, close together, the next holds more of each, and the last holds the rest.
 
-use crate::{Change, DocumentId, PassageId, Result, Snapshot};
+use kindred_types::{DocumentId, PassageId};
+
+use crate::{Change, Result, Snapshot};
 
 const SETTING: &str = "tiers";
 /// A tier has room for this many bits of a document's id.

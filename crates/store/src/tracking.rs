@@ -6,9 +6,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use kindred_types::{ContentId, DocumentId, PassageId, TrackedId};
+
 use crate::details::MEMBER;
 use crate::text_sample::WordPairs;
-use crate::{Change, ContentId, DocumentId, PassageId, Result, Snapshot, TrackedId};
+use crate::{Change, Result, Snapshot};
 
 /// A document is known by this many passages from its start, so a long log costs no more than a report.
 const SAMPLED_PASSAGES: u32 = 512;

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use kindred_types::ModelId;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
 use crate::terms::WaitingTerms;
-use crate::{ModelId, Result, View};
+use crate::{Result, View};
 
 pub struct Snapshot<'a> {
     pub(crate) connection: &'a Connection,

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{Change, ContentId, FileId, Result, Snapshot, paths};
+use kindred_types::{ContentId, FileId};
+
+use crate::{Change, Result, Snapshot, paths};
 
 impl Snapshot<'_> {
     /// In the order of their paths.
@@ -44,7 +46,8 @@ impl Change<'_> {
 mod tests {
     use std::path::Path;
 
-    use crate::{Document, Error, NewPassage, Passage, Reading, Seen, Stamp, Store, Terms, TextId};
+    use crate::{Document, Error, NewPassage, Reading, Seen, Stamp, Store};
+    use kindred_types::{Passage, Terms, TextId};
 
     #[test]
     fn no_server_gets_unlocked_text_while_it_is_read_or_afterwards() {

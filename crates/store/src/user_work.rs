@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_types::UserWork;
 use kindred_types::paths::shown;
+use kindred_types::{TrackedId, UserWork};
 
 use crate::tracking::LIVE_FILES;
 use crate::transaction::json_list;
-use crate::{Change, Result, Snapshot, TrackedId, paths};
+use crate::{Change, Result, Snapshot, paths};
 
 /// Rows of the user's work, each with the path of its document.
 struct WorkRows {

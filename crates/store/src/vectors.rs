@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use kindred_types::{ModelId, TextId};
 use simsimd::SpatialSimilarity;
 
 use crate::quantisation::{code_bytes, decode, encode};
-use crate::{Change, Model, ModelId, Result, Snapshot, TextId};
+use crate::{Change, Model, Result, Snapshot};
 
 /// sqlite-vec keeps a chunk of vectors in one blob, and walks that blob's pages to reach one of them. Its default of
 /// 1,024 makes every lookup and insert slow.

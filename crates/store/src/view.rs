@@ -8,10 +8,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use fixedbitset::FixedBitSet;
+use kindred_types::{DocumentId, PassageId, SourceId, TextId};
 use rusqlite::Connection;
 
 use crate::local_only::{SourceMark, local_only_among};
-use crate::{DocumentId, Error, Language, PassageId, Result, Snapshot, SourceId, Store, TextId, paths};
+use crate::{Error, Language, Result, Snapshot, Store, paths};
 
 /// What a [`View`] holds. The default is all that is not private.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

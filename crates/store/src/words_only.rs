@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{Change, ContentId, DocumentId, FileId, Queue, Result, Snapshot, paths};
+use kindred_types::{ContentId, DocumentId, FileId};
+
+use crate::{Change, Queue, Result, Snapshot, paths};
 
 /// A file with passages that are found only by their words.
 #[derive(Debug, Clone, PartialEq, Eq)]

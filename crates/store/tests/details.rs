@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use kindred_store::{Change, Details, Document, DocumentId, Error, Field, FileId, Reading, Seen, Stamp, Store};
+use kindred_store::{Change, Details, Document, Error, Reading, Seen, Stamp, Store};
+use kindred_types::{DocumentId, Field, FileId};
 
 fn said(field: Field, values: &[&str]) -> Details {
     Details::default().with(field, values.iter().map(|&value| value.to_owned()))

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use kindred_store::{
-    AnnIndex, Bounds, Document, Model, NewModel, NewPassage, Passage, Reading, Role, Seen, Stamp, Store, Terms, TextId,
-    View, dot,
+    AnnIndex, Bounds, Document, Model, NewModel, NewPassage, Reading, Role, Seen, Stamp, Store, View, dot,
 };
+use kindred_types::{Passage, Terms, TextId};
 
 const DIMENSIONS: usize = 192;
 const QUERIES: std::ops::Range<i64> = 1_000_000..1_000_020;

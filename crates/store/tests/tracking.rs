@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kindred_store::{
-    Change, Document, DocumentId, Field, FileId, NewPassage, Passage, Reading, Seen, Stamp, Store, Terms,
-};
+use kindred_store::{Change, Document, NewPassage, Reading, Seen, Stamp, Store};
+use kindred_types::{DocumentId, Field, FileId, Passage, Terms};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -6,10 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use kindred_store::{
-    Analyser, Document, Error, NewModel, NewPassage, Passage, Quote, Reading, Reclaimer, Role, Seen, Snapshot, Stamp,
-    Store, Terms,
+    Analyser, Document, Error, NewModel, NewPassage, Quote, Reading, Reclaimer, Role, Seen, Snapshot, Stamp, Store,
 };
 use kindred_types::files::IfExists;
+use kindred_types::{Passage, Terms};
 use rusqlite::Connection;
 use tempfile::TempDir;
 

@@ -1,6 +1,7 @@
 //! What the word index answers.
 
-use kindred_store::{Anchor, Document, NewPassage, Passage, PassageId, Reading, Store, Terms};
+use kindred_store::{Anchor, Document, NewPassage, Reading, Store};
+use kindred_types::{Passage, PassageId, Terms};
 
 #[test]
 fn terms_phrases_and_prefixes_are_found_and_counted() {

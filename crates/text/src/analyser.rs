@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use kindred_store::Terms;
+use kindred_types::Terms;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 

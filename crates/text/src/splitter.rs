@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use kindred_extract::{self as extract, Part};
-use kindred_store::{Kind, Passage};
+use kindred_types::part::{Kind, Part, Place};
+use kindred_types::{Passage, PassageKind};
 use serde::{Deserialize, Serialize};
 
 use crate::asides::{is_aside, is_blob, is_figures};
@@ -39,7 +39,7 @@ pub struct Cut {
 }
 
 /// A passage in the making, with the kind of the part that gives it its character.
-type Draft = (Passage, extract::Kind);
+type Draft = (Passage, Kind);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Splitter {
@@ -61,20 +61,20 @@ impl Splitter {
     /// Takes the next part, and returns the passages that it completes.
     pub fn push(&mut self, mut part: Part) -> Vec<Cut> {
         let (text, kind) = (part.text.trim_end(), part.kind);
-        let indented = matches!(kind, extract::Kind::Code | extract::Kind::Table);
+        let indented = matches!(kind, Kind::Code | Kind::Table);
         let text = if indented { text.trim_start_matches('\n') } else { text.trim_start() };
         let size = weight(text);
-        if kind == extract::Kind::Heading && size > BUDGET / 2 {
-            part.kind = extract::Kind::Prose;
+        if kind == Kind::Heading && size > BUDGET / 2 {
+            part.kind = Kind::Prose;
         }
-        if text.is_empty() || kind == extract::Kind::Margin && !self.is_new_margin(text) {
+        if text.is_empty() || kind == Kind::Margin && !self.is_new_margin(text) {
             return Vec::new();
         }
 
         let same_section = part.place.section == self.section;
         let table = self.table.take().filter(|(_, page)| same_section && *page == part.place.page);
-        let goes_on = kind == extract::Kind::Table && table.is_some();
-        if kind == extract::Kind::Table {
+        let goes_on = kind == Kind::Table && table.is_some();
+        if kind == Kind::Table {
             self.table = table.or_else(|| Some((header_of(text).to_owned(), part.place.page)));
         }
         let alone = size >= 3 * SENTENCE || size >= SENTENCE && ends_sentence(text);
@@ -84,13 +84,13 @@ impl Splitter {
         if !same_section {
             (self.section, self.heading) = (part.place.section.clone(), None);
         }
-        if part.kind == extract::Kind::Heading {
+        if part.kind == Kind::Heading {
             self.heading = Some(text.to_owned());
         }
         self.append(&part, text, goes_on);
         // A run of scraps ends where the text says, not where the count does, so that it ends there after an edit too.
         let rounded = self.open_weight() >= 3 * SENTENCE && fingerprint(text.as_bytes()).is_multiple_of(4);
-        if part.kind != extract::Kind::Heading && (alone || rounded) {
+        if part.kind != Kind::Heading && (alone || rounded) {
             self.close();
         }
         std::mem::take(&mut self.done)
@@ -118,10 +118,10 @@ impl Splitter {
         match (*last_kind, part.kind) {
             _ if (open.page, &open.section) != (part.place.page, &part.place.section) => false,
             (last, kind) if is_quoted(last) != is_quoted(kind) => false,
-            (extract::Kind::Heading, extract::Kind::Heading) => filled + size <= BUDGET / 2,
-            (extract::Kind::Heading, kind) => kind != extract::Kind::Margin,
-            (extract::Kind::Margin, kind) => kind == extract::Kind::Margin && filled + size + TOKEN <= BUDGET,
-            (_, extract::Kind::Heading | extract::Kind::Margin) => false,
+            (Kind::Heading, Kind::Heading) => filled + size <= BUDGET / 2,
+            (Kind::Heading, kind) => kind != Kind::Margin,
+            (Kind::Margin, kind) => kind == Kind::Margin && filled + size + TOKEN <= BUDGET,
+            (_, Kind::Heading | Kind::Margin) => false,
             (last, kind) if last != kind || alone => filled <= BUDGET / 2 && leads_in(),
             _ => filled + size + TOKEN <= BUDGET,
         }
@@ -129,14 +129,14 @@ impl Splitter {
 
     /// With `goes_on`, the part has more rows of the table before it.
     fn append(&mut self, part: &Part, text: &str, goes_on: bool) {
-        let lines = !matches!(part.kind, extract::Kind::Prose | extract::Kind::Heading | extract::Kind::Quoted);
+        let lines = !matches!(part.kind, Kind::Prose | Kind::Heading | Kind::Quoted);
         let (mut rest, mut line) = (text, part.place.line);
         while !rest.is_empty() {
             let is_later = rest.len() < text.len();
             if is_later {
                 self.close();
             }
-            let extract::Place { page, page_label, section, .. } = part.place.clone();
+            let Place { page, page_label, section, .. } = part.place.clone();
             let mut blank =
                 Passage { continues: is_later || goes_on, page, page_label, section, line, ..Passage::default() };
             if let Some((header, _)) = self.table.as_ref().filter(|(header, _)| blank.continues && !header.is_empty()) {
@@ -149,7 +149,7 @@ impl Splitter {
             open.text.push_str(piece);
             open.text.truncate(open.text.trim_end().len().max(open.heading_bytes as usize));
             open.heading.clone_from(&self.heading);
-            if part.kind == extract::Kind::Heading {
+            if part.kind == Kind::Heading {
                 open.heading_bytes = open.text.len() as u32;
             }
             self.open = Some((open, part.kind));
@@ -167,7 +167,7 @@ impl Splitter {
         match &mut self.previous {
             Some((previous, its_kind))
                 if is_scrap(&passage, kind)
-                    && *its_kind != extract::Kind::Margin
+                    && *its_kind != Kind::Margin
                     && is_quoted(*its_kind) == is_quoted(kind)
                     && (previous.page, &previous.section) == (passage.page, &passage.section)
                     && weight(&previous.text) + weight(&passage.text) <= BUDGET + SLACK
@@ -188,42 +188,42 @@ impl Splitter {
             *count += 1;
             *count > most
         };
-        let meaningless = kind == extract::Kind::Margin || is_blob(&passage.text);
+        let meaningless = kind == Kind::Margin || is_blob(&passage.text);
         let is_surplus = match kind {
             // What is printed on pages was made to be read, however many tables it has.
             _ if meaningless || passage.page.is_some() => false,
-            extract::Kind::Code => past(&mut self.code, EMBEDDED_CODE),
-            extract::Kind::Table | extract::Kind::Data => past(&mut self.records, EMBEDDED_RECORDS),
+            Kind::Code => past(&mut self.code, EMBEDDED_CODE),
+            Kind::Table | Kind::Data => past(&mut self.records, EMBEDDED_RECORDS),
             _ => is_figures(&passage.text) && past(&mut self.records, EMBEDDED_RECORDS),
         };
         let deferred = match kind {
-            extract::Kind::Table => is_surplus && rows_hold_prose(passage.own_text()),
-            extract::Kind::Data => is_surplus && records_hold_prose(&passage.text),
+            Kind::Table => is_surplus && rows_hold_prose(passage.own_text()),
+            Kind::Data => is_surplus && records_hold_prose(&passage.text),
             _ => false,
         };
         let capped = is_surplus && !deferred;
         passage.kind = match kind {
-            extract::Kind::Margin => Kind::Aside,
-            extract::Kind::Quoted => Kind::Quoted,
-            extract::Kind::Table | extract::Kind::Code | extract::Kind::Data => Kind::Preformatted,
-            _ if is_aside(&passage.text, passage.heading.as_deref()) => Kind::Aside,
-            _ => Kind::Prose,
+            Kind::Margin => PassageKind::Aside,
+            Kind::Quoted => PassageKind::Quoted,
+            Kind::Table | Kind::Code | Kind::Data => PassageKind::Preformatted,
+            _ if is_aside(&passage.text, passage.heading.as_deref()) => PassageKind::Aside,
+            _ => PassageKind::Prose,
         };
         self.done.push(Cut { passage, embedded: !meaningless && !capped, capped, deferred });
     }
 }
 
 /// What a reply quotes never shares a passage with what it says.
-fn is_quoted(kind: extract::Kind) -> bool {
-    kind == extract::Kind::Quoted
+fn is_quoted(kind: Kind) -> bool {
+    kind == Kind::Quoted
 }
 
 /// Too little to be shown as a hit. On a printed page, where a paragraph ends is only the reader's guess.
-fn is_scrap(passage: &Passage, kind: extract::Kind) -> bool {
+fn is_scrap(passage: &Passage, kind: Kind) -> bool {
     let is_sentence = passage.page.is_none() && ends_sentence(&passage.text);
     match kind {
-        extract::Kind::Margin => false,
-        extract::Kind::Heading => true,
+        Kind::Margin => false,
+        Kind::Heading => true,
         _ if passage.heading_bytes > 0 => false,
         _ => words(&passage.text) < if is_sentence { FEWEST_WORDS_OF_A_SENTENCE } else { FEWEST_WORDS },
     }
@@ -237,14 +237,13 @@ fn words(text: &str) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use kindred_extract::Kind::{Code, Data, Heading, Margin, Prose, Table};
-    use kindred_extract::Place;
+    use kindred_types::part::Kind::{Code, Data, Heading, Margin, Prose, Table};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
 
-    fn part(text: &str, kind: extract::Kind) -> Part {
+    fn part(text: &str, kind: Kind) -> Part {
         Part { text: text.to_owned(), kind, place: Place::default() }
     }
 
@@ -261,12 +260,16 @@ mod tests {
 
     #[test]
     fn what_is_quoted_shares_no_passage_with_the_reply() {
-        let quoted = |text| part(text, extract::Kind::Quoted);
+        let quoted = |text| part(text, Kind::Quoted);
         let cuts = split(&[part("Agreed", Prose), quoted("Ines wrote:"), quoted("May we leave?"), part("Bye", Prose)]);
         let passages = Vec::from_iter(cuts.iter().map(|cut| (cut.passage.text.as_str(), cut.passage.kind)));
         assert_eq!(
             passages,
-            [("Agreed", Kind::Prose), ("Ines wrote:\n\nMay we leave?", Kind::Quoted), ("Bye", Kind::Prose)]
+            [
+                ("Agreed", PassageKind::Prose),
+                ("Ines wrote:\n\nMay we leave?", PassageKind::Quoted),
+                ("Bye", PassageKind::Prose)
+            ]
         );
     }
 
@@ -295,7 +298,7 @@ mod tests {
         );
         prop::collection::vec(one, 0..16).prop_map(|all| {
             let mut page = 1;
-            let placed = |(text, kind, turns): (String, extract::Kind, bool)| {
+            let placed = |(text, kind, turns): (String, Kind, bool)| {
                 page += u32::from(turns);
                 Part { text, kind, place: Place { page: Some(page), ..Place::default() } }
             };
@@ -362,7 +365,11 @@ mod tests {
         let first = format!("Terms\n\n{}", rent.trim());
         assert_eq!(
             seen,
-            [(first.as_str(), Kind::Prose, true), ("ACME Ltd", Kind::Aside, false), (pets, Kind::Prose, true)]
+            [
+                (first.as_str(), PassageKind::Prose, true),
+                ("ACME Ltd", PassageKind::Aside, false),
+                (pets, PassageKind::Prose, true)
+            ]
         );
         assert_eq!(cuts[2].passage.heading.as_deref(), Some("Terms"));
     }

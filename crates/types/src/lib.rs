@@ -1,5 +1,7 @@
-//! What the library's operations take and give. The command line prints these as JSON, and the window's TypeScript
-//! types are generated from them, so a field that is released here stays.
+//! The types that all of Kindred shares. This crate depends on no other of the workspace.
+//!
+//! Those declared with `shared!` are what the library's operations take and give. The command line prints them as JSON,
+//! and the window's TypeScript types are generated from them, so a field that is released stays.
 
 /// Declares types that cross to the hosts, as JSON and as TypeScript.
 macro_rules! shared {
@@ -11,35 +13,54 @@ macro_rules! shared {
 }
 
 mod browsing;
+mod code;
 mod collection;
 mod details;
+mod device;
+mod error;
 mod facets;
+mod field;
 pub mod files;
 mod found_sources;
+mod ids;
 mod models;
 mod notes;
 mod overview;
+pub mod part;
+mod passage;
 pub mod paths;
 mod problems;
 mod reader;
 mod remotes;
+#[cfg(feature = "tokio")]
+mod reporter;
 mod search;
 mod settings;
 mod similarity;
+#[cfg(feature = "rusqlite")]
+mod sql;
+mod vectors;
 
 pub use browsing::*;
+pub use code::*;
 pub use collection::*;
 pub use details::*;
+pub use device::*;
+pub use error::*;
 pub use facets::*;
+pub use field::*;
 pub use found_sources::*;
-pub use kindred_error::Code;
-pub use kindred_models::{Device, Pooling};
+pub use ids::*;
 pub use models::*;
 pub use notes::*;
 pub use overview::*;
+pub use passage::*;
 pub use problems::*;
 pub use reader::*;
 pub use remotes::*;
+#[cfg(feature = "tokio")]
+pub use reporter::Reporter;
 pub use search::*;
 pub use settings::*;
 pub use similarity::*;
+pub use vectors::*;

@@ -1,19 +1,9 @@
 //! The state of a library and of the work on it.
 
-use kindred_error::Error;
-
 use super::{MissingModel, ModelOffer, Problem, Remote};
+use crate::Error;
 
 shared! {
-    /// Why an operation failed.
-    pub struct Failure {
-        /// Stable, for programs: `no-network`, `model-missing`, `damaged-library`, `password` and so on.
-        #[ts(as = "super::Code")]
-        pub code: String,
-        /// The cause and the next step, for people.
-        pub message: String,
-    }
-
     /// Everything that the window's frame shows.
     #[derive(Default)]
     pub struct Overview {
@@ -112,7 +102,7 @@ shared! {
         pub recognising: Option<Reading>,
         pub paused: Option<Pause>,
         /// What stopped the work. `resume` tries again.
-        pub error: Option<Failure>,
+        pub error: Option<Error>,
     }
 
     pub struct Download {
@@ -183,11 +173,5 @@ shared! {
         pub current: String,
         /// The others, latest first.
         pub recent: Vec<String>,
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self { code: error.code.to_owned(), message: error.message }
     }
 }

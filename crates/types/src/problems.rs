@@ -1,21 +1,21 @@
 //! Why something is not searched.
 
+use crate::Code;
+
 shared! {
     pub struct Problem {
         /// Absent for an offline source.
         pub file: Option<i64>,
         pub path: String,
         pub member: Option<String>,
-        /// `password`, `needs-ocr`, `damaged`, `unreadable`, `unsupported`, `empty`, `too-large`, `timeout`,
-        /// `offline` or `online-only`.
-        pub code: String,
+        pub code: Code,
         /// The cause and the next step.
         pub message: String,
     }
 
     /// The problems with one cause. Unsupported files make one group for each type.
     pub struct ProblemGroup {
-        pub code: String,
+        pub code: Code,
         /// The type that a group of unsupported files shares: `exe`, or the empty string for no extension.
         pub file_type: Option<String>,
         pub count: u64,

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use kindred_error::Result;
-use kindred_extract::{Event, Ocr, Part, Problem};
-use kindred_types::Limits;
+use kindred_extract::{Event, Ocr, Problem};
+use kindred_types::part::Part;
 use kindred_types::paths::name_of;
+use kindred_types::{Limits, Result};
 
 use crate::reader::error_of;
 use crate::{Launcher, Priority, ReadFault, ReaderWorker};

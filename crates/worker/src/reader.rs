@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use kindred_error::Error;
-use kindred_extract::{Bookmark, Code, Event, Known, Markup, Ocr, Options, PictureHash, Problem, Recognition, Word};
+use kindred_extract::{Bookmark, Event, Known, Markup, Ocr, Options, PictureHash, Problem, Recognition, Word};
 use kindred_types::files::PrivateFolder;
-use kindred_types::{Device, Limits};
+use kindred_types::{Code, Device, Error, Limits};
 
 use crate::Launcher;
 use crate::process::{Bounds, Death, Priority, Worker};
@@ -35,7 +34,7 @@ impl ReadFault {
 
 /// A problem's code is also the code of the error that it causes.
 pub(crate) fn error_of(path: &Path, problem: Problem) -> Error {
-    Error::new(problem.code.as_str(), format!("{}: {}", path.display(), problem.message))
+    Error::new(problem.code, format!("{}: {}", path.display(), problem.message))
 }
 
 pub struct ReaderWorker {

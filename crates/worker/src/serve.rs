@@ -8,7 +8,9 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use kindred_engine::Engine;
-use kindred_extract::{self as extract, Code, Event, Options, PictureHash, Problem};
+use kindred_extract as extract;
+use kindred_extract::{Event, Options, PictureHash, Problem};
+use kindred_types::Code;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 

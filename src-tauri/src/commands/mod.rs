@@ -41,7 +41,6 @@ mod settings;
 mod similarity;
 pub mod sources;
 
-use kindred_library::types::Failure;
 use kindred_library::{Code, Error};
 use tauri::ipc::Invoke;
 
@@ -75,6 +74,6 @@ pub fn dispatch(invoke: Invoke) -> bool {
 }
 
 /// For what the desktop would not do.
-pub fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Failure {
+pub fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Error {
     move |cause| Error::new(Code::Desktop, format!("The desktop could not {action}: {cause}.")).into()
 }

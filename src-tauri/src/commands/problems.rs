@@ -1,7 +1,7 @@
 //! What is not searched, and what can be done about it.
 
-use kindred_library::WorkChoice;
 use kindred_library::types::Unsearched;
+use kindred_library::{Code, WorkChoice};
 use tauri::State;
 
 use crate::state::{AppState, CommandResult};
@@ -52,7 +52,7 @@ commands!(
         Ok(state.library()?.embed_all(&files)?)
     }
 
-    pub async fn retry_group(state: State<'_, AppState>, code: String) -> CommandResult<()> {
-        Ok(state.library()?.retry_group(&code)?)
+    pub async fn retry_group(state: State<'_, AppState>, code: Code) -> CommandResult<()> {
+        Ok(state.library()?.retry_group(code)?)
     }
 );

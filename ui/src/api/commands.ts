@@ -114,7 +114,7 @@ export const api = {
   downloadFile: (file: number): Promise<void> => invoke('download_file', { file }),
   /** Has the passages embedded that these files have beyond their start. */
   embedAll: (files: Array<number>): Promise<void> => invoke('embed_all', { files }),
-  retryGroup: (code: string): Promise<void> => invoke('retry_group', { code }),
+  retryGroup: (code: Code): Promise<void> => invoke('retry_group', { code }),
   outline: (id: DocumentRef, query: string): Promise<Outline> => invoke('outline', { id, query }),
   passages: (id: DocumentRef, from: number, count: number, focus: Focus): Promise<Array<TextPassage>> => invoke('passages', { id, from, count, focus }),
   pagePicture: (id: DocumentRef, page: number, width: number): Promise<Bytes> => invoke('page_picture', { id, page, width }),

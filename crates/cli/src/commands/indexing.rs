@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use kindred_library::Code;
 use kindred_library::types::{LeftOut, Remedy, Report};
 
 use super::Context;
@@ -100,7 +101,7 @@ pub async fn retry(context: &Context, paths: &[PathBuf]) -> Result<()> {
     let library = context.open()?;
     let problems = library.problems()?;
     // Retrying one of the first downloads it.
-    let (in_cloud, others): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.code == "online-only");
+    let (in_cloud, others): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.code == Code::OnlineOnly);
     let mut files = Vec::new();
     if paths.is_empty() {
         files.extend(others.iter().filter_map(|problem| problem.file));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use console::style;
 use indicatif::{DecimalBytes, HumanDuration};
+use kindred_library::Code;
 use kindred_library::types::{LeftOut, ModelOffer, ProblemGroup, Remedy, Status, Unlocked, WordsOnly};
 use serde::Serialize;
 
@@ -129,7 +130,7 @@ fn group(group: &ProblemGroup) -> Vec<String> {
             if file_type.is_empty() { "with no extension".to_owned() } else { format!("of type .{}", line(file_type)) };
         return vec![format!("  {}: {} {kind}", group.code, counted(group.count, "file"))];
     }
-    let hint = if group.code == "password" { " (`kindred unlock PATH`)" } else { "" };
+    let hint = if group.code == Code::Password { " (`kindred unlock PATH`)" } else { "" };
     let mut lines = vec![format!("  {}: {}{hint}", group.code, counted(group.count, "file"))];
     for problem in group.problems.iter().take(EXAMPLES) {
         let origin = origin(&problem.path, problem.member.as_deref());

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use kindred_types::Code;
+
+use crate::Problem;
 use crate::office::package::Package;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Code, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "zip",

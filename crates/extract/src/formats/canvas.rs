@@ -7,7 +7,9 @@ use serde::Deserialize;
 use super::markdown::{self, Text};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Details, Field, Kind, Place, Problem, Style, decode};
+use crate::{Details, Problem, Style, decode};
+use kindred_types::Field;
+use kindred_types::part::{Kind, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "canvas",

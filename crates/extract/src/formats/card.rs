@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
+use kindred_types::part::{Kind, Place};
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 
@@ -10,7 +11,7 @@ use super::{data, html};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "card",

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
+
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Problem, decode};
 
 #[rustfmt::skip]
 pub(crate) const READER: Reader = Reader {

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
+
 use super::latex;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "data",

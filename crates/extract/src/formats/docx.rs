@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anydoc::Format;
 use anydoc::model::Block;
+use kindred_types::part::{Kind, Place};
 use quick_xml::events::Event;
 
 use super::{html, mail, rtf, text};
@@ -13,7 +14,7 @@ use crate::office::package::{self, Package, Relation};
 use crate::office::{blocks, embedded, markup, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Facts, Kind, Place, Problem, decode};
+use crate::{Facts, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "docx",

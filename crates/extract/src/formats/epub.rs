@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use kindred_types::part::Place;
+
 use super::html;
 use crate::office::element::Element;
 use crate::office::package::{Package, resolve};
 use crate::office::properties;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Facts, Place, Problem, decode};
+use crate::{Facts, Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "epub",
@@ -58,7 +60,7 @@ fn write_chapters(markup: &str, place: &mut Place, reading: &mut Reading) {
     let top_level = page.blocks.iter().filter_map(|block| block.level).min().map(|level| level.max(2));
     for block in &page.blocks {
         if block.level.is_some() && block.level <= top_level {
-            *place = Place::in_section(&block.text);
+            *place = clean::section(&block.text);
         }
         reading.part(block.kind, &block.text, place);
     }

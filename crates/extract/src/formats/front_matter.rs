@@ -1,8 +1,9 @@
 //! The properties at the top of a note, in YAML or TOML. Each is parsed alone, so that a faulty one costs only itself.
 
+use kindred_types::Field;
 use yaml_rust2::parser::{Event, Parser};
 
-use crate::{Details, Field};
+use crate::Details;
 
 /// The names of properties that are details. Of several dates, the one named first here counts.
 #[rustfmt::skip]

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use kindred_types::Field;
+use kindred_types::part::{Kind, Place};
 use scraper::{ElementRef, Html, Node};
 
 use crate::office::blocks::CELL_BYTES;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
-use crate::{Field, Kind, Place, Problem, decode, superscript};
+use crate::{Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "html",

@@ -10,13 +10,14 @@ use iwork::style::{StyleKind, get_path, property};
 use iwork::table::{CellFormat, CellValue, DataList, TYPE_DATA_LIST, TableInfo, reference};
 use iwork::text::{Anchoring, entry_indices};
 use iwork::{Document, Package as Streams};
+use kindred_types::part::{Kind, Place};
 
 use crate::office::element::Element;
 use crate::office::package::Package;
 use crate::office::sheet::{self, Rows, Value};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, superscript};
+use crate::{Problem, clean, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "iwork",
@@ -170,7 +171,7 @@ fn old_slide_order(document: &Document) -> Vec<u64> {
 }
 
 fn write_table(table: &TableInfo, place: Place, reading: &mut Reading) {
-    let mut rows = Rows::new(table.sheet.as_deref().map_or(place, Place::in_section));
+    let mut rows = Rows::new(table.sheet.as_deref().map_or(place, clean::section));
     for cell in table.cells() {
         let value = match &cell.value {
             CellValue::Error | CellValue::Unknown(_) => continue,

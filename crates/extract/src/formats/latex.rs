@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
+
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, clean, decode, superscript};
+use crate::{Problem, clean, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "latex",

@@ -10,7 +10,9 @@ use jiff::{Timestamp, ZonedDateTime};
 use super::quoting::{self, Stretch};
 use super::{html, picture, text};
 use crate::reading::Reading;
-use crate::{Field, Kind, Place, Problem, extension, ocr};
+use crate::{Problem, extension, ocr};
+use kindred_types::Field;
+use kindred_types::part::{Kind, Place};
 
 /// A smaller picture inside a body is a logo, a banner or a signature, unless it has the pixels of a screenshot.
 const DECORATION_BYTES: u64 = 48 << 10;

@@ -9,7 +9,8 @@ use super::letter::{self, Attachments, Head};
 use super::rtf;
 use crate::bytes::{length_at, number_at, unix_seconds};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, clean, decode};
+use crate::{Problem, clean, decode};
+use kindred_types::part::{Kind, Place};
 
 // The numbers of properties ([MS-OXPROPS]).
 const CLASS: u16 = 0x001a;

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+use kindred_types::Field;
+use kindred_types::part::{Kind, Part, Place};
 use pulldown_cmark::{Event, HeadingLevel, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::front_matter::FrontMatter;
@@ -11,7 +13,7 @@ use super::{html, obsidian, text};
 use crate::markup::Spot;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Details, Field, Kind, Part, Place, Problem, Style, decode, superscript};
+use crate::{Details, Problem, Style, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "markdown",

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
 use serde::Deserialize;
 
 use super::markdown;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "notebook",
@@ -71,7 +72,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     };
     let cells = notebook.cells.into_iter().chain(notebook.worksheets.into_iter().flat_map(|sheet| sheet.cells));
     for (cell, number) in cells.zip(1..) {
-        let place = Place::in_section(&format!("Cell {number}"));
+        let place = clean::section(&format!("Cell {number}"));
         let source = joined(cell.source);
         match cell.cell_type.as_str() {
             "markdown" => markdown::write(&source, &place, reading),

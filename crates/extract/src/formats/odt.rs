@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use crate::Problem;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem};
+use kindred_types::part::{Kind, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",

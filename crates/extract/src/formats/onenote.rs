@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
 use onenote_parser::Parser;
 use onenote_parser::contents::{Content, EmbeddedFile, Image, OutlineElement, OutlineItem, RichText};
 use onenote_parser::page::PageContent;
@@ -12,7 +13,7 @@ use crate::office::blocks;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
-use crate::{Kind, Place, Problem, superscript};
+use crate::{Problem, clean, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "onenote",
@@ -40,7 +41,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
                 _ => {}
             }
         }
-        let place = Place::in_section(page.title_text().unwrap_or_default());
+        let place = clean::section(page.title_text().unwrap_or_default());
         walk.parts.drain(..).for_each(|(kind, text)| reading.part(kind, &text, &place));
     }
     let mut attachments = Attachments::default();

@@ -11,7 +11,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use crate::ocr::{self, MAX_PIXELS, Picture, Recognition, WHOLE};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, Word};
+use crate::{Problem, Word, clean};
+use kindred_types::part::{Kind, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "picture",
@@ -47,7 +48,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     })?;
     for (words, sheet) in sheets.iter().zip(1..) {
         // The window shows a picture as one page, so the further sheets of a fax are sections.
-        let place = if sheet > 1 { Place::in_section(&format!("Page {sheet}")) } else { Place::default() };
+        let place = if sheet > 1 { clean::section(&format!("Page {sheet}")) } else { Place::default() };
         for paragraph in ocr::paragraphs(words) {
             reading.part(Kind::Prose, &paragraph.iter().map(|word| word.text.as_str()).collect::<String>(), &place);
         }

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
+
+use crate::Problem;
 use crate::office::element::Element;
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
-use crate::{Kind, Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "pptx",

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use anydoc::Format;
+use kindred_types::Field;
 
+use crate::Problem;
 use crate::bytes::take_counted;
 use crate::office::{blocks, compound, embedded};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Field, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "rtf",

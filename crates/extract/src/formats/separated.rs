@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
+use kindred_types::part::{Kind, Place};
 
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "csv",

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
+
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, decode};
+use crate::{Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "subtitles",
@@ -73,7 +75,7 @@ impl Speech {
         }
         if self.text.is_empty() {
             let seconds = start.split([',', '.']).next().unwrap_or_default();
-            self.place = Place { line: Some(number), ..Place::in_section(seconds) };
+            self.place = Place { line: Some(number), ..clean::section(seconds) };
         }
         self.text.extend([&words, " "]);
         let limit = if words.ends_with(['.', '!', '?', '。']) { PARAGRAPH_BYTES } else { MAX_PARAGRAPH_BYTES };

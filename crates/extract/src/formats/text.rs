@@ -3,10 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
+
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode, title};
+use crate::{Problem, decode, title};
 
 pub(crate) const READER: Reader = Reader {
     name: "text",

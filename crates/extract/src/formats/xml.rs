@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, Place};
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
@@ -9,7 +10,7 @@ use crate::office::element::resolve;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place, Problem, decode, superscript};
+use crate::{Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "xml",

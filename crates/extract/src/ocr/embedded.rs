@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::io::Cursor;
 
 use image::ImageReader;
+use kindred_types::part::{Kind, Place};
 
 use super::{Picture, PictureHash, Recognition, WHOLE, paragraphs};
 use crate::reading::Reading;
-use crate::{Facts, Kind, Place, Problem, Unread};
+use crate::{Facts, Problem, Unread};
 
 /// A picture with fewer pixels, or with shorter sides, is a logo or a rule. A screenshot of one line has more.
 const MIN_PIXELS: u64 = 40_000;

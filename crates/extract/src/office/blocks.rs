@@ -7,10 +7,11 @@ use std::path::Path;
 
 use anydoc::model::{Asset, Block, CellSlot, Inline, List, Table, TableKind};
 use anydoc::{ConvertError, Format};
+use kindred_types::part::{Kind, Place};
 
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Facts, Kind, Place, Problem, decode, superscript};
+use crate::{Facts, Problem, decode, superscript};
 
 /// The parser takes the whole file, most of which is pictures when it is this large.
 const FILE_BYTES: u64 = 512 << 20;

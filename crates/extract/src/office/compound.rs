@@ -6,10 +6,11 @@ use std::path::Path;
 
 use cfb::{CompoundFile, Version};
 use jiff::Timestamp;
+use kindred_types::Field;
 
+use crate::Problem;
 use crate::bytes::{length_at, number_at, short_at, take_counted, unix_seconds};
 use crate::reading::Reading;
-use crate::{Field, Problem};
 
 pub(crate) const MAGIC: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 

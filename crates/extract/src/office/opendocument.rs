@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use anydoc::model::MarkerKind;
+use kindred_types::part::Kind;
 
 use super::blocks::CELL_BYTES;
 use super::element::Element;
 use super::package::Package;
+use crate::Problem;
 use crate::run::row;
-use crate::{Kind, Problem};
 
 /// What stands in a paragraph without being part of its sentences. Anything that holds paragraphs does, too.
 pub(crate) const ASIDES: &[&str] = &["note", "annotation", "frame"];

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use encoding_rs::UTF_8;
+use kindred_types::Code;
 use percent_encoding::percent_decode_str;
 use zip::read::ZipFileEntry;
 use zip::result::ZipError;
@@ -14,7 +15,7 @@ use super::element::Element;
 pub(crate) use super::salvage::MAGIC;
 use super::{markup, properties, salvage};
 use crate::reading::Reading;
-use crate::{Code, Facts, Options, Problem, decode};
+use crate::{Facts, Options, Problem, decode};
 
 pub(crate) struct Package {
     zip: ZipArchive<BufReader<File>>,

@@ -1,8 +1,9 @@
 //! Hands the pictures that an Office file shows to OCR. Those of headers and master slides are logos, and are left.
 
+use kindred_types::part::Place;
+
 use super::element::Element;
 use super::package::{Package, resolve};
-use crate::Place;
 use crate::reading::Reading;
 
 /// Those that an entry of an Office Open XML file links to.

@@ -1,7 +1,8 @@
 //! The title and details that an Office file or a book declares in Dublin Core and its kin.
 
+use kindred_types::Field;
+
 use super::element::Element;
-use crate::Field;
 use crate::reading::Reading;
 
 /// When the blank files of Excel, PowerPoint, python-docx and python-pptx were made, which their documents inherit.

@@ -1,8 +1,9 @@
 //! Gathers the cells of a sheet into rows. A part's line is the number of its first row.
 
+use kindred_types::part::{Kind, Place};
+
 use crate::reading::Reading;
 use crate::run::Run;
-use crate::{Kind, Place};
 
 /// A stray cell far to the right would otherwise cost a tab for each column before it.
 const MAX_BLANK_CELLS: u32 = 16;

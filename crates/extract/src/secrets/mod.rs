@@ -7,9 +7,8 @@ mod keys;
 mod logins;
 mod settings;
 
+use kindred_types::part::{Kind, Place};
 use serde::{Deserialize, Serialize};
-
-use crate::{Kind, Place};
 
 /// Rises when other things count as secrets. It is part of every reader's version, so all files are then read again.
 pub(crate) const VERSION: u32 = 1;

@@ -1,6 +1,7 @@
 //! ZIP files, and the limits on unpacking.
 
-use kindred_extract::{Code, Options, readers};
+use kindred_extract::{Options, readers};
+use kindred_types::Code;
 use zip::write::SimpleFileOptions;
 
 use crate::outcome::{read, read_with, with_password};

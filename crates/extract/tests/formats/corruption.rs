@@ -1,6 +1,7 @@
 //! Any cut or corrupted file gives text or a problem: never a panic, a hang, or events that break the rules.
 
-use kindred_extract::{Code, Options};
+use kindred_extract::Options;
+use kindred_types::Code;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};

@@ -1,6 +1,6 @@
 //! What can be read of a damaged file is read, and the file is said to be damaged.
 
-use kindred_extract::Code;
+use kindred_types::Code;
 
 use crate::outcome::read;
 use crate::samples::{self, edited, fixture};

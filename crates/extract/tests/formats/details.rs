@@ -1,6 +1,7 @@
 //! Authors, dates, tags and identifiers.
 
-use kindred_extract::{Details, Field};
+use kindred_extract::Details;
+use kindred_types::Field;
 
 use crate::outcome::read;
 use crate::samples::{self, fixture, utf16};

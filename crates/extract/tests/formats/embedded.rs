@@ -1,6 +1,8 @@
 //! What an Office file holds besides its own text: chunks that it shows as text, and embedded documents.
 
-use kindred_extract::{Code, Kind, Options};
+use kindred_extract::Options;
+use kindred_types::Code;
+use kindred_types::part::Kind;
 
 use crate::outcome::{read, read_with};
 use crate::samples::{self, docx, fixture, paragraph};

@@ -3,7 +3,8 @@
 use iwork::pb::{Message, Value};
 use iwork::style::StyleKind;
 use iwork::{Document, Kind as App};
-use kindred_extract::{Code, Kind};
+use kindred_types::Code;
+use kindred_types::part::Kind;
 
 use crate::outcome::{read, save};
 use crate::samples;

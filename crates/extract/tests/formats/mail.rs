@@ -1,6 +1,7 @@
 //! Mail, with its messages and attachments as members.
 
-use kindred_extract::{Code, Field, Kind};
+use kindred_types::part::Kind;
+use kindred_types::{Code, Field};
 
 use crate::outcome::read;
 use crate::samples;

@@ -1,6 +1,7 @@
 //! Notes as Obsidian shows them, with their properties, tags and links as details.
 
-use kindred_extract::{Kind, Markup, markup};
+use kindred_extract::{Markup, markup};
+use kindred_types::part::Kind;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

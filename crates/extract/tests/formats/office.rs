@@ -1,6 +1,8 @@
 //! Word-processor files, slides, workbooks and books. LibreOffice saved each fixture in several formats.
 
-use kindred_extract::{Code, Facts, Kind};
+use kindred_extract::Facts;
+use kindred_types::Code;
+use kindred_types::part::Kind;
 
 use crate::outcome::{read, read_with, with_password};
 use crate::samples::{self, fixture};

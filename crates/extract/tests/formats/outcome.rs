@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use kindred_extract::{Code, Document, Event, Kind, Ocr, Options, Part, Picture, Problem};
+use kindred_extract::{Document, Event, Ocr, Options, Picture, Problem};
+use kindred_types::Code;
+use kindred_types::part::{Kind, Part};
 use tempfile::TempDir;
 
 /// A file in a folder that is removed with it.

@@ -1,6 +1,7 @@
 //! Outlook's data files and `winmail.dat`. libpff's `pffexport` finds the same messages in the three fixtures.
 
-use kindred_extract::{Code, Options};
+use kindred_extract::Options;
+use kindred_types::Code;
 
 use crate::outcome::{read, read_with};
 use crate::samples::{fixture, utf16};

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use kindred_extract::{Code, Kind, Options};
+use kindred_extract::Options;
+use kindred_types::Code;
+use kindred_types::part::Kind;
 
 use crate::outcome::{read, read_with, with_password};
 use crate::samples::{self, fixture};

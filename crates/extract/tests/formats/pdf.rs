@@ -1,6 +1,8 @@
 //! PDF: layout, places, passwords, scans, and the pages that the window shows.
 
-use kindred_extract::{Code, Kind, page_picture, page_sizes, page_words};
+use kindred_extract::{page_picture, page_sizes, page_words};
+use kindred_types::Code;
+use kindred_types::part::Kind;
 
 use crate::outcome::{read, read_with, save, with_ocr, with_password};
 use crate::samples::{fixture, lines, pdf, pdf_with};

@@ -1,6 +1,6 @@
 //! PDF: what typesetting does to words, sentences and tables is undone.
 
-use kindred_extract::Kind;
+use kindred_types::part::Kind;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -4,9 +4,10 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageEncoder, ImageFormat};
 use kindred_extract::{
-    Code, Event, Known, Ocr, Options, Recognition, Word, has_pages, ocr_languages, page_picture, page_sizes,
-    page_words, page_words_with, read_changes,
+    Event, Known, Ocr, Options, Recognition, Word, has_pages, ocr_languages, page_picture, page_sizes, page_words,
+    page_words_with, read_changes,
 };
+use kindred_types::Code;
 
 use crate::outcome::{read, read_with, save, with_ocr};
 use crate::samples::{entries, fixture, lines, pdf, pdf_with, repack};

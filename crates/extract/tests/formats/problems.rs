@@ -1,6 +1,7 @@
 //! A file that cannot be read says why.
 
-use kindred_extract::{Code, Facts, Options, Postponed, Problem, Unread, identify};
+use kindred_extract::{Facts, Options, Postponed, Problem, Unread, identify};
+use kindred_types::Code;
 
 use crate::outcome::{read, read_with, save};
 use crate::samples::{self, fixture};
@@ -57,16 +58,16 @@ fn facts_are_stored_and_worded_when_shown() {
     let problem = read_with("a.txt", "eleven long", &Options { max_file_bytes: 10, ..Options::default() }).failure;
     let stored = problem.as_ref().unwrap().stored();
     assert_eq!(stored, r#"{"size-limit":{"size_mib":1,"limit_mib":0}}"#);
-    assert_eq!(Some(Problem::from_stored("too-large", &stored)), problem);
+    assert_eq!(Some(Problem::from_stored(Code::TooLarge, &stored)), problem);
 
     let unread = Unread::ScannedPages { pages: vec![(2, 2), (5, 7)], count: 9 };
     let scans = Problem::from(Facts::NeedsOcr { unread, why: Postponed::NoLanguage });
-    let shown = Problem::from_stored("needs-ocr", &scans.stored()).message;
+    let shown = Problem::from_stored(Code::NeedsOcr, &scans.stored()).message;
     assert!(shown.starts_with("Pages 2, 5-7 of 9 are scans, and are not searched. OCR has none"), "{shown}");
 }
 
 #[test]
 fn a_stored_sentence_is_shown_as_it_is() {
-    let problem = Problem::from_stored("online-only", "It is far away.");
+    let problem = Problem::from_stored(Code::OnlineOnly, "It is far away.");
     assert_eq!((problem.code, problem.message.as_str()), (Code::OnlineOnly, "It is far away."));
 }

@@ -1,6 +1,7 @@
 //! Keys and passwords are left out, and documents about them are not. Every key here is made up.
 
-use kindred_extract::{Code, Facts, Options, Secret};
+use kindred_extract::{Facts, Options, Secret};
+use kindred_types::Code;
 
 use crate::outcome::{Outcome, read, read_with};
 use crate::samples;

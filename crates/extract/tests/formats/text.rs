@@ -1,6 +1,6 @@
 //! The formats that are stored as text.
 
-use kindred_extract::Kind::{Code, Data, Heading, Margin, Prose, Table};
+use kindred_types::part::Kind::{Code, Data, Heading, Margin, Prose, Table};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::outcome::read;

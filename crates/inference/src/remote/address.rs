@@ -1,6 +1,6 @@
 //! Where a server is.
 
-use kindred_error::{Code, Error, Result};
+use kindred_types::{Code, Error, Result};
 use url::{Host, Url};
 
 const ROUTE: &str = "/embeddings";

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use base64::Engine;
-use kindred_models::to_unit_length;
+use kindred_types::to_unit_length;
 use serde::Deserialize;
 use ureq::Agent;
 use ureq::http::header::{AUTHORIZATION, DATE, RETRY_AFTER};

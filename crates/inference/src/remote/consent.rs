@@ -6,9 +6,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use kindred_error::{Code, Error, Result};
 use kindred_models::Folder;
 use kindred_types::files::save_own_file;
+use kindred_types::{Code, Error, Result};
 
 use super::list::ListedRemote;
 

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use kindred_error::{Code, Error};
-use kindred_types::RemoteState;
+use kindred_types::{Code, Error, RemoteState};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Fault {

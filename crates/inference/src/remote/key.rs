@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use keyring::Entry;
-use kindred_error::{Code, Error, Result};
+use kindred_types::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use ureq::http::HeaderValue;
 

@@ -2,9 +2,8 @@
 
 use std::time::SystemTime;
 
-use kindred_error::{Code, Error, Result};
 use kindred_store::{Change, Snapshot};
-use kindred_types::{NewRemote, Remote, RemoteHealth, RemoteState};
+use kindred_types::{Code, Error, NewRemote, Remote, RemoteHealth, RemoteState, Result};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use kindred_engine::{Overflow, TokenCount};
-use kindred_error::Result;
 use kindred_models::Model;
 use kindred_store::dot;
+use kindred_types::Result;
 use quick_cache::sync::Cache;
 
 use super::fault::Fault;

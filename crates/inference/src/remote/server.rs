@@ -4,8 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use kindred_engine::{Embedding, Facts, Overflow};
-use kindred_error::{Code, Error, Result};
-use kindred_types::{RemoteHealth, RemoteState};
+use kindred_types::{Code, Error, RemoteHealth, RemoteState, Result};
 
 use super::address::Address;
 use super::client::Client;

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use kindred_types::Pooling;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Fault, ReadFile, unfit};
-use crate::Pooling;
 
 pub struct Config {
     pub shape: Shape,

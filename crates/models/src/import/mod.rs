@@ -9,10 +9,11 @@ mod vocabulary;
 
 use std::path::PathBuf;
 
+use kindred_types::Pooling;
 use safetensors::SafeTensors;
 
 use crate::gguf::{Writer, key};
-use crate::{Error, Pooling, model};
+use crate::{Error, model};
 use config::{Config, Encoder};
 use tensors::Tensors;
 use vocabulary::Vocabulary;

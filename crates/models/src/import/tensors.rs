@@ -1,11 +1,11 @@
 //! Gives an encoder's weights their GGUF names and precision.
 
 use half::{bf16, f16};
+use kindred_types::Pooling;
 use safetensors::{Dtype, SafeTensors};
 
 use super::config::{Bert, Config, Shape};
 use super::{Fault, unfit};
-use crate::Pooling;
 use crate::gguf::{Precision, Writer};
 
 /// The parts of a layer, by their names in GGUF and in transformers.

@@ -5,11 +5,12 @@ mod stories;
 use std::path::Path;
 
 use anydoc::Format;
+use kindred_types::part::Place;
 
+use crate::Problem;
 use crate::office::{blocks, compound, embedded};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Place, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "doc",

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use encoding_rs::{UTF_16LE, WINDOWS_1252};
+use kindred_types::part::Kind;
 
-use crate::Kind;
 use crate::bytes::{length_at, short_at};
 
 /// The stories in the order in which the file stores them, with the kind of those that `anydoc` leaves out: body,

@@ -1,12 +1,12 @@
 //! What people typed onto a page: the values of form fields, text boxes and notes.
 
+use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
 use super::geometry::{Flow, Viewport};
 use super::glyphs::Style;
 use super::lines::Word;
 use super::paragraphs::Paragraph;
-use crate::Kind;
 use crate::formats::html;
 
 /// One paragraph for each, as a single word that fills its box.

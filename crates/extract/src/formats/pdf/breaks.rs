@@ -1,8 +1,9 @@
 //! Rejoins a sentence that the end of a column or of a page broke, past the notes, figures and margins in between.
 
+use kindred_types::part::Kind;
+
 use super::lines::{Word, ends_sentence};
 use super::paragraphs::{Paragraph, commonest, is_list_marker, same_size};
-use crate::Kind;
 use crate::wrapping::{Vocabulary, is_hyphen, is_unspaced};
 
 /// How many paragraphs may lie between the two halves. A chart has dozens of labels.

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use kindred_types::part::Kind;
+
 use super::geometry::{Flow, Rect};
 use super::paragraphs::{HEADING_SIZE, Paragraph, same_size};
-use crate::{Kind, clean, title};
+use crate::{clean, title};
 
 /// A longer paragraph is the start of the prose.
 const OPENING_LINES: usize = 4;

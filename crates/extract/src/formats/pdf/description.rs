@@ -3,14 +3,15 @@
 use std::cell::LazyCell;
 
 use jiff::civil::Date;
+use kindred_types::Field;
 use pdfium_render::prelude::PdfDocument;
 
 use super::geometry::Flow;
 use super::metadata::Metadata;
 use super::paragraphs::Paragraph;
 use super::{byline, cover, view};
+use crate::Details;
 use crate::reading::Reading;
-use crate::{Details, Field};
 
 /// A file of fewer pages that prints an ISBN is more likely a review or an order than the book.
 const BOOK_PAGES: u32 = 24;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use kindred_types::part::Kind;
+
 use super::geometry::Rect;
 use super::page::Page;
 use super::paragraphs::{HEADING_SIZE, commonest};
-use crate::Kind;
 
 /// How many pages on either side are compared. Books alternate between two headers.
 pub(super) const NEIGHBOURS: usize = 2;

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use kindred_types::Field;
 use pdfium_render::prelude::{PdfDocument, PdfDocumentMetadataTagType as Tag};
 
 use crate::office::element::Element;
-use crate::{Details, Field, title};
+use crate::{Details, title};
 
 /// PDFium does not give XMP, which is made to be found by scanning. A document's own is this near an end of the file.
 const XMP_REACH: u64 = 512 << 10;

@@ -40,7 +40,8 @@ use crate::facts::runs;
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
 use crate::wrapping::Vocabulary;
-use crate::{Facts, Place, Problem};
+use crate::{Facts, Problem};
+use kindred_types::part::Place;
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",

@@ -1,5 +1,6 @@
 //! One page's paragraphs, and whether its text is really in a picture.
 
+use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
 use super::geometry::Viewport;
@@ -7,7 +8,6 @@ use super::glyphs::Glyph;
 use super::paragraphs::Paragraph;
 use super::pictures::Placed;
 use super::{annotations, breaks, columns, glyphs, line_numbers, lines, paragraphs, pictures};
-use crate::Kind;
 use crate::wrapping::Vocabulary;
 
 /// A page that is mostly a picture and has fewer letters than this has only a stamp, a number or a scanner's advert.

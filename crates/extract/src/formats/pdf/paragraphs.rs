@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use kindred_types::part::Kind;
+
 use super::cells::is_row;
 use super::geometry::Rect;
 use super::glyphs::Style;
 use super::lines::{Line, Word};
 use super::rows::Row;
 use super::tables;
-use crate::Kind;
 use crate::office::blocks::CELL_BYTES;
 use crate::wrapping::Vocabulary;
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::Cursor;
 
+use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
 use super::geometry::{Flow, Rect};
@@ -15,7 +16,7 @@ use crate::facts::runs;
 use crate::formats::picture;
 use crate::ocr::{self, Picture, PictureHash, Recognition};
 use crate::reading::Reading;
-use crate::{Facts, Kind, Postponed, Problem, Unread};
+use crate::{Facts, Postponed, Problem, Unread};
 
 /// The resolution that Tesseract is made for.
 const SCAN_DPI: f32 = 300.0;

@@ -10,7 +10,8 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 use super::biff::{self, Look};
 use crate::office::sheet::{Rows, Value, general};
 use crate::reading::Reading;
-use crate::{Place, Problem, superscript};
+use crate::{Problem, clean, superscript};
+use kindred_types::part::Place;
 
 /// Excel shows these two built-in formats of dates as the computer's region has it, so they are read as ISO 8601.
 pub(super) const REGIONAL_DATES: [u32; 2] = [14, 22];
@@ -30,7 +31,7 @@ pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, reading: &mu
     let mut failure = Ok(());
     let sheets = workbook.sheets_metadata().to_vec();
     for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet) {
-        let mut rows = Rows::new(Place::in_section(&sheet.name));
+        let mut rows = Rows::new(clean::section(&sheet.name));
         let each = |at, data: &Data, code: Option<&str>| rows.add(at, formats.value(data, code), reading);
         let outcome = for_each_cell(&mut workbook, &sheet.name, &binary.of_sheet(index), each);
         rows.end(reading);

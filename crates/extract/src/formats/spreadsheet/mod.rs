@@ -9,13 +9,14 @@ use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use calamine::{Reader as _, Sheets, Xls, XlsError, Xlsb, Xlsx};
+use kindred_types::part::{Kind, Place};
 use quick_xml::events::Event;
 
 use crate::office::package::Package;
 use crate::office::{compound, embedded, markup, pictures};
 use crate::reader::{Reader, Signature, Storage};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem, decode, superscript};
+use crate::{Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "spreadsheet",

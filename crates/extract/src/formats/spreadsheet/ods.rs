@@ -1,5 +1,6 @@
 //! The cells of an OpenDocument spreadsheet, which stores each as it is shown beside its value.
 
+use kindred_types::part::{Kind, Place};
 use quick_xml::events::Event;
 
 use crate::office::element::Element;
@@ -7,7 +8,7 @@ use crate::office::markup::attribute;
 use crate::office::opendocument::{ASIDES, raise, raising_styles};
 use crate::office::sheet::{Rows, Value, general, plain_date};
 use crate::reading::Reading;
-use crate::{Kind, Place, Problem};
+use crate::{Problem, clean};
 
 /// Equal neighbours are stored once, with a count that may fill the sheet. More of them add nothing to find.
 const MAX_REPEATS: u32 = 32;
@@ -61,7 +62,7 @@ struct Sheet {
 
 impl Sheet {
     fn named(name: &str) -> Self {
-        let place = Place::in_section(name);
+        let place = clean::section(name);
         Self { rows: Rows::new(place.clone()), place, next_row: 0, notes: Vec::new() }
     }
 

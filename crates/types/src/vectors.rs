@@ -1,5 +1,17 @@
 //! A model's vectors have length 1 wherever they are kept or compared.
 
+use crate::ModelId;
+
+/// An embedded query, with what ranking needs to know of its model.
+#[derive(Debug, Clone)]
+pub struct QueryVector {
+    pub model: ModelId,
+    pub vector: Vec<f32>,
+    pub multilingual: bool,
+    /// The model's cosine for two texts with nothing in common. It is 0 for some models, and 0.7 for others.
+    pub unrelated: f32,
+}
+
 /// Scales a vector to length 1. It returns false, and changes nothing, for one that has no direction: zeros or NaN.
 pub fn to_unit_length(vector: &mut [f32]) -> bool {
     let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();

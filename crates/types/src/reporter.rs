@@ -1,6 +1,6 @@
 //! Tells whoever watches what this process is doing.
 
-use kindred_types::Activity;
+use crate::Activity;
 use tokio::sync::watch;
 
 /// Clones share the activity.

@@ -1,8 +1,12 @@
 //! The kinds of detail that describe a document. Readers give them and the library stores them, under the same names.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Field {
     Title,
     /// One person or body, as the document writes it.
@@ -33,33 +37,10 @@ pub enum Field {
 }
 
 impl Field {
-    pub const ALL: [Self; 14] = {
-        use Field::*;
-        [Title, Author, Date, Tag, Alias, Doi, Arxiv, Isbn, Link, To, MessageId, Reference, Venue, Note]
-    };
-
-    /// The field that `as_str` calls `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|field| field.as_str() == name)
-    }
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The name that a library stores.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Title => "title",
-            Self::Author => "author",
-            Self::Date => "date",
-            Self::Tag => "tag",
-            Self::Alias => "alias",
-            Self::Doi => "doi",
-            Self::Arxiv => "arxiv",
-            Self::Isbn => "isbn",
-            Self::Link => "link",
-            Self::To => "to",
-            Self::MessageId => "message-id",
-            Self::Reference => "reference",
-            Self::Venue => "venue",
-            Self::Note => "note",
-        }
+        self.into()
     }
 }

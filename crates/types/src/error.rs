@@ -1,37 +1,32 @@
 //! The one error that hosts see: a stable code, and a message with the cause and the next step.
 
-mod code;
-
 use std::fmt::Display;
 use std::path::Path;
 
-pub use code::Code;
+use serde::{Deserialize, Serialize};
+
+use crate::Code;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, ts_rs::TS)]
 #[error("{message}")]
+// JavaScript has an `Error` of its own.
+#[ts(export, rename = "Failure")]
 pub struct Error {
-    /// The name of its [`Code`].
-    pub code: &'static str,
+    /// Stable, for programs: `no-network`, `model-missing`, `damaged-library`, `password` and so on.
+    pub code: Code,
+    /// The cause and the next step, for people.
     pub message: String,
 }
 
 impl Error {
-    /// The name of [`Code::ReaderLeft`], for output that nobody reads any more.
-    pub const READER_LEFT: &str = "reader-left";
-
-    /// Takes a [`Code`], or the name of a code of the caller's own.
-    pub fn new(code: impl Into<&'static str>, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into() }
-    }
-
-    pub fn kind(&self) -> Option<Code> {
-        self.code.parse().ok()
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
     }
 
     pub fn is(&self, code: Code) -> bool {
-        self.kind() == Some(code)
+        self.code == code
     }
 
     pub fn io<Cause: Display>(path: &Path) -> impl Fn(Cause) -> Self {
@@ -44,6 +39,7 @@ impl Error {
     }
 }
 
+#[cfg(feature = "tokio")]
 impl From<tokio::task::JoinError> for Error {
     fn from(cause: tokio::task::JoinError) -> Self {
         Self::new(Code::Internal, format!("Kindred ran into a fault of its own: {cause}. Please report it."))

@@ -1,23 +1,9 @@
 //! A type for each kind of id.
 
-use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
-
 macro_rules! ids {
     ($($name:ident),*) => {$(
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub i64);
-
-        impl ToSql for $name {
-            fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
-                self.0.to_sql(to)
-            }
-        }
-
-        impl FromSql for $name {
-            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-                value.as_i64().map(Self)
-            }
-        }
     )*};
 }
 
@@ -25,7 +11,7 @@ ids!(SourceId, FileId, ContentId, DocumentId, PassageId, TextId, ModelId, Tracke
 
 /// A passage's id holds its document's, so the word index alone tells which documents hold a word.
 impl PassageId {
-    pub(crate) const INDEX_BITS: u32 = 24;
+    pub const INDEX_BITS: u32 = 24;
     /// The most passages that one document can have.
     pub const PER_DOCUMENT: u32 = 1 << Self::INDEX_BITS;
 

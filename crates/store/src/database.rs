@@ -1,11 +1,11 @@
 //! The library's file, for tasks of tokio's multi-threaded runtime.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kindred_error::{Code, Error, Result};
-use kindred_store::{Bounds, Change, Journal, Snapshot, Store, View};
-use kindred_types::{Settings, read_settings};
+use crate::{Bounds, Change, Journal, Snapshot, Store, View};
+use kindred_types::paths::resolve;
+use kindred_types::{Code, Error, Result, Settings, read_settings};
 use tokio::sync::watch;
 use tokio::task::block_in_place;
 
@@ -53,12 +53,12 @@ impl Database {
     }
 
     /// For what is only worth noting. It is dropped where the library is read-only or its disk is full.
-    pub fn write_if_possible(&self, edit: impl FnOnce(&Change) -> kindred_store::Result<()>) -> Result<()> {
+    pub fn write_if_possible(&self, edit: impl FnOnce(&Change) -> crate::Result<()>) -> Result<()> {
         if self.view.is_some() {
             return Ok(());
         }
         match block_in_place(|| self.store.write(edit)) {
-            Err(kindred_store::Error::ReadOnly | kindred_store::Error::Disk(_)) => Ok(()),
+            Err(crate::Error::ReadOnly | crate::Error::Disk(_)) => Ok(()),
             other => Ok(other.map(|()| self.announce_change())?),
         }
     }
@@ -78,6 +78,12 @@ impl Database {
     }
 }
 
-pub fn settings_in(library: &Snapshot) -> Result<Settings> {
-    Ok(library.setting(SETTINGS)?.map(|json| read_settings(&json)).unwrap_or_default())
+pub fn settings_in(snapshot: &Snapshot) -> Result<Settings> {
+    Ok(snapshot.setting(SETTINGS)?.map(|json| read_settings(&json)).unwrap_or_default())
+}
+
+/// The path under which the library knows a file: a link inside a source by its own path, anything else by its real one.
+pub fn known_path(snapshot: &Snapshot, path: &Path) -> Result<PathBuf> {
+    let literal = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    Ok(if snapshot.file_at(&literal)?.is_some() { literal } else { resolve(path) })
 }
