@@ -31,7 +31,7 @@ impl Generations {
         tokio::select! {
             biased;
             _ = oldest.wait_for(|&oldest| generation.is_some_and(|own| own < oldest)) => {
-                Err(Error::new(Code::Cancelled, "A newer search has taken this one's place.").into())
+                Err(Error::new(Code::Cancelled, "A newer search has taken this one's place."))
             }
             done = work => Ok(done?),
         }

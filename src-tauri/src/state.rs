@@ -84,7 +84,7 @@ impl AppState {
     }
 
     pub fn library(&self) -> CommandResult<Library> {
-        self.current().opened.as_ref().map(|opened| opened.library.clone()).map_err(|error| error.clone().into())
+        self.current().opened.as_ref().map(|opened| opened.library.clone()).map_err(|error| error.clone())
     }
 
     pub fn path(&self) -> PathBuf {

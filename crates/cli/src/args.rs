@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
+use kindred_library::Host;
 use kindred_library::types::{
     DetailFilter, Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort,
 };
-use kindred_library::{Host, WORKER_COMMAND};
+use kindred_worker::WORKER_COMMAND;
 use serde::de::DeserializeOwned;
 
 /// Finds the passage you mean in your own documents, by meaning and by exact words.

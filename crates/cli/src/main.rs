@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod output;
 mod progress;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -56,7 +57,7 @@ fn main() -> ExitCode {
 
 fn run(args: Args, output: Output) -> anyhow::Result<()> {
     if let Command::Worker { niceness } = args.command {
-        return Ok(kindred_library::serve_worker(niceness)?);
+        return Ok(worker::serve(niceness)?);
     }
     let mut host = Host::from_env(std::env::current_exe()?)?;
     (host.device, host.verbose) = (args.device.or(host.device), args.verbose);

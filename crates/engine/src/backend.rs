@@ -4,55 +4,39 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
+use kindred_types::engine::{Build, Error, Gpu};
 use llama_cpp_2::LlamaBackendDeviceType as Kind;
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_sys_2::ggml_log_level;
-use serde::{Deserialize, Serialize};
 
-use crate::{Error, faults, kernels};
+use crate::{faults, kernels};
 
 /// Drivers that draw on the CPU. They are far slower than llama.cpp's own CPU code.
 const SOFTWARE_DEVICES: [&str; 4] = ["llvmpipe", "lavapipe", "swiftshader", "basic render"];
 
 const IS_APPLE_SILICON: bool = cfg!(all(target_os = "macos", target_arch = "aarch64"));
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gpu {
-    pub name: String,
-    pub free_bytes: u64,
-    pub software: bool,
-    /// It shares the CPU's memory, and is about as quick as the CPU.
-    pub integrated: bool,
-    pub(crate) index: usize,
-}
-
 /// The index of a GPU that the CPU stands in for.
-const SIMULATED: usize = usize::MAX;
+pub(crate) const SIMULATED: usize = usize::MAX;
 
-impl Gpu {
-    pub(crate) fn is_simulated(&self) -> bool {
-        self.index == SIMULATED
+/// Without flash attention, a batch keeps a score for each head and pair of tokens. CUDA lacks it for small heads.
+pub(crate) fn has_flash_attention(gpu: &Gpu, head_size: i64) -> bool {
+    use llama_cpp_sys_2 as ggml;
+    const TOKENS: i64 = 256;
+    if gpu.index == SIMULATED {
+        return true;
     }
-
-    /// Without flash attention, a batch keeps a score for each head and pair of tokens. CUDA lacks it for small heads.
-    pub(crate) fn has_flash_attention(&self, head_size: i64) -> bool {
-        use llama_cpp_sys_2 as ggml;
-        const TOKENS: i64 = 256;
-        if self.is_simulated() {
-            return true;
-        }
-        // SAFETY: the context has room for the four tensors, which hold no data, and the index is of ggml's own list.
-        unsafe {
-            let mem_size = 8 * ggml::ggml_tensor_overhead();
-            let context = ggml::ggml_init(ggml::ggml_init_params { mem_size, mem_buffer: null_mut(), no_alloc: true });
-            let queries = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F32, head_size, TOKENS);
-            let keys = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F16, head_size, TOKENS);
-            let mask = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F16, TOKENS, TOKENS);
-            let attention = ggml::ggml_flash_attn_ext(context, queries, keys, keys, mask, 1.0, 0.0, 0.0);
-            let supported = ggml::ggml_backend_dev_supports_op(ggml::ggml_backend_dev_get(self.index), attention);
-            ggml::ggml_free(context);
-            supported
-        }
+    // SAFETY: the context has room for the four tensors, which hold no data, and the index is of ggml's own list.
+    unsafe {
+        let mem_size = 8 * ggml::ggml_tensor_overhead();
+        let context = ggml::ggml_init(ggml::ggml_init_params { mem_size, mem_buffer: null_mut(), no_alloc: true });
+        let queries = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F32, head_size, TOKENS);
+        let keys = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F16, head_size, TOKENS);
+        let mask = ggml::ggml_new_tensor_2d(context, ggml::GGML_TYPE_F16, TOKENS, TOKENS);
+        let attention = ggml::ggml_flash_attn_ext(context, queries, keys, keys, mask, 1.0, 0.0, 0.0);
+        let supported = ggml::ggml_backend_dev_supports_op(ggml::ggml_backend_dev_get(gpu.index), attention);
+        ggml::ggml_free(context);
+        supported
     }
 }
 
@@ -92,16 +76,6 @@ pub fn gpus() -> Result<Vec<Gpu>, Error> {
 fn best_first(mut gpus: Vec<Gpu>) -> Vec<Gpu> {
     gpus.sort_by_key(|gpu| (gpu.software, gpu.integrated, std::cmp::Reverse(gpu.free_bytes)));
     gpus
-}
-
-/// What this build of llama.cpp has.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Build {
-    pub gpu_backends: Vec<String>,
-    pub cpu_variants: bool,
-    pub edited: bool,
-    /// The instruction set of Kindred's CPU kernels. `None` where llama.cpp's own run.
-    pub kernels: Option<String>,
 }
 
 pub fn build() -> Build {

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use kindred_types::Pooling;
+use kindred_types::engine::Error;
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::token::LlamaToken;
-
-use crate::Error;
 
 /// llama.cpp allows no more sequences in a batch.
 pub const MAX_SEQUENCES: usize = 256;

@@ -4,14 +4,15 @@ use std::num::NonZeroU32;
 use std::sync::Mutex;
 
 use kindred_types::Pooling;
+use kindred_types::engine::{Error, Gpu};
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::model::LlamaModel;
 
 use crate::backend::backend;
 use crate::batch::{self, MAX_SEQUENCES, Rows, Sequence};
+use crate::faults;
 use crate::plan::Plan;
-use crate::{Error, Gpu, faults};
 
 /// A loaded model, and where it is.
 #[derive(Clone, Copy)]

@@ -2,24 +2,13 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use kindred_types::engine::{Error, TokenCount};
 
-use crate::Error;
 use crate::tokens::Tokenizer;
 use crate::words::{LONGEST_CACHED_BYTES, words};
 
 /// Tokenising a word takes a hundred times as long as looking it up. This many are some 20 MB.
 const KEPT_WORDS: usize = 200_000;
-
-/// A text's length, and where other programs' tokens for it may differ from Kindred's.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TokenCount {
-    pub tokens: u32,
-    /// It spells a special token such as `[SEP]`, which to Kindred stays text.
-    pub special: bool,
-    /// llama.cpp's tokenizer gives other tokens than the model's own.
-    pub disputed: bool,
-}
 
 /// Remembers the words that it has seen. It serves one tokenizer.
 #[derive(Default)]

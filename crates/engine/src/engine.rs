@@ -3,35 +3,20 @@
 use std::sync::mpsc::sync_channel;
 use std::time::Instant;
 
+use kindred_types::engine::{Embedding, Error, Job, Measurement, Output, Placement, RunInfo, Settings, TokenCount};
 use kindred_types::{Pooling, to_unit_length};
-use serde::{Deserialize, Serialize};
 
 use crate::batch::{Rows, Sequence};
 use crate::contexts::{Contexts, share};
 use crate::counting::TokenCounter;
 use crate::tokens::Tokenizer;
-use crate::{Embedding, Error, Job, Measurement, Output, Placement, Settings, TokenCount, faults, placement};
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Facts {
-    /// The GPU that holds all layers. `None` on the CPU.
-    pub gpu: Option<String>,
-    /// Whether that GPU is an integrated one, beside which the CPU is worth a share of the work.
-    pub integrated: bool,
-    /// Why a GPU that is there is not used.
-    pub fallback: Option<String>,
-    pub dimensions: u32,
-    /// The tokens that all contexts take at once. A request should hold several times as many.
-    pub parallel_tokens: u32,
-    /// The CPU's threads that compute.
-    pub threads: u32,
-}
+use crate::{faults, placement};
 
 pub struct Engine<'model> {
     pub(crate) tokenizer: Tokenizer<'model>,
     pub(crate) contexts: Contexts<'model>,
     pub(crate) tokenizing_threads: usize,
-    pub(crate) facts: Facts,
+    pub(crate) info: RunInfo,
     pub(crate) measured: Option<Measurement>,
 }
 
@@ -58,8 +43,8 @@ impl Engine<'_> {
         self.measured.as_ref()
     }
 
-    pub fn facts(&self) -> &Facts {
-        &self.facts
+    pub fn info(&self) -> &RunInfo {
+        &self.info
     }
 
     /// Gives `answer` the result of each job, in order. While one job is computed, the next is tokenised and the one

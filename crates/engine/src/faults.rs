@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::Error;
+use kindred_types::engine::Error;
+
 use crate::batch::{Rows, Sequence};
 use crate::plan::Plan;
 

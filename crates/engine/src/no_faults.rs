@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::Error;
+use kindred_types::engine::Error;
+
 use crate::batch::{Rows, Sequence};
 use crate::plan::Plan;
 

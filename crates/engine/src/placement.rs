@@ -1,20 +1,19 @@
 //! Loads a model on a device, and chooses its plan. A GPU must first give the CPU's results.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use kindred_types::Device;
+use kindred_types::engine::{Error, Gpu, Placement, RunInfo, Settings, Workload};
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
-use serde::{Deserialize, Serialize};
 
-use crate::backend::{EDITED, backend, takes_padding};
+use crate::backend::{EDITED, SIMULATED, backend, has_flash_attention, takes_padding};
 use crate::batch::Layout;
 use crate::contexts::{Contexts, Placed};
 use crate::plan::{Demand, Plan};
 use crate::tokens::Tokenizer;
 use crate::trial::Sample;
-use crate::{Engine, Error, Facts, Gpu, Settings, Timing, Workload, gpus, tuning};
+use crate::{Engine, gpus, tuning};
 
 /// The most tokens of a text where each costs a row of logits.
 const UNEDITED_TOKEN_LIMIT: u32 = 512;
@@ -24,19 +23,6 @@ const RERANKING_BATCH_TOKENS: usize = 4096;
 const SIZING_TIME: Duration = Duration::from_millis(50);
 /// Together they tokenise more than any GPU computes.
 const MAX_TOKENIZING_THREADS: usize = 4;
-
-/// What the caller knows or wants beyond the settings.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Placement {
-    /// The quickest plans that a benchmark has found for this model, by the name of the GPU.
-    pub tuned: HashMap<String, Timing>,
-    /// A GPU gets the smallest plan, as after it has run out of memory.
-    pub frugal: bool,
-    /// The GPU to take in place of the best.
-    pub gpu: Option<Gpu>,
-    /// Times the device: the CPU with its one plan, and a GPU with every plan.
-    pub benchmark: bool,
-}
 
 pub fn place<T>(settings: &Settings, placement: &Placement, work: impl FnOnce(&mut Engine) -> T) -> Result<T, Error> {
     let gpu = match (settings.device, &placement.gpu) {
@@ -65,7 +51,7 @@ pub fn place<T>(settings: &Settings, placement: &Placement, work: impl FnOnce(&m
         let sample = Sample::compute(&mut engine)?;
         engine.measured = Some(tuning::time_cpu(&sample, &mut engine.contexts)?);
     }
-    engine.facts.fallback = fallback;
+    engine.info.fallback = fallback;
     Ok(work(&mut engine))
 }
 
@@ -153,7 +139,7 @@ fn demand(Placed { model, gpu, .. }: Placed, tokenizer: &Tokenizer) -> Demand {
     let cache = if layout == Layout::Packed { u64::from(model.n_layer()) * width } else { 0 };
     let logits = if EDITED { 0 } else { 2 * model.n_vocab() as u64 };
     // Two masks of half floats, or else of floats with a score for each head.
-    let has_flash_attention = gpu.is_none_or(|gpu| gpu.has_flash_attention((width / heads) as i64));
+    let has_flash_attention = gpu.is_none_or(|gpu| has_flash_attention(gpu, (width / heads) as i64));
     let pair_bytes = if has_flash_attention { 2 * 2 } else { 4 * (2 + heads) };
     Demand { token_limit: tokenizer.limit(), layout, token_bytes: 4 * (activations + cache + logits), pair_bytes }
 }
@@ -161,7 +147,7 @@ fn demand(Placed { model, gpu, .. }: Placed, tokenizer: &Tokenizer) -> Demand {
 fn assemble<'model>(tokenizer: Tokenizer<'model>, contexts: Contexts<'model>, workload: Workload) -> Engine<'model> {
     let Placed { model, gpu, .. } = contexts.placed();
     let plan = contexts.plan();
-    let facts = Facts {
+    let info = RunInfo {
         gpu: gpu.map(|gpu| gpu.name.clone()),
         integrated: gpu.is_some_and(|gpu| gpu.integrated),
         fallback: None,
@@ -170,7 +156,7 @@ fn assemble<'model>(tokenizer: Tokenizer<'model>, contexts: Contexts<'model>, wo
         threads: (plan.contexts * plan.threads) as u32,
     };
     let tokenizing_threads = if workload == Workload::Queries { 1 } else { cores().min(MAX_TOKENIZING_THREADS) };
-    Engine { tokenizer, contexts, tokenizing_threads, facts, measured: None }
+    Engine { tokenizer, contexts, tokenizing_threads, info, measured: None }
 }
 
 fn cores() -> usize {
@@ -180,7 +166,7 @@ fn cores() -> usize {
 fn load(settings: &Settings, gpu: Option<&Gpu>) -> Result<LlamaModel, Error> {
     let backend = backend()?;
     let params = LlamaModelParams::default().with_n_gpu_layers(if gpu.is_some() { u32::from(u16::MAX) } else { 0 });
-    let device = gpu.filter(|gpu| !gpu.is_simulated()).map(|gpu| gpu.index);
+    let device = gpu.filter(|gpu| gpu.index != SIMULATED).map(|gpu| gpu.index);
     let params = params.with_devices(device.as_slice()).map_err(|_| Error::Load)?;
     LlamaModel::load_from_file(backend, &settings.model, &params).map_err(|_| Error::Load)
 }

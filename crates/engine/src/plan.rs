@@ -1,6 +1,7 @@
 //! How many contexts to run, with how many threads and how large a batch, for a device and a model.
 
-use crate::Workload;
+use kindred_types::engine::Workload;
+
 use crate::batch::{Layout, WIDTH_MULTIPLE};
 
 /// On a CPU, a batch's activations should stay in the core's own cache.

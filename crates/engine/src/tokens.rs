@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use kindred_types::Pooling;
+use kindred_types::engine::{Error, Overflow, Settings, TokenCount, Workload};
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::batch::Sequence;
 use crate::words::WordCache;
-use crate::{Error, Overflow, Settings, TokenCount, Workload};
 
 /// The bytes that are first tokenised for each token wanted of a long text. It is doubled until it is enough.
 const BYTES_A_TOKEN: usize = 16;

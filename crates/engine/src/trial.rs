@@ -3,19 +3,18 @@
 use std::time::{Duration, Instant};
 
 use kindred_types::Pooling;
+use kindred_types::engine::{Error, LEAST_COSINE, Overflow};
 
 use crate::batch::{MAX_TEXTS, Rows, Sequence};
 use crate::contexts::{Contexts, Placed};
 use crate::plan::Plan;
-use crate::{Engine, Error, Overflow, faults};
+use crate::{Engine, faults};
 
 const WORDS: &str = "Either party may end the lease with sixty days of written notice. Knead the dough, let it rise \
     overnight, and bake it for 40 minutes at 230 degrees. The night train leaves Vienna at a quarter past nine.";
 /// The lengths of the texts, in words. The longest is a passage, and wider than ModernBERT's window of attention.
 /// The CPU computes each once, and a batch repeats them, so a large model's check takes no longer than a passage or two.
 const LENGTHS: [usize; 4] = [130, 2, 45, 11];
-/// The least cosine of a GPU's output with the CPU's. Rounding on the two sides costs up to 0.001.
-pub const LEAST_COSINE: f32 = 0.99;
 
 /// Texts of mixed lengths, and what the CPU computes for them.
 pub struct Sample {

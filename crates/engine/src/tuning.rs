@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
+use kindred_types::engine::{Error, Measurement, Timing};
 
 use crate::contexts::{Contexts, Placed};
+use crate::gpus;
 use crate::plan::Plan;
 use crate::trial::Sample;
-use crate::{Error, gpus};
 
 /// How much quicker a plan must be to displace one that takes less memory. Timings differ by less on their own.
 const CLEAR_GAIN: f64 = 1.05;
@@ -16,25 +16,6 @@ const TIME_FOR_A_PLAN: Duration = Duration::from_millis(400);
 const TIME_FOR_ALL: Duration = Duration::from_secs(20);
 /// No larger batch is tried after one that takes this long. Windows resets a GPU that is busy for two seconds.
 const LONGEST_BATCH_SECONDS: f64 = 0.5;
-
-/// How one device did with one model.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Measurement {
-    pub best: Timing,
-    /// Every plan that was timed.
-    pub timings: Vec<Timing>,
-    /// Against the CPU's vectors, over all that was timed.
-    pub least_cosine: f32,
-    /// The GPU's memory that the model takes with the best plan, where the driver tells.
-    pub gpu_bytes: Option<u64>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Timing {
-    pub contexts: u32,
-    pub batch_tokens: u32,
-    pub tokens_per_second: u32,
-}
 
 pub fn time_cpu(sample: &Sample, contexts: &mut Contexts) -> Result<Measurement, Error> {
     let least_cosine = sample.check(contexts)?;

@@ -1,10 +1,10 @@
 //! Tokenises a text word by word, and remembers each word's tokens. Looking a word up is many times quicker than
 //! tokenising it, and tokenising is most of what the host does for a GPU.
 
+use kindred_types::engine::Error;
 use llama_cpp_2::token::LlamaToken;
 use quick_cache::sync::Cache;
 
-use crate::Error;
 use crate::batch::Sequence;
 
 /// They take about 6 MB.

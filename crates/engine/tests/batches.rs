@@ -5,8 +5,9 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use kindred_engine::{Embedding, Engine, Job, Output, Overflow, Placement, Settings, Workload};
+use kindred_engine::Engine;
 use kindred_models::{Folder, Hub, Spec, default_embedder};
+use kindred_types::engine::{Embedding, Job, Output, Overflow, Placement, Settings, Workload};
 use kindred_types::{Device, Pooling};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;

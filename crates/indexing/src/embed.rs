@@ -157,7 +157,7 @@ impl Indexer {
             let embedder = self.models.embedder(usable.model.clone(), Priority::Indexing)?;
             stage.engines.push(LocalEngine::load(Duty::Main, embedder).await?);
         }
-        let wants_cpu = stage.engine(Duty::Main).is_none_or(|main| main.facts.integrated);
+        let wants_cpu = stage.engine(Duty::Main).is_none_or(|main| main.info.integrated);
         match stage.engine(Duty::Cpu) {
             None if wants_cpu => {
                 let embedder = self.models.inference.on_cpu();
@@ -222,18 +222,18 @@ impl Indexer {
                 self.embed_singly(&answer.embedder, model, texts).await?
             }
         };
-        let facts = answer.embedder.facts().await?;
-        let telling_time = if facts.gpu.is_some() { TELLING_GPU_TIME } else { TELLING_CPU_TIME };
+        let info = answer.embedder.load().await?;
+        let telling_time = if info.gpu.is_some() { TELLING_GPU_TIME } else { TELLING_CPU_TIME };
         let measured = stage.speed_after(telling_time).map(|speed| speed * usable.cost());
         let added = self.database.write(|change| {
             if answer.duty == Duty::Main {
                 let passages_a_second = measured.or(LastRun::of(change)?.passages_a_second);
-                LastRun { gpu: facts.gpu.clone(), fallback: facts.fallback.clone(), passages_a_second }.save(change)?;
+                LastRun { gpu: info.gpu.clone(), fallback: info.fallback.clone(), passages_a_second }.save(change)?;
             }
             Ok(change.add_vectors(model, &vectors)?)
         })?;
         if let Some(engine) = stage.engine(answer.duty) {
-            engine.facts = facts;
+            engine.info = info;
         }
         self.signals.shared().report.passages_embedded += added;
         stage.done += added;

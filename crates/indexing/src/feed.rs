@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use kindred_inference::{Backend, ListedRemote, RemoteServer};
+use kindred_inference::Backend;
+use kindred_remote::{ListedRemote, RemoteServer};
 use kindred_store::Change;
 use kindred_types::{Code, Result, TextId};
 use tokio::sync::mpsc;
@@ -74,7 +75,7 @@ impl Feed {
                 ended??;
             }
             let Some(room) = self.server.room() else {
-                self.server.facts().await.ok();
+                self.server.load().await.ok();
                 self.note_state()?;
                 continue;
             };

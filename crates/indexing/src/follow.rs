@@ -83,7 +83,7 @@ impl Indexer {
 
     fn note(&self, result: Result<()>) {
         if let Err(error) = result {
-            self.reporter.report(|activity| activity.error = Some(error.into()));
+            self.reporter.report(|activity| activity.error = Some(error));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kindred_inference::{Embedder, Facts};
+use kindred_inference::{Embedder, RunInfo};
 use kindred_types::Result;
 
 use crate::backlog::Claim;
@@ -29,7 +29,7 @@ pub enum Duty {
 
 pub struct LocalEngine {
     pub duty: Duty,
-    pub facts: Facts,
+    pub info: RunInfo,
     embedder: Embedder,
     /// Each request holds a clone until it is answered or dropped.
     requests: Arc<()>,
@@ -53,11 +53,11 @@ pub struct Answer {
 
 impl LocalEngine {
     pub async fn load(duty: Duty, embedder: Embedder) -> Result<Self> {
-        let facts = embedder.facts().await?;
-        tracing::debug!("Embedding on {}", facts.gpu.as_deref().unwrap_or("the CPU"));
+        let info = embedder.load().await?;
+        tracing::debug!("Embedding on {}", info.gpu.as_deref().unwrap_or("the CPU"));
         Ok(Self {
             duty,
-            facts,
+            info,
             embedder,
             requests: Arc::default(),
             last_sent: None,
@@ -85,7 +85,7 @@ impl LocalEngine {
 
     /// How many texts the next request should have. At most `share`, if that still fills the batches.
     pub fn request_texts(&self, share: usize) -> usize {
-        let least = 2 * self.facts.parallel_tokens as usize / PASSAGE_TOKENS;
+        let least = 2 * self.info.parallel_tokens as usize / PASSAGE_TOKENS;
         let in_time = self.passages_a_second().map_or(0, |speed| (speed * REQUEST_TIME.as_secs_f64()) as usize);
         in_time.min(share).min(MAX_REQUEST_TEXTS).max(least)
     }

@@ -5,9 +5,10 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use kindred_types::files::private_file;
 use kindred_types::{Code, Error, Result};
 
-use crate::{Indexer, platform};
+use crate::Indexer;
 
 const RETRY_EVERY: Duration = Duration::from_millis(200);
 
@@ -66,7 +67,7 @@ impl Indexer {
             }
             _ => Error::io(&path)(cause),
         };
-        let file = platform::private_file().create(true).append(true).read(true).open(&path).map_err(unmade)?;
+        let file = private_file().create(true).append(true).read(true).open(&path).map_err(unmade)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),

@@ -1,6 +1,6 @@
 //! What indexing does differently on each operating system.
 
-use std::fs::{DirEntry, Metadata, OpenOptions};
+use std::fs::{DirEntry, Metadata};
 use std::path::Path;
 
 use kindred_types::paths::resolve;
@@ -137,13 +137,4 @@ pub fn is_mount_point(folder: &Path) -> bool {
 pub fn is_on_battery() -> bool {
     let batteries = starship_battery::Manager::new().and_then(|manager| manager.batteries());
     batteries.is_ok_and(|all| all.flatten().any(|battery| battery.state() == starship_battery::State::Discharging))
-}
-
-/// Options that create a file for its owner alone.
-pub fn private_file() -> OpenOptions {
-    #[cfg_attr(not(unix), expect(unused_mut))]
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use kindred_inference::{ListedRemote, Referee, RemoteServer};
+use kindred_remote::{ListedRemote, Reference, RemoteServer};
 use kindred_types::{ModelId, Result};
 use tokio::task::JoinSet;
 
@@ -15,7 +15,7 @@ use crate::feed::Feed;
 /// What has been learnt of the servers. It lasts from one pass to the next, so that they are probed once in a run.
 #[derive(Default)]
 pub struct Servers {
-    referee: Option<(ModelId, Referee)>,
+    reference: Option<(ModelId, Reference)>,
     feeds: Vec<Feed>,
 }
 
@@ -57,15 +57,15 @@ impl Sharing {
             indexer.database.read(|library| Ok((ListedRemote::all(library)?, library.models()?.pop())))?;
         listed.retain(ListedRemote::has_consent);
         let latest = latest.filter(|_| !listed.is_empty());
-        if servers.referee.as_ref().map(|(model, _)| *model) != latest.as_ref().map(|model| model.id) {
+        if servers.reference.as_ref().map(|(model, _)| *model) != latest.as_ref().map(|model| model.id) {
             self.running.clear();
             *servers = Servers::default();
             // The local engine tells of a model that cannot be used.
             if let Some(usable) = latest.and_then(|stored| indexer.models.usable(stored).ok()) {
-                servers.referee = Some((usable.stored.id, indexer.models.referee(usable)?));
+                servers.reference = Some((usable.stored.id, Reference::new(&indexer.models, usable)?));
             }
         }
-        let Some((model, referee)) = &servers.referee else { return Ok(()) };
+        let Some((model, reference)) = &servers.reference else { return Ok(()) };
         let is_listed = |id: u32| listed.iter().any(|listed| listed.id == id);
         servers.feeds.retain(|feed| is_listed(feed.server.listed.id));
         self.running.retain(|&id, _| is_listed(id));
@@ -76,7 +76,7 @@ impl Sharing {
         }
         for listed in listed {
             if servers.feeds.iter().all(|feed| feed.server.listed.id != listed.id) {
-                servers.feeds.push(Feed::new(indexer.clone(), RemoteServer::new(listed, referee.clone())));
+                servers.feeds.push(Feed::new(indexer.clone(), RemoteServer::new(listed, reference.clone())));
             }
         }
         let backlog = self.backlog(*model);

@@ -20,7 +20,7 @@ impl Indexer {
             kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
         self.once_for(READERS, &readers, |library| {
             library.retry_rules(Rule::SECRET_START)?;
-            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout, Code::Password].map(Code::as_str))
+            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout, Code::Password])
         })?;
         // The files of a drive that is away are queued when it is back.
         let away = self.database.read(|library| {

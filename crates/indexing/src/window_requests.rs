@@ -5,10 +5,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use kindred_types::files::private_file;
 use kindred_types::{Error, Result};
 
+use crate::Indexer;
 use crate::lock::Work;
-use crate::{Indexer, platform};
 
 /// A request that is older when the wait begins was meant for a window that closed before it could take it.
 const GOOD_FOR: Duration = Duration::from_secs(20);
@@ -45,9 +46,9 @@ impl Indexer {
 
     pub(crate) fn leave_request(&self, request: &str) -> Result<()> {
         let (path, lock) = (self.request_path(), self.lock_path(Work::Window));
-        let file = platform::private_file().create(true).write(true).truncate(true).open(&path);
+        let file = private_file().create(true).write(true).truncate(true).open(&path);
         file.and_then(|mut file| writeln!(file, "{request}")).map_err(Error::io(&path))?;
-        let file = platform::private_file().write(true).open(&lock);
+        let file = private_file().write(true).open(&lock);
         file.and_then(|file| file.set_modified(SystemTime::now())).map_err(Error::io(&lock))
     }
 

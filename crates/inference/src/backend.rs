@@ -1,15 +1,15 @@
 //! Where a batch runs.
 
-use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
+use kindred_types::engine::{Embedding, Overflow, RunInfo, TokenCount};
 use kindred_types::{Code, Error, Result};
 
 /// Runs one model. Its texts already have their prefixes, and its vectors have length 1.
 pub trait Backend: Send + 'static {
     /// Loads the model unless it is loaded, and tells how it runs.
-    fn facts(&mut self) -> impl Future<Output = Result<Facts>> + Send;
+    fn load(&mut self) -> impl Future<Output = Result<RunInfo>> + Send;
 
     /// How it runs, if it can tell without waiting.
-    fn loaded(&self) -> Option<Facts> {
+    fn loaded(&self) -> Option<RunInfo> {
         None
     }
 

@@ -1,7 +1,7 @@
 //! Times a model on every device.
 
-use kindred_engine::{Gpu, Workload};
 use kindred_models::Model;
+use kindred_types::engine::{Gpu, Workload};
 use kindred_types::{Device, Result};
 use kindred_worker::Priority;
 use serde::Serialize;

@@ -166,7 +166,7 @@ impl LibraryModels {
     }
 
     /// The model that the library has or is switching to. One with none yet gets its first, if that is here.
-    pub(crate) async fn latest_or_first(&self) -> Result<kindred_store::Model> {
+    pub async fn latest_or_first(&self) -> Result<kindred_store::Model> {
         let latest = || self.database.read(|library| Ok(library.models()?.pop()));
         if latest()?.is_none() {
             self.start_with_best(self.database.read(Languages::of)?, Downloads::Withheld).await?;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use kindred_engine::{Embedding, Facts, Overflow};
 use kindred_models::Model;
 use kindred_store::dot;
 use kindred_types::Result;
+use kindred_types::engine::{Embedding, Overflow, RunInfo};
 
 use crate::queue::{Priority, Queue};
 
@@ -51,7 +51,7 @@ impl Handle {
         if !self.shared || self.priority != Priority::Bulk {
             return Ok(vec![texts]);
         }
-        let most = self.queue.facts(self.priority).await?.parallel_tokens as usize * PIECE_BYTES_A_TOKEN;
+        let most = self.queue.load(self.priority).await?.parallel_tokens as usize * PIECE_BYTES_A_TOKEN;
         let mut texts = texts.into_iter();
         let piece = || {
             let (mut piece, mut bytes) = (Vec::new(), 0);
@@ -70,8 +70,8 @@ impl Handle {
 
 impl Embedder {
     /// Loads the model unless it is loaded, and tells how it runs.
-    pub async fn facts(&self) -> Result<Facts> {
-        self.handle.queue.facts(self.handle.priority).await
+    pub async fn load(&self) -> Result<RunInfo> {
+        self.handle.queue.load(self.handle.priority).await
     }
 
     /// A text past the model's limit keeps its start. With no purpose it gets no prefix.
@@ -117,7 +117,7 @@ impl Embedder {
         let Handle { queue, priority, .. } = &self.handle;
         let pieces = self.handle.pieces(texts).await?;
         // The CPU gains nothing from working ahead, and other callers would wait longer.
-        let is_on_gpu = pieces.len() > 1 && self.facts().await?.gpu.is_some();
+        let is_on_gpu = pieces.len() > 1 && self.load().await?.gpu.is_some();
         let requests = Vec::from_iter(pieces.into_iter().map(|piece| queue.embed(*priority, piece, overflow)));
         stream::iter(requests).buffered(if is_on_gpu { REQUESTS_IN_FLIGHT } else { 1 }).try_concat().await
     }
@@ -125,8 +125,8 @@ impl Embedder {
 
 impl Reranker {
     /// Loads the model unless it is loaded, and tells how it runs.
-    pub async fn facts(&self) -> Result<Facts> {
-        self.0.queue.facts(self.0.priority).await
+    pub async fn load(&self) -> Result<RunInfo> {
+        self.0.queue.load(self.0.priority).await
     }
 
     /// How well each document answers the query, from 0 to 1.
@@ -139,6 +139,7 @@ impl Reranker {
     }
 }
 
-pub(crate) fn pooled(embeddings: Vec<Embedding>) -> Vec<Vec<f32>> {
+/// One vector for each text, from a model that pools.
+pub fn pooled(embeddings: Vec<Embedding>) -> Vec<Vec<f32>> {
     embeddings.into_iter().map(|embedding| embedding.vectors.concat()).collect()
 }

@@ -49,7 +49,7 @@ pub fn spec_or_default(stored: Option<&kindred_store::Model>) -> Spec {
 /// Clones share what is loaded.
 #[derive(Clone)]
 pub struct LibraryModels {
-    pub(crate) database: Database,
+    pub database: Database,
     pub inference: Inference,
     queries: Arc<Cache<(ModelId, String), QueryVector>>,
     /// By query and passage.
@@ -110,7 +110,7 @@ impl LibraryModels {
         if self.reranking_device()? == Device::Cpu {
             return Ok(false);
         }
-        Ok(self.reranker(Priority::Query)?.facts().await?.gpu.is_some())
+        Ok(self.reranker(Priority::Query)?.load().await?.gpu.is_some())
     }
 
     fn reranking_device(&self) -> Result<Device> {

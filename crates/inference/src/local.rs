@@ -1,7 +1,7 @@
 //! Runs a model on this machine. When a GPU fails, this finds out whether its memory, one text or the GPU is to blame.
 
-use kindred_engine::{Embedding, Facts, Job, Output, Overflow, TokenCount};
 use kindred_types::Result;
+use kindred_types::engine::{Embedding, Job, Output, Overflow, RunInfo, TokenCount};
 
 use crate::Backend;
 use crate::process::{Failure, ModelProcess};
@@ -27,11 +27,11 @@ pub struct LocalWorker {
 }
 
 impl Backend for LocalWorker {
-    async fn facts(&mut self) -> Result<Facts> {
-        self.process.facts().await
+    async fn load(&mut self) -> Result<RunInfo> {
+        self.process.load().await
     }
 
-    fn loaded(&self) -> Option<Facts> {
+    fn loaded(&self) -> Option<RunInfo> {
         self.process.loaded().cloned()
     }
 
@@ -43,7 +43,7 @@ impl Backend for LocalWorker {
         let job = |texts| Job::Embed { texts, overflow };
         let answers = |output| if let Output::Embeddings(embeddings, _) = output { Some(embeddings) } else { None };
         let embeddings = self.compute(&texts, job, answers).await?;
-        let gpu = self.process.loaded().and_then(|facts| facts.gpu.clone());
+        let gpu = self.process.loaded().and_then(|info| info.gpu.clone());
         let (Some(gpu), Some(check)) = (gpu, &mut self.spot_check) else { return Ok(embeddings) };
         if check.is_due(texts.len()) && !check.passes(&mut self.cpu, &texts, overflow, &embeddings).await? {
             self.process.give_up_gpu(format!("{gpu} failed: it gives other numbers than the CPU"));
@@ -66,7 +66,7 @@ impl Backend for LocalWorker {
     }
 
     fn idle(&mut self) {
-        self.process.end_if(|facts| !self.resident || facts.gpu.is_some());
+        self.process.end_if(|info| !self.resident || info.gpu.is_some());
         self.cpu.end_if(|_| true);
     }
 }

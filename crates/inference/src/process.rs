@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use kindred_engine::{self as engine, Facts, Job, Measurement, Output, Placement, Settings, Workload};
 use kindred_models::{Folder, Model};
-use kindred_types::{Code, Device, Error, Result};
+use kindred_types::engine::{Job, Measurement, Output, Placement, RunInfo, Settings, Workload};
+use kindred_types::{Code, Device, Error, Result, engine};
 use kindred_worker::{Bounds, Death, Launcher, Priority, Reply, Request, Worker};
 
 use crate::speedometer::Speedometer;
@@ -26,7 +26,7 @@ pub struct ModelProcess {
 
 struct Loaded {
     worker: Worker,
-    facts: Facts,
+    info: RunInfo,
     /// A job that the worker was sent before its turn, and has not answered.
     ahead: Option<Job>,
     /// It is there until it has told the speed.
@@ -88,13 +88,13 @@ impl ModelProcess {
         }
     }
 
-    pub async fn facts(&mut self) -> Result<Facts> {
+    pub async fn load(&mut self) -> Result<RunInfo> {
         let loaded = self.take_loaded().await?;
-        Ok(self.loaded.insert(loaded).facts.clone())
+        Ok(self.loaded.insert(loaded).info.clone())
     }
 
-    pub fn loaded(&self) -> Option<&Facts> {
-        self.loaded.as_ref().map(|loaded| &loaded.facts)
+    pub fn loaded(&self) -> Option<&RunInfo> {
+        self.loaded.as_ref().map(|loaded| &loaded.info)
     }
 
     /// The worker starts on `next` without waiting to be asked for it. The outer error is a model that cannot be loaded.
@@ -108,14 +108,14 @@ impl ModelProcess {
         }
         let mut loaded = self.take_loaded().await?;
         let reply = loaded.exchange(job, next).await;
-        let gpu = loaded.facts.gpu.clone();
+        let gpu = loaded.info.gpu.clone();
         let failure = |error: Error, cause: String, died: bool| {
             Err(Failure { error, gpu: gpu.map(|gpu| format!("{gpu} failed: {cause}")), died })
         };
         if let Ok(Reply::Computed(output)) = &reply
             && let Some(tokens_per_second) = loaded.time(output)
         {
-            self.speeds.remember_speed(&loaded.facts, tokens_per_second);
+            self.speeds.remember_speed(&loaded.info, tokens_per_second);
             self.is_newly_timed = true;
         }
         if leaves_model_sound(&reply) {
@@ -130,8 +130,8 @@ impl ModelProcess {
     }
 
     /// Ends the worker if `is_done` says so of it.
-    pub fn end_if(&mut self, is_done: impl FnOnce(&Facts) -> bool) {
-        if self.loaded.take_if(|loaded| is_done(&loaded.facts)).is_some() {
+    pub fn end_if(&mut self, is_done: impl FnOnce(&RunInfo) -> bool) {
+        if self.loaded.take_if(|loaded| is_done(&loaded.info)).is_some() {
             self.fallback = None;
         }
     }
@@ -161,8 +161,8 @@ impl ModelProcess {
         self.placement.benchmark = true;
         let mut worker = Worker::start(&self.launcher, self.priority, self.settings.device, None)?;
         match worker.ask(&Request::Load(self.settings.clone(), self.placement.clone()), Bounds::GENEROUS).await {
-            Ok(Reply::Loaded(facts, Some(measured))) => {
-                self.speeds.remember_benchmark(&facts, measured.best);
+            Ok(Reply::Loaded(info, Some(measured))) => {
+                self.speeds.remember_benchmark(&info, measured.best);
                 Ok((measured, worker.memory_bytes()))
             }
             Ok(Reply::Failed(cause)) => Err(self.refused(&cause)),
@@ -199,15 +199,15 @@ impl ModelProcess {
             let settings = Settings { device, ..self.settings.clone() };
             let load = Request::Load(settings, Placement { tuned, ..self.placement.clone() });
             match worker.ask(&load, Bounds::GENEROUS).await {
-                Ok(Reply::Loaded(facts, _)) => {
+                Ok(Reply::Loaded(info, _)) => {
                     // The model loads on the CPU, so the crash was the GPU's.
                     if let Some(cause) = crash {
                         self.give_up_gpu(cause);
                     }
-                    let facts = Facts { fallback: facts.fallback.or(fallback), ..facts };
+                    let info = RunInfo { fallback: info.fallback.or(fallback), ..info };
                     let speedometer = (self.settings.workload == Workload::Bulk).then(Speedometer::default);
                     let cpu_time = if speedometer.is_some() { worker.cpu_time() } else { Duration::ZERO };
-                    return Ok(Loaded { worker, facts, ahead: None, speedometer, cpu_time });
+                    return Ok(Loaded { worker, info, ahead: None, speedometer, cpu_time });
                 }
                 Ok(Reply::Failed(cause)) => return Err(self.refused(&cause)),
                 // A driver that is out of memory may end the process.
@@ -257,9 +257,9 @@ impl Loaded {
             return None;
         };
         let before = std::mem::replace(&mut self.cpu_time, self.worker.cpu_time());
-        let time = if self.facts.gpu.is_some() { *taken } else { self.cpu_time.saturating_sub(before) };
+        let time = if self.info.gpu.is_some() { *taken } else { self.cpu_time.saturating_sub(before) };
         let tokens = embeddings.iter().map(|embedding| u64::from(embedding.tokens)).sum();
-        let speed = speedometer.add(&self.facts, tokens, time)?;
+        let speed = speedometer.add(&self.info, tokens, time)?;
         self.speedometer = None;
         Some(speed)
     }

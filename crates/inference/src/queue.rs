@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kindred_engine::{Embedding, Facts, Overflow, TokenCount};
+use kindred_types::engine::{Embedding, Overflow, RunInfo, TokenCount};
 use kindred_types::{Code, Error, Result};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
@@ -32,7 +32,7 @@ pub enum Priority {
 type Answer<T> = oneshot::Sender<Result<T>>;
 
 enum Job {
-    Facts(Answer<Facts>),
+    Load(Answer<RunInfo>),
     Embed(Vec<String>, Overflow, Answer<Vec<Embedding>>),
     Rerank(String, Vec<String>, Answer<Vec<f32>>),
     CountTokens(Vec<String>, Answer<Vec<TokenCount>>),
@@ -41,7 +41,7 @@ enum Job {
 impl Job {
     fn is_wanted(&self) -> bool {
         !match self {
-            Self::Facts(answer) => answer.is_closed(),
+            Self::Load(answer) => answer.is_closed(),
             Self::Embed(.., answer) => answer.is_closed(),
             Self::Rerank(.., answer) => answer.is_closed(),
             Self::CountTokens(_, answer) => answer.is_closed(),
@@ -53,7 +53,7 @@ impl Job {
 pub struct Queue {
     jobs: mpsc::UnboundedSender<(Priority, Job)>,
     /// How the backend ran at its last job, while it is loaded.
-    loaded: watch::Receiver<Option<Facts>>,
+    loaded: watch::Receiver<Option<RunInfo>>,
     _task: AbortOnDropHandle<()>,
 }
 
@@ -69,11 +69,11 @@ impl Queue {
     }
 
     /// It waits its turn only where the model must be loaded.
-    pub async fn facts(&self, priority: Priority) -> Result<Facts> {
+    pub async fn load(&self, priority: Priority) -> Result<RunInfo> {
         let loaded = self.loaded.borrow().clone();
         match loaded {
-            Some(facts) => Ok(facts),
-            None => self.ask(priority, Job::Facts).await,
+            Some(info) => Ok(info),
+            None => self.ask(priority, Job::Load).await,
         }
     }
 
@@ -100,7 +100,7 @@ impl Queue {
 async fn serve(
     mut backend: impl Backend,
     mut inbox: mpsc::UnboundedReceiver<(Priority, Job)>,
-    loaded: watch::Sender<Option<Facts>>,
+    loaded: watch::Sender<Option<RunInfo>>,
 ) {
     let mut waiting: Vec<(Priority, Job)> = Vec::new();
     loop {
@@ -120,7 +120,7 @@ async fn serve(
         waiting.retain(|(_, job)| job.is_wanted());
         let Some(first) = most_urgent(&waiting) else { continue };
         match waiting.remove(first) {
-            (_, Job::Facts(answer)) => drop(answer.send(backend.facts().await)),
+            (_, Job::Load(answer)) => drop(answer.send(backend.load().await)),
             (_, Job::Rerank(query, documents, answer)) => drop(answer.send(backend.rerank(query, documents).await)),
             (_, Job::CountTokens(texts, answer)) => drop(answer.send(backend.count_tokens(texts).await)),
             (_, Job::Embed(texts, overflow, answer)) if is_large(&texts) => {
@@ -161,7 +161,7 @@ async fn embed_together(
     backend: &mut impl Backend,
     callers: Vec<(Vec<String>, Answer<Vec<Embedding>>)>,
     overflow: Overflow,
-    loaded: &watch::Sender<Option<Facts>>,
+    loaded: &watch::Sender<Option<RunInfo>>,
 ) {
     let (texts, answers): (Vec<Vec<String>>, Vec<Answer<Vec<Embedding>>>) = callers.into_iter().unzip();
     let counts: Vec<usize> = texts.iter().map(Vec::len).collect();
@@ -185,7 +185,7 @@ mod tests {
     struct Gated(Arc<(Mutex<Vec<String>>, Semaphore)>);
 
     impl Backend for Gated {
-        async fn facts(&mut self) -> Result<Facts> {
+        async fn load(&mut self) -> Result<RunInfo> {
             unreachable!()
         }
 

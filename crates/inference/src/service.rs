@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use kindred_engine::Workload;
 use kindred_models::{Folder, Model};
 use kindred_store::Stamp;
+use kindred_types::engine::Workload;
 use kindred_types::{Device, Pooling, Reporter};
 use kindred_worker::{self as worker, Launcher};
 
@@ -101,7 +101,7 @@ impl Inference {
     }
 
     /// Its worker ends when it is dropped. As for queries, a small model stays on the CPU.
-    pub(crate) fn checking_queue(&self, model: &Model, device: Device) -> Arc<Queue> {
+    pub fn checking_queue(&self, model: &Model, device: Device) -> Arc<Queue> {
         self.start(&Instance { role: Role::Checking, ..self.instance(model, device, Priority::Query) })
     }
 

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use kindred_engine::{Facts, Timing};
 use kindred_models::Folder;
+use kindred_types::engine::{RunInfo, Timing};
 use serde::{Deserialize, Serialize};
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -115,10 +115,10 @@ impl Speeds {
             .then(|| format!("{gpu} is slower with this model than the CPU: {speed} tokens a second against {cpu}"))
     }
 
-    /// Of the device that `facts` names.
-    pub(crate) fn remember_speed(&self, facts: &Facts, tokens_per_second: u32) {
-        match facts.gpu.clone() {
-            Some(gpu) => self.remember(Finding::GpuSpeed { gpu, integrated: facts.integrated, tokens_per_second }),
+    /// Of the device that `info` names.
+    pub(crate) fn remember_speed(&self, info: &RunInfo, tokens_per_second: u32) {
+        match info.gpu.clone() {
+            Some(gpu) => self.remember(Finding::GpuSpeed { gpu, integrated: info.integrated, tokens_per_second }),
             None => self.remember_cpu(tokens_per_second),
         }
     }
@@ -128,9 +128,9 @@ impl Speeds {
     }
 
     /// A GPU that has come through a benchmark is trusted again.
-    pub(crate) fn remember_benchmark(&self, facts: &Facts, best: Timing) {
-        self.remember_speed(facts, best.tokens_per_second);
-        if let Some(gpu) = facts.gpu.clone() {
+    pub(crate) fn remember_benchmark(&self, info: &RunInfo, best: Timing) {
+        self.remember_speed(info, best.tokens_per_second);
+        if let Some(gpu) = info.gpu.clone() {
             self.remember(Finding::GpuPlan { gpu, best });
         }
     }
@@ -176,8 +176,8 @@ pub(crate) fn cores() -> u32 {
 mod tests {
     use super::*;
 
-    fn gpu(integrated: bool) -> Facts {
-        Facts { gpu: Some("Card".into()), integrated, ..Facts::default() }
+    fn gpu(integrated: bool) -> RunInfo {
+        RunInfo { gpu: Some("Card".into()), integrated, ..RunInfo::default() }
     }
 
     fn timing(tokens_per_second: u32) -> Timing {

@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
-use kindred_engine::{Embedding, Job, LEAST_COSINE, Output, Overflow};
 use kindred_store::dot;
 use kindred_types::Result;
+use kindred_types::engine::{Embedding, Job, LEAST_COSINE, Output, Overflow};
 
 use crate::process::ModelProcess;
 use crate::speeds::cores;
@@ -49,7 +49,7 @@ impl SpotCheck {
         let shortest = (0..given.len()).rev().min_by_key(|&at| given[at].tokens).unwrap_or(0);
         let samples = [longest, fastrand::usize(..given.len()), shortest];
         let job = Job::Embed { texts: Vec::from(samples.map(|at| texts[at].clone())), overflow };
-        let threads = cpu.facts().await?.threads;
+        let threads = cpu.load().await?.threads;
         let Output::Embeddings(expected, time) = cpu.ask(&job, None).await?.map_err(|failure| failure.error)? else {
             return Err(cpu.out_of_turn());
         };

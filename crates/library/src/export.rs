@@ -12,7 +12,7 @@ use kindred_types::{DocumentId, Field, PassageId};
 use serde::Serialize;
 
 use crate::types::{Place, SearchRequest};
-use crate::{Error, Library, Result};
+use crate::{Code, Error, Library, Result};
 
 /// How many passages are in memory at a time.
 const CHUNK: u32 = 256;

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use kindred_extract as extract;
-use kindred_types::part::{Kind, Part, Place};
+use kindred_types::part::{self, Kind, Part};
 use kindred_types::paths::shown;
 use kindred_worker::Parts;
 
@@ -17,7 +16,7 @@ impl Host {
             self.launcher().read_parts(path, password, Limits::default(), usize::MAX).await?;
         let mut last_heading = None;
         let placed = |(member, part): (Option<String>, Part)| {
-            let Place { page, page_label, section, line } = part.place;
+            let part::Place { page, page_label, section, line } = part.place;
             if part.kind == Kind::Heading {
                 last_heading = Some((member.clone(), section.clone(), part.text.clone()));
             }
@@ -25,7 +24,7 @@ impl Host {
                 last_heading.clone().filter(|(of, under, _)| (of, under) == (&member, &section)).map(|(.., text)| text);
             TextPart { text: part.text, member, place: Place { page, page_label, section, heading, line } }
         };
-        let listed = |(member, problem): (Option<String>, extract::Problem)| Problem {
+        let listed = |(member, problem): (Option<String>, kindred_extract::Problem)| Problem {
             file: None,
             path: shown(path),
             member,

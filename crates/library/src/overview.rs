@@ -135,7 +135,7 @@ impl Library {
             let overview = self.overview().unwrap_or_else(|error| {
                 let mut stale =
                     last.clone().unwrap_or_else(|| Overview { library: shown(self.path()), ..Overview::default() });
-                stale.activity.error = Some(error.into());
+                stale.activity.error = Some(error);
                 stale
             });
             if last.as_ref() != Some(&overview) {

@@ -60,7 +60,7 @@ impl Library {
         let typed = problems.into_iter().map(|problem| {
             ((problem.cause.code == Code::Unsupported).then(|| problem.file_type.clone()), listed(problem))
         });
-        let mut groups: BTreeMap<(String, Option<String>), ProblemGroup> = BTreeMap::new();
+        let mut groups: BTreeMap<(&str, Option<String>), ProblemGroup> = BTreeMap::new();
         for (file_type, problem) in offline.into_iter().map(|problem| (None, problem)).chain(typed) {
             let blank =
                 ProblemGroup { code: problem.code, file_type: file_type.clone(), count: 0, problems: Vec::new() };

@@ -10,18 +10,18 @@ use crate::{Code, Error, Library, Result};
 impl Library {
     /// As they were last seen. None is contacted.
     pub fn remotes(&self) -> Result<Vec<Remote>> {
-        Ok(self.read(kindred_inference::ListedRemote::all)?.into_iter().map(Remote::from).collect())
+        Ok(self.read(kindred_remote::ListedRemote::all)?.into_iter().map(Remote::from).collect())
     }
 
     /// Adds a server if it gives the library's own vectors. From then on indexing sends passages' text to it, which the
     /// host must have told the user.
     pub async fn add_remote(&self, new: NewRemote) -> Result<Remote> {
-        self.models.add_remote(new).await
+        kindred_remote::add_remote(&self.models, new).await
     }
 
     /// Also deletes its key from the keychain.
     pub fn remove_remote(&self, url: &str) -> Result<()> {
-        self.models.remove_remote(url)
+        kindred_remote::remove_remote(&self.models.database, url)
     }
 
     /// Adds sources as `add_sources` does, marked before any of their text is read.

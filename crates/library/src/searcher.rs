@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kindred_inference::{self as inference, LibraryModels, Priority};
+use kindred_inference::{LibraryModels, Priority};
 use kindred_search as search;
 use kindred_search::{Cache, Highlighter, Index, Meaning, Ranking, Search, snippet};
 use kindred_store::{Database, dot};
@@ -118,7 +118,7 @@ impl Searcher {
     }
 
     pub async fn load_reranker(&self) -> Result<()> {
-        self.models.reranker(Priority::Query)?.facts().await.map(drop)
+        self.models.reranker(Priority::Query)?.load().await.map(drop)
     }
 
     /// With why it went by words alone, if it had to. `None` where a switch of models completed meanwhile, and the

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use kindred_inference::{self as inference, Facts, Priority, spec_of, spec_or_default};
+use kindred_inference::{self as inference, Priority, RunInfo, spec_of, spec_or_default};
 use kindred_models::{Entry, Model, Spec, catalogue, default_embedder, default_reranker};
 use kindred_store::Role;
 
@@ -52,13 +52,13 @@ fn fewest_dimensions(spec: &Spec) -> Option<usize> {
     spec.entry()?.fewest_dimensions
 }
 
-fn request_bytes(facts: &Facts) -> usize {
-    facts.parallel_tokens as usize * REQUEST_BYTES_A_TOKEN
+fn request_bytes(info: &RunInfo) -> usize {
+    info.parallel_tokens as usize * REQUEST_BYTES_A_TOKEN
 }
 
 /// A caller with no library has no other place to learn it.
-fn warn_of_fallback(facts: &Facts) {
-    if let Some(cause) = &facts.fallback {
+fn warn_of_fallback(info: &RunInfo) {
+    if let Some(cause) = &info.fallback {
         tracing::warn!("{cause}. Using the CPU.");
     }
 }
@@ -82,16 +82,16 @@ impl Host {
         let model = inference.embedding_model(&spec, overrides).await?;
         let prefix_note = Mutex::new(model.prefix_note());
         let model = inference.own_embedder(model, Device::Auto, Priority::Bulk);
-        let facts = model.facts().await.inspect(warn_of_fallback)?;
+        let info = model.load().await.inspect(warn_of_fallback)?;
         let fewest_dimensions = fewest_dimensions(&spec);
-        Ok(Embedder { model, name: spec.name(), fewest_dimensions, prefix_note, request_bytes: request_bytes(&facts) })
+        Ok(Embedder { model, name: spec.name(), fewest_dimensions, prefix_note, request_bytes: request_bytes(&info) })
     }
 
     pub async fn reranker(&self, model: &str) -> Result<Reranker> {
         let inference = self.inference();
         let model = inference.own_reranker(inference.fetch(&Spec::parse(model)?).await?.into_reranker()?, Device::Auto);
-        let facts = model.facts().await.inspect(warn_of_fallback)?;
-        Ok(Reranker { model, request_bytes: request_bytes(&facts) })
+        let info = model.load().await.inspect(warn_of_fallback)?;
+        Ok(Reranker { model, request_bytes: request_bytes(&info) })
     }
 }
 
@@ -150,7 +150,7 @@ impl Library {
 
     async fn shared_embedder(&self, spec: &Spec, model: Model) -> Result<Embedder> {
         let model = self.models.embedder(model, Priority::Bulk)?;
-        let request_bytes = request_bytes(&model.facts().await?);
+        let request_bytes = request_bytes(&model.load().await?);
         Ok(Embedder {
             model,
             name: spec.name(),
@@ -164,6 +164,6 @@ impl Library {
     pub async fn reranker(&self) -> Result<Reranker> {
         self.host.get_model(Host::default_reranker()).await?;
         let model = self.models.reranker(Priority::Bulk)?;
-        Ok(Reranker { request_bytes: request_bytes(&model.facts().await?), model })
+        Ok(Reranker { request_bytes: request_bytes(&model.load().await?), model })
     }
 }

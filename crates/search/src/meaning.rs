@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kindred_store::{Brief, Neighbour, Role};
-use kindred_types::{DocumentId, ModelId, QueryVector, Result};
+use kindred_types::{DocumentId, QueryVector, Result};
 
 use crate::index::Index;
 use crate::scope::Scope;

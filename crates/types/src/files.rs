@@ -1,6 +1,6 @@
 //! Writes files so that they appear whole or not at all, and keeps temporary copies private and short-lived.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -206,6 +206,15 @@ pub fn remove_temporary_files() {
         }
     }
     std::mem::forget(paths);
+}
+
+/// Options that create a file for its owner alone.
+pub fn private_file() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod code;
 mod collection;
 mod details;
 mod device;
+pub mod engine;
 mod error;
 mod facets;
 mod field;

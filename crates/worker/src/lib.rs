@@ -11,11 +11,12 @@ mod protocol;
 mod reader;
 mod serve;
 
+pub use kindred_extract::pdfium_available;
 pub use parts::Parts;
 pub use process::{Bounds, Death, Launcher, Priority, Worker};
-pub use protocol::{Abilities, Identity, Reply, Request};
+pub use protocol::{Abilities, FileRequest, Identity, Reply, Request};
 pub use reader::{ReadFault, ReaderWorker};
-pub use serve::serve;
+pub use serve::{Replies, connect_to_parent, serve_file};
 
-/// The subcommand with which the `kindred` program must call `serve_worker`.
+/// The subcommand with which the `kindred` program becomes a worker.
 pub const WORKER_COMMAND: &str = "worker";

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::io;
 
-use kindred_engine::{Facts, Gpu, Job, Measurement, Output, Placement, Settings};
 use kindred_extract::{Bookmark, Event, Key, Known, Markup, Options, PictureHash, Problem, Recognition, Word};
+use kindred_types::engine;
+use kindred_types::engine::{Build, Gpu, Job, Measurement, Output, Placement, RunInfo, Settings};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::{Encoder, LengthDelimitedCodec};
@@ -14,6 +15,18 @@ pub const SCRATCH_VARIABLE: &str = "KINDRED_WORKER_SCRATCH";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
+    File(FileRequest),
+    /// Answers `Recall`.
+    Recalled(Option<Recognition>),
+    Abilities,
+    /// From then on the worker takes only `Compute`.
+    Load(Settings, Placement),
+    /// It may be sent before the one ahead of it is answered. The answers keep their order.
+    Compute(Job),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum FileRequest {
     Identify {
         path: OsString,
         options: Options,
@@ -25,8 +38,6 @@ pub enum Request {
         /// With these, the events have marks.
         known: Option<Known>,
     },
-    /// Answers `Recall`.
-    Recalled(Option<Recognition>),
     PageSizes {
         path: OsString,
     },
@@ -47,11 +58,6 @@ pub enum Request {
         /// What OCR has found on it.
         pictures: Vec<Recognition>,
     },
-    Abilities,
-    /// From then on the worker takes only `Compute`.
-    Load(Settings, Placement),
-    /// It may be sent before the one ahead of it is answered. The answers keep their order.
-    Compute(Job),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -71,9 +77,9 @@ pub enum Reply {
     PageWords(Vec<Word>),
     Abilities(Abilities),
     /// With what a benchmark has found.
-    Loaded(Facts, Option<Measurement>),
+    Loaded(RunInfo, Option<Measurement>),
     Computed(Output),
-    Failed(kindred_engine::Error),
+    Failed(engine::Error),
 }
 
 /// A file's bytes, and the reader that would read them.
@@ -89,8 +95,8 @@ pub struct Identity {
 /// What the workers can use on this machine.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Abilities {
-    pub build: kindred_engine::Build,
-    pub gpus: Result<Vec<Gpu>, kindred_engine::Error>,
+    pub build: Build,
+    pub gpus: Result<Vec<Gpu>, engine::Error>,
     pub pdfium: bool,
 }
 

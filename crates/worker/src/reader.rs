@@ -9,7 +9,7 @@ use kindred_types::{Code, Device, Error, Limits};
 
 use crate::Launcher;
 use crate::process::{Bounds, Death, Priority, Worker};
-use crate::protocol::{Identity, Reply, Request};
+use crate::protocol::{FileRequest, Identity, Reply, Request};
 
 type Recall = dyn Fn(&PictureHash) -> Option<Recognition> + Send + Sync;
 
@@ -74,7 +74,7 @@ impl ReaderWorker {
     }
 
     pub async fn identify(&mut self, path: &Path) -> Result<Identity, ReadFault> {
-        match self.ask(Some(Request::Identify { path: path.into(), options: self.options.clone() })).await? {
+        match self.ask(Some(FileRequest::Identify { path: path.into(), options: self.options.clone() })).await? {
             Reply::Identity(identity) => Ok(identity),
             _ => Err(self.out_of_turn()),
         }
@@ -87,7 +87,7 @@ impl ReaderWorker {
 
     /// The next event of reading a file, or `None` after the last. The first call starts the reading.
     pub async fn next_event(&mut self, path: &Path) -> Result<Option<Event>, ReadFault> {
-        let request = self.reading.is_none().then(|| Request::Read {
+        let request = self.reading.is_none().then(|| FileRequest::Read {
             path: path.into(),
             options: self.options.clone(),
             known: self.known.take(),
@@ -100,28 +100,28 @@ impl ReaderWorker {
     }
 
     pub async fn page_sizes(&mut self, path: &Path) -> Result<Vec<(f32, f32)>, ReadFault> {
-        match self.ask(Some(Request::PageSizes { path: path.into() })).await? {
+        match self.ask(Some(FileRequest::PageSizes { path: path.into() })).await? {
             Reply::PageSizes(sizes) => Ok(sizes),
             _ => Err(self.out_of_turn()),
         }
     }
 
     pub async fn bookmarks(&mut self, path: &Path) -> Result<Vec<Bookmark>, ReadFault> {
-        match self.ask(Some(Request::Bookmarks { path: path.into() })).await? {
+        match self.ask(Some(FileRequest::Bookmarks { path: path.into() })).await? {
             Reply::Bookmarks(bookmarks) => Ok(bookmarks),
             _ => Err(self.out_of_turn()),
         }
     }
 
     pub async fn markup(&mut self, path: &Path) -> Result<Markup, ReadFault> {
-        match self.ask(Some(Request::Markup { path: path.into() })).await? {
+        match self.ask(Some(FileRequest::Markup { path: path.into() })).await? {
             Reply::Markup(markup) => Ok(markup),
             _ => Err(self.out_of_turn()),
         }
     }
 
     pub async fn page_picture(&mut self, path: &Path, page: u32, width: u32) -> Result<Vec<u8>, ReadFault> {
-        match self.ask(Some(Request::PagePicture { path: path.into(), page, width })).await? {
+        match self.ask(Some(FileRequest::PagePicture { path: path.into(), page, width })).await? {
             Reply::PagePicture(picture) => Ok(picture),
             _ => Err(self.out_of_turn()),
         }
@@ -133,14 +133,14 @@ impl ReaderWorker {
         page: u32,
         pictures: Vec<Recognition>,
     ) -> Result<Vec<Word>, ReadFault> {
-        match self.ask(Some(Request::PageWords { path: path.into(), page, pictures })).await? {
+        match self.ask(Some(FileRequest::PageWords { path: path.into(), page, pictures })).await? {
             Reply::PageWords(words) => Ok(words),
             _ => Err(self.out_of_turn()),
         }
     }
 
     /// With no request, waits for more of the reading that is under way.
-    async fn ask(&mut self, request: Option<Request>) -> Result<Reply, ReadFault> {
+    async fn ask(&mut self, request: Option<FileRequest>) -> Result<Reply, ReadFault> {
         let bounds = Bounds {
             silence: Duration::from_secs(self.limits.seconds.into()),
             memory_bytes: u64::from(self.limits.memory_mib) << 20,
@@ -157,7 +157,7 @@ impl ReaderWorker {
                     )
                     .map_err(ReadFault::Broken)?;
                 worker.runs_programs |= self.options.ocr != Ocr::Later;
-                (worker.ask(&request, bounds).await, worker)
+                (worker.ask(&Request::File(request), bounds).await, worker)
             }
         };
         while let Ok(Reply::Recall(hash)) = &reply {

@@ -1,4 +1,4 @@
-//! The worker's side: takes requests and answers them.
+//! The worker's side: takes requests, and answers those about files. The `kindred` program answers those about models.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -7,14 +7,13 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
-use kindred_engine::Engine;
 use kindred_extract as extract;
-use kindred_extract::{Event, Options, PictureHash, Problem};
+use kindred_extract::{Event, Known, Options, PictureHash, Problem};
 use kindred_types::Code;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
-use crate::protocol::{Abilities, Identity, Reply, Request, SCRATCH_VARIABLE, encode, framing};
+use crate::protocol::{FileRequest, Identity, Reply, Request, SCRATCH_VARIABLE, encode, framing};
 use crate::{descendants, platform};
 
 /// How long events may gather before they are sent.
@@ -24,13 +23,13 @@ const HASH_STEP: u64 = 16 << 20;
 /// Two files that agree so far are most likely one file at two times.
 const HEAD_BYTES: u64 = 64 << 10;
 
-struct Replies {
+pub struct Replies {
     out: BufWriter<File>,
     flushed: Instant,
 }
 
 impl Replies {
-    fn send(&mut self, reply: &Reply) {
+    pub fn send(&mut self, reply: &Reply) {
         let can_wait = matches!(reply, Reply::Event(Event::Part(_) | Event::Document(_) | Event::Mark(_)))
             && self.flushed.elapsed() < FLUSH_EVERY;
         let mut sent = encode(reply).and_then(|frame| self.out.write_all(&frame));
@@ -44,57 +43,51 @@ impl Replies {
     }
 }
 
-/// Runs this process as a worker until its parent closes its standard input.
-pub fn serve(niceness: u8) -> io::Result<()> {
+/// Makes this process a worker. The requests end, and the process with them, when its parent closes its standard input.
+pub fn connect_to_parent(niceness: u8) -> io::Result<(Receiver<Request>, Replies)> {
     platform::lower_priority(niceness);
     platform::crash_quietly();
     platform::ignore_interruptions();
-    let mut replies =
-        Replies { out: BufWriter::with_capacity(1 << 16, platform::private_stdout()?), flushed: Instant::now() };
-    let requests = requests();
-    while let Ok(request) = requests.recv() {
-        let reply = match request {
-            Request::Identify { path, options } => identify(path.as_ref(), &options, &mut replies).map(Reply::Identity),
-            Request::Read { path, options, known } => {
-                let replies = RefCell::new(&mut replies);
-                let sink = &mut |event| replies.borrow_mut().send(&Reply::Event(event));
-                let recall = |hash: &PictureHash| {
-                    replies.borrow_mut().send(&Reply::Recall(*hash));
-                    if let Ok(Request::Recalled(recognition)) = requests.recv() { recognition } else { None }
-                };
-                match known {
-                    Some(known) => extract::read_changes(path.as_ref(), &options, known, &recall, sink),
-                    None => extract::read(path.as_ref(), &options, sink),
-                }
-                .map(|()| Reply::Done)
-            }
-            Request::PageSizes { path } => extract::page_sizes(path.as_ref()).map(Reply::PageSizes),
-            Request::Bookmarks { path } => extract::bookmarks(path.as_ref()).map(Reply::Bookmarks),
-            Request::Markup { path } => extract::markup(path.as_ref()).map(Reply::Markup),
-            Request::PagePicture { path, page, width } => {
-                extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
-            }
-            Request::PageWords { path, page, pictures } => {
-                extract::page_words_with(path.as_ref(), page, pictures).map(Reply::PageWords)
-            }
-            Request::Abilities => Ok(Reply::Abilities(Abilities {
-                build: kindred_engine::build(),
-                gpus: kindred_engine::gpus(),
-                pdfium: extract::pdfium_available(),
-            })),
-            Request::Load(settings, placement) => {
-                let served = Engine::with(&settings, &placement, |engine| serve_model(engine, requests, &mut replies));
-                if let Err(cause) = served {
-                    replies.send(&Reply::Failed(cause));
-                }
-                return Ok(());
-            }
-            Request::Recalled(_) => return Err(io::Error::other("nothing is being read")),
-            Request::Compute(_) => return Err(io::Error::other("no model is loaded")),
-        };
-        replies.send(&reply.unwrap_or_else(Reply::Problem));
+    let out = BufWriter::with_capacity(1 << 16, platform::private_stdout()?);
+    Ok((requests(), Replies { out, flushed: Instant::now() }))
+}
+
+pub fn serve_file(request: FileRequest, requests: &Receiver<Request>, replies: &mut Replies) {
+    let reply = match request {
+        FileRequest::Identify { path, options } => identify(path.as_ref(), &options, replies).map(Reply::Identity),
+        FileRequest::Read { path, options, known } => {
+            read(path.as_ref(), &options, known, requests, replies).map(|()| Reply::Done)
+        }
+        FileRequest::PageSizes { path } => extract::page_sizes(path.as_ref()).map(Reply::PageSizes),
+        FileRequest::Bookmarks { path } => extract::bookmarks(path.as_ref()).map(Reply::Bookmarks),
+        FileRequest::Markup { path } => extract::markup(path.as_ref()).map(Reply::Markup),
+        FileRequest::PagePicture { path, page, width } => {
+            extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
+        }
+        FileRequest::PageWords { path, page, pictures } => {
+            extract::page_words_with(path.as_ref(), page, pictures).map(Reply::PageWords)
+        }
+    };
+    replies.send(&reply.unwrap_or_else(Reply::Problem));
+}
+
+fn read(
+    path: &Path,
+    options: &Options,
+    known: Option<Known>,
+    requests: &Receiver<Request>,
+    replies: &mut Replies,
+) -> Result<(), Problem> {
+    let replies = RefCell::new(replies);
+    let sink = &mut |event| replies.borrow_mut().send(&Reply::Event(event));
+    let recall = |hash: &PictureHash| {
+        replies.borrow_mut().send(&Reply::Recall(*hash));
+        if let Ok(Request::Recalled(recognition)) = requests.recv() { recognition } else { None }
+    };
+    match known {
+        Some(known) => extract::read_changes(path, options, known, &recall, sink),
+        None => extract::read(path, options, sink),
     }
-    Ok(())
 }
 
 fn leave() -> ! {
@@ -104,13 +97,6 @@ fn leave() -> ! {
         std::fs::remove_dir_all(scratch).ok();
     }
     platform::exit_at_once()
-}
-
-fn serve_model(engine: &mut Engine, requests: Receiver<Request>, replies: &mut Replies) {
-    replies.send(&Reply::Loaded(engine.facts().clone(), engine.measured().cloned()));
-    let jobs =
-        requests.into_iter().map_while(|request| if let Request::Compute(job) = request { Some(job) } else { None });
-    engine.serve(jobs, |output| replies.send(&output.map_or_else(Reply::Failed, Reply::Computed)));
 }
 
 /// A thread of its own listens, so that the worker ends with its parent even while a parser hangs.

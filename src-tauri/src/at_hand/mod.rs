@@ -65,7 +65,7 @@ pub fn choose(app: &AppHandle, preferences: Preferences) -> CommandResult<()> {
     shortcut::replace(app, chosen(app).shortcut.as_deref(), preferences.shortcut.as_deref())?;
     tray::set(app, preferences.tray);
     current(app).preferences = preferences.clone();
-    Ok(preferences.save()?)
+    preferences.save()
 }
 
 /// Does what this start of the app, or a later one, was for.

@@ -55,7 +55,7 @@ commands!(
     }
 
     pub async fn link(state: State<'_, AppState>, id: DocumentRef, passage: u32) -> CommandResult<String> {
-        Ok(state.library()?.link(id, passage)?)
+        state.library()?.link(id, passage)
     }
 
     /// Where the link leads that Kindred was last opened with, once.

@@ -11,7 +11,7 @@ commands!(
     /// With its counts and folders, and none of its entries.
     pub async fn folder(state: State<'_, AppState>, path: String) -> CommandResult<Folder> {
         let request = FolderRequest { path, sort: FolderSort::Name, descending: false, offset: 0, limit: 0 };
-        Ok(state.library()?.folder(&request)?)
+        state.library()?.folder(&request)
     }
 
     pub async fn listing(
@@ -20,10 +20,10 @@ commands!(
         sort: FolderSort,
         descending: bool,
     ) -> CommandResult<Vec<DocumentRef>> {
-        Ok(state.library()?.listing(Path::new(&path), sort, descending)?)
+        state.library()?.listing(Path::new(&path), sort, descending)
     }
 
     pub async fn entries(state: State<'_, AppState>, ids: Vec<DocumentRef>) -> CommandResult<Vec<Option<FolderEntry>>> {
-        Ok(state.library()?.entries(&ids)?)
+        state.library()?.entries(&ids)
     }
 );

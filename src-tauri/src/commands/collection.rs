@@ -23,60 +23,60 @@ commands!(
     }
 
     pub async fn quote(state: State<'_, AppState>, request: QuoteRequest) -> CommandResult<String> {
-        Ok(state.library()?.quote_text(&request)?)
+        state.library()?.quote_text(&request)
     }
 
     pub async fn collect(state: State<'_, AppState>, collection: i64, request: QuoteRequest) -> CommandResult<i64> {
-        Ok(state.library()?.collect_into(collection, &request)?)
+        state.library()?.collect_into(collection, &request)
     }
 
     pub async fn collections(state: State<'_, AppState>) -> CommandResult<Vec<Collection>> {
-        Ok(state.library()?.collections()?)
+        state.library()?.collections()
     }
 
     pub async fn add_collection(state: State<'_, AppState>, name: String) -> CommandResult<i64> {
-        Ok(state.library()?.add_collection(&name)?)
+        state.library()?.add_collection(&name)
     }
 
     pub async fn rename_collection(state: State<'_, AppState>, collection: i64, name: String) -> CommandResult<()> {
-        Ok(state.library()?.rename_collection(collection, &name)?)
+        state.library()?.rename_collection(collection, &name)
     }
 
     pub async fn remove_collection(state: State<'_, AppState>, collection: i64) -> CommandResult<()> {
-        Ok(state.library()?.remove_collection(collection)?)
+        state.library()?.remove_collection(collection)
     }
 
     /// Those of all collections, in their order.
     pub async fn quotes(state: State<'_, AppState>) -> CommandResult<Vec<Quote>> {
-        Ok(state.library()?.quotes()?)
+        state.library()?.quotes()
     }
 
     pub async fn find_quotes(state: State<'_, AppState>, query: String) -> CommandResult<Vec<Quote>> {
-        Ok(state.library()?.find_quotes(&query)?)
+        state.library()?.find_quotes(&query)
     }
 
     pub async fn quote_source(state: State<'_, AppState>, quote: i64) -> CommandResult<QuoteSource> {
-        Ok(state.library()?.quote_source(quote)?)
+        state.library()?.quote_source(quote)
     }
 
     pub async fn set_note(state: State<'_, AppState>, quote: i64, note: String) -> CommandResult<()> {
-        Ok(state.library()?.set_note(quote, &note)?)
+        state.library()?.set_note(quote, &note)
     }
 
     pub async fn move_quote(state: State<'_, AppState>, quote: i64, collection: i64, index: u32) -> CommandResult<()> {
-        Ok(state.library()?.move_quote(quote, collection, index)?)
+        state.library()?.move_quote(quote, collection, index)
     }
 
     pub async fn collected_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<String> {
-        Ok(state.library()?.collected_quote(quote)?)
+        state.library()?.collected_quote(quote)
     }
 
     pub async fn remove_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<()> {
-        Ok(state.library()?.remove_quote(quote)?)
+        state.library()?.remove_quote(quote)
     }
 
     pub async fn restore_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<()> {
-        Ok(state.library()?.restore_quote(quote)?)
+        state.library()?.restore_quote(quote)
     }
 
     /// `name` is offered as the file's.

@@ -13,15 +13,15 @@ use crate::state::{AppState, CommandResult, Opened, show};
 
 commands!(
     pub async fn overview(state: State<'_, AppState>) -> CommandResult<Overview> {
-        Ok(state.library()?.overview()?)
+        state.library()?.overview()
     }
 
     pub async fn about(state: State<'_, AppState>) -> CommandResult<About> {
-        Ok(state.library()?.about().await?)
+        state.library()?.about().await
     }
 
     pub async fn check_library(state: State<'_, AppState>) -> CommandResult<Vec<String>> {
-        Ok(state.library()?.check()?)
+        state.library()?.check()
     }
 
     pub async fn libraries(state: State<'_, AppState>) -> CommandResult<Libraries> {
@@ -52,7 +52,7 @@ commands!(
         state.close().await;
         let rebuilt = Library::rebuild(&state.host, &path).await.map(drop);
         show(&app, path.clone(), Opened::open(&state.host, &path).await);
-        Ok(rebuilt?)
+        rebuilt
     }
 );
 
@@ -65,10 +65,10 @@ async fn switch_to(app: &AppHandle, path: Option<PathBuf>) -> CommandResult<()> 
     let opened = match Opened::open(&state.host, &path).await {
         // Its own window has been asked to come to the front.
         Ok(Opened { claim: None, .. }) => return Ok(()),
-        Err(error) if !error.is(Code::DamagedLibrary) => return Err(error.into()),
+        Err(error) if !error.is(Code::DamagedLibrary) => return Err(error),
         other => other,
     };
     state.close().await;
     show(app, path, opened);
-    Ok(state.library()?.remember()?)
+    state.library()?.remember()
 }

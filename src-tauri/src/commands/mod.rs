@@ -75,5 +75,5 @@ pub fn dispatch(invoke: Invoke) -> bool {
 
 /// For what the desktop would not do.
 pub fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Error {
-    move |cause| Error::new(Code::Desktop, format!("The desktop could not {action}: {cause}.")).into()
+    move |cause| Error::new(Code::Desktop, format!("The desktop could not {action}: {cause}."))
 }

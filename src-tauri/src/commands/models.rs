@@ -8,7 +8,7 @@ use crate::state::{AppState, CommandResult};
 
 commands!(
     pub async fn models(state: State<'_, AppState>) -> CommandResult<Vec<ModelChoice>> {
-        Ok(state.library()?.model_choices().await?)
+        state.library()?.model_choices().await
     }
 
     /// Downloads what the overview names as missing: the library's model, and then the reranker.
@@ -22,7 +22,7 @@ commands!(
     }
 
     pub async fn decline_offer(state: State<'_, AppState>, name: String) -> CommandResult<()> {
-        Ok(state.library()?.decline_offer(&name)?)
+        state.library()?.decline_offer(&name)
     }
 
     pub async fn use_model(state: State<'_, AppState>, name: String, overrides: ProfileOverrides) -> CommandResult<()> {
@@ -48,11 +48,11 @@ commands!(
 
     pub async fn cancel_switch(state: State<'_, AppState>) -> CommandResult<()> {
         state.cancel.notify_waiters();
-        Ok(state.library()?.cancel_switch()?)
+        state.library()?.cancel_switch()
     }
 
     pub async fn remove_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
-        Ok(state.library()?.remove_model(&name)?)
+        state.library()?.remove_model(&name)
     }
 );
 

@@ -8,20 +8,20 @@ use crate::state::{AppState, CommandResult};
 
 commands!(
     pub async fn unsearched(state: State<'_, AppState>) -> CommandResult<Unsearched> {
-        Ok(state.library()?.unsearched()?)
+        state.library()?.unsearched()
     }
 
     pub async fn retry(state: State<'_, AppState>, files: Vec<i64>) -> CommandResult<()> {
-        Ok(state.library()?.retry(&files)?)
+        state.library()?.retry(&files)
     }
 
     pub async fn unlock(state: State<'_, AppState>, file: i64, password: String) -> CommandResult<()> {
-        Ok(state.library()?.unlock(file, &password).await?)
+        state.library()?.unlock(file, &password).await
     }
 
     /// Forgets the text that was read from these files with a password.
     pub async fn lock(state: State<'_, AppState>, files: Vec<i64>) -> CommandResult<()> {
-        Ok(state.library()?.lock(&files)?)
+        state.library()?.lock(&files)
     }
 
     pub async fn exclude(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
@@ -44,15 +44,15 @@ commands!(
     }
 
     pub async fn download_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
-        Ok(state.library()?.download_file(file)?)
+        state.library()?.download_file(file)
     }
 
     /// Has the passages embedded that these files have beyond their start.
     pub async fn embed_all(state: State<'_, AppState>, files: Vec<i64>) -> CommandResult<()> {
-        Ok(state.library()?.embed_all(&files)?)
+        state.library()?.embed_all(&files)
     }
 
     pub async fn retry_group(state: State<'_, AppState>, code: Code) -> CommandResult<()> {
-        Ok(state.library()?.retry_group(code)?)
+        state.library()?.retry_group(code)
     }
 );

@@ -24,7 +24,7 @@ impl IpcResponse for Bytes {
 
 commands!(
     pub async fn outline(state: State<'_, AppState>, id: DocumentRef, query: String) -> CommandResult<Outline> {
-        Ok(state.library()?.outline(id, &query).await?)
+        state.library()?.outline(id, &query).await
     }
 
     pub async fn passages(
@@ -34,7 +34,7 @@ commands!(
         count: u32,
         focus: Focus,
     ) -> CommandResult<Vec<TextPassage>> {
-        Ok(state.library()?.passages(id, from, count, &focus).await?)
+        state.library()?.passages(id, from, count, &focus).await
     }
 
     pub async fn page_picture(
@@ -52,11 +52,11 @@ commands!(
         page: u32,
         focus: Focus,
     ) -> CommandResult<Vec<PageWord>> {
-        Ok(state.library()?.page_words(id, page, &focus).await?)
+        state.library()?.page_words(id, page, &focus).await
     }
 
     pub async fn headings(state: State<'_, AppState>, id: DocumentRef) -> CommandResult<Vec<Heading>> {
-        Ok(state.library()?.headings(id).await?)
+        state.library()?.headings(id).await
     }
 
     /// `targets` are those of the note's own links.
@@ -65,7 +65,7 @@ commands!(
         id: DocumentRef,
         targets: Vec<String>,
     ) -> CommandResult<NoteLinks> {
-        Ok(state.library()?.note_links(id, targets).await?)
+        state.library()?.note_links(id, targets).await
     }
 
     pub async fn follow_note_link(
@@ -73,15 +73,15 @@ commands!(
         id: DocumentRef,
         target: String,
     ) -> CommandResult<LinkTarget> {
-        Ok(state.library()?.follow_note_link(id, &target).await?)
+        state.library()?.follow_note_link(id, &target).await
     }
 
     pub async fn correct(state: State<'_, AppState>, id: DocumentRef, correction: Correction) -> CommandResult<()> {
-        Ok(state.library()?.correct(id, &correction)?)
+        state.library()?.correct(id, &correction)
     }
 
     pub async fn undo_corrections(state: State<'_, AppState>, id: DocumentRef) -> CommandResult<()> {
-        Ok(state.library()?.undo_corrections(id)?)
+        state.library()?.undo_corrections(id)
     }
 
     /// In Zotero or Obsidian, whichever keeps the file.

@@ -13,7 +13,7 @@ commands!(
     }
 
     pub async fn remove_remote(state: State<'_, AppState>, url: String) -> CommandResult<()> {
-        Ok(state.library()?.remove_remote(&url)?)
+        state.library()?.remove_remote(&url)
     }
 
     /// For an address that is still being typed. Nothing is contacted.
@@ -22,7 +22,7 @@ commands!(
     }
 
     pub async fn set_local_only(state: State<'_, AppState>, source: i64, marked: bool) -> CommandResult<()> {
-        Ok(state.library()?.set_local_only(source, marked)?)
+        state.library()?.set_local_only(source, marked)
     }
 
     pub async fn pick_local_only_folders(app: AppHandle) -> CommandResult<()> {

@@ -37,19 +37,19 @@ commands!(
         subject: Option<Subject>,
         request: SearchRequest,
     ) -> CommandResult<Vec<PassageHit>> {
-        Ok(state.library()?.passages_in(id, subject.as_ref(), request).await?)
+        state.library()?.passages_in(id, subject.as_ref(), request).await
     }
 
     pub async fn facets(state: State<'_, AppState>, request: SearchRequest) -> CommandResult<Facets> {
-        Ok(state.library()?.facets(&request).await?)
+        state.library()?.facets(&request).await
     }
 
     pub async fn completions(state: State<'_, AppState>, query: String) -> CommandResult<Vec<Completion>> {
-        Ok(state.library()?.completions(&query).await?)
+        state.library()?.completions(&query).await
     }
 
     pub async fn searches(state: State<'_, AppState>) -> CommandResult<Vec<KeptSearch>> {
-        Ok(state.library()?.searches()?)
+        state.library()?.searches()
     }
 
     pub async fn keep_search(
@@ -58,10 +58,10 @@ commands!(
         filters: Filters,
         saved: bool,
     ) -> CommandResult<()> {
-        Ok(state.library()?.keep_search(&query, &filters, saved)?)
+        state.library()?.keep_search(&query, &filters, saved)
     }
 
     pub async fn forget_search(state: State<'_, AppState>, search: i64) -> CommandResult<()> {
-        Ok(state.library()?.forget_search(search)?)
+        state.library()?.forget_search(search)
     }
 );

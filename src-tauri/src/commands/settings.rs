@@ -25,7 +25,7 @@ impl SettingsPatch {
 
 commands!(
     pub async fn settings(state: State<'_, AppState>) -> CommandResult<Settings> {
-        Ok(state.library()?.settings()?)
+        state.library()?.settings()
     }
 
     pub async fn save_settings(app: AppHandle, settings: Settings) -> CommandResult<()> {

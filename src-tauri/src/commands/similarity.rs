@@ -24,7 +24,7 @@ commands!(
     }
 
     pub async fn compare(state: State<'_, AppState>, a: Subject, b: Subject) -> CommandResult<Comparison> {
-        Ok(state.library()?.compare(&a, &b).await?)
+        state.library()?.compare(&a, &b).await
     }
 
     pub async fn export_comparison(
@@ -48,10 +48,10 @@ commands!(
     }
 
     pub async fn duplicates(state: State<'_, AppState>) -> CommandResult<Duplicates> {
-        Ok(state.library()?.duplicates()?)
+        state.library()?.duplicates()
     }
 
     pub async fn map(state: State<'_, AppState>, afresh: bool) -> CommandResult<LibraryMap> {
-        Ok(state.library()?.map(afresh)?)
+        state.library()?.map(afresh)
     }
 );

@@ -15,7 +15,7 @@ commands!(
     }
 
     pub async fn found_sources(state: State<'_, AppState>) -> CommandResult<Vec<FoundSource>> {
-        Ok(state.library()?.found_sources()?)
+        state.library()?.found_sources()
     }
 
     /// Takes only a path that is on offer, so the page cannot have any other folder read.
@@ -27,11 +27,11 @@ commands!(
     }
 
     pub async fn decline_source(state: State<'_, AppState>, path: String) -> CommandResult<()> {
-        Ok(state.library()?.decline_source(&path)?)
+        state.library()?.decline_source(&path)
     }
 
     pub async fn work_in_source(state: State<'_, AppState>, source: i64) -> CommandResult<UserWork> {
-        Ok(state.library()?.work_in_source(source)?)
+        state.library()?.work_in_source(source)
     }
 
     /// Returns the user's work that stayed, or that was deleted with it.
@@ -50,11 +50,11 @@ commands!(
     }
 
     pub async fn set_exclusions(state: State<'_, AppState>, source: i64, patterns: Vec<String>) -> CommandResult<()> {
-        Ok(state.library()?.set_exclusions(source, &patterns)?)
+        state.library()?.set_exclusions(source, &patterns)
     }
 
     pub async fn sync_now(state: State<'_, AppState>) -> CommandResult<()> {
-        Ok(state.library()?.rescan()?)
+        state.library()?.rescan()
     }
 
     pub async fn pause(state: State<'_, AppState>) -> CommandResult<()> {
@@ -63,6 +63,6 @@ commands!(
     }
 
     pub async fn resume(state: State<'_, AppState>) -> CommandResult<()> {
-        Ok(state.library()?.resume()?)
+        state.library()?.resume()
     }
 );

@@ -5,6 +5,7 @@ import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
 import type { AtHand } from './types/AtHand';
 import type { Bytes } from './types/Bytes';
+import type { Code } from './types/Code';
 import type { Collection } from './types/Collection';
 import type { Comparison } from './types/Comparison';
 import type { ComparisonFormat } from './types/ComparisonFormat';

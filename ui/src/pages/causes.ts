@@ -34,7 +34,7 @@ const CAUSES: Partial<Record<Code, Cause>> = {
 };
 
 export function causeOf({ code, file_type: type }: ProblemGroup): Cause {
-  if (code !== 'unsupported') return CAUSES[code as Code] ?? { title: code, icon: FileXIcon, retry: true };
+  if (code !== 'unsupported') return CAUSES[code] ?? { title: code, icon: FileXIcon, retry: true };
   return {
     title: type ? `Unsupported type: .${type}` : 'Unsupported, with no extension',
     icon: FileQuestionMarkIcon,

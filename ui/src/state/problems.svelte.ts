@@ -2,6 +2,7 @@
 
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
+import type { Code } from '../api/types/Code';
 import type { Failure } from '../api/types/Failure';
 import { Remote } from './remote.svelte';
 import { attempt, toasts } from './toasts.svelte';
@@ -13,7 +14,7 @@ class Problems {
     return this.#mend(api.retry([file]), 'Reading again');
   }
 
-  retryAll(code: string): Promise<void> {
+  retryAll(code: Code): Promise<void> {
     return this.#mend(api.retryGroup(code), 'Reading again');
   }
 

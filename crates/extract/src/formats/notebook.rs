@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::Kind;
 use serde::Deserialize;
 
 use super::markdown;

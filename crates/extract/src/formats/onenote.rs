@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::Kind;
 use onenote_parser::Parser;
 use onenote_parser::contents::{Content, EmbeddedFile, Image, OutlineElement, OutlineItem, RichText};
 use onenote_parser::page::PageContent;

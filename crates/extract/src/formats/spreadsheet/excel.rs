@@ -11,7 +11,6 @@ use super::biff::{self, Look};
 use crate::office::sheet::{Rows, Value, general};
 use crate::reading::Reading;
 use crate::{Problem, clean, superscript};
-use kindred_types::part::Place;
 
 /// Excel shows these two built-in formats of dates as the computer's region has it, so they are read as ISO 8601.
 pub(super) const REGIONAL_DATES: [u32; 2] = [14, 22];

@@ -10,9 +10,9 @@ use ureq::http::header::{AUTHORIZATION, DATE, RETRY_AFTER};
 use ureq::http::{HeaderMap, HeaderValue};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::address::Address;
-use super::fault::Fault;
-use super::pace::MOST_REQUESTS;
+use crate::address::Address;
+use crate::fault::Fault;
+use crate::pace::MOST_REQUESTS;
 
 const CONNECTING: Duration = Duration::from_secs(10);
 /// Servers close a quiet connection after as little as five seconds, and a request that meets that is lost.

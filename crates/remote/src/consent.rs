@@ -10,14 +10,14 @@ use kindred_models::Folder;
 use kindred_types::files::save_own_file;
 use kindred_types::{Code, Error, Result};
 
-use super::list::ListedRemote;
+use crate::list::ListedRemote;
 
 impl ListedRemote {
     pub fn has_consent(&self) -> bool {
         self.check_key().is_ok() && fs::read_to_string(self.consent_file()).is_ok_and(|terms| terms == self.terms())
     }
 
-    pub(super) fn give_consent(&self) -> Result<()> {
+    pub(crate) fn give_consent(&self) -> Result<()> {
         let file = self.consent_file();
         save_own_file(&file, &self.terms()).map_err(|cause| {
             let message = format!("{} cannot be written: {cause}. Make its folder writable.", file.display());
@@ -25,7 +25,7 @@ impl ListedRemote {
         })
     }
 
-    pub(super) fn withdraw_consent(&self) {
+    pub(crate) fn withdraw_consent(&self) {
         fs::remove_file(self.consent_file()).ok();
     }
 

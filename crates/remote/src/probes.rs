@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use kindred_engine::TokenCount;
 use kindred_store::dot;
 use kindred_types::RemoteState;
+use kindred_types::engine::TokenCount;
 
-use super::client::Client;
-use super::fault::Fault;
-use super::features::{Feature, features};
-use super::referee::{Referee, agree};
+use crate::client::Client;
+use crate::fault::Fault;
+use crate::features::{Feature, features};
+use crate::reference::{Reference, agree};
 
 /// A server must get all of these right. One of them ends each later request.
 pub const PLAIN: [&str; 3] = [
@@ -89,17 +89,17 @@ impl Trust {
 
 pub struct Probing<'a> {
     pub client: &'a Client,
-    pub referee: &'a Referee,
+    pub reference: &'a Reference,
 }
 
 impl Probing<'_> {
     /// The server is asked first, so that one which is away costs no loading of the model.
     pub async fn run(&self) -> Result<Trust, Fault> {
-        let plain = PLAIN.map(|text| self.referee.prefixed(text));
+        let plain = PLAIN.map(|text| self.reference.prefixed(text));
         for (text, given) in plain.iter().zip(self.ask(&plain).await?) {
             let given = given?;
-            if !agree(&self.referee.probe_vector(text).await?, &given) {
-                return Err(self.referee.foreign());
+            if !agree(&self.reference.probe_vector(text).await?, &given) {
+                return Err(self.reference.foreign());
             }
         }
         let mut trust = self.kinds().await?;
@@ -109,13 +109,13 @@ impl Probing<'_> {
     }
 
     async fn kinds(&self) -> Result<Trust, Fault> {
-        let texts = KINDS.map(|(_, text)| self.referee.prefixed(text));
-        let (answers, counts) = (self.ask(&texts).await?, self.referee.count(texts.to_vec()).await?);
+        let texts = KINDS.map(|(_, text)| self.reference.prefixed(text));
+        let (answers, counts) = (self.ask(&texts).await?, self.reference.count(texts.to_vec()).await?);
         // Every text has what the prefix has, and the plain probes have proved that.
-        let of_prefix = features(&self.referee.prefixed("a"), TokenCount::default());
+        let of_prefix = features(&self.reference.prefixed("a"), TokenCount::default());
         let (mut trust, mut barred) = (Trust::default(), HashSet::from([Feature::Special]));
         for (((name, _), text), (given, count)) in KINDS.iter().zip(&texts).zip(answers.into_iter().zip(counts)) {
-            let local = self.referee.probe_vector(text).await?;
+            let local = self.reference.probe_vector(text).await?;
             if given.is_ok_and(|given| agree(&local, &given)) {
                 trust.features.extend(features(text, count));
             } else {
@@ -129,11 +129,11 @@ impl Probing<'_> {
 
     /// The tokens and bytes of the longest text that it is sure to read whole, by bisection.
     async fn longest(&self) -> Result<(u32, usize), Fault> {
-        let limit = MOST_TOKENS.min(self.referee.model.profile.token_limit);
+        let limit = MOST_TOKENS.min(self.reference.model.profile.token_limit);
         let words = Vec::from_iter(WORDS.split(' ').cycle().take(limit as usize));
         let lengths = (1..=words.len()).step_by(STEP_WORDS);
-        let texts = Vec::from_iter(lengths.map(|length| self.referee.prefixed(&words[..length].join(" "))));
-        let counts = self.referee.count(texts.clone()).await?;
+        let texts = Vec::from_iter(lengths.map(|length| self.reference.prefixed(&words[..length].join(" "))));
+        let counts = self.reference.count(texts.clone()).await?;
         let (mut read, mut cut) = (0, counts.partition_point(|count| count.tokens <= limit));
         let mut next = cut.saturating_sub(1);
         while next > read {
@@ -144,14 +144,14 @@ impl Probing<'_> {
             }
             next = read.midpoint(cut);
         }
-        let sure = read.checked_sub(1).ok_or_else(|| self.referee.foreign())?;
+        let sure = read.checked_sub(1).ok_or_else(|| self.reference.foreign())?;
         Ok((counts[sure].tokens, texts[sure].len()))
     }
 
     /// A few words more hardly move a long text's vector, so it is not enough that the two models agree on it.
     async fn reads_past(&self, shorter: &str, text: &str) -> Result<bool, Fault> {
         let Some(Ok(given)) = self.ask(&[text.to_owned()]).await?.pop() else { return Ok(false) };
-        let (whole, start) = (self.referee.probe_vector(text).await?, self.referee.probe_vector(shorter).await?);
+        let (whole, start) = (self.reference.probe_vector(text).await?, self.reference.probe_vector(shorter).await?);
         Ok(agree(&whole, &given) && dot(&whole, &given) > dot(&start, &given))
     }
 

@@ -2,15 +2,16 @@
 
 use std::time::SystemTime;
 
-use kindred_store::{Change, Snapshot};
+use kindred_inference::{Backend, LibraryModels};
+use kindred_store::{Change, Database, Snapshot};
 use kindred_types::{Code, Error, NewRemote, Remote, RemoteHealth, RemoteState, Result};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
-use super::address::{Address, plain_http_warning};
-use super::key::KeyPlace;
-use super::server::RemoteServer;
-use crate::{Backend, LibraryModels};
+use crate::address::{Address, plain_http_warning};
+use crate::key::KeyPlace;
+use crate::reference::Reference;
+use crate::server::RemoteServer;
 
 const SETTING: &str = "remotes";
 
@@ -19,14 +20,14 @@ pub struct ListedRemote {
     /// A server that is added again gets another.
     pub id: u32,
     pub url: String,
-    pub(super) model: Option<String>,
-    pub(super) key: Option<KeyPlace>,
+    pub(crate) model: Option<String>,
+    pub(crate) key: Option<KeyPlace>,
     /// The user insisted on sending the key by plain HTTP to another computer.
     #[serde(default)]
-    pub(super) allow_plain_http: bool,
+    pub(crate) allow_plain_http: bool,
     #[serde(default)]
     pub health: RemoteHealth,
-    pub(super) not_before: Option<SystemTime>,
+    pub(crate) not_before: Option<SystemTime>,
 }
 
 impl ListedRemote {
@@ -46,7 +47,7 @@ impl ListedRemote {
     }
 
     /// Refuses a server that would get its key in the clear. Earlier versions added such with only a warning.
-    pub(super) fn check_key(&self) -> Result<()> {
+    pub(crate) fn check_key(&self) -> Result<()> {
         self.key.as_ref().map_or(Ok(()), |_| Address::parse(&self.url)?.check_for_key(self.allow_plain_http))
     }
 
@@ -76,66 +77,63 @@ impl From<ListedRemote> for Remote {
     }
 }
 
-impl LibraryModels {
-    /// Lists a server once it has given the vectors of the model that the library has or is switching to. It takes the
-    /// place of one at the same address. Only probes are sent.
-    pub async fn add_remote(&self, new: NewRemote) -> Result<Remote> {
-        let (address, id) = (Address::parse(&new.url)?, fastrand::u32(..));
-        let allow_plain_http = new.allow_plain_http;
-        if new.key.is_some() || new.key_env.is_some() {
-            address.check_for_key(allow_plain_http)?;
+/// Lists a server once it has given the vectors of the model that the library has or is switching to. It takes the
+/// place of one at the same address. Only probes are sent.
+pub async fn add_remote(models: &LibraryModels, new: NewRemote) -> Result<Remote> {
+    let (address, id) = (Address::parse(&new.url)?, fastrand::u32(..));
+    let allow_plain_http = new.allow_plain_http;
+    if new.key.is_some() || new.key_env.is_some() {
+        address.check_for_key(allow_plain_http)?;
+    }
+    let reference = Reference::new(models, models.usable(models.latest_or_first().await?)?)?;
+    let url = address.as_str().to_owned();
+    let refused = |error: Error| Error {
+        message: format!("{url} was not added to share the work of {}. {error}", reference.name),
+        ..error
+    };
+    let key = match (new.key_env, new.key) {
+        (Some(_), Some(_)) => {
+            return Err(Error::new(Code::Usage, "Give either a key or a variable that holds it."));
         }
-        let referee = self.referee(self.usable(self.latest_or_first().await?)?)?;
-        let url = address.as_str().to_owned();
-        let refused = |error: Error| Error {
-            message: format!("{url} was not added to share the work of {}. {error}", referee.name),
-            ..error
-        };
-        let key = match (new.key_env, new.key) {
-            (Some(_), Some(_)) => {
-                return Err(Error::new(Code::Usage, "Give either a key or a variable that holds it."));
-            }
-            (Some(name), None) => Some(KeyPlace::variable(name.trim())?),
-            // Two libraries may have one server, and each removes only its own key.
-            (None, Some(key)) => {
-                Some(block_in_place(|| KeyPlace::put_in_keychain(format!("{url} ({id:08x})"), &key)).map_err(refused)?)
-            }
-            (None, None) => None,
-        };
-        let health = RemoteHealth::default();
-        let mut listed =
-            ListedRemote { id, url: url.clone(), model: new.model, key, allow_plain_http, health, not_before: None };
-        let mut server = RemoteServer::new(listed.clone(), referee.clone());
-        let replaced = server.facts().await.map_err(refused).and_then(|_| {
-            server.describe(&mut listed);
-            listed.give_consent()?;
-            self.replace_remote(&address, Some(listed.clone()))
-        });
-        replaced.inspect_err(|_| listed.forget()).map(|_| listed.into())
-    }
-
-    /// Its vectors stay, since they are the library's own model's.
-    pub fn remove_remote(&self, url: &str) -> Result<()> {
-        let address = Address::parse(url)?;
-        if self.replace_remote(&address, None)? {
-            return Ok(());
+        (Some(name), None) => Some(KeyPlace::variable(name.trim())?),
+        // Two libraries may have one server, and each removes only its own key.
+        (None, Some(key)) => {
+            Some(block_in_place(|| KeyPlace::put_in_keychain(format!("{url} ({id:08x})"), &key)).map_err(refused)?)
         }
-        let message =
-            format!("{} is not a server of this library. `kindred remote list` shows them.", address.as_str());
-        Err(Error::new(Code::NotFound, message))
-    }
+        (None, None) => None,
+    };
+    let health = RemoteHealth::default();
+    let mut listed =
+        ListedRemote { id, url: url.clone(), model: new.model, key, allow_plain_http, health, not_before: None };
+    let mut server = RemoteServer::new(listed.clone(), reference.clone());
+    let replaced = server.load().await.map_err(refused).and_then(|_| {
+        server.describe(&mut listed);
+        listed.give_consent()?;
+        replace_remote(&models.database, &address, Some(listed.clone()))
+    });
+    replaced.inspect_err(|_| listed.forget()).map(|_| listed.into())
+}
 
-    /// Returns whether one was there.
-    fn replace_remote(&self, address: &Address, new: Option<ListedRemote>) -> Result<bool> {
-        let old = self.database.write(|library| {
-            ListedRemote::change(library, |all| {
-                let old = all.extract_if(.., |listed| listed.is_at(address)).next();
-                all.extend(new);
-                old
-            })
-        })?;
-        Ok(old.inspect(ListedRemote::forget).is_some())
+/// Its vectors stay, since they are the library's own model's.
+pub fn remove_remote(database: &Database, url: &str) -> Result<()> {
+    let address = Address::parse(url)?;
+    if replace_remote(database, &address, None)? {
+        return Ok(());
     }
+    let message = format!("{} is not a server of this library. `kindred remote list` shows them.", address.as_str());
+    Err(Error::new(Code::NotFound, message))
+}
+
+/// Returns whether one was there.
+fn replace_remote(database: &Database, address: &Address, new: Option<ListedRemote>) -> Result<bool> {
+    let old = database.write(|library| {
+        ListedRemote::change(library, |all| {
+            let old = all.extract_if(.., |listed| listed.is_at(address)).next();
+            all.extend(new);
+            old
+        })
+    })?;
+    Ok(old.inspect(ListedRemote::forget).is_some())
 }
 
 #[cfg(test)]

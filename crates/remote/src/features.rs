@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup as Group, Script};
-use kindred_engine::TokenCount;
+use kindred_types::engine::TokenCount;
 use unicode_normalization::{IsNormalized, is_nfkc_quick};
 
 /// WordPiece gives up on a longer word, and llama.cpp's does not.

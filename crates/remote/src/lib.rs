@@ -12,11 +12,11 @@ mod key;
 mod list;
 mod pace;
 mod probes;
-mod referee;
+mod reference;
 mod server;
 
 pub use address::plain_http_warning;
-pub use list::ListedRemote;
+pub use list::{ListedRemote, add_remote, remove_remote};
 pub use pace::Load;
-pub use referee::Referee;
+pub use reference::Reference;
 pub use server::RemoteServer;

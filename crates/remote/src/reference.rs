@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use kindred_engine::{Overflow, TokenCount};
+use kindred_inference::{LibraryModels, Priority, Queue, Usable, spec_of};
 use kindred_models::Model;
 use kindred_store::dot;
 use kindred_types::Result;
+use kindred_types::engine::{Overflow, TokenCount};
 use quick_cache::sync::Cache;
 
-use super::fault::Fault;
-use crate::queue::Queue;
-use crate::{LibraryModels, Priority, Usable, spec_of};
+use crate::fault::Fault;
 
 /// One model gives 0.9988 or more on other kernels, and in float32 for Q8_0. Another model gives far less, and so does
 /// this one in four bits.
@@ -21,47 +20,45 @@ const KEPT_PROBES: usize = 512;
 /// It has a small worker of its own, so that no server waits for the local engine's long batches. Clones share that,
 /// which starts when it is first needed and ends with the last of them. Texts come with their prefix.
 #[derive(Clone)]
-pub struct Referee {
+pub struct Reference {
     queue: Arc<Queue>,
-    pub(super) model: Model,
-    pub(super) name: String,
-    pub(super) dimensions: usize,
+    pub(crate) model: Model,
+    pub(crate) name: String,
+    pub(crate) dimensions: usize,
     probes: Arc<Cache<String, Vec<f32>>>,
 }
 
-impl LibraryModels {
-    pub fn referee(&self, Usable { stored, model }: Usable) -> Result<Referee> {
-        Ok(Referee {
-            queue: self.inference.checking_queue(&model, self.database.settings()?.device),
+impl Reference {
+    pub fn new(models: &LibraryModels, Usable { stored, model }: Usable) -> Result<Self> {
+        Ok(Self {
+            queue: models.inference.checking_queue(&model, models.database.settings()?.device),
             model,
             name: spec_of(&stored.file.spec).name(),
             dimensions: stored.file.dimensions as usize,
             probes: Arc::new(Cache::new(KEPT_PROBES)),
         })
     }
-}
 
-impl Referee {
-    pub(super) fn prefixed(&self, text: &str) -> String {
+    pub(crate) fn prefixed(&self, text: &str) -> String {
         [&self.model.profile.document_prefix, text].concat()
     }
 
     /// It goes before samples, since a request waits for it.
-    pub(super) async fn count(&self, texts: Vec<String>) -> Result<Vec<TokenCount>> {
+    pub(crate) async fn count(&self, texts: Vec<String>) -> Result<Vec<TokenCount>> {
         self.queue.count_tokens(Priority::Bulk, texts).await
     }
 
-    pub(super) async fn vector(&self, text: &str) -> Result<Vec<f32>> {
+    pub(crate) async fn vector(&self, text: &str) -> Result<Vec<f32>> {
         let embeddings = self.queue.embed(Priority::Indexing, vec![text.to_owned()], Overflow::Windows).await?;
         Ok(embeddings.into_iter().flat_map(|embedding| embedding.vectors.concat()).collect())
     }
 
     /// Computed once for all servers.
-    pub(super) async fn probe_vector(&self, text: &str) -> Result<Vec<f32>> {
+    pub(crate) async fn probe_vector(&self, text: &str) -> Result<Vec<f32>> {
         self.probes.get_or_insert_async(text, self.vector(text)).await
     }
 
-    pub(super) fn foreign(&self) -> Fault {
+    pub(crate) fn foreign(&self) -> Fault {
         Fault::Foreign(self.name.clone())
     }
 }

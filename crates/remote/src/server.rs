@@ -3,17 +3,17 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use kindred_engine::{Embedding, Facts, Overflow};
+use kindred_inference::{Backend, pooled};
+use kindred_types::engine::{Embedding, Overflow, RunInfo};
 use kindred_types::{Code, Error, RemoteHealth, RemoteState, Result};
 
-use super::address::Address;
-use super::client::Client;
-use super::fault::Fault;
-use super::list::ListedRemote;
-use super::pace::{Load, Pace};
-use super::probes::{PLAIN, Probing, Trust};
-use super::referee::{Referee, agree};
-use crate::Backend;
+use crate::address::Address;
+use crate::client::Client;
+use crate::fault::Fault;
+use crate::list::ListedRemote;
+use crate::pace::{Load, Pace};
+use crate::probes::{PLAIN, Probing, Trust};
+use crate::reference::{Reference, agree};
 
 /// The local engine takes over an overdue request long before this, so it only frees the connection.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -27,7 +27,7 @@ const FIRST_SUSPENSION: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct RemoteServer {
     pub listed: Arc<ListedRemote>,
-    referee: Referee,
+    reference: Reference,
     standing: Arc<Mutex<Standing>>,
 }
 
@@ -51,7 +51,7 @@ struct Connection {
 
 impl Backend for RemoteServer {
     /// Waits until it may be asked, and probes it unless it is trusted.
-    async fn facts(&mut self) -> Result<Facts> {
+    async fn load(&mut self) -> Result<RunInfo> {
         while let Some(rest) = self.rest() {
             tokio::time::sleep(rest).await;
         }
@@ -62,15 +62,15 @@ impl Backend for RemoteServer {
             standing.connection = Some(Arc::new(connection));
         }
         let Load { rows, requests } = self.standing().pace.load();
-        let parallel_tokens = (rows * requests) as u32 * self.referee.model.profile.token_limit;
-        Ok(Facts { dimensions: self.referee.dimensions as u32, parallel_tokens, ..Facts::default() })
+        let parallel_tokens = (rows * requests) as u32 * self.reference.model.profile.token_limit;
+        Ok(RunInfo { dimensions: self.reference.dimensions as u32, parallel_tokens, ..RunInfo::default() })
     }
 
     /// For texts that it is trusted with, so none overflows. A probe goes last: one model answers one request, so
     /// a swap shows in the first answer that it touches, also where one address has several machines behind it.
     async fn embed(&mut self, mut texts: Vec<String>, _: Overflow) -> Result<Vec<Embedding>> {
-        let probe = self.referee.prefixed(PLAIN[fastrand::usize(..PLAIN.len())]);
-        let expected = self.referee.probe_vector(&probe).await?;
+        let probe = self.reference.prefixed(PLAIN[fastrand::usize(..PLAIN.len())]);
+        let expected = self.reference.probe_vector(&probe).await?;
         texts.push(probe);
         let (connection, load) = self.available()?;
         let (rows, started) = (texts.len(), Instant::now());
@@ -96,33 +96,33 @@ impl Backend for RemoteServer {
 
 impl RemoteServer {
     /// It connects to nothing yet.
-    pub fn new(listed: ListedRemote, referee: Referee) -> Self {
+    pub fn new(listed: ListedRemote, reference: Reference) -> Self {
         let standing = Standing { not_before: listed.not_before, ..Standing::default() };
-        Self { listed: Arc::new(listed), referee, standing: Arc::new(Mutex::new(standing)) }
+        Self { listed: Arc::new(listed), reference, standing: Arc::new(Mutex::new(standing)) }
     }
 
-    /// How many passages a request may have, and how many requests may be in flight. `None` until `facts` succeeds.
+    /// How many passages a request may have, and how many requests may be in flight. `None` until `info` succeeds.
     pub fn room(&self) -> Option<Load> {
         self.available().ok().map(|(_, load)| Load { rows: load.rows - 1, ..load })
     }
 
     /// Whether it is trusted with each of these passages.
     pub async fn screen(&self, passages: &[String]) -> Result<Vec<bool>> {
-        let texts = Vec::from_iter(passages.iter().map(|passage| self.referee.prefixed(passage)));
-        let counts = self.referee.count(texts.clone()).await?;
+        let texts = Vec::from_iter(passages.iter().map(|passage| self.reference.prefixed(passage)));
+        let counts = self.reference.count(texts.clone()).await?;
         let (connection, _) = self.available()?;
         Ok(texts.iter().zip(counts).map(|(text, count)| connection.trust.covers(text, count)).collect())
     }
 
     /// Its vectors for passages that were screened. They are not to be stored before a sample of them is verified.
     pub async fn passages(&mut self, passages: &[String]) -> Result<Vec<Vec<f32>>> {
-        let texts = passages.iter().map(|passage| self.referee.prefixed(passage)).collect();
-        self.embed(texts, Overflow::Windows).await.map(crate::handles::pooled)
+        let texts = passages.iter().map(|passage| self.reference.prefixed(passage)).collect();
+        self.embed(texts, Overflow::Windows).await.map(pooled)
     }
 
     /// Embeds a passage here too. After a wrong vector, nothing passes until the server has been probed again.
     pub async fn verify(&self, passage: &str, given: &[f32]) -> Result<()> {
-        let local = self.referee.vector(&self.referee.prefixed(passage)).await?;
+        let local = self.reference.vector(&self.reference.prefixed(passage)).await?;
         if !agree(&local, given) || self.standing().is_foreign() {
             return Err(self.suspend());
         }
@@ -150,8 +150,8 @@ impl RemoteServer {
         let key = tokio::task::spawn_blocking(move || listed.key.as_ref().map(|place| place.read()).transpose());
         let key = key.await.map_err(Error::from)??;
         let model = self.listed.model.clone().unwrap_or_default();
-        let client = Client::new(&Address::parse(&self.listed.url)?, model, key, self.referee.dimensions);
-        let trust = Probing { client: &client, referee: &self.referee }.run().await?;
+        let client = Client::new(&Address::parse(&self.listed.url)?, model, key, self.reference.dimensions);
+        let trust = Probing { client: &client, reference: &self.reference }.run().await?;
         Ok(Connection { client, trust })
     }
 
@@ -198,7 +198,7 @@ impl RemoteServer {
     }
 
     fn suspend(&self) -> Error {
-        let (fault, mut standing) = (self.referee.foreign(), self.standing());
+        let (fault, mut standing) = (self.reference.foreign(), self.standing());
         if !standing.is_foreign() {
             standing.rests_until = Some(Instant::now() + doubled(FIRST_SUSPENSION, standing.suspensions));
             standing.suspensions += 1;
