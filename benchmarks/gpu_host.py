@@ -19,7 +19,6 @@ from pathlib import Path
 
 from gpu import KINDRED, MODEL, paragraphs, write_documents
 
-RERANKER = "ms-marco-MiniLM-L6-v2"
 PASSAGES = 40_000
 SHORT_TEXTS = 120_000
 COUNTS = struct.Struct("5Q")
@@ -53,8 +52,10 @@ def run(work: Path, *args: object, texts: list[str] | None = None) -> Run:
     }
     started, busy = time.perf_counter(), busy_seconds()
     with (work / "input").open() as lines:
-        command = [KINDRED, *args, "--model", MODEL]
-        subprocess.run(command, stdin=lines, stdout=subprocess.DEVNULL, env=env, check=True)
+        command = [KINDRED, *args, "--model", work / "model.gguf"]
+        done = subprocess.run(command, stdin=lines, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=env)
+    if done.returncode:
+        sys.exit(done.stderr)
     return Run(time.perf_counter() - started, busy_seconds() - busy, *COUNTS.unpack((work / "counts").read_bytes()))
 
 
@@ -83,10 +84,8 @@ def report(name: str, whole: Run, start: Run) -> None:
 
 def main(collection: Path, sizes: list[int], work: Path) -> None:
     subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", work / "probe.so", Path(__file__).with_name("vulkan_probe.c")], check=True)
-    # The folder of models is a temporary one, so that no made-up speed is remembered.
-    for model in (MODEL, RERANKER):
-        path = Path(json.loads(subprocess.check_output([KINDRED, "--json", "model", "get", model]))["path"])
-        (work / path.name).symlink_to(path)
+    # By its own name, the model would have to give its reference vector.
+    (work / "model.gguf").symlink_to(json.loads(subprocess.check_output([KINDRED, "--json", "model", "get", MODEL]))["path"])
     passages = paragraphs(collection, PASSAGES, 100)
     write_documents(work / "documents", passages)
     run(work, "bench")
