@@ -10,6 +10,7 @@ use crate::office::{compound, package};
 use crate::problems::catching_panics;
 use crate::reader::Signature;
 use crate::reading::Reading;
+use crate::table::named;
 use crate::{Facts, Options, Problem, Reader, Secret, decode, extension, formats, readers, secrets, table};
 
 const HEAD_BYTES: u64 = 4096;
@@ -140,10 +141,6 @@ fn is_in_maildir(path: &Path) -> bool {
     let in_folder =
         |folder: &Path| folder.ends_with("cur") || (folder.ends_with("new") && folder.with_file_name("cur").is_dir());
     is_timed && path.parent().is_some_and(in_folder)
-}
-
-fn named(extension: &str) -> Option<&'static Reader> {
-    readers().find(|reader| reader.extensions.contains(&extension))
 }
 
 fn choose(extension: &str, head: &[u8]) -> Option<&'static Reader> {

@@ -41,7 +41,7 @@ pub use pages::{
 pub use problems::Problem;
 pub use reader::Reader;
 pub use secrets::Secret;
-pub use table::readers;
+pub use table::{is_safe_to_open, page_unit, readers};
 pub use title::is_organisation;
 
 /// Streams the documents of a file into `sink`, the file's own first.

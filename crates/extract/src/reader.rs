@@ -1,5 +1,7 @@
 //! What a format declares of itself: its names, how its files are recognised, and the function that reads them.
 
+use kindred_types::part::PageUnit;
+
 use crate::reading::ReadFile;
 
 /// The reader of one format.
@@ -10,9 +12,19 @@ pub struct Reader {
     pub version: u32,
     /// In lower case, without the dot.
     pub extensions: &'static [&'static str],
+    pub(crate) safe_to_open: Safe,
+    pub(crate) page_unit: PageUnit,
     pub(crate) storage: Storage,
     pub(crate) signature: Signature,
     pub(crate) read: ReadFile,
+}
+
+/// Which of a format's extensions a desktop opens in a viewer or an editor. A file with any other might be run.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Safe {
+    All,
+    Only(&'static [&'static str]),
+    None,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

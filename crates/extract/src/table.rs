@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use kindred_types::part::PageUnit;
+
 use crate::formats::*;
-use crate::reader::Reader;
+use crate::reader::{Reader, Safe};
 use crate::secrets;
 
 /// The formats that can have members. Of two whose signatures match, the first is taken, and these come first.
@@ -62,6 +64,24 @@ pub fn readers() -> impl Iterator<Item = &'static Reader> {
     ROWS.iter()
 }
 
+pub(crate) fn named(extension: &str) -> Option<&'static Reader> {
+    readers().find(|reader| reader.extensions.contains(&extension))
+}
+
+/// What the page numbers of a file with this extension count.
+pub fn page_unit(extension: &str) -> PageUnit {
+    named(extension).map_or(PageUnit::Page, |reader| reader.page_unit)
+}
+
+/// Whether the desktop may be asked to open a file with this extension, which is in lower case.
+pub fn is_safe_to_open(extension: &str) -> bool {
+    named(extension).is_some_and(|reader| match reader.safe_to_open {
+        Safe::All => true,
+        Safe::Only(safe) => safe.contains(&extension),
+        Safe::None => false,
+    })
+}
+
 /// The formats that people write and keep, and that no program needs as its source or makes in bulk.
 pub(crate) fn is_office_pdf_or_mail(reader: &Reader) -> bool {
     let archives = [archive::READER, seven_zip::READER, compressed::READER, tar::READER];
@@ -83,5 +103,41 @@ pub(crate) fn saved_as_text(extension: &str) -> Option<&'static Reader> {
         }
         "xls" => row(&separated::READER),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_presentation_has_slides() {
+        for extension in ["pptx", "pptm", "ppsx", "ppsm", "potx", "ppt", "pps", "odp", "odg", "key"] {
+            assert_eq!(page_unit(extension), PageUnit::Slide, "{extension}");
+        }
+        for extension in ["pdf", "tiff", "docx", ""] {
+            assert_eq!(page_unit(extension), PageUnit::Page, "{extension}");
+        }
+    }
+
+    #[test]
+    fn documents_are_safe_to_open_and_what_may_run_is_not() {
+        for extension in ["pdf", "docx", "txt", "org", "xml", "yaml", "canvas", "eml", "zip"] {
+            assert!(is_safe_to_open(extension), "{extension}");
+        }
+        for extension in ["sh", "bat", "js", "py", "docm", "xlsm", "pptm", "ppsm", "svg", "mht", "exe", "desktop", ""] {
+            assert!(!is_safe_to_open(extension), "{extension}");
+        }
+    }
+
+    #[test]
+    fn export_bindings_of_the_types_with_slides() {
+        let with_slides = readers().filter(|reader| reader.page_unit == PageUnit::Slide);
+        let types: Vec<_> = with_slides.flat_map(|reader| reader.extensions).collect();
+        let module = format!(
+            "// Generated from crates/extract/src/table.rs by scripts/test. Do not edit.\n\n\
+             export const SLIDE_TYPES = {types:?};\n"
+        );
+        std::fs::write(std::path::Path::new(env!("TS_RS_EXPORT_DIR")).join("slideTypes.ts"), module).unwrap();
     }
 }

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::PoisonError;
 
+use kindred_extract::page_unit;
 use kindred_store::{self as store, FIRST_COLLECTION, Snapshot};
 use kindred_text::{Query, is_stop_word, tokens};
 use kindred_types::FileId;
@@ -184,7 +185,7 @@ impl Library {
     fn export_hits(&self, hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {
         let quote = |library: &Snapshot, hit: Hit| {
             let best = hit.passages.into_iter().next()?;
-            let place = best.place.describe(&hit.file_type);
+            let place = best.place.describe(page_unit(&hit.file_type));
             // A hit may have left the library since the search.
             let reference = Reference::of(library, hit.id)
                 .unwrap_or_else(|_| Reference { title: hit.title.clone(), ..Reference::default() });

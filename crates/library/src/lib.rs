@@ -56,6 +56,7 @@ pub use excerpt::{Excerpt, Stretch};
 pub use export::ExportCounts;
 pub use host::Host;
 pub use interruption::{CtrlC, clean_up_when_interrupted};
+pub use kindred_extract::page_unit;
 pub use kindred_inference::{DeviceSpeed, Purpose, REQUESTS_IN_FLIGHT};
 pub use kindred_remote::plain_http_warning;
 pub use kindred_store::Bounds;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use kindred_extract::page_unit;
 use kindred_search::place_of;
 use kindred_store as store;
 use kindred_store::{Anchor, Filter, Snapshot};
@@ -50,7 +51,8 @@ pub fn quote_of(library: &Snapshot, request: &QuoteRequest, collection: i64) -> 
         (None, Some(index)) => whole_sentences(library, PassageId::new(id, index), file_type == "pdf")?,
         (None, None) => return Err(Error::new(Code::Usage, "Select some text, or a passage, to quote.")),
     };
-    let [start, end] = [passages.first(), passages.last()].map(|passage| place_of(passage?).describe(&file_type));
+    let [start, end] =
+        [passages.first(), passages.last()].map(|passage| place_of(passage?).describe(page_unit(&file_type)));
     let pages = [&start, &end].map(|place| place.as_deref()?.strip_prefix("p. "));
     let place = match pages {
         [Some(first), Some(last)] if first != last => Some(format!("pp. {first}–{last}")),

@@ -19,10 +19,6 @@ const MAX_PASSAGES: u32 = 500;
 const MAX_MATCHES: usize = 5000;
 /// How many letters of each end of a passage are looked for where the page does not hold it letter for letter.
 const ANCHOR_LETTERS: usize = 24;
-/// The types that a desktop opens in a viewer or editor. Any other might be run.
-const SAFE_TO_OPEN: &str = "pdf txt text md markdown rst log tex bib srt vtt csv tsv json ipynb html htm xhtml epub rtf doc docx odt \
-    ppt pptx odp xls xlsx ods eml mbox msg zip png jpg jpeg gif tif tiff bmp webp \
-    pages key numbers one pst ost emlx vcf ics 7z tar tgz gz bz2 xz zst";
 
 pub(crate) fn open(library: &Snapshot, id: DocumentRef) -> Result<(File, Document)> {
     library.file(FileId(id.file))?.zip(library.document(DocumentId(id.document))?).ok_or_else(Error::gone)
@@ -187,7 +183,7 @@ impl Library {
                 && (read.is_err() || matches!(&start, b"#!" | b"\x7FE" | b"MZ" | b"[D"))
         };
         let extension = real.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if !SAFE_TO_OPEN.split(' ').any(|safe| safe == extension) || runs() {
+        if !kindred_extract::is_safe_to_open(&extension) || runs() {
             return Err(Error::new(
                 Code::UnsafeToOpen,
                 format!("Opening {} might run it. Show it in its folder, and open it from there.", path.display()),

@@ -37,6 +37,13 @@ pub struct Place {
     pub line: Option<u32>,
 }
 
+/// What a format's `Place::page` counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PageUnit {
+    Page,
+    Slide,
+}
+
 impl Place {
     pub fn on_page(page: u32) -> Self {
         Self { page: Some(page), ..Self::default() }

@@ -1,5 +1,7 @@
 //! Queries and their results.
 
+use crate::part::PageUnit;
+
 shared! {
     #[derive(Default)]
     #[serde(default, deny_unknown_fields)]
@@ -234,10 +236,10 @@ impl Score {
 
 impl Place {
     /// For people: `p. iv`, `slide 3`, `line 20`.
-    pub fn describe(&self, file_type: &str) -> Option<String> {
-        let page = self.page.map(|page| match file_type {
-            "pptx" | "ppt" | "ppsx" | "odp" | "key" => format!("slide {page}"),
-            _ => format!("p. {}", self.page_label.clone().unwrap_or(page.to_string())),
+    pub fn describe(&self, unit: PageUnit) -> Option<String> {
+        let page = self.page.map(|page| match unit {
+            PageUnit::Slide => format!("slide {page}"),
+            PageUnit::Page => format!("p. {}", self.page_label.clone().unwrap_or(page.to_string())),
         });
         page.or(self.section.clone()).or(self.line.map(|line| format!("line {line}"))).or(self.heading.clone())
     }

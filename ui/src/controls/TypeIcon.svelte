@@ -20,6 +20,7 @@
     [SheetIcon, ['csv', 'tsv', 'xls', 'xlsx', 'xlsm', 'xlsb', 'ods', 'numbers']],
     [ImageIcon, ['png', 'jpg', 'jpeg', 'tif', 'tiff', 'webp', 'gif', 'bmp']],
     [BookOpenIcon, ['epub', 'fb2']],
+    [FileTextIcon, ['pages']],
     [NotebookIcon, ['one']],
     [CalendarIcon, ['ics', 'ical', 'vcs']],
     [ContactIcon, ['vcf', 'vcard']],
@@ -27,7 +28,7 @@
     [FileCodeIcon, ['json', 'ipynb', 'xml', 'py', 'rs', 'js', 'ts', 'c', 'h', 'cpp', 'go', 'java', 'sh', 'tex']],
   ];
   const Icon = $derived(
-    hasSlides(type) ? PresentationIcon : (KINDS.find(([, types]) => types.includes(type))?.[0] ?? FileTextIcon),
+    KINDS.find(([, types]) => types.includes(type))?.[0] ?? (hasSlides(type) ? PresentationIcon : FileTextIcon),
   );
 </script>
 

@@ -2,13 +2,13 @@
 
 import type { MissingModel } from '../api/types/MissingModel';
 import type { Place } from '../api/types/Place';
+import { SLIDE_TYPES } from '../api/types/slideTypes';
 
 // The window's words are English, so its numbers are too.
 const NUMBERS = new Intl.NumberFormat('en');
 const DATES = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const TIMES = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
 const MONTHS = new Intl.DateTimeFormat('en', { year: 'numeric', month: 'short' });
-const SLIDE_TYPES = ['ppt', 'pptx', 'pptm', 'ppsx', 'odp', 'key'];
 
 export function number(value: number): string {
   return NUMBERS.format(value);

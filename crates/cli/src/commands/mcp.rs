@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kindred_library::types::DetailFilter::{Author, Modified, Tag, Title, To, Year};
 use kindred_library::types::{Filters, Hit, Results, SearchRequest, Subject};
-use kindred_library::{Bounds, Error, Excerpt, Library};
+use kindred_library::{Bounds, Error, Excerpt, Library, page_unit};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
@@ -194,7 +194,7 @@ impl Tools {
     fn hits(&self, results: Results) -> Answer {
         let hit = |hit: &Hit| {
             let passages = hit.passages.iter().take(PASSAGES_A_HIT);
-            let passages = passages.map(|passage| json!({ "text": passage.text, "page": passage.place.page, "line": passage.place.line, "cite_as": passage.place.describe(&hit.file_type) }));
+            let passages = passages.map(|passage| json!({ "text": passage.text, "page": passage.place.page, "line": passage.place.line, "cite_as": passage.place.describe(page_unit(&hit.file_type)) }));
             json!({
                 "path": hit.path,
                 "member": hit.member,

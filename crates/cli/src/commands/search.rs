@@ -3,7 +3,7 @@
 use anyhow::Result;
 use console::style;
 use kindred_library::types::{Hit, Results, Score, SearchRequest};
-use kindred_library::{Host, Library};
+use kindred_library::{Host, Library, page_unit};
 
 use super::Context;
 use crate::args::SearchFlags;
@@ -61,7 +61,7 @@ fn describe_hit(hit: &Hit, passages: u32) -> Vec<String> {
     for passage in hit.passages.iter().take(passages as usize) {
         let place = passage
             .place
-            .describe(&hit.file_type)
+            .describe(page_unit(&hit.file_type))
             .map(|place| format!("{}  ", style(line(&place)).cyan()))
             .unwrap_or_default();
         let spans = passage

@@ -3,16 +3,19 @@
 use std::path::Path;
 
 use kindred_types::Code;
+use kindred_types::part::PageUnit;
 
 use crate::Problem;
 use crate::office::package::Package;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "zip",
     version: 2,
     extensions: &["zip"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::None,
     read,

@@ -5,16 +5,18 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::markdown::{self, Text};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Details, Problem, Style, decode};
 use kindred_types::Field;
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "canvas",
     version: 1 + markdown::READER.version,
     extensions: &["canvas"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read,

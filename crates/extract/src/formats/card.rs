@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 
 use super::{data, html};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
@@ -17,6 +17,8 @@ pub(crate) const READER: Reader = Reader {
     name: "card",
     version: 2,
     extensions: &["vcf", "vcard", "ics", "ical", "icalendar", "vcs"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read,

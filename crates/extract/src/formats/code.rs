@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
@@ -21,6 +21,8 @@ pub(crate) const READER: Reader = Reader {
         "sas", "sass", "scala", "scm", "scss", "sh", "sql", "sty", "sv", "svelte", "swift", "tcl", "tf", "ts", "tsx",
         "v", "vb", "vhd", "vim", "vue", "zig", "zsh",
     ],
+    safe_to_open: Safe::None,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::Likely(|head| head.starts_with(b"#!/")),
     read,

@@ -4,19 +4,20 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use kindred_types::part::PageUnit;
 
 use super::tar;
 use crate::Problem;
 use crate::problems::Unpacking;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "compressed",
     version: 1,
     extensions: &["gz", "tgz", "bz2", "tbz", "tbz2", "xz", "txz", "zst", "tzst"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Likely(|head| decoder(head).is_some()),
     read,
@@ -34,7 +35,7 @@ fn decoder(head: &[u8]) -> Option<fn(Packed) -> Box<dyn Read>> {
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => |file| Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
         [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => |file| Box::new(lzma_rust2::XzReader::new(file, true)),
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            |file| Box::new(ZstdFrames { file, frame: FrameDecoder::new() })
+            |file| Box::new(zstd::Decoder::with_buffer(file).expect("only a dictionary can be refused"))
         }
         _ => return None,
     })
@@ -75,37 +76,4 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     }
     let written = reading.unwrapped(&path.file_stem().unwrap_or_default().to_string_lossy(), &mut inner);
     unpacked.and(written)
-}
-
-/// The frames of a zstd file as one stream.
-struct ZstdFrames {
-    file: Packed,
-    frame: FrameDecoder,
-}
-
-impl Read for ZstdFrames {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.frame.can_collect() == 0 {
-            if !self.frame.is_finished() {
-                self.frame
-                    .decode_blocks(&mut self.file, BlockDecodingStrategy::UptoBlocks(1))
-                    .map_err(io::Error::other)?;
-                continue;
-            }
-            if self.frame.get_checksum_from_data().is_some_and(|sum| Some(sum) != self.frame.get_calculated_checksum())
-            {
-                return Err(io::Error::other("its checksum is wrong"));
-            }
-            if self.file.fill_buf()?.is_empty() {
-                return Ok(0);
-            }
-            match self.frame.reset(&mut self.file) {
-                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) => {
-                    self.file.seek_relative(length.into())?;
-                }
-                started => started.map_err(io::Error::other)?,
-            }
-        }
-        self.frame.read(buffer)
-    }
 }

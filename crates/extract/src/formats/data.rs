@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 use super::latex;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
@@ -15,6 +15,8 @@ pub(crate) const READER: Reader = Reader {
     name: "data",
     version: 2,
     extensions: &["log", "yaml", "yml", "toml", "ini", "cfg", "conf", "properties", "ris"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read: |path, reading| read(path, reading, |line| line.into()),

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anydoc::Format;
 use anydoc::model::Block;
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 use quick_xml::events::Event;
 
 use super::{html, mail, rtf, text};
 use crate::office::package::{self, Package, Relation};
 use crate::office::{blocks, embedded, markup, pictures};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Facts, Problem, decode};
 
@@ -20,6 +20,9 @@ pub(crate) const READER: Reader = Reader {
     name: "docx",
     version: 4,
     extensions: &["docx", "docm", "dotx", "dotm"],
+    // The others hold macros.
+    safe_to_open: Safe::Only(&["docx", "dotx"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&["word/document.xml"]),
     read,

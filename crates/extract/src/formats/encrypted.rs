@@ -4,17 +4,20 @@ use std::fs::File;
 use std::io::{BufReader, Seek, Write};
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
 use msoffice_crypto::{Error, IntegrityPolicy, classify_from, decrypt_binary_office, decrypt_ooxml_to};
 
 use crate::Problem;
 use crate::office::{blocks, compound};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "encrypted",
     version: 1,
     extensions: &[],
+    safe_to_open: Safe::None,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&[PACKAGE]),
     read,

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use kindred_types::part::Place;
+use kindred_types::part::{PageUnit, Place};
 
 use super::html;
 use crate::office::element::Element;
 use crate::office::package::{Package, resolve};
 use crate::office::properties;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Facts, Problem, clean, decode};
 
@@ -16,6 +16,8 @@ pub(crate) const READER: Reader = Reader {
     name: "epub",
     version: 1 + html::READER.version,
     extensions: &["epub"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&["application/epub+zip"]),
     read,

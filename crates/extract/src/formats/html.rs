@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use kindred_types::Field;
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 use scraper::{ElementRef, Html, Node};
 
 use crate::office::blocks::CELL_BYTES;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
 use crate::{Problem, decode, superscript};
@@ -17,6 +17,8 @@ pub(crate) const READER: Reader = Reader {
     name: "html",
     version: 4,
     extensions: &["html", "htm", "xhtml", "shtml"],
+    safe_to_open: Safe::Only(&["html", "htm", "xhtml"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_html),
     read,

@@ -10,12 +10,12 @@ use iwork::style::{StyleKind, get_path, property};
 use iwork::table::{CellFormat, CellValue, DataList, TYPE_DATA_LIST, TableInfo, reference};
 use iwork::text::{Anchoring, entry_indices};
 use iwork::{Document, Package as Streams};
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 use crate::office::element::Element;
 use crate::office::package::Package;
 use crate::office::sheet::{self, Rows, Value};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, clean, superscript};
 
@@ -23,6 +23,9 @@ pub(crate) const READER: Reader = Reader {
     name: "iwork",
     version: 2,
     extensions: &["pages", "key", "numbers"],
+    safe_to_open: Safe::All,
+    // Only Keynote's parts have a number.
+    page_unit: PageUnit::Slide,
     storage: Storage::Structured,
     signature: Signature::Holds(&["Index/Document.iwa"]),
     read,

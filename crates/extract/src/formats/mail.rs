@@ -8,14 +8,17 @@ use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::letter::{self, Attachments, Head};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, decode};
+use kindred_types::part::PageUnit;
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",
     version: 5,
     extensions: &["eml", "emlx", "mht", "mhtml"],
+    safe_to_open: Safe::Only(&["eml", "emlx"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::Likely(starts_like_mail),
     read,

@@ -6,13 +6,16 @@ use std::path::Path;
 
 use super::mail::{self, MESSAGE_BYTES};
 use crate::Problem;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
+use kindred_types::part::PageUnit;
 
 pub(crate) const READER: Reader = Reader {
     name: "mbox",
     version: 1,
     extensions: &["mbox", "mbx"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Likely(|head| head.split(|&byte| byte == b'\n').next().is_some_and(is_separator)),
     read,

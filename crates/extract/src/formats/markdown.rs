@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::path::Path;
 
 use kindred_types::Field;
-use kindred_types::part::{Kind, Part, Place};
+use kindred_types::part::{Kind, PageUnit, Part, Place};
 use pulldown_cmark::{Event, HeadingLevel, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::front_matter::FrontMatter;
 use super::styles::{self, Run};
 use super::{html, obsidian, text};
 use crate::markup::Spot;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Details, Problem, Style, decode, superscript};
 
@@ -19,6 +19,8 @@ pub(crate) const READER: Reader = Reader {
     name: "markdown",
     version: 5 + html::READER.version,
     extensions: &["md", "markdown", "mdown", "mkd", "mdx", "rmd", "qmd"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read,

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use kindred_types::part::Kind;
+use kindred_types::part::{Kind, PageUnit};
 use serde::Deserialize;
 
 use super::markdown;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, clean, decode};
 
@@ -14,6 +14,8 @@ pub(crate) const READER: Reader = Reader {
     name: "notebook",
     version: 2 + markdown::READER.version,
     extensions: &["ipynb"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read,

@@ -6,14 +6,16 @@ use crate::Problem;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",
     version: 4,
     extensions: &["odt", "ott"],
+    safe_to_open: Safe::Only(&["odt"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&["application/vnd.oasis.opendocument.text"]),
     read,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_types::part::Kind;
+use kindred_types::part::{Kind, PageUnit};
 use onenote_parser::Parser;
 use onenote_parser::contents::{Content, EmbeddedFile, Image, OutlineElement, OutlineItem, RichText};
 use onenote_parser::page::PageContent;
@@ -10,7 +10,7 @@ use typed_path::TypedPath;
 
 use super::letter::Attachments;
 use crate::office::blocks;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
 use crate::{Problem, clean, superscript};
@@ -19,6 +19,8 @@ pub(crate) const READER: Reader = Reader {
     name: "onenote",
     version: 1,
     extensions: &["one"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Certain(|head| {
         head.starts_with(b"\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d\xae\xb1\x53\x78\xd0\x29\x96\xd3")

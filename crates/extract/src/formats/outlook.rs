@@ -2,17 +2,21 @@
 
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
+
 use super::mail::MESSAGE_BYTES;
 use super::mapi::{ATTACHED_DATA, Attachment, Message, NUMBER, OBJECT, Properties};
 use crate::Problem;
 use crate::office::compound::{self, Compound};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "msg",
     version: 2,
     extensions: &["msg", "oft"],
+    safe_to_open: Safe::Only(&["msg"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&[FIXED_PROPERTIES]),
     read,

@@ -9,15 +9,17 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use crate::ocr::{self, MAX_PIXELS, Picture, Recognition, WHOLE};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, Word, clean};
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "picture",
     version: 2,
     extensions: &["png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     // Only likely: a camera's raw file starts like a TIFF.
     signature: Signature::Likely(|head| {

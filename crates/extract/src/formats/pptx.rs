@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 use crate::Problem;
 use crate::office::element::Element;
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::row;
 
@@ -16,6 +16,9 @@ pub(crate) const READER: Reader = Reader {
     name: "pptx",
     version: 3,
     extensions: &["pptx", "pptm", "ppsx", "ppsm", "potx"],
+    // The others hold macros, or start a show.
+    safe_to_open: Safe::Only(&["pptx", "potx"]),
+    page_unit: PageUnit::Slide,
     storage: Storage::Structured,
     signature: Signature::Holds(&["ppt/presentation.xml"]),
     read,

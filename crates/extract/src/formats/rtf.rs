@@ -4,17 +4,20 @@ use std::path::Path;
 
 use anydoc::Format;
 use kindred_types::Field;
+use kindred_types::part::PageUnit;
 
 use crate::Problem;
 use crate::bytes::take_counted;
 use crate::office::{blocks, compound, embedded};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "rtf",
     version: 4,
     extensions: &["rtf"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.starts_with(br"{\rtf")),
     read,

@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
@@ -16,6 +16,8 @@ pub(crate) const READER: Reader = Reader {
     name: "csv",
     version: 1,
     extensions: &["csv", "tsv", "tab", "psv"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read,

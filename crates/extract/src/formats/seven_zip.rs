@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
 use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, EncoderMethod, Error, Password};
 
 use super::archive::member_name;
 use crate::problems::Unpacking;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Facts, Options, Problem};
 
@@ -16,6 +17,8 @@ pub(crate) const READER: Reader = Reader {
     name: "7z",
     version: 1,
     extensions: &["7z"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Likely(|head| head.starts_with(b"7z\xbc\xaf\x27\x1c")),
     read,

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, clean, decode};
 
@@ -12,6 +12,8 @@ pub(crate) const READER: Reader = Reader {
     name: "subtitles",
     version: 1,
     extensions: &["srt", "vtt", "sbv", "ass", "ssa"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::Certain(|head| head.starts_with(b"WEBVTT")),
     read,

@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
+
 use super::archive::member_name;
 use crate::problems::Unpacking;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, decode};
 
@@ -14,6 +16,8 @@ pub(crate) const READER: Reader = Reader {
     name: "tar",
     version: 2,
     extensions: &["tar"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Likely(starts_like_tar),
     read,

@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode, title};
@@ -14,6 +14,8 @@ pub(crate) const READER: Reader = Reader {
     name: "text",
     version: 2,
     extensions: &["txt", "text", "rst", "adoc", "asciidoc", "org", "textile", "wiki", "nfo"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
     read,

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
+
 use super::mail::MESSAGE_BYTES;
 use super::mapi::{self, Attachment, BINARY, Message, NARROW_TEXT, NUMBER, OBJECT, Properties, WIDE_TEXT};
 use crate::bytes::{length_at, short_at, take_counted};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, decode};
 
@@ -13,6 +15,8 @@ pub(crate) const READER: Reader = Reader {
     name: "tnef",
     version: 1,
     extensions: &["tnef"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.starts_with(MAGIC)),
     read,

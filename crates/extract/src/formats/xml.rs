@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::office::element::resolve;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode, superscript};
@@ -16,6 +16,9 @@ pub(crate) const READER: Reader = Reader {
     name: "xml",
     version: 2,
     extensions: &["xml", "svg", "rss", "atom", "opml", "xliff", "xlf", "kml", "gpx", "fb2", "fodt", "fodp", "fods"],
+    // A browser would run the scripts of an SVG or a feed.
+    safe_to_open: Safe::Only(&["xml", "opml", "xliff", "xlf", "gpx", "fb2"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::Likely(|head| head.trim_ascii_start().starts_with(b"<?xml")),
     read,

@@ -5,17 +5,19 @@ mod stories;
 use std::path::Path;
 
 use anydoc::Format;
-use kindred_types::part::Place;
+use kindred_types::part::{PageUnit, Place};
 
 use crate::Problem;
 use crate::office::{blocks, compound, embedded};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "doc",
     version: 3,
     extensions: &["doc", "dot"],
+    safe_to_open: Safe::Only(&["doc"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&[MAIN_STREAM]),
     read,

@@ -37,16 +37,18 @@ use self::page::Page;
 pub use self::pdfium::pdfium_available;
 use self::scans::Scans;
 use crate::facts::runs;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::wrapping::Vocabulary;
 use crate::{Facts, Problem};
-use kindred_types::part::Place;
+use kindred_types::part::{PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
     version: 4,
     extensions: &["pdf"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.trim_ascii_start().starts_with(b"%PDF-")),
     read,

@@ -7,17 +7,20 @@ use std::path::Path;
 
 use anydoc::Format;
 use flate2::bufread::ZlibDecoder;
+use kindred_types::part::PageUnit;
 
 use crate::Problem;
 use crate::bytes::{length_at, take_counted};
 use crate::office::{blocks, compound, embedded};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "ppt",
     version: 3,
     extensions: &["ppt", "pps", "pot"],
+    safe_to_open: Safe::Only(&["ppt"]),
+    page_unit: PageUnit::Slide,
     storage: Storage::Structured,
     signature: Signature::Holds(&[MAIN_STREAM]),
     read,

@@ -15,13 +15,16 @@ use self::ndb::{Database, Node};
 use super::mapi::{ATTACHED_DATA, Attachment, DISPLAY_NAME, Message, OBJECT};
 use crate::Problem;
 use crate::bytes::number_at;
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
+use kindred_types::part::PageUnit;
 
 pub(crate) const READER: Reader = Reader {
     name: "pst",
     version: 1,
     extensions: &["pst", "ost"],
+    safe_to_open: Safe::All,
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Certain(|head| head.starts_with(b"!BDN")),
     read,

@@ -9,12 +9,12 @@ use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use calamine::{Reader as _, Sheets, Xls, XlsError, Xlsb, Xlsx};
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 use quick_xml::events::Event;
 
 use crate::office::package::Package;
 use crate::office::{compound, embedded, markup, pictures};
-use crate::reader::{Reader, Signature, Storage};
+use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, decode, superscript};
 
@@ -22,6 +22,9 @@ pub(crate) const READER: Reader = Reader {
     name: "spreadsheet",
     version: 3,
     extensions: &["xlsx", "xlsm", "xltx", "xltm", "xlsb", "xls", "xlt", "ods", "ots"],
+    // The others hold macros, or are templates that may.
+    safe_to_open: Safe::Only(&["xlsx", "xltx", "xls", "ods"]),
+    page_unit: PageUnit::Page,
     storage: Storage::Structured,
     signature: Signature::Holds(&[
         "xl/workbook.xml",
