@@ -40,7 +40,7 @@ impl Corpus {
         if !exported.exists() {
             Evaluation::index(host, collection, &seed, MODEL).await?;
             let mut lines = Vec::new();
-            Library::open(host, &seed.join("library.db"))?.export(&mut lines)?;
+            Library::open(host, &seed.join("library.db"))?.export_passages(Default::default(), false, &mut lines)?;
             fs::write(&exported, lines)?;
         }
         let lines = fs::read(&exported)?;

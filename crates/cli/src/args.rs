@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 use kindred_library::Host;
-use kindred_library::types::{
-    DetailFilter, Device, Filters, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort,
-};
+use kindred_library::types::{Device, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort};
 use kindred_worker::WORKER_COMMAND;
 use serde::de::DeserializeOwned;
+
+use crate::filters::FilterArguments;
 
 /// Finds the passage you mean in your own documents, by meaning and by exact words.
 #[derive(Parser)]
@@ -253,7 +253,7 @@ pub enum Command {
     /// Write every passage, with its place and vector, as JSON Lines
     Export {
         #[command(flatten)]
-        filters: FilterFlags,
+        filters: FilterArguments,
         /// Also give out unlocked files, and sources that never leave this computer
         #[arg(long)]
         include_private: bool,
@@ -345,44 +345,7 @@ pub struct SearchFlags {
     #[arg(long)]
     pub explain: bool,
     #[command(flatten)]
-    filters: FilterFlags,
-}
-
-#[derive(clap::Args)]
-pub struct FilterFlags {
-    /// Only in this folder or file, by its path or its name
-    #[arg(long = "in", value_name = "PATH")]
-    within: Vec<PathBuf>,
-    /// Only files with this extension
-    #[arg(long = "type", value_name = "EXT")]
-    types: Vec<String>,
-    /// Only documents dated from this day on: 2024-01-31, 2024-01 or 2024
-    #[arg(long, value_name = "DATE")]
-    after: Option<String>,
-    /// Only before this day
-    #[arg(long, value_name = "DATE")]
-    before: Option<String>,
-    /// Only mail whose sender holds this
-    #[arg(long, value_name = "SENDER")]
-    from: Option<String>,
-    /// Only mail with a recipient who holds this
-    #[arg(long, value_name = "RECIPIENT")]
-    to: Vec<String>,
-    /// Only by an author whose name holds this
-    #[arg(long, value_name = "NAME")]
-    author: Vec<String>,
-    /// Only with a title that holds these words
-    #[arg(long, value_name = "WORDS")]
-    title: Vec<String>,
-    /// Only with this tag, or one below it
-    #[arg(long)]
-    tag: Vec<String>,
-    /// Only of this year, or these: 2020..2024
-    #[arg(long)]
-    year: Option<String>,
-    /// Only files last modified then, whatever their documents' dates: 2024, 2024-01-31 or 2024-01..2024-03
-    #[arg(long, value_name = "DATES")]
-    modified: Option<String>,
+    filters: FilterArguments,
 }
 
 impl SearchFlags {
@@ -401,31 +364,9 @@ impl SearchFlags {
             sort: if self.sort == "date" { Sort::Date } else { Sort::Relevance },
             like: marks(&self.like),
             unlike: marks(&self.unlike),
-            ..self.filters.request()
+            filters: self.filters.0.clone(),
+            ..SearchRequest::default()
         }
-    }
-}
-
-impl FilterFlags {
-    /// With nothing but its filters.
-    pub fn request(&self) -> SearchRequest {
-        // What is no path from here is the name of a folder or file anywhere.
-        let full = |path: &PathBuf| std::path::absolute(path).ok().filter(|full| full.exists());
-        let place = |path: &PathBuf| full(path).as_ref().unwrap_or(path).to_string_lossy().into_owned();
-        let filters = Filters {
-            within: self.within.iter().map(place).collect(),
-            types: self.types.clone(),
-            after: self.after.clone(),
-            before: self.before.clone(),
-            sender: self.from.clone(),
-        };
-        let details = (self.to.iter().cloned().map(DetailFilter::To))
-            .chain(self.author.iter().cloned().map(DetailFilter::Author))
-            .chain(self.title.iter().cloned().map(DetailFilter::Title))
-            .chain(self.tag.iter().cloned().map(DetailFilter::Tag))
-            .chain(self.year.clone().map(DetailFilter::Year))
-            .chain(self.modified.clone().map(DetailFilter::Modified));
-        SearchRequest { filters, details: details.collect(), ..SearchRequest::default() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod filters;
 mod output;
 mod progress;
 mod worker;

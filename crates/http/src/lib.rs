@@ -12,7 +12,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use kindred_library::types::{Results, SearchRequest};
+use kindred_library::types::{Filters, Results, SearchRequest};
 use kindred_library::{Bounds, Code, Error, Library};
 use refusal::{Body, Refusal};
 use serde_json::{Value, json};
@@ -116,35 +116,30 @@ async fn search(
     if !body.contains_key("query") {
         return Err(Refusal::bad_request("`query` is missing."));
     }
-    // The filters may also stand beside the query, also under the command line's names. Ignoring one would be wrong.
-    let names = [("in", "within"), ("type", "types"), ("after", "after"), ("before", "before"), ("from", "sender")];
-    for (flag, field) in names {
-        let value = body.remove(flag).or_else(|| body.remove(field));
-        if let (Some(value), Some(filters)) = (value, body.entry("filters").or_insert(json!({})).as_object_mut()) {
-            let is_list = matches!(flag, "in" | "type");
-            let value = if is_list && value.is_string() { json!([value]) } else { value };
-            if filters.insert(field.to_owned(), value).is_some_and(|earlier| !earlier.is_null()) {
-                return Err(Refusal::bad_request(format!("`{flag}` is given twice. Leave it out of `filters`.")));
-            }
+    // Beside the query, a filter may also have the name that it has inside `filters`.
+    for (field, name) in [("within", "in"), ("types", "type"), ("sender", "from")] {
+        if !body.contains_key(name)
+            && let Some(value) = body.remove(field)
+        {
+            body.insert(name.to_owned(), value);
         }
     }
-    for name in ["author", "title", "tag", "year", "to", "modified"] {
-        let values = body.remove(name).map_or(Vec::new(), |value| value.as_array().cloned().unwrap_or(vec![value]));
-        let filter = |value: Value| json!({ name: if value.is_number() { json!(value.to_string()) } else { value } });
-        if let Some(details) = body.entry("details").or_insert(json!([])).as_array_mut() {
-            details.extend(values.into_iter().map(filter));
+    let filters = Filters::take_from(&mut body).map_err(|error| Refusal::bad_request(error.message))?;
+    for name in ["like", "unlike"] {
+        let Some(Value::Array(marks)) = body.get_mut(name) else { continue };
+        for mark in marks.iter_mut().filter(|mark| mark.is_string()) {
+            *mark = json!({ "path": mark });
         }
-    }
-    for marks in body.iter_mut().filter(|(name, _)| ["like", "unlike"].contains(&name.as_str())).map(|(_, marks)| marks)
-    {
-        let paths = marks.as_array_mut().into_iter().flatten().filter(|mark| mark.is_string());
-        paths.for_each(|mark| *mark = json!({ "path": mark }));
     }
     if !body.contains_key("rerank") {
         body.entry("rerank_if_able").or_insert(true.into());
     }
-    let request: SearchRequest =
+    let mut request: SearchRequest =
         serde_json::from_value(body.into()).map_err(|cause| Refusal::bad_request(cause.to_string()))?;
+    if let Some(twice) = filters.kinds().find(|&kind| !request.filters.values(kind).is_empty()) {
+        return Err(Refusal::bad_request(format!("`{}` is given twice. Leave it out of `filters`.", twice.name())));
+    }
+    request.filters.merge(filters);
     if request.limit > Some(MAX_HITS) {
         return Err(Refusal::too_large(format!("`limit` may be at most {MAX_HITS}.")));
     }

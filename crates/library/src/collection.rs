@@ -15,8 +15,7 @@ use crate::citation::Reference;
 use crate::quote_export::export;
 use crate::quoting::{documents_of, quote_of, source_of};
 use crate::types::{
-    Collection, DocumentRef, ExportFormat, Hit, Quote, QuoteRequest, QuoteSource, SearchRequest, SimilarRequest,
-    Subject,
+    Collection, DocumentRef, ExportFormat, Hit, Quote, QuoteRequest, QuoteSource, SearchRequest, Subject,
 };
 use crate::{Code, Error, Library, Result};
 
@@ -167,19 +166,15 @@ impl Library {
         self.export_hits(self.search(request).await?.results, format, to)
     }
 
-    pub async fn export_similar(&self, request: &SimilarRequest, format: ExportFormat, to: &Path) -> Result<()> {
-        self.export_hits(self.similar(request).await?.results, format, to)
-    }
-
     /// The same with all that a search can ask for.
-    pub async fn export_like(
+    pub async fn export_similar(
         &self,
         subject: &Subject,
         request: SearchRequest,
         format: ExportFormat,
         to: &Path,
     ) -> Result<()> {
-        self.export_hits(self.search_like(subject, request).await?.results, format, to)
+        self.export_hits(self.similar(subject, request, None).await?.results, format, to)
     }
 
     fn export_hits(&self, hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {

@@ -11,7 +11,7 @@ use kindred_types::paths::shown;
 use kindred_types::{DocumentId, Field, PassageId};
 use serde::Serialize;
 
-use crate::types::{Place, SearchRequest};
+use crate::types::{Filters, Place, SearchRequest};
 use crate::{Code, Error, Library, Result};
 
 /// How many passages are in memory at a time.
@@ -49,19 +49,14 @@ pub struct ExportCounts {
 }
 
 impl Library {
-    /// Writes the documents that are not private as JSON Lines, a passage a line.
-    pub fn export(&self, out: &mut dyn Write) -> Result<ExportCounts> {
-        self.export_filtered(&SearchRequest::default(), false, out)
-    }
-
-    /// Writes the documents that pass a request's `filters` and `details` as JSON Lines, a passage a line.
-    pub fn export_filtered(
+    /// Writes the documents that pass the filters as JSON Lines, a passage a line.
+    pub fn export_passages(
         &self,
-        request: &SearchRequest,
+        filters: Filters,
         include_private: bool,
         out: &mut dyn Write,
     ) -> Result<ExportCounts> {
-        let selection = selection(&Query::default(), request)?;
+        let selection = selection(&Query::default(), &SearchRequest { filters, ..SearchRequest::default() })?;
         let view = self.view(Bounds { include_private, ..Bounds::default() })?;
         let mut private = self.view(Bounds { include_private: true, ..Bounds::default() })?.passing(&selection)?;
         let shown = view.passing(&selection)?;

@@ -8,7 +8,7 @@ use kindred_types::DocumentId;
 
 use crate::types::{
     Comparison, Completion, DocumentRef, Duplicates, Facets, LibraryMap, Mark, Mode, PassageHit, Results,
-    SearchRequest, SimilarRequest, Subject, TypeCount,
+    SearchRequest, Subject,
 };
 use crate::{Code, Error, Library, Result};
 
@@ -35,7 +35,7 @@ impl Library {
     ) -> Result<Vec<PassageHit>> {
         let (only, judgements) = (Some(DocumentId(id.document)), self.judgements(&request)?);
         let results = match subject {
-            Some(subject) => self.search_by_example(subject, request, only).await?,
+            Some(subject) => self.similar(subject, request, only).await?,
             None => self.searcher.answer(Search { judgements, only, ..Search::new(request) }, None).await?,
         };
         Ok(results.results.into_iter().flat_map(|hit| hit.passages).collect())
@@ -89,28 +89,9 @@ impl Library {
         self.page_reader.lock().await.take();
     }
 
-    /// Each type of document in the library, commonest first.
-    pub fn file_types(&self) -> Result<Vec<TypeCount>> {
-        let types = self.read(|library| Ok(library.file_types()?))?;
-        Ok(types.into_iter().map(|(file_type, count)| TypeCount { file_type, count: count.into() }).collect())
-    }
-
-    pub async fn similar(&self, request: &SimilarRequest) -> Result<Results> {
-        self.similar_by(request, Mode::Meaning, false).await
-    }
-
-    pub async fn similar_by(&self, request: &SimilarRequest, mode: Mode, rerank: bool) -> Result<Results> {
-        let (limit, filters) = (request.limit, request.filters.clone());
-        self.search_like(&request.to, SearchRequest { limit, filters, mode, rerank, ..SearchRequest::default() }).await
-    }
-
     /// A search with a subject in place of the request's query. It goes by meaning, unless the mode is words. A reranker
-    /// takes the subject's opening as its query.
-    pub async fn search_like(&self, subject: &Subject, request: SearchRequest) -> Result<Results> {
-        self.search_by_example(subject, request, None).await
-    }
-
-    async fn search_by_example(
+    /// takes the subject's opening as its query. With `only`, just that document is searched.
+    pub async fn similar(
         &self,
         subject: &Subject,
         request: SearchRequest,

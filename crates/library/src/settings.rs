@@ -10,11 +10,6 @@ impl Library {
         self.database.settings()
     }
 
-    /// Replaces all of them, also those that another program has changed since they were read.
-    pub fn save_settings(&self, settings: &Settings) -> Result<()> {
-        self.change_settings(|_| Ok(settings.clone())).map(drop)
-    }
-
     /// Changes the settings as they are now, with no other program's change in between, and returns the new ones.
     /// Files that ran into the old limits are tried again under the new ones.
     pub fn change_settings(&self, change: impl FnOnce(&Settings) -> Result<Settings>) -> Result<Settings> {

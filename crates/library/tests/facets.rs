@@ -1,6 +1,6 @@
 //! The counts and completions of filters, in a library that the built program has indexed.
 
-use kindred_library::types::{DetailFilter, FacetCount, Filters, Mode, SearchRequest};
+use kindred_library::types::{FacetCount, FilterKind, Mode, SearchRequest};
 use kindred_library::{Host, Library};
 use kindred_tests::Kindred;
 use kindred_tests::containers::zip;
@@ -29,22 +29,19 @@ async fn each_count_is_what_choosing_its_value_leaves() {
     for query in ["heron", "heron -tag:sea/north", ""] {
         let request = SearchRequest { query: query.to_owned(), mode: Mode::Words, ..SearchRequest::default() };
         let facets = library.facets(&request).await.unwrap();
-        let filtered = |filters| SearchRequest { filters, ..request.clone() };
-        let detailed = |detail| SearchRequest { details: vec![detail], ..request.clone() };
-        type Narrowing<'a> = &'a dyn Fn(String) -> SearchRequest;
-        let kinds: [(Vec<FacetCount>, Narrowing); 5] = [
-            (facets.types, &|own| filtered(Filters { types: vec![own], ..Filters::default() })),
-            ([facets.sources, facets.folders].concat(), &|own| {
-                filtered(Filters { within: vec![own], ..Filters::default() })
-            }),
-            (facets.authors, &|own| detailed(DetailFilter::Author(own))),
-            (facets.years, &|own| detailed(DetailFilter::Year(own))),
-            (facets.tags, &|own| detailed(DetailFilter::Tag(own))),
+        let kinds = [
+            (FilterKind::Type, facets.types),
+            (FilterKind::Within, [facets.sources, facets.folders].concat()),
+            (FilterKind::Author, facets.authors),
+            (FilterKind::Year, facets.years),
+            (FilterKind::Tag, facets.tags),
         ];
-        for (counts, choose) in kinds {
+        for (kind, counts) in kinds {
             assert!(!counts.is_empty(), "{query}");
             for FacetCount { value, documents } in counts {
-                let left = library.search(&choose(value.clone())).await.unwrap();
+                let mut narrowed = request.clone();
+                narrowed.filters.values_mut(kind).push(value.clone());
+                let left = library.search(&narrowed).await.unwrap();
                 assert_eq!(left.word_matches.or(left.listed), Some(documents.into()), "{query}: {value}");
             }
         }

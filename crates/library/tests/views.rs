@@ -101,7 +101,7 @@ async fn answers(library: &Library, kindred: &Kindred) -> Vec<(String, Value)> {
         }
     }
     let id = library.first_document(&kindred.document("open/bees.txt")).unwrap();
-    let similar = library.search_like(&Subject::Document { id, passage: None }, plain).await.unwrap();
+    let similar = library.similar(&Subject::Document { id, passage: None }, plain, None).await.unwrap();
     all.push(("similar".to_owned(), json!(similar)));
     for name in ["open/bees.txt", "hidden/always.txt", "hidden/bees.txt", "hidden/cut.pdf", "open/locked.zip"] {
         let read = library.stored_text(&kindred.document(name), &Excerpt { bytes: 1000, ..Excerpt::default() });

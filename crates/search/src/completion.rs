@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use kindred_store::Selection;
-use kindred_text::{FilterKind, Query, UnfinishedFilter};
-use kindred_types::{Completion, FacetCount, Result};
+use kindred_text::{Query, UnfinishedFilter};
+use kindred_types::{Completion, FacetCount, FilterKind, Result};
 
 use crate::column::{ColumnKind, Value, folded};
 use crate::index::Index;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use kindred_types::{DetailFilter, FacetCount, Facets, Filters, Mode, Result, SearchRequest};
+use kindred_types::{FacetCount, Facets, Filters, Mode, Result, SearchRequest};
 
 use crate::column::ColumnKind;
 use crate::document_set::DocumentSet;
@@ -37,9 +37,7 @@ pub fn facets(index: &Index, search: &Search) -> Result<Facets> {
     let commonest = |counts: Vec<FacetCount>| Vec::from_iter(counts.into_iter().take(MOST_VALUES));
     let with = |filters: Filters| SearchRequest { filters, ..request.clone() };
 
-    let mut any_year = request.clone();
-    any_year.details.retain(|detail| !matches!(detail, DetailFilter::Year(_)));
-    let mut years = counts(ColumnKind::Year, &any_year)?;
+    let mut years = counts(ColumnKind::Year, &with(Filters { year: Vec::new(), ..request.filters.clone() }))?;
     years.sort_by(|a, b| b.value.cmp(&a.value));
 
     let known = Vec::from_iter(index.library.sources()?.into_iter().map(|source| source.path));

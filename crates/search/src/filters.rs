@@ -3,10 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use kindred_store::{Filter, LONGEST_PATTERN, Selection, Wanted};
-use kindred_text::{Filters, Query, distinct, first_day, period, years};
+use kindred_text::{Query, distinct, first_day, period, years};
 use kindred_types::paths::resolve;
-use kindred_types::{Code, DetailFilter, Error, Field, Result, SearchRequest};
+use kindred_types::{Code, Error, Field, Result, SearchRequest};
+use kindred_types::{FilterKind, Filters};
 
+/// The kinds of filter that look at a document's details or its file's time.
+const DETAILS: [FilterKind; 6] =
+    [FilterKind::To, FilterKind::Author, FilterKind::Title, FilterKind::Tag, FilterKind::Year, FilterKind::Modified];
 /// How many filters on details can have to hold together. Each is a subquery for every document.
 const MOST_DETAILS: usize = 128;
 
@@ -16,7 +20,7 @@ pub fn selection(query: &Query, request: &SearchRequest) -> Result<Selection> {
         return Err(Error::new(Code::Usage, excess.to_string()));
     }
     let except = query.unwanted.iter().map(|filters| filter_of(&[filters]));
-    Ok(Selection { filter: filter_of(&[&request.into(), &query.filters])?, except: except.collect::<Result<_>>()? })
+    Ok(Selection { filter: filter_of(&[&request.filters, &query.filters])?, except: except.collect::<Result<_>>()? })
 }
 
 /// What passes all of these.
@@ -31,7 +35,7 @@ pub fn filter_of(all: &[&Filters]) -> Result<Filter> {
         for name in within.iter().filter(|path| !path.is_absolute()) {
             check_length(&Path::to_string_lossy(name))?;
         }
-        let senders = distinct(filters.senders.iter().filter(|sender| !sender.is_empty()).cloned());
+        let senders = distinct(filters.sender.iter().filter(|sender| !sender.is_empty()).cloned());
         senders.iter().try_for_each(|sender| check_length(sender))?;
         filter.within.extend(unless_empty(within));
         filter.types.extend(unless_empty(extensions(&filters.types)));
@@ -43,12 +47,13 @@ pub fn filter_of(all: &[&Filters]) -> Result<Filter> {
             filter.until = filter.until.into_iter().chain([day(text)?]).min();
         }
     }
-    let details = distinct(all.iter().flat_map(|filters| &filters.details));
+    let values = |kind: FilterKind| all.iter().flat_map(move |filters| filters.values(kind));
+    let details = distinct(DETAILS.into_iter().flat_map(|kind| values(kind).map(move |value| (kind, value))));
     if details.len() > MOST_DETAILS {
         let message = format!("At most {MOST_DETAILS} filters on details can hold together. Use fewer.");
         return Err(Error::new(Code::Usage, message));
     }
-    details.into_iter().try_for_each(|detail| add_detail(&mut filter, detail))?;
+    details.into_iter().try_for_each(|(kind, value)| add_detail(&mut filter, kind, value))?;
     Ok(filter)
 }
 
@@ -64,28 +69,30 @@ fn check_length(value: &str) -> Result<()> {
     Ok(())
 }
 
-fn add_detail(filter: &mut Filter, detail: &DetailFilter) -> Result<()> {
-    let holding =
-        |words: &String| words.split([' ', ',']).try_for_each(check_length).map(|()| Wanted::Holding(words.clone()));
-    let wanted = match detail {
-        DetailFilter::Author(name) => (Field::Author, holding(name)?),
-        DetailFilter::Title(words) => (Field::Title, holding(words)?),
-        DetailFilter::To(name) => (Field::To, holding(name)?),
-        DetailFilter::Tag(tag) => {
-            check_length(tag)?;
-            (Field::Tag, Wanted::Under(tag.trim_matches(['#', '/']).to_owned()))
-        }
-        DetailFilter::Year(text) => {
-            let wrong = || Error::new(Code::Usage, format!("“{text}” is not a year. Write it as 2019 or 2020..2024."));
-            years(text).map(|(first, last)| (Field::Date, Wanted::Years(first, last))).ok_or_else(wrong)?
-        }
-        DetailFilter::Modified(text) => {
-            let wrong = || format!("“{text}” is not a date. Write it as 2024, 2024-01-31 or 2024-01..2024-03.");
-            filter.modified.push(period(text).ok_or_else(|| Error::new(Code::Usage, wrong()))?);
-            return Ok(());
-        }
+fn add_detail(filter: &mut Filter, kind: FilterKind, value: &str) -> Result<()> {
+    let holding = || value.split([' ', ',']).try_for_each(check_length).map(|()| Wanted::Holding(value.to_owned()));
+    let wrong = |what: &str, examples: &str| {
+        Error::new(Code::Usage, format!("“{value}” is not a {what}. Write it as {examples}."))
     };
-    filter.details.push(wanted);
+    match kind {
+        FilterKind::Author => filter.details.push((Field::Author, holding()?)),
+        FilterKind::Title => filter.details.push((Field::Title, holding()?)),
+        FilterKind::To => filter.details.push((Field::To, holding()?)),
+        FilterKind::Tag => {
+            check_length(value)?;
+            filter.details.push((Field::Tag, Wanted::Under(value.trim_matches(['#', '/']).to_owned())));
+        }
+        FilterKind::Year => {
+            let (first, last) = years(value).ok_or_else(|| wrong("year", "2019 or 2020..2024"))?;
+            filter.details.push((Field::Date, Wanted::Years(first, last)));
+        }
+        FilterKind::Modified => {
+            let period = period(value).ok_or_else(|| wrong("date", "2024, 2024-01-31 or 2024-01..2024-03"))?;
+            filter.modified.push(period);
+        }
+        // `filter_of` has read these.
+        FilterKind::Within | FilterKind::Type | FilterKind::After | FilterKind::Before | FilterKind::Sender => {}
+    }
     Ok(())
 }
 

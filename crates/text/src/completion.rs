@@ -1,10 +1,12 @@
 //! Finds the filter that a query ends in, and writes the query with a value in its place.
 
-use crate::items::{Field, Item, Items, QUOTES, filter_at};
+use kindred_types::FilterKind;
+
+use crate::items::{Item, Items, QUOTES, filter_at};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct UnfinishedFilter<'a> {
-    pub kind: Field,
+    pub kind: FilterKind,
     /// What has been typed of its value.
     pub typed: &'a str,
     /// The query up to that value.
@@ -32,7 +34,7 @@ impl<'a> UnfinishedFilter<'a> {
     /// The whole query, ready for the next word. `None` where the value cannot be written in one.
     pub fn completed(&self, value: &str) -> Option<String> {
         // These go by their words, so they can do without quotation marks of their own.
-        let goes_by_words = matches!(self.kind, Field::Author | Field::Title | Field::To);
+        let goes_by_words = matches!(self.kind, FilterKind::Author | FilterKind::Title | FilterKind::To);
         let value = match value.contains(QUOTES) {
             true if goes_by_words => Vec::from_iter(value.replace(QUOTES, " ").split_whitespace()).join(" "),
             true => return None,
@@ -46,7 +48,6 @@ impl<'a> UnfinishedFilter<'a> {
 
 #[cfg(test)]
 mod tests {
-    use kindred_types::DetailFilter;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -56,11 +57,11 @@ mod tests {
     #[test]
     fn only_a_filter_that_is_still_being_typed_is_found() {
         let found = |query| UnfinishedFilter::at_end_of(query).map(|filter| (filter.kind, filter.typed));
-        assert_eq!(found("tide Author:"), Some((Field::Author, "")));
-        assert_eq!(found("tide -tag:co"), Some((Field::Tag, "co")));
-        assert_eq!(found("tide -tag:"), Some((Field::Tag, "")));
-        assert_eq!(found("year:20"), Some((Field::Year, "20")));
-        assert_eq!(found("a OR (title:\"tide ta"), Some((Field::Title, "tide ta")));
+        assert_eq!(found("tide Author:"), Some((FilterKind::Author, "")));
+        assert_eq!(found("tide -tag:co"), Some((FilterKind::Tag, "co")));
+        assert_eq!(found("tide -tag:"), Some((FilterKind::Tag, "")));
+        assert_eq!(found("year:20"), Some((FilterKind::Year, "20")));
+        assert_eq!(found("a OR (title:\"tide ta"), Some((FilterKind::Title, "tide ta")));
         for query in ["", "tide", "tag:coast ", "tag: ", "author:\"Ines Moreau\"", "tag:a b", "photo:x", "\"a to:b\""] {
             assert_eq!(found(query), None, "{query}");
         }
@@ -80,7 +81,7 @@ mod tests {
         fn a_completed_query_has_the_value_as_its_filter(value in "([-() :é合a-c]|OR|tag:){1,8}") {
             let query = UnfinishedFilter::at_end_of("tide tag:c").unwrap().completed(&value).unwrap();
             let parsed = Query::parse(&query, true);
-            prop_assert_eq!((parsed.text.as_str(), parsed.filters.details), ("tide", vec![DetailFilter::Tag(value)]));
+            prop_assert_eq!((parsed.text.as_str(), parsed.filters.tag), ("tide", vec![value]));
         }
     }
 }

@@ -3,43 +3,9 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use kindred_types::{DetailFilter, SearchRequest};
+use kindred_types::{FilterKind, Filters};
 
 use crate::Pattern;
-use crate::items::Field;
-
-/// The filters of a query or a request. Any of the folders, of the types and of the senders will do, and all of the rest
-/// must hold.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Filters {
-    pub within: Vec<String>,
-    pub types: Vec<String>,
-    pub senders: Vec<String>,
-    pub after: Vec<String>,
-    pub before: Vec<String>,
-    pub details: Vec<DetailFilter>,
-}
-
-impl Filters {
-    /// Which of the lists of choices it has.
-    fn choices(&self) -> [bool; 3] {
-        [!self.within.is_empty(), !self.types.is_empty(), !self.senders.is_empty()]
-    }
-
-    /// Whether it is one list of choices, and nothing else.
-    fn is_one_choice(&self) -> bool {
-        let lists = self.choices().into_iter().filter(|&has| has).count();
-        lists == 1 && self.after.is_empty() && self.before.is_empty() && self.details.is_empty()
-    }
-}
-
-impl From<&SearchRequest> for Filters {
-    fn from(request: &SearchRequest) -> Self {
-        let kindred_types::Filters { within, types, after, before, sender } = request.filters.clone();
-        let [senders, after, before] = [sender, after, before].map(Vec::from_iter);
-        Self { within, types, senders, after, before, details: request.details.clone() }
-    }
-}
 
 /// Each item once, in the order in which they first come.
 pub fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -59,21 +25,9 @@ pub enum Demand {
 }
 
 impl Demand {
-    pub(crate) fn filter(field: Field, value: &str) -> Self {
-        let (mut filters, value) = (Filters::default(), value.to_owned());
-        match field {
-            Field::Type => filters.types.push(value),
-            Field::Within => filters.within.push(value),
-            Field::After => filters.after.push(value),
-            Field::Before => filters.before.push(value),
-            Field::Sender => filters.senders.push(value),
-            Field::Author => filters.details.push(DetailFilter::Author(value)),
-            Field::Title => filters.details.push(DetailFilter::Title(value)),
-            Field::Tag => filters.details.push(DetailFilter::Tag(value)),
-            Field::Year => filters.details.push(DetailFilter::Year(value)),
-            Field::To => filters.details.push(DetailFilter::To(value)),
-            Field::Modified => filters.details.push(DetailFilter::Modified(value)),
-        }
+    pub(crate) fn filter(kind: FilterKind, value: &str) -> Self {
+        let mut filters = Filters::default();
+        filters.values_mut(kind).push(value.to_owned());
         Self::Passes(filters)
     }
 
@@ -87,9 +41,9 @@ impl Demand {
         let mut demands = distinct(demands);
         demands.dedup_by(|next, kept| match (next, kept) {
             (Self::Passes(next), Self::Passes(kept))
-                if next.is_one_choice() && kept.is_one_choice() && next.choices() == kept.choices() =>
+                if next.kinds().count() == 1 && next.kinds().eq(kept.kinds()) && overlap(next, kept) =>
             {
-                merge(kept, next.clone());
+                kept.merge(next.clone());
                 true
             }
             _ => false,
@@ -128,17 +82,7 @@ impl Demand {
     }
 }
 
-/// Joins filters that stand side by side.
-pub fn merge(filters: &mut Filters, more: Filters) {
-    filters.within.extend(more.within);
-    filters.types.extend(more.types);
-    filters.senders.extend(more.senders);
-    filters.after.extend(more.after);
-    filters.before.extend(more.before);
-    filters.details.extend(more.details);
-}
-
 /// Whether both have a list of choices of one kind, so that merging them would widen them.
 pub fn overlap(first: &Filters, second: &Filters) -> bool {
-    first.choices().into_iter().zip(second.choices()).any(|(first, second)| first && second)
+    first.kinds().any(|kind| kind.is_any_of() && !second.values(kind).is_empty())
 }

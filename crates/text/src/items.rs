@@ -6,47 +6,21 @@ use std::ops::Range;
 use crate::numbers::values;
 use crate::{first_day, period, tokens, years};
 
+use kindred_types::FilterKind;
+
 pub const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
-const FILTERS: [(&str, Field); 11] = [
-    ("type:", Field::Type),
-    ("in:", Field::Within),
-    ("after:", Field::After),
-    ("before:", Field::Before),
-    ("from:", Field::Sender),
-    ("author:", Field::Author),
-    ("title:", Field::Title),
-    ("tag:", Field::Tag),
-    ("year:", Field::Year),
-    ("to:", Field::To),
-    ("modified:", Field::Modified),
-];
 /// How many words `NEAR` without a number allows between its two, and the most that it takes.
 const NEAR: u32 = 10;
 const FARTHEST: u32 = 100;
 /// A query of this many words was pasted, or is a sentence.
 const PROSE: usize = 12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Field {
-    Type,
-    Within,
-    After,
-    Before,
-    Sender,
-    Author,
-    Title,
-    Tag,
-    Year,
-    To,
-    Modified,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Item<'a> {
     /// A run between spaces, or a number or date with its spaces.
     Plain(&'a str),
     Quoted(&'a str),
-    Filter(Field, &'a str),
+    Filter(FilterKind, &'a str),
     And,
     Or,
     Not,
@@ -118,10 +92,10 @@ impl<'a> Items<'a> {
             let unpaired = run.matches(')').count().saturating_sub(run.matches('(').count());
             body.split_at(run.len() - (run.len() - run.trim_end_matches(')').len()).min(unpaired).min(depth))
         });
-        let fits = |field: Field| match field {
-            Field::After | Field::Before => first_day(text).is_some(),
-            Field::Modified => period(text).is_some(),
-            Field::Year => years(text).is_some(),
+        let fits = |field: FilterKind| match field {
+            FilterKind::After | FilterKind::Before => first_day(text).is_some(),
+            FilterKind::Modified => period(text).is_some(),
+            FilterKind::Year => years(text).is_some(),
             _ => true,
         };
         let item = match filter {
@@ -230,7 +204,7 @@ impl<'a> Items<'a> {
     pub fn unknown(&self, cursor: Option<usize>) -> Vec<Unknown> {
         let unknown = |(item, span): &(Item, Range<usize>)| match *item {
             Item::Plain(text) if Some(span.end) != cursor => match filter_at(text) {
-                Some((name, Field::After | Field::Before | Field::Modified | Field::Year))
+                Some((name, FilterKind::After | FilterKind::Before | FilterKind::Modified | FilterKind::Year))
                     if text.len() > name.len() =>
                 {
                     Some(Unknown::Date(text.to_owned()))
@@ -244,8 +218,12 @@ impl<'a> Items<'a> {
     }
 }
 
-pub fn filter_at(text: &str) -> Option<(&'static str, Field)> {
-    FILTERS.into_iter().find(|(name, _)| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+/// The filter that a text starts with, and its name as written there, with the colon.
+pub fn filter_at(text: &str) -> Option<(&str, FilterKind)> {
+    FilterKind::all().find_map(|kind| {
+        let written = text.get(..=kind.name().len())?;
+        written.strip_suffix(':')?.eq_ignore_ascii_case(kind.name()).then_some((written, kind))
+    })
 }
 
 fn operator(word: &str) -> Option<Item<'static>> {

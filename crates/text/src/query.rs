@@ -6,11 +6,13 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::vec::IntoIter;
 
-use crate::demand::{merge, overlap};
+use crate::demand::overlap;
 use crate::items::{Item, Items, is_like_filter};
 use crate::limits::{DEEPEST, MOST_CLAUSES, MOST_TERMS};
 use crate::pattern::Analysed;
-use crate::{Demand, Excess, Filters, Pattern, Unknown, fold, is_stop_word, tokens};
+use crate::{Demand, Excess, Pattern, Unknown, fold, is_stop_word, tokens};
+
+use kindred_types::Filters;
 
 /// How many different words stand for a text whose like is looked for.
 const SAMPLED_WORDS: usize = 128;
@@ -135,7 +137,7 @@ impl<'a> Parser<'a> {
             let merges = is_filter(&demand) && !follows_and;
             match (demand, merges.then(|| all.iter_mut().rfind(|(earlier, _)| is_filter(earlier))).flatten()) {
                 (Demand::Passes(more), Some((Demand::Passes(filters), earlier))) => {
-                    merge(filters, more);
+                    filters.merge(more);
                     earlier.extend([" ", written]);
                 }
                 (demand, _) => all.push((demand, written.to_owned())),
@@ -278,7 +280,7 @@ impl Query {
     /// A filter on the whole query also chooses among identical files, so it is kept apart where it can be.
     fn demand(&mut self, demand: Demand, written: &str) {
         match demand {
-            Demand::Passes(filters) if !overlap(&self.filters, &filters) => merge(&mut self.filters, filters),
+            Demand::Passes(filters) if !overlap(&self.filters, &filters) => self.filters.merge(filters),
             Demand::Not(ref inner) if let Demand::Passes(filters) = &**inner => self.unwanted.push(filters.clone()),
             other => {
                 self.demands.push(other);
@@ -480,10 +482,10 @@ mod tests {
     #[test]
     fn no_filter_takes_the_place_of_another() {
         let query = Query::parse("from:ada after:2022 from:bob after:2020", false);
-        assert_eq!((query.filters.senders, query.filters.after.len()), (vec!["ada".into(), "bob".into()], 2));
-        assert_eq!(Query::parse("from:ada OR from:bob", false).filters.senders.len(), 2);
+        assert_eq!((query.filters.sender, query.filters.after.len()), (vec!["ada".into(), "bob".into()], 2));
+        assert_eq!(Query::parse("from:ada OR from:bob", false).filters.sender.len(), 2);
         let query = Query::parse("from:ada AND from:bob", false);
-        assert_eq!((query.filters.senders.len(), query.demands.len()), (1, 1));
+        assert_eq!((query.filters.sender.len(), query.demands.len()), (1, 1));
     }
 
     proptest! {

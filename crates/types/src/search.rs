@@ -1,5 +1,6 @@
 //! Queries and their results.
 
+use crate::Filters;
 use crate::part::PageUnit;
 
 shared! {
@@ -12,9 +13,6 @@ shared! {
         pub limit: Option<u32>,
         pub mode: Mode,
         pub filters: Filters,
-        /// Each of these must hold too.
-        #[ts(as = "Option<Vec<DetailFilter>>", optional)]
-        pub details: Vec<DetailFilter>,
         /// The user is still typing, so the last word counts as a prefix.
         pub typing: bool,
         /// Orders the top passages with a reranker. Slow: ask again with this once the first results are shown.
@@ -59,40 +57,6 @@ shared! {
         Hybrid,
         Meaning,
         Words,
-    }
-
-    /// All filters must hold. Within a list, any entry may.
-    #[derive(Default)]
-    #[serde(default, deny_unknown_fields)]
-    pub struct Filters {
-        /// Absolute paths or names, of folders or files.
-        pub within: Vec<String>,
-        /// Extensions, in any letter case.
-        pub types: Vec<String>,
-        /// The document is dated on or after this day: `2024-01-31`, `2024-01` or `2024`.
-        pub after: Option<String>,
-        /// Before this day.
-        pub before: Option<String>,
-        /// Part of the name or address of a mail's sender.
-        pub sender: Option<String>,
-    }
-
-    /// As in a query: `author:moreau` is `{"author": "moreau"}`. Letter case and accents do not matter.
-    #[derive(Eq, Hash)]
-    #[serde(rename_all = "lowercase")]
-    pub enum DetailFilter {
-        /// Part of a name.
-        Author(String),
-        /// Part of it.
-        Title(String),
-        /// A whole tag, which also stands for those below it: `coast` finds `coast/north`.
-        Tag(String),
-        /// Of the document's own date: `2019`, `2020..2024`, `2020..` or `..2024`.
-        Year(String),
-        /// Part of the name or address of a mail's recipient.
-        To(String),
-        /// When its file was last modified, whatever its own date: `2024`, `2024-01-31`, or a range such as `2024-01..`.
-        Modified(String),
     }
 
     #[derive(Default, Copy, Eq)]
@@ -219,12 +183,6 @@ shared! {
         pub word: bool,
         /// It lies in the sentence that carries the query's meaning.
         pub meaning: bool,
-    }
-
-    /// How many documents there are of a type.
-    pub struct TypeCount {
-        pub file_type: String,
-        pub count: u64,
     }
 }
 

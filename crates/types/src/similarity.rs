@@ -1,6 +1,6 @@
 //! Documents as queries: similar ones, duplicates, a comparison, and the map.
 
-use super::{DocumentRef, Filters, Span};
+use super::{DocumentRef, Span};
 
 shared! {
     /// Text that is set against the library, or against other text.
@@ -11,13 +11,6 @@ shared! {
         /// A file, in the library or not. It is read, and not added.
         File { path: std::path::PathBuf },
         Text { text: String },
-    }
-
-    pub struct SimilarRequest {
-        pub to: Subject,
-        /// How many documents to return. 10 if absent.
-        pub limit: Option<u32>,
-        pub filters: Filters,
     }
 
     pub struct Comparison {

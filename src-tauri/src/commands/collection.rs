@@ -107,7 +107,7 @@ commands!(
     ) -> CommandResult<bool> {
         let state = app.state::<AppState>();
         let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
-        state.library()?.export_like(&subject, request, format, &to).await?;
+        state.library()?.export_similar(&subject, request, format, &to).await?;
         Ok(true)
     }
 );

@@ -22,13 +22,13 @@ commands!(
         Ok(())
     }
 
-    pub async fn search_like(
+    pub async fn similar(
         state: State<'_, AppState>,
         subject: Subject,
         request: SearchRequest,
         generation: Option<u64>,
     ) -> CommandResult<Results> {
-        state.searches.run(generation, state.library()?.search_like(&subject, request)).await
+        state.searches.run(generation, state.library()?.similar(&subject, request, None)).await
     }
 
     pub async fn passages_in(

@@ -28,34 +28,23 @@ commands!(
         state.library()?.settings()
     }
 
-    pub async fn save_settings(app: AppHandle, settings: Settings) -> CommandResult<()> {
-        change(&app, |_| Ok(settings.clone())).await.map(drop)
-    }
-
     /// Gives all the settings as they then are.
     pub async fn change_settings(app: AppHandle, patch: SettingsPatch) -> CommandResult<Settings> {
-        change(&app, |now| patch.apply(now)).await
+        let state = app.state::<AppState>();
+        let library = state.library()?;
+        // A server that cannot start leaves the setting off.
+        let before = library.settings()?;
+        match (before.serve, patch.apply(&before)?.serve) {
+            (false, true) => state.serving.start(library.clone()).await?,
+            (_, false) => state.serving.stop().await,
+            (true, true) => {}
+        }
+        let settings = library.change_settings(|now| patch.apply(now))?;
+        set_theme(&app, settings.theme);
+        Ok(settings)
     }
 
     pub async fn connections(state: State<'_, AppState>) -> CommandResult<Connections> {
         Ok(state.serving.connections(&state.library()?).await)
     }
 );
-
-async fn change(
-    app: &AppHandle,
-    change: impl Fn(&Settings) -> kindred_library::Result<Settings>,
-) -> CommandResult<Settings> {
-    let state = app.state::<AppState>();
-    let library = state.library()?;
-    // A server that cannot start leaves the setting off.
-    let before = library.settings()?;
-    match (before.serve, change(&before)?.serve) {
-        (false, true) => state.serving.start(library.clone()).await?,
-        (_, false) => state.serving.stop().await,
-        (true, true) => {}
-    }
-    let settings = library.change_settings(change)?;
-    set_theme(app, settings.theme);
-    Ok(settings)
-}

@@ -1,7 +1,7 @@
 //! Documents as queries.
 
 use kindred_library::types::files::IfExists;
-use kindred_library::types::{Comparison, ComparisonFormat, Duplicates, LibraryMap, Results, SimilarRequest, Subject};
+use kindred_library::types::{Comparison, ComparisonFormat, Duplicates, LibraryMap, Subject};
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
@@ -9,14 +9,6 @@ use crate::drops::QueryZone;
 use crate::state::{AppState, CommandResult};
 
 commands!(
-    pub async fn similar(
-        state: State<'_, AppState>,
-        request: SimilarRequest,
-        generation: Option<u64>,
-    ) -> CommandResult<Results> {
-        state.searches.run(generation, state.library()?.similar(&request)).await
-    }
-
     /// The zone is the search box's left, top, width and height, in CSS pixels.
     pub async fn set_query_zone(kept: State<'_, QueryZone>, zone: Option<[f64; 4]>) -> CommandResult<()> {
         kept.set(zone);

@@ -3,15 +3,15 @@
 use std::io::BufWriter;
 
 use anyhow::Result;
+use kindred_library::types::Filters;
 
 use super::Context;
-use crate::args::FilterFlags;
 use crate::output::counted;
 
-pub fn run(context: &Context, filters: &FilterFlags, include_private: bool) -> Result<()> {
+pub fn run(context: &Context, filters: Filters, include_private: bool) -> Result<()> {
     let library = context.open()?;
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout());
-    let exported = library.export_filtered(&filters.request(), include_private, &mut out)?;
+    let exported = library.export_passages(filters, include_private, &mut out)?;
     if exported.private_documents > 0 {
         eprintln!(
             "Left out {}, unlocked, or in a source that never leaves this computer or whose folder is empty. --include-private exports all.",

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_library::types::DetailFilter::{Author, Modified, Tag, Title, To, Year};
 use kindred_library::types::{Filters, Hit, Results, SearchRequest, Subject};
 use kindred_library::{Bounds, Error, Excerpt, Library, page_unit};
 use rmcp::handler::server::wrapper::Parameters;
@@ -13,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::Context;
+use crate::filters::FilterArguments;
 
 /// What one answer may hold, so that it fits an assistant's context.
 const MAX_HITS: u32 = 50;
@@ -31,41 +31,17 @@ struct Tools {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Narrowing {
+struct SearchOptions {
     /// How many documents to return, at most 50. Default 10.
     limit: Option<u32>,
-    /// Only below this absolute path.
-    #[serde(rename = "in")]
-    within: Option<String>,
-    /// Only this extension, such as pdf.
-    #[serde(rename = "type")]
-    file_type: Option<String>,
-    /// Only documents dated from this day on, as 2024-01-31.
-    after: Option<String>,
-    /// Only before this day.
-    before: Option<String>,
-    /// Only mail whose sender holds this.
-    from: Option<String>,
-    /// Only by an author whose name holds this.
-    author: Option<String>,
-    /// Only with a title that holds this.
-    title: Option<String>,
-    /// Only with this tag, or one below it.
-    tag: Option<String>,
-    /// Only of this year, or these: 2020..2024.
-    year: Option<String>,
-    /// Only mail to a recipient who holds this.
-    to: Option<String>,
-    /// Only files last modified then, whatever their documents' dates: 2024, 2024-01-31 or 2024-01..2024-03.
-    modified: Option<String>,
     /// relevance (the default), or date, which gives the newest of all matches first.
     sort: Option<String>,
     /// Give one hit for the mails of a thread: the one that first said the words.
     threads: Option<bool>,
-    /// Arguments that the tool does not have. Serde cannot refuse them in a flattened struct.
+    /// The filters, and any arguments that the tool does not have. Serde cannot refuse those in a flattened struct.
     #[serde(flatten)]
-    #[schemars(skip)]
-    unknown: Map<String, Value>,
+    #[schemars(with = "FilterArguments")]
+    rest: Map<String, Value>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -75,7 +51,7 @@ struct SearchInput {
     /// hybrid (the default), meaning, or words, which returns only documents that hold a word of the query.
     mode: Option<String>,
     #[serde(flatten)]
-    narrowing: Narrowing,
+    options: SearchOptions,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -85,7 +61,7 @@ struct SimilarInput {
     /// One message, attachment or entry of the file, as a hit gives it.
     member: Option<String>,
     #[serde(flatten)]
-    narrowing: Narrowing,
+    options: SearchOptions,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -121,7 +97,7 @@ impl Tools {
     )]
     async fn search(&self, Parameters(input): Parameters<SearchInput>) -> Answer {
         let mode = named(input.mode)?;
-        let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..request(input.narrowing)? };
+        let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..request(input.options)? };
         self.hits(self.library.search(&request).await.map_err(text)?)
     }
 
@@ -130,14 +106,14 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn similar(&self, Parameters(input): Parameters<SimilarInput>) -> Answer {
-        let request = request(input.narrowing)?;
+        let request = request(input.options)?;
         let path = Path::new(&input.path);
         let id = match &input.member {
             Some(member) => self.library.member_document(path, member),
             None => self.library.first_document(path),
         }
         .map_err(text)?;
-        self.hits(self.library.search_like(&Subject::Document { id, passage: None }, request).await.map_err(text)?)
+        self.hits(self.library.similar(&Subject::Document { id, passage: None }, request, None).await.map_err(text)?)
     }
 
     #[tool(
@@ -226,26 +202,16 @@ impl Tools {
 }
 
 /// A request with no query yet.
-fn request(narrowing: Narrowing) -> Result<SearchRequest, String> {
-    if let Some(name) = narrowing.unknown.keys().next() {
+fn request(mut options: SearchOptions) -> Result<SearchRequest, String> {
+    let filters = Filters::take_from(&mut options.rest).map_err(text)?;
+    if let Some(name) = options.rest.keys().next() {
         return Err(format!("This tool has no argument `{name}`."));
     }
-    let Narrowing { limit, within, file_type, after, before, from, author, title, tag, year, to, modified, .. } =
-        narrowing;
-    let details =
-        [author.map(Author), title.map(Title), tag.map(Tag), year.map(Year), to.map(To), modified.map(Modified)];
     Ok(SearchRequest {
-        limit: limit.map(|limit| limit.min(MAX_HITS)),
-        filters: Filters {
-            within: Vec::from_iter(within),
-            types: Vec::from_iter(file_type),
-            after,
-            before,
-            sender: from,
-        },
-        details: details.into_iter().flatten().collect(),
-        sort: named(narrowing.sort)?,
-        threads: narrowing.threads.unwrap_or(false),
+        limit: options.limit.map(|limit| limit.min(MAX_HITS)),
+        filters,
+        sort: named(options.sort)?,
+        threads: options.threads.unwrap_or(false),
         ..SearchRequest::default()
     })
 }

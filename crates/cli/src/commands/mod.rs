@@ -102,7 +102,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         }
         Command::Serve { port, include_private } => serve::run(context, port, include_private).await,
         Command::Mcp { sources, include_private } => mcp::run(context, &sources, include_private).await,
-        Command::Export { filters, include_private } => export::run(context, &filters, include_private),
+        Command::Export { filters, include_private } => export::run(context, filters.0, include_private),
         Command::Doctor => installation::doctor(context).await,
         Command::Completions { shell } => installation::completions(shell),
         Command::Manual { folder } => installation::manual(&folder),

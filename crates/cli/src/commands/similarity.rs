@@ -20,7 +20,7 @@ pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Res
     let library = search::open_for(context, flags).await?;
     context
         .output
-        .print(&library.search_like(&file(path), flags.request()).await?, |results| search::describe(results, flags))
+        .print(&library.similar(&file(path), flags.request(), None).await?, |results| search::describe(results, flags))
 }
 
 pub fn duplicates(context: &Context) -> Result<()> {
