@@ -8,13 +8,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use kindred_library::{Code, Evaluation, Host, Library};
+use kindred_library::{Code, Host, JudgedDocuments, Library, Sharing};
 use kindred_store::{Role, Snapshot, Store, dot};
 use kindred_types::{PassageId, TextId, centroid};
 use serde::Deserialize;
 
 const MODEL: &str = "all-MiniLM-L6-v2";
-const PASSAGES_A_FILE: u64 = 10;
+const PASSAGES_PER_FILE: u64 = 10;
 /// File n lies in folder n modulo this, so that a folder is a tenth of the library.
 const FOLDERS: u64 = 10;
 /// What each of the three real passages gives: words, and a weight for its vector.
@@ -36,11 +36,13 @@ pub struct Corpus {
 
 impl Corpus {
     pub async fn new(host: &Host, collection: &Path, work: &Path) -> Result<Self> {
-        let (seed, exported) = (work.join("collection"), work.join("passages.jsonl"));
+        let seed = work.join("collection");
+        let exported = work.join("passages.jsonl");
         if !exported.exists() {
-            Evaluation::index(host, collection, &seed, MODEL).await?;
+            let documents = JudgedDocuments::load(collection, &seed)?.documents;
+            let library = Library::of_folder(host, &seed.join("library.db"), &documents, MODEL).await?;
             let mut lines = Vec::new();
-            Library::open(host, &seed.join("library.db"))?.export_passages(Default::default(), false, &mut lines)?;
+            library.export_passages(Default::default(), false, &mut lines)?;
             fs::write(&exported, lines)?;
         }
         let lines = fs::read(&exported)?;
@@ -65,7 +67,8 @@ impl Corpus {
     }
 
     pub fn passage(&self, number: u64) -> String {
-        let (mut chance, mut words) = (fastrand::Rng::with_seed(!number), Vec::new());
+        let mut chance = fastrand::Rng::with_seed(!number);
+        let mut words = Vec::new();
         for ((real, _), (count, _)) in self.parents(number).zip(SHARES) {
             words.extend(real[chance.usize(..=real.len() - count)..][..count].iter().map(String::as_str));
         }
@@ -75,33 +78,34 @@ impl Corpus {
     /// Indexes the words as the app does. Only the embedding is left out, which for a million passages takes hours.
     pub async fn grow_to(&self, host: &Host, passages: u64) -> Result<Library> {
         let library = Library::open(host, &self.work.join("library.db"))?;
-        let files = library.overview()?.counts.documents..passages / PASSAGES_A_FILE;
+        let files = library.overview()?.counts.documents..passages / PASSAGES_PER_FILE;
         if files.is_empty() {
             return Ok(library);
         }
         for file in files {
             let kept = |index: u64| u64::from(file % VERSION_EVERY == 1 && index > 0);
-            let paragraphs: Vec<String> = (0..PASSAGES_A_FILE)
-                .map(|index| self.passage((file - kept(index)) * PASSAGES_A_FILE + index))
+            let paragraphs: Vec<String> = (0..PASSAGES_PER_FILE)
+                .map(|index| self.passage((file - kept(index)) * PASSAGES_PER_FILE + index))
                 .collect();
             fs::create_dir_all(self.folder(file))?;
             fs::write(self.folder(file).join(format!("{file}.txt")), paragraphs.join("\n\n"))?;
         }
 
         // While the model's file is missing, a sync reads everything and embeds nothing.
-        let (model, copy) = (host.get_model(MODEL).await?, self.work.join("model.gguf"));
+        let model = host.get_model(MODEL).await?;
+        let copy = self.work.join("model.gguf");
         fs::copy(&model, &copy)?;
         library.use_model(&copy.to_string_lossy(), &Default::default()).await?;
         fs::remove_file(&copy)?;
-        let synced = library.sync_paths(library.add_sources(&[self.work.join("documents")])?).await;
+        let synced = library.sync_paths(library.add_sources(&[self.work.join("documents")], Sharing::Default)?).await;
         synced.map(drop).or_else(|error| if error.is(Code::ModelMissing) { Ok(()) } else { Err(error) })?;
         library.use_model(MODEL, &Default::default()).await?;
 
         let store = Store::open(library.path())?;
-        let model = store.read(|library| library.model(Role::Current))?.context("the library has no model")?.id;
-        let fill = |library: &kindred_store::Change| {
-            let pending = library.pending_texts(model, 10_000)?.into_iter();
-            library.add_vectors(
+        let model = store.read(|snapshot| snapshot.model(Role::Current))?.context("the library has no model")?.id;
+        let fill = |change: &kindred_store::Change| {
+            let pending = change.pending_texts(model, 10_000)?.into_iter();
+            change.add_vectors(
                 model,
                 &Vec::from_iter(pending.map(|text| (text.id, self.vector(number_of(text.id, &text.body))))),
             )
@@ -111,18 +115,19 @@ impl Corpus {
         Ok(library)
     }
 
-    /// For each query, the ten of each list of texts that are nearest by their vectors as they were before being stored.
+    /// For each query, the ten of each list of texts that are nearest by their vectors as they were before being
+    /// stored.
     pub fn truly_nearest(
         &self,
-        library: &Snapshot,
+        snapshot: &Snapshot,
         queries: &[Vec<f32>],
         lists: &[&[TextId]],
     ) -> Result<Vec<Vec<Vec<TextId>>>> {
         let mut numbers = BTreeMap::new();
-        for document in library.document_ids()? {
-            let passages = library.passages(PassageId::new(document, 0), u32::MAX)?;
+        for document in snapshot.document_ids()? {
+            let passages = snapshot.passages(PassageId::new(document, 0), u32::MAX)?;
             numbers.extend(
-                library
+                snapshot
                     .texts_of(document)?
                     .into_iter()
                     .zip(passages)

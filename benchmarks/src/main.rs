@@ -22,7 +22,8 @@ async fn main() -> Result<()> {
         args.next().zip(args.next()).context("usage: kindred-scale [--search] COLLECTION WORK [PASSAGES...]")?;
     let sizes = args.map(|size| size.to_string_lossy().parse()).collect::<Result<Vec<u64>, _>>()?;
     let program = std::env::current_exe()?.with_file_name("kindred");
-    let host = Host::from_env(program.clone())?.on_cpu();
+    let mut host = Host::from_env(program.clone())?;
+    host.device = Some(kindred_library::types::Device::Cpu);
 
     let corpus = corpus::Corpus::new(&host, &collection, &work).await?;
     for size in if sizes.is_empty() { vec![10_000, 100_000, 1_000_000] } else { sizes } {

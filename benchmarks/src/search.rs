@@ -94,29 +94,28 @@ async fn time(library: &Library, name: &str, requests: impl Iterator<Item = Sear
 }
 
 async fn vector_side(library: &Library, corpus: &Corpus) -> Result<()> {
-    let queries =
-        library.embedder(None).await?.embed(corpus.queries.iter().take(QUERIES).cloned().collect(), None).await?;
-    Store::open(library.path())?.read(|library| {
-        let (model, mut sketches) =
-            (library.model(Role::Current)?.context("the library has no model")?, AnnIndex::default());
+    let (_, embedder) = library.embedder().await?;
+    let queries = embedder.embed(corpus.queries.iter().take(QUERIES).cloned().collect(), None).await?;
+    Store::open(library.path())?.read(|snapshot| {
+        let model = snapshot.model(Role::Current)?.context("the library has no model")?;
+        let mut sketches = AnnIndex::default();
         let texts_in = |filter: Filter| {
-            let texts = library.documents_in(&filter)?.into_iter().map(|document| library.texts_of(document));
+            let texts = snapshot.documents_in(&filter)?.into_iter().map(|document| snapshot.texts_of(document));
             let mut texts = texts.collect::<Result<Vec<Vec<TextId>>, _>>()?.concat();
             texts.sort_unstable();
             anyhow::Ok(texts)
         };
-        let (all, tenth) = (
-            texts_in(Filter::default())?,
-            texts_in(Filter { within: vec![vec![corpus.folder(0)]], ..Filter::default() })?,
-        );
+        let all = texts_in(Filter::default())?;
+        let tenth = texts_in(Filter { within: vec![vec![corpus.folder(0)]], ..Filter::default() })?;
         let queries = Vec::from_iter(queries.iter().map(|query| query.vectors[0].clone()));
-        let truth = corpus.truly_nearest(library, &queries, &[&all, &tenth])?;
-        library.neighbours(&mut sketches, &model, &queries[0], 10, None)?;
+        let truth = corpus.truly_nearest(snapshot, &queries, &[&all, &tenth])?;
+        snapshot.neighbours(&mut sketches, &model, &queries[0], 10, None)?;
         for ((name, among), truth) in [("no filter", None), ("a tenth", Some(&tenth[..]))].into_iter().zip(truth) {
-            let (mut times, mut agreed) = (Vec::new(), 0);
+            let mut times = Vec::new();
+            let mut agreed = 0;
             for (query, truth) in queries.iter().zip(truth) {
                 let started = Instant::now();
-                let found = library.neighbours(&mut sketches, &model, query, 10, among)?;
+                let found = snapshot.neighbours(&mut sketches, &model, query, 10, among)?;
                 times.push(since(started));
                 agreed += found.iter().filter(|neighbour| truth.contains(&neighbour.text)).count();
             }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use kindred_library::types::{Change, Subject};
-use kindred_library::{Host, Library};
+use kindred_library::{Host, Library, Sharing};
 
 use crate::corpus::Corpus;
 
@@ -37,9 +37,10 @@ pub async fn compare(host: &Host, corpus: &Corpus) -> Result<()> {
     )?;
     std::fs::write(&paths[1], (0..CONTRACT_PARAGRAPHS).map(|number| revised(number) + "\n\n").collect::<String>())?;
     let library = Library::open(host, &corpus.work.join("contracts.db"))?;
-    library.sync_paths(library.add_sources(&paths)?).await?;
+    library.sync_paths(library.add_sources(&paths, Sharing::Default)?).await?;
 
-    let ([a, b], started) = (paths.map(|path| Subject::File { path }), Instant::now());
+    let [a, b] = paths.map(|path| Subject::File { path });
+    let started = Instant::now();
     let changes = library.compare(&a, &b).await?.pairs.iter().filter(|pair| pair.change != Change::Same).count();
     println!("\ncompare, {CONTRACT_PARAGRAPHS} paragraphs: {changes} changes in {:.1?}", started.elapsed());
     Ok(())

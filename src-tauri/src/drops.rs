@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use kindred_library::Sharing;
 use tauri::async_runtime::spawn;
 use tauri::{AppHandle, DragDropEvent, Emitter, Manager, PhysicalPosition};
 
+use crate::failure::tell_failure;
 use crate::platform;
-use crate::state::{AppState, tell_failure};
+use crate::state::AppState;
 
 /// Where the search box is: left, top, width and height in the page's pixels. A file dropped there is a query.
 #[derive(Default)]
@@ -54,7 +56,7 @@ pub fn take(app: &AppHandle, paths: Vec<PathBuf>) {
         let state = app.state::<AppState>();
         let taken = async {
             if !sources.is_empty() {
-                state.library()?.add_sources(&sources)?;
+                state.library()?.add_sources(&sources, Sharing::Default)?;
             }
             match models.last() {
                 Some(model) => Ok(state.library()?.use_model(&model.to_string_lossy(), &Default::default()).await?),

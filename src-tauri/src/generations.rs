@@ -2,10 +2,8 @@
 //!
 //! Calls from the page may overtake each other, so the page numbers its questions, and cancels by that number.
 
-use kindred_library::{Code, Error};
+use kindred_library::{Code, Error, Result};
 use tokio::sync::watch;
-
-use crate::state::CommandResult;
 
 /// Holds the oldest generation that is still wanted.
 #[derive(Default)]
@@ -22,11 +20,7 @@ impl Generations {
     }
 
     /// Drops `work` once its generation is cancelled. Work of no generation runs to its end.
-    pub async fn run<T>(
-        &self,
-        generation: Option<u64>,
-        work: impl Future<Output = kindred_library::Result<T>>,
-    ) -> CommandResult<T> {
+    pub async fn run<T>(&self, generation: Option<u64>, work: impl Future<Output = Result<T>>) -> Result<T> {
         let mut oldest = self.0.subscribe();
         tokio::select! {
             biased;
@@ -47,7 +41,8 @@ mod tests {
     #[tokio::test]
     async fn a_running_search_is_dropped_and_newer_ones_go_on() {
         let searches = Generations::default();
-        let ((old_answer, old), (new_answer, new)) = (oneshot::channel::<u32>(), oneshot::channel());
+        let (old_answer, old) = oneshot::channel::<u32>();
+        let (new_answer, new) = oneshot::channel();
         let (old, new, ()) = tokio::join!(
             biased;
             searches.run(Some(1), async { Ok(old.await.unwrap()) }),

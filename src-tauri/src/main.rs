@@ -2,26 +2,29 @@
 
 #![windows_subsystem = "windows"]
 
-mod at_hand;
 mod commands;
+mod desktop;
 mod dialogs;
 mod drops;
+mod failure;
 mod generations;
+mod library_tasks;
 mod menu;
 mod platform;
+mod second_start;
 mod serving;
 mod state;
 
 use kindred_library::types::files::remove_temporary_files;
 use kindred_library::types::paths::real_path;
-use kindred_library::{CtrlC, Host, Library, clean_up_when_interrupted};
+use kindred_library::{CtrlC, Host, Library, Sharing, clean_up_when_interrupted};
 use tauri::async_runtime::block_on;
 use tauri::{Manager, RunEvent, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
 
-use at_hand::launch::{self, Request};
-use at_hand::preferences::Preferences;
-use at_hand::{Presence, quick};
+use desktop::launch::{self, Request};
+use desktop::preferences::Preferences;
+use desktop::{DesktopState, windows};
 use drops::{QueryZone, on_drag, take};
 use state::{AppState, Opened};
 
@@ -38,41 +41,42 @@ fn main() -> anyhow::Result<()> {
     if let Ok(library) = &library
         && request != Request::Window
         && paths.is_empty()
-        && library.ask_window(request.argument())?
+        && second_start::ask_window(library.path(), request.argument())?
     {
         return Ok(());
     }
     let opened = block_on(async { Opened::claim(library?).await });
     if let Ok(Opened { library, claim: None }) = &opened {
         // The window that already shows this library takes the work over.
-        library.add_sources(&paths)?;
+        library.add_sources(&paths, Sharing::Default)?;
         return Ok(());
     }
 
-    let (preferences, mut context) = (Preferences::load(), tauri::generate_context!());
+    let preferences = Preferences::load();
+    let mut context = tauri::generate_context!();
     context.config_mut().app.windows[0].visible = request.shows_main(preferences.tray);
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(StateFlags::all() - StateFlags::VISIBLE)
-        .with_denylist(&[quick::LABEL]);
+        .with_denylist(&[windows::QUICK]);
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(window_state.build())
-        .manage(Presence::new(preferences))
+        .manage(DesktopState::new(preferences))
         .manage(AppState::new(host))
         .manage(QueryZone::default())
         .menu(menu::build)
         .on_menu_event(menu::handle)
-        .on_window_event(at_hand::windows::on_event)
+        .on_window_event(desktop::on_window_event)
         .on_page_load(|page, load| {
-            if page.label() != quick::LABEL {
+            if page.label() != windows::QUICK {
                 state::on_page_load(page.app_handle(), load.event());
             }
         })
         .invoke_handler(commands::dispatch)
         .setup(move |app| {
-            state::show(app.handle(), path, opened);
+            library_tasks::show(app.handle(), path, opened);
             take(app.handle(), paths);
-            at_hand::start(app.handle(), request);
+            desktop::start(app.handle(), request);
             Ok(())
         })
         .build(context)?;
@@ -80,7 +84,7 @@ fn main() -> anyhow::Result<()> {
         RunEvent::WindowEvent { event: WindowEvent::DragDrop(drag), .. } => drop(on_drag(app, drag)),
         RunEvent::Exit => remove_temporary_files(),
         other => {
-            platform::request(&other).into_iter().for_each(|request| at_hand::answer(app, request));
+            platform::request(&other).into_iter().for_each(|request| desktop::answer(app, request));
             platform::opened_paths(other).into_iter().for_each(|paths| take(app, paths));
         }
     });

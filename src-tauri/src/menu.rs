@@ -4,10 +4,10 @@ use tauri::async_runtime::spawn;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, MenuItem, SubmenuBuilder};
 use tauri::{AppHandle, Emitter, Wry};
 
-use crate::at_hand::{quick, windows};
 use crate::commands::{libraries, sources};
+use crate::desktop::{quick, windows};
+use crate::failure::tell_failure;
 use crate::platform;
-use crate::state::tell_failure;
 
 pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let item = |id: &str, text: &str, keys: &str| MenuItem::with_id(app, id, text, true, Some(keys));

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use tauri::menu::{Submenu, SubmenuBuilder};
 use tauri::{AppHandle, Manager, RunEvent, Wry};
 
-use crate::at_hand::launch::Request;
+use crate::desktop::launch::Request;
 
 /// What Kindred has set for its own window's sake.
 static OWN_VARIABLES: OnceLock<Vec<&str>> = OnceLock::new();
@@ -63,7 +63,8 @@ pub fn open(target: impl AsRef<OsStr>) -> io::Result<()> {
     Ok(())
 }
 
-/// The menus up to File and after it. macOS turns the first into the app's own, and routes the editing keys through Edit.
+/// The menus up to File and after it. macOS turns the first into the app's own, and routes the editing keys through
+/// Edit.
 pub fn menus_around(app: &AppHandle, file: Submenu<Wry>) -> tauri::Result<Vec<Submenu<Wry>>> {
     if !cfg!(target_os = "macos") {
         return Ok(vec![file]);
@@ -75,8 +76,10 @@ pub fn menus_around(app: &AppHandle, file: Submenu<Wry>) -> tauri::Result<Vec<Su
 
 /// What a drag's position must be divided by. Only Windows gives it in physical pixels, whatever its type says.
 pub fn drag_scale(app: &AppHandle) -> f64 {
-    let window = app.get_webview_window("main").filter(|_| cfg!(windows));
-    window.and_then(|window| window.scale_factor().ok()).unwrap_or(1.0)
+    if !cfg!(windows) {
+        return 1.0;
+    }
+    app.get_webview_window("main").and_then(|window| window.scale_factor().ok()).unwrap_or(1.0)
 }
 
 /// macOS tells of "Open with Kindred" by an event. The others pass arguments.
@@ -88,7 +91,7 @@ pub fn opened_paths(event: RunEvent) -> Option<Vec<PathBuf>> {
     }
 }
 
-/// So it does of a link, and of a second start.
+/// macOS also tells of a link and of a second start by an event.
 pub fn request(event: &RunEvent) -> Option<Request> {
     match event {
         #[cfg(target_os = "macos")]

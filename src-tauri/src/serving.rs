@@ -2,11 +2,9 @@
 
 use kindred_http::{DEFAULT_PORT, Server};
 use kindred_library::types::Connections;
-use kindred_library::{Bounds, Code, Library};
+use kindred_library::{Bounds, Code, Library, Result};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tokio::sync::Mutex;
-
-use crate::state::CommandResult;
 
 #[derive(Default)]
 pub struct Serving(Mutex<Option<Running>>);
@@ -19,7 +17,7 @@ struct Running {
 
 impl Serving {
     /// Does nothing if it runs already.
-    pub async fn start(&self, library: Library) -> CommandResult<()> {
+    pub async fn start(&self, library: Library) -> Result<()> {
         let mut running = self.0.lock().await;
         if running.is_none() {
             // Another library's window may have the usual port. Settings shows the address.

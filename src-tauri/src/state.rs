@@ -1,6 +1,5 @@
 //! The library that the window has open, and the tasks that run for it.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,34 +7,32 @@ use std::time::Duration;
 
 use arboard::Clipboard;
 use kindred_library::types::Theme;
-use kindred_library::{Code, Error, Host, Library};
+use kindred_library::{Code, Error, Host, Library, Result};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::webview::PageLoadEvent;
-use tauri::{AppHandle, Emitter, Manager};
+use tauri::{AppHandle, Manager};
 use tokio::sync::{Notify, watch};
 
-use crate::at_hand::{self, launch::Request};
 use crate::generations::Generations;
+use crate::second_start::{self, Claim};
 use crate::serving::Serving;
 
 /// How long the page takes from having loaded to its first answer.
 const FIRST_DRAWING: Duration = Duration::from_millis(300);
 
-pub type CommandResult<T> = Result<T, Error>;
-
 pub struct Opened {
     pub library: Library,
     /// `None` if another window shows this library.
-    pub claim: Option<File>,
+    pub claim: Option<Claim>,
 }
 
 impl Opened {
-    pub async fn open(host: &Host, path: &Path) -> Result<Self, Error> {
+    pub async fn open(host: &Host, path: &Path) -> Result<Self> {
         Self::claim(Library::open(host, path)?).await
     }
 
-    pub async fn claim(library: Library) -> Result<Self, Error> {
-        Ok(Self { claim: library.claim_window().await?, library })
+    pub async fn claim(library: Library) -> Result<Self> {
+        Ok(Self { claim: second_start::claim(library.path()).await?, library })
     }
 }
 
@@ -64,7 +61,7 @@ enum Start {
 
 struct Current {
     path: PathBuf,
-    opened: Result<Opened, Error>,
+    opened: Result<Opened>,
     tasks: Vec<JoinHandle<()>>,
 }
 
@@ -83,12 +80,17 @@ impl AppState {
         }
     }
 
-    pub fn library(&self) -> CommandResult<Library> {
+    pub fn library(&self) -> Result<Library> {
         self.current().opened.as_ref().map(|opened| opened.library.clone()).map_err(|error| error.clone())
     }
 
     pub fn path(&self) -> PathBuf {
         self.current().path.clone()
+    }
+
+    /// `tasks` run until the library is closed.
+    pub fn set_library(&self, path: PathBuf, opened: Result<Opened>, tasks: Vec<JoinHandle<()>>) {
+        *self.current() = Current { path, opened, tasks };
     }
 
     /// Stops all work on the library, and lets go of its file.
@@ -115,34 +117,6 @@ fn closed() -> Error {
     Error::new(Code::NoLibrary, "No library is open. Open one, or make a new one.")
 }
 
-/// Makes the window show a library, or why it could not be opened.
-pub fn show(app: &AppHandle, path: PathBuf, opened: Result<Opened, Error>) {
-    let (mut path, mut tasks) = (path, Vec::new());
-    if let Ok(Opened { library, .. }) = &opened {
-        path = library.path().to_owned();
-        let [followed, published, warmed, wanted, served] = [(); 5].map(|()| library.clone());
-        let (page, asked) = (app.clone(), app.clone());
-        tasks.push(at(app, Start::Loading, async move { warmed.warm_up().await }));
-        tasks.push(at(app, Start::Drawn, async move { followed.follow().await }));
-        tasks.push(at(app, Start::Drawn, async move {
-            published.publish_overviews(|overview| drop(page.emit("overview", overview))).await
-        }));
-
-        let settings = library.settings().unwrap_or_default();
-        set_theme(app, settings.theme);
-        if settings.serve {
-            let app = app.clone();
-            tasks.push(spawn(async move { tell_failure(&app, app.state::<AppState>().serving.start(served).await) }));
-        }
-        tasks.push(spawn(async move {
-            loop {
-                at_hand::answer(&asked, Request::parse(&wanted.window_request().await));
-            }
-        }));
-    }
-    *app.state::<AppState>().current() = Current { path, opened, tasks };
-}
-
 /// Runs `work` once the start has come this far.
 fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
     let mut start = app.state::<AppState>().start.subscribe();
@@ -150,6 +124,10 @@ fn at(app: &AppHandle, stage: Start, work: impl Future<Output = ()> + Send + 'st
         start.wait_for(|&now| now >= stage).await.ok();
         work.await;
     })
+}
+
+pub fn once_loading(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+    at(app, Start::Loading, work)
 }
 
 pub fn once_drawn(app: &AppHandle, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
@@ -180,12 +158,5 @@ pub fn set_theme(app: &AppHandle, theme: Theme) {
     // Asking for the system's theme when none was chosen before would turn a dark GTK desktop light.
     if app.state::<AppState>().themed.swap(chosen.is_some(), Ordering::Relaxed) || chosen.is_some() {
         app.set_theme(chosen);
-    }
-}
-
-/// For work that no command of the page waits for.
-pub fn tell_failure(app: &AppHandle, result: CommandResult<()>) {
-    if let Err(failure) = result {
-        app.emit("failure", failure).ok();
     }
 }

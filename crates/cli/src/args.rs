@@ -19,7 +19,8 @@ pub struct Args {
     #[arg(long, global = true, value_name = "FILE", help_heading = "For every command")]
     pub library: Option<PathBuf>,
     /// Where models run [default: $KINDRED_DEVICE, or the library's setting]
-    #[arg(long, global = true, ignore_case = true, value_parser = named::<Device>(&["auto", "cpu", "gpu"]), help_heading = "For every command")]
+    #[arg(long, global = true, ignore_case = true, help_heading = "For every command")]
+    #[arg(value_parser = named::<Device>(&["auto", "cpu", "gpu"]))]
     pub device: Option<Device>,
     /// Print one JSON value
     #[arg(long, global = true, help_heading = "For every command")]
@@ -349,7 +350,7 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
-    /// With no query yet.
+    /// The request that these flags ask for, with an empty query.
     pub fn request(&self) -> SearchRequest {
         let Self { limit, mode, rerank, passages, explain, .. } = *self;
         let marks =

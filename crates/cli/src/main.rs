@@ -61,7 +61,8 @@ fn run(args: Args, output: Output) -> anyhow::Result<()> {
         return Ok(worker::serve(niceness)?);
     }
     let mut host = Host::from_env(std::env::current_exe()?)?;
-    (host.device, host.verbose) = (args.device.or(host.device), args.verbose);
+    host.device = args.device.or(host.device);
+    host.verbose = args.verbose;
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()?;
     let runs_until_stopped = matches!(args.command, Command::Watch | Command::Serve { .. });
     let result = runtime.block_on(async {

@@ -42,7 +42,7 @@ pub fn plain(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{FFFD}")
 }
 
-/// The same, on one line.
+/// Like [`plain`], with line ends and tabs as spaces.
 pub fn line(text: &str) -> String {
     plain(&text.replace(['\n', '\t'], " "))
 }

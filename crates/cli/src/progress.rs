@@ -11,7 +11,8 @@ use crate::output::line;
 /// Runs `work` with a line of progress on standard error, if that is a terminal.
 pub async fn shown<T>(host: &Host, work: impl Future<Output = T>) -> T {
     let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
-    let (bar, mut activity) = (ProgressBar::new_spinner().with_style(style), host.activity());
+    let bar = ProgressBar::new_spinner().with_style(style);
+    let mut activity = host.activity();
     let shower = bar.clone();
     let follow = tokio::spawn(async move {
         while !shower.is_hidden() && activity.changed().await.is_ok() {

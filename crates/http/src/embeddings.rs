@@ -7,7 +7,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
-use kindred_library::{Embedder, Purpose};
+use kindred_library::types::engine::Embedding;
+use kindred_library::{Embedder, Purpose, Spec};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -178,17 +179,17 @@ fn texts_of(input: Value) -> Result<Vec<String>, Refusal> {
     within_limits(texts.map_err(|_| Refusal::bad_request("`input` must be a string or a list of strings."))?)
 }
 
-async fn embedder_for(shared: &Shared, model: &Value, unknown: UnknownModel) -> Result<Embedder, Refusal> {
+async fn embedder_for(shared: &Shared, model: &Value, unknown: UnknownModel) -> Result<(Spec, Embedder), Refusal> {
     let library = &shared.library;
     let named = match model.as_str() {
-        None if model.is_null() => return Ok(library.embedder(None).await?),
-        Some("") => return Ok(library.embedder(None).await?),
+        None if model.is_null() => return Ok(library.embedder().await?),
+        Some("") => return Ok(library.embedder().await?),
         Some(name) => library.embedder_named(name).await?,
         None => None,
     };
     match (named, unknown) {
         (Some(embedder), _) => Ok(embedder),
-        (None, UnknownModel::UseOwn) => Ok(library.embedder(None).await?),
+        (None, UnknownModel::UseOwn) => Ok(library.embedder().await?),
         (None, UnknownModel::Refuse) => {
             let own = library.model_name()?;
             let message = format!(
@@ -200,13 +201,13 @@ async fn embedder_for(shared: &Shared, model: &Value, unknown: UnknownModel) -> 
 }
 
 /// The start of a vector stands for the whole only if the model was trained so.
-fn shorten(vector: &mut Vec<f32>, wanted: usize, embedder: &Embedder) -> Result<(), Refusal> {
+fn shorten(vector: &mut Vec<f32>, wanted: usize, model: &Spec) -> Result<(), Refusal> {
     let all = vector.len();
     if wanted == all {
         return Ok(());
     }
-    let name = &embedder.name;
-    match embedder.fewest_dimensions {
+    let name = model.name();
+    match model.entry().and_then(|entry| entry.fewest_dimensions) {
         None => Err(Refusal::bad_request(format!(
             "{name} was not trained to have its vectors shortened. Leave out `dimensions`, and store all {all}."
         ))),
@@ -231,22 +232,17 @@ async fn embed(
         (Some(input), None) | (None, Some(input)) => texts_of(input)?,
         _ => return Err(Refusal::bad_request("The texts must be in `input` or in `content`, and not in both.")),
     };
-    let embedder = embedder_for(shared, &request.model, unknown).await?;
+    let (model, embedder) = embedder_for(shared, &request.model, unknown).await?;
     let embeddings = embedder.embed(texts, request.input_type.and_then(InputType::purpose)).await?;
 
     let tokens: u32 = embeddings.iter().map(|embedding| embedding.tokens).sum();
-    let item = |(index, embedding): (usize, kindred_library::TextVectors)| {
+    let item = |(index, embedding): (usize, Embedding)| {
         let mut vector = embedding.vectors.concat();
         if let Some(wanted) = request.dimensions {
-            shorten(&mut vector, wanted, &embedder)?;
+            shorten(&mut vector, wanted, &model)?;
         }
         Ok(Item { object: "embedding", index, embedding: write(vector), truncated: embedding.truncated })
     };
     let data = embeddings.into_iter().enumerate().map(item).collect::<Result<Vec<Item>, Refusal>>()?;
-    Ok(List {
-        object: "list",
-        model: embedder.name,
-        data,
-        usage: Usage { prompt_tokens: tokens, total_tokens: tokens },
-    })
+    Ok(List { object: "list", model: model.name(), data, usage: Usage { prompt_tokens: tokens, total_tokens: tokens } })
 }

@@ -101,11 +101,10 @@ impl Server {
 }
 
 async fn models(State(shared): State<Arc<Shared>>) -> Result<Json<Value>, Refusal> {
-    let names =
-        shared.library.embedder_names()?.into_iter().chain([kindred_library::Host::default_reranker().to_owned()]);
-    Ok(Json(
-        json!({ "object": "list", "data": names.map(|id| json!({ "id": id, "object": "model", "created": 0, "owned_by": "kindred" })).collect::<Value>() }),
-    ))
+    let mut names = shared.library.embedder_names()?;
+    names.push(kindred_library::Host::default_reranker().to_owned());
+    let model = |id: String| json!({ "id": id, "object": "model", "created": 0, "owned_by": "kindred" });
+    Ok(Json(json!({ "object": "list", "data": Value::from_iter(names.into_iter().map(model)) })))
 }
 
 async fn search(

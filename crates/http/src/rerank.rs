@@ -34,7 +34,7 @@ pub async fn rerank(
         .into_iter()
         .map(|(Document::Text(text) | Document::Object { text })| text)
         .collect();
-    let scores = shared.library.reranker().await?.rerank(&request.query, texts.clone()).await?;
+    let scores = shared.library.reranker().await?.scores(&request.query, texts.clone()).await?;
     let mut order: Vec<usize> = (0..scores.len()).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let result = |index: usize| {

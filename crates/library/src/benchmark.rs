@@ -26,7 +26,8 @@ pub struct Benchmark {
 impl Host {
     /// Later runs go by what it finds.
     pub async fn benchmark(&self, model: &str) -> Result<Benchmark> {
-        let (spec, inference) = (Spec::parse(model)?, self.inference());
+        let spec = Spec::parse(model)?;
+        let inference = self.inference();
         let model = inference.fetch(&spec).await?;
         let model = match model.clone().into_reranker() {
             Ok(reranker) => reranker,

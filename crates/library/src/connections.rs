@@ -9,19 +9,19 @@ const API_KEY: &str = "api_key";
 impl Library {
     /// The key of the library's HTTP server. It is made at random when it is first needed, and then kept.
     pub fn api_key(&self) -> Result<String> {
-        // So that a library that cannot be written can be served.
-        if let Some(key) = self.read(|library| Ok(library.setting(API_KEY)?))? {
+        // Reading first lets a read-only library be served.
+        if let Some(key) = self.read(|snapshot| Ok(snapshot.setting(API_KEY)?))? {
             return Ok(key);
         }
-        self.write(|library| {
-            if let Some(key) = library.setting(API_KEY)? {
+        self.write(|change| {
+            if let Some(key) = change.setting(API_KEY)? {
                 return Ok(key);
             }
             let mut secret = [0; 32];
             getrandom::fill(&mut secret)
                 .map_err(|cause| Error::new(Code::Io, format!("The system gave no random key: {cause}.")))?;
             let key = format!("kindred-{}", &blake3::Hash::from(secret).to_hex()[..40]);
-            library.set_setting(API_KEY, &key)?;
+            change.set_setting(API_KEY, &key)?;
             Ok(key)
         })
     }

@@ -1,18 +1,18 @@
 //! Shows and corrects a document's title, authors, date and tags. Its file is never touched, and nothing is embedded.
 
+use kindred_reader::file_and_document;
 use kindred_search::title_or_name;
 use kindred_types::{DocumentId, Field};
 
-use crate::reader::open;
 use crate::types::{Code, Correction, Details, DocumentRef};
 use crate::{Error, Library, Result};
 
 impl Library {
     /// A document's title, and the rest.
     pub fn details(&self, id: DocumentRef) -> Result<(String, Details)> {
-        self.read(|library| {
-            let (file, document) = open(library, id)?;
-            let all = library.details(file.id, DocumentId(id.document))?;
+        self.read(|snapshot| {
+            let (file, document) = file_and_document(snapshot, id)?;
+            let all = snapshot.details(file.id, DocumentId(id.document))?;
             let details = Details {
                 authors: all.get(Field::Author).to_vec(),
                 date: all.first(Field::Date),
@@ -21,7 +21,7 @@ impl Library {
                 doi: all.first(Field::Doi),
                 arxiv: all.first(Field::Arxiv),
                 isbn: all.first(Field::Isbn),
-                corrected: library.corrected_fields(file.id, DocumentId(id.document))?,
+                corrected: snapshot.corrected_fields(file.id, DocumentId(id.document))?,
             };
             Ok((title_or_name(&all.first(Field::Title), &document.member, &file.path), details))
         })
@@ -43,11 +43,11 @@ impl Library {
             (Field::Date, date.map(|date| vec![date])),
             (Field::Tag, tags),
         ];
-        self.write(|library| {
-            open(library, id)?;
+        self.write(|change| {
+            file_and_document(change, id)?;
             for (field, values) in fields.into_iter().filter_map(|(field, values)| Some((field, values?))) {
                 let lines = values.iter().map(|value| value.split_whitespace().collect::<Vec<&str>>().join(" "));
-                library.correct(
+                change.correct(
                     DocumentId(id.document),
                     field,
                     &Vec::from_iter(lines.filter(|line| !line.is_empty())),
@@ -59,7 +59,7 @@ impl Library {
 
     /// Goes back to what the document, its name and the catalogues say.
     pub fn undo_corrections(&self, id: DocumentRef) -> Result<()> {
-        self.write(|library| Ok(library.undo_corrections(DocumentId(id.document))?))
+        self.write(|change| Ok(change.undo_corrections(DocumentId(id.document))?))
     }
 }
 

@@ -9,10 +9,16 @@ use tokio::task::block_in_place;
 use crate::types::About;
 use crate::{Host, Library, Result};
 
+const FULL_BUILD: &str = "Install the package, or run `scripts/install` in a clone of Kindred.";
+const PDFIUM_STEP: &str = "Put a PDFium library beside `kindred`, or name it in KINDRED_PDFIUM, then run \
+    `kindred retry`. Python's package pypdfium2 has one, which `scripts/fetch-pdfium FOLDER` in a clone downloads.";
+const TESSERACT_STEP: &str = "Install Tesseract: the package tesseract-ocr on Debian, tesseract in Homebrew, \
+    UB-Mannheim.TesseractOCR in winget.";
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Finding {
     pub name: &'static str,
-    /// It holds no document's text or name.
+    /// Never holds a document's text or name, so that it can go into a bug report.
     pub state: String,
     /// Absent where nothing is missing.
     pub next_step: Option<String>,
@@ -23,7 +29,7 @@ fn finding(name: &'static str, state: impl Into<String>, next_step: Option<&str>
 }
 
 impl Host {
-    /// It works with a library that cannot be opened, and creates none.
+    /// Examines the installation and the library, even one that cannot be opened. It creates no library.
     pub async fn doctor(&self, library: &Path) -> Result<Vec<Finding>> {
         let mut findings = self.examine().await?;
         match library.exists().then(|| Library::open(self, library)?.examine()) {
@@ -39,8 +45,8 @@ impl Host {
     }
 
     async fn examine(&self) -> Result<Vec<Finding>> {
-        const FULL_BUILD: &str = "Install the package, or run `scripts/install` in a clone of Kindred.";
-        let (abilities, ocr) = (self.launcher().abilities().await?, block_in_place(kindred_extract::ocr_languages));
+        let abilities = self.launcher().abilities().await?;
+        let ocr = block_in_place(kindred_extract::ocr_languages);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let system = format!(
             "Kindred {} on {} {}, {cores} cores",
@@ -93,25 +99,11 @@ impl Host {
             gpu,
             match abilities.pdfium {
                 true => finding("pdfium", "found", None),
-                false => finding(
-                    "pdfium",
-                    "missing, so PDFs are not read",
-                    Some(
-                        "Put a PDFium library beside `kindred`, or name it in KINDRED_PDFIUM, then run `kindred retry`. \
-                     Python's package pypdfium2 has one, which `scripts/fetch-pdfium FOLDER` in a clone downloads.",
-                    ),
-                ),
+                false => finding("pdfium", "missing, so PDFs are not read", Some(PDFIUM_STEP)),
             },
             match ocr {
                 Some(languages) => finding("tesseract", languages.join(", "), None),
-                None => finding(
-                    "tesseract",
-                    "missing, so scans are not read",
-                    Some(
-                        "Install Tesseract: the package tesseract-ocr on Debian, tesseract in Homebrew, \
-                     UB-Mannheim.TesseractOCR in winget.",
-                    ),
-                ),
+                None => finding("tesseract", "missing, so scans are not read", Some(TESSERACT_STEP)),
             },
         ])
     }
@@ -143,7 +135,9 @@ impl Library {
 
     fn examine(&self) -> Result<Vec<Finding>> {
         let overview = self.overview()?;
-        let (counts, size, sources) = (overview.counts, self.bytes() >> 20, overview.sources.len());
+        let counts = overview.counts;
+        let size = self.bytes() >> 20;
+        let sources = overview.sources.len();
         let state = format!(
             "format {}, {size} MiB, {sources} sources, {} documents, {} passages, {} pending, {} unread, {} problems",
             kindred_store::FORMAT,

@@ -86,7 +86,7 @@ impl Library {
     /// Ends the workers that wait for a person. Until `warm_up`, a search loads what it needs only for a while.
     pub async fn rest(&self) {
         self.models.rest();
-        self.page_reader.lock().await.take();
+        self.reader.stop_worker().await;
     }
 
     /// A search with a subject in place of the request's query. It goes by meaning, unless the mode is words. A reranker

@@ -13,16 +13,17 @@ use crate::{Library, Result};
 /// The setting that lists the paths that the user does not want offered, as JSON.
 const DECLINED: &str = "declined_sources";
 
-fn declined(library: &Snapshot) -> Result<Vec<String>> {
-    Ok(library.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+fn declined(snapshot: &Snapshot) -> Result<Vec<String>> {
+    Ok(snapshot.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
 }
 
 impl Library {
-    /// Those that are in no source and were not declined. Only the two programs' settings are read.
+    /// The folders and vaults that are in no source and were not declined. Only the two programs' settings are read.
     pub fn found_sources(&self) -> Result<Vec<FoundSource>> {
         let Some(user) = directories::BaseDirs::new() else { return Ok(Vec::new()) };
-        let (sources, declined) = self.read(|library| Ok((library.sources()?, declined(library)?)))?;
-        let (home, settings) = (user.home_dir(), user.config_dir());
+        let (sources, declined) = self.read(|snapshot| Ok((snapshot.sources()?, declined(snapshot)?)))?;
+        let home = user.home_dir();
+        let settings = user.config_dir();
         let zotero = zotero_folders(home, settings).into_iter().map(|path| (FoundSourceKind::Zotero, path));
         let obsidian = obsidian_vaults(home, settings).into_iter().map(|path| (FoundSourceKind::Obsidian, path));
         let mut passed_over = HashSet::<String>::from_iter(declined);
@@ -38,9 +39,9 @@ impl Library {
 
     /// This library will not offer it again.
     pub fn decline_source(&self, path: &str) -> Result<()> {
-        self.write(|library| {
-            let all = [declined(library)?, vec![path.to_owned()]].concat();
-            Ok(library.set_setting(DECLINED, &serde_json::json!(all).to_string())?)
+        self.write(|change| {
+            let all = [declined(change)?, vec![path.to_owned()]].concat();
+            Ok(change.set_setting(DECLINED, &serde_json::json!(all).to_string())?)
         })
     }
 }

@@ -57,7 +57,7 @@ impl Host {
         Launcher { program: self.program.clone(), verbose: self.verbose }
     }
 
-    /// With no model loaded.
+    /// A new owner of models, which has loaded none yet.
     pub(crate) fn inference(&self) -> Inference {
         Inference::new(self.launcher(), self.models.clone(), self.device, self.reporter.clone())
     }

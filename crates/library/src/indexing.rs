@@ -1,12 +1,19 @@
 //! Starts and steers the indexer, and changes the model that it embeds with.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::types::{ProfileOverrides, Report};
-use crate::{Library, Result};
+use crate::{Host, Library, Result, Sharing};
 
 impl Library {
+    /// Opens a library and indexes a folder into it with a model. What it already holds is not embedded again.
+    pub async fn of_folder(host: &Host, path: &Path, folder: &Path, model: &str) -> Result<Self> {
+        let library = Self::open(host, path)?;
+        library.use_model(model, &ProfileOverrides::default()).await?;
+        library.sync_paths(library.add_sources(&[folder.to_owned()], Sharing::Default)?).await?;
+        Ok(library)
+    }
+
     /// Brings every source up to date.
     pub async fn sync(&self) -> Result<Report> {
         self.sync_paths(self.indexer.source_paths()?).await
@@ -30,7 +37,7 @@ impl Library {
         self.indexer.pause();
     }
 
-    /// Goes on after a pause, also on battery, or after an error.
+    /// Continues indexing after a pause or an error, even on battery.
     pub fn resume(&self) -> Result<()> {
         self.indexer.resume()
     }
@@ -53,27 +60,6 @@ impl Library {
     /// Forgets the text that was read from these files, and their copies, with a password.
     pub fn lock(&self, files: &[i64]) -> Result<()> {
         self.indexer.lock_again(files)
-    }
-
-    /// Makes this process the one whose window shows the library, for as long as the result is kept. If another
-    /// process is that already, asks it to come to the front, and returns `None`.
-    pub async fn claim_window(&self) -> Result<Option<File>> {
-        self.indexer.claim_window().await
-    }
-
-    /// Waits until another process has asked for this one's window. `follow` must be running.
-    pub async fn window_wanted(&self) {
-        self.indexer.window_wanted().await;
-    }
-
-    /// Passes a request to the window that shows the library, and says whether there is one.
-    pub fn ask_window(&self, request: &str) -> Result<bool> {
-        self.indexer.ask_window(request)
-    }
-
-    /// Waits for another process's request, which is empty if it only wants the window. `follow` must be running.
-    pub async fn window_request(&self) -> String {
-        self.indexer.window_request().await
     }
 
     /// Starts a switch to a model, once it has proved that it embeds. `sync` or `follow` does the embedding, and until

@@ -43,7 +43,7 @@ fn is_ignored(number: libc::c_int) -> bool {
     }
 }
 
-/// It needs a tokio runtime.
+/// Windows has only Ctrl+C. Needs a tokio runtime.
 #[cfg(windows)]
 pub fn clean_up_when_interrupted(ctrl_c: CtrlC) {
     const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;

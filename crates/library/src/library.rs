@@ -8,12 +8,11 @@ use std::sync::atomic::AtomicBool;
 use kindred_indexing::Indexer;
 use kindred_inference::LibraryModels;
 use kindred_models::Folder;
+use kindred_quotes::Quotes;
+use kindred_reader::Reader;
 use kindred_similarity::Similarity;
 use kindred_store::{Change, Database, Snapshot};
-use kindred_worker::ReaderWorker;
-use tokio::sync::Mutex;
 
-use crate::collection::RemovedQuote;
 use crate::searcher::Searcher;
 use crate::{Host, Result};
 
@@ -29,9 +28,8 @@ pub struct Services {
     pub(crate) indexer: Indexer,
     pub(crate) searcher: Searcher,
     pub(crate) similarity: Similarity,
-    /// Draws pages for the reader.
-    pub(crate) page_reader: Mutex<Option<ReaderWorker>>,
-    pub(crate) removed_quotes: std::sync::Mutex<Vec<RemovedQuote>>,
+    pub reader: Reader,
+    pub quotes: Quotes,
     /// A query was in another language than English since the library was opened.
     pub(crate) had_foreign_query: AtomicBool,
 }
@@ -77,8 +75,8 @@ impl Library {
             warning,
             searcher: Searcher::new(database.clone(), models.clone()),
             similarity: Similarity { database: database.clone(), models: models.clone(), launcher: host.launcher() },
-            page_reader: Mutex::default(),
-            removed_quotes: Default::default(),
+            reader: Reader::new(database.clone(), host.launcher(), kindred_indexing::is_online_only),
+            quotes: Quotes::new(database.clone()),
             had_foreign_query: AtomicBool::default(),
             database,
             models,

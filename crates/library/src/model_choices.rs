@@ -8,14 +8,16 @@ use crate::types::{MissingModel, ModelChoice};
 use crate::{Code, Error, Library, Result};
 
 /// What the default model embeds on each core of an ordinary CPU, until a run has been timed.
-const PASSAGES_A_CORE_SECOND: f64 = 60.0;
+const PASSAGES_PER_CORE_SECOND: f64 = 60.0;
 
 impl Library {
     pub async fn model_choices(&self) -> Result<Vec<ModelChoice>> {
-        let stored = self.read(|library| Ok(library.models()?))?;
+        let stored = self.read(|snapshot| Ok(snapshot.models()?))?;
         let has_gpu =
             self.host.launcher().abilities().await?.gpus.is_ok_and(|gpus| gpus.iter().any(|gpu| !gpu.software));
-        let (wanted, better, seconds) = (self.models.wanted_model()?, self.better_models()?, self.seconds_a_cost()?);
+        let wanted = self.models.wanted_model()?;
+        let better = self.better_models()?;
+        let seconds = self.seconds_per_cost()?;
         let in_use = stored.first().map_or(wanted.clone(), |model| spec_of(&model.file.spec));
         let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), spec.entry()).ok();
         let suggestion = |entry: &Entry| {
@@ -33,17 +35,14 @@ impl Library {
             }
         }
         let choice = |spec: Spec| {
-            let (model, path) = (inspect(&spec), self.host.models.path(&spec));
+            let model = inspect(&spec);
+            let path = self.host.models.path(&spec);
             let size = std::fs::metadata(&path).map_or(0, |file| file.len());
-            let own = ModelChoice {
+            let is_multilingual = model.as_ref().is_some_and(|model| model.multilingual);
+            let added = ModelChoice {
                 name: spec.to_string(),
                 summary: "A model that you added.".to_owned(),
-                languages: if model.as_ref().is_some_and(|model| model.multilingual) {
-                    "Probably many"
-                } else {
-                    "Probably English"
-                }
-                .to_owned(),
+                languages: if is_multilingual { "Probably many" } else { "Probably English" }.to_owned(),
                 licence: "See its source".to_owned(),
                 bytes: size,
                 reranker: model.as_ref().is_some_and(|model| model.profile.pooling == Pooling::Rank),
@@ -62,23 +61,25 @@ impl Library {
                     bytes: entry.bytes,
                     reranker: entry.reranker,
                     suggestion: suggestion(entry),
-                    ..own
+                    ..added
                 },
-                _ => own,
+                _ => added,
             };
-            let seconds =
-                seconds.filter(|_| !choice.reranker).map(|seconds| (seconds * cost(&spec, size)).ceil() as u64);
-            ModelChoice { estimated_seconds: seconds, ..choice }
+            if choice.reranker {
+                return choice;
+            }
+            let estimated_seconds = seconds.map(|seconds| (seconds * cost(&spec, size)).ceil() as u64);
+            ModelChoice { estimated_seconds, ..choice }
         };
         Ok(specs.into_iter().map(choice).collect())
     }
 
-    /// How long a model of cost 1 would take for this library. `None` where it has no text.
-    pub(crate) fn seconds_a_cost(&self) -> Result<Option<f64>> {
-        let (languages, run) = self.read(|library| Ok((library.languages()?, LastRun::of(library)?)))?;
+    /// The seconds that a model of cost 1 would take to embed this library. `None` where it has no text.
+    pub(crate) fn seconds_per_cost(&self) -> Result<Option<f64>> {
+        let (languages, run) = self.read(|snapshot| Ok((snapshot.languages()?, LastRun::of(snapshot)?)))?;
         let passages: u64 = languages.iter().map(|language| u64::from(language.passages)).sum();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let speed = run.passages_a_second.unwrap_or(PASSAGES_A_CORE_SECOND * cores as f64);
+        let speed = run.passages_a_second.unwrap_or(PASSAGES_PER_CORE_SECOND * cores as f64);
         Ok((passages > 0).then(|| passages as f64 / speed))
     }
 
@@ -109,12 +110,10 @@ impl Library {
 
     /// Deletes Kindred's copy of a model that this library does not use.
     pub fn remove_model(&self, name: &str) -> Result<()> {
-        let (spec, folder) = (Spec::parse(name)?, &self.host.models);
-        if self
-            .read(|library| Ok(library.models()?))?
-            .iter()
-            .any(|model| folder.path(&spec_of(&model.file.spec)) == folder.path(&spec))
-        {
+        let spec = Spec::parse(name)?;
+        let folder = &self.host.models;
+        let stored = self.read(|snapshot| Ok(snapshot.models()?))?;
+        if stored.iter().any(|model| folder.path(&spec_of(&model.file.spec)) == folder.path(&spec)) {
             return Err(Error::new(
                 Code::ModelInUse,
                 format!("This library uses {}. Switch it to another model first.", spec.name()),

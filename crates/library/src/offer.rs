@@ -12,18 +12,18 @@ use crate::{Library, Result};
 /// The setting that lists the models which were offered and not taken.
 const DECLINED: &str = "declined_models";
 
-fn declined(library: &Snapshot) -> Result<Vec<String>> {
-    Ok(library.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+fn declined(snapshot: &Snapshot) -> Result<Vec<String>> {
+    Ok(snapshot.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
 }
 
 impl Library {
     /// The model is not offered again. The list of models still suggests it.
     pub fn decline_offer(&self, name: &str) -> Result<()> {
-        self.write(|library| {
-            let mut names = declined(library)?;
+        self.write(|change| {
+            let mut names = declined(change)?;
             names.retain(|known| known != name);
             names.push(name.to_owned());
-            Ok(library.set_setting(DECLINED, &serde_json::json!(names).to_string())?)
+            Ok(change.set_setting(DECLINED, &serde_json::json!(names).to_string())?)
         })
     }
 
@@ -39,16 +39,17 @@ impl Library {
         let open = self.better_models()?.into_iter().find(|(entry, _)| !declined.contains(&entry.name));
         let Some((entry, reason)) = open else { return Ok(None) };
         let bytes = if self.host.models.has(entry) { 0 } else { entry.bytes };
-        let seconds = self.seconds_a_cost()?.map(|seconds| (seconds * entry.cost).ceil() as u64);
+        let seconds = self.seconds_per_cost()?.map(|seconds| (seconds * entry.cost).ceil() as u64);
         Ok(Some(ModelOffer { name: entry.name.clone(), reason, bytes, seconds }))
     }
 
     /// The models that would serve this library better than its own, each with the reason. The most pressing is first.
     pub(crate) fn better_models(&self) -> Result<Vec<(&'static Entry, String)>> {
-        let (models, foreign) = self.read(|library| Ok((library.models()?, Foreign::of(library)?)))?;
+        let (models, foreign) = self.read(|snapshot| Ok((snapshot.models()?, Foreign::of(snapshot)?)))?;
         // Not during a switch, nor while the model's file is missing: the overview tells of those.
         let ([stored], Ok(Some(current))) = (&models[..], self.models.current()) else { return Ok(Vec::new()) };
-        let (spec, mut better) = (spec_of(&stored.file.spec), Vec::new());
+        let spec = spec_of(&stored.file.spec);
+        let mut better = Vec::new();
 
         let unread = match foreign.documents {
             _ if current.model.multilingual => None,

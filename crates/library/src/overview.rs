@@ -16,23 +16,24 @@ const WORDS_ONLY_SHOWN: usize = 200;
 
 impl Library {
     pub fn overview(&self) -> Result<Overview> {
-        let (counts, sources, models, run, unread, problems, textless_pictures, generation) = self.read(|library| {
-            Ok((
-                library.counts()?,
-                library.sources()?,
-                library.models()?,
-                LastRun::of(library)?,
-                library.queued_count()?,
-                library.problem_count()?,
-                library.problem_count_among(kindred_types::Code::Empty, kindred_extract::picture_types())?,
-                library.generation()?,
-            ))
-        })?;
+        let (counts, sources, models, run, unread, problems, textless_pictures, generation) =
+            self.read(|snapshot| {
+                Ok((
+                    snapshot.counts()?,
+                    snapshot.sources()?,
+                    snapshot.models()?,
+                    LastRun::of(snapshot)?,
+                    snapshot.queued_count()?,
+                    snapshot.problem_count()?,
+                    snapshot.problem_count_among(kindred_types::Code::Empty, kindred_extract::picture_types())?,
+                    snapshot.generation()?,
+                ))
+            })?;
         let mut words_only = self.words_only()?;
         let words_only_files = words_only.len() as u64;
         words_only.truncate(WORDS_ONLY_SHOWN);
         let unwatched = self.indexer.signals.shared().unwatched.clone();
-        let local_only = self.read(|library| Ok(library.local_only_sources()?))?;
+        let local_only = self.read(|snapshot| Ok(snapshot.local_only_sources()?))?;
         let source = |source: kindred_store::Source| Source {
             id: source.id.0,
             path: shown(&source.path),
@@ -110,7 +111,7 @@ impl Library {
     }
 
     fn unlocked(&self) -> Result<Vec<Unlocked>> {
-        let files = self.read(|library| Ok(library.unlocked_files()?))?;
+        let files = self.read(|snapshot| Ok(snapshot.unlocked_files()?))?;
         Ok(files.into_iter().map(|(file, path)| Unlocked { file: file.0, path: shown(&path) }).collect())
     }
 
@@ -121,12 +122,14 @@ impl Library {
             passages: file.passages.into(),
             total: file.total.into(),
         };
-        self.read(|library| Ok(library.words_only()?.into_iter().map(listed).collect()))
+        self.read(|snapshot| Ok(snapshot.words_only()?.into_iter().map(listed).collect()))
     }
 
     /// Calls `show` with the overview, and again whenever it has changed, until the future is dropped.
     pub async fn publish_overviews(&self, mut show: impl FnMut(&Overview)) {
-        let (mut changed, mut activity, mut last) = (self.database.changes(), self.host.activity(), None);
+        let mut changed = self.database.changes();
+        let mut activity = self.host.activity();
+        let mut last = None;
         loop {
             changed.mark_unchanged();
             activity.mark_unchanged();

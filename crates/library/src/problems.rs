@@ -21,7 +21,7 @@ fn listed(problem: store::Problem) -> Problem {
     Problem { file: Some(file.0), path: shown(&path), member, code: cause.code, message }
 }
 
-fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
+fn offline_sources(snapshot: &Snapshot) -> Result<Vec<Problem>> {
     let problem = |source: store::Source| Problem {
         file: None,
         path: shown(&source.path),
@@ -32,31 +32,31 @@ fn offline_sources(library: &Snapshot) -> Result<Vec<Problem>> {
                   its new place, or remove it."
                 .to_owned(),
     };
-    Ok(library.sources()?.into_iter().filter(|source| source.offline).map(problem).collect())
+    Ok(snapshot.sources()?.into_iter().filter(|source| source.offline).map(problem).collect())
 }
 
 /// The path by which the library lists an entry. One behind a link that leads out of the sources is spelt through that.
-fn listed_path(library: &Snapshot, path: &Path) -> Result<PathBuf> {
+fn listed_path(snapshot: &Snapshot, path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     for step in absolute.ancestors().filter(|step| step.is_symlink()) {
         let Some((folder, name)) = step.parent().zip(step.file_name()) else { continue };
         let link = resolve(folder).join(name);
-        if library.file_at(&link)?.is_some_and(|link| link.rule == Some(Rule::LinkOut.stored())) {
+        if snapshot.file_at(&link)?.is_some_and(|link| link.rule == Some(Rule::LinkOut.stored())) {
             return Ok(link.components().chain(absolute.components().skip(step.components().count())).collect());
         }
     }
-    known_path(library, path)
+    known_path(snapshot, path)
 }
 
 impl Library {
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        self.read(|library| {
-            Ok(offline_sources(library)?.into_iter().chain(library.problems()?.into_iter().map(listed)).collect())
+        self.read(|snapshot| {
+            Ok(offline_sources(snapshot)?.into_iter().chain(snapshot.problems()?.into_iter().map(listed)).collect())
         })
     }
 
     pub fn unsearched(&self) -> Result<Unsearched> {
-        let (offline, problems) = self.read(|library| Ok((offline_sources(library)?, library.problems()?)))?;
+        let (offline, problems) = self.read(|snapshot| Ok((offline_sources(snapshot)?, snapshot.problems()?)))?;
         let typed = problems.into_iter().map(|problem| {
             ((problem.cause.code == Code::Unsupported).then(|| problem.file_type.clone()), listed(problem))
         });
@@ -75,14 +75,14 @@ impl Library {
 
     /// What each rule leaves out, the largest group first.
     pub fn left_out(&self) -> Result<Vec<LeftOut>> {
-        self.read(|library| {
+        self.read(|snapshot| {
             let group = |(rule, count): (String, u32)| {
                 let remedy = match Rule::from_stored(&rule) {
                     Some(Rule::Secret(_)) => Some(Remedy::Include),
                     Some(Rule::LinkOut) => Some(Remedy::AddTarget),
                     _ => None,
                 };
-                let entries = library.left_out_by(&rule, EXAMPLES)?.into_iter().map(|entry| LeftOutEntry {
+                let entries = snapshot.left_out_by(&rule, EXAMPLES)?.into_iter().map(|entry| LeftOutEntry {
                     file: entry.file.0,
                     path: shown(&entry.path),
                     member: entry.member,
@@ -91,30 +91,30 @@ impl Library {
                 });
                 Ok(LeftOut { rule: rule_in_words(&rule), count: count.into(), remedy, entries: entries.collect() })
             };
-            library.rules_in_force()?.into_iter().map(group).collect()
+            snapshot.rules_in_force()?.into_iter().map(group).collect()
         })
     }
 
     /// Says whether a file is searched, and if not, why.
     pub fn path_status(&self, path: &Path) -> Result<PathStatus> {
-        self.read(|library| {
-            let path = listed_path(library, path)?;
-            let own = library.file_at(&path)?;
-            let holder = library.sources()?.into_iter().rfind(|source| path.starts_with(&source.path));
+        self.read(|snapshot| {
+            let path = listed_path(snapshot, path)?;
+            let own = snapshot.file_at(&path)?;
+            let holder = snapshot.sources()?.into_iter().rfind(|source| path.starts_with(&source.path));
             // A folder that is left out, or cannot be listed, stands for all below it.
             let inside = path
                 .ancestors()
                 .take_while(|above| holder.as_ref().is_some_and(|source| above.starts_with(&source.path)));
             let nearest =
-                inside.map(|above| library.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
+                inside.map(|above| snapshot.file_at(above)).find_map(std::result::Result::transpose).transpose()?;
             let (left_out, problems) = match nearest {
-                Some(entry) => (library.left_out_of(entry.id)?, library.problems_of(entry.id)?),
+                Some(entry) => (snapshot.left_out_of(entry.id)?, snapshot.problems_of(entry.id)?),
                 None => Default::default(),
             };
             let problems: Vec<Problem> = problems.into_iter().map(listed).collect();
             let content = own.as_ref().and_then(|file| file.content);
-            let searchable = content.map_or(Ok(false), |content| library.has_text(content))?;
-            let words_only = content.map_or(Ok(0), |content| library.words_only_in(content))?;
+            let searchable = content.map_or(Ok(false), |content| snapshot.has_text(content))?;
+            let words_only = content.map_or(Ok(0), |content| snapshot.words_only_in(content))?;
 
             let rule = left_out.first().map(|entry| rule_in_words(&entry.rule));
             let next_step = match left_out.first().and_then(|entry| Rule::from_stored(&entry.rule)) {
@@ -145,28 +145,28 @@ impl Library {
 
     /// Has files read afresh, though they have not changed.
     pub fn retry(&self, files: &[i64]) -> Result<()> {
-        self.write(|library| Ok(files.iter().try_for_each(|&file| library.retry_file(FileId(file)))?))?;
+        self.write(|change| Ok(files.iter().try_for_each(|&file| change.retry_file(FileId(file)))?))?;
         self.indexer.signals.wake_work();
         Ok(())
     }
 
-    /// The same for every file with a problem of this code.
+    /// Has every file with a problem of this code read afresh.
     pub fn retry_group(&self, code: Code) -> Result<()> {
-        self.write(|library| Ok(library.retry_problems(&[code])?))?;
+        self.write(|change| Ok(change.retry_problems(&[code])?))?;
         self.indexer.signals.wake_work();
         Ok(())
     }
 
     /// Has all of these files embedded, now and whenever they change. Otherwise a long log or table has only its start.
     pub fn embed_all(&self, files: &[i64]) -> Result<()> {
-        self.write(|library| Ok(files.iter().try_for_each(|&file| library.embed_all(FileId(file)))?))?;
+        self.write(|change| Ok(files.iter().try_for_each(|&file| change.embed_all(FileId(file)))?))?;
         self.indexer.signals.wake_work();
         Ok(())
     }
 
     /// Reads an online-only file, which makes the system download it.
     pub fn download_file(&self, file: i64) -> Result<()> {
-        self.write(|library| Ok(library.queue_file(FileId(file), Queue::First)?))?;
+        self.write(|change| Ok(change.queue_file(FileId(file), Queue::First)?))?;
         self.indexer.signals.wake_work();
         Ok(())
     }

@@ -14,7 +14,7 @@ fn list_file() -> PathBuf {
     Library::default_path().with_file_name("recent-libraries.json")
 }
 
-/// Those that still exist, latest first.
+/// The remembered libraries that still exist, latest first.
 fn recent() -> Vec<PathBuf> {
     let listed: Option<Vec<PathBuf>> =
         std::fs::read(list_file()).ok().and_then(|json| serde_json::from_slice(&json).ok());

@@ -1,14 +1,12 @@
 //! Embedding servers, and the sources whose text never goes to one.
 
-use std::path::PathBuf;
-
 use kindred_types::SourceId;
 
 use crate::types::{NewRemote, Remote};
 use crate::{Code, Error, Library, Result};
 
 impl Library {
-    /// As they were last seen. None is contacted.
+    /// The servers with their last known state. None is contacted.
     pub fn remotes(&self) -> Result<Vec<Remote>> {
         Ok(self.read(kindred_remote::ListedRemote::all)?.into_iter().map(Remote::from).collect())
     }
@@ -24,17 +22,12 @@ impl Library {
         kindred_remote::remove_remote(&self.models.database, url)
     }
 
-    /// Adds sources as `add_sources` does, marked before any of their text is read.
-    pub fn add_local_only_sources(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        self.add_sources_marked(paths, true)
-    }
-
     /// Marks a source, with those inside it, as one whose text never leaves this computer, or lifts that.
     pub fn set_local_only(&self, source: i64, local_only: bool) -> Result<()> {
-        self.write(|library| {
-            let path = crate::sources::source(library, source)?.path;
-            library.set_local_only(SourceId(source), local_only)?;
-            if !local_only && library.local_only_sources()?.contains(&SourceId(source)) {
+        self.write(|change| {
+            let path = crate::sources::source(change, source)?.path;
+            change.set_local_only(SourceId(source), local_only)?;
+            if !local_only && change.local_only_sources()?.contains(&SourceId(source)) {
                 let cause = "lies inside another source that never leaves this computer. Lift the mark of that one";
                 return Err(Error::new(Code::Usage, format!("{} {cause}.", path.display())));
             }

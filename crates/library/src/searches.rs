@@ -13,19 +13,19 @@ impl Library {
             filters: serde_json::from_str(&filters).unwrap_or_default(),
             saved,
         };
-        Ok(self.read(|library| Ok(library.searches()?))?.into_iter().map(kept).collect())
+        Ok(self.read(|snapshot| Ok(snapshot.searches()?))?.into_iter().map(kept).collect())
     }
 
     pub fn keep_search(&self, query: &str, filters: &Filters, saved: bool) -> Result<()> {
         let search =
             store::Search { query: query.trim().to_owned(), filters: serde_json::json!(filters).to_string(), saved };
         match saved {
-            true => self.write(|library| Ok(library.keep_search(&search)?)),
-            false => self.database.write_if_possible(|library| library.keep_search(&search)),
+            true => self.write(|change| Ok(change.keep_search(&search)?)),
+            false => self.database.write_if_possible(|change| change.keep_search(&search)),
         }
     }
 
     pub fn forget_search(&self, id: i64) -> Result<()> {
-        self.write(|library| Ok(library.remove_search(id)?))
+        self.write(|change| Ok(change.remove_search(id)?))
     }
 }

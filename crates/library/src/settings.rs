@@ -12,18 +12,18 @@ impl Library {
 
     /// Changes the settings as they are now, with no other program's change in between, and returns the new ones.
     /// Files that ran into the old limits are tried again under the new ones.
-    pub fn change_settings(&self, change: impl FnOnce(&Settings) -> Result<Settings>) -> Result<Settings> {
-        let settings = self.write(|library| {
-            let before = settings_in(library)?;
-            let settings = change(&before)?;
+    pub fn change_settings(&self, edit: impl FnOnce(&Settings) -> Result<Settings>) -> Result<Settings> {
+        let settings = self.write(|change| {
+            let before = settings_in(change)?;
+            let settings = edit(&before)?;
             let Limits { file_mib, unpacked_mib, seconds, memory_mib, .. } = settings.limits;
             if [file_mib, unpacked_mib, seconds, memory_mib].contains(&0) {
                 return Err(Error::new(Code::Usage, "A limit of 0 would let no file be read. Choose 1 or more."));
             }
             if settings.limits != before.limits {
-                library.retry_problems(&[Code::TooLarge, Code::Timeout])?;
+                change.retry_problems(&[Code::TooLarge, Code::Timeout])?;
             }
-            library.set_setting(SETTINGS, &serde_json::json!(settings).to_string())?;
+            change.set_setting(SETTINGS, &serde_json::json!(settings).to_string())?;
             Ok(settings)
         })?;
         self.indexer.signals.wake_work();

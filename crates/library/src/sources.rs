@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use kindred_indexing::{Patience, looks_offline, parse_exclusions, pattern_root};
 use kindred_store::{Change, File, Snapshot, Source};
+use kindred_types::SourceId;
 use kindred_types::paths::{real_path, resolve};
-use kindred_types::{FileId, SourceId};
 use tokio::task::block_in_place;
 
 use crate::types::UserWork;
@@ -13,6 +13,15 @@ use crate::{Code, Error, Library, Result};
 
 /// Stands in a pattern for what none can spell: a line end, or bytes that are not UTF-8.
 const UNSPELLABLE: &str = "?*";
+
+/// Whether servers and other programs may get the text of a source that is added.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    /// They may, unless the source is already marked as local-only.
+    Default,
+    /// It is marked before any of its text is read.
+    LocalOnly,
+}
 
 /// What becomes of the user's quotes, notes and corrections when their documents leave the library.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,8 +38,8 @@ pub struct Removal {
     pub work: UserWork,
 }
 
-pub(crate) fn source(library: &Snapshot, id: i64) -> Result<Source> {
-    library.sources()?.into_iter().find(|source| source.id == SourceId(id)).ok_or_else(Error::gone)
+pub(crate) fn source(snapshot: &Snapshot, id: i64) -> Result<Source> {
+    snapshot.sources()?.into_iter().find(|source| source.id == SourceId(id)).ok_or_else(Error::gone)
 }
 
 fn existing(path: &Path) -> Result<(PathBuf, bool)> {
@@ -44,25 +53,22 @@ fn existing(path: &Path) -> Result<(PathBuf, bool)> {
 impl Library {
     /// Adds all of these, or none if one does not exist, and returns their full paths. `follow` or `sync_paths` then
     /// indexes them.
-    pub fn add_sources(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        self.add_sources_marked(paths, false)
-    }
-
-    /// A source that is there already keeps its mark.
-    pub(crate) fn add_sources_marked(&self, paths: &[PathBuf], local_only: bool) -> Result<Vec<PathBuf>> {
+    pub fn add_sources(&self, paths: &[PathBuf], sharing: Sharing) -> Result<Vec<PathBuf>> {
         let sources = paths.iter().map(|path| existing(path)).collect::<Result<Vec<(PathBuf, bool)>>>()?;
         // Among several, as when a shell expands `*`, a secret was not asked for.
         let is_secret_alone = matches!(&sources[..], [(path, false)] if kindred_extract::secret_of(path).is_some());
-        self.write(|library| {
+        self.write(|change| {
             for (path, is_folder) in &sources {
-                let is_new = library.sources()?.iter().all(|known| known.path != *path);
-                let source = library.add_source(path, *is_folder)?;
+                let is_new = change.sources()?.iter().all(|known| known.path != *path);
+                let source = change.add_source(path, *is_folder)?;
                 if is_new {
-                    inherit_exclusions(library, source, path)?;
+                    inherit_exclusions(change, source, path)?;
                 }
-                local_only.then(|| library.set_local_only(source, true)).transpose()?;
+                if sharing == Sharing::LocalOnly {
+                    change.set_local_only(source, true)?;
+                }
                 if is_secret_alone {
-                    name_in_patterns(library, &self::source(library, source.0)?, path)?;
+                    include_in_patterns(change, &self::source(change, source.0)?, path)?;
                 }
             }
             Ok(())
@@ -75,8 +81,8 @@ impl Library {
     /// The id of the source at `path`.
     pub fn source_at(&self, path: &Path) -> Result<i64> {
         let path = resolve(path);
-        self.read(|library| {
-            match (library.sources()?.into_iter().find(|source| source.path == path), library.source_around(&path)?) {
+        self.read(|snapshot| {
+            match (snapshot.sources()?.into_iter().find(|source| source.path == path), snapshot.source_around(&path)?) {
                 (Some(source), _) => Ok(source.id.0),
                 (None, Some(outer)) => Err(Error::new(
                     Code::NotFound,
@@ -97,22 +103,22 @@ impl Library {
     /// Forgets sources, and leaves none of their text in the library's files. One that lies inside a remaining source
     /// is excluded from that, or the next scan would bring it back.
     pub fn remove_sources(&self, ids: &[i64], work: WorkChoice) -> Result<Removal> {
-        let removal = self.write(|library| {
-            let mut sources = ids.iter().map(|&id| source(library, id)).collect::<Result<Vec<Source>>>()?;
+        let removal = self.write(|change| {
+            let mut sources = ids.iter().map(|&id| source(change, id)).collect::<Result<Vec<Source>>>()?;
             sources.sort_by_key(|source| source.id);
             sources.dedup();
             let mut removal = Removal::default();
             // While all are still sources, so that the work in an inner one is counted once.
             for source in &sources {
-                removal.work += settle_work(library, &source.path, work)?;
+                removal.work += count_or_delete_work(change, &source.path, work)?;
             }
             for source in &sources {
-                removal.files += library.remove_source(source)?;
+                removal.files += change.remove_source(source)?;
             }
             for source in &sources {
-                if let Some(mut outer) = library.source_around(&source.path)? {
+                if let Some(mut outer) = change.source_around(&source.path)? {
                     outer.exclusions.push(pattern_for(&outer.path, &source.path));
-                    library.set_exclusions(outer.id, &outer.exclusions)?;
+                    change.set_exclusions(outer.id, &outer.exclusions)?;
                 }
             }
             Ok(removal)
@@ -124,55 +130,59 @@ impl Library {
 
     /// The user's work on the documents that are, or last were, in a source.
     pub fn work_in_source(&self, id: i64) -> Result<UserWork> {
-        self.read(|library| Ok(library.work_in(&source(library, id)?.path)?))
+        self.read(|snapshot| Ok(snapshot.work_in(&source(snapshot, id)?.path)?))
     }
 
     /// Whether all that was at or below `path` has left the library, and work on it has stayed.
     pub fn has_kept_work(&self, path: &Path) -> Result<bool> {
         let path = resolve(path);
-        self.read(|library| {
-            if let Some(holder) = library.source_around(&path)? {
-                for file in library.files_in(holder.id, &path)? {
-                    if library.hash_of(file)?.is_some() {
+        self.read(|snapshot| {
+            if let Some(holder) = snapshot.source_around(&path)? {
+                for file in snapshot.files_in(holder.id, &path)? {
+                    if snapshot.hash_of(file)?.is_some() {
                         return Ok(false);
                     }
                 }
             }
-            Ok(!library.work_in(&path)?.is_empty())
+            Ok(!snapshot.work_in(&path)?.is_empty())
         })
     }
 
     /// Deletes the user's work on what is, or last was, at or below `path`, and returns how much that was.
     pub fn delete_work_in(&self, path: &Path) -> Result<UserWork> {
-        let deleted = self.write(|library| settle_work(library, &resolve(path), WorkChoice::Delete))?;
+        let deleted = self.write(|change| count_or_delete_work(change, &resolve(path), WorkChoice::Delete))?;
         self.indexer.finish_forgetting()?;
         Ok(deleted)
     }
 
-    /// Points a source to the place that it has moved to, and returns that place's full path. Nothing is embedded again.
+    /// Points a source to the place that it has moved to, and returns that place's full path. Nothing is embedded
+    /// again.
     pub fn relocate_source(&self, id: i64, to: &Path) -> Result<PathBuf> {
         let (to, is_folder) = existing(to)?;
-        self.write(|library| {
-            let (moved, all) = (source(library, id)?, library.sources()?);
+        self.write(|change| {
+            let moved = source(change, id)?;
+            let all = change.sources()?;
             if moved.is_folder != is_folder {
                 return Err(Error::new(Code::Usage, "A folder can only be pointed to a folder, and a file to a file."));
             }
             if all.iter().any(|other| other.path == to && other.id != moved.id) {
-                return Err(Error::new(Code::Usage,
-                    format!("{} is already a source. Remove the old one instead: your quotes and corrections stay, and find their documents there.", to.display()),
-                ));
+                let next =
+                    "Remove the old one instead: your quotes and corrections stay, and find their documents there";
+                return Err(Error::new(Code::Usage, format!("{} is already a source. {next}.", to.display())));
             }
             // The next scan would take the files that are not there for deleted.
-            let mut known = library.files_in(moved.id, &moved.path)?.into_iter().filter_map(|id| library.file(id).ok()?).filter(|file| file.content.is_some()).peekable();
+            let files = change.files_in(moved.id, &moved.path)?.into_iter().filter_map(|id| change.file(id).ok()?);
+            let mut indexed = files.filter(|file| file.content.is_some()).peekable();
             let is_there = |file: File| file.path.strip_prefix(&moved.path).map_or(true, |rest| to.join(rest).exists());
-            if is_folder && known.peek().is_some() && !known.any(is_there) {
-                let message = format!("{} holds none of the source's files. Choose the folder that it has moved to, or add this one as a source of its own.", to.display());
+            if is_folder && indexed.peek().is_some() && !indexed.any(is_there) {
+                let next = "Choose the folder that it has moved to, or add this one as a source of its own";
+                let message = format!("{} holds none of the source's files. {next}.", to.display());
                 return Err(Error::new(Code::NotFound, message));
             }
             // Sources inside it have moved with it.
             for inner in &all {
                 if let Ok(rest) = inner.path.strip_prefix(&moved.path) {
-                    library.move_source(inner, &to.components().chain(rest.components()).collect::<PathBuf>())?;
+                    change.move_source(inner, &to.components().chain(rest.components()).collect::<PathBuf>())?;
                 }
             }
             Ok(())
@@ -189,20 +199,23 @@ impl Library {
             .filter(|line| !line.trim().is_empty())
             .map(str::to_owned)
             .collect();
-        let (path, changed) = self.write(|library| {
-            let source = source(library, id)?;
+        let (path, changed) = self.write(|change| {
+            let source = source(change, id)?;
             parse_exclusions(&source.path, &patterns)?;
             if patterns.iter().any(|new| !source.exclusions.contains(new)) {
-                refuse_if_offline(&source, library.has_files(source.id)?)?;
+                refuse_if_offline(&source, change.has_files(source.id)?)?;
             }
-            library.set_exclusions(source.id, &patterns)?;
+            change.set_exclusions(source.id, &patterns)?;
             Ok((source.path, source.exclusions != patterns))
         })?;
         block_in_place(|| self.indexer.scan(&[path].into(), Patience::ReadAll))?;
-        let forgets = self.write(|library| {
+        let forgets = self.write(|change| {
             // Another process may have been quicker to delete what the scan left out, but would leave traces of it.
-            let forgets = library.has_garbage()? || changed && !patterns.is_empty();
-            Ok(forgets && library.begin_forgetting().map(|()| true)?)
+            let forgets = change.has_garbage()? || changed && !patterns.is_empty();
+            if forgets {
+                change.begin_forgetting()?;
+            }
+            Ok(forgets)
         })?;
         self.indexer.signals.wake_work();
         if forgets {
@@ -213,7 +226,7 @@ impl Library {
 
     /// Replaces a source's patterns, but not the paths that were removed or excluded one by one, which it returns.
     pub fn replace_patterns(&self, id: i64, patterns: &[String]) -> Result<Vec<String>> {
-        let mut kept = self.read(|library| source(library, id))?.exclusions;
+        let mut kept = self.read(|snapshot| source(snapshot, id))?.exclusions;
         kept.retain(|pattern| names_one_path(pattern) && !patterns.contains(pattern));
         // The last pattern that matches decides, so no `!pattern` brings these back.
         self.set_exclusions(id, &[patterns, &kept].concat())?;
@@ -223,25 +236,26 @@ impl Library {
     /// Leaves a file or folder out of the source that holds it, and returns the user's work on it. One that is a
     /// source itself is removed.
     pub fn exclude_path(&self, path: &Path, work: WorkChoice) -> Result<UserWork> {
-        if let Some(own) = self.read(|library| Ok(library.sources()?))?.into_iter().find(|source| source.path == path) {
+        if let Some(own) = self.read(|snapshot| Ok(snapshot.sources()?))?.into_iter().find(|source| source.path == path)
+        {
             return Ok(self.remove_sources(&[own.id.0], work)?.work);
         }
         if work == WorkChoice::Delete
             && self.has_kept_work(path)?
-            && self.read(|library| holder_of(library, path)).is_err()
+            && self.read(|snapshot| holder_of(snapshot, path)).is_err()
         {
             return self.delete_work_in(path);
         }
-        if path.symlink_metadata().is_err() && self.read(|library| Ok(library.file_at(path)?))?.is_none() {
+        if path.symlink_metadata().is_err() && self.read(|snapshot| Ok(snapshot.file_at(path)?))?.is_none() {
             return Err(Error::new(Code::NotFound, format!("{} does not exist. Check its name.", path.display())));
         }
-        let mut holder = self.read(|library| holder_of(library, path))?;
+        let mut holder = self.read(|snapshot| holder_of(snapshot, path))?;
         let pattern = pattern_for(&holder.path, path);
         holder.exclusions.retain(|other| *other != pattern);
         holder.exclusions.push(pattern);
         // Nothing is deleted for an exclusion that is refused.
-        refuse_if_offline(&holder, self.read(|library| Ok(library.has_files(holder.id)?))?)?;
-        let affected = self.write(|library| settle_work(library, path, work))?;
+        refuse_if_offline(&holder, self.read(|snapshot| Ok(snapshot.has_files(holder.id)?))?)?;
+        let affected = self.write(|change| count_or_delete_work(change, path, work))?;
         self.set_exclusions(holder.id.0, &holder.exclusions)?;
         self.indexer.finish_forgetting()?;
         Ok(affected)
@@ -249,7 +263,7 @@ impl Library {
 
     /// Takes back the removal or exclusion of one path inside a source. The next scan finds it.
     pub fn undo_exclusion(&self, path: &Path) -> Result<()> {
-        let mut holder = self.read(|library| holder_of(library, path))?;
+        let mut holder = self.read(|snapshot| holder_of(snapshot, path))?;
         let pattern = pattern_for(&holder.path, path);
         if !holder.exclusions.contains(&pattern) {
             let message = format!(
@@ -269,13 +283,13 @@ impl Library {
             return self.add_link_target(&path);
         }
         let (path, is_folder) = existing(&path)?;
-        self.write(|library| {
-            let holder = match library.file_at(&path)? {
+        self.write(|change| {
+            let holder = match change.file_at(&path)? {
                 Some(file) => file.source,
                 // No scan has come to it, as below a folder that is left out, so a pattern might not either.
-                None => holder_of(library, &path).and_then(|_| Ok(library.add_source(&path, is_folder)?))?,
+                None => holder_of(change, &path).and_then(|_| Ok(change.add_source(&path, is_folder)?))?,
             };
-            name_in_patterns(library, &source(library, holder.0)?, &path)
+            include_in_patterns(change, &source(change, holder.0)?, &path)
         })?;
         self.indexer.signals.request_scan([path.clone()]);
         Ok(path)
@@ -284,19 +298,15 @@ impl Library {
     /// Adds what a link leads to, and returns its path. It never leaves this computer if the link's source does not.
     pub fn add_link_target(&self, link: &Path) -> Result<PathBuf> {
         let local_only =
-            self.read(|library| Ok(library.local_only_sources()?.contains(&holder_of(library, link)?.id)))?;
-        self.add_sources_marked(&[link.to_owned()], local_only)?.pop().ok_or_else(Error::gone)
-    }
-
-    /// The path of a file, exactly. The paths in results are only for showing.
-    pub fn path_of(&self, file: i64) -> Result<PathBuf> {
-        self.read(|library| Ok(library.file(FileId(file))?.ok_or_else(Error::gone)?.path))
+            self.read(|snapshot| Ok(snapshot.local_only_sources()?.contains(&holder_of(snapshot, link)?.id)))?;
+        let sharing = if local_only { Sharing::LocalOnly } else { Sharing::Default };
+        self.add_sources(&[link.to_owned()], sharing)?.pop().ok_or_else(Error::gone)
     }
 }
 
-fn holder_of(library: &Snapshot, path: &Path) -> Result<Source> {
+fn holder_of(snapshot: &Snapshot, path: &Path) -> Result<Source> {
     let outside = || Error::new(Code::NotFound, format!("{} is in no source of this library.", path.display()));
-    library.source_around(path)?.ok_or_else(outside)
+    snapshot.source_around(path)?.ok_or_else(outside)
 }
 
 fn refuse_if_offline(source: &Source, had_files: bool) -> Result<()> {
@@ -311,26 +321,26 @@ fn refuse_if_offline(source: &Source, had_files: bool) -> Result<()> {
 }
 
 /// Counts the user's work at or below `path`, and deletes it if that was chosen.
-fn settle_work(library: &Change, path: &Path, choice: WorkChoice) -> Result<UserWork> {
-    let work = library.work_in(path)?;
+fn count_or_delete_work(change: &Change, path: &Path, choice: WorkChoice) -> Result<UserWork> {
+    let work = change.work_in(path)?;
     if choice == WorkChoice::Delete {
-        library.delete_work_in(path)?;
-        library.begin_forgetting()?;
+        change.delete_work_in(path)?;
+        change.begin_forgetting()?;
     }
     Ok(work)
 }
 
 /// Has a new source leave out what was removed or excluded, path by path, below it from the source around it.
-fn inherit_exclusions(library: &Change, id: SourceId, path: &Path) -> Result<()> {
-    let Some(outer) = library.source_around(path)? else { return Ok(()) };
+fn inherit_exclusions(change: &Change, id: SourceId, path: &Path) -> Result<()> {
+    let Some(outer) = change.source_around(path)? else { return Ok(()) };
     let prefix = pattern_for(&outer.path, path);
     let below = outer.exclusions.iter().filter_map(|pattern| pattern.strip_prefix(&prefix));
     let inherited = Vec::from_iter(below.filter(|rest| names_one_path(rest)).map(str::to_owned));
-    Ok(library.set_exclusions(id, &inherited)?)
+    Ok(change.set_exclusions(id, &inherited)?)
 }
 
 /// Gives a source the `!pattern` that names one path, in place of any exclusion of it.
-fn name_in_patterns(library: &Change, source: &Source, path: &Path) -> Result<()> {
+fn include_in_patterns(change: &Change, source: &Source, path: &Path) -> Result<()> {
     let exclusion = pattern_for(pattern_root(source), path);
     if exclusion.is_empty() {
         return Ok(());
@@ -339,7 +349,7 @@ fn name_in_patterns(library: &Change, source: &Source, path: &Path) -> Result<()
     let mut patterns = source.exclusions.clone();
     patterns.retain(|other| *other != exclusion && *other != inclusion);
     patterns.push(inclusion);
-    Ok(library.set_exclusions(source.id, &patterns)?)
+    Ok(change.set_exclusions(source.id, &patterns)?)
 }
 
 /// Whether a pattern has the form that [`pattern_for`] gives.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use kindred_library::types::{DocumentRef, ExportFormat, FolderRequest, FolderSort, QuoteRequest};
+use kindred_library::types::{DocumentRef, ExportFormat, FolderSort, QuoteRequest};
 use kindred_library::{Code, Host, Library, WorkChoice};
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, list, text};
@@ -15,13 +15,12 @@ fn open(kindred: &Kindred) -> Library {
     Library::open(&Host::from_env(program("kindred")).unwrap(), &kindred.library()).unwrap()
 }
 
-fn request(kindred: &Kindred, folder: &str, sort: FolderSort) -> FolderRequest {
-    let path = kindred.document(folder).to_string_lossy().into_owned();
-    FolderRequest { path, sort, descending: false, offset: 0, limit: 100 }
+fn document(kindred: &Kindred, library: &Library, name: &str) -> DocumentRef {
+    library.first_document(&kindred.document(name)).unwrap()
 }
 
-fn document(kindred: &Kindred, library: &Library, name: &str) -> DocumentRef {
-    library.folder(&request(kindred, name, FolderSort::Name)).unwrap().entries[0].id
+fn whole_passage(id: DocumentRef, index: u32) -> QuoteRequest {
+    QuoteRequest { id, passage: Some(index), page: None, selection: None }
 }
 
 fn selecting(id: DocumentRef, selection: &str) -> QuoteRequest {
@@ -39,7 +38,7 @@ fn a_selection_is_quoted_as_the_document_has_it_with_its_page() {
     kindred.add();
     let library = open(&kindred);
     let quote = |name: &str, selection: &str| {
-        library.quote_text(&selecting(document(&kindred, &library, name), selection)).unwrap()
+        library.quotes.quote(&selecting(document(&kindred, &library, name), selection)).unwrap()
     };
     let lease = quote("lease.pdf", " regis-\ntered post, ");
     assert!(lease.starts_with("“registered post,”\n— ") && lease.contains("Residential Lease Agreement"), "{lease}");
@@ -55,9 +54,10 @@ fn without_a_selection_a_sentence_is_whole_or_has_an_ellipsis() {
     };
     kindred.write("long.txt", sentence(900));
     kindred.add();
-    let (library, first_words) = (open(&kindred), "“Then came w0 w1");
+    let library = open(&kindred);
+    let first_words = "“Then came w0 w1";
     let id = document(&kindred, &library, "long.txt");
-    let quotes = Vec::from_iter((0..).map_while(|index| library.quote(id, index).ok()));
+    let quotes = Vec::from_iter((0..).map_while(|index| library.quotes.quote(&whole_passage(id, index)).ok()));
     assert!(quotes.len() > 4 && quotes[1].starts_with(first_words) && quotes[1].contains(" …”"), "{quotes:?}");
     let last_but_one = &quotes[quotes.len() - 2];
     assert!(last_but_one.starts_with("“… w") && last_but_one.contains("w899 the end.”"), "{last_but_one}");
@@ -71,15 +71,14 @@ fn a_quote_finds_its_place_after_moves_and_edits_or_says_that_it_is_gone() {
     kindred.write("other.txt", BEES);
     kindred.add();
     let library = open(&kindred);
-    let quote = library.collect_into(1, &selecting(document(&kindred, &library, "a.txt"), HERON)).unwrap();
+    let quote = library.quotes.collect(1, &selecting(document(&kindred, &library, "a.txt"), HERON)).unwrap();
     let assert_at = |name: &str, found: bool| {
         kindred.sync();
-        let source = library.quote_source(quote).unwrap();
+        let source = library.quotes.quote_source(quote).unwrap();
         assert_eq!((source.id, source.passage.is_some()), (document(&kindred, &library, name), found));
-        source
-            .passage
-            .into_iter()
-            .for_each(|index| assert_holds(&library.quote(source.id, index).unwrap(), "grey heron"));
+        source.passage.into_iter().for_each(|index| {
+            assert_holds(&library.quotes.quote(&whole_passage(source.id, index)).unwrap(), "grey heron")
+        });
     };
     fs::rename(kindred.document("a.txt"), kindred.document("b.txt")).unwrap();
     assert_at("b.txt", true);
@@ -92,8 +91,8 @@ fn a_quote_finds_its_place_after_moves_and_edits_or_says_that_it_is_gone() {
     assert_at("a.txt", false);
     fs::remove_file(kindred.document("a.txt")).unwrap();
     kindred.sync();
-    assert!(library.quote_source(quote).unwrap_err().is(Code::NotFound));
-    assert_eq!(library.quotes().unwrap()[0].text, HERON);
+    assert!(library.quotes.quote_source(quote).unwrap_err().is(Code::NotFound));
+    assert_eq!(library.quotes.all().unwrap()[0].text, HERON);
 }
 
 #[test]
@@ -102,21 +101,21 @@ fn a_quote_and_its_note_outlive_their_source_and_follow_their_bytes_before_their
     kindred.write("a.txt", HERON);
     kindred.add();
     let library = open(&kindred);
-    let quote = library.collect_into(1, &selecting(document(&kindred, &library, "a.txt"), "grey heron")).unwrap();
-    library.set_note(quote, "At dawn").unwrap();
+    let quote = library.quotes.collect(1, &selecting(document(&kindred, &library, "a.txt"), "grey heron")).unwrap();
+    library.quotes.set_note(quote, "At dawn").unwrap();
     let source = |name: &str| library.source_at(&kindred.path(name)).unwrap();
     let kept = library.remove_sources(&[source("documents")], WorkChoice::Keep).unwrap().work;
     assert_eq!((kept.quotes, kept.notes), (1, 1));
-    assert!(library.quote_source(quote).unwrap_err().is(Code::NotFound));
+    assert!(library.quotes.quote_source(quote).unwrap_err().is(Code::NotFound));
 
     let moved = kindred.write(kindred.path("archive/b.txt"), HERON);
     kindred.write("a.txt", "Another grey heron.");
     kindred.run(&["add", "documents", "archive"]);
-    assert_eq!(library.path_of(library.quote_source(quote).unwrap().id.file).unwrap(), moved);
+    assert_eq!(library.path_of(library.quotes.quote_source(quote).unwrap().id.file).unwrap(), moved);
     library.remove_sources(&[source("documents")], WorkChoice::Delete).unwrap();
-    assert_eq!(library.quotes().unwrap()[0].note.as_deref(), Some("At dawn"));
+    assert_eq!(library.quotes.all().unwrap()[0].note.as_deref(), Some("At dawn"));
     library.remove_sources(&[source("archive")], WorkChoice::Delete).unwrap();
-    assert!(library.quotes().unwrap().is_empty());
+    assert!(library.quotes.all().unwrap().is_empty());
 }
 
 #[test]
@@ -125,26 +124,33 @@ fn collections_keep_order_and_notes_and_a_removal_can_be_undone() {
     kindred.write("birds.txt", HERON);
     kindred.add();
     let library = open(&kindred);
-    let (id, birds) = (document(&kindred, &library, "birds.txt"), library.add_collection(" Birds ").unwrap());
-    for refused in
-        [library.add_collection("Birds").map(drop), library.rename_collection(birds, " "), library.remove_collection(1)]
-    {
+    let id = document(&kindred, &library, "birds.txt");
+    let birds = library.quotes.add_collection(" Birds ").unwrap();
+    for refused in [
+        library.quotes.add_collection("Birds").map(drop),
+        library.quotes.rename_collection(birds, " "),
+        library.quotes.remove_collection(1),
+    ] {
         assert!(refused.unwrap_err().is(Code::Usage));
     }
-    let collect = |collection: i64, words: &str| library.collect_into(collection, &selecting(id, words)).unwrap();
+    let collect = |collection: i64, words: &str| library.quotes.collect(collection, &selecting(id, words)).unwrap();
     let [heron, reeds, mill] = ["heron", "reeds", "mill"].map(|word| collect(birds, word));
     assert_eq!(collect(birds, "reeds"), reeds);
-    assert!(library.move_quote(collect(1, "mill"), birds, 0).unwrap_err().is(Code::Usage));
-    let order = || Vec::from_iter(library.quotes_in(birds).unwrap().into_iter().map(|quote| quote.id));
-    library.move_quote(mill, birds, 0).unwrap();
-    library.set_note(heron, "Seen at <Zürich> & \x07here").unwrap();
-    library.remove_quote(heron).unwrap();
+    assert!(library.quotes.move_quote(collect(1, "mill"), birds, 0).unwrap_err().is(Code::Usage));
+    let order = || {
+        Vec::from_iter(
+            library.quotes.all().unwrap().into_iter().filter(|quote| quote.collection == birds).map(|quote| quote.id),
+        )
+    };
+    library.quotes.move_quote(mill, birds, 0).unwrap();
+    library.quotes.set_note(heron, "Seen at <Zürich> & \x07here").unwrap();
+    library.quotes.remove_quote(heron).unwrap();
     assert_eq!(order(), [mill, reeds]);
-    library.restore_quote(heron).unwrap();
+    library.quotes.restore_quote(heron).unwrap();
     assert_eq!(order(), [mill, heron, reeds]);
-    assert_eq!(Vec::from_iter(library.find_quotes("zurich her").unwrap().iter().map(|quote| quote.id)), [heron]);
+    assert_eq!(Vec::from_iter(library.quotes.find_quotes("zurich her").unwrap().iter().map(|quote| quote.id)), [heron]);
 
-    library.export_collection(birds, ExportFormat::Docx, &kindred.path("birds.docx")).unwrap();
+    library.quotes.export_collection(birds, ExportFormat::Docx, &kindred.path("birds.docx")).unwrap();
     let read = kindred.json(&["read", "birds.docx"]);
     let parts = Vec::from_iter(list(&read["parts"]).iter().map(|part| text(&part["text"])));
     let (heading, parts) = parts.split_first().unwrap();
@@ -152,14 +158,14 @@ fn collections_keep_order_and_notes_and_a_removal_can_be_undone() {
     assert!(parts[1].starts_with("— birds.txt"), "{parts:?}");
     assert_eq!([parts[0], parts[2], parts[4], parts[5]], ["“mill”", "“heron”", "Seen at <Zürich> & here", "“reeds”"]);
 
-    library.remove_quote(mill).unwrap();
-    library.remove_collection(birds).unwrap();
-    assert!(library.restore_quote(mill).unwrap_err().is(Code::NotFound));
-    assert_eq!((library.collections().unwrap().len(), library.quotes().unwrap().len()), (1, 1));
+    library.quotes.remove_quote(mill).unwrap();
+    library.quotes.remove_collection(birds).unwrap();
+    assert!(library.quotes.restore_quote(mill).unwrap_err().is(Code::NotFound));
+    assert_eq!((library.quotes.collections().unwrap().len(), library.quotes.all().unwrap().len()), (1, 1));
 }
 
 #[test]
-fn a_folder_has_true_counts_and_its_documents_come_sorted_and_in_pages() {
+fn a_folder_has_true_counts_and_its_documents_come_sorted() {
     let kindred = Kindred::with_tiny_model();
     for (name, day) in
         [("b.md", 1), ("a.txt", 2), ("C.csv", 3), ("sub/x.txt", 4), ("sub/deep/y.txt", 5), ("sub two/z.txt", 6)]
@@ -170,21 +176,19 @@ fn a_folder_has_true_counts_and_its_documents_come_sorted_and_in_pages() {
     kindred.write("void/empty.txt", "");
     kindred.add();
     let library = open(&kindred);
-    let top = library.folder(&request(&kindred, "", FolderSort::Name)).unwrap();
-    assert_eq!((top.documents, top.total), (6, 3));
+    let top = library.folder(&kindred.document("")).unwrap();
+    assert_eq!(top.documents, 6);
     assert_eq!(
         Vec::from_iter(top.folders.iter().map(|folder| (&*folder.name, folder.documents))),
         [("sub", 2), ("sub two", 1)]
     );
-    assert_eq!(library.folder(&request(&kindred, "sub", FolderSort::Name)).unwrap().folders[0].name, "deep");
+    assert_eq!(library.folder(&kindred.document("sub")).unwrap().folders[0].name, "deep");
 
-    let types = |request: FolderRequest| {
-        Vec::from_iter(library.folder(&request).unwrap().entries.into_iter().map(|entry| entry.file_type))
+    let titles = |sort: FolderSort, descending: bool| {
+        let ids = library.listing(&kindred.document(""), sort, descending).unwrap();
+        Vec::from_iter(library.entries(&ids).unwrap().into_iter().flatten().map(|entry| entry.title)).join(" ")
     };
-    assert_eq!(types(request(&kindred, "", FolderSort::Name)), ["txt", "md", "csv"]);
-    assert_eq!(types(request(&kindred, "", FolderSort::Type)), ["csv", "md", "txt"]);
-    assert_eq!(
-        types(FolderRequest { descending: true, offset: 1, limit: 1, ..request(&kindred, "", FolderSort::Date) }),
-        ["txt"]
-    );
+    assert_eq!(titles(FolderSort::Name, false), "a.txt b.md C.csv x.txt y.txt z.txt");
+    assert_eq!(titles(FolderSort::Type, false), "C.csv b.md a.txt x.txt y.txt z.txt");
+    assert_eq!(titles(FolderSort::Date, true), "z.txt y.txt x.txt C.csv a.txt b.md");
 }

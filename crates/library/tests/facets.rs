@@ -9,7 +9,8 @@ use kindred_tests::places::program;
 fn with_notes() -> (Kindred, Library) {
     let kindred = Kindred::with_tiny_model();
     for number in 0..24 {
-        let (author, tag) = (["Ines Moreau", "Tomas Berg", "Bo Lind"][number % 3], ["sea", "Sea/north"][number % 2]);
+        let author = ["Ines Moreau", "Tomas Berg", "Bo Lind"][number % 3];
+        let tag = ["sea", "Sea/north"][number % 2];
         let front = format!("author: {author}\ndate: {}-01-01\ntags: [{tag}]", 2020 + number % 4);
         let text = format!("---\n{front}\n---\nA {} on day {number}.", ["heron", "gull"][usize::from(number % 5 == 0)]);
         kindred.write(format!("{}/{number}.md", ["a", "a/deep", "b"][number / 8]), text);

@@ -39,7 +39,7 @@ impl Indexed {
     }
 
     async fn headings(&self, name: &str) -> Vec<String> {
-        let headings = self.library.headings(self.id(name)).await.unwrap();
+        let headings = self.library.reader.headings(self.id(name)).await.unwrap();
         headings.iter().map(|heading| format!("{} {}", heading.level, heading.text)).collect()
     }
 }
@@ -62,7 +62,7 @@ async fn a_link_leads_where_it_does_in_obsidian() {
         ("list.txt", "A list."),
     ]);
     let from = vault.id("sea/Tide.md");
-    let follow = async |target: &str| vault.library.follow_note_link(from, target).await;
+    let follow = async |target: &str| vault.library.reader.follow_note_link(from, target).await;
     for (targets, name) in [
         (&["moon", "Moon.md", "sky/Moon", "../sky/Moon.md", "/sky/Moon", "LUNA", "Moon#Gone"][..], "sky/Moon.md"),
         (&["Log", "./Log"], "sea/Log.md"),
@@ -96,7 +96,7 @@ async fn backlinks_are_the_notes_whose_links_lead_here() {
         ("Quiet.md", "No link: `[[sky/Log]]` %%[[sky/Log]]%%"),
     ]);
     let targets = ["Log#Top", "Sun", "Tide"].map(String::from).into();
-    let links = vault.library.note_links(vault.id("sky/Log.md"), targets).await.unwrap();
+    let links = vault.library.reader.note_links(vault.id("sky/Log.md"), targets).await.unwrap();
     assert_eq!(links.missing, ["Sun"]);
     let backlinks =
         Vec::from_iter(links.backlinks.iter().map(|link| format!("{}: {}", link.title, marked(&link.context))));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use kindred_library::types::{Mode, SearchRequest, Sort, Subject};
-use kindred_library::{Bounds, Excerpt, Host, Library};
+use kindred_library::{Bounds, Excerpt, Host, Library, Sharing};
 use kindred_tests::Kindred;
 use kindred_tests::containers::zip;
 use kindred_tests::places::{fixture, program};
@@ -173,5 +173,5 @@ async fn a_view_follows_a_mark_as_it_is_set_and_lifted_and_cannot_write() {
     assert_eq!(matches().await, Some(2));
     kindred.run(&["local-only", "documents/diary"]);
     assert_eq!(matches().await, Some(1));
-    assert!(view.add_sources(&[Path::new(".").to_owned()]).is_err());
+    assert!(view.add_sources(&[Path::new(".").to_owned()], Sharing::Default).is_err());
 }

@@ -3,16 +3,6 @@
 use super::DocumentRef;
 
 shared! {
-    pub struct FolderRequest {
-        /// A source, or a folder in one.
-        pub path: String,
-        pub sort: FolderSort,
-        pub descending: bool,
-        /// Which of its own documents to list.
-        pub offset: u32,
-        pub limit: u32,
-    }
-
     #[derive(Copy, Eq)]
     #[serde(rename_all = "lowercase")]
     pub enum FolderSort {
@@ -26,9 +16,6 @@ shared! {
         pub documents: u32,
         /// Those that have any, by name.
         pub folders: Vec<Subfolder>,
-        /// The documents of its own files, of which `entries` is a page.
-        pub total: u32,
-        pub entries: Vec<FolderEntry>,
     }
 
     pub struct Subfolder {

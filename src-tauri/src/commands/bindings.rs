@@ -40,7 +40,8 @@ impl Bindings {
         if !docs.is_empty() {
             self.functions += &format!("  /**{} */\n", docs.concat());
         }
-        let (function, parameters) = (name.to_lower_camel_case(), parameters.join(", "));
+        let function = name.to_lower_camel_case();
+        let parameters = parameters.join(", ");
         self.functions += &format!("  {function}: ({parameters}): Promise<{output}> => invoke('{name}'{sent}),\n");
     }
 

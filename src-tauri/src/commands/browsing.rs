@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use kindred_library::types::{DocumentRef, Folder, FolderEntry, FolderRequest, FolderSort};
+use kindred_library::Result;
+use kindred_library::types::{DocumentRef, Folder, FolderEntry, FolderSort};
 use tauri::State;
 
-use crate::state::{AppState, CommandResult};
+use crate::state::AppState;
 
 commands!(
-    /// With its counts and folders, and none of its entries.
-    pub async fn folder(state: State<'_, AppState>, path: String) -> CommandResult<Folder> {
-        let request = FolderRequest { path, sort: FolderSort::Name, descending: false, offset: 0, limit: 0 };
-        state.library()?.folder(&request)
+    pub async fn folder(state: State<'_, AppState>, path: String) -> Result<Folder> {
+        state.library()?.folder(Path::new(&path))
     }
 
     pub async fn listing(
@@ -19,11 +18,11 @@ commands!(
         path: String,
         sort: FolderSort,
         descending: bool,
-    ) -> CommandResult<Vec<DocumentRef>> {
+    ) -> Result<Vec<DocumentRef>> {
         state.library()?.listing(Path::new(&path), sort, descending)
     }
 
-    pub async fn entries(state: State<'_, AppState>, ids: Vec<DocumentRef>) -> CommandResult<Vec<Option<FolderEntry>>> {
+    pub async fn entries(state: State<'_, AppState>, ids: Vec<DocumentRef>) -> Result<Vec<Option<FolderEntry>>> {
         state.library()?.entries(&ids)
     }
 );

@@ -4,17 +4,18 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use arboard::Clipboard;
+use kindred_library::Result;
 use kindred_library::types::{Collection, ExportFormat, Quote, QuoteRequest, QuoteSource, SearchRequest, Subject};
 use tauri::{AppHandle, Manager, State};
 
-use super::refused;
 use crate::dialogs;
-use crate::state::{AppState, CommandResult};
+use crate::failure::refused;
+use crate::state::AppState;
 
 const NOT_IN_FILE_NAMES: [char; 10] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|', '\0'];
 
 commands!(
-    pub async fn copy_text(state: State<'_, AppState>, text: String) -> CommandResult<()> {
+    pub async fn copy_text(state: State<'_, AppState>, text: String) -> Result<()> {
         let mut kept = state.clipboard.lock().unwrap_or_else(PoisonError::into_inner);
         kept.take()
             .map_or_else(Clipboard::new, Ok)
@@ -22,61 +23,61 @@ commands!(
             .map_err(refused("copy it"))
     }
 
-    pub async fn quote(state: State<'_, AppState>, request: QuoteRequest) -> CommandResult<String> {
-        state.library()?.quote_text(&request)
+    pub async fn quote(state: State<'_, AppState>, request: QuoteRequest) -> Result<String> {
+        state.library()?.quotes.quote(&request)
     }
 
-    pub async fn collect(state: State<'_, AppState>, collection: i64, request: QuoteRequest) -> CommandResult<i64> {
-        state.library()?.collect_into(collection, &request)
+    pub async fn collect(state: State<'_, AppState>, collection: i64, request: QuoteRequest) -> Result<i64> {
+        state.library()?.quotes.collect(collection, &request)
     }
 
-    pub async fn collections(state: State<'_, AppState>) -> CommandResult<Vec<Collection>> {
-        state.library()?.collections()
+    pub async fn collections(state: State<'_, AppState>) -> Result<Vec<Collection>> {
+        state.library()?.quotes.collections()
     }
 
-    pub async fn add_collection(state: State<'_, AppState>, name: String) -> CommandResult<i64> {
-        state.library()?.add_collection(&name)
+    pub async fn add_collection(state: State<'_, AppState>, name: String) -> Result<i64> {
+        state.library()?.quotes.add_collection(&name)
     }
 
-    pub async fn rename_collection(state: State<'_, AppState>, collection: i64, name: String) -> CommandResult<()> {
-        state.library()?.rename_collection(collection, &name)
+    pub async fn rename_collection(state: State<'_, AppState>, collection: i64, name: String) -> Result<()> {
+        state.library()?.quotes.rename_collection(collection, &name)
     }
 
-    pub async fn remove_collection(state: State<'_, AppState>, collection: i64) -> CommandResult<()> {
-        state.library()?.remove_collection(collection)
+    pub async fn remove_collection(state: State<'_, AppState>, collection: i64) -> Result<()> {
+        state.library()?.quotes.remove_collection(collection)
     }
 
-    /// Those of all collections, in their order.
-    pub async fn quotes(state: State<'_, AppState>) -> CommandResult<Vec<Quote>> {
-        state.library()?.quotes()
+    /// The quotes of all collections, in their order.
+    pub async fn quotes(state: State<'_, AppState>) -> Result<Vec<Quote>> {
+        state.library()?.quotes.all()
     }
 
-    pub async fn find_quotes(state: State<'_, AppState>, query: String) -> CommandResult<Vec<Quote>> {
-        state.library()?.find_quotes(&query)
+    pub async fn find_quotes(state: State<'_, AppState>, query: String) -> Result<Vec<Quote>> {
+        state.library()?.quotes.find_quotes(&query)
     }
 
-    pub async fn quote_source(state: State<'_, AppState>, quote: i64) -> CommandResult<QuoteSource> {
-        state.library()?.quote_source(quote)
+    pub async fn quote_source(state: State<'_, AppState>, quote: i64) -> Result<QuoteSource> {
+        state.library()?.quotes.quote_source(quote)
     }
 
-    pub async fn set_note(state: State<'_, AppState>, quote: i64, note: String) -> CommandResult<()> {
-        state.library()?.set_note(quote, &note)
+    pub async fn set_note(state: State<'_, AppState>, quote: i64, note: String) -> Result<()> {
+        state.library()?.quotes.set_note(quote, &note)
     }
 
-    pub async fn move_quote(state: State<'_, AppState>, quote: i64, collection: i64, index: u32) -> CommandResult<()> {
-        state.library()?.move_quote(quote, collection, index)
+    pub async fn move_quote(state: State<'_, AppState>, quote: i64, collection: i64, index: u32) -> Result<()> {
+        state.library()?.quotes.move_quote(quote, collection, index)
     }
 
-    pub async fn collected_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<String> {
-        state.library()?.collected_quote(quote)
+    pub async fn collected_quote(state: State<'_, AppState>, quote: i64) -> Result<String> {
+        state.library()?.quotes.collected_quote(quote)
     }
 
-    pub async fn remove_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<()> {
-        state.library()?.remove_quote(quote)
+    pub async fn remove_quote(state: State<'_, AppState>, quote: i64) -> Result<()> {
+        state.library()?.quotes.remove_quote(quote)
     }
 
-    pub async fn restore_quote(state: State<'_, AppState>, quote: i64) -> CommandResult<()> {
-        state.library()?.restore_quote(quote)
+    pub async fn restore_quote(state: State<'_, AppState>, quote: i64) -> Result<()> {
+        state.library()?.quotes.restore_quote(quote)
     }
 
     /// `name` is offered as the file's.
@@ -85,14 +86,14 @@ commands!(
         collection: i64,
         name: String,
         format: ExportFormat,
-    ) -> CommandResult<bool> {
+    ) -> Result<bool> {
         let state = app.state::<AppState>();
         let Some(to) = destination(&app, &name.replace(NOT_IN_FILE_NAMES, " "), format) else { return Ok(false) };
-        state.library()?.export_collection(collection, format, &to)?;
+        state.library()?.quotes.export_collection(collection, format, &to)?;
         Ok(true)
     }
 
-    pub async fn export_results(app: AppHandle, request: SearchRequest, format: ExportFormat) -> CommandResult<bool> {
+    pub async fn export_results(app: AppHandle, request: SearchRequest, format: ExportFormat) -> Result<bool> {
         let state = app.state::<AppState>();
         let Some(to) = destination(&app, "Results", format) else { return Ok(false) };
         state.library()?.export_results(&request, format, &to).await?;
@@ -104,7 +105,7 @@ commands!(
         subject: Subject,
         request: SearchRequest,
         format: ExportFormat,
-    ) -> CommandResult<bool> {
+    ) -> Result<bool> {
         let state = app.state::<AppState>();
         let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
         state.library()?.export_similar(&subject, request, format, &to).await?;

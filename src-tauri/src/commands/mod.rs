@@ -6,12 +6,12 @@ macro_rules! commands {
     ($(
         $(#[doc = $doc:literal])*
         pub async fn $name:ident($host:ident: $Host:ty $(, $argument:ident: $Argument:ty)* $(,)?)
-            -> CommandResult<$Output:ty> $body:block
+            -> Result<$Output:ty> $body:block
     )*) => {
         $(
             $(#[doc = $doc])*
             #[tauri::command]
-            pub async fn $name($host: $Host $(, $argument: $Argument)*) -> CommandResult<$Output> $body
+            pub async fn $name($host: $Host $(, $argument: $Argument)*) -> Result<$Output> $body
         )*
 
         pub(super) const COMMANDS: super::Commands = super::Commands {
@@ -26,11 +26,11 @@ macro_rules! commands {
     };
 }
 
-mod at_hand;
 #[cfg(test)]
 mod bindings;
 mod browsing;
 mod collection;
+mod desktop;
 pub mod libraries;
 mod models;
 mod problems;
@@ -41,7 +41,6 @@ mod settings;
 mod similarity;
 pub mod sources;
 
-use kindred_library::{Code, Error};
 use tauri::ipc::Invoke;
 
 /// The commands of one module.
@@ -53,7 +52,7 @@ struct Commands {
 }
 
 const MODULES: &[Commands] = &[
-    at_hand::COMMANDS,
+    desktop::COMMANDS,
     browsing::COMMANDS,
     collection::COMMANDS,
     libraries::COMMANDS,
@@ -71,9 +70,4 @@ const MODULES: &[Commands] = &[
 pub fn dispatch(invoke: Invoke) -> bool {
     let module = MODULES.iter().find(|module| module.names.contains(&invoke.message.command()));
     module.is_some_and(|module| (module.handle)(invoke))
-}
-
-/// For what the desktop would not do.
-pub fn refused<Cause: std::fmt::Display>(action: &str) -> impl Fn(Cause) -> Error {
-    move |cause| Error::new(Code::Desktop, format!("The desktop could not {action}: {cause}."))
 }

@@ -1,18 +1,19 @@
 //! Getting and choosing models.
 
+use kindred_library::Result;
 use kindred_library::types::{ModelChoice, ProfileOverrides};
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
-use crate::state::{AppState, CommandResult};
+use crate::state::AppState;
 
 commands!(
-    pub async fn models(state: State<'_, AppState>) -> CommandResult<Vec<ModelChoice>> {
+    pub async fn models(state: State<'_, AppState>) -> Result<Vec<ModelChoice>> {
         state.library()?.model_choices().await
     }
 
     /// Downloads what the overview names as missing: the library's model, and then the reranker.
-    pub async fn fetch_model(state: State<'_, AppState>) -> CommandResult<()> {
+    pub async fn fetch_model(state: State<'_, AppState>) -> Result<()> {
         let library = state.library()?;
         let both = async {
             library.fetch_offered_model().await?;
@@ -21,15 +22,15 @@ commands!(
         unless_cancelled(&state, both).await
     }
 
-    pub async fn decline_offer(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+    pub async fn decline_offer(state: State<'_, AppState>, name: String) -> Result<()> {
         state.library()?.decline_offer(&name)
     }
 
-    pub async fn use_model(state: State<'_, AppState>, name: String, overrides: ProfileOverrides) -> CommandResult<()> {
+    pub async fn use_model(state: State<'_, AppState>, name: String, overrides: ProfileOverrides) -> Result<()> {
         unless_cancelled(&state, state.library()?.use_model(&name, &overrides)).await
     }
 
-    pub async fn pick_model(app: AppHandle) -> CommandResult<()> {
+    pub async fn pick_model(app: AppHandle) -> Result<()> {
         let state = app.state::<AppState>();
         match dialogs::pick_file(&app, "Choose a model", Some(("GGUF model", "gguf"))) {
             Some(path) => use_model(state, path.to_string_lossy().into_owned(), ProfileOverrides::default()).await,
@@ -37,29 +38,26 @@ commands!(
         }
     }
 
-    pub async fn get_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+    pub async fn get_model(state: State<'_, AppState>, name: String) -> Result<()> {
         unless_cancelled(&state, state.host.get_model(&name)).await
     }
 
     /// Times the model on each device. The list of models then has its speed.
-    pub async fn measure_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+    pub async fn measure_model(state: State<'_, AppState>, name: String) -> Result<()> {
         unless_cancelled(&state, state.host.benchmark(&name)).await
     }
 
-    pub async fn cancel_switch(state: State<'_, AppState>) -> CommandResult<()> {
+    pub async fn cancel_switch(state: State<'_, AppState>) -> Result<()> {
         state.cancel.notify_waiters();
         state.library()?.cancel_switch()
     }
 
-    pub async fn remove_model(state: State<'_, AppState>, name: String) -> CommandResult<()> {
+    pub async fn remove_model(state: State<'_, AppState>, name: String) -> Result<()> {
         state.library()?.remove_model(&name)
     }
 );
 
-async fn unless_cancelled<T>(
-    state: &AppState,
-    work: impl Future<Output = kindred_library::Result<T>>,
-) -> CommandResult<()> {
+async fn unless_cancelled<T>(state: &AppState, work: impl Future<Output = Result<T>>) -> Result<()> {
     tokio::select! {
         () = state.cancel.notified() => Ok(()),
         done = work => Ok(done.map(drop)?),

@@ -1,5 +1,6 @@
 //! Showing a document, in the window or outside it.
 
+use kindred_library::Result;
 use kindred_library::types::{
     Correction, DocumentRef, Focus, Heading, LinkTarget, NoteLinks, Outline, PageWord, TextPassage,
 };
@@ -7,9 +8,9 @@ use tauri::State;
 use tauri::ipc::{InvokeResponseBody, IpcResponse};
 use tokio::task::block_in_place;
 
-use super::refused;
+use crate::failure::refused;
 use crate::platform;
-use crate::state::{AppState, CommandResult};
+use crate::state::AppState;
 
 /// Crosses to the page as it is, and not as JSON.
 #[derive(ts_rs::TS)]
@@ -23,7 +24,7 @@ impl IpcResponse for Bytes {
 }
 
 commands!(
-    pub async fn outline(state: State<'_, AppState>, id: DocumentRef, query: String) -> CommandResult<Outline> {
+    pub async fn outline(state: State<'_, AppState>, id: DocumentRef, query: String) -> Result<Outline> {
         state.library()?.outline(id, &query).await
     }
 
@@ -33,17 +34,12 @@ commands!(
         from: u32,
         count: u32,
         focus: Focus,
-    ) -> CommandResult<Vec<TextPassage>> {
+    ) -> Result<Vec<TextPassage>> {
         state.library()?.passages(id, from, count, &focus).await
     }
 
-    pub async fn page_picture(
-        state: State<'_, AppState>,
-        id: DocumentRef,
-        page: u32,
-        width: u32,
-    ) -> CommandResult<Bytes> {
-        Ok(Bytes(state.library()?.page_picture(id, page, width).await?))
+    pub async fn page_picture(state: State<'_, AppState>, id: DocumentRef, page: u32, width: u32) -> Result<Bytes> {
+        Ok(Bytes(state.library()?.reader.page_picture(id, page, width).await?))
     }
 
     pub async fn page_words(
@@ -51,51 +47,43 @@ commands!(
         id: DocumentRef,
         page: u32,
         focus: Focus,
-    ) -> CommandResult<Vec<PageWord>> {
+    ) -> Result<Vec<PageWord>> {
         state.library()?.page_words(id, page, &focus).await
     }
 
-    pub async fn headings(state: State<'_, AppState>, id: DocumentRef) -> CommandResult<Vec<Heading>> {
-        state.library()?.headings(id).await
+    pub async fn headings(state: State<'_, AppState>, id: DocumentRef) -> Result<Vec<Heading>> {
+        state.library()?.reader.headings(id).await
     }
 
     /// `targets` are those of the note's own links.
-    pub async fn note_links(
-        state: State<'_, AppState>,
-        id: DocumentRef,
-        targets: Vec<String>,
-    ) -> CommandResult<NoteLinks> {
-        state.library()?.note_links(id, targets).await
+    pub async fn note_links(state: State<'_, AppState>, id: DocumentRef, targets: Vec<String>) -> Result<NoteLinks> {
+        state.library()?.reader.note_links(id, targets).await
     }
 
-    pub async fn follow_note_link(
-        state: State<'_, AppState>,
-        id: DocumentRef,
-        target: String,
-    ) -> CommandResult<LinkTarget> {
-        state.library()?.follow_note_link(id, &target).await
+    pub async fn follow_note_link(state: State<'_, AppState>, id: DocumentRef, target: String) -> Result<LinkTarget> {
+        state.library()?.reader.follow_note_link(id, &target).await
     }
 
-    pub async fn correct(state: State<'_, AppState>, id: DocumentRef, correction: Correction) -> CommandResult<()> {
+    pub async fn correct(state: State<'_, AppState>, id: DocumentRef, correction: Correction) -> Result<()> {
         state.library()?.correct(id, &correction)
     }
 
-    pub async fn undo_corrections(state: State<'_, AppState>, id: DocumentRef) -> CommandResult<()> {
+    pub async fn undo_corrections(state: State<'_, AppState>, id: DocumentRef) -> Result<()> {
         state.library()?.undo_corrections(id)
     }
 
-    /// In Zotero or Obsidian, whichever keeps the file.
-    pub async fn open_in_app(state: State<'_, AppState>, id: DocumentRef, passage: Option<u32>) -> CommandResult<()> {
+    /// Opens a document in Zotero or Obsidian, whichever keeps its file.
+    pub async fn open_in_app(state: State<'_, AppState>, id: DocumentRef, passage: Option<u32>) -> Result<()> {
         let library = state.library()?;
         let address = block_in_place(|| library.app_address(id, passage))?;
         platform::open(address).map_err(refused("open it"))
     }
 
-    pub async fn open_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
+    pub async fn open_file(state: State<'_, AppState>, file: i64) -> Result<()> {
         platform::open(state.library()?.path_to_open(file)?).map_err(refused("open it"))
     }
 
-    pub async fn reveal_file(state: State<'_, AppState>, file: i64) -> CommandResult<()> {
+    pub async fn reveal_file(state: State<'_, AppState>, file: i64) -> Result<()> {
         let path = state.library()?.path_of(file)?;
         // Not every desktop has a file manager that can point at a file.
         let open_folder = |_| platform::open(path.parent().unwrap_or(&path));

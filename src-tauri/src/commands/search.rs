@@ -1,23 +1,24 @@
 //! Searching, and the searches that are kept.
 
+use kindred_library::Result;
 use kindred_library::types::{
     Completion, DocumentRef, Facets, Filters, KeptSearch, PassageHit, Results, SearchRequest, Subject,
 };
 use tauri::State;
 
-use crate::state::{AppState, CommandResult};
+use crate::state::AppState;
 
 commands!(
     pub async fn search(
         state: State<'_, AppState>,
         request: SearchRequest,
         generation: Option<u64>,
-    ) -> CommandResult<Results> {
+    ) -> Result<Results> {
         state.searches.run(generation, state.library()?.search(&request)).await
     }
 
     /// Cancels the searches of earlier generations, also those that have yet to arrive.
-    pub async fn cancel_searches(state: State<'_, AppState>, before: u64) -> CommandResult<()> {
+    pub async fn cancel_searches(state: State<'_, AppState>, before: u64) -> Result<()> {
         state.searches.cancel_before(before);
         Ok(())
     }
@@ -27,7 +28,7 @@ commands!(
         subject: Subject,
         request: SearchRequest,
         generation: Option<u64>,
-    ) -> CommandResult<Results> {
+    ) -> Result<Results> {
         state.searches.run(generation, state.library()?.similar(&subject, request, None)).await
     }
 
@@ -36,32 +37,27 @@ commands!(
         id: DocumentRef,
         subject: Option<Subject>,
         request: SearchRequest,
-    ) -> CommandResult<Vec<PassageHit>> {
+    ) -> Result<Vec<PassageHit>> {
         state.library()?.passages_in(id, subject.as_ref(), request).await
     }
 
-    pub async fn facets(state: State<'_, AppState>, request: SearchRequest) -> CommandResult<Facets> {
+    pub async fn facets(state: State<'_, AppState>, request: SearchRequest) -> Result<Facets> {
         state.library()?.facets(&request).await
     }
 
-    pub async fn completions(state: State<'_, AppState>, query: String) -> CommandResult<Vec<Completion>> {
+    pub async fn completions(state: State<'_, AppState>, query: String) -> Result<Vec<Completion>> {
         state.library()?.completions(&query).await
     }
 
-    pub async fn searches(state: State<'_, AppState>) -> CommandResult<Vec<KeptSearch>> {
+    pub async fn searches(state: State<'_, AppState>) -> Result<Vec<KeptSearch>> {
         state.library()?.searches()
     }
 
-    pub async fn keep_search(
-        state: State<'_, AppState>,
-        query: String,
-        filters: Filters,
-        saved: bool,
-    ) -> CommandResult<()> {
+    pub async fn keep_search(state: State<'_, AppState>, query: String, filters: Filters, saved: bool) -> Result<()> {
         state.library()?.keep_search(&query, &filters, saved)
     }
 
-    pub async fn forget_search(state: State<'_, AppState>, search: i64) -> CommandResult<()> {
+    pub async fn forget_search(state: State<'_, AppState>, search: i64) -> Result<()> {
         state.library()?.forget_search(search)
     }
 );

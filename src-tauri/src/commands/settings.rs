@@ -1,10 +1,10 @@
 //! The library's settings, and what the window runs by them.
 
 use kindred_library::types::{Connections, Settings};
-use kindred_library::{Code, Error};
+use kindred_library::{Code, Error, Result};
 use tauri::{AppHandle, Manager, State};
 
-use crate::state::{AppState, CommandResult, set_theme};
+use crate::state::{AppState, set_theme};
 
 /// The settings to change and no others, as a JSON merge patch.
 #[derive(serde::Deserialize, ts_rs::TS)]
@@ -16,7 +16,7 @@ use crate::state::{AppState, CommandResult, set_theme};
 pub struct SettingsPatch(serde_json::Value);
 
 impl SettingsPatch {
-    fn apply(&self, settings: &Settings) -> kindred_library::Result<Settings> {
+    fn apply(&self, settings: &Settings) -> Result<Settings> {
         let mut json = serde_json::json!(settings);
         json_patch::merge(&mut json, &self.0);
         serde_json::from_value(json).map_err(|cause| Error::new(Code::Usage, format!("That cannot be set: {cause}.")))
@@ -24,12 +24,12 @@ impl SettingsPatch {
 }
 
 commands!(
-    pub async fn settings(state: State<'_, AppState>) -> CommandResult<Settings> {
+    pub async fn settings(state: State<'_, AppState>) -> Result<Settings> {
         state.library()?.settings()
     }
 
     /// Gives all the settings as they then are.
-    pub async fn change_settings(app: AppHandle, patch: SettingsPatch) -> CommandResult<Settings> {
+    pub async fn change_settings(app: AppHandle, patch: SettingsPatch) -> Result<Settings> {
         let state = app.state::<AppState>();
         let library = state.library()?;
         // A server that cannot start leaves the setting off.
@@ -44,7 +44,7 @@ commands!(
         Ok(settings)
     }
 
-    pub async fn connections(state: State<'_, AppState>) -> CommandResult<Connections> {
+    pub async fn connections(state: State<'_, AppState>) -> Result<Connections> {
         Ok(state.serving.connections(&state.library()?).await)
     }
 );

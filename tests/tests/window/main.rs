@@ -3,12 +3,12 @@
 #![cfg(target_os = "linux")]
 
 mod accessibility;
-mod at_hand;
 mod browsing;
 mod catalogues;
 mod collections;
 mod connections;
 mod conversations;
+mod desktop;
 mod details;
 mod filtering;
 mod finding;

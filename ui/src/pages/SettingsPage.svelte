@@ -3,10 +3,10 @@
   import type { Theme } from '../api/types/Theme';
   import Segments from '../controls/Segments.svelte';
   import Switch from '../controls/Switch.svelte';
-  import { atHand } from '../state/atHand';
+  import { desktop } from '../state/desktop';
   import { library } from '../state/library.svelte';
   import { settings } from '../state/settings.svelte';
-  import AtHandSettings from './AtHandSettings.svelte';
+  import DesktopSettings from './DesktopSettings.svelte';
   import ConnectionSettings from './ConnectionSettings.svelte';
   import Entry from './Entry.svelte';
   import LibrarySettings from './LibrarySettings.svelte';
@@ -28,7 +28,7 @@
 
   const { about } = library;
   /** These answer at once, and are waited for, so that no control moves from under the pointer. */
-  const prompt = [atHand, settings.connections];
+  const prompt = [desktop, settings.connections];
   [about, ...prompt].forEach((remote) => remote.load());
   void settings.load();
 </script>
@@ -60,7 +60,7 @@
         />
       </Entry>
     </Section>
-    <AtHandSettings />
+    <DesktopSettings />
     <ConnectionSettings serve={settings.value.serve} />
     <LimitSettings {limits} />
     <!-- This waits for Tesseract and the GPU's driver, so it comes last. -->

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use kindred_library::types::Mode;
 use kindred_library::types::files::PrivateFolder;
-use kindred_library::{Evaluation, Host, PassageEvaluation};
+use kindred_library::types::{Mode, SearchRequest};
+use kindred_library::{Host, JudgedDocuments, JudgedPassages, Library};
 use serde::Serialize;
 
 use super::Context;
@@ -26,14 +26,26 @@ pub async fn run(
     keep: Option<PathBuf>,
 ) -> Result<()> {
     let scratch = PrivateFolder::new()?;
-    let (host, work) = (&context.host, keep.as_deref().unwrap_or(scratch.path()));
-    if PassageEvaluation::fits(collection) {
-        let evaluation = context.with_progress(PassageEvaluation::index(host, collection, work, model)).await?;
-        let table = table(context, chosen, async |mode, rerank| evaluation.score(mode, rerank).await).await?;
+    let work = keep.as_deref().unwrap_or(scratch.path());
+    let index = async |documents: &Path| {
+        context.with_progress(Library::of_folder(&context.host, &work.join("library.db"), documents, model)).await
+    };
+    let search = async |library: &Library, request: SearchRequest, mode: Mode, rerank: bool| {
+        library.search(&SearchRequest { mode, rerank, ..request }).await
+    };
+    if JudgedPassages::fits(collection) {
+        let judged = JudgedPassages::load(collection)?;
+        let library = index(&judged.documents).await?;
+        let score =
+            async |mode, rerank| judged.score(async |request| search(&library, request, mode, rerank).await).await;
+        let table = table(context, chosen, score).await?;
         context.output.print(&table, |table| describe(table, ["first", "shown"], |row| [row.first, row.shown]))
     } else {
-        let evaluation = context.with_progress(Evaluation::index(host, collection, work, model)).await?;
-        let table = table(context, chosen, async |mode, rerank| evaluation.score(mode, rerank).await).await?;
+        let judged = JudgedDocuments::load(collection, work)?;
+        let library = index(&judged.documents).await?;
+        let score =
+            async |mode, rerank| judged.score(async |request| search(&library, request, mode, rerank).await).await;
+        let table = table(context, chosen, score).await?;
         context.output.print(&table, |table| describe(table, ["nDCG@10", "recall@100"], |row| [row.ndcg, row.recall]))
     }
 }

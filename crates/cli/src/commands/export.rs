@@ -14,7 +14,8 @@ pub fn run(context: &Context, filters: Filters, include_private: bool) -> Result
     let exported = library.export_passages(filters, include_private, &mut out)?;
     if exported.private_documents > 0 {
         eprintln!(
-            "Left out {}, unlocked, or in a source that never leaves this computer or whose folder is empty. --include-private exports all.",
+            "Left out {}, unlocked, or in a source that never leaves this computer or whose folder is empty. \
+             --include-private exports all.",
             counted(exported.private_documents, "private document")
         );
     }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use kindred_library::Code;
 use kindred_library::types::{LeftOut, Remedy, Report};
+use kindred_library::{Code, Sharing};
 
 use super::Context;
 use crate::output::{counted, plain, secret};
@@ -33,8 +33,8 @@ pub async fn add(context: &Context, paths: &[PathBuf], model: Option<String>, lo
         if let Some(model) = model {
             library.start_with_model(&model).await?;
         }
-        let added = if local_only { library.add_local_only_sources(paths) } else { library.add_sources(paths) };
-        library.sync_paths(added?).await
+        let sharing = if local_only { Sharing::LocalOnly } else { Sharing::Default };
+        library.sync_paths(library.add_sources(paths, sharing)?).await
     })
     .await?;
     if !context.output.json {

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, BufWriter, Write};
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use futures_util::{StreamExt, stream};
+use kindred_library::types::engine::Embedding;
 use kindred_library::types::{Pooling, ProfileOverrides};
 use kindred_library::{Code, Error, Purpose, REQUESTS_IN_FLIGHT};
 use serde::Serialize;
@@ -15,6 +16,9 @@ use crate::args::TextKind;
 
 /// The most lines that are read ahead, and that go into one request.
 const LINES_AHEAD: usize = 4096;
+/// The bytes of text in one request, for each token that the model takes at once. It is many batches' worth, so that
+/// the device seldom waits for the last batch of a request.
+const REQUEST_BYTES_PER_TOKEN: usize = 512;
 
 #[derive(Serialize)]
 struct Embedded {
@@ -43,14 +47,15 @@ pub async fn embed(
     overrides: &ProfileOverrides,
 ) -> Result<()> {
     let input = read_lines(jsonl);
-    let embedder = context.with_progress(context.host.embedder(model, overrides)).await?;
+
     let purpose = kind.map(|kind| match kind {
         TextKind::Query => Purpose::Query,
         TextKind::Document => Purpose::Document,
     });
+    let embedder = context.with_progress(context.host.embedder(model, overrides, purpose)).await?;
     let each_token = overrides.pooling == Some(Pooling::None);
-    answer(input, embedder.request_bytes, async |texts| {
-        let line = |text: kindred_library::TextVectors| Embedded {
+    answer(input, embedder.load().await?.parallel_tokens, async |texts| {
+        let line = |text: Embedding| Embedded {
             embedding: if each_token { Vectors::EachToken(text.vectors) } else { Vectors::One(text.vectors.concat()) },
             tokens: text.tokens,
             truncated: text.truncated,
@@ -63,8 +68,8 @@ pub async fn embed(
 pub async fn rerank(context: &Context, query: &str, model: &str, jsonl: bool) -> Result<()> {
     let input = read_lines(jsonl);
     let reranker = context.with_progress(context.host.reranker(model)).await?;
-    answer(input, reranker.request_bytes, async |texts| {
-        Ok(reranker.rerank(query, texts).await?.into_iter().map(|score| Scored { score }).collect())
+    answer(input, reranker.load().await?.parallel_tokens, async |texts| {
+        Ok(reranker.scores(query, texts).await?.into_iter().map(|score| Scored { score }).collect())
     })
     .await
 }
@@ -72,9 +77,10 @@ pub async fn rerank(context: &Context, query: &str, model: &str, jsonl: bool) ->
 /// Keeps several requests in flight, so that the device computes while answers are written.
 async fn answer<Line: Serialize>(
     input: mpsc::Receiver<Result<String>>,
-    request_bytes: usize,
+    parallel_tokens: u32,
     work: impl AsyncFn(Vec<String>) -> Result<Vec<Line>>,
 ) -> Result<()> {
+    let request_bytes = parallel_tokens as usize * REQUEST_BYTES_PER_TOKEN;
     let requests =
         stream::unfold(input, async |mut input| Some((next_request(&mut input, request_bytes).await?, input)));
     let work = &work;

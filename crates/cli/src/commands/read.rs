@@ -26,7 +26,8 @@ pub async fn run(context: &Context, path: &Path, password: Option<String>) -> Re
         eprintln!("{}: {}", line(problem.member.as_ref().unwrap_or(&problem.path)), plain(&problem.message));
     }
     context.output.print(&text, |text| {
-        let (mut lines, mut last) = (Vec::new(), String::new());
+        let mut lines = Vec::new();
+        let mut last = String::new();
         for part in &text.parts {
             let page = part.place.page.map(|page| format!("page {page}"));
             let place = [part.member.clone(), part.place.section.clone(), page]

@@ -11,8 +11,9 @@ use super::Context;
 use crate::args::RemoteCommand;
 use crate::output::{counted, line, secret};
 
-const STATEMENT: &str = "Indexing sends the text of this library's passages to each server that you add, but for unlocked \
-                         files and sources marked with `kindred local-only`. Queries stay on this computer.";
+const STATEMENT: &str = "Indexing sends the text of this library's passages to each server that you add, but for \
+                         unlocked files and sources marked with `kindred local-only`. Queries stay on \
+                         this computer.";
 
 pub async fn run(context: &Context, command: RemoteCommand) -> Result<()> {
     let library = context.open()?;

@@ -79,7 +79,8 @@ fn describe_score(score: Score) -> String {
     let Score { words, meaning, exact, reranker, bm25, cosine } = score;
     let cosine = cosine.map_or("no vector".to_owned(), |cosine| format!("cosine {cosine:.2}"));
     format!(
-        "    {:.2} = words {words:.2} (BM25 {bm25:.1}) + meaning {meaning:.2} ({cosine}) + exact {exact:.2} + reranker {reranker:.2}",
+        "    {:.2} = words {words:.2} (BM25 {bm25:.1}) + meaning {meaning:.2} ({cosine}) \
+         + exact {exact:.2} + reranker {reranker:.2}",
         score.total()
     )
 }

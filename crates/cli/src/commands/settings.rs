@@ -25,7 +25,8 @@ pub fn run(context: &Context, changes: &[String]) -> Result<()> {
 }
 
 fn changed(settings: &Settings, change: &str) -> Option<Settings> {
-    let (mut all, (name, text)) = (serde_json::to_value(settings).ok()?, change.split_once('=')?);
+    let mut all = serde_json::to_value(settings).ok()?;
+    let (name, text) = change.split_once('=')?;
     let value = all.pointer_mut(&format!("/{}", name.replace('.', "/")))?;
     *value = match value {
         Value::String(_) => text.into(),

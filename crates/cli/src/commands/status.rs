@@ -27,7 +27,9 @@ pub fn library(context: &Context) -> Result<()> {
     let library = context.open()?;
     let unsearched = (!context.output.json).then(|| library.unsearched()).transpose()?;
     let status = library.status()?;
-    if let Some(offer) = status.offer.as_ref().filter(|_| !context.output.json) {
+    if !context.output.json
+        && let Some(offer) = &status.offer
+    {
         // People are told once. A library that cannot be written tells them again.
         library.decline_offer(&offer.name).ok();
     }
@@ -136,13 +138,9 @@ fn group(group: &ProblemGroup) -> Vec<String> {
         let origin = origin(&problem.path, problem.member.as_deref());
         lines.push(format!("    {origin}\n      {}", style(line(&problem.message)).dim()));
     }
-    lines.extend(
-        group
-            .count
-            .checked_sub(EXAMPLES as u64)
-            .filter(|&more| more > 0)
-            .map(|more| format!("    and {more} more, which --json lists")),
-    );
+    if group.count > EXAMPLES as u64 {
+        lines.push(format!("    and {} more, which --json lists", group.count - EXAMPLES as u64));
+    }
     lines
 }
 

@@ -41,12 +41,13 @@ pub async fn rebuild(context: &Context) -> Result<()> {
     let old = damaged.path.display();
     if damaged.holds_unread_work {
         eprintln!(
-            "Some sources, quotes or corrections could not be read. The old file is kept as {old} until you next remove \
-             or exclude something. Move it elsewhere to keep it for good."
+            "Some sources, quotes or corrections could not be read. The old file is kept as {old} until you next \
+             remove or exclude something. Move it elsewhere to keep it for good."
         );
     } else {
         eprintln!(
-            "Your sources and your work were taken over. The old file is kept as {old} until text next leaves the library."
+            "Your sources and your work were taken over. The old file is kept as {old} until text next leaves \
+             the library."
         );
     }
     if library.overview()?.sources.is_empty() {

@@ -1,0 +1,22 @@
+//! Taking text out of the library: quotes with their citations, collections of them, and every export.
+
+mod citation;
+mod collections;
+mod docx;
+mod passage_export;
+mod quote_export;
+mod quoting;
+mod redline;
+mod whole_sentences;
+
+use std::path::Path;
+
+pub use collections::Quotes;
+use kindred_types::files::{Access, IfExists, write_whole};
+use kindred_types::{Error, Result};
+pub use passage_export::write_passages;
+pub use redline::write_comparison;
+
+fn write_export(to: &Path, if_exists: IfExists, bytes: &[u8]) -> Result<()> {
+    write_whole(to, if_exists, Access::Usual, |draft| std::fs::write(draft, bytes)).map_err(Error::io(to))
+}
