@@ -12,10 +12,10 @@ use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use crate::embed::EmbedStage;
-use crate::quiet::{QUIET, Unquiet};
-use crate::scan::Patience;
+use crate::scan::RecentFiles;
+use crate::scan::debounce::{Deferred, QUIET};
+use crate::scan::watch::Watcher;
 use crate::supervise::restarting;
-use crate::watch::Watcher;
 use crate::{Indexer, platform};
 
 /// Changes are scanned once none has come for this long, or at the latest after `LONGEST_WAIT`.
@@ -26,7 +26,7 @@ const OFFLINE_EVERY: Duration = Duration::from_secs(5);
 const UNWATCHED_EVERY: Duration = Duration::from_secs(180);
 const ALL_EVERY: Duration = Duration::from_secs(3600);
 /// How long the embedding worker, and so the GPU's memory, is kept for more work.
-const LINGER: Duration = Duration::from_secs(20);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(20);
 const BATTERY_EVERY: Duration = Duration::from_secs(20);
 /// How long after a change to the library it is checked for work that another process has left.
 const HANDOVER: Duration = Duration::from_secs(2);
@@ -126,7 +126,7 @@ impl Indexer {
 
     async fn keep_clearing_traces(self) {
         let mut changes = self.database.changes();
-        let has_traces = || self.database.read(|library| Ok(library.has_traces()?)).unwrap_or(false);
+        let has_traces = || self.database.read(|snapshot| Ok(snapshot.has_traces()?)).unwrap_or(false);
         block_in_place(PrivateFolder::remove_abandoned);
         loop {
             // A log that grows all day must not put it off for ever.
@@ -145,11 +145,13 @@ impl Indexer {
     async fn keep_embedding(self) {
         loop {
             self.signals.embed.notified().await;
-            let mut stage = EmbedStage::minding_battery();
+            let mut stage = EmbedStage::pausing_on_battery();
             loop {
                 self.unless_paused(self.embed_pending(&mut stage)).await;
                 let Activity { paused, error, .. } = self.reporter.now();
-                if paused.is_some() || error.is_some() || timeout(LINGER, self.signals.embed.notified()).await.is_err()
+                if paused.is_some()
+                    || error.is_some()
+                    || timeout(IDLE_TIMEOUT, self.signals.embed.notified()).await.is_err()
                 {
                     break;
                 }
@@ -220,7 +222,7 @@ impl Indexer {
             let due = |source: &Source| {
                 now >= all_due
                     || source.offline
-                    || platform::GOES_UNANNOUNCED && !source.path.exists()
+                    || platform::UNMOUNTS_SILENTLY && !source.path.exists()
                     || now >= unwatched_due && self.signals.shared().unwatched.contains_key(&source.id)
             };
             self.note(block_in_place(|| self.scan_due(&mut watcher, &due)));
@@ -229,14 +231,14 @@ impl Indexer {
 
             let any_offline = self
                 .database
-                .read(|library| Ok(library.sources()?))
+                .read(|snapshot| Ok(snapshot.sources()?))
                 .is_ok_and(|sources| sources.iter().any(|source| source.offline));
             let any_offline = any_offline || self.offline_mounts().is_ok_and(|mounts| !mounts.is_empty());
-            let any_unquiet = !self.signals.shared().unquiet.is_empty();
+            let any_deferred = !self.signals.shared().deferred.is_empty();
             let any_unwatched = !self.signals.shared().unwatched.is_empty();
             let soon = [
-                (any_unquiet, Instant::now() + QUIET),
-                (any_offline || platform::GOES_UNANNOUNCED, Instant::now() + OFFLINE_EVERY),
+                (any_deferred, Instant::now() + QUIET),
+                (any_offline || platform::UNMOUNTS_SILENTLY, Instant::now() + OFFLINE_EVERY),
                 (any_unwatched, unwatched_due),
             ];
             let wake = soon.into_iter().filter(|(needed, _)| *needed).fold(all_due, |first, (_, at)| first.min(at));
@@ -259,8 +261,8 @@ impl Indexer {
             }
             (std::mem::take(&mut shared.requested), std::mem::take(&mut shared.touched))
         };
-        touched.extend(self.signals.shared().unquiet.keys().cloned());
-        let sources = self.database.read(|library| Ok(library.sources()?))?;
+        touched.extend(self.signals.shared().deferred.keys().cloned());
+        let sources = self.database.read(|snapshot| Ok(snapshot.sources()?))?;
         // Watching starts before scanning, so that no change falls between the two.
         let restarted = watcher.update(self, &sources);
         requested.extend(sources.iter().filter(|source| restarted || due(source)).map(|source| source.path.clone()));
@@ -270,15 +272,15 @@ impl Indexer {
         let _shown = self
             .reporter
             .finally(|activity| activity.reading = activity.reading.take().filter(|reading| reading.total > 0));
-        let scan = |paths: &BTreeSet<PathBuf>, patience| {
-            if paths.is_empty() { Ok(Unquiet::new()) } else { self.scan(paths, patience) }
+        let scan = |paths: &BTreeSet<PathBuf>, recent_files| {
+            if paths.is_empty() { Ok(Deferred::new()) } else { self.scan(paths, recent_files) }
         };
-        scan(&requested, Patience::ReadAll)?;
-        let unquiet = scan(&touched, Patience::WaitForQuiet)?;
-        self.signals.shared().unquiet = unquiet;
+        scan(&requested, RecentFiles::Read)?;
+        let deferred = scan(&touched, RecentFiles::Debounce)?;
+        self.signals.shared().deferred = deferred;
 
         let now_offline =
-            self.database.read(|library| Ok(library.sources()?))?.into_iter().map(|source| source.offline);
+            self.database.read(|snapshot| Ok(snapshot.sources()?))?.into_iter().map(|source| source.offline);
         if !now_offline.eq(sources.iter().map(|source| source.offline)) {
             self.signals.scan.notify_one();
         }

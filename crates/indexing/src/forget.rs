@@ -31,7 +31,7 @@ impl Indexer {
     pub(crate) async fn reclaim_and_clear_traces(&self) -> Result<()> {
         self.reclaim().await?;
         block_in_place(PrivateFolder::remove_abandoned);
-        if !self.database.read(|library| Ok(library.are_traces_due()?))? {
+        if !self.database.read(|snapshot| Ok(snapshot.are_traces_due()?))? {
             return Ok(());
         }
         self.run_reclaimer(Reclaimer::clearing_traces()).await?;
@@ -39,7 +39,7 @@ impl Indexer {
     }
 
     async fn run_reclaimer(&self, mut reclaimer: Reclaimer) -> Result<()> {
-        if !self.database.read(|library| Ok(reclaimer.has_work(library)?))? {
+        if !self.database.read(|snapshot| Ok(reclaimer.has_work(snapshot)?))? {
             return Ok(());
         }
         let lock: Result<Option<File>> = self.try_lock(Work::Reclaiming);

@@ -3,41 +3,17 @@
 //! There are four stages: scan, read, embed and OCR. The database is the queue between them, so each can stop at any
 //! moment and go on in any process. `sync` runs them once, and `follow` for as long as it is left running.
 
-mod backlog;
-mod catalogues;
-#[cfg(target_os = "linux")]
-mod cloud_mounts;
-mod commit;
-mod details;
 mod embed;
-mod feed;
 mod follow;
 mod forget;
-mod growth;
-mod ingest;
-mod local_engine;
 mod lock;
-mod mounts;
-mod parcel;
+mod ocr;
 mod platform;
-mod quiet;
 mod read;
-mod read_file;
-mod recognise;
-mod rules;
 mod scan;
-mod shared_folders;
-mod sharing;
-mod stand_in;
+mod stored;
 mod supervise;
 mod sync;
-mod unlock;
-mod upgrade;
-mod walk;
-mod watch;
-mod window_requests;
-mod zotero_items;
-mod zotero_notes;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -48,11 +24,11 @@ use kindred_store::Database;
 use kindred_types::{Report, Reporter, Result, SourceId};
 use kindred_worker::Launcher;
 pub use platform::is_online_only;
-pub use rules::{Rule, parse_exclusions, pattern_root, rule_in_words};
-pub use scan::Patience;
-pub use shared_folders::{journal_for, library_warning};
+pub use platform::shared_folders::{journal_for, library_warning};
+pub use scan::RecentFiles;
+pub use scan::rules::{Rule, parse_exclusions, pattern_root, rule_in_words};
+pub use scan::walk::{link_target, looks_offline};
 use tokio::sync::Notify;
-pub use walk::{link_target, looks_offline};
 
 /// Runs the stages on one library. Clones share their signals.
 #[derive(Clone)]
@@ -61,7 +37,7 @@ pub struct Indexer {
     models: LibraryModels,
     launcher: Launcher,
     reporter: Reporter,
-    catalogues: Arc<catalogues::Catalogues>,
+    catalogues: Arc<scan::catalogues::Catalogues>,
     pub signals: Arc<Signals>,
 }
 
@@ -71,7 +47,7 @@ impl Indexer {
     }
 
     pub fn source_paths(&self) -> Result<Vec<PathBuf>> {
-        self.database.read(|library| Ok(library.sources()?.into_iter().map(|source| source.path).collect()))
+        self.database.read(|snapshot| Ok(snapshot.sources()?.into_iter().map(|source| source.path).collect()))
     }
 }
 
@@ -83,10 +59,6 @@ pub struct Signals {
     pub embed: Notify,
     pub ocr: Notify,
     pub reclaim: Notify,
-    /// Another process asks for this one's window.
-    pub window: Notify,
-    /// The watcher has just started or has lost events, so it may not have heard of that.
-    missed_events: Notify,
     shared: Mutex<Shared>,
 }
 
@@ -98,7 +70,7 @@ pub struct Shared {
     /// The paths at which the watcher saw a change.
     pub touched: BTreeSet<PathBuf>,
     /// The files that were being written when a scan saw them.
-    unquiet: quiet::Unquiet,
+    deferred: scan::debounce::Deferred,
     /// A watched folder was replaced, or a new one could not be watched.
     pub lost_watches: bool,
     /// The sources that cannot be watched, and why.

@@ -20,28 +20,10 @@ pub enum Work {
     Ocr,
     Unlocking,
     Reclaiming,
-    /// Showing the library in a window.
-    Window,
 }
 
 impl Indexer {
-    /// Makes this process the one whose window shows the library, for as long as the result is kept. If another
-    /// process is that already, asks it to come to the front, and returns `None`.
-    pub async fn claim_window(&self) -> Result<Option<File>> {
-        // The other may be just closing.
-        if let Ok(claim) = tokio::time::timeout(4 * RETRY_EVERY, self.lock(Work::Window, || Ok(()))).await {
-            // Beside a read-only library there can be no lock, and any number of windows. Any other file stands in.
-            return claim.or_else(|error| std::env::current_exe().and_then(File::open).map_err(|_| error)).map(Some);
-        }
-        self.leave_request("").map(|()| None)
-    }
-
-    /// Waits until another process has asked for this one's window. `follow` must be running.
-    pub async fn window_wanted(&self) {
-        self.signals.window.notified().await;
-    }
-
-    pub(crate) fn lock_path(&self, work: Work) -> PathBuf {
+    fn lock_path(&self, work: Work) -> PathBuf {
         let mut path = self.database.path().as_os_str().to_owned();
         path.push(format!("-{work:?}.lock").to_lowercase());
         path.into()

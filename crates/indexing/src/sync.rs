@@ -8,7 +8,7 @@ use tokio::task::{JoinSet, block_in_place};
 
 use crate::Indexer;
 use crate::embed::EmbedStage;
-use crate::scan::Patience;
+use crate::scan::RecentFiles;
 
 impl Indexer {
     /// Brings what lies at or below these paths up to date, and finishes any work that was left. It downloads the
@@ -19,7 +19,7 @@ impl Indexer {
         // A removal that was cut short may hold the space that the rest needs. If it fails again, the last try tells.
         self.reclaim().await.ok();
         self.reporter.report(|activity| activity.reading = Some(Default::default()));
-        let scanned = block_in_place(|| self.scan(&paths, Patience::ReadAll));
+        let scanned = block_in_place(|| self.scan(&paths, RecentFiles::Read));
         self.reporter.report(|activity| activity.reading = None);
         scanned?;
 
@@ -45,7 +45,7 @@ impl Indexer {
         let (mut stage, mut fetched) = (EmbedStage::default(), false);
         loop {
             let last_pass = reading.is_empty();
-            if !fetched && self.database.read(|library| Ok(library.has_pending()?))? {
+            if !fetched && self.database.read(|snapshot| Ok(snapshot.has_pending()?))? {
                 self.models.fetch_model().await?;
                 fetched = true;
             }

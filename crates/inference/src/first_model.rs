@@ -49,9 +49,9 @@ pub struct Foreign {
 }
 
 impl Foreign {
-    pub fn of(library: &Snapshot) -> Result<Self> {
+    pub fn of(snapshot: &Snapshot) -> Result<Self> {
         let (mut all, mut foreign) = ([0u64; 2], [0u64; 2]);
-        for language in library.languages()? {
+        for language in snapshot.languages()? {
             for (at, count) in [language.documents, language.passages].into_iter().enumerate() {
                 all[at] += u64::from(count);
                 foreign[at] += if language.code == ENGLISH { 0 } else { u64::from(count) };
@@ -63,8 +63,8 @@ impl Foreign {
 }
 
 impl Languages {
-    pub fn of(library: &Snapshot) -> Result<Self> {
-        Ok(if Foreign::of(library)?.share >= REAL_SHARE { Self::Others } else { Self::English })
+    pub fn of(snapshot: &Snapshot) -> Result<Self> {
+        Ok(if Foreign::of(snapshot)?.share >= REAL_SHARE { Self::Others } else { Self::English })
     }
 
     /// The models for them, best first.
@@ -96,8 +96,8 @@ impl Languages {
         if self == Self::Others { "others" } else { "english" }
     }
 
-    pub(crate) fn provisional(library: &Snapshot) -> Result<Option<Self>> {
-        let stored = library.setting(PROVISIONAL)?;
+    pub(crate) fn provisional(snapshot: &Snapshot) -> Result<Option<Self>> {
+        let stored = snapshot.setting(PROVISIONAL)?;
         Ok([Self::English, Self::Others].into_iter().find(|languages| stored.as_deref() == Some(languages.name())))
     }
 }
@@ -106,16 +106,16 @@ impl LibraryModels {
     /// Gives a library with text and no model its first, or replaces a provisional one that does not suit what has been
     /// read since. It costs next to nothing otherwise.
     pub async fn choose_model(&self, downloads: Downloads) -> Result<()> {
-        let (is_new, chosen_for) = self.database.read(|library| {
-            Ok((library.models()?.is_empty() && library.has_pending()?, Languages::provisional(library)?))
+        let (is_new, chosen_for) = self.database.read(|snapshot| {
+            Ok((snapshot.models()?.is_empty() && snapshot.has_pending()?, Languages::provisional(snapshot)?))
         })?;
         if is_new && (downloads == Downloads::Allowed || self.inference.folder.has(self.first_model()?)) {
             self.wait_for_sample().await?;
         } else if is_new || chosen_for.is_none() {
             return Ok(());
         }
-        let (languages, is_read) = self.database.read(|library| {
-            Ok((Languages::of(library)?, library.queued_count()? == 0 && !library.languages()?.is_empty()))
+        let (languages, is_read) = self.database.read(|snapshot| {
+            Ok((Languages::of(snapshot)?, snapshot.queued_count()? == 0 && !snapshot.languages()?.is_empty()))
         })?;
         // A model for other languages also reads English, so it is given up only when all is known.
         if is_new || chosen_for != Some(languages) && (is_read || languages == Languages::Others) {
@@ -127,8 +127,8 @@ impl LibraryModels {
 
     /// The model stays from now on.
     pub(crate) fn settle_choice(&self) -> Result<()> {
-        if self.database.read(|library| Ok(library.setting(PROVISIONAL)?))?.is_some_and(|state| !state.is_empty()) {
-            self.database.write(|library| Ok(library.set_setting(PROVISIONAL, "")?))?;
+        if self.database.read(|snapshot| Ok(snapshot.setting(PROVISIONAL)?))?.is_some_and(|state| !state.is_empty()) {
+            self.database.write(|change| Ok(change.set_setting(PROVISIONAL, "")?))?;
         }
         Ok(())
     }
@@ -136,7 +136,7 @@ impl LibraryModels {
     /// Starts the switch to a model for other languages, where that could not be had when the library was new. It is
     /// tried at every sync until it works, or the user chooses a model.
     pub async fn replace_stand_in(&self) -> Result<()> {
-        if self.database.read(|library| Ok(library.setting(PROVISIONAL)?))?.as_deref() != Some(STAND_IN) {
+        if self.database.read(|snapshot| Ok(snapshot.setting(PROVISIONAL)?))?.as_deref() != Some(STAND_IN) {
             return Ok(());
         }
         for entry in Languages::Others.candidates(&self.inference.folder) {
@@ -150,7 +150,7 @@ impl LibraryModels {
 
     /// Gives a library with no model the one that `wanted_model` names, and no other: the user agreed to that download.
     pub async fn fetch_offered_model(&self) -> Result<()> {
-        if !self.database.read(|library| Ok(library.models()?))?.is_empty() {
+        if !self.database.read(|snapshot| Ok(snapshot.models()?))?.is_empty() {
             return self.fetch_model().await;
         }
         let languages = self.database.read(Languages::of)?;
@@ -167,7 +167,7 @@ impl LibraryModels {
 
     /// The model that the library has or is switching to. One with none yet gets its first, if that is here.
     pub async fn latest_or_first(&self) -> Result<kindred_store::Model> {
-        let latest = || self.database.read(|library| Ok(library.models()?.pop()));
+        let latest = || self.database.read(|snapshot| Ok(snapshot.models()?.pop()));
         if latest()?.is_none() {
             self.start_with_best(self.database.read(Languages::of)?, Downloads::Withheld).await?;
         }
@@ -193,7 +193,7 @@ impl LibraryModels {
 
     async fn wait_for_sample(&self) -> Result<()> {
         let started = Instant::now();
-        while started.elapsed() < SAMPLE_TIME && self.database.read(|library| Ok(library.queued_count()?))? > 0 {
+        while started.elapsed() < SAMPLE_TIME && self.database.read(|snapshot| Ok(snapshot.queued_count()?))? > 0 {
             tokio::time::sleep(SAMPLE_TIME / 100).await;
         }
         Ok(())
@@ -254,8 +254,8 @@ impl LibraryModels {
 
     /// A model that the user has chosen meanwhile is none.
     fn mark_stand_in(&self) -> Result<()> {
-        self.database.write(|library| match Languages::provisional(library)? {
-            Some(_) => Ok(library.set_setting(PROVISIONAL, STAND_IN)?),
+        self.database.write(|change| match Languages::provisional(change)? {
+            Some(_) => Ok(change.set_setting(PROVISIONAL, STAND_IN)?),
             None => Ok(()),
         })
     }

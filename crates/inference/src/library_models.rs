@@ -82,7 +82,7 @@ impl LibraryModels {
 
     /// The model that the library is searched with, if it has one yet.
     pub fn current(&self) -> Result<Option<Usable>> {
-        self.database.read(|library| Ok(library.model(Role::Current)?))?.map(|stored| self.usable(stored)).transpose()
+        self.database.read(|snapshot| Ok(snapshot.model(Role::Current)?))?.map(|stored| self.usable(stored)).transpose()
     }
 
     /// That model, or else the default if it is here.
@@ -144,7 +144,7 @@ impl LibraryModels {
     /// `None` where the library has no text yet.
     pub async fn query_vector(&self, text: &str) -> Result<Option<QueryVector>> {
         let Some(Usable { stored, model }) = self.current()? else {
-            let has_text = self.database.read(|library| Ok(library.has_pending()?))?;
+            let has_text = self.database.read(|snapshot| Ok(snapshot.has_pending()?))?;
             return if has_text { self.inference.installed(self.first_model()?).map(|_| None) } else { Ok(None) };
         };
         let (key, multilingual) = ((stored.id, text.to_owned()), model.multilingual);
@@ -168,7 +168,7 @@ impl LibraryModels {
     pub async fn start_with_model(&self, name: &str) -> Result<()> {
         let spec = Spec::parse(name)?;
         let Some(current) =
-            self.database.read(|library| Ok(library.models()?))?.pop().filter(|model| model.vectors > 0)
+            self.database.read(|snapshot| Ok(snapshot.models()?))?.pop().filter(|model| model.vectors > 0)
         else {
             return self.use_model(name, &ProfileOverrides::default()).await;
         };
@@ -187,12 +187,12 @@ impl LibraryModels {
 
     /// Gives up a switch, with the vectors that it has made.
     pub fn cancel_switch(&self) -> Result<()> {
-        self.database.write(|library| Ok(library.remove_model(Role::Next)?))
+        self.database.write(|change| Ok(change.remove_model(Role::Next)?))
     }
 
     /// Downloads the model that the library is waiting for. A library's first comes with the reranker.
     pub async fn fetch_model(&self) -> Result<()> {
-        match self.database.read(|library| Ok(library.models()?))?.last() {
+        match self.database.read(|snapshot| Ok(snapshot.models()?))?.last() {
             Some(stored) => drop(self.inference.fetch(&spec_of(&stored.file.spec)).await?),
             None => self.fetch_first_model().await?,
         }
@@ -203,7 +203,7 @@ impl LibraryModels {
 
     /// The model that the library has or is switching to, or else the one that it will get.
     pub fn wanted_model(&self) -> Result<Spec> {
-        match self.database.read(|library| Ok(library.models()?))?.last() {
+        match self.database.read(|snapshot| Ok(snapshot.models()?))?.last() {
             Some(stored) => Ok(spec_of(&stored.file.spec)),
             None => self.first_model().map(Spec::Catalogue),
         }
@@ -217,7 +217,7 @@ impl LibraryModels {
 
     /// If the model's file has become another model, starts a switch to that.
     async fn follow_changed_file(&self) -> Result<()> {
-        let Some(stored) = self.database.read(|library| Ok(library.models()?))?.pop() else { return Ok(()) };
+        let Some(stored) = self.database.read(|snapshot| Ok(snapshot.models()?))?.pop() else { return Ok(()) };
         let has_changed = self.usable(stored.clone()).is_err_and(|error| error.is(Code::ModelChanged));
         if let Some((_, stamp)) = self.restamped.remove(&stored.id) {
             self.database.write_if_possible(|change| change.relocate_model(stored.id, &stored.file.spec, stamp))?;
@@ -271,35 +271,35 @@ impl LibraryModels {
     /// Takes the place of a provisional model at once: it has few vectors, and they do not suit the text. A model that
     /// the user has chosen meanwhile stays.
     pub(crate) fn register_provisional(&self, new: &NewModel, languages: Languages) -> Result<()> {
-        self.database.write(|library| {
-            match library.model(Role::Current)? {
-                Some(_) if Languages::provisional(library)?.is_none() => return Ok(()),
+        self.database.write(|change| {
+            match change.model(Role::Current)? {
+                Some(_) if Languages::provisional(change)?.is_none() => return Ok(()),
                 Some(current) if current.file.hash == new.hash => {}
-                _ => library.add_model(Role::Current, new)?,
+                _ => change.add_model(Role::Current, new)?,
             }
-            Ok(library.set_setting(PROVISIONAL, languages.name())?)
+            Ok(change.set_setting(PROVISIONAL, languages.name())?)
         })
     }
 
     fn register(&self, new: &NewModel) -> Result<()> {
-        self.database.write(|library| {
-            library.set_setting(PROVISIONAL, "")?;
+        self.database.write(|change| {
+            change.set_setting(PROVISIONAL, "")?;
             // A query's prefix has no part in the stored vectors.
             let space = |model: &NewModel| {
                 let profile = serde_json::from_str(&model.profile).ok();
                 (model.hash, profile.map(|profile| Profile { query_prefix: String::new(), ..profile }))
             };
             let same = |stored: &store::Model| space(&stored.file) == space(new);
-            match (library.model(Role::Current)?, library.model(Role::Next)?) {
-                (_, Some(next)) if same(&next) => library.update_model(next.id, new)?,
+            match (change.model(Role::Current)?, change.model(Role::Next)?) {
+                (_, Some(next)) if same(&next) => change.update_model(next.id, new)?,
                 (Some(current), _) if same(&current) => {
-                    library.remove_model(Role::Next)?;
-                    library.update_model(current.id, new)?;
+                    change.remove_model(Role::Next)?;
+                    change.update_model(current.id, new)?;
                 }
-                (Some(current), _) if current.vectors > 0 => library.add_model(Role::Next, new)?,
+                (Some(current), _) if current.vectors > 0 => change.add_model(Role::Next, new)?,
                 _ => {
-                    library.remove_model(Role::Next)?;
-                    library.add_model(Role::Current, new)?;
+                    change.remove_model(Role::Next)?;
+                    change.add_model(Role::Current, new)?;
                 }
             }
             Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_indexing::{Patience, looks_offline, parse_exclusions, pattern_root};
+use kindred_indexing::{RecentFiles, looks_offline, parse_exclusions, pattern_root};
 use kindred_store::{Change, File, Snapshot, Source};
 use kindred_types::SourceId;
 use kindred_types::paths::{real_path, resolve};
@@ -208,7 +208,7 @@ impl Library {
             change.set_exclusions(source.id, &patterns)?;
             Ok((source.path, source.exclusions != patterns))
         })?;
-        block_in_place(|| self.indexer.scan(&[path].into(), Patience::ReadAll))?;
+        block_in_place(|| self.indexer.scan(&[path].into(), RecentFiles::Read))?;
         let forgets = self.write(|change| {
             // Another process may have been quicker to delete what the scan left out, but would leave traces of it.
             let forgets = change.has_garbage()? || changed && !patterns.is_empty();

@@ -32,17 +32,17 @@ pub struct ListedRemote {
 
 impl ListedRemote {
     /// One that cannot be read does not take the others with it.
-    pub fn all(library: &Snapshot) -> Result<Vec<Self>> {
-        let json = library.setting(SETTING)?.unwrap_or_default();
+    pub fn all(snapshot: &Snapshot) -> Result<Vec<Self>> {
+        let json = snapshot.setting(SETTING)?.unwrap_or_default();
         let listed: Vec<serde_json::Value> = serde_json::from_str(&json).unwrap_or_default();
         Ok(listed.into_iter().filter_map(|remote| serde_json::from_value(remote).ok()).collect())
     }
 
     /// Changes the list as it is now.
-    pub fn change<T>(library: &Change, change: impl FnOnce(&mut Vec<Self>) -> T) -> Result<T> {
-        let mut all = Self::all(library)?;
-        let outcome = change(&mut all);
-        library.set_setting(SETTING, &serde_json::json!(all).to_string())?;
+    pub fn change<T>(change: &Change, edit: impl FnOnce(&mut Vec<Self>) -> T) -> Result<T> {
+        let mut all = Self::all(change)?;
+        let outcome = edit(&mut all);
+        change.set_setting(SETTING, &serde_json::json!(all).to_string())?;
         Ok(outcome)
     }
 
@@ -126,8 +126,8 @@ pub fn remove_remote(database: &Database, url: &str) -> Result<()> {
 
 /// Returns whether one was there.
 fn replace_remote(database: &Database, address: &Address, new: Option<ListedRemote>) -> Result<bool> {
-    let old = database.write(|library| {
-        ListedRemote::change(library, |all| {
+    let old = database.write(|change| {
+        ListedRemote::change(change, |all| {
             let old = all.extract_if(.., |listed| listed.is_at(address)).next();
             all.extend(new);
             old

@@ -7,19 +7,19 @@ use kindred_worker::{Priority, ReaderWorker};
 use tokio::sync::mpsc;
 
 use crate::Indexer;
-use crate::commit::Drafts;
 use crate::lock::Work;
 use crate::read::CHANNEL;
-use crate::read_file::Attempt;
+use crate::read::commit::Drafts;
+use crate::read::file::Attempt;
 
 impl Indexer {
     /// The text is stored, and the password is not.
     pub async fn unlock(&self, file: i64, password: &str) -> Result<()> {
-        let file = self.database.read(|library| library.file(FileId(file))?.ok_or_else(Error::gone))?;
+        let file = self.database.read(|snapshot| snapshot.file(FileId(file))?.ok_or_else(Error::gone))?;
         let (id, name) = (file.id, name_of(&file.path));
         let locked_before = self.locked_members(id)?;
-        let was_unlocked = self.database.read(|library| Ok(library.unlocked_content(id)?))?.is_some();
-        let words_before = self.database.read(|library| Ok(library.words_in(id)?))?;
+        let was_unlocked = self.database.read(|snapshot| Ok(snapshot.unlocked_content(id)?))?.is_some();
+        let words_before = self.database.read(|snapshot| Ok(snapshot.words_in(id)?))?;
         if locked_before.is_empty() {
             return Err(Error::new(Code::NotLocked, format!("{name} needs no password.")));
         }
@@ -30,12 +30,12 @@ impl Indexer {
         reader.options.ocr = Ocr::Now { languages: settings.ocr_languages };
 
         let lock = self.lock(Work::Unlocking, || Ok(())).await?;
-        let (parcels, mut inbox) = mpsc::channel(CHANNEL);
-        let reading = async move { self.read_file(&mut reader, file, Attempt::Unlocking, &parcels).await };
+        let (batches, mut inbox) = mpsc::channel(CHANNEL);
+        let reading = async move { self.read_file(&mut reader, file, Attempt::Unlocking, &batches).await };
         let storing = async {
             let (mut drafts, mut gathered) = (Drafts::default(), Vec::new());
             while inbox.recv_many(&mut gathered, CHANNEL / 2).await > 0 {
-                self.store_parcels(&mut drafts, std::mem::take(&mut gathered))?;
+                self.store_batches(&mut drafts, std::mem::take(&mut gathered))?;
             }
             Ok(())
         };
@@ -44,8 +44,8 @@ impl Indexer {
         let locked = self.locked_members(id)?;
         if locked == locked_before && !was_unlocked {
             // An archive is stored even where the password opened none of its entries. That must not make it private.
-            self.database.write(|library| match library.unlocked_content(id)? {
-                Some(content) if library.words_in(id)? == words_before => Ok(library.mark_not_unlocked(content)?),
+            self.database.write(|change| match change.unlocked_content(id)? {
+                Some(content) if change.words_in(id)? == words_before => Ok(change.mark_not_unlocked(content)?),
                 _ => Ok(()),
             })?;
         }
@@ -58,14 +58,14 @@ impl Indexer {
 
     /// Returns when nothing is left of the text that was read from these files with a password.
     pub fn lock_again(&self, files: &[i64]) -> Result<()> {
-        self.database.write(|library| {
+        self.database.write(|change| {
             let mut contents = Vec::new();
             for &id in files {
-                let file = library.file(FileId(id))?.ok_or_else(Error::gone)?;
+                let file = change.file(FileId(id))?.ok_or_else(Error::gone)?;
                 let message = format!("{} is not unlocked. `kindred status` lists what is.", name_of(&file.path));
-                contents.push(library.unlocked_content(file.id)?.ok_or(Error::new(Code::Usage, message))?);
+                contents.push(change.unlocked_content(file.id)?.ok_or(Error::new(Code::Usage, message))?);
             }
-            Ok(contents.into_iter().try_for_each(|content| library.lock_content(content))?)
+            Ok(contents.into_iter().try_for_each(|content| change.lock_content(content))?)
         })?;
         self.finish_forgetting()?;
         self.signals.wake_work();
@@ -74,7 +74,7 @@ impl Indexer {
 
     /// The names of the members that need a password, where `None` is the file itself.
     fn locked_members(&self, file: FileId) -> Result<Vec<Option<String>>> {
-        let problems = self.database.read(|library| Ok(library.problems_of(file)?))?;
+        let problems = self.database.read(|snapshot| Ok(snapshot.problems_of(file)?))?;
         let locked = problems.into_iter().filter(|problem| problem.cause.code == Code::Password);
         Ok(locked.map(|problem| problem.member).collect())
     }

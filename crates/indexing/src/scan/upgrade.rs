@@ -6,9 +6,9 @@ use kindred_types::{Code, Passage, Result};
 use tokio::task::block_in_place;
 
 use crate::Indexer;
-use crate::ingest::passage_terms;
-use crate::rules::Rule;
-use crate::walk::looks_offline;
+use crate::read::ingest::passage_terms;
+use crate::scan::rules::Rule;
+use crate::scan::walk::looks_offline;
 
 const READERS: &str = "readers";
 const QUEUED_FOR: &str = "queued_for";
@@ -18,26 +18,26 @@ impl Indexer {
     pub(crate) fn queue_outdated(&self) -> Result<()> {
         let readers: String =
             kindred_extract::readers().map(|reader| format!("{}={} ", reader.name, reader.version)).collect();
-        self.once_for(READERS, &readers, |library| {
-            library.retry_rules(Rule::SECRET_START)?;
-            library.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout, Code::Password])
+        self.once_for(READERS, &readers, |change| {
+            change.retry_rules(Rule::SECRET_START)?;
+            change.retry_problems(&[Code::Unsupported, Code::Damaged, Code::Timeout, Code::Password])
         })?;
         // The files of a drive that is away are queued when it is back.
-        let away = self.database.read(|library| {
-            let sources = library.sources()?.into_iter().filter(|source| source.offline).map(|source| source.id);
+        let away = self.database.read(|snapshot| {
+            let sources = snapshot.sources()?.into_iter().filter(|source| source.offline).map(|source| source.id);
             let mounts =
-                library.mounts()?.into_iter().filter(|mount| mount.problem_code.is_some()).map(|mount| mount.id);
+                snapshot.mounts()?.into_iter().filter(|mount| mount.problem_code.is_some()).map(|mount| mount.id);
             Ok((Vec::from_iter(sources), Vec::from_iter(mounts)))
         })?;
-        self.once_for(QUEUED_FOR, &format!("{readers}splitter={SPLITTER_VERSION} {away:?}"), |library| {
+        self.once_for(QUEUED_FOR, &format!("{readers}splitter={SPLITTER_VERSION} {away:?}"), |change| {
             // The scan may have been of other sources.
-            for source in library.sources()? {
-                if looks_offline(&source, library.has_files(source.id)?) {
-                    library.set_offline(source.id, true)?;
+            for source in change.sources()? {
+                if looks_offline(&source, change.has_files(source.id)?) {
+                    change.set_offline(source.id, true)?;
                 }
             }
             kindred_extract::readers()
-                .try_for_each(|reader| library.queue_outdated(reader.name, reader.version, SPLITTER_VERSION))
+                .try_for_each(|reader| change.queue_outdated(reader.name, reader.version, SPLITTER_VERSION))
         })
     }
 
@@ -48,10 +48,10 @@ impl Indexer {
         state: &str,
         work: impl FnOnce(&Change) -> kindred_store::Result<()>,
     ) -> Result<()> {
-        if self.database.read(|library| Ok(library.setting(setting)?))?.as_deref() == Some(state) {
+        if self.database.read(|snapshot| Ok(snapshot.setting(setting)?))?.as_deref() == Some(state) {
             return Ok(());
         }
-        self.database.write(|library| Ok(work(library).and_then(|()| library.set_setting(setting, state))?))
+        self.database.write(|change| Ok(work(change).and_then(|()| change.set_setting(setting, state))?))
     }
 
     /// Builds the word index again from the stored text, if another version of the analyser made it.

@@ -3,6 +3,16 @@
 //! Files go in lanes, each with workers of its own and a bounded share of every transaction. So a note that was just
 //! saved waits neither for a large file nor for many small ones, and a log that grew not for a new one.
 
+pub mod batch;
+mod checkpoint;
+pub mod commit;
+mod draft;
+mod earlier_ocr;
+pub mod file;
+pub mod ingest;
+mod unlock;
+pub mod zotero_notes;
+
 use std::collections::HashMap;
 use std::future::poll_fn;
 use std::sync::Arc;
@@ -18,28 +28,28 @@ use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
 
 use crate::Indexer;
-use crate::commit::Drafts;
 use crate::lock::Work;
-use crate::parcel::Parcel;
-use crate::read_file::Attempt;
+use crate::read::batch::Batch;
+use crate::read::commit::Drafts;
+use crate::read::file::Attempt;
 
-/// The files that wait for a lane's workers, and its parcels that wait to be stored. That is all it holds in memory.
+/// The files that wait for a lane's workers, and its batches that wait to be stored. That is all it holds in memory.
 pub const CHANNEL: usize = 128;
 /// Small files are handed out ahead so that no worker idles during a commit, but no more than take a moment to read.
 const AHEAD_BYTES: i64 = 2 << 20;
 /// A lane's share of one transaction, which takes about a tenth of a second.
 pub const TRANSACTION_STEPS: usize = 2048;
-/// How long parcels gather for one transaction.
+/// How long batches gather for one transaction.
 const GATHER: Duration = Duration::from_millis(15);
 /// While large files keep the workers busy, the queue is looked at this often for new ones.
-const LOOK_AGAIN: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A lane's workers, which start when they get their first file.
 struct Readers {
     lane: Lane,
     workers: usize,
     jobs: mpsc::Sender<File>,
-    inbox: mpsc::Receiver<Parcel>,
+    inbox: mpsc::Receiver<Batch>,
     /// The sizes of the files that were handed out, and are not stored yet.
     busy: HashMap<FileId, i64>,
 }
@@ -47,7 +57,7 @@ struct Readers {
 impl Indexer {
     /// Reads every queued file, and then discards the text that no file holds any more.
     pub(crate) async fn read_queued(&self) -> Result<()> {
-        if !self.database.read(|library| Ok(library.queued_count()? > 0 || library.has_garbage()?))? {
+        if !self.database.read(|snapshot| Ok(snapshot.queued_count()? > 0 || snapshot.has_garbage()?))? {
             return Ok(());
         }
         let _shown = self.reporter.finally(|activity| activity.reading = None);
@@ -57,7 +67,7 @@ impl Indexer {
             // A queued file may be the new place of a content that has just lost its old one.
             let collected = self
                 .database
-                .write(|library| Ok(library.queued_count()? == 0 && library.collect_garbage().map(|()| true)?))?;
+                .write(|change| Ok(change.queued_count()? == 0 && change.collect_garbage().map(|()| true)?))?;
             if collected {
                 return Ok(());
             }
@@ -79,7 +89,7 @@ impl Indexer {
         .map(|(lane, workers)| self.start_readers(lane, workers, limits, &mut tasks));
         loop {
             self.database
-                .read(|library| (0..lanes.len()).try_for_each(|index| hand_out(library, &mut lanes, index)))?;
+                .read(|snapshot| (0..lanes.len()).try_for_each(|index| hand_out(snapshot, &mut lanes, index)))?;
             if lanes.iter().all(|readers| readers.busy.is_empty()) {
                 return Ok(());
             }
@@ -88,10 +98,10 @@ impl Indexer {
                 let mut polled = lanes.iter_mut().map(|readers| readers.inbox.poll_recv(context));
                 polled.find(Poll::is_ready).unwrap_or(Poll::Pending)
             });
-            let mut gathered: Vec<Parcel> = tokio::select! {
+            let mut gathered: Vec<Batch> = tokio::select! {
                 first = next => first.into_iter().collect(),
                 Some(ended) = tasks.join_next() => return ended?,
-                () = tokio::time::sleep(LOOK_AGAIN) => continue,
+                () = tokio::time::sleep(POLL_INTERVAL) => continue,
             };
             if lanes.iter().all(|readers| readers.inbox.len() < CHANNEL / 2) {
                 tokio::time::sleep(GATHER).await;
@@ -99,25 +109,25 @@ impl Indexer {
             lanes.iter_mut().for_each(|readers| readers.gather(&mut gathered));
 
             let mut finished = 0;
-            for parcel in gathered.iter().filter(|parcel| parcel.outcome.is_some()) {
-                finished += lanes.iter_mut().filter_map(|readers| readers.busy.remove(&parcel.file.id)).count();
+            for batch in gathered.iter().filter(|batch| batch.outcome.is_some()) {
+                finished += lanes.iter_mut().filter_map(|readers| readers.busy.remove(&batch.file.id)).count();
             }
-            let name = gathered.last().map(|parcel| name_of(&parcel.file.path)).unwrap_or_default();
-            self.store_parcels(&mut drafts, gathered)?;
+            let name = gathered.last().map(|batch| name_of(&batch.file.path)).unwrap_or_default();
+            self.store_batches(&mut drafts, gathered)?;
             self.show_reading(finished as u64, &name)?;
         }
     }
 
     fn start_readers(&self, lane: Lane, workers: usize, limits: Limits, tasks: &mut JoinSet<Result<()>>) -> Readers {
-        let ((jobs, waiting), (parcels, inbox)) = (mpsc::channel::<File>(CHANNEL), mpsc::channel(CHANNEL));
+        let ((jobs, waiting), (batches, inbox)) = (mpsc::channel::<File>(CHANNEL), mpsc::channel(CHANNEL));
         let waiting = Arc::new(Mutex::new(waiting));
         let attempt = Attempt::Queued(if lane == Lane::Alone { Queue::Alone } else { Queue::First });
         for _ in 0..workers {
-            let (indexer, waiting, parcels) = (self.clone(), waiting.clone(), parcels.clone());
+            let (indexer, waiting, batches) = (self.clone(), waiting.clone(), batches.clone());
             tasks.spawn(async move {
                 let mut reader = ReaderWorker::new(&indexer.launcher, Priority::Reading, limits);
                 while let Some(file) = async { waiting.lock().await.recv().await }.await {
-                    indexer.read_file(&mut reader, file, attempt, &parcels).await?;
+                    indexer.read_file(&mut reader, file, attempt, &batches).await?;
                 }
                 Ok::<(), Error>(())
             });
@@ -125,11 +135,11 @@ impl Indexer {
         Readers { lane, workers, jobs, inbox, busy: HashMap::new() }
     }
 
-    pub(crate) fn store_parcels(&self, drafts: &mut Drafts, parcels: Vec<Parcel>) -> Result<()> {
+    pub(crate) fn store_batches(&self, drafts: &mut Drafts, batches: Vec<Batch>) -> Result<()> {
         let mut counted = types::Report::default();
-        self.database.write(|library| {
-            parcels.into_iter().try_for_each(|parcel| drafts.store(library, parcel, &mut counted))?;
-            Ok(library.follow_tracked_documents()?)
+        self.database.write(|change| {
+            batches.into_iter().try_for_each(|batch| drafts.store(change, batch, &mut counted))?;
+            Ok(change.follow_tracked_documents()?)
         })?;
         let report = &mut self.signals.shared().report;
         (report.indexed, report.unchanged) = (report.indexed + counted.indexed, report.unchanged + counted.unchanged);
@@ -138,7 +148,7 @@ impl Indexer {
     }
 
     fn show_reading(&self, finished: u64, file: &str) -> Result<()> {
-        let left = self.database.read(|library| Ok(library.queued_count()?))?;
+        let left = self.database.read(|snapshot| Ok(snapshot.queued_count()?))?;
         self.reporter.report(|activity| {
             let done = activity.reading.as_ref().map_or(0, |reading| reading.done) + finished;
             activity.reading = Some(types::Reading { done, total: done + left, file: file.to_owned() });
@@ -148,12 +158,12 @@ impl Indexer {
 }
 
 /// Gives one lane as many queued files as it has room for.
-fn hand_out(library: &Snapshot, lanes: &mut [Readers], index: usize) -> Result<()> {
+fn hand_out(snapshot: &Snapshot, lanes: &mut [Readers], index: usize) -> Result<()> {
     let busy: usize = lanes.iter().map(|readers| readers.busy.len()).sum();
     if lanes[index].room() == 0 || lanes[index].lane == Lane::Alone && busy > 0 {
         return Ok(());
     }
-    for file in library.queued_files(lanes[index].lane, (busy + lanes[index].room()) as u32)? {
+    for file in snapshot.queued_files(lanes[index].lane, (busy + lanes[index].room()) as u32)? {
         if lanes[index].room() > 0 && !lanes.iter().any(|readers| readers.busy.contains_key(&file.id)) {
             let (id, size) = (file.id, file.stamp.size);
             if lanes[index].jobs.try_send(file).is_ok() {
@@ -175,13 +185,13 @@ impl Readers {
         most.saturating_sub(self.busy.len())
     }
 
-    fn gather(&mut self, parcels: &mut Vec<Parcel>) {
+    fn gather(&mut self, batches: &mut Vec<Batch>) {
         let mut steps = 0;
         while steps < TRANSACTION_STEPS
-            && let Ok(parcel) = self.inbox.try_recv()
+            && let Ok(batch) = self.inbox.try_recv()
         {
-            steps += parcel.steps.len().max(1);
-            parcels.push(parcel);
+            steps += batch.steps.len().max(1);
+            batches.push(batch);
         }
     }
 }

@@ -8,9 +8,9 @@ use kindred_text::{Cut, Language, Splitter, terms, weight};
 use kindred_types::{Code, Passage, PassageId, Terms};
 use serde::{Deserialize, Serialize};
 
-use crate::commit::cause;
-use crate::details;
-use crate::parcel::{NewDocument, Step};
+use crate::read::batch::{NewDocument, Step};
+use crate::stored;
+use crate::stored::cause;
 
 /// How much of a document's start tells its language.
 const LANGUAGE_SAMPLE_BYTES: usize = 2000;
@@ -45,7 +45,7 @@ struct OpenDocument {
 
 /// All that is needed, besides the stored document, to go on cutting it as if there had been no pause.
 #[derive(Serialize, Deserialize)]
-pub struct Bookmark {
+pub struct SplitterState {
     pub passages: u32,
     words_only: u32,
     splitter: Splitter,
@@ -67,17 +67,17 @@ impl Ingest {
     }
 
     /// There is none until the document has been stored.
-    pub fn bookmark(&self) -> Option<Bookmark> {
+    pub fn splitter_state(&self) -> Option<SplitterState> {
         let open = self.open.as_ref().filter(|open| open.language.is_some())?;
-        Some(Bookmark {
+        Some(SplitterState {
             passages: open.new.document.passages,
             words_only: open.words_only,
             splitter: open.splitter.clone(),
         })
     }
 
-    pub fn resume(&mut self, document: Document, bookmark: Bookmark) {
-        let Bookmark { passages, words_only, splitter } = bookmark;
+    pub fn resume(&mut self, document: Document, splitter_state: SplitterState) {
+        let SplitterState { passages, words_only, splitter } = splitter_state;
         let language = Some(Language::of(&document.language));
         let new = NewDocument { document: Document { passages, ..document }, ..NewDocument::default() };
         self.open = Some(OpenDocument { new, splitter, language, words_only, ..OpenDocument::default() });
@@ -85,17 +85,17 @@ impl Ingest {
 
     /// Returns the steps that this event completes.
     pub fn push(&mut self, event: Event) -> Vec<Step> {
-        let stored =
+        let branch_of =
             |branch: kindred_extract::Branch| Branch { number: branch.number, name: branch.name, key: branch.key };
         match (event, &mut self.open) {
-            (Event::Mark(Mark::Kept(branch)), _) => self.steps.push(Step::Kept(stored(branch))),
+            (Event::Mark(Mark::Kept(branch)), _) => self.steps.push(Step::Kept(branch_of(branch))),
             (Event::Mark(Mark::Member { branch, bytes }), _) => {
                 let position = if branch.number == self.next.branch.number { self.next.position + 1 } else { 0 };
-                self.next = NewDocument { branch: stored(branch), position, bytes, ..NewDocument::default() };
+                self.next = NewDocument { branch: branch_of(branch), position, bytes, ..NewDocument::default() };
             }
             (Event::Document(new), _) => {
                 self.close();
-                let details = details::stored(&new.details);
+                let details = stored::details(&new.details);
                 let document = Document {
                     file_type: new.member.is_some().then_some(new.file_type),
                     member: new.member,

@@ -1,5 +1,14 @@
 //! The first stage: compares the disk with the library by size and time, and queues what has changed.
 
+pub mod catalogues;
+pub mod debounce;
+mod mounts;
+pub mod rules;
+mod upgrade;
+pub mod walk;
+pub mod watch;
+mod zotero_items;
+
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -10,52 +19,53 @@ use kindred_text::name_words;
 use kindred_types::{Code, FileId, Result};
 
 use crate::Indexer;
-use crate::commit::cause;
-use crate::quiet::{Unquiet, is_quiet, longest_wait};
-use crate::rules::{OwnFiles, Rule, Rules};
-use crate::walk::{Entry, Walk, link_target, looks_offline};
+use crate::scan::debounce::{Deferred, is_quiet, longest_wait};
+use crate::scan::rules::{OwnFiles, Rule, Rules};
+use crate::scan::walk::{Entry, Walk, link_target, looks_offline};
+use crate::stored::cause;
 
 const SYNCED: &str = "synced";
 /// How many entries are compared with the library in one transaction.
 const CHUNK: usize = 1000;
 /// How often a long walk stops for the files that were saved meanwhile.
-const LOOK_ASIDE_EVERY: Duration = Duration::from_secs(1);
+const SCAN_TOUCHED_EVERY: Duration = Duration::from_secs(1);
 
+/// What a scan does with a file that was written a moment ago.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Patience {
-    ReadAll,
-    WaitForQuiet,
+pub enum RecentFiles {
+    Read,
+    Debounce,
 }
 
 struct Scan<'a> {
     indexer: &'a Indexer,
-    patience: Patience,
+    recent_files: RecentFiles,
     /// The files that the library knew before the walk, and that it has not come across yet.
     missing: HashSet<FileId>,
     paths: &'a BTreeSet<PathBuf>,
-    unquiet: Unquiet,
+    deferred: Deferred,
     walked: bool,
-    looked_aside: Instant,
+    touched_scanned: Instant,
 }
 
 impl Indexer {
     /// When a source was last scanned, in UTC.
     pub fn last_synced(&self) -> Result<Option<String>> {
-        self.database.read(|library| Ok(library.setting(SYNCED)?))
+        self.database.read(|snapshot| Ok(snapshot.setting(SYNCED)?))
     }
 
     /// Scans what lies at or below these paths, and returns the files that were left for later. It blocks.
-    pub fn scan(&self, paths: &BTreeSet<PathBuf>, patience: Patience) -> Result<Unquiet> {
+    pub fn scan(&self, paths: &BTreeSet<PathBuf>, recent_files: RecentFiles) -> Result<Deferred> {
         let mut scan = Scan {
             indexer: self,
-            patience,
+            recent_files,
             missing: HashSet::new(),
             paths,
-            unquiet: Unquiet::new(),
+            deferred: Deferred::new(),
             walked: false,
-            looked_aside: Instant::now(),
+            touched_scanned: Instant::now(),
         };
-        let sources = self.database.read(|library| Ok(library.sources()?))?;
+        let sources = self.database.read(|snapshot| Ok(snapshot.sources()?))?;
         let mut wanted = paths.clone();
         wanted.extend(self.links_into(&sources, paths)?);
         for source in &sources {
@@ -63,15 +73,15 @@ impl Indexer {
         }
         // Only now, when every moved file has been seen in its new place, can the old places go.
         if scan.walked {
-            let removed = self.database.write(|library| {
-                library.set_setting(SYNCED, &format!("{:.0}", jiff::Timestamp::now()))?;
-                Ok(library.remove_files(&Vec::from_iter(scan.missing))?)
+            let removed = self.database.write(|change| {
+                change.set_setting(SYNCED, &format!("{:.0}", jiff::Timestamp::now()))?;
+                Ok(change.remove_files(&Vec::from_iter(scan.missing))?)
             })?;
             self.signals.shared().report.removed += removed;
             self.apply_catalogues()?;
         }
         self.queue_outdated()?;
-        Ok(scan.unquiet)
+        Ok(scan.deferred)
     }
 
     /// The links that led out of the sources, and lead into one of those at `paths` now that it has been added.
@@ -80,7 +90,7 @@ impl Indexer {
         if scanned.is_empty() || scanned.len() == sources.len() {
             return Ok(Vec::new());
         }
-        let links = self.database.read(|library| Ok(library.left_out_by(&Rule::LinkOut.stored(), u32::MAX)?))?;
+        let links = self.database.read(|snapshot| Ok(snapshot.left_out_by(&Rule::LinkOut.stored(), u32::MAX)?))?;
         let leads_in = |link: &PathBuf| {
             let target = link_target(link);
             scanned.iter().any(|source| target.starts_with(&source.path))
@@ -100,24 +110,24 @@ impl Scan<'_> {
             _ => &whole,
         };
 
-        let had_files = indexer.database.read(|library| Ok(library.has_files(source.id)?))?;
+        let had_files = indexer.database.read(|snapshot| Ok(snapshot.has_files(source.id)?))?;
         let offline = looks_offline(source, had_files);
         if offline != source.offline {
-            indexer.database.write(|library| Ok(library.set_offline(source.id, offline)?))?;
+            indexer.database.write(|change| Ok(change.set_offline(source.id, offline)?))?;
         }
         let folder = if source.is_folder { Some(source.path.as_path()) } else { source.path.parent() };
         let emptied = offline && folder.is_some_and(Path::is_dir);
-        if emptied != indexer.database.read(|library| Ok(library.is_emptied(source.id)?))? {
-            indexer.database.write(|library| Ok(library.set_emptied(source.id, emptied)?))?;
+        if emptied != indexer.database.read(|snapshot| Ok(snapshot.is_emptied(source.id)?))? {
+            indexer.database.write(|change| Ok(change.set_emptied(source.id, emptied)?))?;
         }
         if offline {
             return Ok(());
         }
 
-        let known = indexer.database.read(|library| {
+        let known = indexer.database.read(|snapshot| {
             Ok(wanted
                 .iter()
-                .map(|path| library.files_in(source.id, path))
+                .map(|path| snapshot.files_in(source.id, path))
                 .collect::<kindred_store::Result<Vec<_>>>()?)
         })?;
         self.missing.extend(known.iter().flatten());
@@ -128,7 +138,7 @@ impl Scan<'_> {
             if chunk.len() < CHUNK {
                 Ok(())
             } else {
-                self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.look_aside())
+                self.compare(source, std::mem::take(&mut chunk)).and_then(|()| self.scan_touched())
             }
         };
         let rules = Rules::new(OwnFiles::of(indexer), indexer.catalogues.clone(), source)?;
@@ -139,34 +149,34 @@ impl Scan<'_> {
         // The drive may have been pulled during the walk.
         if looks_offline(source, had_files) {
             self.keep(known.iter().flatten());
-            indexer.database.write(|library| Ok(library.set_offline(source.id, true)?))?;
+            indexer.database.write(|change| Ok(change.set_offline(source.id, true)?))?;
         }
         Ok(())
     }
 
     /// Has the files that the watcher saw change read now. They stay touched, since this scan may yet take one for gone.
-    fn look_aside(&mut self) -> Result<()> {
-        if self.looked_aside.elapsed() < LOOK_ASIDE_EVERY {
+    fn scan_touched(&mut self) -> Result<()> {
+        if self.touched_scanned.elapsed() < SCAN_TOUCHED_EVERY {
             return Ok(());
         }
         let mut touched = self.indexer.signals.shared().touched.clone();
         touched.retain(|path| path.is_file());
         if (1..CHUNK).contains(&touched.len()) {
-            self.indexer.scan(&touched, Patience::WaitForQuiet)?;
+            self.indexer.scan(&touched, RecentFiles::Debounce)?;
             self.indexer.signals.wake_work();
         }
-        self.looked_aside = Instant::now();
+        self.touched_scanned = Instant::now();
         Ok(())
     }
 
     /// Leaves a file for a later scan if it is being written, and has not waited too long for that to end.
     fn defers(&mut self, path: &Path, stamp: Stamp, known: Option<&File>) -> bool {
-        if self.patience == Patience::ReadAll || is_quiet(stamp) {
+        if self.recent_files == RecentFiles::Read || is_quiet(stamp) {
             return false;
         }
-        let since = self.indexer.signals.shared().unquiet.get(path).copied().unwrap_or_else(Instant::now);
+        let since = self.indexer.signals.shared().deferred.get(path).copied().unwrap_or_else(Instant::now);
         let waits = since.elapsed() < longest_wait(path, stamp, known.map(|known| known.stamp), self.paths);
-        self.unquiet.extend(waits.then(|| (path.to_owned(), since)));
+        self.deferred.extend(waits.then(|| (path.to_owned(), since)));
         waits
     }
 
@@ -181,19 +191,19 @@ impl Scan<'_> {
         // The files whose secrets the user has come to want, or no longer wants.
         let mut choices = Vec::new();
         let paths = Vec::from_iter(chunk.iter().map(|(path, _)| path.clone()));
-        indexer.database.read(|library| {
+        indexer.database.read(|snapshot| {
             for (path, entry) in chunk {
-                let known = library.file_at(&path)?;
+                let known = snapshot.file_at(&path)?;
                 self.keep(known.as_ref().map(|known| &known.id));
                 if matches!(entry, Entry::Unreadable(_)) {
-                    self.keep(&library.files_in(source.id, &path)?);
+                    self.keep(&snapshot.files_in(source.id, &path)?);
                 }
                 if let Entry::File { reads_secrets, .. } = entry
                     && reads_secrets != known.as_ref().is_some_and(|known| known.reads_secrets)
                 {
                     choices.push((path.clone(), reads_secrets));
                 }
-                match change(known.as_ref().filter(|known| known.source == source.id), entry) {
+                match to_record(known.as_ref().filter(|known| known.source == source.id), entry) {
                     Some(Seen::ToRead(stamp)) if self.defers(&path, stamp, known.as_ref()) => {}
                     Some(seen) => changes.push((path, seen)),
                     None => unchanged += u64::from(known.is_some_and(|known| known.content.is_some() && !known.queued)),
@@ -203,11 +213,11 @@ impl Scan<'_> {
         })?;
         indexer.signals.shared().report.unchanged += unchanged;
         if !changes.is_empty() {
-            indexer.database.write(|library| {
+            indexer.database.write(|change| {
                 for (path, seen) in &changes {
-                    library.see_file(source.id, path, name_words(path), seen)?;
+                    change.see_file(source.id, path, name_words(path), seen)?;
                 }
-                Ok(choices.iter().try_for_each(|(path, wanted)| library.set_reads_secrets(path, *wanted))?)
+                Ok(choices.iter().try_for_each(|(path, wanted)| change.set_reads_secrets(path, *wanted))?)
             })?;
         }
         indexer.apply_names(&paths)
@@ -215,7 +225,7 @@ impl Scan<'_> {
 }
 
 /// What must be recorded of an entry, given what the library knows of its path.
-fn change(known: Option<&File>, entry: Entry) -> Option<Seen> {
+fn to_record(known: Option<&File>, entry: Entry) -> Option<Seen> {
     let has = |code: Code| known.is_some_and(|known| known.problem_code == Some(code));
     let unless_known = |facts: Facts| (!has(facts.code())).then(|| Seen::OutOfReach(cause(facts)));
     // A secret was found by reading the file, so it holds for as long as the stamp does.
@@ -257,7 +267,7 @@ mod tests {
     #[test]
     fn a_file_that_stays_in_the_cloud_after_its_download_is_asked_for_again_only_when_it_changes() {
         let stamp = Stamp { size: 10, modified: 1 };
-        let seen = |known: Option<&File>, stamp: Stamp| change(known, Entry::OnlineOnly(Some(stamp)));
+        let seen = |known: Option<&File>, stamp: Stamp| to_record(known, Entry::OnlineOnly(Some(stamp)));
         assert!(matches!(seen(None, stamp), Some(Seen::InCloud(_, kept)) if kept == stamp));
         let read = File {
             id: FileId(1),

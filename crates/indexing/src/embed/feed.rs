@@ -13,16 +13,16 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use crate::Indexer;
-use crate::backlog::{Backlog, Claim, input};
+use crate::embed::backlog::{Backlog, Claim, input};
 
 /// How long a server's answers gather. Each gathering costs two passages on the local model, and a transaction.
-const GATHERING: Duration = Duration::from_secs(1);
+const SAMPLE_INTERVAL: Duration = Duration::from_secs(1);
 /// Requests stop while this many answers await their samples.
 const HELD_ANSWERS: usize = 128;
 /// So many are stored in some 100 ms, for which other writers wait.
 const VECTORS_A_WRITE: usize = 2048;
 /// How often a server with nothing to draw looks again, for as long as the local engine still works.
-const LOOK_AGAIN: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// A server that has stored nothing for this long no longer counts toward the time that is left.
 const RATE_LIFETIME: Duration = Duration::from_secs(30);
 
@@ -83,15 +83,15 @@ impl Feed {
                 requests.join_next().await.transpose()?.transpose()?;
                 continue;
             }
-            let drawn = self.indexer.database.read(|library| {
+            let drawn = self.indexer.database.read(|snapshot| {
                 // Another process may have removed it.
-                let is_listed = ListedRemote::all(library)?.iter().any(|listed| listed.id == self.server.listed.id);
-                if is_listed { backlog.for_server(library, room.rows) } else { Ok(None) }
+                let is_listed = ListedRemote::all(snapshot)?.iter().any(|listed| listed.id == self.server.listed.id);
+                if is_listed { backlog.for_server(snapshot, room.rows) } else { Ok(None) }
             })?;
             match drawn {
                 Some(claim) if claim.texts.is_empty() => tokio::task::yield_now().await,
                 Some(claim) => drop(requests.spawn(self.clone().ask(claim, answers.clone()))),
-                None => sleep(LOOK_AGAIN).await,
+                None => sleep(POLL_INTERVAL).await,
             }
         }
     }
@@ -131,7 +131,7 @@ impl Feed {
                     self.note_state()?;
                 }
             }
-            timeout(GATHERING, backlog.dry.notified()).await.ok();
+            timeout(SAMPLE_INTERVAL, backlog.dry.notified()).await.ok();
         }
     }
 
@@ -157,9 +157,9 @@ impl Feed {
         }
         self.note_rate(vectors.len(), since);
         for vectors in vectors.chunks(VECTORS_A_WRITE) {
-            let added = self.indexer.database.write(|library| {
-                let added = library.add_vectors(backlog.model, vectors)?;
-                self.write_health(library, added).map(|()| added)
+            let added = self.indexer.database.write(|change| {
+                let added = change.add_vectors(backlog.model, vectors)?;
+                self.write_health(change, added).map(|()| added)
             })?;
             self.indexer.signals.shared().report.passages_embedded += added;
             self.stored.fetch_add(added, Ordering::Relaxed);
@@ -184,11 +184,11 @@ impl Feed {
         let Some(before) = all.into_iter().find(|listed| listed.id == self.server.listed.id) else { return Ok(()) };
         let mut now = before.clone();
         self.server.describe(&mut now);
-        if now == before { Ok(()) } else { self.indexer.database.write(|library| self.write_health(library, 0)) }
+        if now == before { Ok(()) } else { self.indexer.database.write(|change| self.write_health(change, 0)) }
     }
 
-    fn write_health(&self, library: &Change, added: u64) -> Result<()> {
-        ListedRemote::change(library, |all| {
+    fn write_health(&self, change: &Change, added: u64) -> Result<()> {
+        ListedRemote::change(change, |all| {
             for listed in all.iter_mut().filter(|listed| listed.id == self.server.listed.id) {
                 let state = listed.health.state;
                 self.server.describe(listed);

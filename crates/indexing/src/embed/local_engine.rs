@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use kindred_inference::{Embedder, RunInfo};
 use kindred_types::Result;
 
-use crate::backlog::Claim;
+use crate::embed::backlog::Claim;
 
 /// How long one request should take: long enough to keep every context busy, and short enough that a pause or a crash
 /// loses little, and that a new note waits little behind those in flight.
@@ -17,10 +17,10 @@ const LONGEST_TIME: Duration = Duration::from_secs(120);
 const PASSAGE_TOKENS: usize = 128;
 const MAX_REQUEST_TEXTS: usize = 4096;
 /// The weight that earlier requests keep in the speed, each time one is added.
-const FADING: f64 = 0.98;
+const DECAY: f64 = 0.98;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Duty {
+pub enum EngineKind {
     /// On the library's device.
     Main,
     /// On the CPU: beside an integrated GPU, or alone for a few texts.
@@ -28,7 +28,7 @@ pub enum Duty {
 }
 
 pub struct LocalEngine {
-    pub duty: Duty,
+    pub kind: EngineKind,
     pub info: RunInfo,
     embedder: Embedder,
     /// Each request holds a clone until it is answered or dropped.
@@ -40,7 +40,7 @@ pub struct LocalEngine {
 }
 
 pub struct Answer {
-    pub duty: Duty,
+    pub kind: EngineKind,
     pub embedder: Embedder,
     /// It has at least one text.
     pub claim: Claim,
@@ -52,11 +52,11 @@ pub struct Answer {
 }
 
 impl LocalEngine {
-    pub async fn load(duty: Duty, embedder: Embedder) -> Result<Self> {
+    pub async fn load(kind: EngineKind, embedder: Embedder) -> Result<Self> {
         let info = embedder.load().await?;
         tracing::debug!("Embedding on {}", info.gpu.as_deref().unwrap_or("the CPU"));
         Ok(Self {
-            duty,
+            kind,
             info,
             embedder,
             requests: Arc::default(),
@@ -92,12 +92,12 @@ impl LocalEngine {
 
     pub fn request(&mut self, claim: Claim) -> impl Future<Output = Answer> + use<> {
         let sent = *self.last_sent.insert(Instant::now());
-        let duty = self.duty;
+        let kind = self.kind;
         let embedder = self.embedder.clone();
         let request = Some(self.requests.clone());
         async move {
             let vectors = embedder.passages(claim.inputs()).await;
-            Answer { duty, embedder, claim, vectors, sent, answered: Instant::now(), request }
+            Answer { kind, embedder, claim, vectors, sent, answered: Instant::now(), request }
         }
     }
 
@@ -106,7 +106,7 @@ impl LocalEngine {
         answer.request = None;
         let taken = answer.answered.saturating_duration_since(answer.sent.max(self.last_answered));
         self.last_answered = self.last_answered.max(answer.answered);
-        self.passages = self.passages * FADING + answer.claim.texts.len() as f64;
-        self.time = self.time.mul_f64(FADING) + taken.min(LONGEST_TIME);
+        self.passages = self.passages * DECAY + answer.claim.texts.len() as f64;
+        self.time = self.time.mul_f64(DECAY) + taken.min(LONGEST_TIME);
     }
 }

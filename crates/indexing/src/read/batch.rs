@@ -7,31 +7,34 @@ use kindred_extract::Key;
 use kindred_store::{Base, Branch, Cause, Details, Document, File, NewPassage, Picture, Provenance, Reading};
 use kindred_types::DocumentId;
 
-/// A stretch of one file's reading.
-pub struct Parcel {
+/// Some steps of reading one file, which are stored in one transaction.
+pub struct Batch {
     pub file: File,
     pub steps: Vec<Step>,
-    /// Set on the file's last parcel.
+    /// Set on the file's last batch.
     pub outcome: Option<Outcome>,
     /// Tells the reader that its steps are no longer stored, since the file or its draft has gone.
-    pub in_vain: Arc<AtomicBool>,
+    pub cancelled: Arc<AtomicBool>,
 }
 
-impl Parcel {
+impl Batch {
     pub fn new(file: File, steps: Vec<Step>, outcome: Option<Outcome>) -> Self {
-        Self { file, steps, outcome, in_vain: Arc::default() }
+        Self { file, steps, outcome, cancelled: Arc::default() }
     }
 }
 
+/// The three ways in which a file is read.
+pub enum Start {
+    /// Into a new content.
+    Whole(Reading),
+    /// A file that has only grown. Its one document goes on after this many passages.
+    Grown { base: Base, document: DocumentId, passages: u32 },
+    /// A mailbox or an archive that has changed. Only its new members are read, and then merged into the base.
+    Members { reading: Reading, base: Base },
+}
+
 pub enum Step {
-    /// The first step of a new content.
-    Begin(Reading),
-    /// The first step for a file that grew: its document goes on after this many passages.
-    Resume {
-        base: Base,
-        document: DocumentId,
-        passages: u32,
-    },
+    Start(Start),
     Document(Box<NewDocument>),
     /// A branch of the base stands here.
     Kept(Branch),
@@ -66,11 +69,10 @@ pub struct Stored {
 
 /// How reading a file ended.
 pub enum Outcome {
-    /// `base` has the branches that were kept, and `problem` is why it was read only in part.
+    /// `problem` is why it was read only in part.
     Read {
         reading: Reading,
         provenance: Provenance,
-        base: Option<Base>,
         problem: Option<Cause>,
     },
     /// The library already has these bytes.
@@ -87,7 +89,7 @@ pub enum Outcome {
     },
     /// It is only in the cloud by now, and keeps its text.
     Evicted,
-    /// Its parcels were in vain. If it is still queued, it is read again.
-    GivenUp,
+    /// Its batches were not stored. If it is still queued, it is read again.
+    Cancelled,
     RetryAlone,
 }

@@ -12,7 +12,7 @@ use kindred_types::Result;
 use kindred_types::paths::resolve;
 
 use crate::platform;
-use crate::rules::{Rule, Rules, lies_hidden_in};
+use crate::scan::rules::{Rule, Rules, lies_hidden_in};
 
 #[derive(Debug)]
 pub enum Entry {

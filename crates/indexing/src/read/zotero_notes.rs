@@ -6,8 +6,8 @@ use kindred_store::{File, Provenance, Reading};
 use kindred_text::SPLITTER_VERSION;
 use kindred_types::part::{Kind, Part, Place};
 
-use crate::ingest::Ingest;
-use crate::parcel::{Outcome, Step};
+use crate::read::batch::{Outcome, Start, Step};
+use crate::read::ingest::Ingest;
 
 /// Before its item's key, in the name of a note.
 pub const MEMBER_PREFIX: &str = "note-";
@@ -19,14 +19,15 @@ pub fn reading(notes: &[Note]) -> Reading {
 }
 
 pub fn steps(file: &File, notes: &[Note], reading: Reading) -> (Vec<Step>, Outcome) {
-    let (mut ingest, mut steps) = (Ingest::new(file, key_of(&reading.hash)), vec![Step::Begin(reading.clone())]);
+    let mut ingest = Ingest::new(file, key_of(&reading.hash));
+    let mut steps = vec![Step::Start(Start::Whole(reading.clone()))];
     for event in [Event::Document(Document::default())].into_iter().chain(notes.iter().flat_map(events)) {
         steps.extend(ingest.push(event));
     }
     steps.extend(ingest.finish());
     let provenance =
         Provenance { size: file.stamp.size, head: None, splitter: SPLITTER_VERSION, embeds_all: file.embeds_all };
-    (steps, Outcome::Read { reading, provenance, base: None, problem: None })
+    (steps, Outcome::Read { reading, provenance, problem: None })
 }
 
 fn events(note: &Note) -> impl Iterator<Item = Event> {

@@ -1,6 +1,11 @@
 //! The third stage: a worker embeds the texts that have no vector, in the order of their priority. Servers
 //! that the user has added work beside it.
 
+mod backlog;
+mod feed;
+mod local_engine;
+mod servers;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,10 +16,10 @@ use kindred_types::{Code, Device, Embedding, Error, ModelId, Pause, Result, Text
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::backlog::{Backlog, input};
-use crate::local_engine::{Answer, Duty, LocalEngine, REQUEST_TIME};
+use crate::embed::backlog::{Backlog, input};
+use crate::embed::local_engine::{Answer, EngineKind, LocalEngine, REQUEST_TIME};
+use crate::embed::servers::{ServerTasks, Servers};
 use crate::lock::Work;
-use crate::sharing::{Servers, Sharing};
 use crate::{Indexer, platform};
 
 /// A run with more than this left pauses on battery.
@@ -24,12 +29,12 @@ const FEW_TEXTS: usize = 8;
 /// The CPU embeds this many, with a model whose cost is 1, sooner than a GPU wakes and loads the model.
 const TEXTS_NOT_WORTH_A_GPU: f64 = 128.0;
 /// How often the local engine looks for more texts, while it has room for a request.
-const LOOK_AGAIN: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// Counting what is left takes time in a large library, so a quick GPU does not have it done for every request.
 const COUNT_EVERY: Duration = Duration::from_millis(250);
 /// The time after which a run on the CPU tells its speed. A shorter one may have given way to another program throughout.
-const TELLING_CPU_TIME: Duration = Duration::from_secs(20);
-const TELLING_GPU_TIME: Duration = Duration::from_secs(1);
+const CPU_MEASURING_TIME: Duration = Duration::from_secs(20);
+const GPU_MEASURING_TIME: Duration = Duration::from_secs(1);
 /// The first requests hold the shortest documents, so they promise too much.
 const SETTLING_TIME: Duration = Duration::from_secs(4);
 
@@ -41,24 +46,24 @@ pub struct EmbedStage {
     engines: Vec<LocalEngine>,
     servers: Servers,
     /// Whether a long run pauses on battery.
-    minds_battery: bool,
+    pauses_on_battery: bool,
     downloads: Downloads,
     done: u64,
     left: u64,
 }
 
 impl EmbedStage {
-    pub fn minding_battery() -> Self {
-        Self { minds_battery: true, downloads: Downloads::Withheld, ..Self::default() }
+    pub fn pausing_on_battery() -> Self {
+        Self { pauses_on_battery: true, downloads: Downloads::Withheld, ..Self::default() }
     }
 
-    fn engine(&mut self, duty: Duty) -> Option<&mut LocalEngine> {
-        self.engines.iter_mut().find(|engine| engine.duty == duty)
+    fn engine(&mut self, kind: EngineKind) -> Option<&mut LocalEngine> {
+        self.engines.iter_mut().find(|engine| engine.kind == kind)
     }
 
     /// The passages a second of the local engines, once the main one has worked for this long.
     fn speed_after(&self, time: Duration) -> Option<f64> {
-        let tells = self.engines.iter().any(|engine| engine.duty == Duty::Main && engine.time_worked() > time);
+        let tells = self.engines.iter().any(|engine| engine.kind == EngineKind::Main && engine.time_worked() > time);
         tells.then(|| self.engines.iter().filter_map(LocalEngine::passages_a_second).sum())
     }
 }
@@ -68,13 +73,13 @@ impl Indexer {
     pub(crate) async fn embed_pending(&self, stage: &mut EmbedStage) -> Result<()> {
         self.models.adopt_model(stage.downloads).await?;
         let switch_is_ready =
-            self.database.read(|library| Ok(library.model(Role::Next)?.is_some() && !library.has_pending()?))?;
+            self.database.read(|snapshot| Ok(snapshot.model(Role::Next)?.is_some() && !snapshot.has_pending()?))?;
         if self.next_to_embed()?.is_none() && !switch_is_ready {
             return Ok(());
         }
         let _shown = self.reporter.finally(|activity| activity.embedding = None);
         let _lock = self.lock(Work::Embedding, || self.show_embedding(stage).map(drop)).await?;
-        let mut sharing = Sharing::default();
+        let mut server_tasks = ServerTasks::default();
         let mut requests = JoinSet::new();
         let mut counted: Option<Instant> = None;
         while let Some(usable) = self.next_to_embed()? {
@@ -86,20 +91,20 @@ impl Indexer {
             if counted.is_none_or(|at| at.elapsed() > COUNT_EVERY) {
                 counted = Some(Instant::now());
                 let left = self.show_embedding(stage)?;
-                if stage.minds_battery && left > LONG_RUN && self.yields_to_battery()? {
+                if stage.pauses_on_battery && left > LONG_RUN && self.yields_to_battery()? {
                     self.reporter.report(|activity| activity.paused = Some(Pause::Battery));
                     return Ok(());
                 }
             }
-            sharing.adjust(self, &mut stage.servers, FEW_TEXTS)?;
+            server_tasks.adjust(self, &mut stage.servers, FEW_TEXTS)?;
             self.start_engines(stage, &usable).await?;
-            let backlog = sharing.backlog(model);
+            let backlog = server_tasks.backlog(model);
             self.send_requests(stage, &backlog, &mut requests).await?;
             if requests.is_empty() {
-                tokio::time::sleep(LOOK_AGAIN).await;
-            } else if let Ok(Some(answer)) = timeout(LOOK_AGAIN, requests.join_next()).await {
+                tokio::time::sleep(POLL_INTERVAL).await;
+            } else if let Ok(Some(answer)) = timeout(POLL_INTERVAL, requests.join_next()).await {
                 let mut answer = answer?;
-                if let Some(engine) = stage.engine(answer.duty) {
+                if let Some(engine) = stage.engine(answer.kind) {
                     engine.note(&mut answer);
                 }
                 // The engine gets its next request before this one is stored.
@@ -109,19 +114,19 @@ impl Indexer {
             self.models.choose_model(stage.downloads).await?;
         }
         drop(requests);
-        sharing.finish().await;
+        server_tasks.finish().await;
         self.give_up_failing_switch()?;
-        self.database.write(|library| Ok(library.promote_model().map(drop)?))
+        self.database.write(|change| Ok(change.promote_model().map(drop)?))
     }
 
     /// Drops the next model, with an error, once it has failed on too much to take the current one's place.
     fn give_up_failing_switch(&self) -> Result<()> {
         let Some(FailedSwitch { from, to, failed, failure }) =
-            self.database.read(|library| Ok(library.failed_switch()?))?
+            self.database.read(|snapshot| Ok(snapshot.failed_switch()?))?
         else {
             return Ok(());
         };
-        self.database.write(|library| Ok(library.abandon_switch(to.id)?))?;
+        self.database.write(|change| Ok(change.abandon_switch(to.id)?))?;
         let [from, to] = [from, to].map(|model| spec_of(&model.file.spec).name());
         let detail = match serde_json::from_str(&failure) {
             Ok(Facts::EmbeddingFailed { detail }) => detail,
@@ -138,8 +143,8 @@ impl Indexer {
 
     /// The current model goes first, so that new text is found by meaning while a switch goes on.
     fn next_to_embed(&self) -> Result<Option<Usable>> {
-        for stored in self.database.read(|library| Ok(library.models()?))? {
-            if self.database.read(|library| Ok(library.pending_texts(stored.id, 1)?))?.is_empty() {
+        for stored in self.database.read(|snapshot| Ok(snapshot.models()?))? {
+            if self.database.read(|snapshot| Ok(snapshot.pending_texts(stored.id, 1)?))?.is_empty() {
                 continue;
             }
             match self.models.usable(stored) {
@@ -153,18 +158,18 @@ impl Indexer {
 
     /// A few texts, as a saved note leaves, go to the CPU and wake no GPU. Beside an integrated GPU the CPU works too.
     async fn start_engines(&self, stage: &mut EmbedStage, usable: &Usable) -> Result<()> {
-        if stage.engine(Duty::Main).is_none() && !self.suits_cpu_alone(usable)? {
+        if stage.engine(EngineKind::Main).is_none() && !self.suits_cpu_alone(usable)? {
             let embedder = self.models.embedder(usable.model.clone(), Priority::Indexing)?;
-            stage.engines.push(LocalEngine::load(Duty::Main, embedder).await?);
+            stage.engines.push(LocalEngine::load(EngineKind::Main, embedder).await?);
         }
-        let wants_cpu = stage.engine(Duty::Main).is_none_or(|main| main.info.integrated);
-        match stage.engine(Duty::Cpu) {
+        let wants_cpu = stage.engine(EngineKind::Main).is_none_or(|main| main.info.integrated);
+        match stage.engine(EngineKind::Cpu) {
             None if wants_cpu => {
                 let embedder = self.models.inference.on_cpu();
                 let embedder = embedder.own_embedder(usable.model.clone(), Device::Cpu, Priority::Indexing);
-                stage.engines.push(LocalEngine::load(Duty::Cpu, embedder).await?);
+                stage.engines.push(LocalEngine::load(EngineKind::Cpu, embedder).await?);
             }
-            Some(_) if !wants_cpu => stage.engines.retain(|engine| engine.duty == Duty::Main),
+            Some(_) if !wants_cpu => stage.engines.retain(|engine| engine.kind == EngineKind::Main),
             _ => {}
         }
         Ok(())
@@ -217,22 +222,22 @@ impl Indexer {
         let vectors = match answer.vectors {
             Ok(vectors) => texts.iter().map(|text| text.id).zip(vectors).collect(),
             Err(error) => {
-                let path = self.database.read(|library| Ok(library.path_with(texts[0].id)?))?.unwrap_or_default();
+                let path = self.database.read(|snapshot| Ok(snapshot.path_with(texts[0].id)?))?.unwrap_or_default();
                 tracing::warn!("{error} It was embedding {}, and has been started again.", path.display());
                 self.embed_singly(&answer.embedder, model, texts).await?
             }
         };
         let info = answer.embedder.load().await?;
-        let telling_time = if info.gpu.is_some() { TELLING_GPU_TIME } else { TELLING_CPU_TIME };
-        let measured = stage.speed_after(telling_time).map(|speed| speed * usable.cost());
+        let measuring_time = if info.gpu.is_some() { GPU_MEASURING_TIME } else { CPU_MEASURING_TIME };
+        let measured = stage.speed_after(measuring_time).map(|speed| speed * usable.cost());
         let added = self.database.write(|change| {
-            if answer.duty == Duty::Main {
+            if answer.kind == EngineKind::Main {
                 let passages_a_second = measured.or(LastRun::of(change)?.passages_a_second);
                 LastRun { gpu: info.gpu.clone(), fallback: info.fallback.clone(), passages_a_second }.save(change)?;
             }
             Ok(change.add_vectors(model, &vectors)?)
         })?;
-        if let Some(engine) = stage.engine(answer.duty) {
+        if let Some(engine) = stage.engine(answer.kind) {
             engine.info = info;
         }
         self.signals.shared().report.passages_embedded += added;
@@ -257,7 +262,7 @@ impl Indexer {
                     // If a plain word fails too, the fault is the model's and no file's.
                     embedder.probe().await?;
                     let problem = Problem::from(Facts::EmbeddingFailed { detail: error.message });
-                    self.database.write(|library| Ok(library.fail_text(model, text.id, &problem.stored())?))?;
+                    self.database.write(|change| Ok(change.fail_text(model, text.id, &problem.stored())?))?;
                     self.give_up_failing_switch()?;
                 }
             }
@@ -268,9 +273,9 @@ impl Indexer {
     /// Reports the progress, and returns the time that is left as far as it is known.
     fn show_embedding(&self, stage: &mut EmbedStage) -> Result<Duration> {
         let (mut left, mut bytes_needed) = (0, 0);
-        self.database.read(|library| {
-            for model in library.models()? {
-                let pending = library.pending_count(model.id)?;
+        self.database.read(|snapshot| {
+            for model in snapshot.models()? {
+                let pending = snapshot.pending_count(model.id)?;
                 left += pending;
                 bytes_needed += model.bytes_for(pending);
             }

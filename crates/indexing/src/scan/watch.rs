@@ -8,9 +8,8 @@ use kindred_store::Source;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::lock::Work;
-use crate::rules::OwnFiles;
-use crate::walk::placeholder_for;
+use crate::scan::rules::OwnFiles;
+use crate::scan::walk::placeholder_for;
 use crate::{Indexer, platform};
 
 /// Past this many changed paths, scanning the sources whole is quicker.
@@ -72,7 +71,6 @@ impl Watcher {
             }
         }
         indexer.signals.shared().unwatched = unwatched;
-        indexer.signals.missed_events.notify_one();
         indexer.database.announce_change();
         (self.folders, self.system) = (folders, system.ok());
         true
@@ -103,7 +101,6 @@ fn hear(indexer: &Indexer, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
             shared.touched.clear();
             shared.touched.extend(roots.iter().cloned());
             shared.lost_watches |= other.is_err();
-            signals.missed_events.notify_one();
             return signals.scan.notify_one();
         }
     };
@@ -116,8 +113,6 @@ fn hear(indexer: &Indexer, own: &OwnFiles, roots: &[PathBuf], event: notify::Res
             let name = path.as_os_str().as_encoded_bytes();
             if name.ends_with(b"-wal") || name.ends_with(b"-journal") {
                 indexer.database.announce_change();
-            } else if path == indexer.lock_path(Work::Window) && matches!(event.kind, EventKind::Modify(_)) {
-                signals.window.notify_one();
             }
             continue;
         }

@@ -15,23 +15,23 @@ use tokio::sync::Notify;
 /// With nothing else to do, the local engine also embeds what a server has had for this long.
 const OVERDUE: Duration = Duration::from_secs(4);
 /// A text that was in this many requests that failed may be the cause, and is left to the local engine.
-const STRIKES: u8 = 3;
+const MAX_FAILURES: u8 = 3;
 
 pub struct Backlog {
     pub model: ModelId,
     /// A server has found nothing more to draw.
     pub dry: Notify,
-    dealing: Mutex<Dealing>,
+    claims: Mutex<Claims>,
 }
 
 #[derive(Default)]
-struct Dealing {
+struct Claims {
     cursor: PendingCursor,
     /// The sources that were marked when the cursor started.
     local_only: Vec<SourceId>,
     claimed: HashMap<TextId, Instant>,
     returned: VecDeque<TextId>,
-    strikes: HashMap<TextId, u8>,
+    failures: HashMap<TextId, u8>,
 }
 
 /// Texts that nobody else takes, until it is dropped.
@@ -42,61 +42,61 @@ pub struct Claim {
 
 impl Backlog {
     pub fn new(model: ModelId) -> Arc<Self> {
-        Arc::new(Self { model, dry: Notify::new(), dealing: Mutex::default() })
+        Arc::new(Self { model, dry: Notify::new(), claims: Mutex::default() })
     }
 
     /// Up to `wanted.end()` texts, or none if there are fewer than `wanted.start()`. It is empty while others have all
     /// that is left. An idle engine also takes what servers are slow with.
     pub fn for_local(
         self: &Arc<Self>,
-        library: &Snapshot,
+        snapshot: &Snapshot,
         wanted: RangeInclusive<usize>,
         is_idle: bool,
     ) -> Result<Claim> {
-        let mut dealing = self.dealing();
+        let mut claims = self.claims();
         let (least, most) = wanted.into_inner();
-        let head = library.next_pending(self.model, &mut PendingCursor::default(), most + dealing.claimed.len())?;
-        let mut texts = Vec::from_iter(head.iter().copied().filter(|text| !dealing.claimed.contains_key(text)));
+        let head = snapshot.next_pending(self.model, &mut PendingCursor::default(), most + claims.claimed.len())?;
+        let mut texts = Vec::from_iter(head.iter().copied().filter(|text| !claims.claimed.contains_key(text)));
         if texts.is_empty() && is_idle {
-            texts.extend(head.iter().filter(|text| dealing.claimed[text].elapsed() > OVERDUE));
+            texts.extend(head.iter().filter(|text| claims.claimed[text].elapsed() > OVERDUE));
         }
         texts.truncate(if texts.len() < least { 0 } else { most });
-        self.claim(&mut dealing, library, &texts)
+        self.claim(&mut claims, snapshot, &texts)
     }
 
     /// `None` where there is nothing to draw just now. A claim may be empty though more is to come.
-    pub fn for_server(self: &Arc<Self>, library: &Snapshot, count: usize) -> Result<Option<Claim>> {
-        if library.is_sharing_undecided()? {
+    pub fn for_server(self: &Arc<Self>, snapshot: &Snapshot, count: usize) -> Result<Option<Claim>> {
+        if snapshot.is_sharing_undecided()? {
             return Ok(None);
         }
-        let (local_only, mut dealing) = (library.local_only_sources()?, self.dealing());
-        if dealing.local_only != local_only {
-            (dealing.local_only, dealing.cursor) = (local_only, PendingCursor::default());
+        let (local_only, mut claims) = (snapshot.local_only_sources()?, self.claims());
+        if claims.local_only != local_only {
+            (claims.local_only, claims.cursor) = (local_only, PendingCursor::default());
         }
-        let again = dealing.returned.len().min(count);
-        let mut texts = Vec::from_iter(dealing.returned.drain(..again));
-        texts.extend(library.next_pending(self.model, &mut dealing.cursor, count - again)?);
+        let again = claims.returned.len().min(count);
+        let mut texts = Vec::from_iter(claims.returned.drain(..again));
+        texts.extend(snapshot.next_pending(self.model, &mut claims.cursor, count - again)?);
         if texts.is_empty() {
             self.dry.notify_waiters();
             return Ok(None);
         }
-        texts.retain(|text| !dealing.claimed.contains_key(text));
-        self.claim(&mut dealing, library, &library.shareable(&texts)?).map(Some)
+        texts.retain(|text| !claims.claimed.contains_key(text));
+        self.claim(&mut claims, snapshot, &snapshot.shareable(&texts)?).map(Some)
     }
 
     /// Has the servers start at the head of the queue again.
     pub fn rewind(&self) {
-        self.dealing().cursor = PendingCursor::default();
+        self.claims().cursor = PendingCursor::default();
     }
 
-    fn claim(self: &Arc<Self>, dealing: &mut Dealing, library: &Snapshot, texts: &[TextId]) -> Result<Claim> {
-        let (texts, now) = (library.pending_among(self.model, texts)?, Instant::now());
-        dealing.claimed.extend(texts.iter().map(|text| (text.id, now)));
+    fn claim(self: &Arc<Self>, claims: &mut Claims, snapshot: &Snapshot, texts: &[TextId]) -> Result<Claim> {
+        let (texts, now) = (snapshot.pending_among(self.model, texts)?, Instant::now());
+        claims.claimed.extend(texts.iter().map(|text| (text.id, now)));
         Ok(Claim { backlog: self.clone(), texts })
     }
 
-    fn dealing(&self) -> MutexGuard<'_, Dealing> {
-        self.dealing.lock().unwrap_or_else(PoisonError::into_inner)
+    fn claims(&self) -> MutexGuard<'_, Claims> {
+        self.claims.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -114,13 +114,13 @@ impl Claim {
 
     /// Offers its texts to the servers again.
     pub fn give_back(mut self, failed: bool) {
-        let (texts, mut dealing) = (std::mem::take(&mut self.texts), self.backlog.dealing());
+        let (texts, mut claims) = (std::mem::take(&mut self.texts), self.backlog.claims());
         for PendingText { id, .. } in texts {
-            dealing.claimed.remove(&id);
-            let strikes = dealing.strikes.remove(&id).unwrap_or(0) + u8::from(failed);
-            if strikes < STRIKES {
-                dealing.strikes.extend((strikes > 0).then_some((id, strikes)));
-                dealing.returned.push_back(id);
+            claims.claimed.remove(&id);
+            let failures = claims.failures.remove(&id).unwrap_or(0) + u8::from(failed);
+            if failures < MAX_FAILURES {
+                claims.failures.extend((failures > 0).then_some((id, failures)));
+                claims.returned.push_back(id);
             }
         }
     }
@@ -128,10 +128,10 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        let mut dealing = self.backlog.dealing();
+        let mut claims = self.backlog.claims();
         for text in &self.texts {
-            dealing.claimed.remove(&text.id);
-            dealing.strikes.remove(&text.id);
+            claims.claimed.remove(&text.id);
+            claims.failures.remove(&text.id);
         }
     }
 }

@@ -5,24 +5,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kindred_bibliography::zotero;
-use kindred_extract::{Event, Known, Problem, key_of};
+use kindred_extract::{Event, Known, Mark, Problem, key_of};
 use kindred_store::{Base, Document, File, Provenance, Queue, Reading, Snapshot, Stamp};
 use kindred_text::SPLITTER_VERSION;
 use kindred_types::{Code, DocumentId, Result};
 use kindred_worker::{Identity, ReadFault, ReaderWorker};
 use tokio::sync::mpsc;
 
-use crate::commit::{cause, known_content};
-use crate::growth::{Checkpoint, Trail};
-use crate::ingest::Ingest;
-use crate::parcel::{Outcome, Parcel, Step};
+use crate::Indexer;
 use crate::platform::is_online_only;
-use crate::{Indexer, zotero_notes};
+use crate::read::batch::{Batch, Outcome, Start, Step};
+use crate::read::checkpoint::{Checkpoint, Prefix};
+use crate::read::commit::known_content;
+use crate::read::ingest::Ingest;
+use crate::read::zotero_notes;
+use crate::scan::catalogues;
+use crate::stored::cause;
 
-/// How many steps go into a parcel.
-const PARCEL_STEPS: usize = 32;
+/// How many steps go into a batch.
+const BATCH_STEPS: usize = 32;
 /// A member with one of these is read again, since its file may have been half written, or the disk full.
-const PASSING_PROBLEMS: [Code; 2] = [Code::Unreadable, Code::Damaged];
+const TRANSIENT_PROBLEMS: [Code; 2] = [Code::Unreadable, Code::Damaged];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Attempt {
@@ -31,15 +34,18 @@ pub enum Attempt {
     Unlocking,
 }
 
-/// What the library has of a file's bytes.
-enum Stock {
+/// What the library already has of a file's bytes.
+enum Overlap {
     All,
     /// Its start, as far as the checkpoint of this document.
-    Start(Base, Box<Checkpoint>, DocumentId, Document),
-    /// Perhaps some of these branches.
-    Branches(Base, Known),
+    Prefix(Base, Box<Checkpoint>, DocumentId, Document),
+    /// Perhaps some of these members.
+    Members(Base, Known),
     Nothing,
 }
+
+/// The last steps of a file, and how its reading ended.
+type Ending = std::result::Result<(Vec<Step>, Outcome), ReadFault>;
 
 pub fn stamp_of(path: &Path) -> Option<Stamp> {
     std::fs::metadata(path).map(|metadata| Stamp::from(&metadata)).ok()
@@ -72,16 +78,16 @@ pub fn reading_of(identity: &Identity) -> Reading {
 }
 
 impl Indexer {
-    /// Reads one file into parcels, of which the last has its outcome.
+    /// Reads one file into batches, of which the last has its outcome.
     pub(crate) async fn read_file(
         &self,
         reader: &mut ReaderWorker,
         file: File,
         attempt: Attempt,
-        parcels: &mpsc::Sender<Parcel>,
+        batches: &mpsc::Sender<Batch>,
     ) -> Result<()> {
         let failed = |problem: Problem, keeps: bool| (Vec::new(), Outcome::Failed { cause: cause(problem), keeps });
-        let (steps, outcome) = match self.fill(reader, &file, attempt, parcels).await {
+        let (steps, outcome) = match self.send_batches(reader, &file, attempt, batches).await {
             Ok(last) => last,
             Err(ReadFault::Broken(error)) => return Err(error),
             Err(ReadFault::Died(problem)) if attempt == Attempt::Queued(Queue::First) => {
@@ -95,74 +101,71 @@ impl Indexer {
             }
         };
         // If nobody listens, the run has been stopped.
-        parcels.send(Parcel::new(file, steps, Some(outcome))).await.ok();
+        batches.send(Batch::new(file, steps, Some(outcome))).await.ok();
         Ok(())
     }
 
-    /// Sends all parcels but the last, and returns what goes into that.
-    async fn fill(
+    /// Sends all batches but the last, and returns what goes into that.
+    async fn send_batches(
         &self,
         reader: &mut ReaderWorker,
         file: &File,
         attempt: Attempt,
-        parcels: &mpsc::Sender<Parcel>,
-    ) -> std::result::Result<(Vec<Step>, Outcome), ReadFault> {
+        batches: &mpsc::Sender<Batch>,
+    ) -> Ending {
         let path = &file.path;
         // An upgrade must not download it. One that the user has asked for has a problem, or is named.
         let is_asked_for = file.problem_code.is_some() || file.reads_secrets || attempt == Attempt::Unlocking;
         if file.content.is_some() && !is_asked_for && is_evicted(path) {
             return Ok((Vec::new(), Outcome::Evicted));
         }
-        if let Some(read) = path.ends_with(zotero::DATABASE).then(|| self.catalogues.get(path)).flatten() {
-            let zotero = match read {
-                Ok(zotero) => zotero,
-                Err(facts) => return Ok((Vec::new(), Outcome::Failed { cause: cause(facts), keeps: true })),
-            };
-            let reading = zotero_notes::reading(&zotero.notes);
-            let known =
-                self.database.read(|library| known_content(library, file, &reading)).map_err(ReadFault::Broken)?;
-            return Ok(match known {
-                Some(_) => (Vec::new(), Outcome::Known(reading)),
-                None => zotero_notes::steps(file, &zotero.notes, reading),
-            });
+        if path.ends_with(zotero::DATABASE)
+            && let Some(zotero) = self.catalogues.get(path)
+        {
+            return self.read_zotero_notes(file, zotero);
         }
-        let (before, identity) = (stamp_of(path), identify(reader, file).await?);
+        let before = stamp_of(path);
+        let identity = identify(reader, file).await?;
         let unlocked = attempt == Attempt::Unlocking;
         let mut reading = Reading { ocr: unlocked.then(|| "unlocked".to_owned()), unlocked, ..reading_of(&identity) };
         let size = before.unwrap_or(file.stamp).size;
         let provenance =
             Provenance { size, head: identity.head, splitter: SPLITTER_VERSION, embeds_all: file.embeds_all };
-        let stock =
-            self.database.read(|library| stock(library, file, &reading, &provenance)).map_err(ReadFault::Broken)?;
+        let overlap =
+            self.database.read(|snapshot| overlap(snapshot, file, &reading, &provenance)).map_err(ReadFault::Broken)?;
 
         let mut ingest = Ingest::new(file, key_of(&identity.hash));
-        let mut trail = (identity.head.is_some() && kindred_extract::may_grow(path)).then(Trail::default);
-        let (mut steps, mut keeps_from, mut has_text) = (vec![Step::Begin(reading.clone())], None, false);
-        reader.read_changes(Known::default());
-        match stock {
-            Stock::All => return Ok((Vec::new(), Outcome::Known(reading))),
-            Stock::Start(base, checkpoint, id, document) => match Trail::retrace(reader, path, &checkpoint).await? {
-                Some((retraced, problem)) => {
-                    steps = vec![Step::Resume { base, document: id, passages: checkpoint.bookmark.passages }];
-                    ingest.resume(document, checkpoint.bookmark);
-                    steps.extend(problem.into_iter().flat_map(|problem| ingest.push(problem)));
-                    (trail, has_text) = (Some(retraced), true);
-                }
-                None => reader.read_changes(Known::default()),
-            },
-            Stock::Branches(base, known) => {
-                reader.read_changes(known);
-                keeps_from = Some(base);
+        let mut prefix = (identity.head.is_some() && kindred_extract::may_grow(path)).then(Prefix::default);
+        let mut has_text = false;
+        let mut steps = match overlap {
+            Overlap::All => return Ok((Vec::new(), Outcome::Known(reading))),
+            Overlap::Prefix(base, checkpoint, id, document)
+                if let Some((verified, problem)) = Prefix::verify(reader, path, &checkpoint).await? =>
+            {
+                let passages = checkpoint.splitter_state.passages;
+                let mut steps = vec![Step::Start(Start::Grown { base, document: id, passages })];
+                ingest.resume(document, checkpoint.splitter_state);
+                steps.extend(problem.into_iter().flat_map(|problem| ingest.push(problem)));
+                prefix = Some(verified);
+                has_text = true;
+                steps
             }
-            Stock::Nothing => {}
-        }
+            Overlap::Members(base, known) => {
+                reader.read_changes(known);
+                vec![Step::Start(Start::Members { reading: reading.clone(), base })]
+            }
+            Overlap::Prefix(..) | Overlap::Nothing => {
+                reader.read_changes(Known::default());
+                vec![Step::Start(Start::Whole(reading.clone()))]
+            }
+        };
 
-        let in_vain = Arc::new(AtomicBool::new(false));
+        let cancelled = Arc::new(AtomicBool::new(false));
         let problem = loop {
             match reader.next_event(path).await {
                 Ok(Some(event)) => {
-                    has_text |= matches!(event, Event::Part(_) | Event::Mark(kindred_extract::Mark::Kept(_)));
-                    steps.extend(trail.as_mut().and_then(|trail| trail.note(&event, &ingest)));
+                    has_text |= matches!(event, Event::Part(_) | Event::Mark(Mark::Kept(_)));
+                    steps.extend(prefix.as_mut().and_then(|prefix| prefix.note(&event, &ingest)));
                     steps.extend(ingest.push(event));
                 }
                 Ok(None) => break None,
@@ -173,12 +176,15 @@ impl Indexer {
                 }
                 Err(fault) => return Err(fault),
             }
-            if in_vain.load(Ordering::Relaxed) {
-                return Ok((Vec::new(), Outcome::GivenUp));
+            if cancelled.load(Ordering::Relaxed) {
+                return Ok((Vec::new(), Outcome::Cancelled));
             }
-            if steps.len() >= PARCEL_STEPS {
+            if steps.len() >= BATCH_STEPS {
                 let steps = std::mem::take(&mut steps);
-                parcels.send(Parcel { file: file.clone(), steps, outcome: None, in_vain: in_vain.clone() }).await.ok();
+                batches
+                    .send(Batch { file: file.clone(), steps, outcome: None, cancelled: cancelled.clone() })
+                    .await
+                    .ok();
             }
         };
         steps.extend(ingest.finish());
@@ -187,24 +193,38 @@ impl Indexer {
             // The text may not be that of the bytes that were hashed, so no other file may share it.
             reading.hash = blake3::keyed_hash(&reading.hash, &file.id.0.to_le_bytes()).into();
         }
-        Ok((steps, Outcome::Read { reading, provenance, base: keeps_from, problem }))
+        Ok((steps, Outcome::Read { reading, provenance, problem }))
+    }
+
+    fn read_zotero_notes(&self, file: &File, zotero: catalogues::Read) -> Ending {
+        let zotero = match zotero {
+            Ok(zotero) => zotero,
+            Err(facts) => return Ok((Vec::new(), Outcome::Failed { cause: cause(facts), keeps: true })),
+        };
+        let reading = zotero_notes::reading(&zotero.notes);
+        let known =
+            self.database.read(|snapshot| known_content(snapshot, file, &reading)).map_err(ReadFault::Broken)?;
+        Ok(match known {
+            Some(_) => (Vec::new(), Outcome::Known(reading)),
+            None => zotero_notes::steps(file, &zotero.notes, reading),
+        })
     }
 }
 
-fn stock(library: &Snapshot, file: &File, reading: &Reading, provenance: &Provenance) -> Result<Stock> {
+fn overlap(snapshot: &Snapshot, file: &File, reading: &Reading, provenance: &Provenance) -> Result<Overlap> {
     if reading.unlocked {
-        return Ok(Stock::Nothing);
+        return Ok(Overlap::Nothing);
     }
-    if known_content(library, file, reading)?.is_some() {
-        return Ok(Stock::All);
+    if known_content(snapshot, file, reading)?.is_some() {
+        return Ok(Overlap::All);
     }
-    let Some(base) = library.base_for(file.id, reading, provenance)? else { return Ok(Stock::Nothing) };
+    let Some(base) = snapshot.base_for(file.id, reading, provenance)? else { return Ok(Overlap::Nothing) };
     if let Some(checkpoint) = base.checkpoint.as_deref().and_then(|json| serde_json::from_str(json).ok())
-        && let [id] = library.documents_of(base.content)?[..]
-        && let Some(document) = library.document(id)?
+        && let [id] = snapshot.documents_of(base.content)?[..]
+        && let Some(document) = snapshot.document(id)?
     {
-        return Ok(Stock::Start(base, checkpoint, id, document));
+        return Ok(Overlap::Prefix(base, checkpoint, id, document));
     }
-    let known = library.branch_keys(base.content, &PASSING_PROBLEMS)?;
-    Ok(Stock::Branches(base, known.into_iter().collect()))
+    let known = snapshot.branch_keys(base.content, &TRANSIENT_PROBLEMS)?;
+    Ok(Overlap::Members(base, known.into_iter().collect()))
 }

@@ -7,57 +7,57 @@ use kindred_store::{Cause, Change, MemberName, Recognised};
 use kindred_text::{Language, SPLITTER_VERSION};
 use kindred_types::{ContentId, DocumentId, Result};
 
-use crate::ingest::passage_terms;
-use crate::parcel::Stored;
+use crate::read::batch::Stored;
+use crate::read::ingest::passage_terms;
 
 /// For one reading of one file.
-pub struct StandIns {
+pub struct EarlierOcr {
     /// What the file held before.
     old: Option<ContentId>,
     /// Looked up when the first is needed.
     predecessors: Option<HashMap<MemberName, DocumentId>>,
 }
 
-impl StandIns {
+impl EarlierOcr {
     pub fn new(old: Option<ContentId>) -> Self {
         Self { old, predecessors: None }
     }
 
     /// Copies the text of a document with the same bytes, or else of the one that stood in its place.
     /// Returns whether that leaves nothing for OCR to do.
-    pub fn fill(&mut self, library: &Change, scan: Stored, cause: &Cause) -> Result<bool> {
+    pub fn fill(&mut self, change: &Change, scan: Stored, cause: &Cause) -> Result<bool> {
         // Such a document has its own text, which an edit has just made newer than its predecessor's.
         let only_pictures = matches!(
             Problem::from_stored(cause.code, &cause.facts).facts,
             Facts::NeedsOcr { unread: Unread::Pictures { .. } | Unread::PicturesOnPages { .. }, .. }
         );
-        let twin = scan.bytes.map(|bytes| library.recognised_from(bytes)).transpose()?.flatten();
+        let twin = scan.bytes.map(|bytes| change.recognised_from(bytes)).transpose()?.flatten();
         let source = match &twin {
             Some(twin) => Some(twin.document),
             None if only_pictures => None,
-            None => self.predecessor(library, scan.id)?,
+            None => self.predecessor(change, scan.id)?,
         };
         if let Some(source) = source {
-            library.copy_text(source, scan.id, |document, passage, index| {
+            change.copy_text(source, scan.id, |document, passage, index| {
                 passage_terms(document, passage, index, &Language::of(&document.language))
             })?;
         }
         Ok(twin.as_ref().is_some_and(is_current))
     }
 
-    fn predecessor(&mut self, library: &Change, scan: DocumentId) -> Result<Option<DocumentId>> {
+    fn predecessor(&mut self, change: &Change, scan: DocumentId) -> Result<Option<DocumentId>> {
         if self.predecessors.is_none() {
-            let mut found = self.old.map(|old| library.recognised_in(old)).transpose()?.unwrap_or_default();
+            let mut found = self.old.map(|old| change.recognised_in(old)).transpose()?.unwrap_or_default();
             // Without OCR, text that is out of date would stay for good.
             if !found.is_empty() && kindred_extract::ocr_languages().is_none() {
                 found.clear();
             }
             self.predecessors = Some(found.into_iter().collect());
         }
-        let name = library.document(scan)?.map(|document| (document.member, document.sent));
+        let name = change.document(scan)?.map(|document| (document.member, document.sent));
         let found = self.predecessors.as_ref().zip(name).and_then(|(all, name)| all.get(&name).copied());
         // OCR may have replaced it since.
-        Ok(found.map(|id| library.document(id).map(|document| document.and(found))).transpose()?.flatten())
+        Ok(found.map(|id| change.document(id).map(|document| document.and(found))).transpose()?.flatten())
     }
 }
 

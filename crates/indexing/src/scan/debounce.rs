@@ -17,7 +17,7 @@ const REWRITING: Duration = Duration::from_secs(3);
 const REWRITTEN_BYTES_A_SECOND: f64 = 20e6;
 
 /// The files that were left for later, and since when.
-pub type Unquiet = HashMap<PathBuf, Instant>;
+pub type Deferred = HashMap<PathBuf, Instant>;
 
 pub fn is_quiet(stamp: Stamp) -> bool {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();

@@ -9,8 +9,8 @@ use kindred_types::{ModelId, Result};
 use tokio::task::JoinSet;
 
 use crate::Indexer;
-use crate::backlog::Backlog;
-use crate::feed::Feed;
+use crate::embed::backlog::Backlog;
+use crate::embed::feed::Feed;
 
 /// What has been learnt of the servers. It lasts from one pass to the next, so that they are probed once in a run.
 #[derive(Default)]
@@ -36,13 +36,13 @@ impl Servers {
 
 /// The servers' work in one pass. Dropping it stops them.
 #[derive(Default)]
-pub struct Sharing {
+pub struct ServerTasks {
     backlogs: HashMap<ModelId, Arc<Backlog>>,
     /// By the server's id.
     running: HashMap<u32, JoinSet<Result<()>>>,
 }
 
-impl Sharing {
+impl ServerTasks {
     pub fn backlog(&mut self, model: ModelId) -> Arc<Backlog> {
         self.backlogs.entry(model).or_insert_with(|| Backlog::new(model)).clone()
     }
@@ -54,7 +54,7 @@ impl Sharing {
             ended??;
         }
         let (mut listed, latest) =
-            indexer.database.read(|library| Ok((ListedRemote::all(library)?, library.models()?.pop())))?;
+            indexer.database.read(|snapshot| Ok((ListedRemote::all(snapshot)?, snapshot.models()?.pop())))?;
         listed.retain(ListedRemote::has_consent);
         let latest = latest.filter(|_| !listed.is_empty());
         if servers.reference.as_ref().map(|(model, _)| *model) != latest.as_ref().map(|model| model.id) {
@@ -70,7 +70,7 @@ impl Sharing {
         servers.feeds.retain(|feed| is_listed(feed.server.listed.id));
         self.running.retain(|&id, _| is_listed(id));
         if self.running.len() == listed.len()
-            || indexer.database.read(|library| Ok(library.pending_texts(*model, few as u32 + 1)?))?.len() <= few
+            || indexer.database.read(|snapshot| Ok(snapshot.pending_texts(*model, few as u32 + 1)?))?.len() <= few
         {
             return Ok(());
         }

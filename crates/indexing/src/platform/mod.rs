@@ -1,12 +1,16 @@
 //! What indexing does differently on each operating system.
 
+#[cfg(target_os = "linux")]
+mod cloud_mounts;
+pub mod shared_folders;
+
 use std::fs::{DirEntry, Metadata};
 use std::path::Path;
 
 use kindred_types::paths::resolve;
 
 /// Whether a watched folder can be renamed, or its drive pulled, with no event to tell of it.
-pub const GOES_UNANNOUNCED: bool = cfg!(windows);
+pub const UNMOUNTS_SILENTLY: bool = cfg!(windows);
 
 /// Whether opening the file would make OneDrive, iCloud or their like download it.
 pub fn is_online_only(metadata: &Metadata) -> bool {
@@ -22,7 +26,7 @@ pub fn is_online_only(metadata: &Metadata) -> bool {
     }
     #[cfg(target_os = "linux")]
     {
-        crate::cloud_mounts::is_cloud_device(std::os::unix::fs::MetadataExt::dev(metadata))
+        cloud_mounts::is_cloud_device(std::os::unix::fs::MetadataExt::dev(metadata))
     }
     #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
     {

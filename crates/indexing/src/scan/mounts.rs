@@ -7,9 +7,9 @@ use kindred_extract::Facts;
 use kindred_store::{Seen, Source};
 use kindred_types::{Code, FileId, Result};
 
-use crate::commit::cause;
-use crate::rules::parse_exclusions;
-use crate::walk::is_in_use;
+use crate::scan::rules::parse_exclusions;
+use crate::scan::walk::is_in_use;
+use crate::stored::cause;
 use crate::{Indexer, platform};
 
 /// A desktop removes the mount point too, but not the folder that holds it.
@@ -25,7 +25,7 @@ impl Indexer {
     pub(crate) fn keep_unmounted(&self, source: &Source, wanted: &BTreeSet<PathBuf>) -> Result<Vec<FileId>> {
         let exclusions = parse_exclusions(&source.path, &source.exclusions)?;
         let mut kept = Vec::new();
-        for mount in self.database.read(|library| Ok(library.mounts()?))? {
+        for mount in self.database.read(|snapshot| Ok(snapshot.mounts()?))? {
             if mount.source != source.id
                 || !mount.path.starts_with(&source.path)
                 || !wanted.iter().any(|path| path.starts_with(&mount.path) || mount.path.starts_with(path))
@@ -34,14 +34,14 @@ impl Indexer {
             {
                 continue;
             }
-            let files = self.database.read(|library| Ok(library.files_in(source.id, &mount.path)?))?;
+            let files = self.database.read(|snapshot| Ok(snapshot.files_in(source.id, &mount.path)?))?;
             if files == [mount.id] {
                 continue;
             }
             if mount.problem_code != Some(Code::Offline) {
                 let offline = Seen::OutOfReach(cause(Facts::Unmounted));
                 self.database
-                    .write(|library| Ok(library.see_file(source.id, &mount.path, String::new(), &offline)?))?;
+                    .write(|change| Ok(change.see_file(source.id, &mount.path, String::new(), &offline)?))?;
             }
             kept.extend(files);
         }
@@ -50,7 +50,7 @@ impl Indexer {
 
     /// The drives that are marked as offline, and for each whether it is back. No event tells of that.
     pub(crate) fn offline_mounts(&self) -> Result<Vec<(PathBuf, bool)>> {
-        let mounts = self.database.read(|library| Ok(library.mounts()?))?.into_iter();
+        let mounts = self.database.read(|snapshot| Ok(snapshot.mounts()?))?.into_iter();
         let offline = mounts.filter(|mount| mount.problem_code == Some(Code::Offline));
         Ok(offline
             .map(|mount| (mount.path.clone(), is_in_use(&mount.path).is_ok() && !is_unmounted(&mount.path)))

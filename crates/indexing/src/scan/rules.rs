@@ -13,7 +13,7 @@ use kindred_types::paths::resolve;
 use kindred_types::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::catalogues::Catalogues;
+use crate::scan::catalogues::Catalogues;
 use crate::{Indexer, platform};
 
 const TEMPORARY_STARTS: [&str; 2] = ["~$", ".~lock."];

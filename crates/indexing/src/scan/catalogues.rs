@@ -9,8 +9,8 @@ use kindred_extract::Facts;
 use kindred_store::{Details, Snapshot, Stamp, known_path};
 use kindred_types::{Field, FileId, Result};
 
-use crate::details::stored;
-use crate::{Indexer, zotero_notes};
+use crate::read::zotero_notes;
+use crate::{Indexer, stored};
 
 /// Where it could not be read, what it said before stays.
 pub type Read = std::result::Result<Arc<Catalogue>, Facts>;
@@ -64,48 +64,51 @@ fn facts(error: Error) -> Facts {
 }
 
 /// Whether the library lacks a catalogue's problem or its notes. Zotero's log changes them while its file stays as it is.
-fn is_behind(library: &Snapshot, origin: FileId, read: &Read) -> Result<bool> {
-    let Some(file) = library.file(origin)?.filter(|file| file.rule.is_none() && !file.queued) else { return Ok(false) };
+fn is_behind(snapshot: &Snapshot, origin: FileId, read: &Read) -> Result<bool> {
+    let Some(file) = snapshot.file(origin)?.filter(|file| file.rule.is_none() && !file.queued) else {
+        return Ok(false);
+    };
     Ok(match read {
-        Err(_) => library.problems_of(origin)?.is_empty(),
+        Err(_) => snapshot.problems_of(origin)?.is_empty(),
         Ok(_) if !zotero::is_database(&file.path) => false,
         Ok(zotero) => {
-            file.problem_code.is_some() || library.hash_of(origin)? != Some(zotero_notes::reading(&zotero.notes).hash)
+            file.problem_code.is_some() || snapshot.hash_of(origin)? != Some(zotero_notes::reading(&zotero.notes).hash)
         }
     })
 }
 
 fn details_of(record: &Record) -> Details {
-    let details = stored(&record.details).with(Field::Title, record.title.clone());
+    let details = stored::details(&record.details).with(Field::Title, record.title.clone());
     details.with(Field::Venue, record.venue.clone()).with(Field::Note, record.notes.clone())
 }
 
 impl Indexer {
     /// After a scan, which may have found a changed catalogue or a file that one names.
     pub(crate) fn apply_catalogues(&self) -> Result<()> {
-        let (origins, newest) =
-            self.database.read(|library| Ok((library.catalogue_files(zotero::DATABASE)?, library.newest_file()?)))?;
+        let (origins, newest) = self
+            .database
+            .read(|snapshot| Ok((snapshot.catalogue_files(zotero::DATABASE)?, snapshot.newest_file()?)))?;
         for (origin, path) in origins {
             let Some(read) = self.catalogues.get(&path) else { continue };
             if self.catalogues.known().get(&path).is_some_and(|known| known.applied_up_to == newest) {
                 continue;
             }
-            if self.database.read(|library| is_behind(library, origin, &read))? {
-                self.database.write(|library| Ok(library.retry_file(origin)?))?;
+            if self.database.read(|snapshot| is_behind(snapshot, origin, &read))? {
+                self.database.write(|change| Ok(change.retry_file(origin)?))?;
             }
             let Ok(catalogue) = read else { continue };
-            let said = self.database.read(|library| {
+            let said = self.database.read(|snapshot| {
                 let mut said = BTreeMap::new();
                 for (file, record) in &catalogue.records {
                     said.extend(
-                        library.file_at(&known_path(library, file)?)?.map(|file| (file.id, details_of(record))),
+                        snapshot.file_at(&known_path(snapshot, file)?)?.map(|file| (file.id, details_of(record))),
                     );
                 }
                 said.retain(|_, details| *details != Details::default());
-                Ok((library.said_by(origin)? != said).then_some(said))
+                Ok((snapshot.said_by(origin)? != said).then_some(said))
             })?;
             if let Some(said) = said {
-                self.database.write(|library| Ok(library.replace_said_by(origin, &said)?))?;
+                self.database.write(|change| Ok(change.replace_said_by(origin, &said)?))?;
             }
             self.catalogues.known().entry(path).and_modify(|known| known.applied_up_to = newest);
         }
@@ -116,10 +119,10 @@ impl Indexer {
     pub(crate) fn apply_names(&self, paths: &[PathBuf]) -> Result<()> {
         let named = Vec::from_iter(paths.iter().filter_map(|path| Some((path, details_of(&of_file_name(path)?)))));
         let mut new = Vec::new();
-        self.database.read(|library| {
+        self.database.read(|snapshot| {
             for (path, details) in named {
-                if let Some(file) = library.file_at(path)?.filter(|file| file.rule.is_none())
-                    && library.said_by(file.id)?.get(&file.id) != Some(&details)
+                if let Some(file) = snapshot.file_at(path)?.filter(|file| file.rule.is_none())
+                    && snapshot.said_by(file.id)?.get(&file.id) != Some(&details)
                 {
                     new.push((file.id, details));
                 }
@@ -129,8 +132,8 @@ impl Indexer {
         if new.is_empty() {
             return Ok(());
         }
-        self.database.write(|library| {
-            Ok(new.iter().try_for_each(|(file, details)| library.set_file_details(*file, *file, details))?)
+        self.database.write(|change| {
+            Ok(new.iter().try_for_each(|(file, details)| change.set_file_details(*file, *file, details))?)
         })
     }
 }

@@ -7,14 +7,14 @@ use kindred_store::{File, known_path};
 use kindred_types::Result;
 
 use crate::Indexer;
-use crate::zotero_notes::MEMBER_PREFIX;
+use crate::read::zotero_notes::MEMBER_PREFIX;
 
 impl Indexer {
     /// The database of the Zotero that keeps a file, or that links to it. Its own notes are members of the database.
     pub fn zotero_of(&self, file: &File) -> Result<Option<PathBuf>> {
         let storage = file.path.ancestors().nth(2).filter(|folder| folder.ends_with("storage"));
         let keeper = storage.map(|folder| folder.with_file_name(zotero::DATABASE)).filter(|path| path.is_file());
-        let catalogues = self.database.read(|library| Ok(library.catalogues_of(file.id)?))?;
+        let catalogues = self.database.read(|snapshot| Ok(snapshot.catalogues_of(file.id)?))?;
         Ok(keeper.or(catalogues.into_iter().chain([file.path.clone()]).find(|path| zotero::is_database(path))))
     }
 
@@ -26,7 +26,7 @@ impl Indexer {
         let mut key =
             member.filter(|_| zotero::is_database(&file.path)).and_then(|name| name.strip_prefix(MEMBER_PREFIX));
         for (path, own) in catalogue.keys.iter().filter(|(path, _)| path.file_name() == file.path.file_name()) {
-            if self.database.read(|library| known_path(library, path))? == file.path {
+            if self.database.read(|snapshot| known_path(snapshot, path))? == file.path {
                 key = Some(own);
             }
         }
