@@ -149,7 +149,8 @@ impl<'a> Stalled<'a> {
     /// The documents that `write` adds are all read before embedding starts.
     pub fn start(kindred: &'a Kindred, write: impl FnOnce() -> u64) -> Self {
         kindred.write("first.txt", "A heron stood in the reeds.");
-        let mut watch = kindred.start(&["--verbose", "watch"]);
+        // With another device, the worker that embeds the first few texts would be replaced when many come.
+        let mut watch = kindred.start(&["--verbose", "--device", "cpu", "watch"]);
         let engine = watch.next_worker(Job::Embedding, &[]);
         let lock = File::open(kindred.path("library/library.db-embedding.lock")).unwrap();
         lock.lock().unwrap();

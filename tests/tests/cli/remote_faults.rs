@@ -1,5 +1,6 @@
 //! Whatever a server does, no work is lost, nothing stops, and no foreign vector is stored.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use kindred_tests::answers::{assert_holds, count, text};
@@ -41,30 +42,31 @@ fn drift(row: &mut Value) {
 
 #[test]
 fn a_server_that_fails_in_every_way_is_probed_again_and_goes_on() {
-    let spoil = |mut rows: Vec<Value>, request: &Request, earlier| match earlier {
-        _ if !request.has_passages() => Reply::Rows(rows),
-        0 => Reply::status(500),
-        2 => Reply::HangUp,
-        4 => Reply::Rows(rows.split_off(1)),
-        6 => Reply::Raw(
-            200,
-            "Server: mock".into(),
-            json!({ "data": rows }).to_string().replacen("[0.", "[NaN,0.", 1).replacen("[-0.", "[NaN,0.", 1),
-        ),
-        8 => Reply::Endless,
-        10 => Reply::status(503),
-        _ => Reply::Rows(rows.into_iter().rev().collect()),
+    // Requests would otherwise grow with the server's speed, and could use up the passages before the last fault.
+    const MOST_ROWS: usize = 4;
+    let is_taken = |request: &Request| request.has_passages() && request.texts.len() <= MOST_ROWS;
+    let taken = AtomicUsize::new(0);
+    let spoil = move |mut rows: Vec<Value>, request: &Request, _| {
+        if !is_taken(request) {
+            return if request.has_passages() { Reply::status(413) } else { Reply::Rows(rows) };
+        }
+        match taken.fetch_add(1, Ordering::Relaxed) {
+            0 => Reply::status(500),
+            2 => Reply::HangUp,
+            4 => Reply::Rows(rows.split_off(1)),
+            6 => {
+                let body = json!({ "data": rows }).to_string();
+                Reply::Raw(200, "Server: mock".into(), body.replacen("[0.", "[NaN,0.", 1).replacen("[-0.", "[NaN,0.", 1))
+            }
+            8 => Reply::Endless,
+            10 => Reply::status(503),
+            _ => Reply::Rows(rows.into_iter().rev().collect()),
+        }
     };
-    let few_rows = move |rows: Vec<Value>, request: &Request, earlier| match request.has_passages()
-        && earlier > 10
-        && rows.len() > 12
-    {
-        true => Reply::status(413),
-        false => spoil(rows, request, earlier),
-    };
-    let (_, requests) = index_with(few_rows, |stalled, mock| {
+    let (_, requests) = index_with(spoil, |stalled, mock| {
+        // So many are stored only by requests that come after the last fault.
         stalled.until_stored(0, PASSAGES / 4);
-        until("every fault", || mock.requests().iter().filter(|request| request.has_passages()).count() > 10);
+        assert!(mock.requests().iter().filter(|request| is_taken(request)).count() > 11);
     });
     assert!(requests.iter().skip_while(|request| !request.has_passages()).any(|request| !request.has_passages()));
 }
