@@ -3,7 +3,6 @@
 
 import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
-import type { AtHand } from './types/AtHand';
 import type { Bytes } from './types/Bytes';
 import type { Code } from './types/Code';
 import type { Collection } from './types/Collection';
@@ -12,6 +11,7 @@ import type { ComparisonFormat } from './types/ComparisonFormat';
 import type { Completion } from './types/Completion';
 import type { Connections } from './types/Connections';
 import type { Correction } from './types/Correction';
+import type { DesktopSettings } from './types/DesktopSettings';
 import type { DocumentRef } from './types/DocumentRef';
 import type { Duplicates } from './types/Duplicates';
 import type { ExportFormat } from './types/ExportFormat';
@@ -42,14 +42,13 @@ import type { Results } from './types/Results';
 import type { SearchRequest } from './types/SearchRequest';
 import type { Settings } from './types/Settings';
 import type { SettingsPatch } from './types/SettingsPatch';
-import type { SimilarRequest } from './types/SimilarRequest';
 import type { Subject } from './types/Subject';
 import type { TextPassage } from './types/TextPassage';
 import type { Unsearched } from './types/Unsearched';
 import type { UserWork } from './types/UserWork';
 
 export const api = {
-  atHand: (): Promise<AtHand> => invoke('at_hand'),
+  desktopSettings: (): Promise<DesktopSettings> => invoke('desktop_settings'),
   /** `keys` are such as `CmdOrCtrl+Shift+Space`, or none for no shortcut. */
   setShortcut: (keys: string | null): Promise<void> => invoke('set_shortcut', { keys }),
   stayInTray: (tray: boolean): Promise<void> => invoke('stay_in_tray', { tray }),
@@ -60,7 +59,6 @@ export const api = {
   link: (id: DocumentRef, passage: number): Promise<string> => invoke('link', { id, passage }),
   /** Where the link leads that Kindred was last opened with, once. */
   takeLink: (): Promise<LinkTarget | null> => invoke('take_link'),
-  /** With its counts and folders, and none of its entries. */
   folder: (path: string): Promise<Folder> => invoke('folder', { path }),
   listing: (path: string, sort: FolderSort, descending: boolean): Promise<Array<DocumentRef>> => invoke('listing', { path, sort, descending }),
   entries: (ids: Array<DocumentRef>): Promise<Array<FolderEntry | null>> => invoke('entries', { ids }),
@@ -71,7 +69,7 @@ export const api = {
   addCollection: (name: string): Promise<number> => invoke('add_collection', { name }),
   renameCollection: (collection: number, name: string): Promise<void> => invoke('rename_collection', { collection, name }),
   removeCollection: (collection: number): Promise<void> => invoke('remove_collection', { collection }),
-  /** Those of all collections, in their order. */
+  /** The quotes of all collections, in their order. */
   quotes: (): Promise<Array<Quote>> => invoke('quotes'),
   findQuotes: (query: string): Promise<Array<Quote>> => invoke('find_quotes', { query }),
   quoteSource: (quote: number): Promise<QuoteSource> => invoke('quote_source', { quote }),
@@ -126,7 +124,7 @@ export const api = {
   followNoteLink: (id: DocumentRef, target: string): Promise<LinkTarget> => invoke('follow_note_link', { id, target }),
   correct: (id: DocumentRef, correction: Correction): Promise<void> => invoke('correct', { id, correction }),
   undoCorrections: (id: DocumentRef): Promise<void> => invoke('undo_corrections', { id }),
-  /** In Zotero or Obsidian, whichever keeps the file. */
+  /** Opens a document in Zotero or Obsidian, whichever keeps its file. */
   openInApp: (id: DocumentRef, passage: number | null): Promise<void> => invoke('open_in_app', { id, passage }),
   openFile: (file: number): Promise<void> => invoke('open_file', { file }),
   revealFile: (file: number): Promise<void> => invoke('reveal_file', { file }),
@@ -139,7 +137,7 @@ export const api = {
   search: (request: SearchRequest, generation: number | null): Promise<Results> => invoke('search', { request, generation }),
   /** Cancels the searches of earlier generations, also those that have yet to arrive. */
   cancelSearches: (before: number): Promise<void> => invoke('cancel_searches', { before }),
-  searchLike: (subject: Subject, request: SearchRequest, generation: number | null): Promise<Results> => invoke('search_like', { subject, request, generation }),
+  similar: (subject: Subject, request: SearchRequest, generation: number | null): Promise<Results> => invoke('similar', { subject, request, generation }),
   passagesIn: (id: DocumentRef, subject: Subject | null, request: SearchRequest): Promise<Array<PassageHit>> => invoke('passages_in', { id, subject, request }),
   facets: (request: SearchRequest): Promise<Facets> => invoke('facets', { request }),
   completions: (query: string): Promise<Array<Completion>> => invoke('completions', { query }),
@@ -147,11 +145,9 @@ export const api = {
   keepSearch: (query: string, filters: Filters, saved: boolean): Promise<void> => invoke('keep_search', { query, filters, saved }),
   forgetSearch: (search: number): Promise<void> => invoke('forget_search', { search }),
   settings: (): Promise<Settings> => invoke('settings'),
-  saveSettings: (settings: Settings): Promise<void> => invoke('save_settings', { settings }),
   /** Gives all the settings as they then are. */
   changeSettings: (patch: SettingsPatch): Promise<Settings> => invoke('change_settings', { patch }),
   connections: (): Promise<Connections> => invoke('connections'),
-  similar: (request: SimilarRequest, generation: number | null): Promise<Results> => invoke('similar', { request, generation }),
   /** The zone is the search box's left, top, width and height, in CSS pixels. */
   setQueryZone: (zone: [number, number, number, number] | null): Promise<void> => invoke('set_query_zone', { zone }),
   compare: (a: Subject, b: Subject): Promise<Comparison> => invoke('compare', { a, b }),
