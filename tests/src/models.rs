@@ -1,5 +1,6 @@
 //! The real models that the tests use, and what their makers' own code gives for them.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -19,11 +20,29 @@ pub const KERNELS: [&str; 6] = ["amx", "avx512-vnni", "avx-vnni", "avx2", "neon-
 
 /// The GGUF of a model of the catalogue, which `kindred` downloads and imports the first time.
 pub fn downloaded(name: &str) -> PathBuf {
+    download(name).unwrap_or_else(|failure| panic!("{}", text(&failure["message"])))
+}
+
+/// `None` where the hub cannot be reached or does not give the model. The run then says that the test was skipped.
+pub fn downloaded_or_skipped(name: &str) -> Option<PathBuf> {
+    let failure = match download(name) {
+        Ok(path) => return Some(path),
+        Err(failure) => failure,
+    };
+    let message = text(&failure["message"]);
+    assert!(["model-not-found", "no-network", "download-failed"].contains(&text(&failure["code"])), "{message}");
+    let thread = std::thread::current();
+    // The harness hides what `eprintln!` writes in a test that passes.
+    writeln!(std::io::stderr(), "SKIPPED {}: {message}", thread.name().unwrap_or(name)).ok();
+    None
+}
+
+fn download(name: &str) -> Result<PathBuf, Value> {
     let mut get = Command::new(program("kindred"));
-    let output =
-        get.args(["--json", "model", "get", name]).env("KINDRED_MODELS", downloaded_models()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    text(&serde_json::from_slice::<Value>(&output.stdout).unwrap()["path"]).into()
+    get.args(["--json", "model", "get", name]).env("KINDRED_MODELS", downloaded_models());
+    let output = get.output().unwrap();
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    if output.status.success() { Ok(text(&answer["path"]).into()) } else { Err(answer["error"].clone()) }
 }
 
 /// The rows of `tests/reference/<model>.jsonl`.
