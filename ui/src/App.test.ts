@@ -26,7 +26,7 @@ test('the box takes a query before Rust has answered anything, and is not distur
   expect(document.body.textContent).not.toMatch(/Drop|Nothing to search/);
 
   type('lease');
-  await rust.last('search').answer(results([1, 2]));
+  await rust.last('search_in_stages').send(results([1, 2]));
   expect(document.querySelectorAll('[role=option]')).toHaveLength(2);
 
   for (const listening of rust.calls('plugin:event|listen')) await listening.answer(0);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 use kindred_library::Host;
-use kindred_library::types::{Device, Mark, Mode, Pooling, ProfileOverrides, SearchRequest, Sort};
+use kindred_library::types::{Device, Mark, Mode, Pooling, ProfileOverrides, Rerank, SearchRequest, Sort};
 use kindred_worker::WORKER_COMMAND;
 use serde::de::DeserializeOwned;
 
@@ -352,13 +352,13 @@ pub struct SearchFlags {
 impl SearchFlags {
     /// The request that these flags ask for, with an empty query.
     pub fn request(&self) -> SearchRequest {
-        let Self { limit, mode, rerank, passages, explain, .. } = *self;
+        let Self { limit, mode, passages, explain, .. } = *self;
         let marks =
             |paths: &[String]| paths.iter().map(|path| Mark { path: path.clone(), ..Mark::default() }).collect();
         SearchRequest {
             limit: Some(limit),
             mode,
-            rerank,
+            rerank: if self.rerank { Rerank::On } else { Rerank::Off },
             passages,
             explain,
             threads: self.threads,

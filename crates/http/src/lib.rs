@@ -12,7 +12,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use kindred_library::types::{Filters, Results, SearchRequest};
+use kindred_library::types::{Filters, Rerank, Results, SearchRequest};
 use kindred_library::{Bounds, Code, Error, Library};
 use refusal::{Body, Refusal};
 use serde_json::{Value, json};
@@ -130,15 +130,19 @@ async fn search(
             *mark = json!({ "path": mark });
         }
     }
-    if !body.contains_key("rerank") {
-        body.entry("rerank_if_able").or_insert(true.into());
-    }
+    let rerank = match body.remove("rerank") {
+        None => Rerank::Auto,
+        Some(Value::Bool(true)) => Rerank::On,
+        Some(Value::Bool(false)) => Rerank::Off,
+        Some(_) => return Err(Refusal::bad_request("`rerank` must be true or false.")),
+    };
     let mut request: SearchRequest =
         serde_json::from_value(body.into()).map_err(|cause| Refusal::bad_request(cause.to_string()))?;
     if let Some(twice) = filters.kinds().find(|&kind| !request.filters.values(kind).is_empty()) {
         return Err(Refusal::bad_request(format!("`{}` is given twice. Leave it out of `filters`.", twice.name())));
     }
     request.filters.merge(filters);
+    request.rerank = rerank;
     if request.limit > Some(MAX_HITS) {
         return Err(Refusal::too_large(format!("`limit` may be at most {MAX_HITS}.")));
     }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use kindred_search::{Judgement, Search, completions, facets, selection};
-use kindred_text::{ENGLISH, Query, language_of_query};
+use kindred_search::{Judgement, Search, Stages, completions, facets};
+use kindred_text::{ENGLISH, language_of_query};
 use kindred_types::DocumentId;
 
 use crate::types::{
-    Comparison, Completion, DocumentRef, Duplicates, Facets, LibraryMap, Mark, Mode, PassageHit, Results,
-    SearchRequest, Subject,
+    Comparison, Completion, DocumentRef, Duplicates, Facets, LibraryMap, Mark, PassageHit, Results, SearchRequest,
+    Subject,
 };
 use crate::{Code, Error, Library, Result};
 
@@ -17,13 +17,18 @@ const MOST_MARKS: usize = 64;
 
 impl Library {
     pub async fn search(&self, request: &SearchRequest) -> Result<Results> {
-        let search = Search { judgements: self.judgements(request)?, ..Search::new(request.clone()) };
+        self.search_in_stages(request, Stages::FINAL_ONLY).await
+    }
+
+    /// Sends the earlier stages as they are ready, and returns the final one.
+    pub async fn search_in_stages(&self, request: &SearchRequest, stages: Stages<'_>) -> Result<Results> {
+        let search = self.parse(request.clone(), None)?;
         if !request.typing
             && language_of_query(&search.query.text, std::iter::empty()).is_some_and(|code| code != ENGLISH)
         {
             self.note_foreign_query();
         }
-        self.searcher.answer(search, None).await
+        self.searcher.run(search, stages).await
     }
 
     /// The request's `passages` best ones in one document, for its query or else for a subject.
@@ -33,10 +38,10 @@ impl Library {
         subject: Option<&Subject>,
         request: SearchRequest,
     ) -> Result<Vec<PassageHit>> {
-        let (only, judgements) = (Some(DocumentId(id.document)), self.judgements(&request)?);
+        let only = Some(DocumentId(id.document));
         let results = match subject {
             Some(subject) => self.similar(subject, request, only).await?,
-            None => self.searcher.answer(Search { judgements, only, ..Search::new(request) }, None).await?,
+            None => self.searcher.run(self.parse(request, only)?, Stages::FINAL_ONLY).await?,
         };
         Ok(results.results.into_iter().flat_map(|hit| hit.passages).collect())
     }
@@ -53,7 +58,8 @@ impl Library {
         self.searcher.with_index(move |index| completions(index, &query)).await
     }
 
-    fn judgements(&self, request: &SearchRequest) -> Result<Vec<Judgement>> {
+    /// Parses the query, and looks up the documents that the request marks.
+    fn parse(&self, request: SearchRequest, only: Option<DocumentId>) -> Result<Search> {
         if request.like.len() + request.unlike.len() > MOST_MARKS {
             return Err(Error::new(
                 Code::Usage,
@@ -67,8 +73,10 @@ impl Library {
             };
             Ok(Judgement { document: DocumentId(id.document), passage: *passage, wanted })
         };
-        let (like, unlike) = (request.like.iter(), request.unlike.iter());
-        like.map(|mark| (mark, true)).chain(unlike.map(|mark| (mark, false))).map(judgement).collect()
+        let liked = request.like.iter().map(|mark| (mark, true));
+        let unliked = request.unlike.iter().map(|mark| (mark, false));
+        let judgements = liked.chain(unliked).map(judgement).collect::<Result<_>>()?;
+        Ok(Search { judgements, only, ..Search::new(request) })
     }
 
     /// Loads the models, and of a large library the sketches and the commonest words, so that the first queries are as
@@ -97,35 +105,8 @@ impl Library {
         request: SearchRequest,
         only: Option<DocumentId>,
     ) -> Result<Results> {
-        selection(&Query::default(), &request)?;
-        let example = self.similarity.example(subject).await?;
-        let mut example = self.searcher.with_index(|index| example.without_boilerplate(index)).await?;
-        let (mode, vector) = match request.mode {
-            Mode::Words => (Mode::Words, None),
-            _ => (Mode::Meaning, self.similarity.embed(&mut example).await?),
-        };
-        if mode == Mode::Meaning && vector.is_none() {
-            let notice = Some("No document can be searched by meaning yet.".to_owned());
-            return Ok(Results { notice, ..Results::default() });
-        }
-        let request = SearchRequest { query: String::new(), mode, ..request };
-        let query = example.query(mode == Mode::Words);
-        let mut results = self
-            .searcher
-            .answer(
-                Search {
-                    judgements: self.judgements(&request)?,
-                    request,
-                    query,
-                    by_example: true,
-                    except: example.except.clone(),
-                    only,
-                },
-                vector,
-            )
-            .await?;
-        self.similarity.attribute(&example, &mut results)?;
-        Ok(Results { notice: results.notice.or(example.notice), ..results })
+        let search = self.parse(SearchRequest { query: String::new(), ..request }, only)?;
+        self.similarity.similar(&self.searcher, subject, search).await
     }
 
     pub async fn compare(&self, a: &Subject, b: &Subject) -> Result<Comparison> {

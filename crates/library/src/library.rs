@@ -10,10 +10,10 @@ use kindred_inference::LibraryModels;
 use kindred_models::Folder;
 use kindred_quotes::Quotes;
 use kindred_reader::Reader;
+use kindred_search::Searcher;
 use kindred_similarity::Similarity;
 use kindred_store::{Change, Database, Snapshot};
 
-use crate::searcher::Searcher;
 use crate::{Host, Result};
 
 /// A handle to an open library. Clones share it.

@@ -19,19 +19,20 @@ const MEANING: f32 = 0.5;
 const UNREAD_MEANING: f32 = 0.1;
 const TRANSLATED_MEANING: f32 = 0.7;
 const STEERED_MEANING: f32 = 0.8;
-/// A long query describes a topic, which a short document's vector holds better than its words do. From a query of
-/// `SHORT_QUERY` words to one of `LONG_QUERY`, meaning's part in such a document grows to this. Only in English: in
+/// A long query describes a topic, which a short document's vector holds better than its words do. Meaning's part in
+/// such a document grows to this between queries of `TOPICAL_FROM_WORDS` and of `LONG_QUERY` words. Only in English: in
 /// other languages the small models are not good enough to outweigh the words.
 const TOPICAL_MEANING: f32 = 0.7;
-const SHORT_QUERY: f32 = 3.0;
-/// A side whose best is poor is not stretched to 1. Words get there with this much of the score for all of the query.
+const TOPICAL_FROM_WORDS: f32 = 3.0;
+/// The BM25 score that counts as a full match, as a share of the query's ideal score. A poorer best stays below 1.
 const GOOD_WORDS: f32 = 0.7;
 /// In a query of fewer words than this, each that is missing costs more: one word of two is mostly an accident.
 const LONG_QUERY: f32 = 8.0;
-/// Meaning gets there this far from an unrelated text's cosine towards 1, so no constant assumes a range of cosines.
+/// The cosine that counts as a full match, on a scale from an unrelated text's cosine (0) to 1. Models differ in that.
 const GOOD_MEANING: f32 = 0.45;
-/// On that same scale: the least range that is stretched over 0 to 1, and below what a hit with none of the words is weak.
+/// The narrowest range of cosines, on that scale, that is stretched over 0 to 1.
 const LEAST_RANGE: f32 = 0.1;
+/// A hit that holds none of the words is weak below this cosine, on that scale.
 const WEAK_BELOW: f32 = 0.25;
 /// A short document's part in the scores of its passages.
 const WHOLE: f32 = 0.5;
@@ -66,7 +67,8 @@ struct Scale {
 }
 
 impl Scale {
-    /// From the last of the pool, or else from `nothing`, to the best of them or at least `good`.
+    /// The bottom is the lowest score in a full pool, or else at most `nothing`. The top is the best, or at least
+    /// `good`.
     fn of(scores: impl Iterator<Item = f32>, nothing: f32, good: f32, least_range: impl Fn(f32) -> f32) -> Self {
         let mut scores = Vec::from_iter(scores);
         scores.sort_by(|a, b| b.total_cmp(a));
@@ -83,33 +85,36 @@ impl Scale {
 
 impl Evidence {
     fn prior(&self) -> f32 {
-        if matches!(self.brief.kind, PassageKind::Aside | PassageKind::Quoted) { ASIDE } else { 1.0 }
+        if matches!(self.stats.kind, PassageKind::Aside | PassageKind::Quoted) { ASIDE } else { 1.0 }
     }
 }
 
 impl Candidate {
     /// The direction of its scored passages together, which stands for the document.
     fn vector(&self) -> Option<Vec<f32>> {
-        let content = self.passages.iter().filter(|passage| passage.brief.kind != PassageKind::Aside);
-        centroid(content.filter_map(|passage| Some((passage.vector.as_deref()?, passage.brief.length.max(1) as f32))))
+        let content = self.passages.iter().filter(|passage| passage.stats.kind != PassageKind::Aside);
+        centroid(content.filter_map(|passage| Some((passage.vector.as_deref()?, passage.stats.length.max(1) as f32))))
     }
 }
 
 impl Blend<'_> {
     pub fn rank(&self) -> Vec<Ranked> {
-        let wanted = |candidate: &Candidate| candidate.vector().filter(|_| candidate.is_short() || self.by_document);
+        let wanted =
+            |candidate: &Candidate| if candidate.is_short() || self.by_document { candidate.vector() } else { None };
         let wholes = Vec::from_iter(self.candidates.iter().map(wanted));
         let ranked = self.order(&wholes, self.query.map(|query| &query.vector[..]));
-        let Some(query) = self.query.filter(|_| self.candidates.len() >= POOL / 2 && !self.steered) else {
+        let Some(query) = self.query else { return ranked };
+        if self.candidates.len() < POOL / 2 || self.steered {
             return ranked;
-        };
+        }
 
         let mut best = Vec::from_iter(ranked.iter().take(FEEDBACK_PASSAGES).flat_map(|hit| &hit.passages));
         best.sort_by(|a, b| b.score.total().total_cmp(&a.score.total()));
         let vector_of = |passage: &Scored| {
             let at = self.candidates.binary_search_by_key(&passage.id.document(), |candidate| candidate.id).ok()?;
-            let own = self.candidates[at].passages.iter().find(|own| own.brief.id == passage.id)?;
-            Some((own.vector.as_deref().filter(|_| wholes[at].is_some())?, 1.0 / FEEDBACK_PASSAGES as f32))
+            wholes[at].as_ref()?;
+            let evidence = self.candidates[at].passages.iter().find(|evidence| evidence.stats.id == passage.id)?;
+            Some((evidence.vector.as_deref()?, 1.0 / FEEDBACK_PASSAGES as f32))
         };
         let Some(pull) = best.into_iter().take(FEEDBACK_PASSAGES).map(vector_of).collect::<Option<Vec<_>>>() else {
             return ranked;
@@ -119,7 +124,7 @@ impl Blend<'_> {
 
     /// How much of the query the best passage by words holds, from 0 to 1 for enough.
     fn coverage(&self) -> f32 {
-        let Some(words) = self.words.filter(|_| self.query.is_some()) else { return 1.0 };
+        let (Some(words), Some(_)) = (self.words, self.query) else { return 1.0 };
         let best =
             self.candidates.iter().flat_map(|it| &it.passages).map(|it| it.bm25 * it.prior()).fold(0.0, f32::max);
         let share = (best / (GOOD_WORDS * words.ideal).max(f32::EPSILON)).min(1.0);
@@ -132,7 +137,8 @@ impl Blend<'_> {
             Vec::from_iter(candidate.passages.iter().map(|passage| self.sides(candidate, passage, vector, whole)))
         };
         let sides: Vec<Vec<(f32, Option<f32>)>> = self.candidates.iter().zip(wholes).map(sides).collect();
-        let (all, unrelated) = (|| sides.iter().flatten(), self.query.map_or(0.0, |query| query.unrelated));
+        let all = || sides.iter().flatten();
+        let unrelated = self.query.map_or(0.0, |query| query.unrelated);
         let words = Scale::of(all().map(|side| side.0), 0.0, 0.0, |best| 0.2 * best);
         let coverage = self.coverage();
         let good = unrelated + GOOD_MEANING * (1.0 - unrelated);
@@ -154,9 +160,9 @@ impl Blend<'_> {
                 };
                 // A mail's first passage is its headers, which a hit shows anyway.
                 let is_headers = candidate.document.sender.is_some()
-                    && passage.brief.id.index() == 0
-                    && passage.brief.kind == PassageKind::Preformatted;
-                Scored { id: passage.brief.id, score, pins: passage.pins, is_headers }
+                    && passage.stats.id.index() == 0
+                    && passage.stats.kind == PassageKind::Preformatted;
+                Scored { id: passage.stats.id, score, pins: passage.pins, is_headers }
             };
             let mut passages = Vec::from_iter(candidate.passages.iter().zip(sides).map(score));
             let best = passages.iter().map(|passage| passage.score.total()).fold(f32::MIN, f32::max);
@@ -202,7 +208,7 @@ impl Blend<'_> {
             }
             Some(_) if self.steered => STEERED_MEANING,
             Some(_) if candidate.is_short() && candidate.document.language == ENGLISH => {
-                let length = (words.count as f32 - SHORT_QUERY) / (LONG_QUERY - SHORT_QUERY);
+                let length = (words.count as f32 - TOPICAL_FROM_WORDS) / (LONG_QUERY - TOPICAL_FROM_WORDS);
                 MEANING + (TOPICAL_MEANING - MEANING) * length.clamp(0.0, 1.0)
             }
             Some(_) => MEANING,

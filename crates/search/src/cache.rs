@@ -10,7 +10,7 @@ use kindred_types::{DocumentId, TextId};
 use quick_cache::{OptionsBuilder, Weighter};
 
 use crate::column::{Column, ColumnKind};
-use crate::described::Described;
+use crate::detail_index::DetailIndex;
 use crate::document_set::DocumentSet;
 use crate::postings::{Lookup, Postings};
 
@@ -22,7 +22,7 @@ const LOOKUP_POSTINGS: usize = 1000;
 
 /// A lookup's answer in one state of the library.
 #[derive(Clone)]
-pub struct Answer {
+pub struct CachedPostings {
     pub found: Arc<Postings>,
     pub generation: i64,
     /// In any later state it still holds for the documents below this one that remain.
@@ -34,16 +34,16 @@ pub struct Answer {
 #[derive(Clone)]
 pub struct ByPostings;
 
-impl Weighter<Lookup, Answer> for ByPostings {
-    fn weight(&self, _: &Lookup, answer: &Answer) -> u64 {
+impl Weighter<Lookup, CachedPostings> for ByPostings {
+    fn weight(&self, _: &Lookup, answer: &CachedPostings) -> u64 {
         (answer.found.list.len() + LOOKUP_POSTINGS) as u64
     }
 }
 
 /// Each key but a lookup starts with the library's generation.
 pub struct Cache {
-    pub(crate) answers: quick_cache::sync::Cache<Lookup, Answer, ByPostings>,
-    pub(crate) described: Last<i64, Described>,
+    pub(crate) postings: quick_cache::sync::Cache<Lookup, CachedPostings, ByPostings>,
+    pub(crate) detail_index: Last<i64, DetailIndex>,
     pub(crate) all: Last<i64, DocumentSet>,
     /// A search's own, and the three that its facets are counted in.
     pub(crate) selected: Last<(i64, Selection), DocumentSet, 4>,
@@ -60,13 +60,13 @@ impl Default for Cache {
         let options = options.shards(1).estimated_items_capacity(KEPT_LOOKUPS).weight_capacity(KEPT_POSTINGS as u64);
         let options = options.build().expect("both capacities are set");
         Self {
-            answers: quick_cache::sync::Cache::with_options(
+            postings: quick_cache::sync::Cache::with_options(
                 options,
                 ByPostings,
                 Default::default(),
                 Default::default(),
             ),
-            described: Last::default(),
+            detail_index: Last::default(),
             all: Last::default(),
             selected: Last::default(),
             newest: Last::default(),

@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use kindred_store::{Brief, Document, Snapshot};
+use kindred_store::{Document, PassageStats, Snapshot};
 use kindred_types::{DocumentId, ModelId, PassageId, Result};
 
+use crate::detail_index::CERTAIN;
 use crate::exact::Exact;
 use crate::meaning::Nearest;
-use crate::names::SURE;
-use crate::pipeline::DEFAULT_PASSAGES;
 use crate::words::{Words, best};
 
+/// How many passages a hit has, unless the request says otherwise.
+pub const DEFAULT_PASSAGES: u32 = 5;
 /// A document of so few passages says one thing. All of them are scored, and its match as a whole counts for each.
 const SHORT_DOCUMENT: u32 = 4;
-/// What it is worth to hold one more of the query's phrases, when a document's passages are chosen: more than any words.
+/// Added for each of the query's phrases when a document's passages are chosen. It exceeds any BM25 score.
 const PIN: f32 = 1e4;
 /// The start of a named document goes before a passage with any number of phrases.
 const OPENS: u32 = 1000;
@@ -28,7 +29,7 @@ pub struct Candidate {
 }
 
 pub struct Evidence {
-    pub brief: Brief,
+    pub stats: PassageStats,
     pub bm25: f32,
     pub vector: Option<Vec<f32>>,
     pub bonus: f32,
@@ -50,8 +51,8 @@ pub struct Sides<'a> {
     pub also: &'a [DocumentId],
 }
 
-/// In the order of their ids. Words name about `count` documents and as many passages, and of each document `each`.
-pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Result<Vec<Candidate>> {
+/// The candidates in the order of their ids. BM25 proposes about `count` documents, with up to `each` passages apiece.
+pub fn gather(snapshot: &Snapshot, sides: Sides, count: usize, each: usize) -> Result<Vec<Candidate>> {
     let (model, nearest) = sides.meaning.unzip();
     let mut nearest = nearest.unwrap_or_default();
     let mut by_words = sides.words.map_or_else(BTreeMap::new, |(words, _)| words.candidates(count));
@@ -60,7 +61,7 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
     let mut candidates = Vec::new();
     for (id, mut wanted) in by_words {
         // The side of meaning may have seen a later state of the library.
-        let Some(document) = library.document(id)? else { continue };
+        let Some(document) = snapshot.document(id)? else { continue };
         let is_short = document.passages <= SHORT_DOCUMENT;
         let held = sides.words.map(|(words, exact)| (words.in_document(id, &document), exact.in_document(id)));
         if let Some((held, exact)) = &held {
@@ -73,7 +74,7 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
         }
         let name = sides.words.and_then(|(words, _)| words.named.get(&id)).copied().unwrap_or(0.0);
         // A document that is asked for by its name opens at its start.
-        let start = (name >= SURE).then(|| PassageId::new(id, 0));
+        let start = (name >= CERTAIN).then(|| PassageId::new(id, 0));
         wanted.extend(start);
         let near = nearest.remove(&id).unwrap_or_default();
         let opening = if is_short && model.is_some() {
@@ -83,21 +84,21 @@ pub fn gather(library: &Snapshot, sides: Sides, count: usize, each: usize) -> Re
         };
         wanted.extend((0..opening).map(|index| PassageId::new(id, index)));
 
-        let mut loaded = Vec::from_iter(near.into_iter().map(|(brief, vector)| (brief, Some(vector))));
-        let mut known = HashSet::<PassageId>::from_iter(loaded.iter().map(|(brief, _)| brief.id));
+        let mut loaded = Vec::from_iter(near.into_iter().map(|(stats, vector)| (stats, Some(vector))));
+        let mut known = HashSet::<PassageId>::from_iter(loaded.iter().map(|(stats, _)| stats.id));
         for passage in wanted {
             if known.insert(passage)
-                && let Some(brief) = library.brief(passage)?
+                && let Some(stats) = snapshot.passage_stats(passage)?
             {
-                loaded.push((brief, model.map(|model| library.vector(model, brief.text)).transpose()?.flatten()));
+                loaded.push((stats, model.map(|model| snapshot.vector(model, stats.text)).transpose()?.flatten()));
             }
         }
-        let evidence = |(brief, vector): (Brief, Option<Vec<f32>>)| Evidence {
-            bm25: held.as_ref().map_or(0.0, |(held, _)| held.passage_score(&brief)),
-            bonus: name + held.as_ref().map_or(0.0, |(_, exact)| exact.bonus(brief.id, is_short)),
-            pins: held.as_ref().map_or(0, |(_, exact)| exact.pins(brief.id))
-                + u32::from(start == Some(brief.id)) * OPENS,
-            brief,
+        let evidence = |(stats, vector): (PassageStats, Option<Vec<f32>>)| Evidence {
+            bm25: held.as_ref().map_or(0.0, |(held, _)| held.passage_score(&stats)),
+            bonus: name + held.as_ref().map_or(0.0, |(_, exact)| exact.bonus(stats.id, is_short)),
+            pins: held.as_ref().map_or(0, |(_, exact)| exact.pins(stats.id))
+                + u32::from(start == Some(stats.id)) * OPENS,
+            stats,
             vector,
         };
         candidates.push(Candidate {

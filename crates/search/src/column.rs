@@ -53,8 +53,9 @@ pub fn folded(text: &str) -> String {
 }
 
 impl Column {
-    pub fn read(library: &Snapshot, kind: ColumnKind) -> Result<Self> {
-        let (mut values, mut places) = (Vec::<Value>::new(), HashMap::<String, usize>::new());
+    pub fn read(snapshot: &Snapshot, kind: ColumnKind) -> Result<Self> {
+        let mut values = Vec::<Value>::new();
+        let mut places = HashMap::<String, usize>::new();
         let mut add = |document: DocumentId, text: &str| {
             // Only a path's letter case matters to its filter.
             let key = if kind == ColumnKind::Folder { text.to_owned() } else { text.to_lowercase() };
@@ -74,7 +75,7 @@ impl Column {
             ColumnKind::Recipient => Some(Facet::Detail(Field::To)),
             ColumnKind::Folder | ColumnKind::Name => None,
         };
-        for (document, text) in facet.map(|facet| library.facet_values(facet)).transpose()?.unwrap_or_default() {
+        for (document, text) in facet.map(|facet| snapshot.facet_values(facet)).transpose()?.unwrap_or_default() {
             add(document, if kind == ColumnKind::Year { text.get(..4).unwrap_or(&text) } else { &text });
             // A tag also stands for those below it.
             for (end, _) in text.match_indices('/').filter(|&(end, _)| kind == ColumnKind::Tag && end > 0) {
@@ -82,7 +83,7 @@ impl Column {
             }
         }
         if facet.is_none() {
-            add_places(library, kind == ColumnKind::Name, add)?;
+            add_places(snapshot, kind == ColumnKind::Name, add)?;
         }
         for value in &mut values {
             value.holders.sort_unstable();
@@ -93,8 +94,9 @@ impl Column {
 }
 
 /// Gives each document the folders that it lies in, up to its outermost source.
-fn add_places(library: &Snapshot, by_name: bool, mut add: impl FnMut(DocumentId, &str)) -> Result<()> {
-    let (sources, documents) = (library.sources()?, library.document_paths()?);
+fn add_places(snapshot: &Snapshot, by_name: bool, mut add: impl FnMut(DocumentId, &str)) -> Result<()> {
+    let sources = snapshot.sources()?;
+    let documents = snapshot.document_paths()?;
     let sources = HashSet::<&Path>::from_iter(sources.iter().map(|source| source.path.as_path()));
     let written = if by_name { name_of } else { shown };
     for neighbours in documents.chunk_by(|a, b| a.1.parent() == b.1.parent()) {

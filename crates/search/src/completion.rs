@@ -27,7 +27,8 @@ pub fn completions(index: &Index, query: &str) -> Result<Vec<Completion>> {
         FilterKind::To => ColumnKind::Recipient,
         FilterKind::After | FilterKind::Before | FilterKind::Modified => return Ok(Vec::new()),
     };
-    let (column, typed) = (index.column(kind)?, folded(filter.typed));
+    let column = index.column(kind)?;
+    let typed = folded(filter.typed);
     let starts = Vec::from_iter(typed.split_whitespace().map(|word| format!(" {word}")));
     let documents = Scope::new(index, &Query::default(), &Selection::default())?.documents(index)?;
     let offer = |value: &Value| {

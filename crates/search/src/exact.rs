@@ -9,7 +9,7 @@ use crate::index::Index;
 use crate::postings::{Posting, Postings};
 
 /// A query of at most this many clauses is looking for its very words, not for a topic.
-const SHORT_QUERY: usize = 3;
+const MOST_LITERAL_CLAUSES: usize = 3;
 /// Its bonus for an identifier with its punctuation, for one with other punctuation, and for all of its words. With the
 /// best score by words, the least of them beats the best by meaning alone.
 const LITERAL: f32 = 1.0;
@@ -51,7 +51,9 @@ fn demanded<'a>(demands: &'a [Demand], patterns: &mut Vec<&'a Pattern>) {
 impl Exact {
     pub fn new(index: &Index, query: &Query) -> Result<Self> {
         let whole = Vec::from_iter(query.clauses.iter().filter(|clause| !clause.piece).map(|clause| &clause.pattern));
-        let (is_short, mut phrases, mut pinned) = (whole.len() <= SHORT_QUERY, Vec::new(), Vec::new());
+        let is_short = whole.len() <= MOST_LITERAL_CLAUSES;
+        let mut phrases = Vec::new();
+        let mut pinned = Vec::new();
         demanded(&query.demands, &mut phrases);
         for &pattern in &phrases {
             let found = index.find(pattern)?;
@@ -76,7 +78,8 @@ impl Exact {
         let is_literal = |pattern: &&Pattern| {
             phrases.contains(pattern) || matches!(pattern, Pattern::Identifier { .. } | Pattern::TypedRun(_))
         };
-        let short = whole.iter().filter(|_| is_short).map(|pattern| index.find(pattern)).collect::<Result<_>>()?;
+        let short =
+            if is_short { whole.iter().map(|pattern| index.find(pattern)).collect::<Result<_>>()? } else { Vec::new() };
         Ok(Self { short, pinned, is_lookup: is_short && !whole.is_empty() && whole.iter().all(is_literal) })
     }
 

@@ -40,7 +40,7 @@ pub fn facets(index: &Index, search: &Search) -> Result<Facets> {
     let mut years = counts(ColumnKind::Year, &with(Filters { year: Vec::new(), ..request.filters.clone() }))?;
     years.sort_by(|a, b| b.value.cmp(&a.value));
 
-    let known = Vec::from_iter(index.library.sources()?.into_iter().map(|source| source.path));
+    let known = Vec::from_iter(index.snapshot.sources()?.into_iter().map(|source| source.path));
     let is_source = |path: &Path| known.iter().any(|source| source == path);
     let leads_to_chosen = |path: &Path| request.filters.within.iter().any(|chosen| Path::new(chosen).starts_with(path));
     let is_open = |path: &Path| is_source(path) || leads_to_chosen(path);

@@ -110,7 +110,8 @@ pub fn snippet(passage: &Passage, words: &[Range<usize>], sentence: &Option<Rang
 
     let end = end_from(start);
     let plain = |text: &str| Span { text: text.to_owned(), word: false, meaning: false };
-    let (before, after) = ((start > opening).then(|| plain("…")), (end < text.len()).then(|| plain("…")));
+    let before = (start > opening).then(|| plain("…"));
+    let after = (end < text.len()).then(|| plain("…"));
     before
         .into_iter()
         .chain(spans(text, start..start + text[start..end].trim_end().len(), words, sentence))

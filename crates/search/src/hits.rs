@@ -11,7 +11,7 @@ use kindred_types::{DocumentId, DocumentRef, Field, Hit, Passage, PassageHit, Pl
 
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
-use crate::{Search, described, threads};
+use crate::{Search, detail_index, threads};
 
 /// Among how many identical files the one that fits a query best is looked for.
 const COMPARED_COPIES: usize = 16;
@@ -33,29 +33,33 @@ pub fn place_of(passage: &Passage) -> Place {
 
 impl Ranking {
     /// Loads the text of the top hits. One whose document has gone since it was ranked is left out.
-    pub fn results(mut self, library: &Snapshot, search: &Search) -> Result<Results> {
-        // A list with no query is in that order already.
-        if let Some(newest) = self.newest.as_ref().filter(|_| self.results.listed.is_none()) {
-            sort_by_date(&mut self.ranked, newest);
+    pub fn results(&self, snapshot: &Snapshot, search: &Search) -> Result<Results> {
+        let mut ranked = Vec::from_iter(&self.ranked);
+        // A list with no query is in order of date already.
+        if self.results.listed.is_none()
+            && let Some(newest) = &self.newest
+        {
+            sort_by_date(&mut ranked, newest);
         }
         let by_date = self.newest.is_some();
         let wanted = search.limit() + 1;
         let mut top = match search.request.threads {
-            true => threads::collapsed(library, &self.ranked, wanted, by_date)?,
-            false => self.ranked.iter().take(wanted).map(|ranked| (ranked, None)).collect(),
+            true => threads::collapsed(snapshot, &ranked, wanted, by_date)?,
+            false => ranked.into_iter().take(wanted).map(|ranked| (ranked, None)).collect(),
         };
         let more = top.len() > search.limit();
         top.truncate(search.limit());
         let load = |(ranked, messages)| {
-            Ok(hit(library, ranked, search, &self.selection, by_date)?.map(|hit| Hit { messages, ..hit }))
+            Ok(hit(snapshot, ranked, search, &self.selection, by_date)?.map(|hit| Hit { messages, ..hit }))
         };
         let results = top.into_iter().map(load).filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok(Results { results, more, ..self.results })
+        let notice = self.fallback.clone().or_else(|| self.results.notice.clone());
+        Ok(Results { results, more, notice, ..self.results.clone() })
     }
 }
 
 /// Weak hits come last, and keep their order.
-fn sort_by_date(ranked: &mut [Ranked], newest: &[DocumentId]) {
+fn sort_by_date(ranked: &mut [&Ranked], newest: &[DocumentId]) {
     let mut places: HashMap<DocumentId, usize> =
         ranked.iter().filter(|hit| !hit.weak).map(|hit| (hit.document, usize::MAX)).collect();
     for (place, document) in newest.iter().enumerate() {
@@ -64,10 +68,10 @@ fn sort_by_date(ranked: &mut [Ranked], newest: &[DocumentId]) {
     ranked.sort_by_key(|hit| places.get(&hit.document).copied().unwrap_or(usize::MAX));
 }
 
-/// Of identical files, the one that stands for all. It passes the filters, and can be opened if any such can. Among those
-/// it is the newest in a list by date, and otherwise the one that the query names or whose details hold most of its words.
+/// Chooses which of several identical files a hit shows. Copies that pass the filters and can be opened come first.
+/// Among those it is the newest in a list by date, or else the one whose name or details best fit the query.
 fn best_copy(
-    library: &Snapshot,
+    snapshot: &Snapshot,
     document: DocumentId,
     copies: &[Location],
     query: &str,
@@ -81,38 +85,42 @@ fn best_copy(
     if let Some(named) = copies.iter().position(|copy| name_of(&copy.path).eq_ignore_ascii_case(query)) {
         return Ok(named);
     }
-    let (wanted, mut best) = (described::words(query), (0, 0));
+    let wanted = detail_index::words(query);
+    let mut best = (0, 0);
     for (at, copy) in copies.iter().enumerate().take(COMPARED_COPIES) {
-        let details = library.details(copy.file, document)?;
+        let details = snapshot.details(copy.file, document)?;
         let values = Field::ALL.iter().copied().flat_map(|field| details.get(field));
-        let held = BTreeSet::from_iter(values.flat_map(|value| described::words(value))).intersection(&wanted).count();
+        let held =
+            BTreeSet::from_iter(values.flat_map(|value| detail_index::words(value))).intersection(&wanted).count();
         best = if held > best.0 { (held, at) } else { best };
     }
     Ok(best.1)
 }
 
 fn hit(
-    library: &Snapshot,
+    snapshot: &Snapshot,
     ranked: &Ranked,
     search: &Search,
     selection: &Selection,
     by_date: bool,
 ) -> Result<Option<Hit>> {
-    let (query, without) = (&search.query, search.except.0);
-    let mut locations = library.locations(ranked.document, selection)?;
+    let query = &search.query;
+    let without = search.except.0;
+    let mut locations = snapshot.locations(ranked.document, selection)?;
     locations.retain(|location| Some(location.file) != without);
     if locations.len() > 1 {
-        let best = best_copy(library, ranked.document, &locations, &query.text, by_date)?;
+        let best = best_copy(snapshot, ranked.document, &locations, &query.text, by_date)?;
         locations[..=best].rotate_right(1);
     }
-    let (Some(document), Some((location, copies))) = (library.document(ranked.document)?, locations.split_first())
+    let (Some(document), Some((location, copies))) = (snapshot.document(ranked.document)?, locations.split_first())
     else {
         return Ok(None);
     };
 
-    let (highlighter, mut passages) = (Highlighter::new(query, &document.language), Vec::new());
+    let highlighter = Highlighter::new(query, &document.language);
+    let mut passages = Vec::new();
     for &Scored { id, score, .. } in ranked.passages.iter().take(search.passages()) {
-        if let Some(passage) = library.passage(id)? {
+        if let Some(passage) = snapshot.passage(id)? {
             let snippet = snippet(&passage, &highlighter.words(&passage.text), &None);
             passages.push(PassageHit {
                 index: id.index(),
@@ -130,7 +138,7 @@ fn hit(
     if !is_asked && passages.first().is_some_and(is_title) {
         passages.rotate_left(1);
     }
-    let details = library.some_details(location.file, ranked.document, &SHOWN_DETAILS)?;
+    let details = snapshot.some_details(location.file, ranked.document, &SHOWN_DETAILS)?;
     Ok(Some(Hit {
         id: DocumentRef { file: location.file.0, document: ranked.document.0 },
         path: shown(&location.path),

@@ -10,20 +10,20 @@ use kindred_types::{DocumentRef, FolderSort, Result};
 use crate::column::folded;
 
 /// As the store gives them, in the order of `listing`'s names.
-pub fn subfolders(library: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
-    let mut named = Vec::from_iter(library.tree_level(folder)?.into_iter().map(|own| (folded(&name_of(&own.0)), own)));
+pub fn subfolders(snapshot: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
+    let mut named = Vec::from_iter(snapshot.subfolders(folder)?.into_iter().map(|own| (folded(&name_of(&own.0)), own)));
     named.sort_by(|a, b| compare_str(&a.0, &b.0));
     Ok(named.into_iter().map(|(_, own)| own).collect())
 }
 
 /// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
-pub fn listing(library: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
+pub fn listing(snapshot: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
     let by_date = sort == FolderSort::Date;
     let named = |(entry, member): (FolderEntry, Option<String>)| {
         let name = folded(&member.unwrap_or_else(|| name_of(&entry.path)));
         (name, by_date.then(|| entry.dates.sort_key()), entry)
     };
-    let mut entries = Vec::from_iter(library.entries_below(folder, by_date)?.into_iter().map(named));
+    let mut entries = Vec::from_iter(snapshot.entries_below(folder, by_date)?.into_iter().map(named));
     entries.sort_by(|(a_name, a_date, a), (b_name, b_date, b)| {
         let order = match sort {
             FolderSort::Name => compare_str(a_name, b_name),

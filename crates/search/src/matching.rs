@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kindred_text::{Forms, Language, Pattern, Token, fold, keys, tokens};
 
-use crate::straddling::LONGEST_STRADDLING;
+use crate::across_passages::MOST_WORDS_BEFORE_BREAK;
 
 /// A text with its terms.
 pub struct Text {
@@ -19,7 +19,8 @@ fn bytes(run: &[Token]) -> Range<usize> {
 
 impl Text {
     pub fn new(text: &str, language: &Language) -> Self {
-        let (tokens, mut all) = (tokens(text), Vec::new());
+        let tokens = tokens(text);
+        let mut all = Vec::new();
         keys(text, &tokens, language, |run, key| all.push((bytes(&tokens[run]), key)));
         Self { tokens, keys: all }
     }
@@ -48,7 +49,7 @@ impl Text {
             let end = self.in_a_row(&words[cut..], false).into_iter().filter(|run| run.start == all.start);
             end.chain(self.in_a_row(&words[..cut], false).into_iter().filter(|run| run.end == all.end))
         };
-        (1..words.len().min(LONGEST_STRADDLING)).flat_map(halves).collect()
+        (1..words.len().min(MOST_WORDS_BEFORE_BREAK)).flat_map(halves).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kindred_store::{Brief, Neighbour, Role};
+use kindred_store::{Neighbour, PassageStats, Role};
 use kindred_types::{DocumentId, QueryVector, Result};
 
 use crate::index::Index;
@@ -20,7 +20,7 @@ const ENOUGH_PASSAGES: usize = 800;
 const KEPT_A_DOCUMENT: usize = 5;
 
 /// The nearest passages of the nearest documents, with their vectors.
-pub type Nearest = BTreeMap<DocumentId, Vec<(Brief, Vec<f32>)>>;
+pub type Nearest = BTreeMap<DocumentId, Vec<(PassageStats, Vec<f32>)>>;
 
 /// A query's vector, with the passages that lie nearest to it.
 pub struct Meaning {
@@ -40,8 +40,8 @@ pub struct Wanted {
 impl Meaning {
     /// `None` where the library no longer has the model that made the vector.
     pub(crate) fn of(index: &Index, query: QueryVector, scope: &Scope, wanted: Wanted) -> Result<Option<Self>> {
-        let library = index.library;
-        let Some(model) = &library.model(Role::Current)?.filter(|model| model.id == query.model) else {
+        let snapshot = index.snapshot;
+        let Some(model) = &snapshot.model(Role::Current)?.filter(|model| model.id == query.model) else {
             return Ok(None);
         };
         let mut among = (scope.share() < NARROW_SCOPE).then(|| index.texts_of(scope.documents(index)?)).transpose()?;
@@ -49,9 +49,9 @@ impl Meaning {
             ((wanted.pool * PASSAGES_A_DOCUMENT) as f32 / if among.is_some() { 1.0 } else { scope.share() }) as usize;
         let mut nearest = Nearest::new();
         loop {
-            index.go_on()?;
+            index.check_cancelled()?;
             let known = nearest.len();
-            let texts = library.neighbours(
+            let texts = snapshot.neighbours(
                 &mut index.cache.sketches(),
                 model,
                 &query.vector,
@@ -60,16 +60,18 @@ impl Meaning {
             )?;
             for (rank, Neighbour { text, vector, .. }) in texts.iter().enumerate() {
                 let is_top = known == 0 && rank < wanted.pool;
-                for brief in library.briefs_with(*text)?.into_iter().filter(|brief| scope.allows(brief.id.document())) {
+                for stats in
+                    snapshot.passages_with_text(*text)?.into_iter().filter(|stats| scope.allows(stats.id.document()))
+                {
                     let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
-                    match nearest.get_mut(&brief.id.document()) {
+                    match nearest.get_mut(&stats.id.document()) {
                         Some(kept)
-                            if kept.iter().all(|(own, _)| own.text != brief.text)
+                            if kept.iter().all(|(own, _)| own.text != stats.text)
                                 && (kept.len() < KEPT_A_DOCUMENT.max(wanted.passages) || is_top) =>
                         {
-                            kept.push((brief, vector.clone()));
+                            kept.push((stats, vector.clone()));
                         }
-                        None if room => drop(nearest.insert(brief.id.document(), vec![(brief, vector.clone())])),
+                        None if room => drop(nearest.insert(stats.id.document(), vec![(stats, vector.clone())])),
                         _ => {}
                     }
                 }

@@ -1,16 +1,20 @@
-//! Says which part of a query left nothing to show, and which was not understood.
+//! Tells the user what a search did not understand, left out, or could not read.
 
 use kindred_store::Selection;
-use kindred_text::{Demand, Pattern, Query, Unknown};
+use kindred_text::{Demand, ENGLISH, Pattern, Query, Unknown, language_name};
 use kindred_types::Result;
 
 use crate::document_set::DocumentSet;
 use crate::index::Index;
-use crate::scope::meeting;
+use crate::ranking::Ranking;
+use crate::scope::{Scope, meeting};
 
 /// A longer part of a query is cut in a notice.
 const QUOTED_LETTERS: usize = 60;
+/// A hit with this score, which is one side's at its best, is taken to be what was meant.
+const FOUND: f32 = 0.5;
 
+/// Names the part of a query that was not understood, and the part that left nothing to show.
 /// `is_empty` tells that there is no hit, or none that holds the words.
 pub fn notice(index: &Index, query: &Query, selection: &Selection, is_empty: bool) -> Result<Option<String>> {
     let emptied = if is_empty { emptied_by(index, query, selection)? } else { None };
@@ -23,6 +27,31 @@ pub fn notice(index: &Index, query: &Query, selection: &Selection, is_empty: boo
     Ok(unknown.into_iter().chain(emptied).reduce(|first, second| format!("{first} {second}")))
 }
 
+/// Says that a search by meaning passes over the rest of long logs, tables of figures and programs.
+pub fn partly_embedded(index: &Index, scope: &Scope) -> Result<Option<String>> {
+    let documents = index.snapshot.words_only_documents()?;
+    let which = match documents.into_iter().filter(|&document| scope.allows(document)).count() {
+        0 => return Ok(None),
+        1 => "One long log, table or program is".to_owned(),
+        count => format!("{count} long logs, tables or programs are"),
+    };
+    Ok(Some(format!("{which} only partly searched by meaning. The rest is found by its words.")))
+}
+
+/// Says that a model which reads only English may have missed what was meant.
+pub fn unreadable_language(index: &Index, ranking: &Ranking) -> Option<String> {
+    if ranking.ranked.first().is_some_and(|first| !first.weak && first.score() >= FOUND) {
+        return None;
+    }
+    let of_documents = index.languages.iter().map(|language| language.code.as_str());
+    let language = ranking.language.into_iter().chain(of_documents).find(|&code| code != ENGLISH)?;
+    Some(format!(
+        "The model cannot read {}, so text in it matches only by its words. \
+         A model for many languages would find it by meaning too.",
+        language_name(language)
+    ))
+}
+
 /// `doi:10.1000/182` looks like a filter, and is plainly none where a document has it.
 fn is_identifier(index: &Index, unknown: &Unknown) -> Result<bool> {
     let Unknown::Filter(text) = unknown else { return Ok(false) };
@@ -33,7 +62,8 @@ fn is_identifier(index: &Index, unknown: &Unknown) -> Result<bool> {
 fn not_understood(unknown: &Unknown) -> String {
     match unknown {
         Unknown::Filter(text) => format!(
-            "{} is no filter, so it was searched as words. The filters are type:, in:, author:, title:, tag:, year:, from:, to:, after:, before: and modified:.",
+            "{} is no filter, so it was searched as words. \
+             The filters are type:, in:, author:, title:, tag:, year:, from:, to:, after:, before: and modified:.",
             quoted(text)
         ),
         Unknown::Operator(text) => format!(
@@ -52,7 +82,7 @@ fn not_understood(unknown: &Unknown) -> String {
 
 /// Narrows the documents that hold the words by one part of the query after another, and names the one that left none.
 fn emptied_by(index: &Index, query: &Query, selection: &Selection) -> Result<Option<String>> {
-    let all = (*index.documents()?).clone().without(&index.library.hidden_documents()?.into_iter().collect());
+    let all = (*index.documents()?).clone().without(&index.snapshot.hidden_documents()?.into_iter().collect());
     let passing = (*selection != Selection::default()).then(|| index.documents_in(selection)).transpose()?;
     if passing.as_ref().is_some_and(|passing| passing.len() == 0) {
         return Ok(Some("No document passes the filters.".to_owned()));

@@ -18,22 +18,23 @@ struct Places {
     words: usize,
 }
 
-/// The passages from `first` on where both sides are within `distance` words, and both passages where a break lies between.
+/// The passages from `first` on where the two sides are within `distance` words. A match across a break gives both.
 pub fn near(index: &Index, sides: &[Vec<Pattern>; 2], distance: u32, first: PassageId) -> Result<Vec<PassageId>> {
-    let (left, right) = (holders(index, &sides[0], first)?, holders(index, &sides[1], first)?);
+    let left = holders(index, &sides[0], first)?;
+    let right = holders(index, &sides[1], first)?;
     let mut candidates = Vec::from_iter(beside(&left, &right).chain(beside(&right, &left)));
     candidates.sort_unstable();
     candidates.dedup();
 
     let mut found = Vec::new();
     for passages in candidates.chunk_by(|a, b| a.document() == b.document()) {
-        let Some(document) = index.library.document(passages[0].document())? else { continue };
+        let Some(document) = index.snapshot.document(passages[0].document())? else { continue };
         let language = Language::of(&document.language);
         let matchers = sides.each_ref().map(|side| Vec::from_iter(side.iter().map(|own| Matcher::new(own, &language))));
         let mut before: Option<Places> = None;
         for &passage in passages {
-            index.go_on()?;
-            let text = Text::new(&index.library.passage(passage)?.unwrap_or_default().text, &language);
+            index.check_cancelled()?;
+            let text = Text::new(&index.snapshot.passage(passage)?.unwrap_or_default().text, &language);
             let sides = matchers.each_ref().map(|side| places(side, &text));
             if are_near(&sides, &sides, 0, distance) {
                 found.push(passage);

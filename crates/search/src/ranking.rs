@@ -6,28 +6,32 @@ use kindred_store::Selection;
 use kindred_text::Pattern;
 use kindred_types::{DocumentId, PassageId, Results, Score};
 
-use crate::subject::Subject;
+use crate::named_document::NamedDocument;
 
 /// What a mail's headers keep of their score, when the passages of one hit are put in order.
 const HEADERS: f32 = 0.5;
 
 pub struct Ranking {
-    pub(crate) ranked: Vec<Ranked>,
-    pub(crate) selection: Selection,
+    pub ranked: Vec<Ranked>,
+    pub selection: Selection,
     /// Where the hits go by date: every document that passes the filters, newest first.
-    pub(crate) newest: Option<Arc<Vec<DocumentId>>>,
+    pub newest: Option<Arc<Vec<DocumentId>>>,
     /// All but the hits.
-    pub(crate) results: Results,
+    pub results: Results,
     /// Of misspelt words. They are searched as well.
-    pub(crate) corrections: Vec<Pattern>,
+    pub corrections: Vec<Pattern>,
+    /// Misspelt words were not looked for, to save time.
+    pub skipped_spelling: bool,
+    /// Why a model that was wanted had no part in it. It takes the place of any other notice.
+    pub fallback: Option<String>,
     /// The query is a file's name, or nothing but phrases and identifiers, so no model can tell better what is meant.
     pub is_lookup: bool,
-    /// How many the query has, stop words aside.
-    pub(crate) words: usize,
+    /// How many words the query has, stop words aside.
+    pub words: usize,
     /// The query's language, where that is known.
     pub language: Option<&'static str>,
     /// Set where words of the query name the first document.
-    pub subject: Option<Subject>,
+    pub named_document: Option<NamedDocument>,
 }
 
 pub struct Ranked {

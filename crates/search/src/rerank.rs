@@ -2,7 +2,7 @@
 
 use kindred_store::Snapshot;
 use kindred_text::ENGLISH;
-use kindred_types::{Code, Error, Result};
+use kindred_types::{Code, DocumentId, Error, Result};
 
 use crate::ranking::{Ranking, sort};
 
@@ -14,9 +14,9 @@ const GPU_DEPTH: usize = 48;
 const GAIN: f32 = 0.08;
 const FLOOR: f32 = -9.0;
 /// It was trained on short questions, so it counts for less from this many words on, stop words aside.
-const LONG_QUERY: f32 = 10.0;
-/// In a query of up to this many, a document's name is enough of it to sway the reranker.
-const SHORT_QUERY: usize = 5;
+const FULL_GAIN_WORDS: f32 = 10.0;
+/// In a query of up to this many words, a document's name sways the reranker. So all its passages are given the name.
+const MOST_WORDS_TO_ADD_NAME: usize = 5;
 /// Unless one passage gets this logit, it has seen nothing relevant, and the order stays.
 const RELEVANT: f32 = -6.0;
 
@@ -31,7 +31,7 @@ impl Shortlist {
 
 impl Ranking {
     /// Its length depends on the kind of device that reranks, and never on how busy that is.
-    pub fn shortlist(&self, library: &Snapshot, on_gpu: bool) -> Result<Shortlist> {
+    pub fn shortlist(&self, snapshot: &Snapshot, on_gpu: bool) -> Result<Shortlist> {
         let depth = if on_gpu { GPU_DEPTH } else { CPU_DEPTH };
         let mut top: Vec<(f32, usize, usize)> = Vec::new();
         for (at, hit) in self.ranked.iter().enumerate().take(depth) {
@@ -47,21 +47,17 @@ impl Ranking {
 
         let entry = |(_, at, place): (f32, usize, usize)| {
             let hit = &self.ranked[at];
-            let text = library.passage(hit.passages[place].id)?.filter(|_| hit.is_english).map(|passage| passage.text);
-            // Every passage of a named document is about that name, so the reranker must not prefer those that say it.
-            let named = |text: String| match self
-                .subject
-                .as_ref()
-                .filter(|subject| subject.document == hit.document && self.words <= SHORT_QUERY)
-            {
-                Some(subject) if !text.to_lowercase().contains(&subject.name.to_lowercase()) => {
-                    format!("{}: {text}", subject.name)
-                }
-                _ => text,
-            };
-            Ok((at, place, text.map(named)))
+            let passage = if hit.is_english { snapshot.passage(hit.passages[place].id)? } else { None };
+            Ok((at, place, passage.map(|passage| self.with_name(hit.document, passage.text))))
         };
         top.into_iter().map(entry).collect::<Result<_>>().map(Shortlist)
+    }
+
+    /// Every passage of a named document is about that name, so the reranker must not prefer those that say it.
+    fn with_name(&self, document: DocumentId, text: String) -> String {
+        let Some(named) = &self.named_document else { return text };
+        let lacks_name = named.document == document && !text.to_lowercase().contains(&named.name.to_lowercase());
+        if lacks_name && self.words <= MOST_WORDS_TO_ADD_NAME { format!("{}: {text}", named.name) } else { text }
     }
 
     /// `scores` are the reranker's for the shortlist's texts, from 0 to 1.
@@ -72,7 +68,8 @@ impl Ranking {
         if logits.iter().all(|&logit| logit < RELEVANT) {
             return;
         }
-        let (slope, mut most_below) = (GAIN * (LONG_QUERY / self.words.max(1) as f32).min(1.0), 0.0);
+        let slope = GAIN * (FULL_GAIN_WORDS / self.words.max(1) as f32).min(1.0);
+        let mut most_below = 0.0;
         for (at, place, text) in shortlist.0.into_iter().rev() {
             // A passage that it cannot read gains as much as any below it, and so keeps its place.
             let gain = text.and_then(|_| logits.pop()).map_or(most_below, |logit| slope * (logit - FLOOR).max(0.0));

@@ -1,13 +1,12 @@
 //! The documents that a search may return. Both rankings keep to it before they take their top.
 
-use kindred_store::Selection;
-use kindred_text::{Demand, Query};
+use kindred_store::{Selection, Snapshot};
+use kindred_text::{Demand, Query, is_file_name, tokens};
 use kindred_types::{DocumentId, Result};
 
 use crate::document_set::DocumentSet;
 use crate::filters::filter_of;
 use crate::index::Index;
-use crate::names::documents_named;
 
 #[derive(Clone)]
 pub struct Scope {
@@ -26,7 +25,7 @@ impl Scope {
         }
         Ok(Self {
             only: only.map(|only| meeting_all(index, &query.demands, (*only).clone())).transpose()?,
-            except: index.library.hidden_documents()?.into_iter().collect(),
+            except: index.snapshot.hidden_documents()?.into_iter().collect(),
             total: index.languages.iter().map(|language| language.documents as usize).sum(),
         })
     }
@@ -69,7 +68,7 @@ fn meeting_all(index: &Index, demands: &[Demand], among: DocumentSet) -> Result<
 pub fn meeting(index: &Index, demand: &Demand, among: DocumentSet) -> Result<DocumentSet> {
     Ok(match demand {
         Demand::Holds(pattern) => among.intersection(&index.find(pattern)?.documents),
-        Demand::Named(name) => among.intersection(&documents_named(index.library, name, false)?.into_iter().collect()),
+        Demand::Named(name) => among.intersection(&documents_named(index.snapshot, name, false)?.into_iter().collect()),
         Demand::Passes(filters) => {
             among.intersection(&*index.documents_in(&Selection { filter: filter_of(&[filters])?, except: Vec::new() })?)
         }
@@ -83,4 +82,14 @@ pub fn meeting(index: &Index, demand: &Demand, among: DocumentSet) -> Result<Doc
             documents
         }
     })
+}
+
+/// An attachment or an entry of a ZIP is found only by the end of its name, with the extension.
+pub fn documents_named(snapshot: &Snapshot, name: &str, prefix: bool) -> Result<Vec<DocumentId>> {
+    let mut documents =
+        snapshot.documents_named(&Vec::from_iter(tokens(name).into_iter().map(|token| token.word)), prefix)?;
+    if is_file_name(name) {
+        documents.extend(snapshot.members_named(name)?);
+    }
+    Ok(documents)
 }

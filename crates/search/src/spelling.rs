@@ -23,13 +23,14 @@ const MAX_WORDS: usize = 3;
 /// The query with near words of the library in place of those that it does not have.
 pub struct Suggestion {
     pub query: String,
-    /// The near words that are likely enough to be searched unasked: for a word outside quotes, and starting as it does.
+    /// The near words that are likely enough to be searched unasked: outside quotes, and with the first letter right.
     pub corrections: Vec<Pattern>,
 }
 
 pub fn suggest(index: &Index, input: &str, query: &Query) -> Result<Option<Suggestion>> {
     let is_absent = |pattern: &Pattern| index.find(pattern).map(|found| found.list.is_empty());
-    let (mut unknown, mut quoted) = (Vec::new(), Vec::new());
+    let mut unknown = Vec::new();
+    let mut quoted = Vec::new();
     for clause in query.clauses.iter().filter(|clause| !clause.piece) {
         match &clause.pattern {
             Pattern::Word(word) | Pattern::Typed(word) if is_absent(&clause.pattern)? => unknown.push(word),
@@ -65,23 +66,23 @@ fn nearest_word(index: &Index, word: &str) -> Result<Option<String>> {
     if !(SHORTEST..=LONGEST).contains(&letters.len()) || !letters.iter().all(|letter| letter.is_alphabetic()) {
         return Ok(None);
     }
-    let nearest = commonest(index, near_terms(word, 1, "", |least| Ok(index.library.term_from(least)?))?)?;
+    let nearest = commonest(index, near_terms(word, 1, "", |least| Ok(index.snapshot.term_from(least)?))?)?;
     if nearest.is_some() || letters.len() < LONG {
         return Ok(nearest);
     }
     let start = String::from_iter(&letters[..RIGHT_START + usize::from(index.is_large())]);
-    commonest(index, near_terms(word, 2, &start, |least| Ok(index.library.term_from(least)?))?)
+    commonest(index, near_terms(word, 2, &start, |least| Ok(index.snapshot.term_from(least)?))?)
 }
 
 /// The term that most passages hold. In a view, a term of the vocabulary may be held by none.
 fn commonest(index: &Index, mut terms: Vec<String>) -> Result<Option<String>> {
-    if terms.len() <= 1 && !index.library.is_narrowed() {
+    if terms.len() <= 1 && !index.snapshot.is_narrowed() {
         return Ok(terms.pop());
     }
     let mut commonest = None;
     for term in terms {
         let mut passages = 0_u32;
-        index.library.postings(&term, |_, _| passages += 1)?;
+        index.snapshot.postings(&term, |_, _| passages += 1)?;
         if passages > 0 {
             commonest = commonest.max(Some((passages, term)));
         }
@@ -89,8 +90,8 @@ fn commonest(index: &Index, mut terms: Vec<String>) -> Result<Option<String>> {
     Ok(commonest.map(|(_, term)| term))
 }
 
-/// The words within one or two `slips` of `word` that have this `start`. It leaps through the sorted vocabulary, to which
-/// `term_from` gives the way in, past all that starts too far off.
+/// The words within an edit distance of `slips` from `word` that have this `start`. A Levenshtein automaton skips
+/// through the sorted vocabulary, in which `term_from` seeks.
 fn near_terms(
     word: &str,
     slips: u8,
@@ -103,22 +104,23 @@ fn near_terms(
     let after = |state: u32, text: &str| text.bytes().fold(state, |state, byte| automaton.transition(state, byte));
     let is_near = |text: &str| matches!(automaton.eval(text), Distance::Exact(_));
     // The lowest letter above `floor` with which a near word can go on: any at all, or else one of the word's own.
-    let go_on = |text: &str, floor: char| {
+    let next_letter = |text: &str, floor: char| {
         let state = after(automaton.initial_state(), text);
         let letters = (floor..=char::MAX).nth(1).into_iter().chain(word.chars().filter(|&own| own > floor));
         letters.filter(|letter| after(state, letter.encode_utf8(&mut [0; 4])) != SINK_STATE).min()
     };
 
-    let (mut near, mut least) = (Vec::new(), start.to_owned());
+    let mut near = Vec::new();
+    let mut least = start.to_owned();
     loop {
         while !is_near(&least)
-            && let Some(letter) = go_on(&least, BELOW_LETTERS)
+            && let Some(letter) = next_letter(&least, BELOW_LETTERS)
         {
             least.push(letter);
         }
         let Some(term) = term_from(&least)?.filter(|term| term.starts_with(start)) else { return Ok(near) };
         let next = term.char_indices().chain([(term.len(), BELOW_LETTERS)]).rev().find_map(|(at, letter)| {
-            Some(format!("{}{}", &term[..at], go_on(&term[..at], letter.max(BELOW_LETTERS))?))
+            Some(format!("{}{}", &term[..at], next_letter(&term[..at], letter.max(BELOW_LETTERS))?))
         });
         near.extend(Some(term).filter(|term| term.chars().all(char::is_alphabetic) && is_near(term)));
         let Some(next) = next else { return Ok(near) };
@@ -144,7 +146,8 @@ mod tests {
             let start = String::from_iter(word.chars().take(right));
             let leapt = near_terms(&word, slips, &start, |least| Ok(terms.range(least.to_owned()..).next().cloned()));
             let is_near = |term: &&String| {
-                !term.contains(['~', '1']) && term.starts_with(&start) && strsim::osa_distance(&word, term) <= slips.into()
+                !term.contains(['~', '1']) && term.starts_with(&start)
+                    && strsim::osa_distance(&word, term) <= slips.into()
             };
             prop_assert_eq!(leapt.unwrap(), Vec::from_iter(terms.iter().filter(is_near).cloned()));
         }

@@ -1,4 +1,4 @@
-//! Rocchio's relevance feedback: moves a query's vector towards the hits that the user wants more of, and from the others.
+//! Rocchio's relevance feedback: moves a query's vector towards the wanted hits, and away from the unwanted ones.
 
 use kindred_store::{Snapshot, dot};
 use kindred_types::{DocumentId, QueryVector, Result, centroid};
@@ -18,19 +18,22 @@ pub struct Judgement {
     pub wanted: bool,
 }
 
-pub fn steered(library: &Snapshot, query: QueryVector, judgements: &[Judgement]) -> Result<QueryVector> {
+pub fn steered(snapshot: &Snapshot, query: QueryVector, judgements: &[Judgement]) -> Result<QueryVector> {
+    if judgements.is_empty() {
+        return Ok(query);
+    }
     let mut weighted = vec![(query.vector.clone(), 1.0)];
     for &Judgement { document, passage, wanted } in judgements {
-        let texts = library.texts_of(document)?;
+        let texts = snapshot.texts_of(document)?;
         let texts = passage.and_then(|index| texts.get(index as usize..=index as usize)).unwrap_or(&texts);
         let sample = texts.iter().step_by(texts.len().div_ceil(SAMPLE).max(1));
         let vectors =
-            sample.map(|&text| library.vector(query.model, text)).collect::<kindred_store::Result<Vec<_>>>()?;
+            sample.map(|&text| snapshot.vector(query.model, text)).collect::<kindred_store::Result<Vec<_>>>()?;
         let nearest =
             vectors.into_iter().flatten().max_by(|a, b| dot(a, &query.vector).total_cmp(&dot(b, &query.vector)));
         let peers = judgements.iter().filter(|other| other.wanted == wanted).count();
         weighted.extend(nearest.map(|vector| (vector, if wanted { WANTED } else { UNWANTED } / peers as f32)));
     }
     let moved = centroid(weighted.iter().map(|(vector, weight)| (&vector[..], *weight)));
-    Ok(QueryVector { vector: moved.filter(|_| !judgements.is_empty()).unwrap_or(query.vector), ..query })
+    Ok(QueryVector { vector: moved.unwrap_or(query.vector), ..query })
 }

@@ -12,7 +12,7 @@ const AS_GOOD: f32 = 0.9;
 
 /// The first `count` of these documents that are not in the thread of one before them.
 pub fn first_of_each(
-    library: &Snapshot,
+    snapshot: &Snapshot,
     documents: impl Iterator<Item = DocumentId>,
     count: usize,
 ) -> Result<Vec<DocumentId>> {
@@ -24,30 +24,32 @@ pub fn first_of_each(
         }
         if taken.insert(document) {
             firsts.push(document);
-            taken.extend(library.conversation(document)?);
+            taken.extend(snapshot.conversation(document)?);
         }
     }
     Ok(firsts)
 }
 
-/// The first `count` hits, each with the number of mails in its thread if it has one. Where they are in order `by_date`,
-/// the newest mail stands for its thread.
+/// The first `count` hits, each with the number of mails in its thread if it has one. With `by_date`, the newest mail
+/// stands for its thread.
 pub fn collapsed<'a>(
-    library: &Snapshot,
-    ranked: &'a [Ranked],
+    snapshot: &Snapshot,
+    ranked: &[&'a Ranked],
     count: usize,
     by_date: bool,
 ) -> Result<Vec<(&'a Ranked, Option<u32>)>> {
-    let (mut hits, mut taken) = (Vec::new(), HashSet::new());
-    for best in ranked {
+    let mut hits = Vec::new();
+    let mut taken = HashSet::new();
+    for &best in ranked {
         if hits.len() == count {
             break;
         }
         if !taken.insert(best.document) {
             continue;
         }
-        let thread = library.conversation(best.document)?;
-        let as_good = |mail| ranked.iter().find(|hit| hit.document == mail && hit.score() >= AS_GOOD * best.score());
+        let thread = snapshot.conversation(best.document)?;
+        let as_good =
+            |mail| ranked.iter().copied().find(|hit| hit.document == mail && hit.score() >= AS_GOOD * best.score());
         let first = if by_date || best.score() <= 0.0 { None } else { thread.iter().copied().find_map(as_good) };
         hits.push((first.unwrap_or(best), (thread.len() > 1).then_some(thread.len() as u32)));
         taken.extend(thread);

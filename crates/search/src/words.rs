@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kindred_store::{Brief, Document};
+use kindred_store::{Document, PassageStats};
 use kindred_text::{Pattern, Query};
 use kindred_types::{DocumentId, PassageId, Result};
 
@@ -54,7 +54,9 @@ pub struct Words {
 }
 
 fn first_pass(terms: &[Term], scope: &Scope) -> Vec<(PassageId, f32)> {
-    let (mut rarest_first, mut rough, mut matching) = (Vec::from_iter(terms), Vec::new(), 0);
+    let mut rarest_first = Vec::from_iter(terms);
+    let mut rough = Vec::new();
+    let mut matching = 0;
     rarest_first.sort_by_key(|term| term.found.list.len());
     for Term { found, weight, idf, piece, .. } in rarest_first {
         if matching >= ENOUGH_POSTINGS && rough.len() + found.list.len() > FIRST_PASS_POSTINGS {
@@ -109,7 +111,8 @@ impl Words {
         let own = query.clauses.iter().map(|clause| term(&clause.pattern, clause.count, clause.piece));
         let mut terms = own.collect::<Result<Vec<Term>>>()?;
         let whole = || terms.iter().filter(|term| !term.piece);
-        let (count, ideal) = (whole().count(), whole().map(|term| term.weight * term.idf).sum::<f32>());
+        let count = whole().count();
+        let ideal = whole().map(|term| term.weight * term.idf).sum::<f32>();
         let holders = |terms: &[Term]| {
             let mut all: DocumentSet = named.keys().copied().collect();
             terms.iter().filter(|term| !term.piece).for_each(|term| all.add(&term.found.documents));
@@ -161,7 +164,7 @@ impl Words {
         candidates
     }
 
-    pub fn in_document(&self, id: DocumentId, document: &Document) -> Held<'_> {
+    pub fn in_document(&self, id: DocumentId, document: &Document) -> DocumentTerms<'_> {
         let terms = self.terms.iter().map(|term| (term, term.found.in_document(id)));
         let held = |(term, postings): (&Term, &[Posting])| {
             // A word that is all over a document tells which document is meant, and less which of its passages.
@@ -171,17 +174,20 @@ impl Words {
             term.weight * (term.idf + term.idf.min(local)) / 2.0
         };
         let terms = terms.filter(|(_, postings)| !postings.is_empty());
-        Held { words: self, terms: terms.map(|(term, postings)| (term, held((term, postings)), postings)).collect() }
+        DocumentTerms {
+            words: self,
+            terms: terms.map(|(term, postings)| (term, held((term, postings)), postings)).collect(),
+        }
     }
 }
 
 /// The words of the query that one document holds, each with its weight there.
-pub struct Held<'a> {
+pub struct DocumentTerms<'a> {
     words: &'a Words,
     terms: Vec<(&'a Term, f32, &'a [Posting])>,
 }
 
-impl Held<'_> {
+impl DocumentTerms<'_> {
     /// Each passage that holds any, with its score at the average length.
     pub fn passages(&self) -> Vec<(PassageId, f32)> {
         let scores = self.terms.iter().flat_map(|(_, weight, postings)| {
@@ -192,7 +198,7 @@ impl Held<'_> {
         summed(scores.collect())
     }
 
-    pub fn passage_score(&self, passage: &Brief) -> f32 {
+    pub fn passage_score(&self, passage: &PassageStats) -> f32 {
         let length = passage.length as f32 / self.words.average_passage;
         let score = |(_, weight, postings): &(&Term, f32, &[Posting])| {
             let at = postings.binary_search_by_key(&passage.id, |posting| posting.passage()).ok()?;

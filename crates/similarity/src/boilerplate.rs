@@ -15,7 +15,10 @@ const DRAFT_WEIGHT: u32 = 100_000;
 /// Each text without its boilerplate. `None` where there is none, or nothing else.
 pub fn without_boilerplate(index: &Index, texts: &[&str]) -> Result<Option<Vec<String>>> {
     let count = texts.iter().map(|text| text.lines().count()).sum::<usize>();
-    let (mut kept, mut at, mut shared, mut own) = (Vec::new(), 0, 0, 0);
+    let mut kept = Vec::new();
+    let mut at = 0;
+    let mut shared = 0;
+    let mut own = 0;
     for text in texts {
         let mut lines = Vec::new();
         for line in text.lines() {
@@ -27,7 +30,8 @@ pub fn without_boilerplate(index: &Index, texts: &[&str]) -> Result<Option<Vec<S
                 true => Ok(true),
                 false => index.documents_with(words).map(|documents| documents >= TEMPLATE),
             };
-            let (start, end) = (&words[..words.len().min(WORDS)], &words[words.len().saturating_sub(WORDS)..]);
+            let start = &words[..words.len().min(WORDS)];
+            let end = &words[words.len().saturating_sub(WORDS)..];
             if is_looked_up && is_common(start)? && is_common(end)? {
                 shared += weight(line);
             } else {

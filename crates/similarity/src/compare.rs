@@ -24,10 +24,13 @@ const UNRELATED: [&str; 2] =
 
 impl Similarity {
     pub async fn compare(&self, a: &Subject, b: &Subject) -> Result<Comparison> {
-        let (a, b) = (self.load_whole(a).await?, self.load_whole(b).await?);
-        let (left, right) = (paragraphs(&a.passages), paragraphs(&b.passages));
+        let a = self.load_whole(a).await?;
+        let b = self.load_whole(b).await?;
+        let left = paragraphs(&a.passages);
+        let right = paragraphs(&b.passages);
         let keys = |paragraphs: &[Paragraph]| paragraphs.iter().map(Paragraph::key).collect::<Vec<String>>();
-        let (left_keys, right_keys) = (keys(&left), keys(&right));
+        let left_keys = keys(&left);
+        let right_keys = keys(&right);
         let mut pairing = Pairing::of_equals(&left_keys, &right_keys);
         pairing.add_by_words(&left_keys, &right_keys);
         let by_meaning = self.pair_by_meaning(&mut pairing, &left, &right).await;
@@ -110,8 +113,8 @@ fn pair(a: Option<&Paragraph>, b: Option<&Paragraph>, moved: bool) -> Pair {
         (None, _) => (Change::Added, Default::default()),
         (_, None) => (Change::Removed, Default::default()),
     };
-    let (text, page) =
-        (|side: Option<&Paragraph>| side.map(|it| it.text.clone()), |side: Option<&Paragraph>| side?.page);
+    let text = |side: Option<&Paragraph>| side.map(|it| it.text.clone());
+    let page = |side: Option<&Paragraph>| side?.page;
     Pair { a: text(a), b: text(b), change, moved, a_spans, b_spans, a_page: page(a), b_page: page(b), a_index: None }
 }
 
@@ -124,7 +127,8 @@ pub struct WordDiff<'a> {
 
 impl<'a> WordDiff<'a> {
     pub fn of(a: &'a str, b: &'a str) -> Self {
-        let (old, new): (Vec<&str>, Vec<&str>) = (a.split_word_bounds().collect(), b.split_word_bounds().collect());
+        let old: Vec<&str> = a.split_word_bounds().collect();
+        let new: Vec<&str> = b.split_word_bounds().collect();
         let [old_keys, new_keys] =
             [&old, &new].map(|words| words.iter().map(|word| plain_type(word)).collect::<Vec<String>>());
         let deadline = Instant::now() + Duration::from_millis(200);
@@ -175,10 +179,8 @@ pub mod tests {
 
     #[test]
     fn a_changed_amount_or_a_new_not_is_marked() {
-        let (a, b) = (
-            ["Pets may be kept.", "The rent is 1,900.50 euros."],
-            ["The rent is 1,900.05 euros.", "Pets may not be kept."],
-        );
+        let a = ["Pets may be kept.", "The rent is 1,900.50 euros."];
+        let b = ["The rent is 1,900.05 euros.", "Pets may not be kept."];
         let pairs = compared(&a.map(String::from), &b.map(String::from));
         let marked =
             |spans: &[Span]| spans.iter().filter(|span| span.word).map(|span| span.text.clone()).collect::<Vec<_>>();
@@ -191,23 +193,24 @@ pub mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-        #[test]
-        fn every_paragraph_is_in_one_pair_and_only_equals_are_the_same(
-            a in prop::collection::vec("(rent|keys|not|9|90)( (rent|keys|not|9|90)){0,3}", 0..10),
-            b in prop::collection::vec("(rent|keys|not|9|90)( (rent|keys|not|9|90)){0,3}", 0..10),
-        ) {
-            let pairs = compared(&a, &b);
-            let (mut left, mut sorted) = (pairs.iter().filter_map(|pair| pair.a.clone()).collect::<Vec<_>>(), a.clone());
-            left.sort();
-            sorted.sort();
-            prop_assert_eq!(left, sorted);
-            prop_assert_eq!(pairs.iter().filter_map(|pair| pair.b.clone()).collect::<Vec<_>>(), b);
-            for pair in pairs {
-                prop_assert_eq!(pair.change == Change::Same, pair.a == pair.b);
-                let joined: String = pair.b_spans.iter().map(|span| span.text.as_str()).collect();
-                prop_assert!(pair.change != Change::Edited || Some(joined) == pair.b);
+            #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+            #[test]
+            fn every_paragraph_is_in_one_pair_and_only_equals_are_the_same(
+                a in prop::collection::vec("(rent|keys|not|9|90)( (rent|keys|not|9|90)){0,3}", 0..10),
+                b in prop::collection::vec("(rent|keys|not|9|90)( (rent|keys|not|9|90)){0,3}", 0..10),
+            ) {
+                let pairs = compared(&a, &b);
+                let mut left = pairs.iter().filter_map(|pair| pair.a.clone()).collect::<Vec<_>>();
+    let mut sorted = a.clone();
+                left.sort();
+                sorted.sort();
+                prop_assert_eq!(left, sorted);
+                prop_assert_eq!(pairs.iter().filter_map(|pair| pair.b.clone()).collect::<Vec<_>>(), b);
+                for pair in pairs {
+                    prop_assert_eq!(pair.change == Change::Same, pair.a == pair.b);
+                    let joined: String = pair.b_spans.iter().map(|span| span.text.as_str()).collect();
+                    prop_assert!(pair.change != Change::Edited || Some(joined) == pair.b);
+                }
             }
         }
-    }
 }

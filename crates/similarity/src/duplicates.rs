@@ -32,7 +32,7 @@ enum Relation {
 
 impl Similarity {
     pub fn duplicates(&self) -> Result<Duplicates> {
-        let documents = self.database.read(|library| Ok(library.listed_documents()?))?;
+        let documents = self.database.read(|snapshot| Ok(snapshot.listed_documents()?))?;
         let signatures = block_in_place(|| on_all_cores(&documents, |some| self.signatures(some)))?;
         let mut related: BTreeMap<usize, Vec<Candidate>> = BTreeMap::new();
         for (family, document) in block_in_place(|| families(&signatures)).into_iter().zip(&documents) {
@@ -41,22 +41,22 @@ impl Similarity {
 
         let mut groups = Vec::new();
         let mut containers = HashSet::new();
-        self.database.read(|library| {
-            let parted = related.into_values().map(|candidates| by_mail(library, candidates));
+        self.database.read(|snapshot| {
+            let parted = related.into_values().map(|candidates| by_mail(snapshot, candidates));
             for candidates in parted.collect::<Result<Vec<_>>>()?.concat() {
-                let (documents, alike) = sort(library, &candidates)?;
+                let (documents, alike) = sort(snapshot, &candidates)?;
                 if !alike.is_empty() {
-                    groups.push(group(library, &alike, Relation::Alike)?);
+                    groups.push(group(snapshot, &alike, Relation::Alike)?);
                 }
                 for versions in documents {
                     match versions[..] {
                         [only] if only.files == 1 => {}
                         // Two copies of an archive are one group, and not one for each of its members.
                         [only] if only.member.is_some() && containers.insert(only.file) => {
-                            groups.push(group(library, &versions, Relation::WholeFiles)?)
+                            groups.push(group(snapshot, &versions, Relation::WholeFiles)?)
                         }
                         [only] if only.member.is_some() => {}
-                        _ => groups.push(group(library, &versions, Relation::Versions)?),
+                        _ => groups.push(group(snapshot, &versions, Relation::Versions)?),
                     }
                 }
             }
@@ -69,14 +69,14 @@ impl Similarity {
     /// Those that the library does not have yet are made from the stored text, and kept.
     fn signatures(&self, documents: &[Listed]) -> Result<Vec<Vec<u32>>> {
         let mut made = Vec::new();
-        let all = self.database.read(|library| {
+        let all = self.database.read(|snapshot| {
             let signature = |(at, listed): (usize, &Listed)| {
-                if let Some(stored) = library.signature(listed.document)? {
+                if let Some(stored) = snapshot.signature(listed.document)? {
                     return Ok(stored);
                 }
                 let mut signature = MinHash::default();
                 for first in (0..listed.passages).step_by(CHUNK as usize) {
-                    let passages = library.passages(PassageId::new(listed.document, first), CHUNK)?;
+                    let passages = snapshot.passages(PassageId::new(listed.document, first), CHUNK)?;
                     body(listed, &passages).for_each(|text| signature.add(text));
                 }
                 made.push(at);
@@ -85,8 +85,8 @@ impl Similarity {
             documents.iter().enumerate().map(signature).collect::<Result<Vec<Vec<u32>>>>()
         })?;
         if !made.is_empty() {
-            self.database.write(|library| {
-                Ok(made.iter().try_for_each(|&at| library.set_signature(documents[at].document, &all[at]))?)
+            self.database.write(|change| {
+                Ok(made.iter().try_for_each(|&at| change.set_signature(documents[at].document, &all[at]))?)
             })?;
         }
         Ok(all)
@@ -101,13 +101,13 @@ fn body<'a>(listed: &Listed, passages: &'a [Passage]) -> impl Iterator<Item = &'
 }
 
 /// The versions of each document among these, and the documents that come from one template.
-fn sort<'a>(library: &Snapshot, candidates: &[Candidate<'a>]) -> Result<(Vec<Vec<&'a Listed>>, Vec<&'a Listed>)> {
+fn sort<'a>(snapshot: &Snapshot, candidates: &[Candidate<'a>]) -> Result<(Vec<Vec<&'a Listed>>, Vec<&'a Listed>)> {
     if let [(only, _)] = candidates {
         return Ok((vec![vec![only]], Vec::new()));
     }
     let mut related = Related::default();
     for &(listed, family) in candidates {
-        related.add(body(listed, &library.passages(PassageId::new(listed.document, 0), CHUNK)?), family);
+        related.add(body(listed, &snapshot.passages(PassageId::new(listed.document, 0), CHUNK)?), family);
     }
     let sorted = related.sort();
     let listed = |indexes: Vec<usize>| Vec::from_iter(indexes.into_iter().map(|at| candidates[at].0));
@@ -116,17 +116,17 @@ fn sort<'a>(library: &Snapshot, candidates: &[Candidate<'a>]) -> Result<(Vec<Vec
 
 /// Parts a family into the copies of each mail, and all else. A reply shares most of its text with the mail that it
 /// quotes, but is no version of it.
-fn by_mail<'a>(library: &Snapshot, family: Vec<Candidate<'a>>) -> Result<Vec<Vec<Candidate<'a>>>> {
+fn by_mail<'a>(snapshot: &Snapshot, family: Vec<Candidate<'a>>) -> Result<Vec<Vec<Candidate<'a>>>> {
     if family.len() == 1 {
         return Ok(vec![family]);
     }
     let mut parted: BTreeMap<Option<String>, Vec<Candidate>> = BTreeMap::new();
     for (listed, versions) in family {
-        let details = library.some_details(listed.file, listed.document, &[Field::MessageId])?;
+        let details = snapshot.some_details(listed.file, listed.document, &[Field::MessageId])?;
         // An attachment has its mail's sender and time, but is no mail.
         let is_mail = ["eml", "emlx", "msg", ""].contains(&listed.file_type.as_str());
         let sent =
-            library.document(listed.document)?.filter(|_| is_mail).and_then(|mail| Some((mail.sender?, mail.sent)));
+            snapshot.document(listed.document)?.filter(|_| is_mail).and_then(|mail| Some((mail.sender?, mail.sent)));
         parted
             .entry(details.first(Field::MessageId).or(sent.map(|sent| format!("{sent:?}"))))
             .or_default()
@@ -135,12 +135,12 @@ fn by_mail<'a>(library: &Snapshot, family: Vec<Candidate<'a>>) -> Result<Vec<Vec
     Ok(parted.into_values().collect())
 }
 
-fn group(library: &Snapshot, family: &[&Listed], relation: Relation) -> Result<DuplicateGroup> {
+fn group(snapshot: &Snapshot, family: &[&Listed], relation: Relation) -> Result<DuplicateGroup> {
     let whole_files = relation == Relation::WholeFiles;
     let alike = relation == Relation::Alike;
     let mut files = Vec::new();
     for listed in family {
-        for location in library.locations(listed.document, &Filter::default())? {
+        for location in snapshot.locations(listed.document, &Filter::default())? {
             files.push(Duplicate {
                 id: DocumentRef { file: location.file.0, document: listed.document.0 },
                 path: shown(&location.path),

@@ -8,15 +8,17 @@ use kindred_text::{ENGLISH, Language, Token, tokens};
 const PHRASES: usize = 4;
 const UNSHARED_PHRASES: usize = 2;
 const LONGEST_PHRASE: usize = 3;
-/// How much more each further word makes a phrase worth, so that "heat transfer" beats "heat" where it is nearly as common.
+/// How much more each further word makes a phrase worth, so that "heat transfer" beats "heat" where it is nearly as
+/// common.
 const LONGER: f32 = 0.6;
 /// What a phrase counts for in a heading, where it counts 1 in a title or a tag.
 const IN_HEADING: f32 = 0.5;
 
 /// They name a part or a kind of document, and never its topic.
-const FORMAL_WORDS: &str = "abstract acknowledgements acknowledgments appendix background chapter conclusion conclusions \
-    contents copy discussion document draft figure final foreword fwd heading index introduction methods note notes \
-    overview preface readme references slide summary table title untitled";
+const FORMAL_WORDS: &str = "\
+    abstract acknowledgements acknowledgments appendix background chapter conclusion conclusions contents copy \
+    discussion document draft figure final foreword fwd heading index introduction methods note notes overview \
+    preface readme references slide summary table title untitled";
 
 /// Those, and the stop words of every language that has a list.
 static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -62,7 +64,8 @@ pub fn labels(samples: &[Vec<Headlines>]) -> Vec<Vec<String>> {
         scored.sort_by(|a, b| {
             is_shared(b.0, b.2).cmp(&is_shared(a.0, a.2)).then(b.0.total_cmp(&a.0)).then(a.2.place.cmp(&b.2.place))
         });
-        let (mut used, mut label) = (HashSet::<&String>::new(), Vec::new());
+        let mut used = HashSet::<&String>::new();
+        let mut label = Vec::new();
         for (score, stems, phrase) in scored {
             let most = if is_shared(score, phrase) { PHRASES } else { UNSHARED_PHRASES };
             if label.len() < most && stems.iter().all(|stem| !used.contains(stem)) {
@@ -76,7 +79,8 @@ pub fn labels(samples: &[Vec<Headlines>]) -> Vec<Vec<String>> {
 }
 
 fn count(documents: &[Headlines]) -> Counts {
-    let (english, mut counts) = (Language::of(ENGLISH), Counts::new());
+    let english = Language::of(ENGLISH);
+    let mut counts = Counts::new();
     for Headlines { names, headings } in documents {
         let lines = names.iter().map(|name| (name, 1.0)).chain(headings.iter().map(|heading| (heading, IN_HEADING)));
         let lines = lines.filter(|(line, _)| !is_property(line));

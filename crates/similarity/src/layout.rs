@@ -105,8 +105,8 @@ pub fn beside(landmarks: &[(Vec<f32>, Spot)], vector: &[f32], seed: i64) -> Opti
         }
     }
     let (_, home) = *near.first()?;
-    let (angle, radius) =
-        ((seed as f64 * 2.399_963).sin_cos(), ((seed as f64 * 0.754_877).fract().sqrt() * 0.25) as f32 * REACH);
+    let angle = (seed as f64 * 2.399_963).sin_cos();
+    let radius = ((seed as f64 * 0.754_877).fract().sqrt() * 0.25) as f32 * REACH;
     let mut point = [home.x + radius * angle.0 as f32, home.y + radius * angle.1 as f32];
     // A neighbour on the far side of the map would draw it into the void between.
     for (_, spot) in near.iter().filter(|(_, spot)| distance([spot.x, spot.y], [home.x, home.y]) <= REACH) {

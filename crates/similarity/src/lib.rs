@@ -19,7 +19,6 @@ use kindred_store::Database;
 use kindred_types::Result;
 use kindred_worker::Launcher;
 pub use redline::{Revised, Revision, redline};
-pub use similar::Example;
 
 /// What the operations of this crate work with.
 pub struct Similarity {

@@ -30,7 +30,7 @@ impl Similarity {
     /// With `afresh`, the kept layout is thrown away.
     pub fn map(&self, afresh: bool) -> Result<LibraryMap> {
         let (model, mut documents) =
-            self.database.read(|library| Ok((library.model(Role::Current)?, library.listed_documents()?)))?;
+            self.database.read(|snapshot| Ok((snapshot.model(Role::Current)?, snapshot.listed_documents()?)))?;
         let Some(model) = model else { return Ok(LibraryMap::default()) };
         if afresh || documents.iter().any(|listed| listed.spot.is_none()) {
             block_in_place(|| self.lay_out(model.id, &mut documents, afresh))?;
@@ -77,8 +77,8 @@ impl Similarity {
             Ok(self.document_vectors(model, documents, some)?.into_iter().filter_map(place).collect())
         })?);
         if !spots.is_empty() {
-            self.database.write(|library| {
-                Ok(spots.iter().try_for_each(|&(at, spot)| library.set_spot(documents[at].document, spot))?)
+            self.database.write(|change| {
+                Ok(spots.iter().try_for_each(|&(at, spot)| change.set_spot(documents[at].document, spot))?)
             })?;
         }
         spots.into_iter().for_each(|(at, spot)| documents[at].spot = Some(spot));
@@ -92,16 +92,17 @@ impl Similarity {
         documents: &[Listed],
         places: &[usize],
     ) -> Result<Vec<(usize, Vec<f32>)>> {
-        self.database.read(|library| {
+        self.database.read(|snapshot| {
             let mut found = Vec::new();
             for &at in places {
                 let mut vectors = Vec::new();
                 for index in spread(documents[at].passages as usize, PASSAGES) {
-                    let Some(brief) = library.brief(PassageId::new(documents[at].document, index as u32))? else {
+                    let Some(stats) = snapshot.passage_stats(PassageId::new(documents[at].document, index as u32))?
+                    else {
                         continue;
                     };
                     vectors
-                        .extend(library.vector(model, brief.text)?.map(|vector| (vector, brief.length.max(1) as f32)));
+                        .extend(snapshot.vector(model, stats.text)?.map(|vector| (vector, stats.length.max(1) as f32)));
                 }
                 found.extend(
                     centroid(vectors.iter().map(|(vector, weight)| (&vector[..], *weight))).map(|vector| (at, vector)),
@@ -115,10 +116,10 @@ impl Similarity {
     fn clusters(&self, placed: &[Placed]) -> Result<Vec<Cluster>> {
         let mut members: BTreeMap<u32, Vec<Placed>> = BTreeMap::new();
         placed.iter().for_each(|&(listed, spot)| members.entry(spot.cluster).or_default().push((listed, spot)));
-        let samples = self.database.read(|library| {
+        let samples = self.database.read(|snapshot| {
             members
                 .values()
-                .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| headlines(library, own[at].0)).collect())
+                .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| headlines(snapshot, own[at].0)).collect())
                 .collect::<Result<Vec<Vec<Headlines>>>>()
         })?;
         let cluster = |((&id, own), words): ((&u32, &Vec<Placed>), Vec<String>)| {
@@ -131,8 +132,8 @@ impl Similarity {
     }
 }
 
-fn headlines(library: &Snapshot, listed: &Listed) -> Result<Headlines> {
-    let passages = library.passages(PassageId::new(listed.document, 0), HEADED_PASSAGES)?;
+fn headlines(snapshot: &Snapshot, listed: &Listed) -> Result<Headlines> {
+    let passages = snapshot.passages(PassageId::new(listed.document, 0), HEADED_PASSAGES)?;
     let mut headings = Vec::from_iter(passages.iter().filter_map(|passage| passage.heading.clone()));
     headings.dedup();
     let opening =
@@ -143,7 +144,7 @@ fn headlines(library: &Snapshot, listed: &Listed) -> Result<Headlines> {
     let file = listed.member.as_ref().map_or(listed.path.as_path(), Path::new);
     let stem = file.file_stem().map(|stem| stem.to_string_lossy().replace('_', " "));
     let mut names = Vec::from_iter(listed.title.clone().or(stem.filter(|stem| !is_numbered(stem))));
-    let details = library.some_details(listed.file, listed.document, &[Field::Tag])?;
+    let details = snapshot.some_details(listed.file, listed.document, &[Field::Tag])?;
     names.extend_from_slice(details.get(Field::Tag));
     Ok(Headlines { names, headings })
 }

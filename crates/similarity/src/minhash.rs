@@ -1,7 +1,7 @@
 //! Finds the versions of one text among many, without comparing all pairs.
 //!
-//! A text's signature is a bottom-k MinHash: the smallest hashes of its runs of five words. The part of those that two signatures share
-//! estimates the part of their runs that the texts share.
+//! A text's signature is a bottom-k MinHash: the smallest hashes of its runs of five words. The part of those that two
+//! signatures share estimates the part of their runs that the texts share.
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -114,10 +114,8 @@ pub fn families(signatures: &[Vec<u32>]) -> Vec<Family> {
 
 fn bands(signature: &[u32]) -> impl Iterator<Item = u32> {
     (0..BANDS).filter_map(move |band| {
-        let (members, mut hasher) = (
-            Vec::from_iter(signature.iter().filter(|&hash| hash % BANDS == band).take(BAND_HASHES)),
-            DefaultHasher::new(),
-        );
+        let members = Vec::from_iter(signature.iter().filter(|&hash| hash % BANDS == band).take(BAND_HASHES));
+        let mut hasher = DefaultHasher::new();
         members.hash(&mut hasher);
         (!members.is_empty()).then(|| hasher.finish() as u32)
     })

@@ -53,7 +53,8 @@ impl Pairing {
 
         let mut scored = Vec::new();
         for (&b_at, words) in &right {
-            let (mut shared, mut own): (HashMap<usize, f32>, f32) = (HashMap::new(), 0.0);
+            let mut shared: HashMap<usize, f32> = HashMap::new();
+            let mut own: f32 = 0.0;
             let mut common = Vec::new();
             for word in words {
                 own += worth(word);
@@ -75,9 +76,11 @@ impl Pairing {
         self.add_best(scored);
     }
 
-    /// `a` and `b` are vectors for what `unpaired` gave. `unrelated` is the model's cosine for texts with nothing in common.
+    /// `a` and `b` are vectors for what `unpaired` gave. `unrelated` is the model's cosine for texts with nothing in
+    /// common.
     pub fn add_by_meaning(&mut self, a: &[Vec<f32>], b: &[Vec<f32>], unrelated: f32) {
-        let ((left, right), least) = (self.unpaired(), unrelated + SHARED_MEANING * (1.0 - unrelated));
+        let (left, right) = self.unpaired();
+        let least = unrelated + SHARED_MEANING * (1.0 - unrelated);
         let mut scored = Vec::new();
         for (&b_at, b_vector) in right.iter().zip(b) {
             let near = left.iter().zip(a).map(|(&a_at, a_vector)| (dot(a_vector, b_vector), a_at, b_at));

@@ -33,7 +33,8 @@ pub fn plain_type(text: &str) -> String {
 
 /// A row of a table, or a line of code, counts as a paragraph.
 pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
-    let (mut all, mut last_prose): (Vec<Paragraph>, Option<(usize, Option<u32>)>) = (Vec::new(), None);
+    let mut all: Vec<Paragraph> = Vec::new();
+    let mut last_prose: Option<(usize, Option<u32>)> = None;
     for (passage, stored) in passages {
         let pieces = passage.own_text().split(if passage.kind == PassageKind::Preformatted { "\n" } else { "\n\n" });
         for (at, piece) in pieces.map(str::trim).filter(|piece| !piece.is_empty()).enumerate() {

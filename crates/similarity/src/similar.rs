@@ -1,12 +1,12 @@
 //! Turns a document, a file or a stretch of text into a search for the like of it.
 
 use kindred_inference::{Priority, Usable};
-use kindred_search::Index;
+use kindred_search::{Index, Search, Searcher, Stages, selection};
 use kindred_store::{Filter, dot};
 use kindred_text::{Query, is_blob, weight};
 use kindred_types::{
-    Code, DocumentId, Error, FileId, ModelId, PassageId, PassageKind, QueryVector, Result, Results, Subject, TextId,
-    centroid,
+    Code, DocumentId, Error, FileId, Mode, ModelId, PassageId, PassageKind, QueryVector, Result, Results, Subject,
+    TextId, centroid,
 };
 
 use crate::boilerplate::without_boilerplate;
@@ -17,18 +17,18 @@ const SAMPLE: usize = 48;
 const MOST_MIB: usize = 8;
 
 /// What stands for a subject in a search.
-pub struct Example {
+struct Example {
     sample: Vec<(String, Option<TextId>)>,
     /// Of the sample, once it is embedded.
     vectors: Option<(ModelId, Vec<Vec<f32>>)>,
     /// The subject is no hit of its own, but a copy of it in another file is.
-    pub except: (Option<FileId>, Vec<DocumentId>),
-    pub notice: Option<String>,
+    except: (Option<FileId>, Vec<DocumentId>),
+    notice: Option<String>,
 }
 
 impl Example {
     /// So that the like of a letter is not every letter with its signature.
-    pub fn without_boilerplate(mut self, index: &Index) -> Result<Self> {
+    fn without_boilerplate(mut self, index: &Index) -> Result<Self> {
         let texts = Vec::from_iter(self.sample.iter().map(|(text, _)| text.as_str()));
         if let Some(kept) = without_boilerplate(index, &texts)? {
             // The stored vector still serves a passage that lost no words.
@@ -42,7 +42,7 @@ impl Example {
     }
 
     /// Its text is the subject's opening, which a reranker can take.
-    pub fn query(&self, with_words: bool) -> Query {
+    fn query(&self, with_words: bool) -> Query {
         let opening = Query::of_opening(&self.sample[0].0);
         if with_words { opening.with_words_of(self.sample.iter().map(|(text, _)| text.as_str())) } else { opening }
     }
@@ -53,7 +53,29 @@ fn no_text() -> Error {
 }
 
 impl Similarity {
-    pub async fn example(&self, subject: &Subject) -> Result<Example> {
+    /// Runs a search that has no query, with the subject in its place.
+    pub async fn similar(&self, searcher: &Searcher, subject: &Subject, mut search: Search) -> Result<Results> {
+        // A wrong filter is refused before a long file is read.
+        selection(&search.query, &search.request)?;
+        let example = self.example(subject).await?;
+        let mut example = searcher.with_index(|index| example.without_boilerplate(index)).await?;
+        let by_words = search.request.mode == Mode::Words;
+        if !by_words {
+            search.request.mode = Mode::Meaning;
+            search.vector = self.embed(&mut example).await?;
+            if search.vector.is_none() {
+                let notice = Some("No document can be searched by meaning yet.".to_owned());
+                return Ok(Results { notice, ..Results::default() });
+            }
+        }
+        let search =
+            Search { query: example.query(by_words), by_example: true, except: example.except.clone(), ..search };
+        let mut results = searcher.run(search, Stages::FINAL_ONLY).await?;
+        self.attribute(&example, &mut results)?;
+        Ok(Results { notice: results.notice.or(example.notice), ..results })
+    }
+
+    async fn example(&self, subject: &Subject) -> Result<Example> {
         let subject = self.load(subject, MOST_MIB << 20).await?;
         let mut content: Vec<_> = subject
             .passages
@@ -68,10 +90,10 @@ impl Similarity {
         if sample.is_empty() {
             return Err(no_text());
         }
-        let hidden = self.database.read(|library| {
+        let hidden = self.database.read(|snapshot| {
             let mut hidden: Vec<DocumentId> = Vec::new();
             for &document in subject.own.iter().flat_map(|(_, documents)| documents) {
-                hidden.extend((library.locations(document, &Filter::default())?.len() <= 1).then_some(document));
+                hidden.extend((snapshot.locations(document, &Filter::default())?.len() <= 1).then_some(document));
             }
             Ok(hidden)
         })?;
@@ -84,7 +106,7 @@ impl Similarity {
     }
 
     /// `None` where the library has no model yet.
-    pub async fn embed(&self, example: &mut Example) -> Result<Option<QueryVector>> {
+    async fn embed(&self, example: &mut Example) -> Result<Option<QueryVector>> {
         let Some(Usable { stored, model }) = self.models.current()? else { return Ok(None) };
         let texts = example.sample.iter().map(|(text, id)| (text.as_str(), *id)).collect();
         let unrelated =
@@ -98,13 +120,14 @@ impl Similarity {
     }
 
     /// Gives each passage that was found the one of the subject that it is most like.
-    pub fn attribute(&self, example: &Example, results: &mut Results) -> Result<()> {
+    fn attribute(&self, example: &Example, results: &mut Results) -> Result<()> {
         let Some((model, vectors)) = &example.vectors else { return Ok(()) };
-        self.database.read(|library| {
+        self.database.read(|snapshot| {
             for hit in &mut results.results {
                 for passage in &mut hit.passages {
-                    let brief = library.brief(PassageId::new(DocumentId(hit.id.document), passage.index))?;
-                    let Some(own) = brief.map(|brief| library.vector(*model, brief.text)).transpose()?.flatten() else {
+                    let stats = snapshot.passage_stats(PassageId::new(DocumentId(hit.id.document), passage.index))?;
+                    let Some(own) = stats.map(|stats| snapshot.vector(*model, stats.text)).transpose()?.flatten()
+                    else {
                         continue;
                     };
                     let nearest =

@@ -60,7 +60,7 @@ impl Similarity {
                 Ok(split("Text".to_owned(), text.split("\n\n").map(part)))
             }
             Subject::Document { id, passage } => {
-                let file = self.database.read(|library| library.file(FileId(id.file))?.ok_or_else(Error::gone))?;
+                let file = self.database.read(|snapshot| snapshot.file(FileId(id.file))?.ok_or_else(Error::gone))?;
                 self.load_stored(&file, vec![DocumentId(id.document)], *passage, most_bytes)
             }
             Subject::File { path } => self.load_file(path, most_bytes).await,
@@ -68,11 +68,14 @@ impl Similarity {
     }
 
     async fn load_file(&self, path: &Path, most_bytes: usize) -> Result<Loaded> {
-        let path = self.database.read(|library| known_path(library, path))?;
-        let known = self.database.read(|library| {
-            let file = library.file_at(&path)?;
-            let documents =
-                file.as_ref().and_then(|file| file.content).map(|content| library.documents_of(content)).transpose()?;
+        let path = self.database.read(|snapshot| known_path(snapshot, path))?;
+        let known = self.database.read(|snapshot| {
+            let file = snapshot.file_at(&path)?;
+            let documents = file
+                .as_ref()
+                .and_then(|file| file.content)
+                .map(|content| snapshot.documents_of(content))
+                .transpose()?;
             Ok(file.zip(documents).filter(|(_, documents)| !documents.is_empty()))
         })?;
         // The stored text also serves for a file that is offline or locked.
@@ -100,28 +103,30 @@ impl Similarity {
         only: Option<u32>,
         most_bytes: usize,
     ) -> Result<Loaded> {
-        self.database.read(|library| {
-            let (mut title, mut passages, mut bytes) = (name_of(&file.path), Vec::new(), 0);
-            let mut problems = library.problems_of(file.id)?;
+        self.database.read(|snapshot| {
+            let mut title = name_of(&file.path);
+            let mut passages = Vec::new();
+            let mut bytes = 0;
+            let mut problems = snapshot.problems_of(file.id)?;
             // One message of a mailbox lacks nothing for what is wrong with the others.
             if let [id] = documents[..]
-                && let Some(member) = library.document(id)?.and_then(|document| document.member)
-                && file.content.map_or(Ok(0), |content| library.documents_of(content).map(|all| all.len()))? > 1
+                && let Some(member) = snapshot.document(id)?.and_then(|document| document.member)
+                && file.content.map_or(Ok(0), |content| snapshot.documents_of(content).map(|all| all.len()))? > 1
             {
                 problems.retain(|problem| problem.member.as_ref() == Some(&member));
             }
             let worded = |it: kindred_store::Problem| (it.member, Problem::from_stored(it.cause.code, &it.cause.facts));
             let gap = gap(problems.into_iter().map(worded));
             for &id in &documents {
-                let document = library.document(id)?.ok_or_else(Error::gone)?;
+                let document = snapshot.document(id)?.ok_or_else(Error::gone)?;
                 title = if documents.len() == 1 { title_of(&document, &file.path) } else { title };
                 let (first, count) = only.map_or((0, document.passages), |index| (index, 1));
-                let texts = library.texts_of(id)?;
+                let texts = snapshot.texts_of(id)?;
                 for start in (first..first + count).step_by(CHUNK as usize) {
                     if bytes >= most_bytes {
                         return Ok(Loaded { title, passages, own: Some((file.id, documents)), cut_short: true, gap });
                     }
-                    let some = library.passages(PassageId::new(id, start), CHUNK.min(count))?;
+                    let some = snapshot.passages(PassageId::new(id, start), CHUNK.min(count))?;
                     bytes += some.iter().map(|passage| passage.text.len()).sum::<usize>();
                     passages.extend(some.into_iter().zip(texts.iter().skip(start as usize).copied().map(Some)));
                 }
@@ -132,10 +137,10 @@ impl Similarity {
 
     /// A vector for each text, from the library's model: the stored one where the text has an id and a vector.
     pub(crate) async fn vectors_for(&self, model: Model, texts: Vec<(&str, Option<TextId>)>) -> Result<Vec<Vec<f32>>> {
-        let stored = self.database.read(|library| {
-            let current = library.model(Role::Current)?;
+        let stored = self.database.read(|snapshot| {
+            let current = snapshot.model(Role::Current)?;
             let vector = |id: Option<TextId>| {
-                Ok(id.zip(current.as_ref()).map(|(id, model)| library.vector(model.id, id)).transpose()?.flatten())
+                Ok(id.zip(current.as_ref()).map(|(id, model)| snapshot.vector(model.id, id)).transpose()?.flatten())
             };
             texts.iter().map(|&(_, id)| vector(id)).collect::<Result<Vec<Option<Vec<f32>>>>>()
         })?;

@@ -1,6 +1,7 @@
 //! Tells the versions of one document from different documents that were filled in from one template.
 //!
-//! An author who revises a text replaces ordinary words. One who fills in a template replaces names, places and amounts.
+//! An author who revises a text replaces ordinary words. One who fills in a template replaces names, places and
+//! amounts.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashSet};

@@ -30,8 +30,8 @@ pub struct AnnIndex {
 impl Model {
     /// About what this many more vectors will take on the disk.
     pub fn bytes_for(&self, vectors: u64) -> u64 {
-        let (dimensions, floats) =
-            (u64::from(self.file.dimensions), SKETCH_FROM.saturating_sub(self.vectors as u64).min(vectors));
+        let dimensions = u64::from(self.file.dimensions);
+        let floats = SKETCH_FROM.saturating_sub(self.vectors as u64).min(vectors);
         floats * dimensions * 4
             + (vectors - floats) * (code_bytes(dimensions as usize) as u64 + dimensions / 8)
             + vectors * 48
@@ -57,8 +57,8 @@ impl Snapshot<'_> {
         self.catch_up(sketches, model)?;
         let wanted = count.max(LEAST_WANTED);
         let near = sketches.by_bits(&sketch(query, &centre), wanted * FIRST_PASS, among);
-        // Taking all of the centre from the query suits a narrow cone, whose centre has nearly length 1. For a wide one,
-        // such as MiniLM's, it loses twice as many neighbours as taking this share.
+        // Taking all of the centre from the query suits a narrow cone, whose centre has nearly length 1. For a wide
+        // one, such as MiniLM's, it loses twice as many neighbours as taking this share.
         let share = dot(&centre, &centre).sqrt();
         let centred: Vec<f32> = query.iter().zip(&centre).map(|(value, centre)| value - share * centre).collect();
         self.nearest_of(model.id, query, count, &sketches.by_floats(&centred, near, wanted * SECOND_PASS))
@@ -190,7 +190,8 @@ impl Change<'_> {
         if self.count("SELECT vectors FROM models WHERE id = ?", [model])? < SKETCH_FROM {
             return Ok(());
         }
-        let (texts, mut centre) = (self.texts_with_floats(model)?, Vec::new());
+        let texts = self.texts_with_floats(model)?;
+        let mut centre = Vec::new();
         for &text in &texts {
             let vector = self.vector(model, text)?.unwrap_or_default();
             centre.resize(vector.len(), 0.0);

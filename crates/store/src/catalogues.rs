@@ -10,7 +10,8 @@ use crate::{Change, Details, Result, Snapshot, paths};
 impl Snapshot<'_> {
     /// The `.bib` files that are searched, and the files with this name, though a rule leaves those out.
     pub fn catalogue_files(&self, database: &str) -> Result<Vec<(FileId, PathBuf)>> {
-        let sql = "SELECT id, path FROM files WHERE file_type = 'bib' AND rule IS NULL AND problem_code IS NULL OR file_type = 'sqlite'";
+        let sql = "SELECT id, path FROM files WHERE file_type = 'bib' AND rule IS NULL AND problem_code IS NULL
+                   OR file_type = 'sqlite'";
         let mut files = self.rows(sql, [], |row| Ok((row.get(0)?, paths::column(row, 1)?)))?;
         files.retain(|(_, path)| paths::file_type(path) == "bib" || path.ends_with(database));
         Ok(files)

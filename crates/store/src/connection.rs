@@ -7,6 +7,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use kindred_types::paths::{resolve, shown, with_verbatim_prefix};
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 use crate::{Error, Result, paths, postings};
@@ -14,9 +15,9 @@ use crate::{Error, Result, paths, postings};
 /// For each connection. It holds the inner pages that every lookup in a million passages passes through.
 const CACHE_KIB: i64 = 6144;
 /// How long a writer waits for another. Checking a very large library takes minutes.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
+pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(600);
 /// SQLite's own waiting looks only every 100 ms, and would miss the pauses between the slices of long work.
-const LOOK_AGAIN: Duration = Duration::from_millis(2);
+const BUSY_POLL: Duration = Duration::from_millis(2);
 /// The 259 characters that Windows allows, less room for `-journal`.
 const LONGEST_PLAIN_PATH: usize = 251;
 const UNLOCKED_VFS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
@@ -72,15 +73,15 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     let is_long = cfg!(windows) && path.as_os_str().len() > LONGEST_PLAIN_PATH;
     let path = if is_long { with_verbatim_prefix(&shown(&resolve(path))).into() } else { path.to_owned() };
     let mut connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    wait_patiently(&mut connection)?;
+    set_busy_handler(&mut connection)?;
     connection.set_prepared_statement_cache_capacity(128);
     Ok(connection)
 }
 
-pub(crate) fn wait_patiently(connection: &mut Connection) -> Result<()> {
+pub(crate) fn set_busy_handler(connection: &mut Connection) -> Result<()> {
     Ok(connection.busy_handler(Some(|tries: i32| {
-        std::thread::sleep(LOOK_AGAIN);
-        LOOK_AGAIN * tries.unsigned_abs() < PATIENCE
+        std::thread::sleep(BUSY_POLL);
+        BUSY_POLL * tries.unsigned_abs() < BUSY_TIMEOUT
     }))?)
 }
 
@@ -136,9 +137,21 @@ pub(crate) fn ready(connection: Connection) -> Result<Connection> {
     Ok(connection)
 }
 
+/// Copies a library into an empty database, which gets no write-ahead log.
+pub(crate) fn copy_pages(from: &Connection, to: &Path) -> Result<()> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI;
+    let mut copy = connect(to, flags)?;
+    copy.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+    Backup::new(from, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
+    drop(copy);
+    // The pages say that the file has a write-ahead log. In this locking mode, leaving that makes no shared memory.
+    Ok(connect(to, flags)?.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY")?)
+}
+
 /// The pages that the connection has written to the log since this was last asked.
 pub(crate) fn pages_written(connection: &Connection) -> u64 {
-    let (mut pages, mut most) = (0, 0);
+    let mut pages = 0;
+    let mut most = 0;
     // SAFETY: the handle lives as long as the connection, and SQLite writes one integer to each pointer.
     unsafe {
         ffi::sqlite3_db_status(connection.handle(), ffi::SQLITE_DBSTATUS_CACHE_WRITE, &raw mut pages, &raw mut most, 1)

@@ -6,7 +6,7 @@
 use kindred_types::{ContentId, DocumentId};
 use rusqlite::Row;
 
-use crate::{Branch, Cause, Change, Result, Snapshot};
+use crate::{Cause, Change, Result, Snapshot};
 
 /// One reading of one file's bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,6 +41,15 @@ pub struct Document {
     pub length: i64,
 }
 
+/// A member of the file itself, with all that lies inside it. The default stands for the file's own document.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Branch {
+    pub number: u32,
+    /// The names of its documents start so.
+    pub name: String,
+    pub key: Option<[u8; 16]>,
+}
+
 const GARBAGE: &str = "complete OR ocr IS NULL";
 const COLUMNS: &str = "member, file_type, title, sender, sent, language, passages, length";
 
@@ -50,10 +59,12 @@ fn document(row: &Row) -> rusqlite::Result<Document> {
 }
 
 impl Snapshot<'_> {
-    /// An earlier reading that makes this one needless. A password is not kept, so any reading with one does.
+    /// A stored content of these bytes that is up to date. An unlocked one always counts, since its password is not
+    /// kept.
     pub fn known_content(&self, reading: &Reading, splitter: u32) -> Result<Option<ContentId>> {
         self.value(
-            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? AND splitter >= ? OR unlocked) AND complete AND NOT discarded
+            "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? AND splitter >= ? OR unlocked)
+             AND complete AND NOT discarded
              ORDER BY id DESC",
             (reading.hash, &reading.reader, reading.version, splitter),
         )
@@ -89,7 +100,8 @@ impl Snapshot<'_> {
     pub fn hidden_documents(&self) -> Result<Vec<DocumentId>> {
         let sql = "SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0
                    UNION ALL
-                   SELECT d.id FROM sources s CROSS JOIN files f ON f.source_id = s.id CROSS JOIN documents d USING (content_id)
+                   SELECT d.id FROM sources s CROSS JOIN files f ON f.source_id = s.id
+                   CROSS JOIN documents d USING (content_id)
                    WHERE s.removed AND NOT EXISTS (
                        SELECT 1 FROM files o CROSS JOIN sources os ON os.id = o.source_id
                        WHERE o.content_id = f.content_id AND NOT os.removed)";
@@ -125,7 +137,7 @@ impl Change<'_> {
         self.add_member(content, document, &Branch::default(), 0)
     }
 
-    /// The same for the document at `position` in a branch.
+    /// Adds the document at `position` in a branch of the file.
     pub fn add_member(
         &self,
         content: ContentId,
@@ -135,7 +147,8 @@ impl Change<'_> {
     ) -> Result<DocumentId> {
         let Document { member, file_type, title, sender, sent, language, .. } = document;
         let Branch { number, key, name } = branch;
-        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language, branch, branch_key, branch_chars, position)
+        let sql = "INSERT INTO documents (content_id, member, file_type, title, sender, sent, language, branch,
+                   branch_key, branch_chars, position)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, length(?), ?)";
         self.insert(sql, (content, member, file_type, title, sender, sent, language, number, key, name, position))
             .map(DocumentId)
@@ -158,7 +171,8 @@ impl Change<'_> {
             (reading.hash, &reading.ocr, content),
         )?;
         self.execute(
-            "UPDATE files SET content_id = ?1 WHERE content_id IN (SELECT id FROM contents WHERE hash = ?2 AND reader = ?3 AND id <> ?1)",
+            "UPDATE files SET content_id = ?1 WHERE content_id IN (SELECT id FROM contents
+             WHERE hash = ?2 AND reader = ?3 AND id <> ?1)",
             (content, reading.hash, &reading.reader),
         )
         .map(drop)

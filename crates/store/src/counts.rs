@@ -28,7 +28,8 @@ impl Snapshot<'_> {
         let by_source = "SELECT source_id, count(*) FROM files JOIN documents USING (content_id)
              WHERE passages > 0 GROUP BY 1 HAVING source_id NOT IN (SELECT id FROM sources WHERE removed)";
         let passages = "SELECT (SELECT total(passages) FROM languages) - (
-                            SELECT total(d.passages) FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0)";
+                            SELECT total(d.passages) FROM contents c CROSS JOIN documents d ON d.content_id = c.id
+                            WHERE c.files = 0)";
         Ok(Counts {
             documents: self.rows(by_source, [], |row| row.try_into())?,
             passages: self.value::<f64>(passages, [])?.unwrap_or(0.0) as u64,

@@ -82,7 +82,8 @@ pub fn settings_in(snapshot: &Snapshot) -> Result<Settings> {
     Ok(snapshot.setting(SETTINGS)?.map(|json| read_settings(&json)).unwrap_or_default())
 }
 
-/// The path under which the library knows a file: a link inside a source by its own path, anything else by its real one.
+/// The path under which the library knows a file: a link inside a source by its own path, anything else by its real
+/// one.
 pub fn known_path(snapshot: &Snapshot, path: &Path) -> Result<PathBuf> {
     let literal = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     Ok(if snapshot.file_at(&literal)?.is_some() { literal } else { resolve(path) })

@@ -10,7 +10,8 @@ use crate::details::values_of;
 
 /// When the file `f` was last modified, in seconds since 1970.
 pub(crate) const MODIFIED: &str = "f.modified / 1000000000";
-/// A mail's own day is its sender's. The day on which it was sent in any other time zone starts within this many seconds.
+/// A mail's own day is its sender's. The day on which it was sent in any other time zone starts within this many
+/// seconds.
 const SAME_MAIL: u64 = 2 * 86_400;
 
 /// What is known of when a document in one file is from.

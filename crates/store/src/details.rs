@@ -71,10 +71,8 @@ pub(crate) fn values_of(field: Field) -> String {
         }
         _ => vec![catalogue, own, of_file("origin = f.id")],
     };
-    let (mut sql, mut silent) = (
-        format!("SELECT value FROM json_each((SELECT c.value {corrected}))"),
-        format!("NOT EXISTS (SELECT 1 {corrected})"),
-    );
+    let mut sql = format!("SELECT value FROM json_each((SELECT c.value {corrected}))");
+    let mut silent = format!("NOT EXISTS (SELECT 1 {corrected})");
     for origin in origins {
         sql += &format!(" UNION ALL SELECT value FROM ({origin}) WHERE {silent}");
         silent += &format!(" AND NOT EXISTS ({origin})");
@@ -88,7 +86,7 @@ impl Snapshot<'_> {
         self.some_details(file, document, Field::ALL)
     }
 
-    /// The same for these fields alone, which is quicker.
+    /// Only these fields of a document's details, which is quicker than all.
     pub fn some_details(&self, file: FileId, document: DocumentId, fields: &[Field]) -> Result<Details> {
         fields.iter().try_fold(Details::default(), |details, &field| {
             let sql = format!(
@@ -100,22 +98,15 @@ impl Snapshot<'_> {
         })
     }
 
-    /// All that anything says of any document and that people search by, whichever origin wins. A document's own title is
-    /// not among it, as that is in the word index.
-    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String)>> {
-        Ok(self
-            .ranked_descriptions()?
-            .into_iter()
-            .map(|(document, field, value, _)| (document, field, value))
-            .collect())
-    }
-
-    /// The same, each with whether it is the first of its field.
-    pub fn ranked_descriptions(&self) -> Result<Vec<(DocumentId, Field, String, bool)>> {
+    /// All that anything says of any document and that people search by, whichever origin wins. A document's own title
+    /// is not among it, as that is in the word index.
+    /// Each value comes with whether it is the first of its field.
+    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String, bool)>> {
         let fields = "field IN ('title', 'author', 'date', 'tag', 'alias', 'doi', 'arxiv', 'isbn', 'venue', 'note')";
         let sql = format!(
             "SELECT document_id, field, value, position = 0 FROM details WHERE {fields}
-             UNION ALL SELECT d.id, field, value, s.position = 0 FROM file_details s CROSS JOIN files f ON f.id = file_id
+             UNION ALL SELECT d.id, field, value, s.position = 0
+             FROM file_details s CROSS JOIN files f ON f.id = file_id
                        CROSS JOIN documents d USING (content_id) WHERE d.member IS NULL AND d.passages > 0 AND {fields}
              UNION ALL SELECT d.id, field, j.value, j.key = 0 FROM corrections c CROSS JOIN files f USING (path)
                        CROSS JOIN documents d USING (content_id), json_each(c.value) j WHERE c.member = {MEMBER}"
@@ -139,7 +130,8 @@ impl Snapshot<'_> {
                        UNION SELECT document_id, NULL FROM thread CROSS JOIN details ON value = mail
                        WHERE field IN ('message-id', 'reference')
                    )
-                   SELECT d.id FROM thread CROSS JOIN documents d USING (id) CROSS JOIN contents c ON c.id = d.content_id
+                   SELECT d.id FROM thread CROSS JOIN documents d USING (id)
+                   CROSS JOIN contents c ON c.id = d.content_id
                    WHERE c.files > 0 ORDER BY d.sent, d.id";
         self.values(sql, [document])
     }

@@ -20,9 +20,12 @@ pub enum Error {
     #[error("it, its folder or its disk is read-only. Check their permissions, or copy it to a writable place")]
     ReadOnly,
     #[error(
-        "another program has been reading it for ten minutes, so removed text is still in its files. Close that, and run `kindred sync`"
+        "another program has been reading it for ten minutes, so removed text is still in its files. \
+         Close that, and run `kindred sync`"
     )]
     HeldByReader,
+    #[error("it is from an older Kindred and cannot be written, and a temporary copy could not be upgraded: {0}")]
+    NotUpgraded(Box<Error>),
     #[error("{0}")]
     Io(#[from] std::io::Error),
     #[error("{0}")]
@@ -41,6 +44,7 @@ impl Error {
             Self::Foreign => Code::ForeignFile,
             Self::Damaged(_) => Code::DamagedLibrary,
             Self::Disk(_) => Code::DiskFull,
+            Self::NotUpgraded(cause) => cause.code(),
             Self::ReadOnly | Self::HeldByReader | Self::Io(_) | Self::Sqlite(_) => Code::Io,
         }
     }

@@ -40,7 +40,7 @@ impl Snapshot<'_> {
         self.nearest_of(model, query, count, &texts)
     }
 
-    /// The same by looking each text up, for a few of them.
+    /// The `count` nearest among a few texts, whose vectors are looked up one by one.
     pub(crate) fn nearest_of(
         &self,
         model: ModelId,

@@ -28,7 +28,7 @@ impl From<&Metadata> for Stamp {
     }
 }
 
-/// The two lines in which a file can wait to be read.
+/// The two queues in which a file can wait to be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Queue {
     First = 1,
@@ -90,7 +90,9 @@ pub enum Seen {
     },
 }
 
-pub(crate) const COLUMNS: &str = "f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code, f.embeds_all, f.is_mount, f.reads_secrets";
+pub(crate) const COLUMNS: &str = "\
+    f.id, f.source_id, f.path, f.size, f.modified, f.queue IS NOT NULL, f.content_id, f.rule, f.problem_code, \
+    f.embeds_all, f.is_mount, f.reads_secrets";
 
 /// The condition that the file `f` of the source `s` is on a drive that is not there.
 pub(crate) fn offline() -> String {
@@ -162,7 +164,7 @@ impl Snapshot<'_> {
             Lane::Alone => "WHERE queue = 2 ORDER BY size".to_owned(),
         };
         let mut files = self.rows(&format!("SELECT {COLUMNS} FROM files f {which} LIMIT ?"), [limit], file)?;
-        // Notes have a worker already. In SQL, this would pass over a whole flood of them at each call.
+        // Notes have their own worker. Filtering in SQL would scan every queued note at each call.
         files.retain(|file| lane != Lane::Fresh || file.stamp.size > NOTE_BYTES);
         Ok(files)
     }
@@ -183,7 +185,8 @@ impl Snapshot<'_> {
 impl Change<'_> {
     /// Records what a scan saw, unless the source was removed meanwhile. `name_words` are the terms of its name.
     pub fn see_file(&self, source: SourceId, path: &Path, name_words: String, seen: &Seen) -> Result<()> {
-        let sql = "INSERT INTO files (source_id, path, file_type, size, modified) SELECT id, ?, ?, -1, 0 FROM sources WHERE id = ?
+        let sql = "INSERT INTO files (source_id, path, file_type, size, modified) SELECT id, ?, ?, -1, 0 FROM sources
+                   WHERE id = ?
                    ON CONFLICT (path) DO UPDATE SET source_id = excluded.source_id RETURNING id";
         let Some(id) = self.value::<FileId>(sql, (paths::bytes(path), paths::file_type(path), source))? else {
             return Ok(());
@@ -191,7 +194,8 @@ impl Change<'_> {
         self.index_name(id, name_words);
         match seen {
             Seen::ToRead(stamp) => self.execute(
-                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 0
+                "UPDATE files SET size = ?, modified = ?, queue = 1, rule = NULL, problem_code = NULL,
+                 problem_facts = NULL, is_mount = 0
                  WHERE id = ?",
                 (stamp.size, stamp.modified, id),
             ),
@@ -205,12 +209,14 @@ impl Change<'_> {
                 (stamp.size, stamp.modified, &cause.code, &cause.facts, id),
             ),
             Seen::Mount => self.execute(
-                "UPDATE files SET queue = NULL, rule = NULL, content_id = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 1
+                "UPDATE files SET queue = NULL, rule = NULL, content_id = NULL, problem_code = NULL,
+                 problem_facts = NULL, is_mount = 1
                  WHERE id = ?",
                 [id],
             ),
             Seen::LeftOut { rule } => self.execute(
-                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_facts = NULL, is_mount = 0
+                "UPDATE files SET queue = NULL, rule = ?, content_id = NULL, problem_code = NULL, problem_facts = NULL,
+                 is_mount = 0
                  WHERE id = ?",
                 (rule, id),
             ),
@@ -284,7 +290,8 @@ impl Change<'_> {
     pub fn queue_outdated(&self, reader: &str, version: u32, splitter: u32) -> Result<()> {
         let sql = format!(
             "UPDATE files AS f SET queue = 1 FROM sources s WHERE s.id = f.source_id AND NOT s.removed AND NOT {}
-             AND content_id IN (SELECT id FROM contents WHERE reader = ? AND (version < ? OR splitter < ?) AND NOT unlocked)",
+             AND content_id IN (SELECT id FROM contents
+             WHERE reader = ? AND (version < ? OR splitter < ?) AND NOT unlocked)",
             offline()
         );
         self.execute(&sql, (reader, version, splitter)).map(drop)

@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rusqlite::Row;
 
-use crate::dates::{self, MODIFIED};
+use crate::dates::MODIFIED;
 use crate::scope::TYPE;
 use crate::{Dates, Result, Snapshot, paths};
 use kindred_types::{DocumentId, FileId};
@@ -16,13 +16,6 @@ const BELOW: &str = "files f CROSS JOIN documents d USING (content_id)
 /// Where the first separator `?4` stands in the rest of a path. It is 0 for a file of the folder itself.
 const DEPTH: &str = "instr(substr(f.path, length(?2) + 1), ?4)";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    Name,
-    Date,
-    Type,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FolderEntry {
     pub file: FileId,
@@ -33,14 +26,9 @@ pub struct FolderEntry {
 }
 
 impl Snapshot<'_> {
-    /// The name of each folder in this one with the number of documents at any depth in it. The empty name has the
-    /// documents that lie in none.
-    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32)>> {
-        Ok(self.tree_level(folder)?.into_iter().map(|(name, documents, _)| (name, documents)).collect())
-    }
-
-    /// The same, each with whether it has folders itself.
-    pub fn tree_level(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
+    /// Each folder in this one: its name, the number of documents at any depth in it, and whether it has folders
+    /// itself. The empty name has the documents that lie in none.
+    pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
         let (low, high) = paths::below(folder);
         let name = format!("coalesce(substr(f.path, length(?2) + 1, max({DEPTH} - 1, 0)), x'')");
         let is_deeper = format!("instr(substr(f.path, length(?2) + {DEPTH} + 1), ?4) > 0");
@@ -52,30 +40,6 @@ impl Snapshot<'_> {
             (paths::bytes(folder), low, high, SEPARATOR),
             |row| Ok((paths::column(row, 0)?, row.get(1)?, row.get(2)?)),
         )
-    }
-
-    /// A page of the documents of the folder's own files.
-    pub fn folder_entries(
-        &self,
-        folder: &Path,
-        order: Order,
-        descending: bool,
-        offset: u32,
-        limit: u32,
-    ) -> Result<Vec<FolderEntry>> {
-        let ((low, high), name) = (paths::below(folder), "lower(CAST(f.path AS TEXT))");
-        let direction = if descending { "DESC" } else { "ASC" };
-        let key = match order {
-            Order::Name => name.to_owned(),
-            Order::Date => format!("{} {direction}, coalesce(d.sent, {MODIFIED})", dates::day()),
-            Order::Type => TYPE.to_owned(),
-        };
-        let sql = format!(
-            "SELECT f.id, d.id, f.path, {TYPE}, {} FROM {BELOW} AND {DEPTH} = 0
-             ORDER BY {key} {direction}, {name}, f.id, d.branch, d.position, d.id LIMIT ?5 OFFSET ?6",
-            Dates::columns()
-        );
-        self.rows(&sql, (paths::bytes(folder), low, high, SEPARATOR, limit, offset), entry)
     }
 
     /// The documents at any depth in a folder, in the order of their places. A member comes with its title or name.

@@ -2,7 +2,6 @@
 
 use kindred_types::{ContentId, DocumentId, FileId, PassageId, SourceId, TextId};
 
-use crate::transaction::json_list;
 use crate::{Change, Result, Snapshot};
 
 impl Snapshot<'_> {
@@ -17,20 +16,6 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Takes documents out of their contents and out of search, and leaves them to [`crate::Store::reclaim`].
-    pub fn discard_documents(&self, documents: &[DocumentId]) -> Result<()> {
-        if documents.is_empty() {
-            return Ok(());
-        }
-        let sql = "INSERT INTO contents (hash, reader, version, unlocked, complete, discarded)
-                   VALUES (zeroblob(32), '', 0, 0, 1, 1)";
-        self.execute(
-            "UPDATE documents SET content_id = ? WHERE id IN (SELECT value FROM json_each(?))",
-            (self.insert(sql, [])?, json_list(documents.iter().map(|document| document.0))),
-        )
-        .map(drop)
-    }
-
     /// Deletes a document's passages from `index` on, with the texts and vectors that no other passage has.
     pub fn truncate_document(&self, document: DocumentId, index: u32) -> Result<()> {
         let mut gone: Vec<(PassageId, TextId, i64)> = self.rows(
@@ -50,7 +35,8 @@ impl Change<'_> {
         gone.into_iter().try_for_each(|(_, text, _)| self.delete_text_if_unused(text))
     }
 
-    /// Deletes up to `rows` files of a removed source, and the source with the last of them. Returns whether any is left.
+    /// Deletes up to `rows` files of a removed source, and the source with the last of them. Returns whether any is
+    /// left.
     pub(crate) fn delete_source_slice(&self, source: SourceId, rows: u32) -> Result<bool> {
         let files: Vec<FileId> = self.values(
             "SELECT id FROM files WHERE source_id = ?1 AND (SELECT removed FROM sources WHERE id = ?1) LIMIT ?2",
@@ -72,9 +58,12 @@ impl Change<'_> {
         Ok(self.execute(sql, [rows])? == rows as usize)
     }
 
-    /// Deletes about `rows` passages, documents and contents of those that were discarded, and returns whether any is left.
+    /// Deletes about `rows` passages, documents and contents of those that were discarded, and returns whether any is
+    /// left.
     pub(crate) fn delete_discarded_slice(&self, mut rows: u32) -> Result<bool> {
-        while let Some(content) = self.discarded_content()?.filter(|_| rows > 0) {
+        while rows > 0
+            && let Some(content) = self.discarded_content()?
+        {
             let sql = "SELECT id, passages FROM documents WHERE content_id = ? ORDER BY id DESC";
             let Some((document, passages)) = self.row(sql, [content], |row| <(DocumentId, u32)>::try_from(row))? else {
                 self.execute("DELETE FROM contents WHERE id = ?", [content])?;

@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::Result;
-use crate::connection::{connect, connect_immutable, wait_patiently, with_suffix};
+use crate::connection::{connect, connect_immutable, set_busy_handler, with_suffix};
 
-/// How long to wait for other processes to let go of the library. One that stays keeps it in the mode that it has.
+/// How long a switch of modes waits for other processes to close the library. After that, the mode stays as it is.
 const SWITCH_PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Journal {
-    /// Readers and the writer never wait for each other. It needs shared memory, and the file is whole only with its log.
+    /// Readers and the writer never wait for each other. It needs shared memory, and the file is whole only with its
+    /// log.
     WriteAhead,
     /// The file is whole after every commit, and needs only locks. Readers and the writer take turns.
     Rollback,
@@ -37,7 +38,7 @@ impl Journal {
         connection.busy_timeout(SWITCH_PATIENCE)?;
         // A library that cannot be switched, as on a full disk, still works in the mode that it has.
         run_when_free(connection, &self.pragma(), SWITCH_PATIENCE).ok();
-        wait_patiently(connection)?;
+        set_busy_handler(connection)?;
 
         Ok(connection.execute_batch(match Self::of(connection)? {
             Self::WriteAhead => "PRAGMA synchronous = NORMAL",

@@ -1,8 +1,8 @@
 //! The library file: SQLite with sqlite-vec and FTS5. The only crate with SQL.
 //!
-//! [`Store::read`] lends a [`Snapshot`], which cannot write, and [`Store::write`] a [`Change`], which is committed whole
-//! or not at all. Each module adds the methods for its tables to those two. A [`View`] lends snapshots of a part of the
-//! library.
+//! [`Store::read`] lends a [`Snapshot`], which cannot write, and [`Store::write`] a [`Change`], which is committed
+//! whole or not at all. Each module adds the methods for its tables to those two. A [`View`] lends snapshots of a part
+//! of the library.
 
 mod ann;
 mod catalogues;
@@ -10,6 +10,7 @@ mod compression;
 mod connection;
 mod contents;
 mod corrections;
+mod cosine;
 mod counts;
 mod database;
 mod dates;
@@ -25,9 +26,9 @@ mod journal;
 mod left_out;
 mod links;
 mod local_only;
+mod migration;
 mod models;
 mod open;
-mod outdated;
 mod passages;
 mod paths;
 mod pending;
@@ -53,6 +54,7 @@ mod traces;
 mod tracking;
 mod transaction;
 mod unlocked;
+mod upgraded_copy;
 mod upkeep;
 mod user_work;
 mod vectors;
@@ -60,7 +62,8 @@ mod view;
 mod words_only;
 
 pub use ann::AnnIndex;
-pub use contents::{Content, Document, Reading};
+pub use contents::{Branch, Content, Document, Reading};
+pub use cosine::dot;
 pub use counts::{Counts, Language};
 pub use database::{Database, SETTINGS, known_path, settings_in};
 pub use dates::Dates;
@@ -70,19 +73,20 @@ pub use error::{Error, Result};
 pub use exact::Neighbour;
 pub use facets::Facet;
 pub use files::{File, Lane, Queue, Seen, Stamp};
-pub use folders::{FolderEntry, Order};
+pub use folders::FolderEntry;
 pub use journal::Journal;
 pub use left_out::LeftOut;
+pub use migration::FORMAT;
 pub use models::{FailedSwitch, Model, NewModel, Role};
-pub use open::{FORMAT, Store};
-pub use passages::{Brief, NewPassage};
+pub use open::Store;
+pub use passages::{NewPassage, PassageStats};
 pub use pending::{PendingCursor, PendingText};
 pub use pictures::Picture;
 pub use problems::{Cause, Problem};
 pub use quotes::{Collection, FIRST_COLLECTION, Quote};
 pub use reclaim::Reclaimer;
 pub use reindex::Analyser;
-pub use revisions::{Base, Branch, Provenance};
+pub use revisions::{Base, Provenance};
 pub use salvage::Salvaged;
 pub use scans::{MemberName, Recognised, Scan};
 pub use scope::{Condition, Filter, LONGEST_PATTERN, Location, Selection, Wanted};
@@ -90,6 +94,5 @@ pub use searches::Search;
 pub use sources::Source;
 pub use terms::Anchor;
 pub use transaction::{Change, Snapshot};
-pub use vectors::dot;
 pub use view::{Bounds, View};
 pub use words_only::WordsOnly;

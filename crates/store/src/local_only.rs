@@ -33,8 +33,8 @@ impl Snapshot<'_> {
         self.rows(&sql, [], |row| Ok(SourceMark { id: row.get(0)?, path: paths::column(row, 1)?, marked: row.get(2)? }))
     }
 
-    /// Whether it is too early to say what may be sent. Until all is read, a text that is in an open source may yet turn
-    /// up in a marked one, and one of a file that is half stored belongs to no source.
+    /// Whether it is too early to say what may be sent. Until all is read, a text that is in an open source may yet
+    /// turn up in a marked one, and one of a file that is half stored belongs to no source.
     pub fn is_sharing_undecided(&self) -> Result<bool> {
         let sql = "SELECT 1 FROM sources WHERE local_only AND EXISTS (
                        SELECT 1 FROM files f CROSS JOIN sources s ON s.id = f.source_id

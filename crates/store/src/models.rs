@@ -8,19 +8,11 @@ use crate::{Change, Result, Snapshot, Stamp};
 /// The next model may fail on one in this many of the texts that the current one has embedded.
 const TEXTS_A_FAILURE: u64 = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Role {
     Current,
     Next,
-}
-
-impl Role {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Current => "current",
-            Self::Next => "next",
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -59,7 +51,7 @@ impl Snapshot<'_> {
     pub fn model(&self, role: Role) -> Result<Option<Model>> {
         let sql =
             "SELECT id, spec, hash, profile, dimensions, size, modified, vectors, removed FROM models WHERE role = ?";
-        self.row(sql, [role.name()], |row| {
+        self.row(sql, [role.as_ref()], |row| {
             let (id, spec, hash, profile, dimensions, size, modified, vectors, removed) = row.try_into()?;
             Ok(Model {
                 id,
@@ -94,7 +86,7 @@ impl Change<'_> {
         let id = ModelId(self.insert(
             "INSERT INTO models (role, spec, hash, profile, dimensions, size, modified) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
-                role.name(),
+                role.as_ref(),
                 &model.spec,
                 model.hash,
                 &model.profile,
@@ -117,7 +109,7 @@ impl Change<'_> {
         .map(drop)
     }
 
-    /// The same with a profile that gives the same vectors for passages.
+    /// Records a model's new place and profile. The profile must give passages the vectors that they have.
     pub fn update_model(&self, id: ModelId, model: &NewModel) -> Result<()> {
         self.execute("UPDATE models SET profile = ? WHERE id = ?", (&model.profile, id))?;
         self.relocate_model(id, &model.spec, model.stamp)

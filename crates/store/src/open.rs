@@ -3,25 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use kindred_types::paths::real_path;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags};
 
 use crate::connection::{
-    PATIENCE, connect_shared, connect_unshared, create_private, log_bytes, ready, wait_patiently, with_suffix,
+    BUSY_TIMEOUT, connect_shared, connect_unshared, create_private, log_bytes, ready, set_busy_handler, with_suffix,
 };
 use crate::journal::{roll_back, run_when_free};
-use crate::{Change, Error, Journal, Result, Snapshot, outdated};
+use crate::migration::{APPLICATION_ID, MIGRATIONS, format, migrate};
+use crate::upgraded_copy::{UpgradedCopy, needs_upgrade};
+use crate::{Analyser, Change, Error, Journal, Result, Snapshot, transaction};
 
-/// Script n brings a library from format n - 1 to n. A released script never changes.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql"), include_str!("../migrations/3.sql")];
-/// The format that this release writes, as `PRAGMA user_version` holds it.
-pub const FORMAT: i64 = MIGRATIONS.len() as i64;
-/// "Kndr", as `PRAGMA application_id` holds it.
-const APPLICATION_ID: i64 = 0x4B6E_6472;
 const SMALLEST_DATABASE_BYTES: u64 = 512;
 const PAGE_BYTES: u64 = 4096;
 /// What is kept of the log's file when it starts over. SQLite folds it into the library every 4 MB.
@@ -38,12 +33,15 @@ pub struct Store {
     idle_readers: Mutex<Vec<Connection>>,
     /// Absent for as long as the disk is read-only or full.
     writer: Mutex<Option<Connection>>,
-    /// The log's size when a writer last waited for its readers in vain.
+    /// The log's size when readers last kept a writer from emptying it.
     held_log_bytes: AtomicU64,
+    /// Read in place of a library that could not be upgraded. Writes fail meanwhile.
+    copy: OnceLock<UpgradedCopy>,
 }
 
 impl Store {
-    /// A library on a read-only or full disk opens too, and each write then fails with the cause.
+    /// A library on a read-only or full disk opens too, and each write then fails with the cause. One of an older
+    /// format can be read there only after [`Store::reindex`].
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_with_journal(path, Journal::WriteAhead)
     }
@@ -54,8 +52,15 @@ impl Store {
 
     fn open_with(path: &Path, wanted_journal: Journal, migrations: &'static [&'static str]) -> Result<Self> {
         create_private(path)?;
-        let (idle_readers, writer, held_log_bytes) = Default::default();
-        let store = Self { path: real_path(path)?, migrations, wanted_journal, idle_readers, writer, held_log_bytes };
+        let store = Self {
+            path: real_path(path)?,
+            migrations,
+            wanted_journal,
+            idle_readers: Mutex::default(),
+            writer: Mutex::default(),
+            held_log_bytes: AtomicU64::default(),
+            copy: OnceLock::new(),
+        };
         let found = match fs::metadata(path)?.len() {
             // SQLite would take the shortest of these for an empty database.
             1..SMALLEST_DATABASE_BYTES => return Err(Error::Foreign),
@@ -85,8 +90,10 @@ impl Store {
         look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let idle = idle.filter(|_| !self.has_journal_file());
-        let (mut connection, reusable) = idle.map_or_else(|| self.new_reader(), |connection| Ok((connection, true)))?;
+        let (mut connection, reusable) = match idle {
+            Some(connection) if !self.has_journal_file() => (connection, true),
+            _ => self.new_reader()?,
+        };
         let result = look(&Snapshot::new(&*connection.transaction().map_err(Error::from)?));
         self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).extend(reusable.then_some(connection));
         result
@@ -97,23 +104,32 @@ impl Store {
         &self,
         edit: impl FnOnce(&Change) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
-        let outcome = self.with_writer(|connection| {
-            connection.execute_batch("PRAGMA secure_delete = ON")?;
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let change = Change::new(&transaction);
-            let outcome = edit(&change);
-            if outcome.is_ok() {
-                change.prepare_for_merging()?;
-                change.flush_terms()?;
-                transaction.commit()?;
-            }
-            Ok(outcome)
-        })?;
+        let outcome = self.with_writer(|connection| transaction::commit(connection, edit))?;
         self.keep_log_short();
         outcome
     }
 
+    /// Has reads go to an upgraded copy, where `obstacle` has kept the library from being migrated or its word index
+    /// from being begun anew. Otherwise it returns the obstacle.
+    pub(crate) fn fall_back_on_copy(&self, analyser: &Analyser, obstacle: Error) -> Result<()> {
+        let (mut connection, _) = self.connect_to_read()?;
+        let original = connection.transaction()?;
+        if !needs_upgrade(&original, analyser.version)? {
+            return Err(obstacle);
+        }
+        let copy = UpgradedCopy::new(&original, analyser, &obstacle);
+        let copy = copy.map_err(|cause| Error::NotUpgraded(Box::new(cause)))?;
+        self.copy.get_or_init(|| copy);
+        self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        Ok(())
+    }
+
     pub(crate) fn with_writer<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        if let Some(copy) = self.copy.get()
+            && copy.replaces(&self.connect_to_read()?.0)?
+        {
+            return Err(copy.obstacle());
+        }
         // A panic rolls its transaction back, so the connection is sound afterwards.
         match &mut *self.writer.lock().unwrap_or_else(PoisonError::into_inner) {
             Some(connection) => work(connection),
@@ -121,7 +137,7 @@ impl Store {
         }
     }
 
-    /// It may be that of a killed process. A reader that is open already would then fail, and a new one rolls it back.
+    /// A rollback journal may be a killed process's. An open reader would then fail, and a new one rolls it back.
     pub(crate) fn has_journal_file(&self) -> bool {
         self.wanted_journal == Journal::Rollback && with_suffix(&self.path, "-journal").exists()
     }
@@ -135,7 +151,7 @@ impl Store {
         self.with_writer(|connection| {
             connection.busy_timeout(WAIT_FOR_READERS)?;
             let busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
-            wait_patiently(connection)?;
+            set_busy_handler(connection)?;
             Ok(!busy?)
         })
     }
@@ -149,7 +165,7 @@ impl Store {
         }
     }
 
-    /// With whether it shares the library with writers in the usual way.
+    /// Also returns whether the connection takes part in SQLite's locking, which needs a writable disk.
     fn connect_to_read(&self) -> Result<(Connection, bool)> {
         let connect = || connect_shared(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY);
         let connected = match connect() {
@@ -162,14 +178,14 @@ impl Store {
         }
     }
 
-    /// With whether it can serve again. One that makes do with a disk that cannot be written must not outlast that.
+    /// Also returns whether it can be reused. One that works around a read-only or full disk serves a single read.
     pub(crate) fn new_reader(&self) -> Result<(Connection, bool)> {
         let (connection, shared) = self.connect_to_read()?;
-        let current = format(&connection, self.migrations)? == self.migrations.len();
-        if !current {
-            outdated::show_as_migrated(&connection, self.migrations)?;
+        match self.copy.get() {
+            Some(copy) if copy.replaces(&connection)? => Ok((copy.connect()?, false)),
+            _ if format(&connection, self.migrations)? < self.migrations.len() => Err(Error::ReadOnly),
+            _ => Ok((ready(connection)?, shared)),
         }
-        Ok((ready(connection)?, shared && current))
     }
 
     fn new_writer(&self) -> Result<Connection> {
@@ -178,7 +194,7 @@ impl Store {
         if found == 0 {
             // Two processes may be creating one library.
             let pragmas = format!("PRAGMA auto_vacuum = INCREMENTAL; {}", self.wanted_journal.pragma());
-            run_when_free(&writer, &pragmas, PATIENCE)?;
+            run_when_free(&writer, &pragmas, BUSY_TIMEOUT)?;
         }
         self.wanted_journal.apply(&mut writer)?;
         if found < self.migrations.len() {
@@ -189,44 +205,10 @@ impl Store {
     }
 }
 
-/// For reading a damaged library, whose format may not even be known.
-pub(crate) fn show_as_current(connection: &Connection) -> Result<()> {
-    outdated::show_as_migrated(connection, MIGRATIONS)
-}
-
-/// The file's format: 0 for one that is still blank.
-fn format(connection: &Connection, migrations: &[&str]) -> Result<usize> {
-    let (application, version, objects): (i64, i64, i64) = connection.query_row(
-        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-         FROM pragma_application_id, pragma_user_version",
-        [],
-        |row| row.try_into(),
-    )?;
-    match (application, version, objects) {
-        (0, 0, 0) => Ok(0),
-        (APPLICATION_ID, 1.., _) if version as usize > migrations.len() => Err(Error::Newer(version)),
-        (APPLICATION_ID, 1.., _) => Ok(version as usize),
-        _ => Err(Error::Foreign),
-    }
-}
-
-/// Runs the missing scripts in one transaction, so that a failure leaves the old format.
-fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
-    connection.execute_batch("PRAGMA secure_delete = ON")?;
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for script in &migrations[format(&transaction, migrations)?..] {
-        transaction.execute_batch(script)?;
-    }
-    // This samples the text of the corrected documents, before any sync can replace it.
-    Change::new(&transaction).follow_tracked_documents()?;
-    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
-    Ok(transaction.commit()?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::FORMAT;
 
     #[test]
     fn a_migration_keeps_the_data_and_a_failed_one_changes_nothing() {
@@ -238,11 +220,11 @@ mod tests {
         assert!(
             Store::open_with(&path, Journal::WriteAhead, [MIGRATIONS, &[rename, "NOT SQL"]].concat().leak()).is_err()
         );
-        let colour = Store::open(&path).unwrap().read(|library| library.setting("colour")).unwrap();
+        let colour = Store::open(&path).unwrap().read(|snapshot| snapshot.setting("colour")).unwrap();
         assert_eq!(colour.as_deref(), Some("green"));
 
         let migrated = Store::open_with(&path, Journal::WriteAhead, [MIGRATIONS, &[rename]].concat().leak()).unwrap();
-        assert_eq!(migrated.read(|library| library.setting("hue")).unwrap().as_deref(), Some("green"));
+        assert_eq!(migrated.read(|snapshot| snapshot.setting("hue")).unwrap().as_deref(), Some("green"));
         assert!(matches!(Store::open(&path), Err(Error::Newer(format)) if format == FORMAT + 1));
     }
 }

@@ -17,7 +17,7 @@ pub struct NewPassage {
 
 /// What ranking needs of a passage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Brief {
+pub struct PassageStats {
     pub id: PassageId,
     pub text: TextId,
     pub kind: PassageKind,
@@ -25,9 +25,9 @@ pub struct Brief {
     pub length: u32,
 }
 
-fn brief(row: &rusqlite::Row) -> rusqlite::Result<Brief> {
+fn stats(row: &rusqlite::Row) -> rusqlite::Result<PassageStats> {
     let (id, text, kind, length) = row.try_into()?;
-    Ok(Brief { id, text, kind, length })
+    Ok(PassageStats { id, text, kind, length })
 }
 
 impl Snapshot<'_> {
@@ -61,18 +61,19 @@ impl Snapshot<'_> {
     pub fn opening_passages(&self, document: DocumentId, limit: u32) -> Result<Vec<PassageId>> {
         let (first, last) = document.passages();
         let sql = "SELECT id FROM passages WHERE id BETWEEN ?1 AND ?2 AND heading_bytes > 0 AND NOT continues
-                   UNION SELECT min(id) FROM passages WHERE id BETWEEN ?1 AND ?2 AND section IS NOT NULL GROUP BY section
+                   UNION SELECT min(id) FROM passages WHERE id BETWEEN ?1 AND ?2 AND section IS NOT NULL
+                   GROUP BY section
                    ORDER BY 1 LIMIT ?3";
         self.values(sql, (first, last, limit))
     }
 
-    pub fn brief(&self, id: PassageId) -> Result<Option<Brief>> {
-        self.row("SELECT id, text_id, kind, length FROM passages WHERE id = ?", [id], brief)
+    pub fn passage_stats(&self, id: PassageId) -> Result<Option<PassageStats>> {
+        self.row("SELECT id, text_id, kind, length FROM passages WHERE id = ?", [id], stats)
     }
 
     /// The passages that have this text.
-    pub fn briefs_with(&self, text: TextId) -> Result<Vec<Brief>> {
-        self.rows("SELECT id, text_id, kind, length FROM passages WHERE text_id = ?", [text], brief)
+    pub fn passages_with_text(&self, text: TextId) -> Result<Vec<PassageStats>> {
+        self.rows("SELECT id, text_id, kind, length FROM passages WHERE text_id = ?", [text], stats)
     }
 
     pub fn texts_of(&self, document: DocumentId) -> Result<Vec<TextId>> {
@@ -90,7 +91,8 @@ impl Change<'_> {
             (passages.len() as i64, length, document),
         )?;
         for (new, index) in passages.into_iter().zip(first..) {
-            let (id, text) = (PassageId::new(document, index), self.text_for(&new)?);
+            let id = PassageId::new(document, index);
+            let text = self.text_for(&new)?;
             let Passage { kind, heading_bytes, continues, page, page_label, section, heading, line, .. } = new.passage;
             self.execute(
                 "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -44,7 +44,8 @@ impl Snapshot<'_> {
                              ORDER BY priority LIMIT 1";
         let sql = "SELECT text_id FROM pending INDEXED BY pending_in_order
                    WHERE model_id = ? AND failure IS NULL AND priority = ? AND text_id > ? ORDER BY text_id LIMIT ?";
-        let (mut texts, mut priority) = (Vec::new(), i64::MIN);
+        let mut texts = Vec::new();
+        let mut priority = i64::MIN;
         while texts.len() < limit
             && let Some(next) = self.value(next_priority, (model, priority))?
         {

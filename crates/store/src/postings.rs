@@ -1,7 +1,8 @@
 //! `postings(table, all)`, a function for FTS5 queries: the rows that hold the query's phrase, and how often each does.
 //!
-//! FTS5's own functions give only a finished BM25, and fetching a row through SQL costs four times what finding it does.
-//! The result is a blob of 8 bytes a row: its id times 256, plus its count. It has the current row, or with `all` each one.
+//! FTS5's own functions give only a finished BM25, and fetching a row through SQL costs four times what finding it
+//! does. The result is a blob of 8 bytes a row: its id times 256, plus its count. It has the current row, or with `all`
+//! each one.
 
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
@@ -9,9 +10,10 @@ use std::ptr::null_mut;
 use rusqlite::{Connection, ffi};
 
 pub(crate) fn register(connection: &Connection) -> rusqlite::Result<()> {
-    let (mut api, mut statement): (*mut ffi::fts5_api, *mut ffi::sqlite3_stmt) = (null_mut(), null_mut());
-    // SAFETY: this is FTS5's documented way to its interface, which lives as long as the connection. Each of these calls
-    // takes a null statement, and then leaves `api` null.
+    let mut api: *mut ffi::fts5_api = null_mut();
+    let mut statement: *mut ffi::sqlite3_stmt = null_mut();
+    // SAFETY: this is FTS5's documented way to its interface, which lives as long as the connection. Each of these
+    // calls takes a null statement, and then leaves `api` null.
     let status = unsafe {
         ffi::sqlite3_prepare_v2(connection.handle(), c"SELECT fts5(?)".as_ptr(), -1, &raw mut statement, null_mut());
         ffi::sqlite3_bind_pointer(statement, 1, (&raw mut api).cast(), c"fts5_api_ptr".as_ptr(), None);
@@ -51,12 +53,16 @@ unsafe extern "C" fn postings(
 }
 
 unsafe extern "C" fn append(api: *const ffi::Fts5ExtensionApi, row: *mut ffi::Fts5Context, blob: *mut c_void) -> c_int {
-    // SAFETY: `blob` is the vector in `postings`, the rest is FTS5's, and zero is valid for the iterator's two pointers.
+    // SAFETY: `blob` is the vector in `postings`, the rest is FTS5's, and zero is valid for the iterator's two
+    // pointers.
     unsafe {
         let (Some(id), Some(first), Some(next)) = ((*api).xRowid, (*api).xPhraseFirst, (*api).xPhraseNext) else {
             return ffi::SQLITE_MISUSE;
         };
-        let (mut places, mut column, mut offset, mut count) = (std::mem::zeroed(), -1, 0, 0);
+        let mut places = std::mem::zeroed();
+        let mut column = -1;
+        let mut offset = 0;
+        let mut count = 0;
         let status = first(row, 0, &raw mut places, &raw mut column, &raw mut offset);
         while column >= 0 && count < u8::MAX {
             count += 1;

@@ -65,7 +65,8 @@ impl Snapshot<'_> {
 
     /// A file that holds the text, to name in a message.
     pub fn path_with(&self, text: TextId) -> Result<Option<PathBuf>> {
-        let sql = "SELECT f.path FROM passages p CROSS JOIN documents d ON d.id = p.id >> 24 CROSS JOIN files f USING (content_id)
+        let sql = "SELECT f.path FROM passages p CROSS JOIN documents d ON d.id = p.id >> 24
+                   CROSS JOIN files f USING (content_id)
                    WHERE p.text_id = ?";
         self.row(sql, [text], |row| paths::column(row, 0))
     }

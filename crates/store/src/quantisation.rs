@@ -37,7 +37,8 @@ pub(crate) fn encode(vector: &[f32], centre: &[f32]) -> Vec<u8> {
 /// The vector of length 1 that a code stands for. `None` if it is not of these dimensions.
 pub(crate) fn decode(code: &[u8], centre: &[f32]) -> Option<Vec<f32>> {
     let (numbers, step) = code.split_last_chunk().filter(|_| code.len() == code_bytes(centre.len()))?;
-    let ((upper, lowest), step) = (numbers.split_at(centre.len()), f32::from_le_bytes(*step));
+    let (upper, lowest) = numbers.split_at(centre.len());
+    let step = f32::from_le_bytes(*step);
     let mut vector = centre.to_vec();
     for ((values, upper), lowest) in vector.chunks_mut(8).zip(upper.chunks(8)).zip(lowest) {
         for (lane, (value, &upper)) in values.iter_mut().zip(upper).enumerate() {

@@ -61,7 +61,8 @@ impl Snapshot<'_> {
 
     /// The file's own document, or the member of this name.
     pub fn member_of(&self, file: FileId, member: Option<&str>) -> Result<Option<DocumentId>> {
-        let sql = "SELECT d.id FROM files f JOIN documents d USING (content_id) WHERE f.id = ? AND member IS ? AND passages > 0";
+        let sql = "SELECT d.id FROM files f JOIN documents d USING (content_id)
+                   WHERE f.id = ? AND member IS ? AND passages > 0";
         self.value(sql, (file, member))
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use kindred_types::{ModelId, SourceId};
 
-use crate::connection::{PATIENCE, pages_written};
+use crate::connection::{BUSY_TIMEOUT, pages_written};
 use crate::{Change, Error, Result, Snapshot, Store};
 
 /// The setting that holds the [`Stage`].
@@ -14,7 +14,7 @@ const FORGETTING: &str = "forgetting";
 /// How long a slice should keep other writers waiting, and how long they then have to take their turn.
 const SLICE_TIME: Duration = Duration::from_millis(150);
 const PAUSE: Duration = Duration::from_millis(5);
-/// The pages that a slice should write. At first the disk may be all but full, so it grows only with what was freed.
+/// How many pages a slice should write. The disk may be nearly full at first, so the limit grows with the space freed.
 const FIRST_SLICE_PAGES: u64 = 256;
 const MOST_SLICE_PAGES: u64 = 4096;
 /// A merge cannot stop inside one term's list, which may have many MB. So it waits until deleting has made this room.
@@ -24,24 +24,20 @@ const FIRST_ROWS: u32 = 32;
 const SPARE_PAGES: u64 = 64;
 const SPARE_PART: u64 = 64;
 
-/// How far forgetting has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How far forgetting has come. Format 1 stored only `yes` and `no`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::AsRefStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 enum Stage {
     /// Every content that no file holds is discarded.
+    #[strum(serialize = "yes")]
     Discarding,
     Deleting,
     /// FTS5 only marks a deleted row until its segment is merged. Deleting waits meanwhile, or this might never end.
     Merging,
     /// Free pages and the log may still hold text.
     Shrinking,
+    #[strum(serialize = "no")]
     Done,
-}
-
-impl Stage {
-    /// The first and last are format 1's.
-    fn name(self) -> &'static str {
-        ["yes", "deleting", "merging", "shrinking", "no"][self as usize]
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,13 +94,13 @@ impl Reclaimer {
         Self { clearing: Clearing::Merging, ..Self::default() }
     }
 
-    pub fn has_work(&self, library: &Snapshot) -> Result<bool> {
-        Ok(self.next_task(library)?.is_some())
+    pub fn has_work(&self, snapshot: &Snapshot) -> Result<bool> {
+        Ok(self.next_task(snapshot)?.is_some())
     }
 
     /// Does one slice, and returns whether there was any to do.
     pub fn step(&mut self, store: &Store) -> Result<bool> {
-        let (task, stage) = store.read(|library| Ok::<_, Error>((self.next_task(library)?, library.stage()?)))?;
+        let (task, stage) = store.read(|snapshot| Ok::<_, Error>((self.next_task(snapshot)?, snapshot.stage()?)))?;
         let Some(task) = task else { return Ok(false) };
         // A reader of an old state keeps the log from starting over, and the old pages in the file.
         if (task == Task::Advance(Stage::Done) || store.log_is_long()) && !store.empty_log()? {
@@ -127,16 +123,17 @@ impl Reclaimer {
         Ok(true)
     }
 
-    fn next_task(&self, library: &Snapshot) -> Result<Option<Task>> {
-        if let Some(source) = library.removed_source()? {
+    fn next_task(&self, snapshot: &Snapshot) -> Result<Option<Task>> {
+        if let Some(source) = snapshot.removed_source()? {
             return Ok(Some(Task::DeleteFiles(source)));
         }
-        let (stage, free) = (library.stage()?, library.count("PRAGMA freelist_count", [])?);
+        let stage = snapshot.stage()?;
+        let free = snapshot.count("PRAGMA freelist_count", [])?;
         let spare = match stage {
             _ if self.vacuuming => 0,
             Stage::Shrinking => 0,
             Stage::Done if self.clearing == Clearing::Shrinking => 0,
-            Stage::Done => SPARE_PAGES.max(library.count("PRAGMA page_count", [])? / SPARE_PART),
+            Stage::Done => SPARE_PAGES.max(snapshot.count("PRAGMA page_count", [])? / SPARE_PART),
             _ => self.slice_pages(),
         };
         Ok(Some(match stage {
@@ -145,24 +142,24 @@ impl Reclaimer {
             Stage::Merging => Task::PurgeTerms,
             Stage::Shrinking => Task::Advance(Stage::Done),
             _ if self.terms_untidy && self.returned_pages >= PAGES_BEFORE_MERGING => Task::MergeTerms,
-            _ if library.discarded_content()?.is_some() => Task::DeleteContents,
+            _ if snapshot.discarded_content()?.is_some() => Task::DeleteContents,
             _ if self.terms_untidy => Task::MergeTerms,
             _ if self.vectors_untidy => Task::CompactVectors,
             Stage::Deleting => Task::Advance(Stage::Merging),
-            Stage::Done if self.clearing == Clearing::Merging && library.has_traces()? => Task::PurgeTraces,
+            Stage::Done if self.clearing == Clearing::Merging && snapshot.has_traces()? => Task::PurgeTraces,
             Stage::Done if self.clearing == Clearing::Shrinking => Task::FinishClearing,
-            Stage::Done => return Ok(library.model_to_quantise()?.map(Task::Quantise)),
+            Stage::Done => return Ok(snapshot.model_to_quantise()?.map(Task::Quantise)),
         }))
     }
 
     fn slice(&mut self, store: &Store, task: Task, stage: Stage) -> Result<()> {
         let rows = self.rows_of(task);
         let mut started = Instant::now();
-        let more = store.write(|library| {
+        let more = store.write(|change| {
             started = Instant::now();
-            pages_written(library.connection);
+            pages_written(change.connection);
             // Another process may have gone on, or begun to forget something else.
-            if library.stage()? == stage { library.work_on(task, rows) } else { Ok(true) }
+            if change.stage()? == stage { change.work_on(task, rows) } else { Ok(true) }
         })?;
         let time = started.elapsed();
         let pages = store.with_writer(|connection| {
@@ -191,12 +188,12 @@ impl Reclaimer {
         Ok(())
     }
 
-    /// Space alone is not worth waiting for, but forgetting is.
+    /// Waits for readers only while text is being forgotten, not merely to free space.
     fn wait_for_readers(&mut self, stage: Stage) -> Result<bool> {
         if stage == Stage::Done {
             return Ok(false);
         }
-        if self.waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+        if self.waiting_since.get_or_insert_with(Instant::now).elapsed() > BUSY_TIMEOUT {
             return Err(Error::HeldByReader);
         }
         std::thread::sleep(SLICE_TIME);
@@ -220,8 +217,7 @@ impl Snapshot<'_> {
 
     fn stage(&self) -> Result<Stage> {
         let name = self.setting(FORGETTING)?;
-        let stages = [Stage::Discarding, Stage::Deleting, Stage::Merging, Stage::Shrinking];
-        Ok(stages.into_iter().find(|stage| name.as_deref() == Some(stage.name())).unwrap_or(Stage::Done))
+        Ok(name.and_then(|name| name.parse().ok()).unwrap_or(Stage::Done))
     }
 }
 
@@ -232,7 +228,7 @@ impl Change<'_> {
     }
 
     fn advance(&self, stage: Stage) -> Result<()> {
-        self.set_setting(FORGETTING, stage.name())
+        self.set_setting(FORGETTING, stage.as_ref())
     }
 
     /// Returns whether the task may have more to do.

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use kindred_types::{FileId, Passage, PassageId, Terms};
 
-use crate::tiers::Tiers;
-use crate::{Change, Document, Error, Result, Snapshot, Store, paths};
+use crate::{Change, Document, Error, Result, Snapshot, Store, paths, tiers};
 
+/// The settings with the version of the analyser that made the indexes, and with the layout of their rows.
 const ANALYSER: &str = "analyser";
+const TIERS: &str = "tiers";
 /// The settings with the id of the first passage, and of the first file, that is not indexed yet.
 const NEXT_PASSAGE: &str = "reindex_passage";
 const NEXT_FILE: &str = "reindex_file";
@@ -28,39 +29,40 @@ pub struct Analyser<'a> {
 }
 
 impl Store {
-    /// Does nothing where this analyser made the indexes.
+    /// Does nothing where this analyser made the indexes. A library that cannot be written is read from an upgraded
+    /// copy from then on.
     pub fn reindex(&self, analyser: &Analyser) -> Result<()> {
-        match self.reindex_all(analyser) {
+        let outcome = match self.reindex_all(analyser) {
             // The old index has left more free pages than the log needs.
             Err(Error::Disk(_)) => self.reclaim().and_then(|()| self.reindex_all(analyser)),
+            other => other,
+        };
+        match outcome {
+            Err(obstacle @ (Error::ReadOnly | Error::Disk(_))) => self.fall_back_on_copy(analyser, obstacle),
             other => other,
         }
     }
 
     fn reindex_all(&self, analyser: &Analyser) -> Result<()> {
-        let is_due = |library: &Snapshot| {
-            Ok::<_, Error>(!library.was_begun_by(analyser)? || library.cursor(NEXT_FILE)?.is_some())
-        };
-        while self.read(is_due)? {
-            self.write(|library| match (library.cursor(NEXT_PASSAGE)?, library.cursor(NEXT_FILE)?) {
-                _ if !library.was_begun_by(analyser)? => library.clear_terms(analyser),
-                (Some(first), _) => library.reindex_passages(analyser, PassageId(first)),
-                (_, Some(first)) => library.reindex_names(analyser, FileId(first)),
-                (None, None) => Ok(()),
-            })?;
+        // A library that could not be migrated cannot be read either. The writer knows why.
+        if let Err(Error::ReadOnly) = self.read(|_| Ok(())) {
+            self.with_writer(|_| Ok(()))?;
+        }
+        while self.read(|snapshot| snapshot.needs_reindexing(analyser))? {
+            self.write(|change| change.reindex_slice(analyser))?;
         }
         Ok(())
     }
 }
 
 impl Snapshot<'_> {
-    /// Which analyser made the word indexes.
-    pub fn analyser_version(&self) -> Result<Option<u32>> {
-        Ok(self.setting(ANALYSER)?.and_then(|version| version.parse().ok()))
+    /// Whether the word indexes are this analyser's, complete or not.
+    pub(crate) fn is_indexed_by(&self, analyser_version: u32) -> Result<bool> {
+        Ok(self.setting(ANALYSER)? == Some(analyser_version.to_string()) && self.setting(TIERS)?.is_some())
     }
 
-    fn was_begun_by(&self, analyser: &Analyser) -> Result<bool> {
-        Ok(self.analyser_version()? == Some(analyser.version) && self.tiers()? == Tiers::PRESENT)
+    pub(crate) fn needs_reindexing(&self, analyser: &Analyser) -> Result<bool> {
+        Ok(!self.is_indexed_by(analyser.version)? || self.cursor(NEXT_FILE)?.is_some())
     }
 
     fn cursor(&self, name: &str) -> Result<Option<i64>> {
@@ -69,13 +71,25 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
+    pub(crate) fn reindex_slice(&self, analyser: &Analyser) -> Result<()> {
+        if !self.is_indexed_by(analyser.version)? {
+            self.clear_terms(analyser)
+        } else if let Some(first) = self.cursor(NEXT_PASSAGE)? {
+            self.reindex_passages(analyser, PassageId(first))
+        } else if let Some(first) = self.cursor(NEXT_FILE)? {
+            self.reindex_names(analyser, FileId(first))
+        } else {
+            Ok(())
+        }
+    }
+
     fn clear_terms(&self, analyser: &Analyser) -> Result<()> {
         self.stop_zeroing_free_pages()?;
         self.connection.execute_batch(
             "INSERT INTO passage_terms (passage_terms) VALUES ('delete-all');
              INSERT INTO name_terms (name_terms) VALUES ('delete-all')",
         )?;
-        self.adopt_tiers()?;
+        self.set_setting(TIERS, &format!("{:?}", tiers::BITS))?;
         self.set_setting(ANALYSER, &analyser.version.to_string())?;
         [NEXT_PASSAGE, NEXT_FILE].into_iter().try_for_each(|cursor| self.set_setting(cursor, "0"))
     }
@@ -87,11 +101,11 @@ impl Change<'_> {
             else {
                 return self.remove_setting(NEXT_PASSAGE);
             };
-            let (document, passages) =
-                (self.document(first.document())?.unwrap_or_default(), self.passages(first, room)?);
+            let document = self.document(first.document())?.unwrap_or_default();
+            let passages = self.passages(first, room)?;
             let mut growth = 0;
             for (terms, id) in (analyser.passages)(&document, first.index(), &passages).into_iter().zip(first.0..) {
-                let old = self.brief(PassageId(id))?.map_or(terms.length, |brief| brief.length);
+                let old = self.passage_stats(PassageId(id))?.map_or(terms.length, |stats| stats.length);
                 if old != terms.length {
                     self.execute("UPDATE passages SET length = ? WHERE id = ?", (terms.length, id))?;
                     growth += i64::from(terms.length) - i64::from(old);
@@ -101,7 +115,8 @@ impl Change<'_> {
             self.execute("UPDATE documents SET length = length + ? WHERE id = ?", (growth, first.document()))?;
             // In a damaged library a passage can lack its text.
             let done = passages.len().max(1) as u32;
-            (next, room) = (PassageId(first.0 + i64::from(done)), room - done);
+            next = PassageId(first.0 + i64::from(done));
+            room -= done;
         }
         self.set_setting(NEXT_PASSAGE, &next.0.to_string())
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use kindred_types::{Code, ContentId, DocumentId, FileId};
 
 use crate::transaction::json_list;
-use crate::{Change, Reading, Result, Snapshot};
+use crate::{Branch, Change, Reading, Result, Snapshot};
 
 /// What decides, besides the [`Reading`], whether a later reading can build on a content.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,17 +25,8 @@ pub struct Base {
     pub content: ContentId,
     /// Where reading can go on, if the file starts as it did.
     pub checkpoint: Option<String>,
-    /// It changes whenever the content does.
+    /// The content's hash when this was read, to tell whether it has changed since.
     hash: [u8; 32],
-}
-
-/// A member of the file itself, with all that lies inside it. The default stands for the file's own document.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Branch {
-    pub number: u32,
-    /// The names of its documents start so.
-    pub name: String,
-    pub key: Option<[u8; 16]>,
 }
 
 type StoredBranch = (Branch, Vec<DocumentId>);
@@ -43,14 +34,17 @@ type StoredBranch = (Branch, Vec<DocumentId>);
 /// The content `c` may be changed for the file `?1`. Another file that holds it must have been cut to less than half,
 /// as a rotated log is, and so be about to lose it.
 const FREE: &str = "c.complete AND NOT c.discarded AND NOT EXISTS (
-    SELECT 1 FROM files f WHERE f.content_id = c.id AND f.id <> ?1 AND NOT (f.queue IS NOT NULL AND 2 * f.size < c.size))";
+    SELECT 1 FROM files f WHERE f.content_id = c.id AND f.id <> ?1 AND NOT (f.queue IS NOT NULL
+    AND 2 * f.size < c.size))";
 
 impl Snapshot<'_> {
-    /// The file's own content, or better one that starts as the file now does. It was read and cut in the same way.
+    /// A content to build on, which was read and split in the same way. One that starts with the file's first bytes is
+    /// preferred to the file's present one.
     pub fn base_for(&self, file: FileId, reading: &Reading, provenance: &Provenance) -> Result<Option<Base>> {
         let sql = format!(
             "SELECT id, iif(head = ?2, checkpoint, NULL), hash FROM (
-                 SELECT content_id AS id, 1 AS own FROM files WHERE id = ?1 UNION ALL SELECT id, 0 FROM contents WHERE head = ?2
+                 SELECT content_id AS id, 1 AS own FROM files WHERE id = ?1 UNION ALL SELECT id, 0 FROM contents
+                 WHERE head = ?2
              ) CROSS JOIN contents c USING (id)
              WHERE reader = ?3 AND version = ?4 AND splitter = ?5 AND embeds_all = ?6 AND NOT unlocked AND {FREE}
              ORDER BY head IS ?2 DESC, own DESC, id DESC"
@@ -78,8 +72,8 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Makes a base the file's alone, unless it has changed or found another holder. Until it is completed again it has
-    /// a hash that no file has.
+    /// Reserves a base for changing in place. Returns false if it has changed or another file needs it. It gets a
+    /// random hash, so that no other file is linked to it until it is complete again.
     pub fn claim(&self, file: FileId, base: &mut Base) -> Result<bool> {
         let sql = format!(
             "UPDATE contents AS c SET hash = randomblob(32) WHERE id = ?2 AND hash = ?3 AND {FREE} RETURNING hash"
@@ -94,7 +88,8 @@ impl Change<'_> {
     /// besides goes to the draft, which no file will hold. If a kept branch is not there, nothing is done.
     pub fn merge_branches(&self, base: ContentId, draft: ContentId, kept: &[Branch]) -> Result<bool> {
         let mut branches: BTreeMap<u32, StoredBranch> = BTreeMap::new();
-        let sql = "SELECT id, branch, coalesce(substr(member, 1, branch_chars), ''), branch_key FROM documents WHERE content_id = ?";
+        let sql = "SELECT id, branch, coalesce(substr(member, 1, branch_chars), ''), branch_key FROM documents
+                   WHERE content_id = ?";
         for (id, number, name, key) in self.rows(sql, [base], |row| row.try_into())? {
             branches.entry(number).or_insert((Branch { number, name, key }, Vec::new())).1.push(id);
         }
@@ -103,7 +98,8 @@ impl Change<'_> {
         let matched = kept.iter().map(|branch| Some((branch, by_key.get_mut(&branch.key)?.pop_front()?)));
         let Some(matched) = matched.collect::<Option<Vec<_>>>() else { return Ok(false) };
 
-        let rename = "UPDATE documents SET branch = ?1, member = ?2 || substr(member, branch_chars + 1), branch_chars = length(?2)
+        let rename = "UPDATE documents SET branch = ?1, member = ?2 || substr(member, branch_chars + 1),
+                      branch_chars = length(?2)
                       WHERE id = ?3";
         for (new, (_, documents)) in matched.into_iter().filter(|(new, (old, _))| *new != old) {
             documents.into_iter().try_for_each(|id| self.execute(rename, (new.number, &new.name, id)).map(drop))?;
@@ -113,7 +109,8 @@ impl Change<'_> {
         let sql = "UPDATE documents SET content_id = ? WHERE id IN (SELECT value FROM json_each(?))";
         self.execute(sql, (draft, json_list(dropped)))?;
         // It is not discarded yet: a message that has left one mailbox may be about to be found in another.
-        let sql = "UPDATE contents SET complete = 1, hash = zeroblob(32), splitter = (SELECT splitter FROM contents WHERE id = ?)
+        let sql = "UPDATE contents SET complete = 1, hash = zeroblob(32), splitter = (SELECT splitter FROM contents
+                   WHERE id = ?)
                    WHERE id = ?";
         self.execute(sql, (base, draft)).map(|_| true)
     }

@@ -7,18 +7,10 @@ use rusqlite::types::Value;
 use rusqlite::{ErrorCode, OpenFlags, params_from_iter};
 
 use crate::connection::{SIDECARS, connect, with_suffix};
-use crate::open::show_as_current;
 use crate::{Change, Error, Result, Snapshot, Store};
 
-/// The user's own tables, each after those that it points to, with the rows that are wanted.
-const KEPT: [(&str, &str); 6] = [
-    ("sources", "NOT removed"),
-    ("collections", "1"),
-    ("quotes", "1"),
-    ("tracked_documents", "1"),
-    ("corrected_fields", "1"),
-    ("searches", "1"),
-];
+/// The user's own tables, each after those that it points to.
+const KEPT: [&str; 6] = ["sources", "collections", "quotes", "tracked_documents", "corrected_fields", "searches"];
 /// The settings that are the user's choices, or that other programs rely on. The rest describe the old file's indexes.
 /// The list of servers is left behind, because a source's mark against them may be among what is lost.
 const KEPT_SETTINGS: [&str; 4] = ["settings", "api_key", "declined_models", "declined_sources"];
@@ -56,14 +48,11 @@ impl Store {
         // This makes SQLite read a file that is shorter than its header says, or has a broken schema.
         connection.execute_batch("PRAGMA writable_schema = ON").ok();
         let has_format_2_corrections = connection.table_exists(None, "corrections").unwrap_or(false);
-        show_as_current(&connection).ok();
         let old = Snapshot::new(&connection);
         let is_complete = self.write(|new| {
             let mut is_complete = true;
-            for (table, wanted) in KEPT {
-                let Rows(rows, are_all) = old.readable_rows(&format!("SELECT * FROM {table} WHERE {wanted}"));
-                rows.into_iter().try_for_each(|row| new.restore_row(table, row))?;
-                is_complete &= are_all;
+            for table in KEPT {
+                is_complete &= new.restore_table(&old, table)?;
             }
             if has_format_2_corrections {
                 let Rows(rows, are_all) = old.readable_rows("SELECT path, member, hash, field, value FROM corrections");
@@ -86,12 +75,13 @@ impl Store {
 
     /// Deletes the damaged file that this library was made from, unless it may hold work that is nowhere else.
     pub fn delete_salvaged_file(&self) -> Result<()> {
-        let Some(extension) = self.read(|library| library.setting(WHOLLY_SALVAGED))? else { return Ok(()) };
+        let Some(extension) = self.read(|snapshot| snapshot.setting(WHOLLY_SALVAGED))? else { return Ok(()) };
         self.delete_damaged_files_if(|number| format!(".{extension}") == format!("{DAMAGED_SUFFIX}{number}"))?;
-        self.write(|library| library.remove_setting(WHOLLY_SALVAGED))
+        self.write(|change| change.remove_setting(WHOLLY_SALVAGED))
     }
 
-    /// Deletes all the files that `set_aside` made. They hold the text that the library had, whatever has left it since.
+    /// Deletes all the files that `set_aside` made. They hold the text that the library had, whatever has left it
+    /// since.
     pub fn delete_damaged_files(&self) -> Result<()> {
         self.delete_damaged_files_if(|_| true)
     }
@@ -116,6 +106,10 @@ impl Store {
 }
 
 impl Snapshot<'_> {
+    fn columns(&self, table: &str) -> Result<Vec<String>> {
+        self.values("SELECT name FROM pragma_table_info(?)", [table])
+    }
+
     /// The rows before the first that is damaged, and those after the last. The first column must be their key.
     fn readable_rows(&self, sql: &str) -> Rows {
         let Rows(mut rows, are_all) = self.rows_before_damage(sql);
@@ -139,8 +133,21 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    fn restore_row(&self, table: &str, row: Vec<Value>) -> Result<()> {
-        self.restore(&format!("INSERT OR REPLACE INTO {table} VALUES ({})", vec!["?"; row.len()].join(", ")), &row)
+    /// Takes over the columns that `old` has too, whatever its format. Returns whether every row could be read.
+    fn restore_table(&self, old: &Snapshot, table: &str) -> Result<bool> {
+        let mut columns = self.columns(table)?;
+        if let Ok(old_columns) = old.columns(table) {
+            columns.retain(|column| old_columns.contains(column));
+        }
+        if columns.is_empty() {
+            return Ok(true);
+        }
+        let names = columns.join(", ");
+        let wanted = if columns.iter().any(|column| column == "removed") { "NOT removed" } else { "1" };
+        let Rows(rows, are_all) = old.readable_rows(&format!("SELECT {names} FROM {table} WHERE {wanted}"));
+        let sql = format!("INSERT OR REPLACE INTO {table} ({names}) VALUES ({})", vec!["?"; columns.len()].join(", "));
+        rows.iter().try_for_each(|row| self.restore(&sql, row))?;
+        Ok(are_all)
     }
 
     /// The row has a path, a member, a hash, a field and a value.

@@ -19,7 +19,7 @@ pub struct Recognised {
     pub reader: String,
     pub version: u32,
     pub splitter: u32,
-    /// It only stands in for a reading that is still to come.
+    /// It is provisional: OCR will read the document again.
     pub provisional: bool,
 }
 
@@ -64,7 +64,8 @@ impl Snapshot<'_> {
     /// The documents of a content whose text may come from OCR. Format 1 noted that only for the whole content.
     pub fn recognised_in(&self, content: ContentId) -> Result<Vec<(MemberName, DocumentId)>> {
         let sql = "SELECT member, sent, d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id
-                   WHERE c.id = ? AND passages > 0 AND NOT unlocked AND (recognised IS NOT NULL OR ocr IS NOT NULL AND size = 0)";
+                   WHERE c.id = ? AND passages > 0 AND NOT unlocked AND (recognised IS NOT NULL OR ocr IS NOT NULL
+                   AND size = 0)";
         self.rows(sql, [content], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))
     }
 

@@ -109,7 +109,8 @@ impl Condition for Selection {
 
 impl Condition for Filter {
     fn condition(&self) -> (String, Vec<Value>) {
-        let (mut conditions, mut values) = (Vec::new(), Vec::new());
+        let mut conditions = Vec::new();
+        let mut values = Vec::new();
         for places in &self.within {
             let mut place = |path: &Path| {
                 let (low, high) = paths::below(path);
@@ -122,7 +123,8 @@ impl Condition for Filter {
                 let spellings = BTreeSet::from([loosely(&name), classes(name.nfd())]);
                 values.extend(spellings.iter().map(|name| format!("*[{MAIN_SEPARATOR}]{name}*").into()));
                 let place = format!(
-                    "CAST(f.path AS TEXT) || '{MAIN_SEPARATOR}' || coalesce(replace(d.member, '/', '{MAIN_SEPARATOR}') || '{MAIN_SEPARATOR}', '') GLOB ?"
+                    "CAST(f.path AS TEXT) || '{MAIN_SEPARATOR}'
+                     || coalesce(replace(d.member, '/', '{MAIN_SEPARATOR}') || '{MAIN_SEPARATOR}', '') GLOB ?"
                 );
                 vec![place; spellings.len()].join(" OR ")
             };
@@ -275,7 +277,8 @@ impl Snapshot<'_> {
                  UNION ALL SELECT id, NULL FROM files WHERE problem_code IS NOT NULL AND problem_code <> 'empty'
                  UNION ALL SELECT f.id, d.id FROM documents d CROSS JOIN files f USING (content_id)
                  WHERE d.problem_code IS NOT NULL AND d.problem_code <> 'empty'
-             ) CROSS JOIN files f ON f.id = file LEFT JOIN documents d ON d.id = document WHERE ({condition}) IS NOT FALSE"
+             ) CROSS JOIN files f ON f.id = file LEFT JOIN documents d ON d.id = document
+             WHERE ({condition}) IS NOT FALSE"
         );
         self.count(&sql, params_from_iter(values))
     }
@@ -283,7 +286,8 @@ impl Snapshot<'_> {
     /// Each type with its number of documents, commonest first.
     pub fn file_types(&self) -> Result<Vec<(String, u32)>> {
         let sql = format!(
-            "SELECT {TYPE}, count(*) FROM files f JOIN documents d USING (content_id) WHERE d.passages > 0 GROUP BY 1 ORDER BY 2 DESC, 1"
+            "SELECT {TYPE}, count(*) FROM files f JOIN documents d USING (content_id) WHERE d.passages > 0 GROUP BY 1
+             ORDER BY 2 DESC, 1"
         );
         self.rows(&sql, [], |row| row.try_into())
     }

@@ -31,7 +31,8 @@ impl Change<'_> {
              VALUES (?1, ?2, ?3 OR EXISTS (SELECT 1 FROM searches WHERE query = ?1 AND filters = ?2 AND saved))",
             (&search.query, &search.filters, search.saved),
         )?;
-        let sql = "DELETE FROM searches WHERE id IN (SELECT id FROM searches WHERE NOT saved ORDER BY id DESC LIMIT -1 OFFSET ?)";
+        let sql = "DELETE FROM searches WHERE id IN (SELECT id FROM searches WHERE NOT saved
+                   ORDER BY id DESC LIMIT -1 OFFSET ?)";
         self.execute(sql, [RECENT_SEARCHES]).map(drop)
     }
 

@@ -43,7 +43,7 @@ impl Change<'_> {
         Ok(self.merge(INDEXES[0], leaves(pages))? || self.merge(INDEXES[1], leaves(pages))?)
     }
 
-    /// The same for the merges that leave no deleted row.
+    /// Writes about `pages` of the merges that drop every deleted row, and returns whether any was due.
     pub(crate) fn purge_terms_slice(&self, pages: u32) -> Result<bool> {
         for index in INDEXES {
             // A negative count merges all segments, but starts over if there is a new one. A positive one goes on.

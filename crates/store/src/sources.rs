@@ -66,7 +66,8 @@ impl Change<'_> {
     /// Takes a source out of the list and out of search, and returns the number of its files. [`crate::Reclaimer`]
     /// deletes those and their text, and leaves no trace of them. The user's work on them stays.
     pub fn remove_source(&self, source: &Source) -> Result<u64> {
-        let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id WHERE s.id = ? AND NOT removed AND rule IS NULL AND NOT is_mount";
+        let sql = "SELECT count(*) FROM sources s JOIN files ON source_id = s.id
+                   WHERE s.id = ? AND NOT removed AND rule IS NULL AND NOT is_mount";
         let files = self.count(sql, [source.id])?;
         // The sources inside it stay on this computer if it did.
         for inner in self.local_only_sources()? {

@@ -2,7 +2,7 @@
 
 use kindred_types::{DocumentId, FileId, PassageId, Terms};
 
-use crate::{Change, Result, Snapshot};
+use crate::{Change, Result, Snapshot, tiers};
 
 /// Terms wait for the end of their transaction. FTS5 writes a segment whenever another statement comes between two of
 /// its own, or a rowid is lower than the one before.
@@ -45,11 +45,11 @@ impl Snapshot<'_> {
         anchor: Anchor,
         mut take: impl FnMut(PassageId, u32),
     ) -> Result<()> {
-        let (tiers, phrase) = (self.tiers()?, phrase(terms, anchor));
+        let phrase = phrase(terms, anchor);
         // FTS5 gathers a prefix's words anew for each range, and all at once it cannot start at a row.
         let whole = first.0 == 0 || anchor == Anchor::Prefix;
         let all = whole && anchor != Anchor::Prefix;
-        let ranges = if whole { vec![(0, i64::MAX)] } else { tiers.rows_from(first.document()).collect() };
+        let ranges = if whole { vec![(0, i64::MAX)] } else { tiers::rows_from(first.document()).collect() };
         let mut statement = self.connection.prepare_cached(
             "SELECT postings(passage_terms, ?) FROM passage_terms
              WHERE passage_terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid",
@@ -70,11 +70,11 @@ impl Snapshot<'_> {
                 take(passage, bytes[0].into());
             }
         };
-        tiers.passages(&postings, |bytes| i64::from_le_bytes(*bytes) >> 8, take_later);
+        tiers::passages(&postings, |bytes| i64::from_le_bytes(*bytes) >> 8, take_later);
         Ok(())
     }
 
-    /// The same for one term in the whole library.
+    /// Gives `take` every passage that holds one term, with how often it does.
     pub fn postings(&self, term: &str, take: impl FnMut(PassageId, u32)) -> Result<()> {
         self.postings_from(PassageId(0), &[term.to_owned()], Anchor::Anywhere, take)
     }
@@ -82,7 +82,8 @@ impl Snapshot<'_> {
     /// The documents of the files whose names hold these words in a row.
     pub fn documents_named(&self, words: &[String], prefix: bool) -> Result<Vec<DocumentId>> {
         self.values(
-            "SELECT d.id FROM name_terms n CROSS JOIN files f ON f.id = n.rowid CROSS JOIN documents d USING (content_id)
+            "SELECT d.id FROM name_terms n CROSS JOIN files f ON f.id = n.rowid
+             CROSS JOIN documents d USING (content_id)
              WHERE name_terms MATCH ? AND d.member IS NULL AND d.passages > 0",
             [phrase(words, anchor_for(prefix))],
         )
@@ -107,19 +108,18 @@ impl Change<'_> {
     /// Takes passages out of the word index.
     pub(crate) fn unindex_passages(&self, mut passages: impl Iterator<Item = PassageId>) -> Result<()> {
         self.flush_terms()?;
-        let tiers = self.tiers()?;
         passages.try_for_each(|passage| {
-            self.execute("DELETE FROM passage_terms WHERE rowid = ?", [tiers.row(passage)]).map(drop)
+            self.execute("DELETE FROM passage_terms WHERE rowid = ?", [tiers::row(passage)]).map(drop)
         })
     }
 
     pub(crate) fn flush_terms(&self) -> Result<()> {
-        let (WaitingTerms { mut passages, names }, tiers) = (self.waiting_terms.take(), self.tiers()?);
-        passages.sort_by_cached_key(|(id, _)| tiers.row(*id));
+        let WaitingTerms { mut passages, names } = self.waiting_terms.take();
+        passages.sort_by_cached_key(|(id, _)| tiers::row(*id));
         for (id, Terms { words, keys, .. }) in passages {
             // A term in a second column would cost two bytes more in each passage.
             let sql = "INSERT OR REPLACE INTO passage_terms (rowid, words) VALUES (?, ?)";
-            self.execute(sql, (tiers.row(id), words + " " + &keys))?;
+            self.execute(sql, (tiers::row(id), words + " " + &keys))?;
         }
         for (id, words) in names {
             self.execute("INSERT OR REPLACE INTO name_terms (rowid, words) VALUES (?, ?)", (id, words))?;

@@ -6,84 +6,62 @@
 
 use kindred_types::{DocumentId, PassageId};
 
-use crate::{Change, Result, Snapshot};
-
-const SETTING: &str = "tiers";
 /// A tier has room for this many bits of a document's id.
 const DOCUMENT_BITS: u32 = 31;
+/// For each tier, the bits of a row that hold the passage's place in its document. Notes and mails fit in the first,
+/// and most papers and books in the second.
+pub const BITS: [u32; 3] = [4, 10, PassageId::INDEX_BITS];
 
-/// For each tier, the bits of a row that hold the passage's place in its document.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Tiers(&'static [u32]);
+/// Each tier's first row and its bits.
+fn each() -> impl DoubleEndedIterator<Item = (i64, u32)> {
+    let start = |tier: usize| if tier == 0 { 0 } else { 1 << (DOCUMENT_BITS + BITS[tier - 1]) };
+    (0..BITS.len()).map(move |tier| (start(tier), BITS[tier]))
+}
 
-impl Tiers {
-    /// Notes and mails fit in the first, and most papers and books in the second.
-    pub const PRESENT: Self = Self(&[4, 10, PassageId::INDEX_BITS]);
-    /// A row is a passage's id.
-    const OF_FORMAT_1: Self = Self(&[PassageId::INDEX_BITS]);
+pub fn row(passage: PassageId) -> i64 {
+    let (start, bits) = each().find(|(_, bits)| passage.index() >> bits == 0).unwrap_or_default();
+    start + (passage.document().0 << bits | i64::from(passage.index()))
+}
 
-    /// Each tier's first row and its bits.
-    fn each(self) -> impl DoubleEndedIterator<Item = (i64, u32)> {
-        let start = move |tier: usize| if tier == 0 { 0 } else { 1 << (DOCUMENT_BITS + self.0[tier - 1]) };
-        (0..self.0.len()).map(move |tier| (start(tier), self.0[tier]))
+/// For each tier, the rows of the documents from `first` on.
+pub fn rows_from(first: DocumentId) -> impl Iterator<Item = (i64, i64)> {
+    each().map(move |(start, bits)| (start + (first.0 << bits), (1 << (DOCUMENT_BITS + bits)) - 1))
+}
+
+/// Turns rows that rise into passages that rise.
+pub fn passages<T>(rows: &[T], row: impl Fn(&T) -> i64, mut take: impl FnMut(PassageId, &T)) {
+    let passage = |own: &T, start: i64, bits: u32| {
+        let offset = row(own) - start;
+        PassageId::new(DocumentId(offset >> bits), offset as u32 & ((1 << bits) - 1))
+    };
+    let mut runs = Vec::new();
+    let mut rest = rows;
+    for (start, bits) in each().rev() {
+        let (before, own) = rest.split_at(rest.partition_point(|own| row(own) < start));
+        runs.extend(own.first().map(|first| (passage(first, start, bits), own, start, bits)));
+        rest = before;
     }
-
-    pub fn row(self, passage: PassageId) -> i64 {
-        let (start, bits) = self.each().find(|(_, bits)| passage.index() >> bits == 0).unwrap_or_default();
-        start + (passage.document().0 << bits | i64::from(passage.index()))
-    }
-
-    /// For each tier, the rows of the documents from `first` on.
-    pub fn rows_from(self, first: DocumentId) -> impl Iterator<Item = (i64, i64)> {
-        self.each().map(move |(start, bits)| (start + (first.0 << bits), (1 << (DOCUMENT_BITS + bits)) - 1))
-    }
-
-    /// Turns rows that rise into passages that rise.
-    pub fn passages<T>(self, rows: &[T], row: impl Fn(&T) -> i64, mut take: impl FnMut(PassageId, &T)) {
-        let passage = |own: &T, start: i64, bits: u32| {
-            let offset = row(own) - start;
-            PassageId::new(DocumentId(offset >> bits), offset as u32 & ((1 << bits) - 1))
-        };
-        let (mut runs, mut rest) = (Vec::new(), rows);
-        for (start, bits) in self.each().rev() {
-            let (before, own) = rest.split_at(rest.partition_point(|own| row(own) < start));
-            runs.extend(own.first().map(|first| (passage(first, start, bits), own, start, bits)));
-            rest = before;
+    while !runs.is_empty() {
+        runs.sort_unstable_by_key(|(next, ..)| *next);
+        let until = runs.get(1).map_or(PassageId(i64::MAX), |(next, ..)| *next);
+        let (next, own, start, bits) = &mut runs[0];
+        while *next <= until {
+            take(*next, &own[0]);
+            *own = &own[1..];
+            let Some(first) = own.first() else { break };
+            *next = passage(first, *start, *bits);
         }
-        while !runs.is_empty() {
-            runs.sort_unstable_by_key(|(next, ..)| *next);
-            let until = runs.get(1).map_or(PassageId(i64::MAX), |(next, ..)| *next);
-            let (next, own, start, bits) = &mut runs[0];
-            while *next <= until {
-                take(*next, &own[0]);
-                *own = &own[1..];
-                let Some(first) = own.first() else { break };
-                *next = passage(first, *start, *bits);
-            }
-            runs.retain(|(_, own, ..)| !own.is_empty());
-        }
-    }
-
-    /// The row of the passage `id`, in SQL.
-    pub fn row_in_sql(self) -> String {
-        let (shift, index) = (PassageId::INDEX_BITS, format!("(id & {})", PassageId::PER_DOCUMENT - 1));
-        let case =
-            |(start, bits)| format!("WHEN {index} >> {bits} = 0 THEN {start} + (id >> {shift} << {bits}) + {index} ");
-        format!("CASE {}END", String::from_iter(self.each().map(case)))
+        runs.retain(|(_, own, ..)| !own.is_empty());
     }
 }
 
-impl Snapshot<'_> {
-    pub(crate) fn tiers(&self) -> Result<Tiers> {
-        Ok(if self.setting(SETTING)?.is_some() { Tiers::PRESENT } else { Tiers::OF_FORMAT_1 })
-    }
-}
-
-impl Change<'_> {
-    /// The word index must be empty.
-    pub(crate) fn adopt_tiers(&self) -> Result<()> {
-        self.set_setting(SETTING, &format!("{:?}", Tiers::PRESENT.0))
-    }
+/// The row of the passage `id`, in SQL.
+pub fn row_in_sql() -> String {
+    let shift = PassageId::INDEX_BITS;
+    let index = format!("(id & {})", PassageId::PER_DOCUMENT - 1);
+    let case =
+        |(start, bits)| format!("WHEN {index} >> {bits} = 0 THEN {start} + (id >> {shift} << {bits}) + {index} ");
+    format!("CASE {}END", String::from_iter(each().map(case)))
 }
 
 #[cfg(test)]
@@ -102,16 +80,15 @@ mod tests {
                 0..60,
             )
         ) {
-            let passages = Vec::from_iter(places.into_iter().map(|(document, index)| PassageId::new(DocumentId(document), index)));
-            for tiers in [Tiers::PRESENT, Tiers::OF_FORMAT_1] {
-                let (mut rows, mut back) = (Vec::from_iter(passages.iter().map(|&passage| tiers.row(passage))), Vec::new());
-                rows.sort_unstable();
-                tiers.passages(&rows, |row| *row, |passage, _| back.push(passage));
-                prop_assert_eq!(&back, &passages);
-                for passage in &passages {
-                    let within = |(first, last)| (first..=last).contains(&tiers.row(*passage));
-                    prop_assert_eq!(tiers.rows_from(DocumentId(3)).any(within), passage.document().0 >= 3);
-                }
+            let in_order = Vec::from_iter(places.into_iter().map(|(id, index)| PassageId::new(DocumentId(id), index)));
+            let mut rows = Vec::from_iter(in_order.iter().copied().map(row));
+            rows.sort_unstable();
+            let mut back = Vec::new();
+            passages(&rows, |row| *row, |passage, _| back.push(passage));
+            prop_assert_eq!(&back, &in_order);
+            for passage in in_order {
+                let within = |(first, last)| (first..=last).contains(&row(passage));
+                prop_assert_eq!(rows_from(DocumentId(3)).any(within), passage.document().0 >= 3);
             }
         }
     }

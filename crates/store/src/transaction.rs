@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use kindred_types::ModelId;
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, OptionalExtension, Params, Row};
+use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
 
 use crate::terms::WaitingTerms;
 use crate::{Result, View};
@@ -90,6 +90,23 @@ impl<'a> Deref for Change<'a> {
     fn deref(&self) -> &Snapshot<'a> {
         &self.snapshot
     }
+}
+
+/// Runs `edit` in a transaction, which is committed if it succeeds. The outer error is the transaction's own.
+pub(crate) fn commit<T, E>(
+    connection: &mut Connection,
+    edit: impl FnOnce(&Change) -> std::result::Result<T, E>,
+) -> Result<std::result::Result<T, E>> {
+    connection.execute_batch("PRAGMA secure_delete = ON")?;
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let change = Change::new(&transaction);
+    let outcome = edit(&change);
+    if outcome.is_ok() {
+        change.prepare_for_merging()?;
+        change.flush_terms()?;
+        transaction.commit()?;
+    }
+    Ok(outcome)
 }
 
 /// A list for `json_each`.

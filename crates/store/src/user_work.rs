@@ -43,7 +43,8 @@ impl Snapshot<'_> {
     fn work_rows(&self, place: &Path) -> Result<WorkRows> {
         // A quote keeps the path that it was collected at, and its bytes may have moved since.
         let quotes = format!(
-            "SELECT id, coalesce((SELECT f.path FROM {LIVE_FILES} WHERE f.path = CAST(q.path AS BLOB) AND c.hash = q.hash),
+            "SELECT id, coalesce((SELECT f.path FROM {LIVE_FILES}
+             WHERE f.path = CAST(q.path AS BLOB) AND c.hash = q.hash),
                                  (SELECT min(f.path) FROM {LIVE_FILES} WHERE c.hash = q.hash), CAST(q.path AS BLOB))
              FROM quotes q"
         );
@@ -89,7 +90,8 @@ impl Change<'_> {
         for (id, path) in rows.tracked {
             self.execute(
                 "UPDATE tracked_documents AS t SET path = ?1, attached = attached AND NOT EXISTS (
-                     SELECT 1 FROM tracked_documents o WHERE o.path = ?1 AND o.member = t.member AND o.attached AND o.id <> t.id)
+                     SELECT 1 FROM tracked_documents o
+                     WHERE o.path = ?1 AND o.member = t.member AND o.attached AND o.id <> t.id)
                  WHERE id = ?2",
                 (paths::bytes(&moved(&path)), id),
             )?;

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use kindred_types::{ModelId, TextId};
-use simsimd::SpatialSimilarity;
 
 use crate::quantisation::{code_bytes, decode, encode};
-use crate::{Change, Model, Result, Snapshot};
+use crate::{Change, Result, Snapshot};
 
 /// sqlite-vec keeps a chunk of vectors in one blob, and walks that blob's pages to reach one of them. Its default of
 /// 1,024 makes every lookup and insert slow.
@@ -25,11 +24,6 @@ impl Form {
     pub fn table(self, model: ModelId) -> String {
         format!("{}_{}", if self == Self::Floats { "vectors" } else { "codes" }, model.0)
     }
-}
-
-/// The cosine of two vectors of length 1.
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    f32::dot(a, b).unwrap_or(0.0) as f32
 }
 
 pub(crate) fn to_blob(vector: &[f32]) -> Vec<u8> {
@@ -71,9 +65,10 @@ impl Snapshot<'_> {
 
     /// A model of a large library that still has floats.
     pub(crate) fn model_to_quantise(&self) -> Result<Option<ModelId>> {
-        for Model { id, file, .. } in self.models()? {
+        for model in self.models()? {
+            let id = model.id;
             let any = format!("SELECT 1 FROM {}_rowids", Form::Floats.table(id));
-            if code_bytes(file.dimensions as usize) <= LONGEST_CODE
+            if code_bytes(model.file.dimensions as usize) <= LONGEST_CODE
                 && self.centre(id)?.is_some()
                 && self.value::<i64>(&any, [])?.is_some()
             {
@@ -87,7 +82,8 @@ impl Snapshot<'_> {
 impl Change<'_> {
     /// Stores the vectors of those texts that are still pending, and returns how many those were.
     pub fn add_vectors(&self, model: ModelId, vectors: &[(TextId, Vec<f32>)]) -> Result<u64> {
-        let (centre, mut added) = (self.begin_codes(model)?, Vec::new());
+        let centre = self.begin_codes(model)?;
+        let mut added = Vec::new();
         for (text, vector) in vectors {
             if self.execute("DELETE FROM pending WHERE text_id = ? AND model_id = ?", (text, model))? > 0 {
                 match &centre {
@@ -144,7 +140,7 @@ impl Change<'_> {
     /// `count` vectors out of chunks that are a quarter holes, and returns whether any may be left.
     pub(crate) fn compact_vectors_slice(&self, count: u32) -> Result<bool> {
         let mut moved = 0;
-        for Model { id, .. } in self.models()? {
+        for id in self.models()?.into_iter().map(|model| model.id) {
             for &form in self.forms(id)? {
                 for ids in self.sparse_chunks(&form.table(id), count.div_ceil(CHUNK_VECTORS / 8))? {
                     for text in texts_in(&ids) {

@@ -1,4 +1,5 @@
-//! The library as another program sees it: private and out-of-bounds files are absent, with all that was read from them.
+//! The library as another program sees it: private and out-of-bounds files are absent, with all that was read from
+//! them.
 //!
 //! A [`View`] has connections of its own, on which temporary SQL views take the names of the tables. So every query of
 //! this crate is narrowed without knowing it. SQL views cannot cover the word index and the vectors, so `terms` and
@@ -59,8 +60,10 @@ impl View {
         look: impl FnOnce(&Snapshot) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         let idle = self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let idle = idle.filter(|_| !self.store.has_journal_file());
-        let mut reader = idle.map_or_else(|| self.new_reader(), Ok)?;
+        let mut reader = match idle {
+            Some(reader) if !self.store.has_journal_file() => reader,
+            _ => self.new_reader()?,
+        };
         let transaction = reader.connection.transaction().map_err(Error::from)?;
         let snapshot = Snapshot { view: Some(self), ..Snapshot::new(&transaction) };
         let generation = snapshot.generation()?;
@@ -93,7 +96,8 @@ impl View {
         Ok(Reader { connection, reusable, generation: None })
     }
 
-    /// Each table that tells of files or their text, with the condition on its row `r`. All follow from that of `files`.
+    /// Each table that tells of files or their text, with the condition on its row `r`. All follow from that of
+    /// `files`.
     fn conditions(&self) -> [(&'static str, String); 9] {
         // The `+` keeps SQLite from choosing an index for these in place of the one that a query needs.
         let mut file = "+r.source_id IN visible_sources".to_owned();
@@ -145,13 +149,8 @@ impl View {
 
 /// Gives a table's name to those of its rows that meet a condition. The whole table is then `all_<table>`.
 fn narrow(connection: &Connection, table: &str, condition: &str) -> Result<()> {
-    // A library that cannot be migrated has views in place of its tables already.
-    let sql = "SELECT substr(sql, instr(sql, ' AS ') + 4) FROM sqlite_temp_schema WHERE name = ?";
-    let migrated: Option<String> = Snapshot::new(connection).value(sql, [table])?;
-    let all = migrated.unwrap_or_else(|| format!("SELECT * FROM main.{table}"));
     Ok(connection.execute_batch(&format!(
-        "DROP VIEW IF EXISTS temp.{table};
-         CREATE TEMP VIEW all_{table} AS {all};
+        "CREATE TEMP VIEW all_{table} AS SELECT * FROM main.{table};
          CREATE TEMP VIEW {table} AS SELECT * FROM all_{table} r WHERE {condition}"
     ))?)
 }
@@ -196,7 +195,8 @@ impl Visible {
 }
 
 impl Snapshot<'_> {
-    /// Whether it comes from a [`View`]. There, a document that is old can appear, as when its source stops being private.
+    /// Whether it comes from a [`View`]. There, a document that is old can appear, as when its source stops being
+    /// private.
     pub fn is_narrowed(&self) -> bool {
         self.view.is_some()
     }

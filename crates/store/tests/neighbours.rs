@@ -24,11 +24,11 @@ fn vector(number: i64) -> Vec<f32> {
 
 /// Adds a source with one file of `count` passages, and their vectors.
 fn add(store: &Store, name: u8, count: u32) {
-    let added = store.write(|library| {
+    let added = store.write(|change| {
         let path = std::env::temp_dir().join(name.to_string());
         let reading = Reading { hash: [name; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
-        library.see_file(library.add_source(&path, false)?, &path, String::new(), &Seen::ToRead(Stamp::default()))?;
-        let content = library.begin_content(&reading)?;
+        change.see_file(change.add_source(&path, false)?, &path, String::new(), &Seen::ToRead(Stamp::default()))?;
+        let content = change.begin_content(&reading)?;
         let passage = |index: u32| NewPassage {
             passage: Passage::default(),
             context: String::new(),
@@ -36,27 +36,26 @@ fn add(store: &Store, name: u8, count: u32) {
             priority: Some(0),
             terms: Terms::default(),
         };
-        library
-            .add_passages(library.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
-        library.complete_content(content, &reading)?;
-        library.settle_file(&library.file_at(&path)?.unwrap(), Some(content), None)?;
-        let model = library.model(Role::Current)?.unwrap().id;
-        let pending = library.pending_texts(model, count)?.into_iter();
-        library.add_vectors(model, &pending.map(|text| (text.id, vector(text.id.0))).collect::<Vec<_>>())
+        change.add_passages(change.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
+        change.complete_content(content, &reading)?;
+        change.settle_file(&change.file_at(&path)?.unwrap(), Some(content), None)?;
+        let model = change.model(Role::Current)?.unwrap().id;
+        let pending = change.pending_texts(model, count)?.into_iter();
+        change.add_vectors(model, &pending.map(|text| (text.id, vector(text.id.0))).collect::<Vec<_>>())
     });
     assert_eq!(added.unwrap(), u64::from(count));
 }
 
 /// The share of the ten nearest that are found, of those that have a vector, or are `among` the allowed.
 fn recall(store: &Store, sketches: &mut AnnIndex, nearest: &[Vec<TextId>], among: Option<&[TextId]>) -> f32 {
-    let found = store.read(|library| {
-        let (model, mut found): (Model, usize) = (library.model(Role::Current)?.unwrap(), 0);
+    let found = store.read(|snapshot| {
+        let (model, mut found): (Model, usize) = (snapshot.model(Role::Current)?.unwrap(), 0);
         let allowed = |text: &TextId| among.is_none_or(|among| among.contains(text));
         for (number, nearest) in QUERIES.zip(nearest) {
-            let shortlisted = library.neighbours(sketches, &model, &vector(number), 10, among)?;
+            let shortlisted = snapshot.neighbours(sketches, &model, &vector(number), 10, among)?;
             assert!(shortlisted.iter().all(|neighbour| allowed(&neighbour.text)));
             let exact =
-                nearest.iter().filter(|text| allowed(text) && library.vector(model.id, **text).unwrap().is_some());
+                nearest.iter().filter(|text| allowed(text) && snapshot.vector(model.id, **text).unwrap().is_some());
             found += exact.take(10).filter(|text| shortlisted.iter().any(|own| own.text == **text)).count();
         }
         Ok::<_, kindred_store::Error>(found)
@@ -67,7 +66,8 @@ fn recall(store: &Store, sketches: &mut AnnIndex, nearest: &[Vec<TextId>], among
 #[test]
 fn the_shortlist_agrees_with_the_exact_scan() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, mut sketches) = (Store::open(&folder.path().join("library.db")).unwrap(), AnnIndex::default());
+    let store = Store::open(&folder.path().join("library.db")).unwrap();
+    let mut sketches = AnnIndex::default();
     let model = NewModel {
         spec: "test".into(),
         hash: [0; 32],
@@ -75,7 +75,7 @@ fn the_shortlist_agrees_with_the_exact_scan() {
         dimensions: DIMENSIONS as u32,
         stamp: Stamp::default(),
     };
-    store.write(|library| library.add_model(Role::Current, &model)).unwrap();
+    store.write(|change| change.add_model(Role::Current, &model)).unwrap();
 
     let vectors = Vec::from_iter((1..=30_000).map(|number| (TextId(number), vector(number))));
     let by_cosine = |query: Vec<f32>| {
@@ -97,13 +97,13 @@ fn the_shortlist_agrees_with_the_exact_scan() {
 
     let store = Arc::new(store);
     let view = View::new(store.clone(), Bounds { within: vec![std::env::temp_dir().join("2")], ..Bounds::default() });
-    let in_view = view.read(|library| {
-        library.neighbours(&mut sketches, &library.model(Role::Current)?.unwrap(), &vector(QUERIES.start), 10, None)
+    let in_view = view.read(|snapshot| {
+        snapshot.neighbours(&mut sketches, &snapshot.model(Role::Current)?.unwrap(), &vector(QUERIES.start), 10, None)
     });
     let in_view = Vec::from_iter(in_view.unwrap().into_iter().map(|neighbour| neighbour.text));
     assert!(in_view.len() == 10 && in_view.iter().all(|text| text.0 > 20_000), "{in_view:?}");
 
-    store.write(|library| library.remove_source(&library.sources()?[1])).unwrap();
+    store.write(|change| change.remove_source(&change.sources()?[1])).unwrap();
     store.reclaim().unwrap();
     assert!(recall(&store, &mut sketches, &nearest, None) >= 0.97, "after a source was removed");
     assert_eq!(store.check().unwrap(), [""; 0]);

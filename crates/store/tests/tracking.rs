@@ -12,7 +12,7 @@ use proptest::test_runner::RngSeed;
 type Text = (u8, u8);
 
 struct Folder<'a> {
-    library: &'a Change<'a>,
+    change: &'a Change<'a>,
     synced: BTreeMap<u8, Text>,
     texts: u128,
 }
@@ -28,27 +28,27 @@ fn path(name: u8) -> PathBuf {
 impl Folder<'_> {
     /// As indexing does it: all files are seen, those that are gone removed, and the others read one by one.
     fn sync(&mut self, files: &[(u8, Text)]) {
-        let library = self.library;
-        let source = library.add_source(root(), true).unwrap();
+        let change = self.change;
+        let source = change.add_source(root(), true).unwrap();
         let changed = Vec::from_iter(files.iter().filter(|(name, text)| self.synced.get(name) != Some(text)));
         for (name, _) in &changed {
-            library.see_file(source, &path(*name), String::new(), &Seen::ToRead(Stamp::default())).unwrap();
+            change.see_file(source, &path(*name), String::new(), &Seen::ToRead(Stamp::default())).unwrap();
         }
         let gone = self.synced.keys().filter(|name| files.iter().all(|(kept, _)| kept != *name));
-        library.remove_files(&Vec::from_iter(gone.map(|&name| self.place(name).0))).unwrap();
+        change.remove_files(&Vec::from_iter(gone.map(|&name| self.place(name).0))).unwrap();
         for &(name, text) in changed {
             self.read(name, text);
-            library.follow_tracked_documents().unwrap();
+            change.follow_tracked_documents().unwrap();
         }
         self.synced = files.iter().copied().collect();
     }
 
     fn read(&mut self, name: u8, (topic, edits): Text) {
-        let library = self.library;
+        let change = self.change;
         let hash = [[topic; 16], [edits; 16]].concat().try_into().unwrap();
         let reading = Reading { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
-        let content = library.known_content(&reading, 0).unwrap().unwrap_or_else(|| {
-            let content = library.begin_content(&reading).unwrap();
+        let content = change.known_content(&reading, 0).unwrap().unwrap_or_else(|| {
+            let content = change.begin_content(&reading).unwrap();
             let text = String::from_iter((0..60).map(|word| format!("t{topic}w{} ", word + u32::from(edits))));
             self.texts += 1;
             let passage = NewPassage {
@@ -58,31 +58,31 @@ impl Folder<'_> {
                 priority: None,
                 terms: Terms::default(),
             };
-            library.add_passages(library.add_document(content, &Document::default()).unwrap(), vec![passage]).unwrap();
-            library.complete_content(content, &reading).unwrap();
+            change.add_passages(change.add_document(content, &Document::default()).unwrap(), vec![passage]).unwrap();
+            change.complete_content(content, &reading).unwrap();
             content
         });
-        library.settle_file(&library.file_at(&path(name)).unwrap().unwrap(), Some(content), None).unwrap();
+        change.settle_file(&change.file_at(&path(name)).unwrap().unwrap(), Some(content), None).unwrap();
     }
 
     fn place(&self, name: u8) -> (FileId, DocumentId) {
-        let file = self.library.file_at(&path(name)).unwrap().unwrap();
-        (file.id, self.library.documents_of(file.content.unwrap()).unwrap()[0])
+        let file = self.change.file_at(&path(name)).unwrap().unwrap();
+        (file.id, self.change.documents_of(file.content.unwrap()).unwrap()[0])
     }
 
     fn correct(&self, name: u8, title: &str) {
-        self.library.correct(self.place(name).1, Field::Title, &[title.to_owned()]).unwrap();
+        self.change.correct(self.place(name).1, Field::Title, &[title.to_owned()]).unwrap();
     }
 
     fn title(&self, name: u8) -> String {
         let (file, document) = self.place(name);
-        self.library.details(file, document).unwrap().first(Field::Title).unwrap_or_default()
+        self.change.details(file, document).unwrap().first(Field::Title).unwrap_or_default()
     }
 
     fn remove_source(&mut self) {
-        self.library.remove_source(&self.library.sources().unwrap()[0]).unwrap();
+        self.change.remove_source(&self.change.sources().unwrap()[0]).unwrap();
         let files = Vec::from_iter(self.synced.keys().map(|&name| self.place(name).0));
-        self.library.remove_files(&files).unwrap();
+        self.change.remove_files(&files).unwrap();
         self.synced.clear();
     }
 }
@@ -90,8 +90,8 @@ impl Folder<'_> {
 fn in_a_folder(test: impl FnOnce(&mut Folder)) {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(&folder.path().join("library.db")).unwrap();
-    let run = |library: &Change| {
-        test(&mut Folder { library, synced: BTreeMap::new(), texts: 0 });
+    let run = |change: &Change| {
+        test(&mut Folder { change, synced: BTreeMap::new(), texts: 0 });
         Ok::<(), kindred_store::Error>(())
     };
     store.write(run).unwrap();
@@ -148,7 +148,7 @@ fn an_older_copy_takes_a_correction_from_a_deleted_file_but_not_from_an_edited_o
 fn a_file_that_was_edited_while_its_source_was_away_has_its_correction() {
     with_corrected_tides(|folder| {
         folder.remove_source();
-        assert_eq!(folder.library.work_in(root()).unwrap().corrections, 1);
+        assert_eq!(folder.change.work_in(root()).unwrap().corrections, 1);
         folder.sync(&[(0, EDITED_TIDES)]);
         assert_eq!(folder.title(0), "Ebb");
     });
@@ -160,7 +160,7 @@ fn an_undone_correction_does_not_come_back_from_a_deleted_copy() {
         folder.sync(&[(0, TIDES), (1, TIDES)]);
         folder.correct(0, "Ebb");
         folder.sync(&[(0, TIDES)]);
-        folder.library.undo_corrections(folder.place(0).1).unwrap();
+        folder.change.undo_corrections(folder.place(0).1).unwrap();
         folder.sync(&[(0, TIDES), (1, TIDES)]);
         assert_eq!([folder.title(0), folder.title(1)], ["", ""]);
     });

@@ -19,7 +19,7 @@ fn folder_and_store() -> (TempDir, Store) {
     store.reindex(&Analyser { version: 1, passages: &|_, _, _| Vec::new(), name: &|_| String::new() }).unwrap();
     let model =
         NewModel { spec: "m".into(), hash: [0; 32], profile: "{}".into(), dimensions: 64, stamp: Stamp::default() };
-    store.write(|library| library.add_model(Role::Current, &model)).unwrap();
+    store.write(|change| change.add_model(Role::Current, &model)).unwrap();
     (folder, store)
 }
 
@@ -30,20 +30,21 @@ fn terms(text: &str) -> Terms {
 
 /// Adds a file of `count` passages to a source. Each has the source's name, and a dozen words of its own.
 fn add(store: &Store, source: &str, file: u32, count: u32) {
-    let added = store.write(|library| {
+    let added = store.write(|change| {
         let folder = std::env::temp_dir().join(source);
-        let (path, name) =
-            (folder.join(file.to_string()), u128::from(source.as_bytes()[0]) << 64 | u128::from(file) << 32);
+        let path = folder.join(file.to_string());
+        let name = u128::from(source.as_bytes()[0]) << 64 | u128::from(file) << 32;
         let hash = [name.to_le_bytes(); 2].concat().try_into().unwrap();
         let reading = Reading { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
-        library.see_file(library.add_source(&folder, true)?, &path, source.into(), &Seen::ToRead(Stamp::default()))?;
-        let content = library.begin_content(&reading)?;
+        change.see_file(change.add_source(&folder, true)?, &path, source.into(), &Seen::ToRead(Stamp::default()))?;
+        let content = change.begin_content(&reading)?;
         let passage = |index: u32| {
             let own = (0..12).map(|word| {
                 format!(" {:x}", u64::from((file * 7919 + index) * 12 + word).wrapping_mul(0x9E37_79B9_7F4A_7C15))
             });
             let text = source.to_owned() + &String::from_iter(own);
-            let (terms, hash) = (terms(&text), (name | u128::from(index)).to_le_bytes());
+            let terms = terms(&text);
+            let hash = (name | u128::from(index)).to_le_bytes();
             NewPassage {
                 passage: Passage { text, ..Passage::default() },
                 context: String::new(),
@@ -52,14 +53,13 @@ fn add(store: &Store, source: &str, file: u32, count: u32) {
                 terms,
             }
         };
-        library
-            .add_passages(library.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
-        library.complete_content(content, &reading)?;
-        library.settle_file(&library.file_at(&path)?.unwrap(), Some(content), None)?;
-        let model = library.model(Role::Current)?.unwrap().id;
-        library.add_vectors(
+        change.add_passages(change.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
+        change.complete_content(content, &reading)?;
+        change.settle_file(&change.file_at(&path)?.unwrap(), Some(content), None)?;
+        let model = change.model(Role::Current)?.unwrap().id;
+        change.add_vectors(
             model,
-            &Vec::from_iter(library.pending_texts(model, count)?.iter().map(|text| (text.id, vec![0.125; 64]))),
+            &Vec::from_iter(change.pending_texts(model, count)?.iter().map(|text| (text.id, vec![0.125; 64]))),
         )
     });
     added.unwrap();
@@ -67,14 +67,15 @@ fn add(store: &Store, source: &str, file: u32, count: u32) {
 
 fn remove(store: &Store, name: &str) {
     let source =
-        store.read(|library| library.sources()).unwrap().into_iter().find(|source| source.path.ends_with(name));
-    store.write(|library| library.remove_source(&source.unwrap())).unwrap();
+        store.read(|snapshot| snapshot.sources()).unwrap().into_iter().find(|source| source.path.ends_with(name));
+    store.write(|change| change.remove_source(&source.unwrap())).unwrap();
 }
 
 /// The passages with this word that a search may show.
-fn found(library: &Snapshot, word: &str) -> Result<usize, Error> {
-    let (hidden, mut count) = (library.hidden_documents()?, 0);
-    library.postings(word, |passage, _| count += usize::from(!hidden.contains(&passage.document())))?;
+fn found(snapshot: &Snapshot, word: &str) -> Result<usize, Error> {
+    let hidden = snapshot.hidden_documents()?;
+    let mut count = 0;
+    snapshot.postings(word, |passage, _| count += usize::from(!hidden.contains(&passage.document())))?;
     Ok(count)
 }
 
@@ -99,9 +100,10 @@ fn a_removed_source_is_hidden_at_once_and_goes_in_slices_that_fit_what_they_free
     assert!(full > 12 << 20);
 
     remove(&store, "xylocarpquill");
-    let (mut reclaimer, mut slices) = (Reclaimer::default(), 0);
+    let mut reclaimer = Reclaimer::default();
+    let mut slices = 0;
     loop {
-        assert_eq!(store.read(|library| found(library, "xylocarpquill")).unwrap(), 0);
+        assert_eq!(store.read(|snapshot| found(snapshot, "xylocarpquill")).unwrap(), 0);
         let size = |suffix: &str| fs::metadata(format!("{}{suffix}", store.path().display())).unwrap().len() as usize;
         assert!(size("") + size("-wal") < full + (4 << 20), "after {slices} slices");
         if !reclaimer.step(&store).unwrap() {
@@ -122,7 +124,7 @@ fn a_removed_source_is_hidden_at_once_and_goes_in_slices_that_fit_what_they_free
         !["", "-wal"].iter().any(|suffix| bytes(&store, suffix).windows(11).any(|window| window == b"locarpquill"))
     );
     assert!(settled_bytes(&store) < before * 3 / 2);
-    assert_eq!(store.read(|library| found(library, "kept")).unwrap(), 300 + slices as usize / 16);
+    assert_eq!(store.read(|snapshot| found(snapshot, "kept")).unwrap(), 300 + slices as usize / 16);
     assert_eq!(store.check().unwrap(), [""; 0]);
 }
 
@@ -149,7 +151,7 @@ fn a_source_that_is_added_again_while_it_is_deleted_is_whole() {
     assert!(Reclaimer::default().step(&store).unwrap());
     (0..80).for_each(|file| add(&store, "back", file, 2));
     store.reclaim().unwrap();
-    assert_eq!(store.read(|library| found(library, "back")).unwrap(), 160);
+    assert_eq!(store.read(|snapshot| found(snapshot, "back")).unwrap(), 160);
     assert_eq!(store.check().unwrap(), [""; 0]);
 }
 
@@ -158,7 +160,8 @@ fn a_rebuild_of_the_word_index_that_is_cut_short_goes_on_where_it_was() {
     let (_folder, store) = folder_and_store();
     add(&store, "old", 0, 5000);
     add(&store, "old", 1, 20);
-    let (analysed, crashes) = (Cell::new(0), Cell::new(true));
+    let analysed = Cell::new(0);
+    let crashes = Cell::new(true);
     let passages = |_: &Document, first: u32, passages: &[Passage]| {
         assert!(first == 0 || !crashes.replace(false));
         analysed.set(analysed.get() + passages.len());
@@ -169,16 +172,20 @@ fn a_rebuild_of_the_word_index_that_is_cut_short_goes_on_where_it_was() {
     (0..2).for_each(|_| Store::open(store.path()).unwrap().reindex(&analyser).unwrap());
 
     assert_eq!(analysed.get(), 5020);
-    let checked = store.read(|library| {
-        assert_eq!((found(library, "new")?, found(library, "old")?, library.languages()?[0].length), (5020, 0, 5020));
-        library.documents_named(&["named".to_owned()], false)
+    let checked = store.read(|snapshot| {
+        assert_eq!(
+            (found(snapshot, "new")?, found(snapshot, "old")?, snapshot.languages()?[0].length),
+            (5020, 0, 5020)
+        );
+        snapshot.documents_named(&["named".to_owned()], false)
     });
     assert_eq!(checked.unwrap().len(), 2);
     assert_eq!(store.check().unwrap(), [""; 0]);
 }
 
 fn quote(path: &Path) -> Quote {
-    let (path, text) = (path.to_string_lossy().into_owned(), "d".to_owned());
+    let path = path.to_string_lossy().into_owned();
+    let text = "d".to_owned();
     let (member, hash, page, title, place, note, reference) = Default::default();
     Quote { collection: 1, path, member, hash, page, title, place, text, note, reference }
 }
@@ -200,17 +207,18 @@ fn format_1_keeps_its_quotes_in_order_and_each_counts_for_its_innermost_source()
     let store = Store::open(&format_1(
         folder.path(),
         "INSERT INTO sources (path, is_folder) VALUES (CAST('/é' AS BLOB), 1), (CAST('/é/in' AS BLOB), 1);
-         INSERT INTO quotes (source_id, path, title, text) VALUES (1, '/é/in/z', '', 'a'), (1, '/é/inn', '', 'b'), (2, '/é/in/a', '', 'c')",
+         INSERT INTO quotes (source_id, path, title, text)
+         VALUES (1, '/é/in/z', '', 'a'), (1, '/é/inn', '', 'b'), (2, '/é/in/a', '', 'c')",
     ))
     .unwrap();
-    let texts = |library: &Snapshot| {
-        library.quotes().map(|quotes| String::from_iter(quotes.into_iter().map(|(_, quote)| quote.text)))
+    let texts = |snapshot: &Snapshot| {
+        snapshot.quotes().map(|quotes| String::from_iter(quotes.into_iter().map(|(_, quote)| quote.text)))
     };
-    let changed = store.write(|library| {
-        library.add_quote(None, &quote(Path::new("/é/in/a")))?;
-        assert_eq!(texts(library)?, "abcd");
-        library.delete_work_in(Path::new("/é"))?;
-        texts(library)
+    let changed = store.write(|change| {
+        change.add_quote(None, &quote(Path::new("/é/in/a")))?;
+        assert_eq!(texts(change)?, "abcd");
+        change.delete_work_in(Path::new("/é"))?;
+        texts(change)
     });
     assert_eq!(changed.unwrap(), "acd");
 }
@@ -218,16 +226,17 @@ fn format_1_keeps_its_quotes_in_order_and_each_counts_for_its_innermost_source()
 #[test]
 fn quotes_go_over_to_a_source_that_is_added_inside_theirs_also_after_a_move() {
     let (folder, store) = folder_and_store();
-    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
-    let kept = store.write(|library| {
-        library.add_source(&old, true)?;
+    let old = folder.path().join("old");
+    let new = folder.path().join("new");
+    let kept = store.write(|change| {
+        change.add_source(&old, true)?;
         for path in [old.join("in").join("a"), old.join("inn")] {
-            library.add_quote(None, &quote(&path))?;
+            change.add_quote(None, &quote(&path))?;
         }
-        library.move_source(&library.sources()?[0], &new)?;
-        library.add_source(&new.join("in"), true)?;
-        library.delete_work_in(&new)?;
-        library.quotes()
+        change.move_source(&change.sources()?[0], &new)?;
+        change.add_source(&new.join("in"), true)?;
+        change.delete_work_in(&new)?;
+        change.quotes()
     });
     assert_eq!(
         Vec::from_iter(kept.unwrap().iter().map(|(_, quote)| Path::new(&quote.path))),
@@ -245,7 +254,7 @@ fn format_1_loses_a_stored_no_to_reranking_and_nothing_else_of_its_settings() {
         let folder = tempfile::tempdir().unwrap();
         let store =
             Store::open(&format_1(folder.path(), &format!("INSERT INTO settings VALUES ('settings', '{before}')")));
-        assert_eq!(store.unwrap().read(|library| library.setting("settings")).unwrap().unwrap(), after);
+        assert_eq!(store.unwrap().read(|snapshot| snapshot.setting("settings")).unwrap().unwrap(), after);
     }
 }
 
@@ -255,7 +264,8 @@ fn format_2(folder: &Path) -> PathBuf {
     let made = "PRAGMA user_version = 2;
                 INSERT INTO sources (id, path, is_folder, local_only) VALUES (7, CAST('/a' AS BLOB), 1, 1);
                 INSERT INTO collections VALUES (5, 'Tides');
-                INSERT INTO quotes (source_id, path, title, text, collection_id, note) VALUES (7, '/a/b', '', 'quoted', 5, 'noted');
+                INSERT INTO quotes (source_id, path, title, text, collection_id, note)
+                VALUES (7, '/a/b', '', 'quoted', 5, 'noted');
                 INSERT INTO corrections VALUES (CAST('/a/b' AS BLOB), '', 'tag', '[1]', x'00', 7),
                                                (CAST('/a/b' AS BLOB), '', 'title', '[2]', x'00', 7)";
     Connection::open(&path).unwrap().execute_batch(made).unwrap();
@@ -291,16 +301,14 @@ fn a_quote_is_salvaged_from_format_1() {
     );
     let new = Store::open(&folder.path().join("new.db")).unwrap();
     assert!(new.salvage(&old).unwrap().is_complete);
-    assert_eq!(new.read(|library| library.quotes()).unwrap()[0].1.text, "quoted");
+    assert_eq!(new.read(|snapshot| snapshot.quotes()).unwrap()[0].1.text, "quoted");
 }
 
 #[test]
 fn the_quotes_on_both_sides_of_a_damaged_page_are_salvaged_and_the_loss_is_told() {
     let (folder, store) = folder_and_store();
     let numbered = |number: u32| Quote { title: format!("title {number:04}"), ..quote(Path::new(&number.to_string())) };
-    store
-        .write(|library| (0..900).try_for_each(|number| library.add_quote(None, &numbered(number)).map(drop)))
-        .unwrap();
+    store.write(|change| (0..900).try_for_each(|number| change.add_quote(None, &numbered(number)).map(drop))).unwrap();
     let old = store.path().to_owned();
     drop(store);
     let mut damaged = fs::read(&old).unwrap();
@@ -310,7 +318,7 @@ fn the_quotes_on_both_sides_of_a_damaged_page_are_salvaged_and_the_loss_is_told(
 
     let new = Store::open(&folder.path().join("new.db")).unwrap();
     assert!(!new.salvage(&old).unwrap().is_complete);
-    let quotes = new.read(|library| library.quotes()).unwrap();
+    let quotes = new.read(|snapshot| snapshot.quotes()).unwrap();
     assert!((700..900).contains(&quotes.len()), "{}", quotes.len());
 }
 
@@ -319,11 +327,11 @@ fn a_backup_has_no_word_of_a_deleted_file_and_the_library_none_after_its_traces_
     let (folder, store) = folder_and_store();
     add(&store, "kept", 0, 300);
     add(&store, "xylocarpquill", 1, 3);
-    let deleted = store.write(|library| {
-        let source = library.sources()?.remove(1);
-        library.remove_files(&library.files_in(source.id, &source.path)?)?;
-        library.move_source(&source, Path::new("/empty"))?;
-        library.collect_garbage()
+    let deleted = store.write(|change| {
+        let source = change.sources()?.remove(1);
+        change.remove_files(&change.files_in(source.id, &source.path)?)?;
+        change.move_source(&source, Path::new("/empty"))?;
+        change.collect_garbage()
     });
     deleted.unwrap();
     store.reclaim().unwrap();
@@ -335,12 +343,12 @@ fn a_backup_has_no_word_of_a_deleted_file_and_the_library_none_after_its_traces_
     store.backup(&copy, IfExists::Refuse).unwrap();
     assert_eq!(fs::read_dir(folder.path().join("copies")).unwrap().count(), 1);
     assert!(!holds_word(fs::read(&copy).unwrap()));
-    assert_eq!(Store::open(&copy).unwrap().read(|library| found(library, "kept")).unwrap(), 300);
+    assert_eq!(Store::open(&copy).unwrap().read(|snapshot| found(snapshot, "kept")).unwrap(), 300);
 
-    assert!(store.read(|library| library.are_traces_due()).unwrap());
+    assert!(store.read(|snapshot| snapshot.are_traces_due()).unwrap());
     let mut reclaimer = Reclaimer::clearing_traces();
     while reclaimer.step(&store).unwrap() {}
     assert!(!holds_word(bytes(&store, "")) && !holds_word(bytes(&store, "-wal")));
-    assert!(!store.read(|library| library.has_traces()).unwrap());
+    assert!(!store.read(|snapshot| snapshot.has_traces()).unwrap());
     assert_eq!(store.check().unwrap(), [""; 0]);
 }

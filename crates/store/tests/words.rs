@@ -14,18 +14,19 @@ fn terms_phrases_and_prefixes_are_found_and_counted() {
         priority: None,
         terms: Terms { words: words.into(), keys: "eng~fox".into(), length: 1 },
     };
-    let document = store.write(|library| {
+    let document = store.write(|change| {
         let reading = Reading { hash: [0; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
-        let document = library.add_document(library.begin_content(&reading)?, &Document::default())?;
+        let document = change.add_document(change.begin_content(&reading)?, &Document::default())?;
         let texts = ["red fox red fox", "a red hen", "the red fox", "an engine"];
-        library.add_passages(document, texts.into_iter().zip(0..).map(passage).collect()).map(|()| document)
+        change.add_passages(document, texts.into_iter().zip(0..).map(passage).collect()).map(|()| document)
     });
-    let (document, words) = (document.unwrap(), |text: &str| Vec::from_iter(text.split(' ').map(String::from)));
+    let document = document.unwrap();
+    let words = |text: &str| Vec::from_iter(text.split(' ').map(String::from));
 
-    let checked = store.read(|library| {
+    let checked = store.read(|snapshot| {
         let postings = |first, text, anchor| {
             let mut all = Vec::new();
-            library
+            snapshot
                 .postings_from(first, &words(text), anchor, |passage, count| all.push((passage.index(), count)))
                 .unwrap();
             all
@@ -34,9 +35,9 @@ fn terms_phrases_and_prefixes_are_found_and_counted() {
         assert_eq!(postings(PassageId::new(document, 1), "red", Anchor::Anywhere), [(1, 1), (2, 1)]);
         assert_eq!(postings(PassageId(0), "red", Anchor::Start), [(0, 1)]);
         assert_eq!(postings(PassageId(0), "engi", Anchor::Prefix), [(3, 1)]);
-        assert_eq!((library.term_from("g")?, library.term_from("z")?), (Some("hen".to_owned()), None));
+        assert_eq!((snapshot.term_from("g")?, snapshot.term_from("z")?), (Some("hen".to_owned()), None));
         // Its content is not complete, so it may still grow.
-        library.first_unsettled()
+        snapshot.first_unsettled()
     });
     assert_eq!(checked.unwrap(), document);
 }

@@ -8,28 +8,16 @@ use std::path::Path;
 
 use kindred_types::Terms;
 use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
 
-use crate::folding::{fold, is_invisible, spelling};
+use crate::folding::spelling;
 use crate::numbers::values;
 use crate::shortcuts::shortcut_keys;
+use crate::tokeniser::{MAX_TERM_BYTES, Token, tokens};
 use crate::variants::{has_stem, joined, variant_key, word_keys};
 use crate::{Language, is_stop_word};
 
 /// Raise this whenever any text would get other terms. The word index is then built again from the stored text.
 pub const ANALYSER_VERSION: u32 = 2;
-/// Longer than a SHA-512 in hexadecimal is no word that anyone types.
-const MAX_TERM_BYTES: usize = 128;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Token {
-    /// Where it stands in the text.
-    pub range: Range<usize>,
-    /// Folded: lower case, no accents, no ligatures, no full-width forms.
-    pub word: String,
-    /// It is one character of a script without spaces.
-    pub unspaced: bool,
-}
 
 /// Words that punctuation joins into one name: `ADR-0054`, `rotate_keys`, `2026.4.10`, `ada@example.org`, `C++`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,48 +25,6 @@ pub struct Identifier {
     /// Which of the tokens it is made of.
     pub tokens: Range<usize>,
     pub key: String,
-}
-
-pub fn is_unspaced(letter: char) -> bool {
-    matches!(letter,
-        '\u{0E00}'..='\u{0EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' // Thai, Lao, Myanmar, Khmer
-        | '\u{1100}'..='\u{11FF}' | '\u{3130}'..='\u{318F}' | '\u{AC00}'..='\u{D7AF}' // Korean
-        | '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30FF}' | '\u{FF66}'..='\u{FF9F}' // Japanese
-        | '\u{2E80}'..='\u{2FDF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
-}
-
-/// A footnote's raised or circled number, which is no part of the word beside it.
-fn is_raised(letter: char) -> bool {
-    matches!(letter, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '①'..='⑳')
-}
-
-pub fn tokens(text: &str) -> Vec<Token> {
-    let mut all: Vec<Token> = Vec::new();
-    let mut take = |at: usize, unit: &str| {
-        let (letter, end) = (unit.chars().next().unwrap_or(' '), at + unit.len());
-        // Kangxi radicals are symbols, but PDFs use them for the characters that they look like.
-        let counts = letter.is_alphanumeric() && letter != 'ʼ' || ('\u{2F00}'..='\u{2FDF}').contains(&letter);
-        let unspaced = is_unspaced(letter);
-        let is_alike = |last: &Token| is_raised(letter) == text[last.range.start..].starts_with(is_raised);
-        match all.last_mut() {
-            Some(last) if last.range.end == at && is_invisible(letter) => last.range.end = end,
-            Some(last) if last.range.end == at && counts && !unspaced && !last.unspaced && is_alike(last) => {
-                last.range.end = end
-            }
-            _ if counts && !is_invisible(letter) => all.push(Token { range: at..end, word: String::new(), unspaced }),
-            _ => {}
-        }
-    };
-    if text.is_ascii() {
-        (0..text.len()).for_each(|at| take(at, &text[at..=at]));
-    } else {
-        text.grapheme_indices(true).for_each(|(at, unit)| take(at, unit));
-    }
-    all.retain_mut(|token| {
-        token.word = fold(&text[token.range.clone()]);
-        (1..=MAX_TERM_BYTES).contains(&token.word.len())
-    });
-    all
 }
 
 /// The identifiers among the tokens of `text`. Plain words with a hyphen or slash between them are none.
@@ -99,9 +45,12 @@ pub fn identifiers(text: &str, tokens: &[Token]) -> Vec<Identifier> {
         }
     };
 
-    let (mut found, mut first) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut first = 0;
     while first < tokens.len() {
-        let (mut end, mut tail, mut special) = (first + 1, String::new(), has_digit(&tokens[first]));
+        let mut end = first + 1;
+        let mut tail = String::new();
+        let mut special = has_digit(&tokens[first]);
         while let Some(joint) = tokens.get(end).and_then(|next| joint(&tokens[end - 1], next)) {
             special |= has_digit(&tokens[end]) || !matches!(joint, "-" | "/");
             tail.extend([joint, &tokens[end].word]);
@@ -111,7 +60,7 @@ pub fn identifiers(text: &str, tokens: &[Token]) -> Vec<Identifier> {
         let suffix = ["++", "+", "#"]
             .into_iter()
             .find(|suffix| rest.strip_prefix(suffix).is_some_and(|after| !after.starts_with(char::is_alphabetic)));
-        let suffix = suffix.filter(|_| !tokens[first].unspaced).unwrap_or_default();
+        let suffix = if tokens[first].unspaced { "" } else { suffix.unwrap_or_default() };
         let joined = special && !tail.is_empty() || !suffix.is_empty();
         // A lone number or code is one as well: 1250, A4.
         if (joined || has_digit(&tokens[first]) && tail.is_empty()) && tail.len() <= MAX_TERM_BYTES {
@@ -160,7 +109,7 @@ fn paired_with<'a>(text: &str, tokens: &'a [Token], at: usize) -> Option<&'a Tok
 /// The terms of a passage. `title` is ranked as part of it, but no phrase runs from one into the other.
 pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
     let mut terms = Terms::default();
-    for (text, own) in [(text, true)].into_iter().chain(title.map(|title| (title, false))) {
+    for (text, is_body) in [(text, true)].into_iter().chain(title.map(|title| (title, false))) {
         let tokens = tokens(text);
         keys(text, &tokens, language, |_, key| terms.keys.extend([&key, " "]));
         let counts = |&at: &usize| match tokens[at].unspaced {
@@ -168,7 +117,7 @@ pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
             false => !is_stop_word(&tokens[at].word),
         };
         terms.length += (0..tokens.len()).filter(counts).count() as u32;
-        if own {
+        if is_body {
             tokens.iter().for_each(|token| terms.words.extend([&token.word, " "]));
             shortcut_keys(&tokens).iter().for_each(|key| terms.keys.extend([key, " "]));
         }
@@ -187,6 +136,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::fold;
 
     fn words(text: &str) -> String {
         tokens(text).into_iter().map(|token| token.word).collect::<Vec<_>>().join(" ")
@@ -213,7 +163,8 @@ mod tests {
     fn identifiers_keep_their_punctuation() {
         assert_eq!(
             keys(
-                "See ADR‑0054, rotate_keys (v2026.4.10), C++ and C#. A well-known ada@example.org owes $1,250.50 or 1250."
+                "See ADR‑0054, rotate_keys (v2026.4.10), C++ and C#. \
+                 A well-known ada@example.org owes $1,250.50 or 1250."
             ),
             ["=adr-0054", "=rotate_keys", "=v2026.4.10", "=c++", "=c#", "=ada@example.org", "=1250.50", "=1250"]
         );

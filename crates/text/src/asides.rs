@@ -77,7 +77,8 @@ mod tests {
 
     #[test]
     fn references_are_told_from_prose_that_cites() {
-        let entries = "Okafor, N., and Lind, T. P. 2019. Tides of the inner sea. Coast Letters 4. Baptiste, R. 2021. Salt. Marsh Press.";
+        let entries = "Okafor, N., and Lind, T. P. 2019. Tides of the inner sea. Coast Letters 4. \
+                       Baptiste, R. 2021. Salt. Marsh Press.";
         let prose =
             "Okafor and Lind (2019) measured the tides, and Baptiste (2021) later showed why the marsh keeps its salt.";
         assert!(is_aside(entries, None) && is_aside(entries, Some("7. References")));

@@ -8,8 +8,9 @@ const SHORTEST_PART: usize = 3;
 /// A longer run of letters is no word.
 const LONGEST: usize = 64;
 /// The runs of consonants that a word can start with.
-const ONSETS: &str = "bj bl br ch chl chr dj dr dv dw fj fl fn fr gj gl gn gr hj hv kj kl kn kr kv kw lj mj nj pf pfl ph pl pr \
-    ps rh sc sch schl schm schn schr schw sh sj sk skj skr sl sm sn sp spl spr st stj str sv th tj tr tv tw vl vr wr zw";
+const ONSETS: &str = "\
+    bj bl br ch chl chr dj dr dv dw fj fl fn fr gj gl gn gr hj hv kj kl kn kr kv kw lj mj nj pf pfl ph pl pr ps rh \
+    sc sch schl schm schn schr schw sh sj sk skj skr sl sm sn sp spl spr st stj str sv th tj tr tv tw vl vr wr zw";
 /// Two letters for one sound.
 const DIGRAPHS: [&str; 11] = ["aa", "au", "ch", "ck", "ee", "ei", "eu", "ie", "ij", "oo", "ou"];
 /// What ends many words, and is none. So is anything of three letters with an `e`.

@@ -1,6 +1,6 @@
 //! Where to cut a paragraph that is too long for one passage.
 
-use crate::analyser::is_unspaced;
+use crate::is_unspaced;
 
 /// Weights are in hundredths of a token. They estimate what tokenizers do, so that passages depend on no model.
 pub const TOKEN: u32 = 100;

@@ -1,13 +1,10 @@
-//! Dates as people write them, in a text or in a filter.
+//! Reads dates in a text, as people write them.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use jiff::ToSpan;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 
-use crate::numbers::{Cursor, Value, values};
-use crate::tokens;
+use crate::cursor::{Cursor, Value};
 
 const YEARS: RangeInclusive<i16> = 1000..=2199;
 /// A year of two digits is in this century up to here, as POSIX has it.
@@ -30,53 +27,6 @@ const MONTHS: [&str; 12] = [
     "november novembre noviembre novembro marraskuuta listopada kasim ноября",
     "december dezember decembre diciembre dicembre dezembro desember joulukuuta grudnia aralik декабря",
 ];
-
-/// The first and last year of `2019`, `2020..2024`, `2020..` or `..2024`.
-pub fn years(text: &str) -> Option<(u16, u16)> {
-    let (first, last) =
-        text.split_once("..").or(text.split_once('-').filter(|(_, last)| last.len() == 4)).unwrap_or((text, text));
-    let year = |text: &str, open: u16| {
-        if text.is_empty() { Some(open) } else { text.parse().ok().filter(|_| text.len() == 4) }
-    };
-    year(first, 0).zip(year(last, 9999)).filter(|_| first.len() + last.len() > 0)
-}
-
-/// The first day of a day, month or year.
-pub fn first_day(text: &str) -> Option<Date> {
-    year_first(text).or_else(|| sure_date(text))
-}
-
-/// The seconds since 1970, in local time, of a day, month or year, or of a range of those: `2024-01..2024-03`, `2020..`.
-pub fn period(text: &str) -> Option<Range<i64>> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    // The calendar ends with the year 9999.
-    let start_of =
-        |day: Date| day.to_zoned_datetime(TimeZone::system()).map_or(i64::MAX, |start| start.timestamp().as_second());
-    let start = if first.is_empty() { i64::MIN } else { start_of(first_day(first)?) };
-    let length = match year_first(last).map(|_| last.split(['-', '/', '.']).count()) {
-        Some(1) => 1.year(),
-        Some(2) => 1.month(),
-        _ => 1.day(),
-    };
-    let end = if last.is_empty() { i64::MAX } else { first_day(last)?.checked_add(length).map_or(i64::MAX, start_of) };
-    (!first.is_empty() || !last.is_empty()).then_some(start..end)
-}
-
-fn year_first(text: &str) -> Option<Date> {
-    let parts: Vec<&str> = text.split(['-', '/', '.']).collect();
-    let part = |at: usize| parts.get(at).map_or(Some(1), |part| part.parse::<i8>().ok());
-    let year = parts[0].parse().ok().filter(|_| parts[0].len() == 4 && parts.len() <= 3)?;
-    Date::new(year, part(1)?, part(2)?).ok()
-}
-
-/// The whole text as a day, if it has only one reading.
-fn sure_date(text: &str) -> Option<Date> {
-    let tokens = tokens(text);
-    match &values(text, &tokens).pop().filter(|value| value.tokens.len() == tokens.len())?.readings[..] {
-        [reading] if reading.contains('-') => reading.parse().ok(),
-        _ => None,
-    }
-}
 
 pub fn date_at(cursor: Cursor) -> Option<Value> {
     let has_number = |at: usize| cursor.word(at).starts_with(|first: char| first.is_ascii_digit());
@@ -120,7 +70,8 @@ fn month(word: &str) -> Option<i8> {
 }
 
 fn in_digits(cursor: Cursor) -> Option<Readings> {
-    let (first, separator) = (cursor.digits(0)?, cursor.gap(1));
+    let first = cursor.digits(0)?;
+    let separator = cursor.gap(1);
     let small = |at: usize| cursor.digits(at).and_then(day);
     if first.len() == 8 && matches!(&first[..2], "19" | "20") {
         return Some((1, [date(year(&first[..4]), day(&first[4..6]), day(&first[6..])), None]));
@@ -132,7 +83,8 @@ fn in_digits(cursor: Cursor) -> Option<Readings> {
     if !matches!(separator, "-" | "‐" | "‑" | "/" | "." | ". ") || cursor.gap(2) != separator || goes_on {
         return None;
     }
-    let (second, third) = (small(1)?, cursor.word(2));
+    let second = small(1)?;
+    let third = cursor.word(2);
     if first.len() == 4 {
         return Some((3, [date(year(first), Some(second), day(third)), None]));
     }
@@ -150,7 +102,8 @@ fn with_name(cursor: Cursor) -> Option<Readings> {
     };
     let mut places =
         (0..5).take_while(is_close).filter(|&at| at == 0 || !matches!(cursor.word(at), "of" | "de" | "del"));
-    let (second, last) = (places.nth(1)?, places.next()?);
+    let second = places.nth(1)?;
+    let last = places.next()?;
     let [first, second, third] = [0, second, last].map(|at| cursor.word(at));
     let own_year = year(third).or_else(|| short_year(third).filter(|_| cursor.gap(last) == "-"));
     let found = match (own_year, day(first), day(second)) {
@@ -159,34 +112,4 @@ fn with_name(cursor: Cursor) -> Option<Readings> {
         _ => date(Some(year(first)?), day(third).and_then(|_| month(second)), day(third)),
     };
     Some((last + 1, [found, None]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_filter_takes_any_date_that_has_one_reading() {
-        assert!(first_day("2024-01-31").is_some());
-        for text in ["31.01.2024", "1/31/2024", "31 Jan 2024", "20240131"] {
-            assert_eq!(first_day(text), first_day("2024-01-31"), "{text}");
-        }
-        assert_eq!((first_day("03/04/2024"), first_day("soon"), first_day("12345678")), (None, None, None));
-    }
-
-    #[test]
-    fn a_period_has_all_of_its_first_and_last_day() {
-        let start = |text: &str| period(text).unwrap().start;
-        for (text, first, next) in [
-            ("2024", "2024-01-01", "2025-01-01"),
-            ("2024-02", "2024-02-01", "2024-03-01"),
-            ("31.01.2024", "2024-01-31", "2024-02-01"),
-            ("2023-12..2024", "2023-12-01", "2025-01-01"),
-        ] {
-            assert_eq!(period(text), Some(start(first)..start(next)), "{text}");
-        }
-        assert_eq!(period("..2023"), Some(i64::MIN..start("2024")));
-        assert_eq!(period("2024.."), period("2024..9999"));
-        assert_eq!([period(".."), period("soon"), period("2024..soon")], [None, None, None]);
-    }
 }

@@ -55,7 +55,7 @@ impl Demand {
         if let Self::Not(inner) = self { *inner } else { Self::Not(Box::new(self)) }
     }
 
-    /// The same as a list of demands that must all hold, as long as it can be made.
+    /// This demand, split into as many as possible that must all hold.
     pub(crate) fn conjuncts(self) -> Vec<Self> {
         match self {
             Self::All(all) => all.into_iter().flat_map(Self::conjuncts).collect(),

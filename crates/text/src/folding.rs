@@ -1,4 +1,5 @@
-//! Takes from a word what people do not type alike: case, ligatures, accents, and the letters that keyboards disagree on.
+//! Takes from a word what people do not type alike: case, ligatures, accents, and the letters that keyboards disagree
+//! on.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -25,10 +26,12 @@ pub fn unaccented(word: &str) -> String {
     if word.is_ascii() && word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return word.to_ascii_lowercase();
     }
-    let (mut folded, mut base) = (String::with_capacity(word.len()), ' ');
+    let mut folded = String::with_capacity(word.len());
+    let mut base = ' ';
     for letter in word.nfkd().flat_map(char::to_lowercase).filter(|&letter| !is_invisible(letter)) {
         if is_combining_mark(letter) {
-            // People leave out the marks of Latin, Greek, Hebrew and Arabic, and the dots of ё. Elsewhere they are letters.
+            // People leave out the marks of Latin, Greek, Hebrew and Arabic, and the dots of ё. Elsewhere they are
+            // letters.
             if !matches!(base, '\0'..='\u{3FF}' | 'е' | '\u{590}'..='\u{6FF}') {
                 folded.push(letter);
             }

@@ -53,7 +53,8 @@ impl<'a> Items<'a> {
         let groups = input
             .split_whitespace()
             .any(|word| operator(word).is_some() || word.ends_with("(NOT") || word.starts_with("-("));
-        let (mut rest, mut depth) = (input.trim_start(), 0_usize);
+        let mut rest = input.trim_start();
+        let mut depth = 0_usize;
         while !rest.is_empty() {
             // A minus before a number is its sign.
             let negates = |next: char| next.is_alphabetic() || QUOTES.contains(&next) || groups && next == '(';
@@ -116,7 +117,8 @@ impl<'a> Items<'a> {
             return;
         }
         let joiner = |at: usize| {
-            let (own, next) = (named(&written[at])?, written.get(at + 1)?);
+            let own = named(&written[at])?;
+            let next = written.get(at + 1)?;
             let before = at.checked_sub(1).map(|before| written[before]).filter(|before| *before != Item::Open);
             let fits = match own {
                 Item::Not => matches!(named(next), None | Some(Item::Not)),
@@ -133,7 +135,8 @@ impl<'a> Items<'a> {
         let is_meant = self.input.contains(char::is_lowercase) || (0..written.len()).any(is_sure);
         for (at, (item, _)) in self.items.iter_mut().enumerate() {
             // FILE NOT FOUND shouts its NOT, and does not mean it as an operator.
-            let before_word = matches!(written.get(at + 1), Some(Item::Plain(next)) if next.trim_end_matches(['.', '!']).chars().all(char::is_alphabetic));
+            let is_word = |text: &str| text.trim_end_matches(['.', '!']).chars().all(char::is_alphabetic);
+            let before_word = matches!(written.get(at + 1), Some(Item::Plain(next)) if is_word(next));
             if is_meant || !before_word {
                 *item = joiner(at).unwrap_or(*item);
             }
@@ -167,7 +170,8 @@ impl<'a> Items<'a> {
         let items = &self.items;
         let is_word = |at: usize| matches!(items.get(at), Some((Item::Plain(_), _)));
         let is_text = |&at: &usize| is_word(at) && (at == 0 || items[at - 1].0 != Item::Not);
-        let (first, last) = ((0..items.len()).find(is_text), (0..items.len()).rfind(is_text));
+        let first = (0..items.len()).find(is_text);
+        let last = (0..items.len()).rfind(is_text);
         let opens_list = last.is_some_and(|last| self.input[..items[last].1.end].ends_with(':'));
         let has_lines = self.input.trim().contains('\n');
         let is_dash = |at: usize| {
@@ -183,7 +187,8 @@ impl<'a> Items<'a> {
         let spans = values(self.input, &tokens).into_iter().map(|value| {
             (tokens[value.tokens.start].range.start..tokens[value.tokens.end - 1].range.end, value.doubtful)
         });
-        let (mut spans, mut joined) = (spans.peekable(), Vec::<(Item, Range<usize>)>::new());
+        let mut spans = spans.peekable();
+        let mut joined = Vec::<(Item, Range<usize>)>::new();
         for (item, own) in std::mem::take(&mut self.items) {
             while spans.next_if(|(span, _)| span.end <= own.start).is_some() {}
             let is_negated = matches!(joined[..], [.., (Item::Not, _), _]);

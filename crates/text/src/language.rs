@@ -42,14 +42,17 @@ const ACCENTED_ENDINGS: [(&str, &str); 4] = [
 ];
 
 /// Small words that English does not have. A text with a few of them is not English, however short it is.
-const FOREIGN_WORDS: &str = "och att är inte för ett på og er ikke til det af av har der und ist nicht für das ein eine mit den \
-    het een van voor niet zijn wordt le les des est une et pour dans que el los las una para con por não uma che di della sono \
+const FOREIGN_WORDS: &str = "\
+    och att är inte för ett på og er ikke til det af av har der und ist nicht für das ein eine mit den het een van \
+    voor niet zijn wordt le les des est une et pour dans que el los las una para con por não uma che di della sono \
     ja ei että ve bir için çok ile";
 
 /// English words that tell nothing about a topic. They stay in the index of words, so phrases with them are found.
-const STOP_WORDS: &str = "a about am an and any are as at be been being but by can could did do does for from get got had has have he her his how i \
-    if in into is it its me my no not of on or our out s she should so such t than that the their them then there these \
-    they this those to was we were what when where which who whom whose why will with would you your";
+const STOP_WORDS: &str = "\
+    a about am an and any are as at be been being but by can could did do does for from get got had has have he her \
+    his how i if in into is it its me my no not of on or our out s she should so such t than that the their them \
+    then there these they this those to was we were what when where which who whom whose why will with would you \
+    your";
 
 pub fn is_stop_word(word: &str) -> bool {
     static WORDS: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
@@ -105,7 +108,7 @@ impl Language {
         bare.filter(|bare| *bare != own).into_iter().chain([own])
     }
 
-    /// The same for a word of a query, which may lack the accents of its ending.
+    /// The stems of a word of a query, which may lack the accents of its ending.
     pub(crate) fn stems_of_typed(&self, spelling: &str) -> impl Iterator<Item = String> {
         let endings =
             ACCENTED_ENDINGS.iter().filter(|(code, _)| *code == self.code).flat_map(|(_, all)| all.split(' '));

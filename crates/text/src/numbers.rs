@@ -1,8 +1,7 @@
 //! Reads amounts, phone numbers and IBANs, however they are grouped.
 
-use std::ops::Range;
-
 use crate::Token;
+use crate::cursor::{Cursor, Value};
 use crate::dates::date_at;
 
 /// In digits. Under seven it is no phone number, and no card's number has more.
@@ -14,60 +13,12 @@ const MOST_GROUPS: usize = 8;
 /// In characters.
 const IBAN: std::ops::RangeInclusive<usize> = 15..=34;
 
-/// A number or date in a text.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Value {
-    /// Which of the tokens it is made of.
-    pub tokens: Range<usize>,
-    /// How it is written plainly. `03/04/2024` has two readings.
-    pub readings: Vec<String>,
-    /// What else finds it: an amount's whole part, or a phone number without a neighbouring group.
-    pub parts: Vec<String>,
-    /// It may as well be several numbers.
-    pub doubtful: bool,
-}
-
-/// A text from one of its tokens on.
-#[derive(Clone, Copy)]
-pub struct Cursor<'a> {
-    text: &'a str,
-    tokens: &'a [Token],
-    first: usize,
-}
-
-impl<'a> Cursor<'a> {
-    /// Empty past the end.
-    pub fn word(self, at: usize) -> &'a str {
-        self.tokens.get(self.first + at).map_or("", |token| &token.word)
-    }
-
-    pub fn digits(self, at: usize) -> Option<&'a str> {
-        Some(self.word(at)).filter(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()))
-    }
-
-    /// What stands between a word and the one before.
-    pub fn gap(self, at: usize) -> &'a str {
-        let from = (self.first + at).checked_sub(1).and_then(|before| self.tokens.get(before));
-        let gap = |token: &Token| &self.text[from.map_or(0, |before| before.range.end)..token.range.start];
-        self.tokens.get(self.first + at).map_or("", gap)
-    }
-
-    /// Whether a word is digits that a point or comma ties to the digits before them.
-    pub fn is_tied(self, at: usize) -> bool {
-        let before = (self.first + at).checked_sub(1).and_then(|before| self.tokens.get(before));
-        matches!(self.gap(at), "." | ",")
-            && self.digits(at).is_some()
-            && before.is_some_and(|token| token.word.ends_with(|last: char| last.is_ascii_digit()))
-    }
-
-    pub fn value(self, words: usize, readings: Vec<String>) -> Value {
-        Value { tokens: self.first..self.first + words, readings, ..Value::default() }
-    }
-}
-
 /// In the order of their starts. An amount may lie inside what also reads as a phone number.
 pub fn values(text: &str, tokens: &[Token]) -> Vec<Value> {
-    let (mut found, mut first, mut dialled_until, mut amount_until) = (Vec::new(), 0, 0, 0);
+    let mut found = Vec::new();
+    let mut first = 0;
+    let mut dialled_until = 0;
+    let mut amount_until = 0;
     while first < tokens.len() {
         let cursor = Cursor { text, tokens, first };
         if let Some(value) = date_at(cursor).or_else(|| iban_at(cursor)) {
@@ -88,7 +39,9 @@ pub fn values(text: &str, tokens: &[Token]) -> Vec<Value> {
                 }
                 found.extend(number);
             }
-            if let Some(amount) = amount_at(cursor).filter(|_| first >= amount_until) {
+            if first >= amount_until
+                && let Some(amount) = amount_at(cursor)
+            {
                 amount_until = amount.tokens.end;
                 found.push(amount);
             }
@@ -105,7 +58,8 @@ fn is_space(gap: &str) -> bool {
 /// From a thousand up: `4350`, `4.350,00`, `4 350`, `4'350.50`, `1,23,456`.
 fn amount_at(cursor: Cursor) -> Option<Value> {
     let mut whole = cursor.digits(0).filter(|digits| !digits.starts_with('0') && !cursor.is_tied(0))?.to_owned();
-    let (separator, mut words) = (cursor.gap(1), 1);
+    let separator = cursor.gap(1);
+    let mut words = 1;
     if whole.len() <= 3 && (is_space(separator) || matches!(separator, "." | "," | "'" | "’" | "٬")) {
         let group = |at: usize| cursor.digits(at).filter(|_| cursor.gap(at) == separator && at < MOST_GROUPS);
         let lakhs = (1..).take_while(|&at| separator == "," && group(at).is_some_and(|own| own.len() == 2)).count();
@@ -130,7 +84,8 @@ fn amount_at(cursor: Cursor) -> Option<Value> {
 fn groups_at(cursor: Cursor) -> usize {
     let mut digits = cursor.word(0).len();
     let goes_on = |&at: &usize| {
-        let (gap, is_full) = (cursor.gap(at), digits >= FULL_NUMBER);
+        let gap = cursor.gap(at);
+        let is_full = digits >= FULL_NUMBER;
         digits += cursor.word(at).len();
         let fits = match gap.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '(' | ')')) {
             "" => !(gap.is_empty() || is_full && gap.contains(['\n', '('])),
@@ -160,7 +115,8 @@ fn dialled(cursor: Cursor, count: usize) -> Option<Value> {
     let plain = |groups: &[&str]| groups.concat().trim_start_matches('0').to_owned();
     let is_long = |number: &String| number.len() >= *DIALLED.start() - 1;
 
-    let (whole, is_abroad) = (plain(&groups), cursor.gap(0).ends_with('+') || cursor.word(0).starts_with("00"));
+    let whole = plain(&groups);
+    let is_abroad = cursor.gap(0).ends_with('+') || cursor.word(0).starts_with("00");
     let mut readings = vec![whole.clone()];
     match plain(groups.get(..1)?).len() {
         _ if !is_abroad => {}
@@ -231,7 +187,8 @@ mod tests {
     #[test]
     fn a_date_reads_the_same_however_it_is_written() {
         let spellings = "2024-03-15|2024/3/15|2024-03-15T10:00|15.03.2024|15. 3. 2024|15/03/24|3/15/2024|15 March 2024|\
-            the 15th of March, 2024|Mar. 15, 2024|15-Mar-24|15. März 2024|15 de marzo de 2024|15 maart 2024|15 марта 2024|\
+            the 15th of March, 2024|Mar. 15, 2024|15-Mar-24|15. März 2024|15 de marzo de 2024|\
+            15 maart 2024|15 марта 2024|\
             2024年3月15日|2024년 3월 15일";
         spellings.split('|').for_each(|text| assert_eq!(readings(text), "2024-03-15", "{text}"));
         assert_eq!(readings("03/04/2024"), "2024-04-03 2024-03-04");

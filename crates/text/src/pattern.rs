@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::analyser::Identifier;
+use crate::cursor::Value;
 use crate::folding::spelling;
 use crate::limits::MOST_TERMS;
-use crate::numbers::{Value, values};
+use crate::numbers::values;
 use crate::variants::{joined, variant_key};
 use crate::{Token, identifiers, is_stop_word, tokens};
 
@@ -23,7 +24,7 @@ pub enum Pattern {
     TypedRun(Vec<String>),
     /// These very words in a row. With `prefix`, the last need only start so.
     Phrase { words: Vec<String>, prefix: bool },
-    /// The same in quotation marks, which may also run from one passage into the next.
+    /// A phrase in quotation marks, which may also run from one passage into the next.
     Quotation(Vec<String>),
     /// These words, written just as in `text` but for the width of its spaces.
     Verbatim { words: Vec<String>, text: String },
@@ -66,7 +67,8 @@ impl<'a> Analysed<'a> {
         let mut tokens = tokens(text);
         let is_cut = tokens.len() > MOST_TERMS;
         tokens.truncate(MOST_TERMS);
-        let (identifiers, all) = (identifiers(text, &tokens), values(text, &tokens));
+        let identifiers = identifiers(text, &tokens);
+        let all = values(text, &tokens);
         // The digits of INV-2024-0193 are no phone number, and the last groups of a phone number no amount.
         let is_whole = |value: &&Value| {
             let splits = |outer: &Range<usize>| {
@@ -110,7 +112,8 @@ impl<'a> Analysed<'a> {
         let is_free = |run: &Range<usize>| !wholes.iter().any(|whole| covers(whole, run));
         wholes.extend(Vec::from_iter(self.identifiers.iter().map(|own| own.tokens.clone()).filter(is_free)));
 
-        let (mut all, mut first) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut first = 0;
         for whole in &wholes {
             all.extend(is_typed(whole.end).then(|| (Pattern::TypedRun(self.words(whole.clone())), false)));
             all.push((self.identifier(whole.clone()), false));
@@ -147,8 +150,10 @@ impl<'a> Analysed<'a> {
 
     /// All of it as one pattern, for where it is demanded.
     pub fn whole(&self, quoted: bool) -> Option<Pattern> {
-        let (all, prefix) = (0..self.tokens.len(), !quoted && self.text.ends_with('*'));
-        let (words, identifier) = (self.words(all.clone()), self.identifiers.iter().find(|own| own.tokens == all));
+        let all = 0..self.tokens.len();
+        let prefix = !quoted && self.text.ends_with('*');
+        let words = self.words(all.clone());
+        let identifier = self.identifiers.iter().find(|own| own.tokens == all);
         let is_value = self.values.iter().any(|value| value.tokens == all);
         Some(match (&self.tokens[..], identifier) {
             ([], _) => return None,

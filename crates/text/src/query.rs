@@ -1,5 +1,5 @@
-//! Parses a query. Nothing is a syntax error: what is no operator is words. Nothing is dropped either: a query that is too
-//! large to be searched whole has an [`Excess`].
+//! Parses a query. Nothing is a syntax error: what is no operator is words. Nothing is dropped either: a query that is
+//! too large to be searched whole has an [`Excess`].
 
 use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
@@ -42,7 +42,7 @@ pub struct Query {
     pub written: Vec<String>,
     /// The filters that hold for the whole query. Others are among the demands.
     pub filters: Filters,
-    /// The same for negated filters.
+    /// The negated filters that hold for the whole query.
     pub unwanted: Vec<Filters>,
     pub unknown: Vec<Unknown>,
     /// Where this is set, the query is otherwise empty, and must be refused.
@@ -182,7 +182,9 @@ impl<'a> Parser<'a> {
 
     /// In a chain, each is near the one before. What is more than a choice of words is only demanded.
     fn near(&mut self, negations: usize) -> Option<Demand> {
-        let (mut left, mut all, mut is_used) = (self.operand(negations)?, Vec::new(), false);
+        let mut left = self.operand(negations)?;
+        let mut all = Vec::new();
+        let mut is_used = false;
         while let Some(span) = self.items.peek().map(|(_, span)| span.clone())
             && let Some(Item::Near(distance)) = self.take_if(|item| matches!(item, Item::Near(_)))
         {
@@ -246,7 +248,8 @@ impl<'a> Parser<'a> {
 
 impl Query {
     pub fn parse(input: &str, typing: bool) -> Self {
-        let (items, cursor) = (Items::of(input), typing.then_some(input.len()));
+        let items = Items::of(input);
+        let cursor = typing.then_some(input.len());
         if items.distinct_terms() > MOST_TERMS {
             return Self { excess: Some(Excess::Terms), ..Self::default() };
         }

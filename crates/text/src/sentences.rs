@@ -11,7 +11,8 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
     // A single line end in prose is only where the line was wrapped.
     let unwrapped =
         text.split("\n\n").map(|paragraph| paragraph.replace('\n', " ")).collect::<Vec<String>>().join("\n\n");
-    let (mut found, mut start) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut start = 0;
     for (at, sentence) in unwrapped.split_sentence_bound_indices() {
         let end = at + sentence.trim_end().len();
         let ends_paragraph = sentence.ends_with('\n') || at + sentence.len() == text.len();

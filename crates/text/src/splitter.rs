@@ -60,7 +60,8 @@ pub struct Splitter {
 impl Splitter {
     /// Takes the next part, and returns the passages that it completes.
     pub fn push(&mut self, mut part: Part) -> Vec<Cut> {
-        let (text, kind) = (part.text.trim_end(), part.kind);
+        let text = part.text.trim_end();
+        let kind = part.kind;
         let indented = matches!(kind, Kind::Code | Kind::Table);
         let text = if indented { text.trim_start_matches('\n') } else { text.trim_start() };
         let size = weight(text);
@@ -130,7 +131,8 @@ impl Splitter {
     /// With `goes_on`, the part has more rows of the table before it.
     fn append(&mut self, part: &Part, text: &str, goes_on: bool) {
         let lines = !matches!(part.kind, Kind::Prose | Kind::Heading | Kind::Quoted);
-        let (mut rest, mut line) = (text, part.place.line);
+        let mut rest = text;
+        let mut line = part.place.line;
         while !rest.is_empty() {
             let is_later = rest.len() < text.len();
             if is_later {
@@ -350,10 +352,8 @@ mod tests {
 
     #[test]
     fn a_heading_opens_its_passage_and_a_sentence_stands_alone() {
-        let (pets, rent) = (
-            "No cats, dogs or other animals may be kept anywhere in the flat or the yard.",
-            "The rent is due monthly. ".repeat(9),
-        );
+        let pets = "No cats, dogs or other animals may be kept anywhere in the flat or the yard.";
+        let rent = "The rent is due monthly. ".repeat(9);
         let cuts = split(&[
             part("Terms", Heading),
             part(&rent, Prose),
@@ -391,7 +391,8 @@ mod tests {
     #[test]
     fn scraps_join_a_neighbour_and_a_short_section_or_sentence_does_not() {
         let long = "The tenant keeps the flat in good order, and tells the landlord of any damage at once.";
-        let (note, section) = ("The plumber came today.", [part("Pets", Heading), part("None.", Prose)]);
+        let note = "The plumber came today.";
+        let section = [part("Pets", Heading), part("None.", Prose)];
         let parts = [&[part(long, Prose), part(note, Prose), part(long, Prose), part("Figure 2", Prose)], &section[..]]
             .concat();
         assert_eq!(texts(&parts), [long, note, &format!("{long}\n\nFigure 2"), "Pets\n\nNone."]);

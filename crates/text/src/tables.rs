@@ -1,8 +1,8 @@
 //! Finds the header of a table, so that its later rows can be shown and embedded under it, and tells rows of prose from
 //! rows of figures and names.
 
-use crate::analyser::is_unspaced;
 use crate::cutting::{BUDGET, weight};
+use crate::is_unspaced;
 
 /// How many rows of one cell, such as a title, may stand above the header.
 const TITLE_ROWS: usize = 3;
@@ -10,7 +10,8 @@ const TITLE_ROWS: usize = 3;
 const CELL_WORDS: usize = 4;
 const STRING_WORDS: usize = 10;
 
-/// The rows that name the columns. It is empty where the table starts with figures, or its header is too long to repeat.
+/// The rows that name the columns. It is empty where the table starts with figures, or its header is too long to
+/// repeat.
 pub fn header_of(table: &str) -> &str {
     let titles: usize =
         table.split_inclusive('\n').take(TITLE_ROWS).take_while(|row| !row.contains('\t')).map(str::len).sum();

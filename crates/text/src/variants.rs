@@ -30,7 +30,8 @@ pub struct Forms {
 impl Forms {
     /// A query has no language of its own, so a word is stemmed in each of these. Stop words and numbers have no stems.
     pub fn of(spelling: &str, languages: &[Language]) -> Self {
-        let (word, mut forms) = (fold(spelling), Self::default());
+        let word = fold(spelling);
+        let mut forms = Self::default();
         if !has_stem(&word) {
             return Self { own: [word].into(), ..forms };
         }
@@ -98,8 +99,8 @@ fn respellings(spelling: &str, word: &str) -> Vec<String> {
     all
 }
 
-/// Hebrew joins "and", "that" or "when", a preposition and "the" to their word, in this order. A word's own first letter
-/// can look like any of them, so each step is one reading.
+/// Hebrew joins "and", "that" or "when", a preposition and "the" to their word, in this order. A word's own first
+/// letter can look like any of them, so each step is one reading.
 fn without_hebrew_prefixes(word: &str) -> impl Iterator<Item = &str> {
     const PREFIXES: [&[&str]; 4] = [&["ו"], &["ש", "כש"], &["ב", "כ", "ל", "מ"], &["ה"]];
     const SHORTEST_WORD: usize = 3;
@@ -122,7 +123,8 @@ pub fn joined(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
         "" => is_short(left),
         _ => false,
     };
-    let (mut runs, mut first) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut first = 0;
     for chain in tokens.chunk_by(joins) {
         let end = first + chain.len();
         if (2..=MOST_JOINED).contains(&chain.len()) {

@@ -15,14 +15,9 @@ shared! {
         pub filters: Filters,
         /// The user is still typing, so the last word counts as a prefix.
         pub typing: bool,
-        /// Orders the top passages with a reranker. Slow: ask again with this once the first results are shown.
-        pub rerank: bool,
-        /// The same where the reranker is here and reads the hits, with no notice where it does not. It is what the
-        /// command line, HTTP and MCP ask for by default.
-        #[ts(as = "Option<bool>", optional)]
-        pub rerank_if_able: bool,
-        /// Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. Slow,
-        /// like `rerank`, but keeps the order.
+        pub rerank: Rerank,
+        /// Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. It is
+        /// slow, and keeps the order.
         pub explain: bool,
         /// The most passages of each hit. 5 if absent.
         #[ts(optional)]
@@ -38,6 +33,32 @@ shared! {
         /// Hits that are left out, and whose like ranks lower.
         #[ts(as = "Option<Vec<Mark>>", optional)]
         pub unlike: Vec<Mark>,
+    }
+
+    /// Whether a reranker orders the top passages.
+    #[derive(Default, Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Rerank {
+        #[default]
+        Off,
+        /// If the reranker is installed and reads the language of the hits.
+        Auto,
+        /// As `Auto`, with a notice that says why if it did not.
+        On,
+    }
+
+    /// How far a search has come. Each stage has all the hits.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Stage {
+        /// By words alone, while the model loads.
+        Words,
+        /// By words and meaning.
+        Blended,
+        /// In their final order, which is the reranker's if one is used.
+        Ordered,
+        /// With their snippets explained, if the request asks for that.
+        Final,
     }
 
     /// A document of the library, as a hit names it.
@@ -85,7 +106,7 @@ shared! {
         pub unsearched: u64,
         /// The query with its unknown words replaced by near ones from the library.
         pub suggestion: Option<String>,
-        /// The same query, where its near words were searched as well.
+        /// The suggestion again, if its words were searched as well.
         #[ts(optional = nullable)]
         pub corrected: Option<String>,
         /// Why the search did less than was asked, such as a missing model.

@@ -42,6 +42,8 @@ import type { Results } from './types/Results';
 import type { SearchRequest } from './types/SearchRequest';
 import type { Settings } from './types/Settings';
 import type { SettingsPatch } from './types/SettingsPatch';
+import type { Stage } from './types/Stage';
+import type { StageChannel } from './types/StageChannel';
 import type { Subject } from './types/Subject';
 import type { TextPassage } from './types/TextPassage';
 import type { Unsearched } from './types/Unsearched';
@@ -134,8 +136,10 @@ export const api = {
   plainHttpWarning: (url: string): Promise<string | null> => invoke('plain_http_warning', { url }),
   setLocalOnly: (source: number, marked: boolean): Promise<void> => invoke('set_local_only', { source, marked }),
   pickLocalOnlyFolders: (): Promise<void> => invoke('pick_local_only_folders'),
-  search: (request: SearchRequest, generation: number | null): Promise<Results> => invoke('search', { request, generation }),
-  /** Cancels the searches of earlier generations, also those that have yet to arrive. */
+  search: (request: SearchRequest): Promise<Results> => invoke('search', { request }),
+  /** Sends each stage from `first` on, the final one too. It cancels the window's searches of earlier generations. */
+  searchInStages: (request: SearchRequest, first: Stage, generation: number, stages: StageChannel): Promise<void> => invoke('search_in_stages', { request, first, generation, stages }),
+  /** Cancels the window's searches of earlier generations, also those that have yet to arrive. */
   cancelSearches: (before: number): Promise<void> => invoke('cancel_searches', { before }),
   similar: (subject: Subject, request: SearchRequest, generation: number | null): Promise<Results> => invoke('similar', { subject, request, generation }),
   passagesIn: (id: DocumentRef, subject: Subject | null, request: SearchRequest): Promise<Array<PassageHit>> => invoke('passages_in', { id, subject, request }),

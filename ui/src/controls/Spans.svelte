@@ -1,7 +1,7 @@
 <!-- A document's text, with the reasons why it matched marked. -->
 <script lang="ts">
   import type { Span } from '../api/types/Span';
-  import type { Marked } from '../reader/occurrences';
+  import type { Marked } from '../reader/styles';
 
   let { spans }: { spans: Marked<Span>[] } = $props();
 </script>

@@ -12,7 +12,7 @@
   import type { PageWord } from '../api/types/PageWord';
   import { bands, type Reason } from './bands';
   import type { PageBox } from './layout';
-  import type { Marked } from './occurrences';
+  import type { Marked } from './styles';
 
   /** `marked` has the same words. It changes with each key of a find, and placing them again would hold up the next. */
   let { words, marked, box }: { words: PageWord[]; marked: Marked<PageWord>[]; box: PageBox } = $props();

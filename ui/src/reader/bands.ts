@@ -1,7 +1,7 @@
 // The strokes of a highlighter over the words of a page.
 
 import type { PageWord } from '../api/types/PageWord';
-import type { Marked } from './occurrences';
+import type { Marked } from './styles';
 
 export type Reason = 'passage' | 'meaning' | 'word' | 'current';
 

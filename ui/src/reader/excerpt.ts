@@ -3,7 +3,7 @@
 import type { Span } from '../api/types/Span';
 import type { TextPassage } from '../api/types/TextPassage';
 import { slice, textOf } from './blocks';
-import type { Marked } from './occurrences';
+import type { Marked } from './styles';
 
 /** In characters. The match stays on the first of the row's two lines. */
 const LEAD = 20;

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import type { PageWord } from '../api/types/PageWord';
 import type { Span } from '../api/types/Span';
 import { passage, plain } from '../testing/samples';
-import { markPassages, markWords, occurrences, toPattern, type Marked } from './occurrences';
+import { markPassages, markWords, occurrences, toPattern } from './occurrences';
+import type { Marked } from './styles';
 
 const pattern = (text: string): RegExp => toPattern(text) ?? /nothing/g;
 const shown = (pieces: Marked<Pick<Span, 'text' | 'word'>>[]): string =>

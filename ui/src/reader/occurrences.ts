@@ -5,14 +5,12 @@ import type { PageWord } from '../api/types/PageWord';
 import type { Span } from '../api/types/Span';
 import type { TextPassage } from '../api/types/TextPassage';
 import { textOf, UNSPACED } from './blocks';
+import type { Marked } from './styles';
 
 /** One place of the text: the passage in which it starts, and how many start there before it. */
 export interface Occurrence extends Match {
   nth: number;
 }
-
-/** A span or a word, which may be of the occurrence that the user is at. */
-export type Marked<Piece> = Piece & { current?: boolean };
 
 /** The part of an occurrence that lies in one piece of a text. */
 interface Overlap {

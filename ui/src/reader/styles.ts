@@ -4,7 +4,9 @@ import type { Span } from '../api/types/Span';
 import type { Style } from '../api/types/Style';
 import type { Styled } from '../api/types/Styled';
 import type { TextPassage } from '../api/types/TextPassage';
-import type { Marked } from './occurrences';
+
+/** A span or a word, which may be of the occurrence that the user is at. */
+export type Marked<Piece> = Piece & { current?: boolean };
 
 /** With the styles that cover it, the outermost first. */
 export type StyledSpan = Marked<Span> & { styles?: Styled[] };

@@ -2,7 +2,6 @@
   import XIcon from '@lucide/svelte/icons/x';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
-  import { partsOf } from './details';
   import { chips, NO_FILTERS } from './filters';
   import type { Question } from './question';
 
@@ -14,11 +13,6 @@
       change: { marks: search.marks.filter((other) => other !== own) },
     })),
     ...chips(search.filters).map(({ kind, value, without }) => ({ kind, value, change: { filters: without } })),
-    ...search.details.map((own) => {
-      const { kind, value } = partsOf(own);
-      const details = search.details.filter((other) => other !== own);
-      return { kind: kind.charAt(0).toUpperCase() + kind.slice(1), value, change: { details } };
-    }),
     ...(search.mode === 'hybrid' || search.like
       ? []
       : [{ kind: 'By', value: `${search.mode} only`, change: { mode: 'hybrid' as const } }]),
@@ -38,7 +32,7 @@
       </button>
     {/each}
     {#if all.length > (search.like ? 2 : 1)}
-      <button class="link" onclick={() => remove({ filters: NO_FILTERS, details: [], mode: 'hybrid', marks: [] })}>
+      <button class="link" onclick={() => remove({ filters: NO_FILTERS, mode: 'hybrid', marks: [] })}>
         Clear filters
       </button>
     {/if}

@@ -8,7 +8,7 @@
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import { isComposing } from '../text/keys';
-  import { chosen, toggledDetail, type DetailKind } from './details';
+  import { toggledDetail, type DetailKind } from './details';
   import FacetList from './FacetList.svelte';
   import { folderLines, toLines } from './facets';
   import { toggled, toggledFolder } from './filters';
@@ -24,10 +24,6 @@
   const counted = followFacets();
   const facets = $derived(counted.value ?? undefined);
   const filters = $derived(search.filters);
-
-  function toggleDetail(kind: DetailKind, value: string): void {
-    navigation.edit({ details: toggledDetail(search.details, kind, value) });
-  }
 
   function set(change: Partial<Filters>): void {
     navigation.edit({ filters: { ...filters, ...change } });
@@ -55,8 +51,8 @@
   <FacetList
     {title}
     lines={counts && toLines(counts)}
-    chosen={chosen(search.details, kind)}
-    ontoggle={(value) => toggleDetail(kind, value)}
+    chosen={filters[kind] ?? []}
+    ontoggle={(value) => set(toggledDetail(filters, kind, value))}
   />
 {/snippet}
 

@@ -51,7 +51,7 @@
   }
 
   function clear(): void {
-    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS, details: [], like: null });
+    navigation.edit(search.query ? { query: '' } : { filters: NO_FILTERS, like: null });
     box.focus();
   }
 

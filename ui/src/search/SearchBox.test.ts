@@ -23,15 +23,15 @@ test('an input method composes undisturbed, and what it commits is searched once
   type('lease ');
   box.dispatchEvent(new CompositionEvent('compositionstart'));
   type('lease けい');
-  await rust.last('search').answer(results([1]));
+  await rust.last('search_in_stages').send(results([1]));
   press('ArrowDown', { isComposing: true });
-  expect([box.value, search.selected, rust.calls('search').length]).toEqual(['lease けい', null, 1]);
+  expect([box.value, search.selected, rust.calls('search_in_stages').length]).toEqual(['lease けい', null, 1]);
 
   type('lease 契約');
   box.dispatchEvent(new CompositionEvent('compositionend'));
   type('lease 契約');
-  await rust.last('search').answer(results([2]));
-  expect(rust.calls('search').slice(1)).toMatchObject([{ args: { request: { query: 'lease 契約' } } }]);
+  await rust.last('search_in_stages').send(results([2]));
+  expect(rust.calls('search_in_stages').slice(1)).toMatchObject([{ args: { request: { query: 'lease 契約' } } }]);
 });
 
 test('the key that ends a composition does nothing more, though WebKit sends it afterwards', async () => {
@@ -39,7 +39,7 @@ test('the key that ends a composition does nothing more, though WebKit sends it 
   type('契約');
   box.dispatchEvent(new CompositionEvent('compositionend'));
   for (const key of ['Enter', 'Escape']) press(key, { keyCode: 229 });
-  await rust.last('search').answer(results([1]));
+  await rust.last('search_in_stages').send(results([1]));
   expect([search.query, search.selected]).toEqual(['契約', null]);
 });
 
@@ -50,9 +50,9 @@ test('Tab ahead of the completions waits for them, and past the last one moves t
   await rust.last('completions').answer([offer('coast'), offer('cliff')]);
   expect(box.value).toBe('tide tag:coast ');
   expect([press('Tab'), press('Tab'), search.query]).toEqual([false, true, 'tide tag:cliff ']);
-  await rust.last('search').answer(results([]));
-  expect(rust.last('search').args).toMatchObject({ request: { query: 'tide tag:cliff ' } });
-  await rust.last('search').answer(results([1]));
+  await rust.last('search_in_stages').send(results([]));
+  expect(rust.last('search_in_stages').args).toMatchObject({ request: { query: 'tide tag:cliff ' } });
+  await rust.last('search_in_stages').send(results([1]));
 });
 
 test.each([
@@ -61,7 +61,7 @@ test.each([
 ])('in %s text, Right moves the caret until that is at the right edge', async (direction, query, left, right) => {
   box.style.direction = direction;
   type(query);
-  await rust.last('search').answer(results([1]));
+  await rust.last('search_in_stages').send(results([1]));
   press('ArrowDown');
   box.setSelectionRange(left, left);
   expect([press('ArrowRight'), search.expanded]).toEqual([true, []]);

@@ -1,30 +1,27 @@
-// Filters on a document's details, as values and as a query writes them.
+// The filters on a document's details that Filters offers.
 
-import type { DetailFilter } from '../api/types/DetailFilter';
+import type { Filters } from '../api/types/Filters';
 
-/** Those that Filters offers. */
-export type DetailKind = 'author' | 'year' | 'tag';
+export const DETAIL_KINDS = ['author', 'year', 'tag'] as const;
+export type DetailKind = (typeof DETAIL_KINDS)[number];
 
-export function partsOf(detail: DetailFilter): { kind: string; value: string } {
-  const [kind = '', value = ''] = Object.entries<string>(detail)[0] ?? [];
-  return { kind, value };
-}
-
-export function chosen(details: DetailFilter[], wanted: DetailKind): string[] {
-  return details.map(partsOf).flatMap(({ kind, value }) => (kind === wanted ? [value] : []));
+export function detailsOf(filters: Filters): { kind: DetailKind; value: string }[] {
+  return DETAIL_KINDS.flatMap((kind) => (filters[kind] ?? []).map((value) => ({ kind, value })));
 }
 
 /** All must hold, and a document has one year, so a year takes the place of another. */
-export function toggledDetail(details: DetailFilter[], kind: DetailKind, value: string): DetailFilter[] {
-  const others = details.filter((detail) => {
-    const own = partsOf(detail);
-    return own.kind !== kind || (own.value !== value && kind !== 'year');
-  });
-  return chosen(details, kind).includes(value) ? others : [...others, { [kind]: value } as DetailFilter];
+export function toggledDetail(filters: Filters, kind: DetailKind, value: string): Filters {
+  const chosen = filters[kind] ?? [];
+  if (chosen.includes(value)) return { ...filters, [kind]: chosen.filter((other) => other !== value) };
+  return { ...filters, [kind]: kind === 'year' ? [value] : [...chosen, value] };
 }
 
-/** A query that asks the same without them. */
-export function withDetails(query: string, details: DetailFilter[]): string {
-  const written = details.map(partsOf).map(({ kind, value }) => `${kind}:"${value.replace(/["“”„«»]/g, ' ')}"`);
+/** A kept search has these filters written into its query. */
+export function withDetails(query: string, filters: Filters): string {
+  const written = detailsOf(filters).map(({ kind, value }) => `${kind}:"${value.replace(/["“”„«»]/g, ' ')}"`);
   return [query.trim(), ...written].join(' ').trim();
+}
+
+export function withoutDetails({ within, types, after, before, sender }: Filters): Filters {
+  return { within, types, after, before, sender };
 }

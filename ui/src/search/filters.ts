@@ -2,6 +2,7 @@
 
 import type { Filters } from '../api/types/Filters';
 import { fileName, isWithin } from '../text/paths';
+import { detailsOf, toggledDetail } from './details';
 
 export const NO_FILTERS: Filters = { within: [], types: [], after: null, before: null, sender: null };
 
@@ -35,6 +36,9 @@ export function chips(filters: Filters): Chip[] {
     ...(after ? [chip('Since', after, { after: null })] : []),
     ...(before ? [chip('Before', before, { before: null })] : []),
     ...(sender ? [chip('From', sender, { sender: null })] : []),
+    ...detailsOf(filters).map(({ kind, value }) =>
+      chip(kind.charAt(0).toUpperCase() + kind.slice(1), value, toggledDetail(filters, kind, value)),
+    ),
   ];
 }
 

@@ -1,4 +1,3 @@
-import type { DetailFilter } from '../api/types/DetailFilter';
 import type { Filters } from '../api/types/Filters';
 import type { Mode } from '../api/types/Mode';
 import type { Sort } from '../api/types/Sort';
@@ -18,7 +17,6 @@ export interface Question {
   like: Named | null;
   marks: HitMark[];
   filters: Filters;
-  details: DetailFilter[];
   /** The source whose folders are browsed while one of them is all that is asked for. */
   source: string | null;
   mode: Mode;
@@ -34,7 +32,6 @@ export const NO_QUESTION: Question = {
   like: null,
   marks: [],
   filters: NO_FILTERS,
-  details: [],
   source: null,
   mode: 'hybrid',
   sort: 'relevance',

@@ -1,5 +1,6 @@
 import { api } from '../api/commands';
 import type { Results } from '../api/types/Results';
+import type { SearchRequest } from '../api/types/SearchRequest';
 import { NO_FILTERS } from '../search/filters';
 import { ofDocument, ofFile, type Named } from '../search/subjects';
 import { nameOf } from '../text/paths';
@@ -49,8 +50,15 @@ export class Candidates {
 
   #fetch(): Promise<Results> {
     const { query } = this;
-    const scope = { limit: MOST_CANDIDATES, filters: NO_FILTERS };
-    if (this.#other && !query.trim()) return api.similar({ to: this.#other.subject, ...scope }, null);
-    return api.search({ query, mode: 'hybrid', typing: true, rerank: false, explain: false, ...scope }, null);
+    const request: SearchRequest = {
+      query,
+      filters: NO_FILTERS,
+      mode: 'hybrid',
+      typing: true,
+      limit: MOST_CANDIDATES,
+      rerank: 'off',
+      explain: false,
+    };
+    return this.#other && !query.trim() ? api.similar(this.#other.subject, request, null) : api.search(request);
   }
 }

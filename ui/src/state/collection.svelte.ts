@@ -3,8 +3,8 @@
 import { api } from '../api/commands';
 import type { Filters } from '../api/types/Filters';
 import type { KeptSearch } from '../api/types/KeptSearch';
+import { withoutDetails } from '../search/details';
 import { sameFilters } from '../search/filters';
-
 import { Remote } from './remote.svelte';
 import { attempt } from './toasts.svelte';
 
@@ -20,14 +20,14 @@ class Collection {
   /** Notes a search that led somewhere as recent. */
   async remember(query: string, filters: Filters): Promise<void> {
     if (!query.trim() || this.saved(query, filters)) return;
-    await attempt(api.keepSearch(query.trim(), filters, false));
+    await attempt(api.keepSearch(query.trim(), withoutDetails(filters), false));
     this.searches.load();
   }
 
   async toggleSaved(query: string, filters: Filters): Promise<void> {
     const saved = this.saved(query, filters);
     if (saved) return this.forget(saved.id);
-    await attempt(api.keepSearch(query.trim(), filters, true), 'Search saved');
+    await attempt(api.keepSearch(query.trim(), withoutDetails(filters), true), 'Search saved');
     this.searches.load();
   }
 

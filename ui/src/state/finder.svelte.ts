@@ -107,11 +107,10 @@ export class Finder {
     if (!document) return;
     // A space says that the last word is no prefix.
     const query = `${text} `;
-    const request = { query, filters: NO_FILTERS, limit: 1, typing: false, rerank: false, explain: false };
-    const wanted = { passages: MOST_BY_MEANING, rerank_if_able: settings.reranks };
+    const request = { query, filters: NO_FILTERS, limit: 1, passages: MOST_BY_MEANING, typing: false, explain: false };
     this.#generation.ask(
       this.#queue,
-      () => api.passagesIn(document.id, null, { ...request, ...wanted, mode: 'meaning' }),
+      () => api.passagesIn(document.id, null, { ...request, mode: 'meaning', rerank: settings.rerank }),
       (passages) => {
         [this.query, this.progress] = [query, 'done'];
         this.found = passages.map(({ index, page }) => ({ index, page, nth: 0 }));

@@ -11,11 +11,13 @@ import { Computed } from './computed.svelte';
 import { LatestQueue } from './latestQueue';
 import { library } from './library.svelte';
 import { reader } from './reader.svelte';
-import { REST_MS, search } from './search.svelte';
+import { search } from './search.svelte';
 import { attempt } from './toasts.svelte';
 
 /** Enough to show where a topic lies. Each hit brings its passages along, so more would be slow. */
 export const MOST_LIT = 200;
+/** Longer than the gap between two keys of a steady typist. */
+export const REST_MS = 250;
 
 type Names = Pick<Source, 'id' | 'name'>[];
 

@@ -1,8 +1,8 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Rust } from '../testing/rust';
 import { hit, point, results } from '../testing/samples';
-import { MapView, MOST_LIT } from './mapView.svelte';
-import { REST_MS, search } from './search.svelte';
+import { MapView, MOST_LIT, REST_MS } from './mapView.svelte';
+import { search } from './search.svelte';
 
 let rust: Rust;
 let mapView: MapView;
@@ -19,7 +19,7 @@ beforeEach(async () => {
 
 test('hits beyond the list light up too, until the next search', async () => {
   search.ask({ query: 'honey' });
-  await rust.last('search').answer(results([1], { more: true }));
+  await rust.last('search_in_stages').send(results([1], { more: true }));
   mapView.widen();
   expect(lit()).toEqual([1]);
   await vi.advanceTimersByTimeAsync(REST_MS);
@@ -28,12 +28,12 @@ test('hits beyond the list light up too, until the next search', async () => {
   expect(lit()).toEqual([1, 3]);
 
   search.ask({ query: 'wax' });
-  await rust.last('search').answer(results([2]));
+  await rust.last('search_in_stages').send(results([2]));
   expect(lit()).toEqual([2]);
 });
 
 test('a weak hit stays dark, and one that is not on the map is passed over', async () => {
   search.ask({ query: 'honey' });
-  await rust.last('search').answer(results([], { results: [hit(9), hit(2), { ...hit(1), weak: true }] }));
+  await rust.last('search_in_stages').send(results([], { results: [hit(9), hit(2), { ...hit(1), weak: true }] }));
   expect(lit()).toEqual([2]);
 });

@@ -23,13 +23,13 @@ test('keys do not fill the history', () => {
 
 test('back returns to the search that led to a hit, with that hit selected', async () => {
   navigation.edit({ query: 'lease' });
-  await rust.last('search').answer(results([1, 2]));
+  await rust.last('search_in_stages').send(results([1, 2]));
   search.move(2);
   navigation.edit({ query: 'rent' });
-  await rust.last('search').answer(results([3]));
+  await rust.last('search_in_stages').send(results([3]));
 
   navigation.back();
-  await rust.last('search').answer(results([1, 2]));
+  await rust.last('search_in_stages').send(results([1, 2]));
   expect([search.query, search.selected]).toEqual(['lease', 'hit-2-2']);
   navigation.forward();
   expect([search.query, search.selected]).toEqual(['rent', null]);
@@ -37,10 +37,10 @@ test('back returns to the search that led to a hit, with that hit selected', asy
 
 test('coming back from a page does not search again', async () => {
   navigation.edit({ query: 'lease' });
-  await rust.last('search').answer(results([1]));
+  await rust.last('search_in_stages').send(results([1]));
   navigation.go('settings');
   navigation.back();
-  expect([navigation.page, rust.calls('search').length]).toEqual(['search', 1]);
+  expect([navigation.page, rust.calls('search_in_stages').length]).toEqual(['search', 1]);
 });
 
 test('a new step ends the way forward', () => {
@@ -61,27 +61,27 @@ test('typing on another page leads to the search, and back again', () => {
 
 test('typing ends a search for similar documents, and back returns to it', async () => {
   navigation.findLike(ofFile('/offer.pdf'));
-  expect(rust.last('search_like').args).toMatchObject({ subject: { kind: 'file', path: '/offer.pdf' } });
-  await rust.last('search_like').answer(results([1]));
+  expect(rust.last('similar').args).toMatchObject({ subject: { kind: 'file', path: '/offer.pdf' } });
+  await rust.last('similar').answer(results([1]));
   search.move(1);
   navigation.edit({ query: 'rent' });
-  await rust.last('search').answer(results([2]));
+  await rust.last('search_in_stages').send(results([2]));
   expect(search.like).toBeNull();
 
   navigation.back();
   expect(search.rows).toEqual([]);
-  await rust.last('search_like').answer(results([1]));
+  await rust.last('similar').answer(results([1]));
   expect([search.like?.name, search.query, search.selected]).toEqual(['offer.pdf', '', 'hit-1-1']);
 });
 
 test('typing on the map stays there', () => {
   navigation.go('map');
   navigation.edit({ query: 'l' });
-  expect([navigation.page, rust.calls('search').length]).toEqual(['map', 1]);
+  expect([navigation.page, rust.calls('search_in_stages').length]).toEqual(['map', 1]);
 });
 
 test('a file that is slow to read does not hold up typing', () => {
   navigation.findLike(ofFile('/book.pdf'));
   navigation.edit({ query: 'l' });
-  expect(rust.last('search').args).toMatchObject({ request: { query: 'l' } });
+  expect(rust.last('search_in_stages').args).toMatchObject({ request: { query: 'l' } });
 });

@@ -1,8 +1,6 @@
-// The query and its hits. They come in stages, each shown when it is ready: by words alone if the model is slow, the
-// blend, the reranker's order once typing pauses, and last the snippets that explain them.
+// The question, its hits as each stage of the search brings them, and the user's place in the list.
 
 import { api } from '../api/commands';
-import type { DetailFilter } from '../api/types/DetailFilter';
 import type { ExportFormat } from '../api/types/ExportFormat';
 import type { Failure } from '../api/types/Failure';
 import type { Filters } from '../api/types/Filters';
@@ -11,6 +9,7 @@ import type { Mode } from '../api/types/Mode';
 import type { Results } from '../api/types/Results';
 import type { SearchRequest } from '../api/types/SearchRequest';
 import type { Sort } from '../api/types/Sort';
+import type { Stage } from '../api/types/Stage';
 import { withDetails } from '../search/details';
 import { chips, NO_FILTERS } from '../search/filters';
 import { steering, type HitMark } from '../search/marks';
@@ -28,20 +27,13 @@ import {
 import type { Named } from '../search/subjects';
 import { isWithin } from '../text/paths';
 import { collection } from './collection.svelte';
-import { LatestQueue } from './latestQueue';
 import { library } from './library.svelte';
 import { reader } from './reader.svelte';
 import { settings } from './settings.svelte';
+import { StagedSearch, type Listener } from './stagedSearch';
 import { attempt } from './toasts.svelte';
 import { WholeHits } from './wholeHits.svelte';
-import { Generation } from './generation';
 
-/** A loaded model answers sooner, so the list does not flicker between two rankings with every key. */
-export const WORDS_MS = 100;
-/** After the last key. It leaves the reranker most of the half second in which its order is due. */
-export const RERANK_MS = 150;
-/** Longer than the gap between two keys of a steady typist. */
-export const REST_MS = 250;
 /** How often, at most, a changing library is asked again. */
 export const RECHECK_MS = 1500;
 
@@ -52,7 +44,6 @@ export class Search {
   like: Named | null = $state.raw(null);
   marks: HitMark[] = $state.raw([]);
   filters: Filters = $state.raw(NO_FILTERS);
-  details: DetailFilter[] = $state.raw([]);
   source: string | null = $state(null);
   mode: Mode = $state('hybrid');
   sort: Sort = $state('relevance');
@@ -70,7 +61,7 @@ export class Search {
   /** Whether the pointer has moved over the list since the last question. */
   hovered = false;
 
-  filterCount: number = $derived(chips(this.filters).length + this.details.length);
+  filterCount: number = $derived(chips(this.filters).length);
   active: boolean = $derived(this.query.trim() !== '' || this.like !== null || this.filterCount > 0);
   /** The folder that is browsed. Nothing is searched meanwhile. */
   folder: string | null = $derived.by(() => {
@@ -79,7 +70,7 @@ export class Search {
     return library.sources.some(({ path }) => path === this.source && isWithin(folder, path)) ? folder : null;
   });
   /** The query as it is kept, with the filters on details written into it. */
-  written: string = $derived(withDetails(this.query, this.details));
+  written: string = $derived(withDetails(this.query, this.filters));
   rows: Row[] = $derived(toRows(this.results?.results ?? [], this.expanded, this.wholes.byKey));
   selectedRow: Row | undefined = $derived(this.rows.find((row) => row.key === this.selected));
 
@@ -87,33 +78,35 @@ export class Search {
   marked: string = $derived((this.results?.corrected ?? this.query) + (this.ended ? ' ' : ''));
 
   #limit = PAGE_OF_HITS;
-  #generation = new Generation();
-  /** What the answer that is on its way will do to the list. */
-  #awaited: 'replace' | 'refine' | 'extend' | null = null;
-  #askedAt = 0;
-  /** How many searches Rust is working on. */
-  #running = 0;
+  #search = new StagedSearch();
+  /** The hits that the list is waiting for: another question's, more of these, or the blend after those by words. */
+  #awaited: 'new' | 'more' | 'blend' | null = null;
   #selectFirst = false;
   #remembered = false;
   /** The last answer as it came, whatever the list made of it. */
   #latest: Hit[] = [];
-  #quick = new LatestQueue();
-  #wordsQueue = new LatestQueue();
-  /** A subject may take long to read, and must not hold up the next key. */
-  #similarQueue = new LatestQueue();
-  #refining = new LatestQueue();
-  #rechecking = new LatestQueue();
-  #nextStage: ReturnType<typeof setTimeout> | undefined;
   #recheckDue = false;
 
   get question(): Question {
-    const { query, ended, like, marks, filters, details, source, mode, sort, expanded, selected } = this;
-    return { query, ended, like, marks, filters, details, source, mode, sort, expanded, selected, limit: this.#limit };
+    const { query, ended, like, marks, filters, source, mode, sort, expanded, selected } = this;
+    return { query, ended, like, marks, filters, source, mode, sort, expanded, selected, limit: this.#limit };
   }
 
-  /** The request behind the list as it stands once typing rests. */
   get request(): SearchRequest {
-    return { ...this.#rankedRequest(), explain: true };
+    const { query, filters, sort } = this;
+    return {
+      query,
+      filters,
+      sort,
+      mode: this.like ? 'meaning' : this.mode,
+      // The last word stays a prefix when typing only rests, or hits would vanish a moment after they came.
+      typing: !this.ended && /\S$/.test(query),
+      limit: this.#limit,
+      threads: true,
+      rerank: this.like ? 'off' : settings.rerank,
+      explain: query.trim() !== '',
+      ...steering(this.marks),
+    };
   }
 
   /** Changes the question. What `change` does not name stays, but the list starts afresh. */
@@ -126,7 +119,6 @@ export class Search {
     // Marks steer a query, and go with it.
     this.marks = question.query ? question.marks : [];
     this.filters = question.filters;
-    this.details = question.details;
     this.source = question.source;
     this.mode = question.mode;
     this.sort = this.active ? question.sort : 'relevance';
@@ -137,15 +129,14 @@ export class Search {
     this.#selectFirst = this.#remembered = this.hovered = false;
     this.heldBack = null;
     reader.close();
-    this.#startOver(this.#quickRequest());
-    this.#wordsMeanwhile();
+    this.#startOver('words');
     // Reading a subject can take seconds, and the hits of another question must not pass for its own meanwhile.
     if (!this.#searches || change.like) this.results = this.failure = null;
   }
 
-  /** Asks the same again, for the final order at once. The selection stays if its hit is still there. */
+  /** Repeats the search, for the final order at once. The selection stays if its hit is still there. */
   refresh(): void {
-    this.#startOver(this.#rankedRequest());
+    this.#startOver('ordered');
     this.heldBack = null;
   }
 
@@ -160,15 +151,13 @@ export class Search {
     const shown = this.results;
     if (!shown?.more || this.#awaited) return;
     this.#limit += PAGE_OF_HITS;
-    this.#send(
-      'extend',
-      this.#quickRequest(),
-      (results) => (this.results = { ...results, results: extended(shown.results, results.results) }),
-      (failure) => {
+    this.#start('more', 'blended', {
+      show: (results) => (this.results = { ...results, results: extended(shown.results, results.results) }),
+      fail: (failure) => {
         this.#limit -= PAGE_OF_HITS;
         this.#note(failure);
       },
-    );
+    });
   }
 
   select(row: Row): void {
@@ -185,7 +174,7 @@ export class Search {
 
   /** Moves the selection by so many rows. Ahead of a new list, it waits for that list's first row. */
   move(step: number): void {
-    if (this.#awaited === 'replace' && this.selected === null) {
+    if (this.#awaited === 'new' && this.selected === null) {
       this.#selectFirst = true;
       return;
     }
@@ -201,7 +190,7 @@ export class Search {
       ? this.expanded.filter((other) => other !== key)
       : [...this.expanded, key];
     if (this.selected?.startsWith(`${key}-`)) this.selected = key;
-    if (this.expanded.includes(key)) this.wholes.fetch(hit, this.like?.subject ?? null, this.#quickRequest());
+    if (this.expanded.includes(key)) this.wholes.fetch(hit, this.like?.subject ?? null, this.#plainRequest);
   }
 
   /** Goes from a hit's best passage to its best few, to all of them, and back. */
@@ -217,14 +206,13 @@ export class Search {
 
   /** The hits beyond those in the list too, and each mail of a thread. */
   fetchUpTo(limit: number): Promise<Results> {
-    return this.#call({ ...this.#quickRequest(), limit, threads: false, sort: 'relevance' }, null);
+    const request: SearchRequest = { ...this.#plainRequest, limit, threads: false, sort: 'relevance' };
+    return this.like ? api.similar(this.like.subject, request, null) : api.search(request);
   }
 
   export(format: ExportFormat, change: Partial<SearchRequest> = {}): Promise<boolean> {
     const request = { ...this.request, ...change };
-    const done = this.like
-      ? api.exportSimilar(this.like.subject, { ...request, explain: false }, format)
-      : api.exportResults(request, format);
+    const done = this.like ? api.exportSimilar(this.like.subject, request, format) : api.exportResults(request, format);
     return attempt(done, 'Results exported');
   }
 
@@ -234,11 +222,8 @@ export class Search {
     this.#recheckDue = true;
     setTimeout(() => {
       this.#recheckDue = false;
-      if (this.#awaited) return this.libraryChanged();
-      if (!this.#searches || (this.heldBack && this.#held)) return;
-      // A file that is the subject would be read anew each time.
-      if (this.like?.subject.kind === 'file') this.heldBack = 'newer';
-      else this.#aside(this.#rechecking, this.#rankedRequest(), (results) => this.#rechecked(results));
+      if (this.#search.running) this.libraryChanged();
+      else this.#recheck();
     }, RECHECK_MS);
   }
 
@@ -251,86 +236,39 @@ export class Search {
     return this.rows.length > 0 && (this.selected !== null || this.hovered);
   }
 
-  #quickRequest(): SearchRequest {
-    const { query, filters, details, sort } = this;
-    const mode = this.like ? 'meaning' : this.mode;
-    // The last word stays a prefix when typing only rests, or hits would vanish a moment after they came.
-    const typing = !this.ended && /\S$/.test(query);
-    const asked = { query, filters, details, mode, sort, typing, ...steering(this.marks) };
-    return { ...asked, limit: this.#limit, threads: true, rerank: false, explain: false };
+  /** Without the slow stages. */
+  get #plainRequest(): SearchRequest {
+    return { ...this.request, rerank: 'off', explain: false };
   }
 
-  #rankedRequest(): SearchRequest {
-    return { ...this.#quickRequest(), rerank_if_able: settings.reranks && !this.like };
-  }
-
-  /** A call of no generation is never cancelled. */
-  #call(request: SearchRequest, generation: number | null): Promise<Results> {
-    if (!this.like) return api.search(request, generation);
-    return api.searchLike(this.like.subject, request, generation);
-  }
-
-  async #fetch(request: SearchRequest): Promise<Results> {
-    this.#running += 1;
-    try {
-      return await this.#call(request, this.#generation.number);
-    } finally {
-      this.#running -= 1;
-    }
-  }
-
-  #startOver(request: SearchRequest): void {
-    this.#send(
-      'replace',
-      request,
-      (results) => (this.#awaited === 'refine' ? this.#refined(results) : this.#replace(results)),
-      (failure) => {
+  #startOver(first: Stage): void {
+    this.#start('new', first, {
+      show: (results) => this.#replace(results),
+      fail: (failure) => {
         this.failure = failure;
         this.results = null;
       },
-    );
+    });
   }
 
-  /** Shows the hits by words if the blend keeps the user waiting, as it does while the model loads. */
-  #wordsMeanwhile(): void {
-    if (this.mode !== 'hybrid' || !this.query.trim()) return;
-    const show = (results: Results): void => {
-      if (this.#awaited !== 'replace' || !results.results.length) return;
-      this.#awaited = 'refine';
-      this.failure = null;
-      this.#replace(results);
-    };
-    const ask = (): void => this.#aside(this.#wordsQueue, { ...this.#quickRequest(), mode: 'words' }, show);
-    this.#nextStage = setTimeout(ask, WORDS_MS);
-  }
-
-  #send(
-    purpose: 'replace' | 'extend',
-    request: SearchRequest,
-    show: (results: Results) => void,
-    fail: (failure: Failure) => void,
-  ): void {
-    this.#generation.next();
-    if (this.#running) void attempt(api.cancelSearches(this.#generation.number));
-    clearTimeout(this.#nextStage);
-    this.#askedAt = performance.now();
-    this.#awaited = this.#searches ? purpose : null;
-    if (!this.#searches) return;
-    this.#generation.ask(
-      this.like ? this.#similarQueue : this.#quick,
-      () => this.#fetch(request),
-      (results) => {
-        show(results);
-        this.#awaited = this.failure = null;
+  /** The listener gets the awaited hits, or their failure. The stages after them refine the list. */
+  #start(awaited: 'new' | 'more' | null, first: Stage, listener?: Listener): void {
+    this.#awaited = this.#searches ? awaited : null;
+    if (!this.#searches) return this.#search.cancel();
+    this.#search.start(this.request, this.like?.subject ?? null, first, {
+      show: (results, stage) => {
+        if (listener && this.#awaited === awaited) listener.show(results, stage);
+        else this.#refine(results);
+        this.#awaited = stage === 'words' ? 'blend' : null;
         this.#latest = results.results;
-        this.#goOnFrom(request);
+        this.failure = null;
       },
-      (failure) => {
-        clearTimeout(this.#nextStage);
+      fail: (failure) => {
+        if (listener && this.#awaited) listener.fail(failure);
+        else this.#note(failure);
         this.#awaited = null;
-        fail(failure);
       },
-    );
+    });
   }
 
   #replace(results: Results): void {
@@ -344,29 +282,26 @@ export class Search {
     else if (!reader.document) this.select(row);
   }
 
-  /** Asks for the stage after the one that has just been answered. */
-  #goOnFrom(answered: SearchRequest): void {
-    clearTimeout(this.#nextStage);
-    // With no hits there is still a suggestion to ask for.
-    if (answered.explain || !this.query.trim()) return;
-    const reranks = settings.reranks && !answered.rerank_if_able;
-    const request = reranks ? this.#rankedRequest() : this.request;
-    const show = (results: Results): void => {
-      this.#latest = results.results;
-      this.#refined(results);
-      this.#goOnFrom(request);
-    };
-    const wait = this.#askedAt + (reranks ? RERANK_MS : REST_MS) - performance.now();
-    this.#nextStage = setTimeout(() => this.#aside(this.#refining, request, show), Math.max(0, wait));
-  }
-
-  #refined(results: Results): void {
+  #refine(results: Results): void {
     const shown = this.results?.results ?? [];
     const holds = this.#held && !sameOrder(shown, results.results);
     // Stages agree on how many documents hold the words, unless the library has changed between them.
     const why = results.word_matches === this.results?.word_matches ? 'better' : 'newer';
     this.results = holds ? { ...results, results: updatedInPlace(shown, results.results) } : results;
     this.heldBack = holds ? (this.heldBack ?? why) : null;
+  }
+
+  #recheck(): void {
+    if (!this.#searches || (this.heldBack && this.#held)) return;
+    // A file that is the subject would be read anew each time.
+    if (this.like?.subject.kind === 'file') {
+      this.heldBack = 'newer';
+      return;
+    }
+    this.#search.start({ ...this.request, explain: false }, this.like?.subject ?? null, 'final', {
+      show: (results) => this.#rechecked(results),
+      fail: (failure) => this.#note(failure),
+    });
   }
 
   #rechecked(results: Results): void {
@@ -380,18 +315,8 @@ export class Search {
       this.#latest = results.results;
       this.results = results;
       this.failure = this.heldBack = null;
-      this.#goOnFrom(this.#rankedRequest());
+      if (this.request.explain) this.#start(null, 'final');
     }
-  }
-
-  /** Asks without holding up the next key. */
-  #aside(queue: LatestQueue, request: SearchRequest, show: (results: Results) => void): void {
-    this.#generation.ask(
-      queue,
-      () => this.#fetch(request),
-      show,
-      (failure) => this.#note(failure),
-    );
   }
 
   /** For a failure that leaves the hits on show as good as they were. */

@@ -1,6 +1,7 @@
 // The library's settings, and the theme that follows from them.
 
 import { api } from '../api/commands';
+import type { Rerank } from '../api/types/Rerank';
 import type { Settings } from '../api/types/Settings';
 import type { SettingsPatch } from '../api/types/SettingsPatch';
 import { library } from './library.svelte';
@@ -12,6 +13,8 @@ class Preferences {
 
   /** Whether reranking is wanted, and can be had. */
   reranks: boolean = $derived((this.value?.rerank ?? false) && !library.missingReranker);
+  /** What a search asks for. */
+  rerank: Rerank = $derived(this.reranks ? 'auto' : 'off');
 
   /** Which of the two themes the window wears. */
   shownTheme: 'light' | 'dark' = $state('light');

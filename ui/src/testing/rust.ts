@@ -1,10 +1,15 @@
 // A stand-in for Rust at the IPC boundary, whose answers come only when a test gives them.
 
+import type { Channel } from '@tauri-apps/api/core';
 import { mockIPC } from '@tauri-apps/api/mocks';
 import { vi } from 'vitest';
+import type { Results } from '../api/types/Results';
+import type { Stage } from '../api/types/Stage';
 
 export interface Call {
   args: Record<string, unknown>;
+  /** Sends a stage of a search, or else its last. */
+  send: (results: Results, stage?: Stage) => Promise<void>;
   answer: (value: unknown) => Promise<void>;
   fail: (failure: unknown) => Promise<void>;
 }
@@ -21,7 +26,9 @@ export class Rust {
             settle(value);
             await vi.advanceTimersByTimeAsync(0);
           };
-          const call = { args: args as Call['args'], answer: settled(resolve), fail: settled(reject) };
+          const send = (results: Results, stage: Stage = 'final'): Promise<void> =>
+            settled((args as { stages: Channel }).stages.onmessage)([stage, results]);
+          const call = { args: args as Call['args'], send, answer: settled(resolve), fail: settled(reject) };
           this.#calls.set(command, [...this.calls(command), call]);
         }),
     );

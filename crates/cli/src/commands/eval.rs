@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use kindred_library::types::files::PrivateFolder;
-use kindred_library::types::{Mode, SearchRequest};
+use kindred_library::types::{Mode, Rerank, SearchRequest};
 use kindred_library::{Host, JudgedDocuments, JudgedPassages, Library};
 use serde::Serialize;
 
@@ -31,6 +31,7 @@ pub async fn run(
         context.with_progress(Library::of_folder(&context.host, &work.join("library.db"), documents, model)).await
     };
     let search = async |library: &Library, request: SearchRequest, mode: Mode, rerank: bool| {
+        let rerank = if rerank { Rerank::On } else { Rerank::Off };
         library.search(&SearchRequest { mode, rerank, ..request }).await
     };
     if JudgedPassages::fits(collection) {

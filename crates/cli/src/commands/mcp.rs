@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_library::types::{Filters, Hit, Results, SearchRequest, Subject};
+use kindred_library::types::{Filters, Hit, Rerank, Results, SearchRequest, Subject};
 use kindred_library::{Bounds, Error, Excerpt, Library, page_unit};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
@@ -98,7 +98,7 @@ impl Tools {
     )]
     async fn search(&self, Parameters(input): Parameters<SearchInput>) -> ToolResult {
         let mode = named(input.mode)?;
-        let request = SearchRequest { query: input.query, mode, rerank_if_able: true, ..request(input.options)? };
+        let request = SearchRequest { query: input.query, mode, rerank: Rerank::Auto, ..request(input.options)? };
         self.hits(self.library.search(&request).await.map_err(text)?)
     }
 

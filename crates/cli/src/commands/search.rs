@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use console::style;
-use kindred_library::types::{Hit, Results, Score, SearchRequest};
+use kindred_library::types::{Hit, Rerank, Results, Score, SearchRequest};
 use kindred_library::{Host, Library, page_unit};
 
 use super::Context;
@@ -15,7 +15,10 @@ const PASSAGES_SHOWN: u32 = 2;
 pub async fn search(context: &Context, query: String, flags: &SearchFlags) -> Result<()> {
     let library = open_for(context, flags).await?;
 
-    let request = SearchRequest { query, rerank_if_able: !flags.no_rerank, ..flags.request() };
+    let mut request = SearchRequest { query, ..flags.request() };
+    if !flags.rerank && !flags.no_rerank {
+        request.rerank = Rerank::Auto;
+    }
     context.output.print(&library.search(&request).await?, |results| describe(results, flags))
 }
 

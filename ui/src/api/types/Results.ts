@@ -28,7 +28,7 @@ unsearched: number,
  */
 suggestion: string | null, 
 /**
- * The same query, where its near words were searched as well.
+ * The suggestion again, if its words were searched as well.
  */
 corrected?: string | null, 
 /**

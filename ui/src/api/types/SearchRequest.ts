@@ -2,6 +2,7 @@
 import type { Filters } from "./Filters";
 import type { Mark } from "./Mark";
 import type { Mode } from "./Mode";
+import type { Rerank } from "./Rerank";
 import type { Sort } from "./Sort";
 
 export type SearchRequest = { 
@@ -16,19 +17,10 @@ limit: number | null, mode: Mode, filters: Filters,
 /**
  * The user is still typing, so the last word counts as a prefix.
  */
-typing: boolean, 
+typing: boolean, rerank: Rerank, 
 /**
- * Orders the top passages with a reranker. Slow: ask again with this once the first results are shown.
- */
-rerank: boolean, 
-/**
- * The same where the reranker is here and reads the hits, with no notice where it does not. It is what the
- * command line, HTTP and MCP ask for by default.
- */
-rerank_if_able?: boolean, 
-/**
- * Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. Slow,
- * like `rerank`, but keeps the order.
+ * Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. It is
+ * slow, and keeps the order.
  */
 explain: boolean, 
 /**

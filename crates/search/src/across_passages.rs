@@ -7,34 +7,34 @@ use kindred_types::{PassageId, PassageKind, Result};
 use crate::index::Index;
 
 /// The most words of a quotation that can stand before the break. Each costs a lookup.
-pub const LONGEST_STRADDLING: usize = 64;
+pub const MOST_WORDS_BEFORE_BREAK: usize = 64;
 /// How many running headers and footers can stand between the two passages.
 const MARGINS: u32 = 3;
 /// So many passages are read sooner than the index tells which of them to read.
 const FEW: usize = 500;
 
 /// Both passages of each such place, from `first` on.
-pub fn straddling(index: &Index, words: &[String], first: PassageId) -> Result<Vec<PassageId>> {
-    let library = index.library;
+pub fn across_passages(index: &Index, words: &[String], first: PassageId) -> Result<Vec<PassageId>> {
+    let snapshot = index.snapshot;
     let holders = |words: &[String], anchor: Anchor| -> Result<Vec<PassageId>> {
         let mut passages = Vec::new();
-        library.postings_from(first, words, anchor, |passage, _| passages.push(passage))?;
+        snapshot.postings_from(first, words, anchor, |passage, _| passages.push(passage))?;
         Ok(passages)
     };
     let mut found = Vec::new();
-    for (start, end) in (1..words.len().min(LONGEST_STRADDLING)).map(|cut| words.split_at(cut)) {
-        index.go_on()?;
-        let last = start.last().and_then(|word| last_word_key(word)).filter(|_| index.has_shortcuts);
+    for (start, end) in (1..words.len().min(MOST_WORDS_BEFORE_BREAK)).map(|cut| words.split_at(cut)) {
+        index.check_cancelled()?;
+        let last = start.last().and_then(|word| last_word_key(word));
         let mut firsts = last.map(|key| holders(&[key], Anchor::Anywhere)).transpose()?;
         let seconds = match &firsts {
-            Some(firsts) if firsts.len() <= FEW / MARGINS as usize => starting_after(library, firsts, end)?,
+            Some(firsts) if firsts.len() <= FEW / MARGINS as usize => starting_after(snapshot, firsts, end)?,
             _ => holders(end, Anchor::Start)?,
         };
         if firsts.is_none() && seconds.len() > FEW {
             firsts = Some(holders(start, Anchor::Anywhere)?);
         }
         for second in seconds {
-            let first = ending_before(library, second, start, firsts.as_deref())?;
+            let first = ending_before(snapshot, second, start, firsts.as_deref())?;
             found.extend(first.into_iter().flat_map(|first| [first, second]));
         }
     }
@@ -42,11 +42,11 @@ pub fn straddling(index: &Index, words: &[String], first: PassageId) -> Result<V
 }
 
 /// The passages shortly after any of `firsts` that start with these words.
-fn starting_after(library: &Snapshot, firsts: &[PassageId], words: &[String]) -> Result<Vec<PassageId>> {
+fn starting_after(snapshot: &Snapshot, firsts: &[PassageId], words: &[String]) -> Result<Vec<PassageId>> {
     let mut seconds = Vec::new();
     for first in firsts {
         let next = PassageId::new(first.document(), first.index() + 1);
-        for (passage, id) in library.passages(next, MARGINS + 1)?.iter().zip(next.0..) {
+        for (passage, id) in snapshot.passages(next, MARGINS + 1)?.iter().zip(next.0..) {
             let forwards = passage.text.split_whitespace().flat_map(tokens).map(|token| token.word);
             seconds.extend(forwards.take(words.len()).eq(words.iter().cloned()).then_some(PassageId(id)));
         }
@@ -56,7 +56,7 @@ fn starting_after(library: &Snapshot, firsts: &[PassageId], words: &[String]) ->
 
 /// The passage that `second` follows in the running text, if it ends with these words. Only `holders` can.
 fn ending_before(
-    library: &Snapshot,
+    snapshot: &Snapshot,
     second: PassageId,
     words: &[String],
     holders: Option<&[PassageId]>,
@@ -65,10 +65,10 @@ fn ending_before(
         .map(|index| PassageId::new(second.document(), index));
     let may_end = |id: &PassageId| holders.is_none_or(|holders| holders.binary_search(id).is_ok());
     for id in before.skip_while(|id| !may_end(id)).collect::<Vec<PassageId>>().into_iter().rev() {
-        if may_end(&id) && library.passage(id)?.is_some_and(|passage| ends_with(&passage.text, words)) {
+        if may_end(&id) && snapshot.passage(id)?.is_some_and(|passage| ends_with(&passage.text, words)) {
             return Ok(Some(id));
         }
-        if library.brief(id)?.is_none_or(|brief| brief.kind != PassageKind::Aside) {
+        if snapshot.passage_stats(id)?.is_none_or(|stats| stats.kind != PassageKind::Aside) {
             break;
         }
     }

@@ -6,8 +6,8 @@ use kindred_store::Snapshot;
 use kindred_text::{is_stop_word, tokens};
 use kindred_types::{DocumentId, Field, Result};
 
-use crate::names::SURE;
-
+/// The query is a document's name, and no topic. It beats a passage that cites the document word for word.
+pub const CERTAIN: f32 = 3.0;
 /// How surely a document is meant whose details hold the whole query, if that has one word or more, and one whose
 /// author and year stand among other words.
 const ONE_WORD: f32 = 0.3;
@@ -28,25 +28,28 @@ struct Value {
 
 /// An inverted index of the library's details.
 #[derive(Default)]
-pub struct Described {
+pub struct DetailIndex {
     values: Vec<Value>,
     by_word: HashMap<String, Vec<usize>>,
 }
 
-/// Those that tell one description from another.
+/// The words of a text, without those that any citation has.
 pub fn words(text: &str) -> BTreeSet<String> {
     let words = tokens(text).into_iter().map(|token| token.word);
     words.filter(|word| !is_stop_word(word) && !["et", "al", "doi"].contains(&word.as_str())).collect()
 }
 
-impl Described {
-    pub fn read(library: &Snapshot) -> Result<Self> {
+impl DetailIndex {
+    pub fn read(snapshot: &Snapshot) -> Result<Self> {
         let mut all = Self::default();
-        for (document, field, text, is_first) in library.ranked_descriptions()? {
+        for (document, field, text, is_first) in snapshot.descriptions()? {
             let words = words(if field == Field::Date { text.get(..4).unwrap_or(&text) } else { &text });
             all.add(Value { document, field, words: words.len(), is_first }, words);
             // A preprint is cited by the year that it came out, whichever version the file is.
-            if let Some(year) = text.get(..2).filter(|_| field == Field::Arxiv && text.find('.') == Some(4)) {
+            if field == Field::Arxiv
+                && text.find('.') == Some(4)
+                && let Some(year) = text.get(..2)
+            {
                 all.add(Value { document, field: Field::Date, words: 1, is_first }, [format!("20{year}")].into());
             }
         }
@@ -74,7 +77,7 @@ impl Described {
             by_document.entry(value.document).or_default().push((value, bits));
         }
 
-        let sureness = |values: &[(&Value, u32)]| {
+        let confidence = |values: &[(&Value, u32)]| {
             let count = |field: Field| values.iter().filter(|(value, _)| value.field == field).count();
             let is_all = |bits: u32| bits.count_ones() as usize == wanted.len();
             let has_all = is_all(values.iter().fold(0, |all, (_, bits)| all | bits));
@@ -87,13 +90,13 @@ impl Described {
             let leads = values.iter().any(|(value, _)| value.field == Field::Author && value.is_first);
             match has_all {
                 _ if count(Field::Date) == values.len() => None,
-                true if is_cited && leads => Some(SURE + FIRST_AUTHOR),
-                true if is_cited || values.iter().any(is_its_name) => Some(SURE),
+                true if is_cited && leads => Some(CERTAIN + FIRST_AUTHOR),
+                true if is_cited || values.iter().any(is_its_name) => Some(CERTAIN),
                 true => Some(if wanted.len() == 1 { ONE_WORD } else { ALL_WORDS }),
                 false => is_cited.then_some(CITED),
             }
         };
-        let mut found = Vec::from_iter(by_document.iter().filter_map(|(&id, values)| Some((id, sureness(values)?))));
+        let mut found = Vec::from_iter(by_document.iter().filter_map(|(&id, values)| Some((id, confidence(values)?))));
         found.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         found
     }

@@ -14,41 +14,43 @@ const LEAST_PASSAGES: u32 = 12;
 /// of them among the first few.
 const LEAST_MENTIONS: usize = 5;
 const OPENING_PASSAGES: u32 = 3;
-/// How much denser than in the library a word of a file's name must be in that file, if it has not most of its mentions.
+/// A word of a file's name also names the file if it is this many times as frequent there as in the whole library.
 const DENSER: usize = 3;
 /// What the name keeps of its weight, as it may also be the topic.
 pub const NAME_WEIGHT: f32 = 0.3;
 
 #[derive(Debug, Clone)]
-pub struct Subject {
-    pub(crate) document: DocumentId,
+pub struct NamedDocument {
+    pub document: DocumentId,
     /// The words that name it, as they were typed, and the query's text without them.
-    pub(crate) name: String,
+    pub name: String,
     pub rest: String,
     /// The whole query, with less weight on the name.
-    pub(crate) query: Query,
+    pub query: Query,
 }
 
-impl Subject {
-    pub(crate) fn of(index: &Index, query: &Query, id: DocumentId) -> Result<Option<Self>> {
-        let library = index.library;
-        let Some(document) = library.document(id)?.filter(|document| document.passages >= LEAST_PASSAGES) else {
+impl NamedDocument {
+    pub fn of(index: &Index, query: &Query, id: DocumentId) -> Result<Option<Self>> {
+        let snapshot = index.snapshot;
+        let Some(document) = snapshot.document(id)?.filter(|document| document.passages >= LEAST_PASSAGES) else {
             return Ok(None);
         };
-        let file: String = library.locations(id, &Filter::default())?.iter().map(|at| name_words(&at.path)).collect();
+        let file: String = snapshot.locations(id, &Filter::default())?.iter().map(|at| name_words(&at.path)).collect();
         let title = tokens(document.title.as_deref().unwrap_or_default());
         let passages: usize = index.languages.iter().map(|language| language.passages as usize).sum();
         let names = |word: &str, found: &Postings| {
-            let (own, all) = (found.in_document(id), found.list.len());
-            let has_most = !own.is_empty() && 2 * own.len() >= all;
-            let is_denser = !own.is_empty() && own.len() * passages >= DENSER * all * document.passages as usize;
-            let opens = own.len() >= LEAST_MENTIONS && own[0].passage().index() < OPENING_PASSAGES;
-            let in_file_name = file.split(' ').any(|own| own == word);
+            let here = found.in_document(id);
+            let all = found.list.len();
+            let has_most = !here.is_empty() && 2 * here.len() >= all;
+            let is_denser = !here.is_empty() && here.len() * passages >= DENSER * all * document.passages as usize;
+            let opens = here.len() >= LEAST_MENTIONS && here[0].passage().index() < OPENING_PASSAGES;
+            let in_file_name = file.split(' ').any(|part| part == word);
             in_file_name && (has_most || is_denser)
                 || has_most && (opens || title.iter().any(|token| token.word == word))
         };
 
-        let (mut query, mut naming) = (query.clone(), Vec::new());
+        let mut query = query.clone();
+        let mut naming = Vec::new();
         for clause in query.clauses.iter_mut().filter(|clause| !clause.piece) {
             let word = match &clause.pattern {
                 Pattern::Word(word) | Pattern::Typed(word) => word,

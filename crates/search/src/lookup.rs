@@ -1,0 +1,177 @@
+//! Finds a pattern's postings, reading from the word index only what the cache lacks.
+
+use std::sync::Arc;
+
+use kindred_store::{Anchor, Snapshot};
+use kindred_text::{Forms, Language, Pattern, common_gram_key, first_digit_key, fold, is_stop_word, pair_key};
+use kindred_types::{DocumentId, PassageId, Result};
+
+use crate::across_passages::across_passages;
+use crate::cache::CachedPostings;
+use crate::index::Index;
+use crate::postings::{Literal, Lookup, Posting, Postings};
+use crate::proximity::near;
+
+/// A shorter start of a word that is being typed matches too much of the library to be of use, or quick.
+const SHORTEST_PREFIX: usize = 2;
+const SHORTEST_PREFIX_IF_LARGE: usize = 4;
+/// How many passages are read for a verbatim text: a few milliseconds' worth.
+const MOST_SOURCES: usize = 1000;
+
+impl Index<'_> {
+    pub(crate) fn find(&self, pattern: &Pattern) -> Result<Arc<Postings>> {
+        self.check_cancelled()?;
+        if let Pattern::Hyphenated { written, joined } = pattern {
+            return Ok(self.find(written)?.or(&*self.find(joined)?));
+        }
+        let lookup = self.lookup(pattern);
+        let read_from = |first: DocumentId| self.read_postings(&lookup, first);
+        let found = Arc::new(match self.cache.postings.get(&lookup) {
+            Some(cached) if cached.generation == self.generation => return Ok(cached.found),
+            Some(CachedPostings { found, generation, unsettled, visible }) if generation < self.generation => {
+                let all = self.documents()?;
+                let grown = self.snapshot.first_revised_since(generation)?;
+                let revealed = visible.and_then(|before| (*all).clone().without(&before).iter().next());
+                let unsettled = grown.into_iter().chain(revealed).fold(unsettled, DocumentId::min);
+                let later = read_from(unsettled)?;
+                found.updated(|document| document < unsettled && all.contains(document), later)
+            }
+            _ => read_from(DocumentId(0))?,
+        });
+        let unsettled = self.snapshot.first_unsettled()?;
+        let visible = self.snapshot.is_narrowed().then(|| self.documents()).transpose()?;
+        let cached = CachedPostings { found: found.clone(), generation: self.generation, unsettled, visible };
+        self.cache.postings.insert(lookup, cached);
+        Ok(found)
+    }
+
+    /// Where a lookup is found in the documents from `first` on.
+    fn read_postings(&self, lookup: &Lookup, first: DocumentId) -> Result<Postings> {
+        let snapshot = self.snapshot;
+        let first = PassageId::new(first, 0);
+        let mut postings = Vec::new();
+        let mut literal = None;
+        let add = |term: &String, anchor: Anchor, new: fn(PassageId, u32) -> Posting, postings: &mut Vec<Posting>| {
+            snapshot.postings_from(first, std::slice::from_ref(term), anchor, |passage, count| {
+                postings.push(new(passage, count))
+            })
+        };
+        let documents = |postings: &[Posting]| Some(postings.iter().map(|posting| posting.document()).collect());
+        if let Some(Literal::Key(key)) = &lookup.literal {
+            add(key, Anchor::Anywhere, Posting::new, &mut postings)?;
+            literal = documents(&postings);
+        }
+        // A start or a run of words counts once, so that a word's own forms weigh more than what it may become.
+        let once = |passage: PassageId| Posting::new(passage, 1);
+        if let Some((words, anchor)) = &lookup.phrase {
+            for (words, anchor) in around_stems(snapshot, words, *anchor, &self.stem_starts())? {
+                snapshot.postings_from(first, &words, anchor, |passage, _| postings.push(once(passage)))?;
+            }
+        }
+        if let Some(text) = &lookup.verbatim {
+            postings = verbatim(snapshot, postings, text)?;
+        }
+        if lookup.literal == Some(Literal::Phrase) {
+            literal = documents(&postings);
+        }
+        postings.extend(across_passages(self, &lookup.across_passages, first)?.into_iter().map(once));
+        if let Some((sides, distance)) = &lookup.near {
+            postings.extend(near(self, sides, *distance, first)?.into_iter().map(once));
+        }
+        let Forms { own, variants, starts } = &lookup.forms;
+        own.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::new, &mut postings))?;
+        variants.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::of_variant, &mut postings))?;
+        starts.iter().try_for_each(|start| add(start, Anchor::Prefix, Posting::of_variant, &mut postings))?;
+        Ok(Postings::merged(postings, literal))
+    }
+
+    pub(crate) fn lookup(&self, pattern: &Pattern) -> Lookup {
+        let phrase = |words: &[String], anchor: Anchor| {
+            let shortcut = match (words, anchor) {
+                ([first, second], Anchor::Anywhere) => common_gram_key(first, second),
+                ([start], Anchor::Prefix) => first_digit_key(start),
+                _ => None,
+            };
+            let phrase = shortcut.map_or_else(|| (words.to_vec(), anchor), |key| (vec![key], Anchor::Anywhere));
+            Lookup { phrase: Some(phrase), ..Lookup::default() }
+        };
+        let term =
+            |term: String| Lookup { forms: Forms { own: [term].into(), ..Forms::default() }, ..Lookup::default() };
+        let too_common = |word: &String| self.is_large() && word.chars().count() < SHORTEST_PREFIX_IF_LARGE;
+        let is_prefix =
+            |word: &String| word.chars().count() >= SHORTEST_PREFIX && !too_common(word) && !is_stop_word(word);
+        let forms = |word: &str| Forms::of(word, &self.stemmers());
+        match pattern {
+            Pattern::Typed(word) if is_prefix(&fold(word)) => {
+                Lookup { forms: forms(word), ..phrase(&[fold(word)], Anchor::Prefix) }
+            }
+            Pattern::Word(word) | Pattern::Typed(word) => Lookup { forms: forms(word), ..Lookup::default() },
+            Pattern::Pair(first, second) => term(pair_key(first, second)),
+            Pattern::TypedRun(words) if words.last().is_some_and(too_common) => phrase(words, Anchor::Anywhere),
+            Pattern::TypedRun(words) | Pattern::Phrase { words, prefix: true } => phrase(words, Anchor::Prefix),
+            Pattern::Phrase { words, .. } if words.len() == 1 => term(words[0].clone()),
+            Pattern::Phrase { words, .. } => phrase(words, Anchor::Anywhere),
+            Pattern::Verbatim { words, text } => {
+                Lookup { verbatim: Some(text.clone()), ..phrase(words, Anchor::Anywhere) }
+            }
+            Pattern::Quotation(words) => Lookup { across_passages: words.clone(), ..phrase(words, Anchor::Anywhere) },
+            // The `c` of C++ is not C++.
+            Pattern::Identifier { key, .. } if key.ends_with(['+', '#']) => {
+                Lookup { literal: Some(Literal::Key(key.clone())), ..Lookup::default() }
+            }
+            Pattern::Identifier { words, key, variants } => Lookup {
+                literal: Some(if key.contains(' ') { Literal::Phrase } else { Literal::Key(key.clone()) }),
+                forms: Forms { variants: variants.clone(), ..Forms::default() },
+                ..phrase(words, Anchor::Anywhere)
+            },
+            Pattern::Hyphenated { written, .. } => self.lookup(written),
+            Pattern::Near { sides, distance } => Lookup { near: Some((sides.clone(), *distance)), ..Lookup::default() },
+        }
+    }
+
+    fn stemmers(&self) -> Vec<Language> {
+        self.languages.iter().map(|language| Language::of(&language.code)).collect()
+    }
+
+    /// What the keys of the library's stems start with.
+    fn stem_starts(&self) -> Vec<String> {
+        self.stemmers().iter().map(|language| language.stem_key("")).collect()
+    }
+}
+
+/// Those whose passages have this very text. Words that stand together all over the library were copied from nowhere.
+fn verbatim(snapshot: &Snapshot, postings: Vec<Posting>, text: &str) -> Result<Vec<Posting>> {
+    if postings.len() > MOST_SOURCES {
+        return Ok(Vec::new());
+    }
+    let mut kept = Vec::new();
+    for posting in postings {
+        let written = snapshot.passage(posting.passage())?.unwrap_or_default().text;
+        kept.extend(Vec::from_iter(written.split_whitespace()).join(" ").contains(text).then_some(posting));
+    }
+    Ok(kept)
+}
+
+/// For the prefix `en`, FTS5 would read every `eng~` stem, which is half of the index. So such a prefix is asked for as
+/// the word itself and its longer prefixes, leaving out those that end in the stems.
+fn around_stems(
+    snapshot: &Snapshot,
+    words: &[String],
+    anchor: Anchor,
+    stems: &[String],
+) -> Result<Vec<(Vec<String>, Anchor)>> {
+    let leads_to_stems = |start: &&String| stems.iter().any(|stem| stem.starts_with(*start));
+    let (Anchor::Prefix, Some(start)) = (anchor, words.last().filter(leads_to_stems)) else {
+        return Ok(vec![(words.to_vec(), anchor)]);
+    };
+    let mut phrases = vec![(words.to_vec(), Anchor::Anywhere)];
+    let mut least = format!("{start}0");
+    while let Some(next) = snapshot.term_from(&least)?.and_then(|term| term.strip_prefix(start)?.chars().next()) {
+        let longer = format!("{start}{next}");
+        least = format!("{longer}{}", char::MAX);
+        if !stems.contains(&longer) {
+            phrases.extend(around_stems(snapshot, &[&words[..words.len() - 1], &[longer]].concat(), anchor, stems)?);
+        }
+    }
+    Ok(phrases)
+}

@@ -1,0 +1,198 @@
+//! Ranks the passages of one snapshot, for a query and its vector.
+//!
+//! [`nearest`] may run on another snapshot than [`rank`]: it only proposes passages.
+
+use kindred_store::{Role, Selection};
+use kindred_text::language_of_query;
+use kindred_types::{DocumentId, Mode, QueryVector, Result, Results, Sort, centroid};
+
+use crate::blend::{Blend, POOL};
+use crate::candidates::{DEFAULT_PASSAGES, Sides, gather};
+use crate::detail_index::CERTAIN;
+use crate::exact::Exact;
+use crate::meaning::{Meaning, Wanted};
+use crate::named_document::{NAME_WEIGHT, NamedDocument};
+use crate::names::{self, Named};
+use crate::ranking::{Ranked, Ranking};
+use crate::scope::Scope;
+use crate::steering::steered;
+use crate::words::Words;
+use crate::{Index, Search, notices, spelling, threads};
+
+/// When misspelt words are looked for. In a large library that would hold up the hits at each key.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    Always,
+    IfQuick,
+}
+
+/// `None` where the library no longer has the model that made the vector.
+pub fn nearest(index: &Index, search: &Search, vector: QueryVector) -> Result<Option<Meaning>> {
+    let vector = steered(index.snapshot, vector, &search.judgements)?;
+    Meaning::of(index, vector, &search.scope(index)?.1, search.wanted())
+}
+
+/// With no `meaning`, it goes by words alone. `None` where the library has switched models since that was found.
+pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>, spelling: Spelling) -> Result<Option<Ranking>> {
+    let Search { request, query, .. } = search;
+    let snapshot = index.snapshot;
+    let current = snapshot.model(Role::Current)?.map(|model| model.id);
+    if meaning.as_ref().is_some_and(|meaning| Some(meaning.query.model) != current) {
+        return Ok(None);
+    }
+    let (selection, scope) = search.scope(index)?;
+    let filtered = selection != Selection::default();
+    let mut ranking = Ranking {
+        ranked: Vec::new(),
+        newest: (request.sort == Sort::Date).then(|| index.newest(&selection)).transpose()?,
+        results: Results { unsearched: snapshot.unsearched_in(&selection)?, ..Results::default() },
+        language: language_of_query(&query.text, index.languages.iter().map(|language| language.code.as_str())),
+        is_lookup: query.text.is_empty(),
+        named_document: None,
+        words: query.clauses.iter().filter(|clause| !clause.piece).count(),
+        corrections: Vec::new(),
+        skipped_spelling: false,
+        fallback: None,
+        selection,
+    };
+    let unembedded = if meaning.is_some() { notices::partly_embedded(index, &scope)? } else { None };
+    if !query.text.is_empty() {
+        ranking.score(index, search, &scope, meaning, spelling)?;
+    } else if request.query.trim().is_empty() || filtered || !query.demands.is_empty() {
+        // A query of punctuation alone lists nothing.
+        let mut newest = Vec::clone(&*ranking.newest.insert(index.newest(&ranking.selection)?));
+        newest.retain(|&document| scope.allows(document));
+        ranking.results.listed = Some(newest.len() as u64);
+        newest.truncate(if request.threads { usize::MAX } else { search.limit() + 1 });
+        ranking.ranked = newest.into_iter().map(Ranked::unscored).collect();
+    }
+    let is_empty = ranking.ranked.is_empty() || ranking.results.word_matches == Some(0);
+    let notice = notices::notice(index, query, &ranking.selection, is_empty)?.or(ranking.results.notice);
+    ranking.results.notice = notice.into_iter().chain(unembedded).reduce(|first, second| format!("{first} {second}"));
+    index.check_cancelled()?;
+    Ok(Some(ranking))
+}
+
+impl Ranking {
+    fn score(
+        &mut self,
+        index: &Index,
+        search: &Search,
+        scope: &Scope,
+        meaning: Option<Meaning>,
+        spelling: Spelling,
+    ) -> Result<()> {
+        let Search { request, query, by_example, judgements, .. } = search;
+        let english_only = meaning.as_ref().is_some_and(|meaning| !meaning.query.multilingual);
+        let words = match request.mode {
+            Mode::Meaning => None,
+            mode => {
+                let named = names::named(index, query, scope, mode)?;
+                if named.is_empty() {
+                    self.correct(index, search, spelling)?;
+                }
+                Some((Words::new(index, query, &self.corrections, named, scope)?, Exact::new(index, query)?))
+            }
+        };
+        if let Some((words, exact)) = &words {
+            self.results.word_matches = Some(words.documents());
+            self.is_lookup = exact.is_lookup || words.named.values().any(|&confidence| confidence >= CERTAIN);
+        }
+        let newest = words.as_ref().map_or(Ok(Vec::new()), |(words, _)| self.newest_matches(index, search, words))?;
+        self.ranked = self.blend(index, search, words.as_ref(), meaning, &newest)?;
+        if english_only {
+            self.results.notice = notices::unreadable_language(index, self);
+        }
+        let is_plain_query = !by_example && judgements.is_empty() && !self.is_lookup && words.is_some();
+        if is_plain_query && let Some(first) = self.ranked.first() {
+            self.named_document = NamedDocument::of(index, query, first.document)?;
+        }
+        Ok(())
+    }
+
+    /// For hits in order of date: a page of the newest documents that hold the words, however poor their scores.
+    fn newest_matches(&self, index: &Index, search: &Search, words: &Words) -> Result<Vec<DocumentId>> {
+        let matches =
+            self.newest.iter().flat_map(|all| all.iter().copied()).filter(|&document| words.matches(document));
+        match search.request.threads {
+            true => threads::first_of_each(index.snapshot, matches, search.limit() + 1),
+            false => Ok(matches.take(search.limit() + 1).collect()),
+        }
+    }
+
+    /// Notes a suggestion for misspelt words, and the corrections that are searched as well.
+    fn correct(&mut self, index: &Index, search: &Search, spelling: Spelling) -> Result<()> {
+        let Search { request, query, .. } = search;
+        if spelling == Spelling::IfQuick && (request.mode != Mode::Hybrid || index.is_large()) {
+            self.skipped_spelling = true;
+            return Ok(());
+        }
+        let suggestion = spelling::suggest(index, &request.query, query)?;
+        let Some(spelling::Suggestion { query: suggested, mut corrections }) = suggestion else { return Ok(()) };
+        if request.mode != Mode::Hybrid {
+            corrections.clear();
+        }
+        self.results.corrected = (!corrections.is_empty()).then(|| suggested.clone());
+        self.results.suggestion = Some(suggested);
+        self.corrections = corrections;
+        Ok(())
+    }
+
+    fn blend(
+        &self,
+        index: &Index,
+        search: &Search,
+        words: Option<&(Words, Exact)>,
+        meaning: Option<Meaning>,
+        also: &[DocumentId],
+    ) -> Result<Vec<Ranked>> {
+        let (vector, nearest) = meaning.map(|Meaning { query, nearest }| (query, nearest)).unzip();
+        let sides = Sides {
+            words: words.map(|(words, exact)| (words, exact)),
+            meaning: vector.as_ref().map(|vector| vector.model).zip(nearest),
+            also,
+        };
+        let candidates = &gather(index.snapshot, sides, search.wanted().pool * 3 / 2, search.passages())?;
+        let words = words.map(|(words, _)| words);
+        let query = vector.as_ref();
+        Ok(Blend {
+            candidates,
+            words,
+            query,
+            language: self.language,
+            by_document: search.by_example,
+            keeps_matches: search.passages() > DEFAULT_PASSAGES as usize,
+            steered: !search.judgements.is_empty(),
+        }
+        .rank())
+    }
+
+    /// Chooses the named document's passages again, by the rest of the query. `vectors` are the query's and the rest's.
+    pub fn focus(&mut self, index: &Index, search: &Search, vectors: Option<(QueryVector, QueryVector)>) -> Result<()> {
+        let Some(NamedDocument { document, query, .. }) = &self.named_document else { return Ok(()) };
+        let scope = search.scope(index)?.1.only(*document);
+        let mixed = vectors.and_then(|(whole, rest)| {
+            let vector =
+                centroid([(&whole.vector[..], NAME_WEIGHT), (&rest.vector[..], 1.0 - NAME_WEIGHT)].into_iter())?;
+            Some(QueryVector { vector, ..whole })
+        });
+        let wanted = Wanted { pool: POOL, least: 1, passages: search.passages() };
+        let meaning = mixed.map(|vector| Meaning::of(index, vector, &scope, wanted)).transpose()?.flatten();
+        let words =
+            (Words::new(index, query, &self.corrections, Named::new(), &scope)?, Exact::new(index, &search.query)?);
+        let Some(mut focused) =
+            self.blend(index, search, Some(&words), meaning, &[])?.pop().filter(|hit| hit.score() > 0.0)
+        else {
+            return Ok(());
+        };
+        // The document keeps its score, and so its place.
+        let factor = self.ranked[0].score() / focused.score();
+        for score in focused.passages.iter_mut().map(|passage| &mut passage.score) {
+            score.words *= factor;
+            score.meaning *= factor;
+            score.exact *= factor;
+        }
+        self.ranked[0].passages = focused.passages;
+        Ok(())
+    }
+}

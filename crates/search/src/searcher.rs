@@ -1,0 +1,84 @@
+//! What searches run on: the database, the models, a cache and a limit on threads.
+
+use std::sync::Arc;
+
+use kindred_inference::{LibraryModels, Priority};
+use kindred_store::Database;
+use kindred_text::Pattern;
+use kindred_types::{Mode, Result};
+use rayon::prelude::*;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+use crate::cache::Cache;
+use crate::{Index, Search};
+
+pub struct Searcher {
+    pub(crate) database: Database,
+    pub(crate) models: LibraryModels,
+    cache: Arc<Cache>,
+    /// Searches wait here and not in a thread, so one whose caller leaves meanwhile has cost nothing.
+    threads: Arc<Semaphore>,
+}
+
+impl Searcher {
+    pub fn new(database: Database, models: LibraryModels) -> Self {
+        let threads = 2 * std::thread::available_parallelism().map_or(1, usize::from);
+        Self { database, models, cache: Arc::default(), threads: Arc::new(Semaphore::new(threads)) }
+    }
+
+    /// Runs `work` on one state of the library, in a thread. It is told to stop when the future is dropped.
+    pub async fn with_index<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Index) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.in_thread(|database, cache, cancel| database.read(|snapshot| work(&Index::new(snapshot, cache, cancel)?)))
+            .await
+    }
+
+    async fn in_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database, &Cache, &CancellationToken) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let database = self.database.clone();
+        let cache = self.cache.clone();
+        let cancel = CancellationToken::new();
+        let _cancelled_on_drop = cancel.clone().drop_guard();
+        let thread = self.threads.clone().acquire_owned().await;
+        tokio::task::spawn_blocking(move || {
+            let _thread = thread;
+            work(&database, &cache, &cancel)
+        })
+        .await?
+    }
+
+    /// Reads the postings of a large library's commonest words into the cache.
+    pub async fn warm_up(&self) -> Result<()> {
+        let common = self.with_index(|index| if index.is_large() { index.common_words() } else { Ok(Vec::new()) });
+        for word in common.await? {
+            self.with_index(move |index| index.prefetch(&word)).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn load_reranker(&self) -> Result<()> {
+        self.models.reranker(Priority::Query)?.load().await.map(drop)
+    }
+
+    /// In a large library, reads the words' postings on all cores while the model works on the query.
+    pub(crate) async fn prefetch(&self, search: &Search) -> Result<()> {
+        if search.request.mode == Mode::Meaning {
+            return Ok(());
+        }
+        let patterns: Vec<Pattern> = search.query.clauses.iter().map(|clause| clause.pattern.clone()).collect();
+        self.in_thread(move |database, cache, cancel| {
+            if !database.read(|snapshot| Ok(Index::new(snapshot, cache, cancel)?.is_large()))? {
+                return Ok(());
+            }
+            let fetch =
+                |pattern: &Pattern| database.read(|snapshot| Index::new(snapshot, cache, cancel)?.prefetch(pattern));
+            patterns.par_iter().with_max_len(1).try_for_each(fetch)
+        })
+        .await
+    }
+}
