@@ -9,6 +9,8 @@ use crate::{Code, Error, Library, Result};
 
 /// What the default model embeds on each core of an ordinary CPU, until a run has been timed.
 const PASSAGES_PER_CORE_SECOND: f64 = 60.0;
+/// A library whose model costs this much is not told of a larger one for its GPU.
+const LARGE_MODEL_COST: f64 = 5.0;
 
 impl Library {
     pub async fn model_choices(&self) -> Result<Vec<ModelChoice>> {
@@ -21,7 +23,9 @@ impl Library {
         let in_use = stored.first().map_or(wanted.clone(), |model| spec_of(&model.file.spec));
         let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), spec.entry()).ok();
         let suggestion = |entry: &Entry| {
-            let larger = entry.suits == Some(Suits::Gpu) && has_gpu && wanted.entry().is_some_and(|own| own.cost < 5.0);
+            let larger = entry.suits == Some(Suits::Gpu)
+                && has_gpu
+                && wanted.entry().is_some_and(|wanted| wanted.cost < LARGE_MODEL_COST);
             let reason = better.iter().find(|(better, _)| *better == entry).map(|(_, reason)| reason.as_str());
             reason
                 .or(larger.then_some("This computer has a GPU, so it can run a larger and better model."))

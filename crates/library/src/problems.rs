@@ -99,7 +99,7 @@ impl Library {
     pub fn path_status(&self, path: &Path) -> Result<PathStatus> {
         self.read(|snapshot| {
             let path = listed_path(snapshot, path)?;
-            let own = snapshot.file_at(&path)?;
+            let file = snapshot.file_at(&path)?;
             let holder = snapshot.sources()?.into_iter().rfind(|source| path.starts_with(&source.path));
             // A folder that is left out, or cannot be listed, stands for all below it.
             let inside = path
@@ -112,7 +112,7 @@ impl Library {
                 None => Default::default(),
             };
             let problems: Vec<Problem> = problems.into_iter().map(listed).collect();
-            let content = own.as_ref().and_then(|file| file.content);
+            let content = file.as_ref().and_then(|file| file.content);
             let searchable = content.map_or(Ok(false), |content| snapshot.has_text(content))?;
             let words_only = content.map_or(Ok(0), |content| snapshot.words_only_in(content))?;
 
@@ -135,7 +135,7 @@ impl Library {
                      embeds them."
                 ),
                 _ if searchable => "It is searched.".to_owned(),
-                _ if own.is_some_and(|file| file.queued) => "It is waiting to be read.".to_owned(),
+                _ if file.is_some_and(|file| file.queued) => "It is waiting to be read.".to_owned(),
                 _ if path.is_dir() => "It is a folder of a source, and no rule leaves it out.".to_owned(),
                 _ => "The last scan did not see it. Run `kindred sync`.".to_owned(),
             };

@@ -73,14 +73,14 @@ impl Library {
     /// An embedder for the library's model or one of the catalogue, which is downloaded unless it is here. `None` for
     /// any other name: a caller that stores vectors must never get those of a model that it did not ask for.
     pub async fn embedder_named(&self, name: &str) -> Result<Option<(Spec, Embedder)>> {
-        let own = spec_or_default(self.read(|snapshot| Ok(snapshot.model(Role::Current)?))?.as_ref());
+        let current = spec_or_default(self.read(|snapshot| Ok(snapshot.model(Role::Current)?))?.as_ref());
         let listed = Entry::named(name).filter(|entry| !entry.reranker);
-        let own_names = [own.name(), own.to_string()];
+        let current_names = [current.name(), current.to_string()];
         let name = listed.map_or(name, |entry| &entry.name);
-        if own_names.iter().any(|own| own.eq_ignore_ascii_case(name)) {
+        if current_names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
             // The library may have switched since.
             let (spec, embedder) = self.embedder().await?;
-            if spec.name() == own.name() {
+            if spec.name() == current.name() {
                 return Ok(Some((spec, embedder)));
             }
         }
@@ -92,10 +92,10 @@ impl Library {
 
     /// The names that `embedder_named` takes without a download, the library's own first.
     pub fn embedder_names(&self) -> Result<Vec<String>> {
-        let own = self.model_name()?;
-        let others = catalogue().iter().filter(|entry| !entry.reranker && entry.name != own);
+        let current = self.model_name()?;
+        let others = catalogue().iter().filter(|entry| !entry.reranker && entry.name != current);
         let others = others.filter(|entry| self.host.models.has(entry)).map(|entry| entry.name.clone());
-        Ok([own.clone()].into_iter().chain(others).collect())
+        Ok([current.clone()].into_iter().chain(others).collect())
     }
 
     async fn listed_embedder(&self, entry: &'static Entry) -> Result<(Spec, Embedder)> {

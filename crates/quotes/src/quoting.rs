@@ -130,10 +130,10 @@ fn without_margins(passages: &[Passage]) -> Vec<Passage> {
 /// The longest stretch of `text` that is `selection`, whole or without its middle. A selection over the end of a page
 /// or a column sweeps up the notes and margins that lie between, and the stored text runs on past them.
 fn bridged(text: &str, selection: &str) -> Option<String> {
-    let own = tokens(text);
+    let words = tokens(text);
     let wanted = letters(selection);
-    let letters = String::from_iter(own.iter().map(|token| token.word.as_str()));
-    let edges = Vec::from_iter([0].into_iter().chain(own.iter().scan(0, |at, token| {
+    let letters = String::from_iter(words.iter().map(|token| token.word.as_str()));
+    let edges = Vec::from_iter([0].into_iter().chain(words.iter().scan(0, |at, token| {
         *at += token.word.len();
         Some(*at)
     })));
@@ -141,8 +141,8 @@ fn bridged(text: &str, selection: &str) -> Option<String> {
     let wanted = wanted.as_bytes();
     // The length in letters, the first token and the last.
     let mut best: Option<(usize, usize, usize)> = None;
-    for (first, &start) in edges.iter().enumerate().take(own.len()) {
-        let head = letters[start..].iter().zip(wanted).take_while(|(own, wanted)| own == wanted).count();
+    for (first, &start) in edges.iter().enumerate().take(words.len()) {
+        let head = letters[start..].iter().zip(wanted).take_while(|(a, b)| a == b).count();
         if start + head < edges[first + 1] {
             continue;
         }
@@ -153,7 +153,7 @@ fn bridged(text: &str, selection: &str) -> Option<String> {
         best = best.max(ends.last().map(|(last, end)| (end - start, first, last - 1)));
     }
     let (_, first, last) = best.filter(|(length, ..)| *length >= BRIDGE_LETTERS)?;
-    Some(text[own[first].range.start..own[last].range.end].to_owned())
+    Some(text[words[first].range.start..words[last].range.end].to_owned())
 }
 
 fn letters(text: &str) -> String {
@@ -198,10 +198,10 @@ fn find(snapshot: &Snapshot, document: DocumentId, words: &str, from: u32, page:
         for offset in page_start.into_iter().chain([0]) {
             let Some(range) = locate(&text[offset..], words) else { continue };
             let at = starts.partition_point(|&start| start <= offset + range.start).saturating_sub(1);
-            let own = &text[offset..][range];
-            let rank = (letters(own) == wanted, page.is_none() || passages[at].page == page);
+            let found = &text[offset..][range];
+            let rank = (letters(found) == wanted, page.is_none() || passages[at].page == page);
             if best.as_ref().is_none_or(|(known, _)| rank > *known) {
-                best = Some((rank, Found { index: first + at as u32, whole: rank.0, text: own.to_owned() }));
+                best = Some((rank, Found { index: first + at as u32, whole: rank.0, text: found.to_owned() }));
             }
         }
         if passages.len() < CHUNK as usize || best.as_ref().is_some_and(|(rank, _)| *rank == (true, true)) {
@@ -230,16 +230,16 @@ pub fn documents_of(snapshot: &Snapshot, quote: &store::Quote) -> Result<Vec<Doc
 
 /// Where the quote stands now. `None` if neither it nor its document is in the library.
 pub fn source_of(snapshot: &Snapshot, quote: &store::Quote) -> Result<Option<QuoteSource>> {
-    let mut own = None;
+    let mut partial = None;
     let look = |id: DocumentRef, from: u32| find(snapshot, DocumentId(id.document), &quote.text, from, quote.page);
     for id in documents_of(snapshot, quote)? {
         match look(id, 0)? {
             Some(Found { index, whole: true, .. }) => return Ok(Some(QuoteSource { id, passage: Some(index) })),
-            part => own = own.or(Some(QuoteSource { id, passage: part.map(|found| found.index) })),
+            part => partial = partial.or(Some(QuoteSource { id, passage: part.map(|found| found.index) })),
         }
     }
-    if own.is_some_and(|own| own.passage.is_some()) {
-        return Ok(own);
+    if partial.is_some_and(|partial| partial.passage.is_some()) {
+        return Ok(partial);
     }
 
     let words = Vec::from_iter(tokens(&quote.text).into_iter().map(|token| token.word));
@@ -257,7 +257,7 @@ pub fn source_of(snapshot: &Snapshot, quote: &store::Quote) -> Result<Option<Quo
             return Ok(Some(QuoteSource { id, passage: Some(index) }));
         }
     }
-    Ok(own)
+    Ok(partial)
 }
 
 #[cfg(test)]

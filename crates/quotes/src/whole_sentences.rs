@@ -23,21 +23,23 @@ pub fn whole_sentences(snapshot: &Snapshot, id: PassageId, flows: bool) -> Resul
 /// The text, and the passages that it is taken from.
 fn widened<'a>(
     before: &'a [Passage],
-    own: &'a Passage,
+    passage: &'a Passage,
     after: &'a [Passage],
     flows: bool,
 ) -> (String, Vec<&'a Passage>) {
-    let mut text = body(own);
-    let mut used = vec![own];
-    if own.kind == PassageKind::Preformatted {
+    let mut text = body(passage);
+    let mut used = vec![passage];
+    if passage.kind == PassageKind::Preformatted {
         return (text, used);
     }
     let resumes = flows && starts_lowercase(&text);
     let breaks_off = flows && is_unfinished(&text);
 
-    let earlier = match own.continues {
+    let earlier = match passage.continues {
         true => before.last(),
-        false => over_the_break(own, before.iter().rev()).next().filter(|last| resumes && is_unfinished(&body(last))),
+        false => {
+            over_the_break(passage, before.iter().rev()).next().filter(|last| resumes && is_unfinished(&body(last)))
+        }
     };
     match earlier.map(|earlier| (earlier, body(earlier))) {
         Some((_, words)) if ends_sentence(&words) => {}
@@ -52,7 +54,7 @@ fn widened<'a>(
     }
 
     let later = after.first().filter(|next| next.continues && !ends_sentence(&text)).map(|next| (next, body(next)));
-    let next_page = || over_the_break(own, after.iter()).next().and_then(|next| Some((next, resumption(next)?)));
+    let next_page = || over_the_break(passage, after.iter()).next().and_then(|next| Some((next, resumption(next)?)));
     if let Some((later, words)) = later.or_else(|| if breaks_off { next_page() } else { None }) {
         let first = sentences(&words).first().map_or(&*words, |first| &words[first.clone()]);
         text = format!("{text} {first}{}", if ends_sentence(first) { "" } else { " …" });
@@ -65,12 +67,15 @@ fn widened<'a>(
     (text, used)
 }
 
-/// Outwards from `own`, the prose on other pages, unless more prose on its own page comes between.
-fn over_the_break<'a>(own: &Passage, outwards: impl Iterator<Item = &'a Passage>) -> impl Iterator<Item = &'a Passage> {
-    let page = own.page;
+/// Outwards from `start`, the prose on other pages, unless more prose on its own page comes between.
+fn over_the_break<'a>(
+    start: &Passage,
+    outwards: impl Iterator<Item = &'a Passage>,
+) -> impl Iterator<Item = &'a Passage> {
+    let page = start.page;
     let is_note = |passage: &Passage| passage.text.starts_with(char::is_numeric);
     let prose = outwards.filter(move |passage| passage.kind == PassageKind::Prose && !is_note(passage));
-    prose.take_while(move |passage| passage.page.zip(page).is_some_and(|(other, own)| other.abs_diff(own) == 1))
+    prose.take_while(move |passage| passage.page.zip(page).is_some_and(|(a, b)| a.abs_diff(b) == 1))
 }
 
 /// The rest of a sentence with which a passage opens. On a scan the page's header may come before it.

@@ -65,10 +65,10 @@ fn stored(snapshot: &Snapshot, document: DocumentId) -> Result<Vec<Heading>> {
             section.clone_from(&passage.section);
             section.iter().for_each(|name| add(name, 1));
         }
-        let own = passage.own_text()[headings_and_body(&passage).0].lines();
-        let own = own.filter(|&text| text.contains(char::is_alphanumeric) && Some(text) != section.as_deref());
+        let lines = passage.own_text()[headings_and_body(&passage).0].lines();
+        let lines = lines.filter(|&text| text.contains(char::is_alphanumeric) && Some(text) != section.as_deref());
         // A paper's authors are printed like a second heading.
-        for text in own.take(if at.index == 0 && is_title_block(&passage.text) { 1 } else { usize::MAX }) {
+        for text in lines.take(if at.index == 0 && is_title_block(&passage.text) { 1 } else { usize::MAX }) {
             add(text, u32::from(section.is_some()) + divisions.level(text));
         }
     }

@@ -55,8 +55,8 @@ impl Vault {
         if name.is_empty() {
             return self.document(from);
         }
-        let own = &self.files.get(&from)?.1;
-        let folder = &own[..own.len() - last_step(own).len()];
+        let from_path = &self.files.get(&from)?.1;
+        let folder = &from_path[..from_path.len() - last_step(from_path).len()];
         let listed =
             |files: Option<&Vec<i64>>| Vec::from_iter(files.into_iter().flatten().filter_map(|id| self.files.get(id)));
         let nearness = |file: &&(DocumentRef, String)| (!file.1.starts_with(folder), file.1.len(), file.0.file);

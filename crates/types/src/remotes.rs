@@ -29,8 +29,9 @@ shared! {
         pub embedded_here: Vec<String>,
     }
 
-    #[derive(Default, Copy, Eq)]
+    #[derive(Default, Copy, Eq, strum::Display)]
     #[serde(rename_all = "kebab-case")]
+    #[strum(serialize_all = "kebab-case")]
     pub enum RemoteState {
         #[default]
         Ready,

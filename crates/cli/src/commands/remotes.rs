@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use kindred_library::plain_http_warning;
-use kindred_library::types::{NewRemote, Remote, RemoteState};
+use kindred_library::types::{NewRemote, Remote};
 use serde_json::json;
 
 use super::Context;
@@ -58,15 +58,7 @@ pub fn local_only(context: &Context, paths: &[PathBuf], marked: bool) -> Result<
 }
 
 pub fn describe(Remote { url, warning, health, .. }: &Remote, label: &str) -> Vec<String> {
-    let state = match health.state {
-        RemoteState::Ready => "ready",
-        RemoteState::Busy => "busy",
-        RemoteState::Unreachable => "unreachable",
-        RemoteState::Failing => "failing",
-        RemoteState::NoKey => "no key",
-        RemoteState::OtherModel => "other model",
-        RemoteState::Off => "off",
-    };
+    let state = health.state.to_string().replace('-', " ");
     let rate = health.passages_a_second.map(|rate| {
         format!(", {} at {rate:.*} a second", counted(health.passages, "passage"), usize::from(rate < 10.0))
     });
