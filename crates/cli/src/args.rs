@@ -8,6 +8,7 @@ use kindred_library::Host;
 use kindred_library::types::{Device, Mark, Mode, Pooling, ProfileOverrides, Rerank, SearchRequest, Sort};
 use kindred_worker::WORKER_COMMAND;
 use serde::de::DeserializeOwned;
+use strum::VariantNames;
 
 use crate::filters::FilterArguments;
 
@@ -20,7 +21,7 @@ pub struct Args {
     pub library: Option<PathBuf>,
     /// Where models run [default: $KINDRED_DEVICE, or the library's setting]
     #[arg(long, global = true, ignore_case = true, help_heading = "For every command")]
-    #[arg(value_parser = named::<Device>(&["auto", "cpu", "gpu"]))]
+    #[arg(value_parser = named::<Device>(Device::VARIANTS))]
     pub device: Option<Device>,
     /// Print one JSON value
     #[arg(long, global = true, help_heading = "For every command")]
@@ -225,7 +226,7 @@ pub enum Command {
         #[arg(long, default_value = Host::default_model())]
         model: String,
         /// The mode whose scores head the result. All three are scored
-        #[arg(long, default_value = "hybrid", value_parser = modes())]
+        #[arg(long, default_value = "hybrid", value_parser = named::<Mode>(Mode::VARIANTS))]
         mode: Mode,
         /// Score that mode with the reranker
         #[arg(long)]
@@ -319,7 +320,7 @@ pub struct SearchFlags {
     /// How many documents to show
     #[arg(long, default_value_t = 10, value_name = "N")]
     pub limit: u32,
-    #[arg(long, default_value = "hybrid", value_parser = modes())]
+    #[arg(long, default_value = "hybrid", value_parser = named::<Mode>(Mode::VARIANTS))]
     pub mode: Mode,
     /// Refine the order with the reranker, and download it if it is not here. `search` uses one that is
     #[arg(long, overrides_with = "no_rerank")]
@@ -340,8 +341,8 @@ pub struct SearchFlags {
     #[arg(long)]
     threads: bool,
     /// `date` gives the newest of all matches first
-    #[arg(long, default_value = "relevance", value_parser = ["relevance", "date"])]
-    sort: String,
+    #[arg(long, default_value = "relevance", value_parser = named::<Sort>(Sort::VARIANTS))]
+    sort: Sort,
     /// Give the parts of each passage's score
     #[arg(long)]
     pub explain: bool,
@@ -362,7 +363,7 @@ impl SearchFlags {
             passages,
             explain,
             threads: self.threads,
-            sort: if self.sort == "date" { Sort::Date } else { Sort::Relevance },
+            sort: self.sort,
             like: marks(&self.like),
             unlike: marks(&self.unlike),
             filters: self.filters.0.clone(),
@@ -400,10 +401,6 @@ impl From<ProfileFlags> for ProfileOverrides {
 pub enum TextKind {
     Query,
     Document,
-}
-
-fn modes() -> impl TypedValueParser<Value = Mode> {
-    named(&["hybrid", "meaning", "words"])
 }
 
 /// Parses one of the library's enums by its names in JSON.

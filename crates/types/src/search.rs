@@ -71,8 +71,9 @@ shared! {
         pub passage: Option<u32>,
     }
 
-    #[derive(Default, Copy, Eq)]
+    #[derive(Default, Copy, Eq, strum::VariantNames, strum::IntoStaticStr)]
     #[serde(rename_all = "lowercase")]
+    #[strum(serialize_all = "lowercase")]
     pub enum Mode {
         #[default]
         Hybrid,
@@ -80,8 +81,9 @@ shared! {
         Words,
     }
 
-    #[derive(Default, Copy, Eq)]
+    #[derive(Default, Copy, Eq, strum::VariantNames)]
     #[serde(rename_all = "lowercase")]
+    #[strum(serialize_all = "lowercase")]
     pub enum Sort {
         #[default]
         Relevance,

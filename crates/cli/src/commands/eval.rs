@@ -57,9 +57,9 @@ async fn table<Row: Copy + Default>(
     score: impl AsyncFn(Mode, bool) -> kindred_library::Result<Row>,
 ) -> Result<Table<Row>> {
     let mut table = Table { chosen: Row::default(), modes: BTreeMap::new() };
-    for (name, each) in [("words", Mode::Words), ("meaning", Mode::Meaning), ("hybrid", Mode::Hybrid)] {
+    for each in [Mode::Words, Mode::Meaning, Mode::Hybrid] {
         let scores = score(each, false).await?;
-        table.modes.insert(name, scores);
+        table.modes.insert(each.into(), scores);
         table.chosen = if each == mode { scores } else { table.chosen };
     }
     if rerank {
