@@ -39,8 +39,8 @@ fn a_compacted_mailbox_keeps_its_messages_under_their_new_names() {
 fn a_changed_outlook_file_keeps_its_other_messages() {
     let mut bytes = fixture("unicode.pst");
     let (known, _) = changes("a.pst", &bytes, &[]);
-    // This lies in the body of the second message.
-    bytes[11_803] ^= 1;
+    // This lies in the body of the second message, as `make_pst.py` prints.
+    bytes[12_080] ^= 1;
     let fates =
         ["kept Inbox/Flat/message-65537.msg", "read Inbox/message-65538.msg", "kept Contacts/message-65539.msg"];
     assert_eq!(changes("a.pst", bytes, &known).1, fates);

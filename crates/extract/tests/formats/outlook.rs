@@ -1,4 +1,4 @@
-//! Outlook's data files and `winmail.dat`. libpff's `pffexport` finds the same messages in the three fixtures.
+//! Outlook's data files and `winmail.dat`. `tests/make_pst.py` writes the three fixtures.
 
 use kindred_extract::Options;
 use kindred_types::Code;
@@ -30,8 +30,8 @@ fn each_message_of_a_data_file_is_a_document_in_its_folder() {
 #[test]
 fn a_damaged_block_costs_only_its_attachment() {
     let mut bytes = fixture("unicode.pst");
-    // The attachment fills the middle of the file.
-    bytes[5000] ^= 1;
+    // This lies in the attachment, as `make_pst.py` prints.
+    bytes[5148] ^= 1;
     let file = read("a.pst", bytes);
     let damaged = file.documents.iter().filter(|found| found.codes() == [Code::Damaged]);
     assert_eq!(damaged.map(|found| found.about.member.as_deref()).collect::<Vec<_>>(), [Some(KEYS)]);
