@@ -6,6 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::Kindred;
 use crate::answers::text;
 use crate::places::{downloaded_models, program, project_file};
 
@@ -15,8 +16,34 @@ pub const GRANITE_MULTILINGUAL: &str = "granite-embedding-97m-multilingual-r2";
 pub const E5: &str = "e5-small-v2";
 pub const MULTILINGUAL: &str = "paraphrase-multilingual-MiniLM-L12-v2";
 pub const CROSS_ENCODER: &str = "ms-marco-MiniLM-L6-v2";
-/// The values of `KINDRED_KERNELS`. For one that this CPU lacks, its best runs.
-pub const KERNELS: [&str; 6] = ["amx", "avx512-vnni", "avx-vnni", "avx2", "neon-i8mm", "neon-dotprod"];
+/// The values of `KINDRED_KERNELS` for this architecture.
+const KERNELS: &[&str] = if cfg!(target_arch = "x86_64") {
+    &["amx", "avx512-vnni", "avx-vnni", "avx2"]
+} else {
+    &["neon-i8mm", "neon-dotprod"]
+};
+
+/// The values of `KINDRED_KERNELS` that this CPU can run. The run says that the others were skipped.
+pub fn runnable_kernels() -> Vec<&'static str> {
+    let mut kindred = Kindred::without_model();
+    let mut runnable = Vec::new();
+    for &name in KERNELS {
+        kindred.set_env("KINDRED_KERNELS", name);
+        if kindred.run(&["doctor"]).stdout.contains(&format!("Kindred's {name} kernels")) {
+            runnable.push(name);
+        } else {
+            say_skipped(&format!("this CPU or build lacks the {name} kernels"));
+        }
+    }
+    assert!(!runnable.is_empty(), "no kernels were built for this CPU");
+    runnable
+}
+
+fn say_skipped(reason: &str) {
+    let thread = std::thread::current();
+    // The harness hides what `eprintln!` writes in a test that passes.
+    writeln!(std::io::stderr(), "SKIPPED {}: {reason}", thread.name().unwrap_or_default()).ok();
+}
 
 /// The GGUF of a model of the catalogue, which `kindred` downloads and imports the first time.
 pub fn downloaded(name: &str) -> PathBuf {
@@ -31,9 +58,7 @@ pub fn downloaded_or_skipped(name: &str) -> Option<PathBuf> {
     };
     let message = text(&failure["message"]);
     assert!(["model-not-found", "no-network", "download-failed"].contains(&text(&failure["code"])), "{message}");
-    let thread = std::thread::current();
-    // The harness hides what `eprintln!` writes in a test that passes.
-    writeln!(std::io::stderr(), "SKIPPED {}: {message}", thread.name().unwrap_or(name)).ok();
+    say_skipped(message);
     None
 }
 

@@ -101,7 +101,15 @@ mod x86 {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
+
+    const KERNELS: &[&str] = if cfg!(target_arch = "x86_64") {
+        &["amx", "avx512-vnni", "avx-vnni", "avx2"]
+    } else {
+        &["neon-i8mm", "neon-dotprod"]
+    };
 
     unsafe extern "C" {
         fn kindred_check_kernels(kernels: &Table) -> std::ffi::c_int;
@@ -110,6 +118,10 @@ mod tests {
     #[test]
     fn each_kernel_matches_the_scalar_reference() {
         assert!(!available().is_empty(), "no kernels were built for this CPU");
+        for name in KERNELS.iter().filter(|name| !available().iter().any(|kernels| kernels.name == **name)) {
+            // The harness hides what `eprintln!` writes in a test that passes.
+            writeln!(std::io::stderr(), "SKIPPED the {name} kernels: this CPU or build lacks them").ok();
+        }
         for Kernels { name, table } in available() {
             // SAFETY: the CPU can run these kernels.
             assert_eq!(unsafe { kindred_check_kernels(table) }, 0, "seeds at which the {name} kernels are wrong");

@@ -4,7 +4,7 @@ use std::fs;
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, text};
-use kindred_tests::models::{KERNELS, reference};
+use kindred_tests::models::{reference, runnable_kernels};
 use kindred_tests::places::project_file;
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::{Value, json};
@@ -47,7 +47,7 @@ fn each_architecture_and_way_of_splitting_is_imported() {
 fn every_instruction_set_computes_a_modernbert() {
     for model in ["tiny-modernbert", "tiny-modernbert-o200k"] {
         let mut kindred = with_folder(model);
-        for kernels in KERNELS {
+        for kernels in runnable_kernels() {
             kindred.set_env("KINDRED_KERNELS", kernels);
             assert_embeds_as_transformers(&kindred, model);
         }

@@ -189,10 +189,15 @@ fn any_history_ends_as_a_fresh_library() {
         assert_ends_as_fresh(seed as u64);
         return;
     }
+    let wanted = number("KINDRED_TEST_FAULTS").unwrap_or(FAULTS);
     let (mut seeds, mut kills, mut full_disks) = (0, 0, 0);
-    while kills + full_disks < number("KINDRED_TEST_FAULTS").unwrap_or(FAULTS) {
+    while kills + full_disks < wanted {
+        // A history has about ten faults, unless commands end before they are killed and the disk never fills.
+        assert!(2 * seeds < wanted as u64, "{seeds} histories met only {kills} kills and {full_disks} full disks");
         let faults = assert_ends_as_fresh(seeds);
-        (seeds, kills, full_disks) = (seeds + 1, kills + faults[0], full_disks + faults[1]);
+        seeds += 1;
+        kills += faults[0];
+        full_disks += faults[1];
         println!("{seeds} histories with {kills} kills and {full_disks} full disks have ended as fresh libraries");
     }
     assert!(kills > 0 && (full_disks > 0 || cfg!(windows)));

@@ -3,7 +3,9 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::{count, list, number, text};
 use kindred_tests::gguf::{QWEN3_EMBEDDER, QWEN3_RERANKER, unpacked};
-use kindred_tests::models::{CROSS_ENCODER, E5, KERNELS, MINILM, MULTILINGUAL, downloaded, reference};
+use kindred_tests::models::{
+    CROSS_ENCODER, E5, MINILM, MULTILINGUAL, downloaded, downloaded_or_skipped, reference, runnable_kernels,
+};
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::Value;
 
@@ -46,7 +48,7 @@ fn minilm_matches_the_reference() {
 fn every_instruction_set_matches_the_references() {
     let (mut kindred, rows) = (Kindred::with_minilm(), reference(MINILM));
     kindred.install(CROSS_ENCODER);
-    for kernels in KERNELS {
+    for kernels in runnable_kernels() {
         kindred.set_env("KINDRED_KERNELS", kernels);
         for (line, row) in kindred.lines(&["embed", "--model", MINILM], &column(&rows, "text")).iter().zip(&rows) {
             assert_near(&line["embedding"], &vector(&row["embedding"]), QUANTISED, kernels);
@@ -74,11 +76,12 @@ fn e5_gets_its_prefix_whatever_its_file_is_called() {
 }
 
 #[test]
-#[ignore = "needs a hub that serves the granite models"]
 fn the_granite_models_match_the_reference() {
     for size in ["30m-english", "small-english-r2", "97m-multilingual-r2"] {
         let model = format!("granite-embedding-{size}");
-        assert_embeds_as_the_reference(&model, &["embed", "--model", &model]);
+        if downloaded_or_skipped(&model).is_some() {
+            assert_embeds_as_the_reference(&model, &["embed", "--model", &model]);
+        }
     }
 }
 
