@@ -35,8 +35,8 @@ const VALUES: &str = "
     UNION ALL SELECT itemID, 'tag', name FROM collectionItems JOIN named ON id = collectionID
     UNION ALL SELECT coalesce(parentItemID, itemID), 'note', note FROM itemNotes
               WHERE itemID NOT IN (SELECT itemID FROM deletedItems)";
-/// For the copy, before it is read, each with a table that it needs: editors and the like are no authors of an item that
-/// has others, and a collection in the bin is no tag.
+/// For the copy, before it is read, each with a table that it needs: editors and the like are no authors of an item
+/// that has others, and a collection in the bin is no tag.
 const LEFT_OUT: [(&str, &str); 2] = [
     (
         "creatorTypes",

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::mpsc::Receiver;
 
-use kindred_engine::Engine;
+use kindred_engine::{Engine, with_engine};
 use kindred_worker::{Abilities, Replies, Reply, Request, connect_to_parent, pdfium_available, serve_file};
 
 pub fn serve(niceness: u8) -> io::Result<()> {
@@ -17,7 +17,7 @@ pub fn serve(niceness: u8) -> io::Result<()> {
                 pdfium: pdfium_available(),
             })),
             Request::Load(settings, placement) => {
-                let served = Engine::with(&settings, &placement, |engine| serve_model(engine, requests, &mut replies));
+                let served = with_engine(&settings, &placement, |engine| serve_model(engine, requests, &mut replies));
                 if let Err(cause) = served {
                     replies.send(&Reply::Failed(cause));
                 }

@@ -91,7 +91,8 @@ pub fn build() -> Build {
 /// applies them.
 pub(crate) const EDITED: bool = cfg!(edited);
 
-/// Whether a GPU computes padded batches of this architecture text by text. If the edits have lapsed, this does not link.
+/// Whether a GPU computes padded batches of this architecture text by text. If the edits have lapsed, this does not
+/// link.
 #[cfg(edited)]
 pub(crate) fn takes_padding(architecture: &str) -> bool {
     unsafe extern "C" {

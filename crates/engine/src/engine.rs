@@ -3,14 +3,14 @@
 use std::sync::mpsc::sync_channel;
 use std::time::Instant;
 
-use kindred_types::engine::{Embedding, Error, Job, Measurement, Output, Placement, RunInfo, Settings, TokenCount};
+use kindred_types::engine::{Embedding, Error, Job, Measurement, Output, RunInfo, TokenCount};
 use kindred_types::{Pooling, to_unit_length};
 
 use crate::batch::{Rows, Sequence};
 use crate::contexts::{Contexts, share};
 use crate::counting::TokenCounter;
+use crate::faults;
 use crate::tokens::Tokenizer;
-use crate::{faults, placement};
 
 pub struct Engine<'model> {
     pub(crate) tokenizer: Tokenizer<'model>,
@@ -29,15 +29,6 @@ enum Tokenized {
 }
 
 impl Engine<'_> {
-    /// Loads the model and lends the engine to `work`. Its memory, a GPU's too, is given back on return.
-    pub fn with<T>(
-        settings: &Settings,
-        placement: &Placement,
-        work: impl FnOnce(&mut Engine) -> T,
-    ) -> Result<T, Error> {
-        placement::place(settings, placement, work)
-    }
-
     /// What a benchmark has found.
     pub fn measured(&self) -> Option<&Measurement> {
         self.measured.as_ref()

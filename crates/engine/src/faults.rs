@@ -1,7 +1,7 @@
 //! Makes a GPU fail on purpose, so that what follows can be tested on any machine. Only the feature `faults` has it.
 //!
-//! `KINDRED_GPU_FAULTS` holds faults such as `memory=600,nan=17`. Where it is set and there is no GPU, the CPU stands in
-//! for one.
+//! `KINDRED_GPU_FAULTS` holds faults such as `memory=600,nan=17`. Where it is set and there is no GPU, the CPU stands
+//! in for one.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};

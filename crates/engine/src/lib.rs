@@ -19,3 +19,4 @@ mod words;
 
 pub use backend::{build, gpus};
 pub use engine::Engine;
+pub use placement::with_engine;

@@ -24,7 +24,12 @@ const SIZING_TIME: Duration = Duration::from_millis(50);
 /// Together they tokenise more than any GPU computes.
 const MAX_TOKENIZING_THREADS: usize = 4;
 
-pub fn place<T>(settings: &Settings, placement: &Placement, work: impl FnOnce(&mut Engine) -> T) -> Result<T, Error> {
+/// Loads the model and lends the engine to `work`. Its memory, a GPU's too, is given back on return.
+pub fn with_engine<T>(
+    settings: &Settings,
+    placement: &Placement,
+    work: impl FnOnce(&mut Engine) -> T,
+) -> Result<T, Error> {
     let gpu = match (settings.device, &placement.gpu) {
         (Device::Cpu, _) => None,
         (_, Some(gpu)) => Some(gpu.clone()),

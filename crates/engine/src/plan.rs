@@ -12,7 +12,8 @@ const GPU_BATCH_TOKENS: [usize; 6] = [512, 1024, 2048, 4096, 8192, 16_384];
 const MAX_PACKED_TOKENS: usize = 4096;
 /// The longest that a GPU should take for a batch. It draws the screen too.
 const GPU_BATCH_SECONDS: f64 = 0.1;
-/// The numbers of contexts that a benchmark times on a GPU. One computes while the others' batches are read and refilled.
+/// The numbers of contexts that a benchmark times on a GPU. One computes while the others' batches are read and
+/// refilled.
 const GPU_CONTEXTS: [usize; 3] = [2, 4, 8];
 /// The memory that all contexts on a CPU may take together.
 const CPU_CONTEXTS_BYTES: u64 = 1 << 30;

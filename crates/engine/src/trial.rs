@@ -13,7 +13,8 @@ use crate::{Engine, faults};
 const WORDS: &str = "Either party may end the lease with sixty days of written notice. Knead the dough, let it rise \
     overnight, and bake it for 40 minutes at 230 degrees. The night train leaves Vienna at a quarter past nine.";
 /// The lengths of the texts, in words. The longest is a passage, and wider than ModernBERT's window of attention.
-/// The CPU computes each once, and a batch repeats them, so a large model's check takes no longer than a passage or two.
+/// The CPU computes each once, and a batch repeats them, so a large model's check takes no longer than a passage or
+/// two.
 const LENGTHS: [usize; 4] = [130, 2, 45, 11];
 
 /// Texts of mixed lengths, and what the CPU computes for them.
@@ -68,8 +69,8 @@ impl Sample {
         Ok(least)
     }
 
-    /// Tokens a second in the quickest of the rounds that start within `time`, since others may have shared the machine.
-    /// The first round may compile shaders, and its time does not count.
+    /// Tokens a second in the quickest of the rounds that start within `time`, since others may have shared the
+    /// machine. The first round may compile shaders, and its time does not count.
     pub fn speed(&self, contexts: &mut Contexts, time: Duration) -> Result<f64, Error> {
         let tokens: usize = self.sequences.iter().map(Vec::len).sum();
         let mut copies = (contexts.plan().contexts * contexts.plan().fill).div_ceil(tokens);

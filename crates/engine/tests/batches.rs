@@ -41,7 +41,7 @@ fn settings(model: &Path, pooling: Pooling) -> Settings {
 }
 
 fn with_engine<T>(settings: &Settings, work: impl FnOnce(&mut Engine) -> T) -> T {
-    Engine::with(settings, &Placement::default(), work).unwrap()
+    kindred_engine::with_engine(settings, &Placement::default(), work).unwrap()
 }
 
 fn embed(engine: &mut Engine, texts: &[impl AsRef<str>], overflow: Overflow) -> Vec<Embedding> {

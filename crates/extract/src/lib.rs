@@ -19,6 +19,7 @@ mod reader;
 mod reading;
 mod run;
 mod secrets;
+mod style;
 mod superscript;
 mod table;
 mod title;
@@ -33,14 +34,13 @@ pub use event::*;
 pub use facts::{Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, is_office_pdf_or_mail, may_grow, secret_of};
-pub use markup::{Markup, Style, has_markup, markup};
-pub use ocr::{Picture, PictureHash, Recall, Recognition, ocr_languages};
-pub use pages::{
-    Bookmark, Word, bookmarks, has_pages, page_picture, page_sizes, page_words, page_words_with, picture_types,
-};
+pub use markup::{Markup, has_markup, markup};
+pub use ocr::{Picture, PictureHash, Recall, Recognition, Word, ocr_languages};
+pub use pages::{Bookmark, bookmarks, has_pages, page_picture, page_sizes, page_words, picture_types};
 pub use problems::Problem;
 pub use reader::Reader;
 pub use secrets::Secret;
+pub use style::Style;
 pub use table::{is_safe_to_open, page_unit, readers};
 pub use title::is_organisation;
 
@@ -53,7 +53,7 @@ pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Resu
     reading::read_file(reader.read, identify::read_bytes, path, options, None, &|_| None, sink)
 }
 
-/// The same, but passes over the members that are `known`, and marks where each other one lies. OCR
+/// Reads like [`read`], but passes over the members that are `known`, and marks where each other one lies. OCR
 /// reads only the pictures that `recall` does not know.
 pub fn read_changes(
     path: &Path,

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::formats::markdown::Text;
 use crate::formats::{canvas, markdown};
 use crate::problems::catching_panics;
-use crate::{Options, Problem, clean, decode, identify};
+use crate::style::Spot;
+use crate::{Options, Problem, Style, clean, decode, identify};
 
 /// A larger file is no note that anybody wrote, and its styles would take long to hand on.
 const STYLED_BYTES: u64 = 2 << 20;
@@ -22,39 +23,6 @@ pub struct Markup {
     /// Each with its bytes of `letters`. One that lies inside another comes after it.
     pub styles: Vec<(Range<usize>, Style)>,
 }
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Style {
-    /// To a note or file, with any `#heading` or `#^block`.
-    Link(String),
-    /// The id by which a link points to this line.
-    Block(String),
-    Tag(String),
-    /// Its kind in lower case, followed by `-` where it starts folded and `+` where it can be folded.
-    Callout(String),
-    CalloutTitle,
-    Quotation,
-    Heading(u8),
-    Highlight,
-    Strong,
-    Emphasis,
-    Struck,
-    Code,
-    CodeBlock,
-    /// The bullet or number of an item, and how many lists lie around its own.
-    Nested(u32),
-    /// The bullet of a task, and whether that is done.
-    Task(bool),
-    /// It starts a new line of its paragraph.
-    Line,
-    /// The addresses of a paragraph's links, which reading puts after it.
-    Addresses,
-    /// The properties, and the targets of links with a label, that reading puts after the text.
-    Properties,
-}
-
-/// A place in a note's text: the number of a part, and a byte of that.
-pub(crate) type Spot = (usize, usize);
 
 /// Whether the files of this reader have markup.
 pub fn has_markup(reader_name: &str) -> bool {

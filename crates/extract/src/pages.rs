@@ -6,18 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::{pdf, picture};
 use crate::problems::catching_panics;
-use crate::{Facts, Options, Problem, Recognition, identify};
-
-/// A word on a page. Its box is in fractions of the page as displayed, from the top left.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Word {
-    /// With the space or line end that follows it. The first half of a hyphenated word has neither, and no hyphen.
-    pub text: String,
-    pub left: f32,
-    pub top: f32,
-    pub width: f32,
-    pub height: f32,
-}
+use crate::{Facts, Options, Problem, Recognition, Word, identify};
 
 /// An entry of a PDF's own outline.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,21 +52,16 @@ pub fn page_picture(path: &Path, page: u32, width_px: u32) -> Result<Vec<u8>, Pr
     })
 }
 
-/// The words of a page, from 1, in the order that `read` gives. A scan or a picture has none of its own.
-pub fn page_words(path: &Path, page: u32) -> Result<Vec<Word>, Problem> {
-    catching_panics(|| match paged(path)? {
-        Paged::Pdf => pdf::view::words(path, page),
-        Paged::Picture => Ok(Vec::new()),
-    })
-}
-
-/// The same, followed by the words that OCR has found in the page's `pictures`.
-pub fn page_words_with(path: &Path, page: u32, pictures: Vec<Recognition>) -> Result<Vec<Word>, Problem> {
+/// The words of a page, from 1, in the order that `read` gives, and then those that OCR has found in its `pictures`.
+pub fn page_words(path: &Path, page: u32, pictures: Vec<Recognition>) -> Result<Vec<Word>, Problem> {
     let mut recognised: Vec<Word> = pictures.into_iter().flat_map(Recognition::page_words).collect();
-    if matches!(paged(path)?, Paged::Picture) {
-        picture::turn_as_displayed(path, &mut recognised);
-    }
-    Ok([page_words(path, page)?, recognised].concat())
+    catching_panics(|| match paged(path)? {
+        Paged::Pdf => Ok([pdf::view::words(path, page)?, recognised].concat()),
+        Paged::Picture => {
+            picture::turn_as_displayed(path, &mut recognised);
+            Ok(recognised)
+        }
+    })
 }
 
 enum Paged {

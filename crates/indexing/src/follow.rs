@@ -34,7 +34,7 @@ const HANDOVER: Duration = Duration::from_secs(2);
 const IDLE: Duration = Duration::from_secs(3);
 /// The pause after traces were cleared, so that an editor that saves all the time does not have them cleared as often.
 const CLEARING_PAUSE: Duration = Duration::from_secs(60);
-/// The wait before work that the disk refused is tried again. It doubles, up to the longest, while the tries fail.
+/// Work that a full disk refused is retried with exponential backoff, between these two waits.
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
@@ -174,7 +174,8 @@ impl Indexer {
 
     /// Another process may add a source or a model, and be killed before its work is done.
     async fn take_over_work(self) {
-        let (mut changed, mut known) = (self.database.changes(), self.source_paths().unwrap_or_default());
+        let mut changed = self.database.changes();
+        let mut known = self.source_paths().unwrap_or_default();
         while changed.changed().await.is_ok() {
             sleep(HANDOVER).await;
             changed.mark_unchanged();
@@ -200,11 +201,14 @@ impl Indexer {
     /// No event tells that a disk has room again, and `kindred watch` has nobody to call `resume`.
     async fn retry_after_full_disk(self) {
         let is_refused = |activity: &Activity| activity.error.as_ref().is_some_and(|error| error.is(Code::DiskFull));
-        let (mut activity, mut wait, mut tried) = (self.reporter.subscribe(), FIRST_RETRY, Instant::now());
+        let mut activity = self.reporter.subscribe();
+        let mut wait = FIRST_RETRY;
+        let mut tried = Instant::now();
         while activity.wait_for(is_refused).await.is_ok() {
             wait = if tried.elapsed() > LONGEST_RETRY { FIRST_RETRY } else { wait };
             sleep(wait).await;
-            (wait, tried) = (LONGEST_RETRY.min(2 * wait), Instant::now());
+            wait = LONGEST_RETRY.min(2 * wait);
+            tried = Instant::now();
             if is_refused(&self.reporter.now()) {
                 self.reporter.report(|activity| activity.error = None);
                 // A scan that failed has dropped the changes that it was told of.
@@ -216,7 +220,8 @@ impl Indexer {
 
     async fn keep_scanning(self) {
         let mut watcher = Watcher::default();
-        let (mut all_due, mut unwatched_due) = (Instant::now(), Instant::now() + UNWATCHED_EVERY);
+        let mut all_due = Instant::now();
+        let mut unwatched_due = Instant::now() + UNWATCHED_EVERY;
         loop {
             let now = Instant::now();
             let due = |source: &Source| {

@@ -14,7 +14,8 @@ pub async fn restarting<Stage: Future<Output = ()> + Send + 'static>(
     start: impl Fn() -> Stage,
     report: impl Fn(Error),
 ) {
-    let (mut running, mut wait) = (JoinSet::new(), FIRST_WAIT);
+    let mut running = JoinSet::new();
+    let mut wait = FIRST_WAIT;
     loop {
         running.spawn(start());
         let Some(Err(panic)) = running.join_next().await else { return };
@@ -32,7 +33,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_stage_that_panics_is_reported_and_runs_again() {
-        let (starts, reported) = (Cell::new(0), RefCell::new(Vec::new()));
+        let starts = Cell::new(0);
+        let reported = RefCell::new(Vec::new());
         let stage = || {
             let start = starts.replace(starts.get() + 1);
             async move { assert!(start > 0, "the first run fails") }

@@ -12,7 +12,8 @@ use crate::scan::RecentFiles;
 
 impl Indexer {
     /// Brings what lies at or below these paths up to date, and finishes any work that was left. It downloads the
-    /// library's model if it is not here; if that fails, the text is still searchable by its words. The report counts no problems.
+    /// library's model if it is not here; if that fails, the text is still searchable by its words. The report counts
+    /// no problems.
     pub async fn sync_paths(&self, paths: Vec<PathBuf>) -> Result<Report> {
         let paths = BTreeSet::from_iter(paths);
 
@@ -23,7 +24,8 @@ impl Indexer {
         self.reporter.report(|activity| activity.reading = None);
         scanned?;
 
-        let (mut reading, indexer) = (JoinSet::new(), self.clone());
+        let mut reading = JoinSet::new();
+        let indexer = self.clone();
         reading.spawn(async move {
             indexer.read_queued().await?;
             // Before the discarded texts that still await a vector are embedded.
@@ -41,8 +43,9 @@ impl Indexer {
     }
 
     async fn embed_alongside(&self, reading: &mut JoinSet<Result<()>>) -> Result<()> {
-        self.models.replace_stand_in().await?;
-        let (mut stage, mut fetched) = (EmbedStage::default(), false);
+        self.models.replace_fallback_model().await?;
+        let mut stage = EmbedStage::default();
+        let mut fetched = false;
         loop {
             let last_pass = reading.is_empty();
             if !fetched && self.database.read(|snapshot| Ok(snapshot.has_pending()?))? {

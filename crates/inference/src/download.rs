@@ -31,7 +31,9 @@ impl Inference {
             ));
         }
         if !path.exists() {
-            let (folder, reporter, spec) = (self.folder.clone(), self.reporter.clone(), spec.clone());
+            let folder = self.folder.clone();
+            let reporter = self.reporter.clone();
+            let spec = spec.clone();
             let (caller, _waiting) = tokio::sync::oneshot::channel::<()>();
             let download = tokio::task::spawn_blocking(move || {
                 let _shown = reporter.finally(|activity| activity.download = None);

@@ -5,102 +5,17 @@
 
 use std::time::{Duration, Instant};
 
-use kindred_models::{Entry, Folder, Spec, default_reranker, for_english, for_other_languages};
-use kindred_store::Snapshot;
-use kindred_text::ENGLISH;
+use kindred_models::{Entry, Spec, default_reranker};
 use kindred_types::{Code, Error, ProfileOverrides, Result};
 
-use crate::LibraryModels;
+use crate::languages::PROVISIONAL;
+use crate::{Downloads, Languages, LibraryModels};
 
-/// The setting that holds the `Languages` which a provisional model was chosen for.
-pub(crate) const PROVISIONAL: &str = "provisional_model";
-/// Its value while an English model serves other languages only because theirs could not be downloaded.
-const STAND_IN: &str = "stand-in";
-/// A model is downloaded in the place of another only if it is at most this many times as large.
-const LARGEST_SUBSTITUTE: u64 = 2;
-/// From this share of other languages on, reading them is worth a model that takes nearly three times as long. Below
-/// it, that model is offered.
-const REAL_SHARE: f64 = 0.15;
+/// The value of `PROVISIONAL` while an English model serves other languages only because theirs could not be
+/// downloaded.
+const FALLBACK: &str = "stand-in";
 /// How long the first choice waits for reading to end. Most folders are read by then, and the rest give a sample.
 const SAMPLE_TIME: Duration = Duration::from_secs(3);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Languages {
-    English,
-    Others,
-}
-
-/// Whether a model that is not here may be downloaded.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Downloads {
-    #[default]
-    Allowed,
-    /// The user has yet to agree.
-    Withheld,
-}
-
-/// How much of a library is not in English.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Foreign {
-    pub documents: u64,
-    /// The mean of its shares of the documents and of the passages, so that neither one long log nor many short notes
-    /// outweigh all else.
-    pub share: f64,
-}
-
-impl Foreign {
-    pub fn of(snapshot: &Snapshot) -> Result<Self> {
-        let (mut all, mut foreign) = ([0u64; 2], [0u64; 2]);
-        for language in snapshot.languages()? {
-            for (at, count) in [language.documents, language.passages].into_iter().enumerate() {
-                all[at] += u64::from(count);
-                foreign[at] += if language.code == ENGLISH { 0 } else { u64::from(count) };
-            }
-        }
-        let share = |at: usize| foreign[at] as f64 / all[at].max(1) as f64;
-        Ok(Self { documents: foreign[0], share: (share(0) + share(1)) / 2.0 })
-    }
-}
-
-impl Languages {
-    pub fn of(snapshot: &Snapshot) -> Result<Self> {
-        Ok(if Foreign::of(snapshot)?.share >= REAL_SHARE { Self::Others } else { Self::English })
-    }
-
-    /// The models for them, best first.
-    fn all_models(self) -> Vec<&'static Entry> {
-        if self == Self::Others { for_other_languages().collect() } else { for_english().collect() }
-    }
-
-    /// The models for them without those that the hub has lately not given. If it gave none, all are worth another try.
-    pub fn models(self, folder: &Folder) -> Vec<&'static Entry> {
-        let usable = Vec::from_iter(self.all_models().into_iter().filter(|entry| !folder.is_set_aside(entry)));
-        if usable.is_empty() { self.all_models() } else { usable }
-    }
-
-    /// The model that a new library of them is offered.
-    pub fn best_model(self, folder: &Folder) -> &'static Entry {
-        self.models(folder)[0]
-    }
-
-    /// Those that may be taken without a question, best first: what is here, the best, and others of about its size.
-    fn candidates(self, folder: &Folder) -> Vec<&'static Entry> {
-        let best = self.all_models()[0];
-        let needs_no_question =
-            |entry: &&'static Entry| folder.has(entry) || entry.bytes <= LARGEST_SUBSTITUTE * best.bytes;
-        let usable = Vec::from_iter(self.models(folder).into_iter().filter(needs_no_question));
-        if usable.is_empty() { vec![best] } else { usable }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        if self == Self::Others { "others" } else { "english" }
-    }
-
-    pub(crate) fn provisional(snapshot: &Snapshot) -> Result<Option<Self>> {
-        let stored = snapshot.setting(PROVISIONAL)?;
-        Ok([Self::English, Self::Others].into_iter().find(|languages| stored.as_deref() == Some(languages.name())))
-    }
-}
 
 impl LibraryModels {
     /// Gives a library with text and no model its first, or replaces a provisional one that does not suit what has been
@@ -135,8 +50,8 @@ impl LibraryModels {
 
     /// Starts the switch to a model for other languages, where that could not be had when the library was new. It is
     /// tried at every sync until it works, or the user chooses a model.
-    pub async fn replace_stand_in(&self) -> Result<()> {
-        if self.database.read(|snapshot| Ok(snapshot.setting(PROVISIONAL)?))?.as_deref() != Some(STAND_IN) {
+    pub async fn replace_fallback_model(&self) -> Result<()> {
+        if self.database.read(|snapshot| Ok(snapshot.setting(PROVISIONAL)?))?.as_deref() != Some(FALLBACK) {
             return Ok(());
         }
         for entry in Languages::Others.candidates(&self.inference.folder) {
@@ -200,20 +115,20 @@ impl LibraryModels {
     }
 
     /// Takes the first model that can be had and proves right. Once the hub cannot be reached, only those that are here
-    /// are tried. For other languages an English model is never downloaded, but one that is here stands in.
+    /// are tried. For other languages an English model is never downloaded, but one that is here is the fallback.
     async fn start_with_best(&self, languages: Languages, downloads: Downloads) -> Result<()> {
         let folder = &self.inference.folder;
-        let mut stand_ins = Vec::new();
+        let mut fallbacks = Vec::new();
         let candidates = match downloads {
             Downloads::Allowed => languages.candidates(folder),
             Downloads::Withheld => self.without_download(languages).into_iter().collect(),
         };
         if downloads == Downloads::Allowed && languages == Languages::Others {
-            stand_ins.extend(Languages::English.models(folder).into_iter().filter(|entry| folder.has(entry)));
+            fallbacks.extend(Languages::English.models(folder).into_iter().filter(|entry| folder.has(entry)));
         }
         let mut first_failure = None::<Error>;
         let mut unreachable = false;
-        for &entry in candidates.iter().chain(&stand_ins) {
+        for &entry in candidates.iter().chain(&fallbacks) {
             if unreachable && !folder.has(entry) {
                 continue;
             }
@@ -225,8 +140,8 @@ impl LibraryModels {
             if let Some(error) = first_failure.filter(|_| !unreachable) {
                 tracing::warn!("{error} The library gets {} instead.", entry.name);
             }
-            if stand_ins.contains(&entry) {
-                self.mark_stand_in()?;
+            if fallbacks.contains(&entry) {
+                self.mark_fallback()?;
             }
             if downloads == Downloads::Allowed && !unreachable {
                 self.fetch_reranker().await;
@@ -252,10 +167,10 @@ impl LibraryModels {
         self.register_provisional(&proved?, languages)
     }
 
-    /// A model that the user has chosen meanwhile is none.
-    fn mark_stand_in(&self) -> Result<()> {
+    /// Does nothing if the user has chosen a model meanwhile.
+    fn mark_fallback(&self) -> Result<()> {
         self.database.write(|change| match Languages::provisional(change)? {
-            Some(_) => Ok(change.set_setting(PROVISIONAL, STAND_IN)?),
+            Some(_) => Ok(change.set_setting(PROVISIONAL, FALLBACK)?),
             None => Ok(()),
         })
     }

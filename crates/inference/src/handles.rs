@@ -54,7 +54,8 @@ impl Handle {
         let most = self.queue.load(self.priority).await?.parallel_tokens as usize * PIECE_BYTES_A_TOKEN;
         let mut texts = texts.into_iter();
         let piece = || {
-            let (mut piece, mut bytes) = (Vec::new(), 0);
+            let mut piece = Vec::new();
+            let mut bytes = 0;
             while bytes < most
                 && let Some(text) = texts.next()
             {
@@ -88,7 +89,8 @@ impl Embedder {
         self.run(texts, Some(Purpose::Document), Overflow::Windows).await.map(pooled)
     }
 
-    /// The cosine that it gives a query and a passage with nothing in common: about 0 for some models, and 0.7 for others.
+    /// The cosine that it gives a query and a passage with nothing in common: about 0 for some models, and 0.7 for
+    /// others.
     pub async fn unrelated(&self) -> Result<f32> {
         let [queries, passages] = UNRELATED.map(|texts| texts.map(str::to_owned).to_vec());
         let (queries, passages) = tokio::try_join!(self.embed(queries, Some(Purpose::Query)), self.passages(passages))?;

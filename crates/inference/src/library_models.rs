@@ -10,11 +10,11 @@ use kindred_types::{Code, Device, Error, ModelId, Pooling, ProfileOverrides, Que
 use quick_cache::sync::Cache;
 use tokio::task::block_in_place;
 
-use crate::first_model::PROVISIONAL;
+use crate::languages::PROVISIONAL;
 use crate::{Downloads, Embedder, Inference, Languages, LastRun, Priority, Reranker};
 
-/// How many queries' vectors are kept, and how many of the reranker's scores. The window asks again with the same text for more hits, for reranking, and for
-/// the reader.
+/// How many queries' vectors are kept, and how many of the reranker's scores. The window asks again with the same text
+/// for more hits, for reranking, and for the reader.
 const KEPT_QUERIES: usize = 64;
 const KEPT_SCORES: usize = 256;
 /// The size of the default model's GGUF, against which an unlisted model's cost is guessed.
@@ -55,7 +55,8 @@ pub struct LibraryModels {
     /// By query and passage.
     scores: Arc<Cache<(String, String), f32>>,
     unrelated: Arc<Cache<ModelId, f32>>,
-    /// The files whose stamp has changed and whose content has not. Only a sync stores that, since a search never writes.
+    /// The files whose stamp has changed and whose content has not. Only a sync stores that, since a search never
+    /// writes.
     restamped: Arc<Cache<ModelId, Stamp>>,
     /// The last model whose header was read, which takes milliseconds for a large vocabulary.
     inspected: Arc<Mutex<Option<(Stamp, Model)>>>,
@@ -147,7 +148,8 @@ impl LibraryModels {
             let has_text = self.database.read(|snapshot| Ok(snapshot.has_pending()?))?;
             return if has_text { self.inference.installed(self.first_model()?).map(|_| None) } else { Ok(None) };
         };
-        let (key, multilingual) = ((stored.id, text.to_owned()), model.multilingual);
+        let key = (stored.id, text.to_owned());
+        let multilingual = model.multilingual;
         if let Some(known) = self.queries.get(&key) {
             return Ok(Some(known));
         }
@@ -260,8 +262,8 @@ impl LibraryModels {
         // The imported file outlasts the folder that it came from.
         let spec = if matches!(spec, Spec::Folder(_)) { &Spec::File(model.path.clone()) } else { spec };
         let stamp = Stamp::from(&std::fs::metadata(&model.path).map_err(Error::io(&model.path))?);
-        let (hash, profile) =
-            (block_in_place(|| content_hash(&model.path))?, serde_json::json!(model.profile).to_string());
+        let hash = block_in_place(|| content_hash(&model.path))?;
+        let profile = serde_json::json!(model.profile).to_string();
         let embedder = self.inference.on_cpu().own_embedder(model, Device::Cpu, Priority::Query);
         let embeddings = embedder.embed(vec![proof_text().to_owned()], None).await?;
         let vector: Vec<f32> = embeddings.into_iter().flat_map(|embedding| embedding.vectors.concat()).collect();
@@ -277,7 +279,7 @@ impl LibraryModels {
                 Some(current) if current.file.hash == new.hash => {}
                 _ => change.add_model(Role::Current, new)?,
             }
-            Ok(change.set_setting(PROVISIONAL, languages.name())?)
+            Ok(change.set_setting(PROVISIONAL, languages.into())?)
         })
     }
 
@@ -309,7 +311,8 @@ impl LibraryModels {
     /// Checks that a stored model's file is still what it was. Its stamp says whether to look, and its hash decides.
     pub fn usable(&self, stored: store::Model) -> Result<Usable> {
         let spec = spec_of(&stored.file.spec);
-        let (name, path) = (spec.name(), self.inference.folder.path(&spec));
+        let name = spec.name();
+        let path = self.inference.folder.path(&spec);
         let missing = |_| {
             Error::new(
                 Code::ModelMissing,

@@ -73,7 +73,7 @@ impl ModelProcess {
         }
     }
 
-    /// The same model in a small worker on the CPU.
+    /// A small worker for this model on the CPU.
     pub fn on_cpu(&self) -> Self {
         Self {
             launcher: self.launcher.clone(),
@@ -97,7 +97,8 @@ impl ModelProcess {
         self.loaded.as_ref().map(|loaded| &loaded.info)
     }
 
-    /// The worker starts on `next` without waiting to be asked for it. The outer error is a model that cannot be loaded.
+    /// The worker starts on `next` without waiting to be asked for it. The outer error is a model that cannot be
+    /// loaded.
     pub async fn ask(&mut self, job: &Job, next: Option<Job>) -> Result<std::result::Result<Output, Failure>> {
         // A job that was sent ahead is not wanted after all if its caller has left, or the one before it has failed.
         if let Some(loaded) = &mut self.loaded
@@ -142,8 +143,8 @@ impl ModelProcess {
         self.leave_gpu(cause);
     }
 
-    /// Goes on with the CPU if real work has just shown that to be quicker. `cpu_estimate` stands in for the CPU's speed
-    /// until the CPU has worked.
+    /// Goes on with the CPU if real work has just shown that to be quicker. `cpu_estimate` stands in for the CPU's
+    /// speed until the CPU has worked.
     pub fn leave_gpu_if_slow(&mut self, cpu_estimate: u32) {
         if !std::mem::take(&mut self.is_newly_timed) {
             return;
@@ -257,9 +258,8 @@ impl Loaded {
             return None;
         };
         let before = std::mem::replace(&mut self.cpu_time, self.worker.cpu_time());
-        let time = if self.info.gpu.is_some() { *taken } else { self.cpu_time.saturating_sub(before) };
         let tokens = embeddings.iter().map(|embedding| u64::from(embedding.tokens)).sum();
-        let speed = speedometer.add(&self.info, tokens, time)?;
+        let speed = speedometer.add(&self.info, tokens, *taken, self.cpu_time.saturating_sub(before))?;
         self.speedometer = None;
         Some(speed)
     }

@@ -29,13 +29,13 @@ pub enum Priority {
     Indexing,
 }
 
-type Answer<T> = oneshot::Sender<Result<T>>;
+type Responder<T> = oneshot::Sender<Result<T>>;
 
 enum Job {
-    Load(Answer<RunInfo>),
-    Embed(Vec<String>, Overflow, Answer<Vec<Embedding>>),
-    Rerank(String, Vec<String>, Answer<Vec<f32>>),
-    CountTokens(Vec<String>, Answer<Vec<TokenCount>>),
+    Load(Responder<RunInfo>),
+    Embed(Vec<String>, Overflow, Responder<Vec<Embedding>>),
+    Rerank(String, Vec<String>, Responder<Vec<f32>>),
+    CountTokens(Vec<String>, Responder<Vec<TokenCount>>),
 }
 
 impl Job {
@@ -89,7 +89,7 @@ impl Queue {
         self.ask(priority, |answer| Job::CountTokens(texts, answer)).await
     }
 
-    async fn ask<T>(&self, priority: Priority, job: impl FnOnce(Answer<T>) -> Job) -> Result<T> {
+    async fn ask<T>(&self, priority: Priority, job: impl FnOnce(Responder<T>) -> Job) -> Result<T> {
         let (answer, answered) = oneshot::channel();
         // A job that nobody takes is dropped with its sender, which the next line reports.
         self.jobs.send((priority, job(answer))).ok();
@@ -159,11 +159,11 @@ fn is_large(texts: &[String]) -> bool {
 
 async fn embed_together(
     backend: &mut impl Backend,
-    callers: Vec<(Vec<String>, Answer<Vec<Embedding>>)>,
+    callers: Vec<(Vec<String>, Responder<Vec<Embedding>>)>,
     overflow: Overflow,
     loaded: &watch::Sender<Option<RunInfo>>,
 ) {
-    let (texts, answers): (Vec<Vec<String>>, Vec<Answer<Vec<Embedding>>>) = callers.into_iter().unzip();
+    let (texts, answers): (Vec<Vec<String>>, Vec<Responder<Vec<Embedding>>>) = callers.into_iter().unzip();
     let counts: Vec<usize> = texts.iter().map(Vec::len).collect();
     let mut all = backend.embed(texts.into_iter().flatten().collect(), overflow).await.map(Vec::into_iter);
     // Before the answers, whose callers may ask where they were computed.

@@ -149,8 +149,8 @@ impl Hub {
         Ok(())
     }
 
-    /// The SHA-256 and the size that the hub reports for a file. A repository that was renamed, and a mirror, redirect to
-    /// the answer that has them. The storage that this redirects to in turn has an ETag of another kind.
+    /// The SHA-256 and the size that the hub reports for a file. A repository that was renamed, and a mirror, redirect
+    /// to the answer that has them. The storage that this redirects to in turn has an ETag of another kind.
     fn hash_and_size(&self, name: &str, url: &str) -> Result<(Option<String>, Option<u64>), Error> {
         let mut url = url.to_owned();
         for _ in 0..MOST_REDIRECTS {

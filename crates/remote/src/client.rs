@@ -32,7 +32,7 @@ pub struct Client {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct Response {
     data: Vec<Row>,
 }
 
@@ -68,19 +68,19 @@ impl Client {
     }
 
     /// A vector of length 1 for each text, in order.
-    pub async fn embed(&self, texts: Vec<String>, patience: Duration) -> Result<Vec<Vec<f32>>, Fault> {
+    pub async fn embed(&self, texts: Vec<String>, timeout: Duration) -> Result<Vec<Vec<f32>>, Fault> {
         let client = self.clone();
-        let answer = tokio::task::spawn_blocking(move || client.post(&texts, patience)).await;
+        let answer = tokio::task::spawn_blocking(move || client.post(&texts, timeout)).await;
         answer.map_err(|panic| Fault::Local(panic.into()))?
     }
 
-    fn post(&self, texts: &[String], patience: Duration) -> Result<Vec<Vec<f32>>, Fault> {
+    fn post(&self, texts: &[String], timeout: Duration) -> Result<Vec<Vec<f32>>, Fault> {
         let mut request = self.agent.post(&self.endpoint).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header(AUTHORIZATION, key);
         }
         let body = serde_json::json!({ "model": self.model, "input": texts, "encoding_format": "base64" });
-        let mut response = request.config().timeout_global(Some(patience)).build().send(body.to_string())?;
+        let mut response = request.config().timeout_global(Some(timeout)).build().send(body.to_string())?;
         if !response.status().is_success() {
             return Err(Fault::Status(response.status().as_u16(), retry_after(response.headers())));
         }
@@ -103,7 +103,7 @@ impl From<ureq::Error> for Fault {
 }
 
 fn vectors(body: &[u8], count: usize) -> Result<Vec<Vec<f32>>, Fault> {
-    let Answer { data } = serde_json::from_slice(body).map_err(|_| Fault::Garbled("is not a list of vectors"))?;
+    let Response { data } = serde_json::from_slice(body).map_err(|_| Fault::Garbled("is not a list of vectors"))?;
     let mut rows =
         Vec::from_iter(data.into_iter().enumerate().map(|(at, row)| (row.index.unwrap_or(at), row.embedding)));
     rows.sort_by_key(|(index, _)| *index);

@@ -34,7 +34,8 @@ pub enum Feature {
 /// Plain English has none.
 pub fn features(text: &str, count: TokenCount) -> HashSet<Feature> {
     let mut found = HashSet::new();
-    let (mut word, mut spaced) = (0, true);
+    let mut word = 0;
+    let mut spaced = true;
     for character in text.chars() {
         found.extend(match character {
             ' ' => spaced.then_some(Feature::Spacing),

@@ -6,6 +6,7 @@
 mod address;
 mod client;
 mod consent;
+mod edit;
 mod fault;
 mod features;
 mod key;
@@ -16,7 +17,8 @@ mod reference;
 mod server;
 
 pub use address::plain_http_warning;
-pub use list::{ListedRemote, add_remote, remove_remote};
+pub use edit::{add_remote, remove_remote};
+pub use list::ListedRemote;
 pub use pace::Load;
 pub use reference::Reference;
 pub use server::RemoteServer;

@@ -118,7 +118,8 @@ mod tests {
 
     /// The usual load of a server with `slots` that takes these seconds for a request and for each row.
     fn settled(slots: usize, most_rows: usize, (fixed, each): (f64, f64)) -> (usize, usize) {
-        let (mut pace, mut loads) = (Pace::default(), Vec::new());
+        let mut pace = Pace::default();
+        let mut loads = Vec::new();
         for _ in 0..1000 {
             let load = pace.load();
             let seconds = (fixed + each * load.rows as f64) * (load.requests as f64 / slots as f64).max(1.0);

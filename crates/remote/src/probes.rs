@@ -65,7 +65,7 @@ const STEP_WORDS: usize = 6;
 const MOST_TOKENS: u32 = 512;
 const TEXTS_A_REQUEST: usize = 9;
 /// A server may have to load its model first.
-const PATIENCE: Duration = Duration::from_secs(40);
+const TIMEOUT: Duration = Duration::from_secs(40);
 /// How often a probe is sent again to a server that is busy or drops it, and the longest wait for that.
 const RETRIES: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -110,10 +110,12 @@ impl Probing<'_> {
 
     async fn kinds(&self) -> Result<Trust, Fault> {
         let texts = KINDS.map(|(_, text)| self.reference.prefixed(text));
-        let (answers, counts) = (self.ask(&texts).await?, self.reference.count(texts.to_vec()).await?);
+        let answers = self.ask(&texts).await?;
+        let counts = self.reference.count(texts.to_vec()).await?;
         // Every text has what the prefix has, and the plain probes have proved that.
         let of_prefix = features(&self.reference.prefixed("a"), TokenCount::default());
-        let (mut trust, mut barred) = (Trust::default(), HashSet::from([Feature::Special]));
+        let mut trust = Trust::default();
+        let mut barred = HashSet::from([Feature::Special]);
         for (((name, _), text), (given, count)) in KINDS.iter().zip(&texts).zip(answers.into_iter().zip(counts)) {
             let local = self.reference.probe_vector(text).await?;
             if given.is_ok_and(|given| agree(&local, &given)) {
@@ -134,7 +136,8 @@ impl Probing<'_> {
         let lengths = (1..=words.len()).step_by(STEP_WORDS);
         let texts = Vec::from_iter(lengths.map(|length| self.reference.prefixed(&words[..length].join(" "))));
         let counts = self.reference.count(texts.clone()).await?;
-        let (mut read, mut cut) = (0, counts.partition_point(|count| count.tokens <= limit));
+        let mut read = 0;
+        let mut cut = counts.partition_point(|count| count.tokens <= limit);
         let mut next = cut.saturating_sub(1);
         while next > read {
             if self.reads_past(&texts[next - 1], &texts[next]).await? {
@@ -151,7 +154,8 @@ impl Probing<'_> {
     /// A few words more hardly move a long text's vector, so it is not enough that the two models agree on it.
     async fn reads_past(&self, shorter: &str, text: &str) -> Result<bool, Fault> {
         let Some(Ok(given)) = self.ask(&[text.to_owned()]).await?.pop() else { return Ok(false) };
-        let (whole, start) = (self.reference.probe_vector(text).await?, self.reference.probe_vector(shorter).await?);
+        let whole = self.reference.probe_vector(text).await?;
+        let start = self.reference.probe_vector(shorter).await?;
         Ok(agree(&whole, &given) && dot(&whole, &given) > dot(&start, &given))
     }
 
@@ -172,7 +176,7 @@ impl Probing<'_> {
 
     async fn post(&self, texts: &[String]) -> Result<Result<Vec<Vec<f32>>, Fault>, Fault> {
         for tries in 0.. {
-            let fault = match self.client.embed(texts.to_vec(), PATIENCE).await {
+            let fault = match self.client.embed(texts.to_vec(), TIMEOUT).await {
                 Ok(vectors) => return Ok(Ok(vectors)),
                 Err(fault) => fault,
             };

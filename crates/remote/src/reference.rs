@@ -1,4 +1,4 @@
-//! The local model, as the measure of what servers give.
+//! The local model, against which the vectors of servers are checked.
 
 use std::sync::Arc;
 

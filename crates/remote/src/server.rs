@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use kindred_inference::{Backend, pooled};
 use kindred_types::engine::{Embedding, Overflow, RunInfo};
-use kindred_types::{Code, Error, RemoteHealth, RemoteState, Result};
+use kindred_types::{Code, Error, RemoteState, Result};
 
 use crate::address::Address;
 use crate::client::Client;
@@ -16,11 +16,11 @@ use crate::probes::{PLAIN, Probing, Trust};
 use crate::reference::{Reference, agree};
 
 /// The local engine takes over an overdue request long before this, so it only frees the connection.
-const PATIENCE: Duration = Duration::from_secs(120);
-/// The rest after a failure. It doubles with each, until the server's vectors are taken again.
-const FIRST_REST: Duration = Duration::from_millis(250);
-const LONGEST_REST: Duration = Duration::from_secs(60);
-/// The rest after a wrong vector from a server that had passed the probes. It doubles for the whole run.
+const TIMEOUT: Duration = Duration::from_secs(120);
+/// The backoff after a failure. It doubles with each, until the server's vectors are taken again.
+const FIRST_BACKOFF: Duration = Duration::from_millis(250);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+/// The backoff after a wrong vector from a server that had passed the probes. It doubles for the whole run.
 const FIRST_SUSPENSION: Duration = Duration::from_secs(30);
 
 /// Clones share all that is known of it, and each can have a request in flight.
@@ -28,18 +28,18 @@ const FIRST_SUSPENSION: Duration = Duration::from_secs(30);
 pub struct RemoteServer {
     pub listed: Arc<ListedRemote>,
     reference: Reference,
-    standing: Arc<Mutex<Standing>>,
+    state: Arc<Mutex<State>>,
 }
 
 #[derive(Default)]
-struct Standing {
+struct State {
     connection: Option<Arc<Connection>>,
     pace: Pace,
     fault: Option<Fault>,
     exceptions: Option<Vec<String>>,
     failures: u32,
     suspensions: u32,
-    rests_until: Option<Instant>,
+    backoff_until: Option<Instant>,
     /// What `Retry-After` has asked for, which also binds later runs.
     not_before: Option<SystemTime>,
 }
@@ -52,16 +52,17 @@ struct Connection {
 impl Backend for RemoteServer {
     /// Waits until it may be asked, and probes it unless it is trusted.
     async fn load(&mut self) -> Result<RunInfo> {
-        while let Some(rest) = self.rest() {
-            tokio::time::sleep(rest).await;
+        while let Some(backoff) = self.backoff() {
+            tokio::time::sleep(backoff).await;
         }
-        if self.standing().connection.is_none() {
+        if self.state().connection.is_none() {
             let connection = self.connect().await.map_err(|fault| self.fail(fault, None))?;
-            let mut standing = self.standing();
-            (standing.fault, standing.exceptions) = (None, Some(connection.trust.exceptions.clone()));
-            standing.connection = Some(Arc::new(connection));
+            let mut state = self.state();
+            state.fault = None;
+            state.exceptions = Some(connection.trust.exceptions.clone());
+            state.connection = Some(Arc::new(connection));
         }
-        let Load { rows, requests } = self.standing().pace.load();
+        let Load { rows, requests } = self.state().pace.load();
         let parallel_tokens = (rows * requests) as u32 * self.reference.model.profile.token_limit;
         Ok(RunInfo { dimensions: self.reference.dimensions as u32, parallel_tokens, ..RunInfo::default() })
     }
@@ -73,15 +74,16 @@ impl Backend for RemoteServer {
         let expected = self.reference.probe_vector(&probe).await?;
         texts.push(probe);
         let (connection, load) = self.available()?;
-        let (rows, started) = (texts.len(), Instant::now());
-        let answer = connection.client.embed(texts, PATIENCE).await;
+        let rows = texts.len();
+        let started = Instant::now();
+        let answer = connection.client.embed(texts, TIMEOUT).await;
         let mut vectors = answer.map_err(|fault| self.fail(fault, Some((load, rows))))?;
         if !vectors.pop().is_some_and(|given| agree(&expected, &given))
             || vectors.iter().any(|vector| vector.len() != expected.len())
         {
             return Err(self.suspend());
         }
-        self.standing().pace.answered(load, rows, started.elapsed());
+        self.state().pace.answered(load, rows, started.elapsed());
         Ok(vectors.into_iter().map(|vector| Embedding { vectors: vec![vector], tokens: 0, truncated: false }).collect())
     }
 
@@ -90,15 +92,15 @@ impl Backend for RemoteServer {
     }
 
     fn idle(&mut self) {
-        self.standing().connection = None;
+        self.state().connection = None;
     }
 }
 
 impl RemoteServer {
     /// It connects to nothing yet.
     pub fn new(listed: ListedRemote, reference: Reference) -> Self {
-        let standing = Standing { not_before: listed.not_before, ..Standing::default() };
-        Self { listed: Arc::new(listed), reference, standing: Arc::new(Mutex::new(standing)) }
+        let state = State { not_before: listed.not_before, ..State::default() };
+        Self { listed: Arc::new(listed), reference, state: Arc::new(Mutex::new(state)) }
     }
 
     /// How many passages a request may have, and how many requests may be in flight. `None` until `info` succeeds.
@@ -123,26 +125,27 @@ impl RemoteServer {
     /// Embeds a passage here too. After a wrong vector, nothing passes until the server has been probed again.
     pub async fn verify(&self, passage: &str, given: &[f32]) -> Result<()> {
         let local = self.reference.vector(&self.reference.prefixed(passage)).await?;
-        if !agree(&local, given) || self.standing().is_foreign() {
+        if !agree(&local, given) || self.state().is_foreign() {
             return Err(self.suspend());
         }
-        let mut standing = self.standing();
-        if standing.connection.is_some() && standing.rest().is_none() {
-            (standing.failures, standing.fault) = (0, None);
+        let mut state = self.state();
+        if state.connection.is_some() && state.backoff().is_none() {
+            state.failures = 0;
+            state.fault = None;
         }
         Ok(())
     }
 
     /// Brings what the library keeps of it up to date, if anything has been seen of it.
     pub fn describe(&self, listed: &mut ListedRemote) {
-        let standing = self.standing();
-        let RemoteHealth { state, message, embedded_here, .. } = &mut listed.health;
-        if standing.fault.is_some() || standing.connection.is_some() {
-            *state = standing.fault.as_ref().map_or(RemoteState::Ready, Fault::state);
-            *message = standing.fault.as_ref().map(Fault::message);
+        let state = self.state();
+        let health = &mut listed.health;
+        if state.fault.is_some() || state.connection.is_some() {
+            health.state = state.fault.as_ref().map_or(RemoteState::Ready, Fault::state);
+            health.message = state.fault.as_ref().map(Fault::message);
         }
-        standing.exceptions.iter().for_each(|exceptions| embedded_here.clone_from(exceptions));
-        listed.not_before = standing.not_before;
+        state.exceptions.iter().for_each(|exceptions| health.embedded_here.clone_from(exceptions));
+        listed.not_before = state.not_before;
     }
 
     async fn connect(&self) -> std::result::Result<Connection, Fault> {
@@ -156,69 +159,71 @@ impl RemoteServer {
     }
 
     fn available(&self) -> Result<(Arc<Connection>, Load)> {
-        let standing = self.standing();
-        let connection = standing.connection.clone().filter(|_| standing.rest().is_none());
+        let state = self.state();
+        let connection = state.connection.clone().filter(|_| state.backoff().is_none());
         let connection = connection.ok_or_else(|| Error::new(Code::Stopped, "The server is resting."))?;
-        Ok((connection, standing.pace.load()))
+        Ok((connection, state.pace.load()))
     }
 
-    fn rest(&self) -> Option<Duration> {
-        self.standing().rest()
+    fn backoff(&self) -> Option<Duration> {
+        self.state().backoff()
     }
 
     /// The error is `Stopped` where no text of the request is to blame.
     fn fail(&self, fault: Fault, request: Option<(Load, usize)>) -> Error {
-        let (error, mut standing) = (Error::new(fault.code(), fault.message()), self.standing());
+        let error = Error::new(fault.code(), fault.message());
+        let mut state = self.state();
         let is_busy = fault.state() == RemoteState::Busy;
-        standing.not_before = standing.not_before.max(fault.retry_after().map(|wait| SystemTime::now() + wait));
+        state.not_before = state.not_before.max(fault.retry_after().map(|wait| SystemTime::now() + wait));
         match request {
             Some((load, rows)) if fault.may_be_size() && rows > 2 => {
-                standing.pace.too_large(load, rows);
+                state.pace.too_large(load, rows);
                 return if matches!(fault, Fault::Status(413, _)) {
                     Error::new(Code::Stopped, error.message)
                 } else {
                     error
                 };
             }
-            Some((load, _)) if is_busy => standing.pace.overloaded(load),
-            Some((load, _)) if fault == Fault::TooSlow => standing.pace.too_large(load, load.rows),
+            Some((load, _)) if is_busy => state.pace.overloaded(load),
+            Some((load, _)) if fault == Fault::TooSlow => state.pace.too_large(load, load.rows),
             _ => {}
         }
         // Requests that were in flight together fail together, and that is one failure.
-        if standing.rests_until.is_none_or(|until| until <= Instant::now()) {
-            standing.rests_until = Some(Instant::now() + doubled(FIRST_REST, standing.failures).min(LONGEST_REST));
-            standing.failures += 1;
+        if state.backoff_until.is_none_or(|until| until <= Instant::now()) {
+            state.backoff_until = Some(Instant::now() + doubled(FIRST_BACKOFF, state.failures).min(LONGEST_BACKOFF));
+            state.failures += 1;
         }
         // It may come back with another model, or another limit.
-        standing.connection.take_if(|_| !is_busy);
-        if request.is_none() || !standing.is_foreign() {
-            standing.fault = Some(fault);
+        state.connection.take_if(|_| !is_busy);
+        if request.is_none() || !state.is_foreign() {
+            state.fault = Some(fault);
         }
         if is_busy && request.is_some() { Error::new(Code::Stopped, error.message) } else { error }
     }
 
     fn suspend(&self) -> Error {
-        let (fault, mut standing) = (self.reference.foreign(), self.standing());
-        if !standing.is_foreign() {
-            standing.rests_until = Some(Instant::now() + doubled(FIRST_SUSPENSION, standing.suspensions));
-            standing.suspensions += 1;
+        let fault = self.reference.foreign();
+        let mut state = self.state();
+        if !state.is_foreign() {
+            state.backoff_until = Some(Instant::now() + doubled(FIRST_SUSPENSION, state.suspensions));
+            state.suspensions += 1;
         }
-        standing.connection = None;
-        Error::new(fault.code(), standing.fault.insert(fault).message())
+        state.connection = None;
+        Error::new(fault.code(), state.fault.insert(fault).message())
     }
 
-    fn standing(&self) -> MutexGuard<'_, Standing> {
-        self.standing.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Standing {
+impl State {
     fn is_foreign(&self) -> bool {
         matches!(self.fault, Some(Fault::Foreign(_)))
     }
 
-    fn rest(&self) -> Option<Duration> {
-        let own = self.rests_until.and_then(|until| until.checked_duration_since(Instant::now()));
+    fn backoff(&self) -> Option<Duration> {
+        let own = self.backoff_until.and_then(|until| until.checked_duration_since(Instant::now()));
         own.max(self.not_before.and_then(|until| until.duration_since(SystemTime::now()).ok()))
     }
 }

@@ -53,7 +53,8 @@ fn descendants(system: &System, root: Pid) -> Vec<&Process> {
             children.entry(parent.pid()).or_default().push(process);
         }
     }
-    let (mut found, mut parents) = (Vec::new(), vec![root]);
+    let mut found = Vec::new();
+    let mut parents = vec![root];
     while let Some(parent) = parents.pop() {
         for child in children.remove(&parent).unwrap_or_default() {
             parents.push(child.pid());

@@ -29,9 +29,11 @@ impl Launcher {
         most_bytes: usize,
     ) -> Result<Parts> {
         let mut reader = ReaderWorker::new(self, Priority::Waited, limits);
-        (reader.options.password, reader.options.ocr) = (password, Ocr::Now { languages: Vec::new() });
+        reader.options.password = password;
+        reader.options.ocr = Ocr::Now { languages: Vec::new() };
         let mut read = Parts { title: name_of(path), parts: Vec::new(), problems: Vec::new(), cut_short: false };
-        let (mut member, mut bytes) = (None, 0);
+        let mut member = None;
+        let mut bytes = 0;
         while !read.cut_short {
             match reader.next_event(path).await {
                 Ok(None) => break,

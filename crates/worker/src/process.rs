@@ -1,4 +1,4 @@
-//! The parent's side: starts a worker, and holds it to its limits of time and memory.
+//! The parent's side: starts a worker, and kills it when it makes no progress for too long or uses too much memory.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -17,12 +17,12 @@ use crate::descendants::{self, Usage};
 use crate::protocol::{Abilities, Reply, Request, SCRATCH_VARIABLE, encode, framing};
 use crate::{WORKER_COMMAND, platform};
 
-/// Time is counted in ticks, not read from a clock, so a night's sleep of the computer is one tick.
+/// Timeouts are counted in ticks, so that the time that the computer spends asleep is not counted.
 const TICK: Duration = Duration::from_millis(100);
-/// A worker that runs programs is measured this often: it takes a look at every process of the machine.
-const SURVEY: Duration = Duration::from_millis(300);
-/// Its programs run at the lowest priority. While they wait for a core, the limit of time lasts this many times longer.
-const STARVED_PATIENCE: u32 = 10;
+/// A worker that runs programs is measured only this often, since that lists every process of the machine.
+const SCAN_INTERVAL: Duration = Duration::from_millis(300);
+/// Those programs run at the lowest priority. While they wait for a core, the timeout is this many times longer.
+const STARVED_TIMEOUT_FACTOR: u32 = 10;
 
 /// What it takes to start a worker.
 #[derive(Debug, Clone)]
@@ -78,7 +78,7 @@ pub struct Worker {
     child: Child,
     input: ChildStdin,
     output: FramedRead<ChildStdout, LengthDelimitedCodec>,
-    last_words: JoinHandle<String>,
+    last_error: JoinHandle<String>,
     measured: Instant,
     usage: Usage,
     /// Whether it may start Tesseract.
@@ -96,8 +96,8 @@ impl Worker {
     ) -> Result<Self> {
         let mut command = Command::new(&launcher.program);
         if device == Device::Cpu {
-            // llama.cpp would start Metal, CUDA and every Vulkan driver, which takes as much memory as a small model and
-            // may wake a GPU. Metal is also part of the plain build, which loads no library for it.
+            // llama.cpp would start Metal, CUDA and every Vulkan driver, which takes as much memory as a small model
+            // and may wake a GPU. Metal is also part of the plain build, which loads no library for it.
             command.envs([("KINDRED_WORKER_CPU_ONLY", "1"), ("GGML_METAL_DEVICES", "0")]);
         }
         if let Some(folder) = &scratch {
@@ -117,12 +117,12 @@ impl Worker {
         else {
             return Err(unstartable(&"it has no pipes"));
         };
-        let last_words = tokio::spawn(follow_log(log, launcher.verbose));
+        let last_error = tokio::spawn(follow_log(log, launcher.verbose));
         Ok(Self {
             child,
             input,
             output: FramedRead::with_capacity(output, framing(), 1 << 16),
-            last_words,
+            last_error,
             measured: Instant::now(),
             usage: Usage::default(),
             runs_programs: false,
@@ -156,7 +156,8 @@ impl Worker {
             }
             let Ok(frame) = tokio::time::timeout(TICK, self.output.next()).await else {
                 let competes = self.runs_programs && self.usage.runnable;
-                silent += if competes { worked.min(SURVEY + TICK).max(TICK / STARVED_PATIENCE) } else { TICK };
+                silent +=
+                    if competes { worked.min(SCAN_INTERVAL + TICK).max(TICK / STARVED_TIMEOUT_FACTOR) } else { TICK };
                 continue;
             };
             match frame.and_then(|frame| postcard::from_bytes(&frame.ok()?).ok()) {
@@ -174,7 +175,7 @@ impl Worker {
             .ok()
             .and_then(std::io::Result::ok)
             .map_or("it spoke out of turn".to_owned(), |status| status.to_string());
-        match tokio::time::timeout(TICK, &mut self.last_words).await {
+        match tokio::time::timeout(TICK, &mut self.last_error).await {
             Ok(Ok(words)) if !words.is_empty() => Death::Crashed(format!("{how}, after “{words}”")),
             _ => Death::Crashed(how),
         }
@@ -190,7 +191,7 @@ impl Worker {
 
     /// Brings `usage` up to date if that is due, and returns the CPU time that was used since the last time.
     fn measure(&mut self) -> Duration {
-        let due = self.measured.elapsed() >= if self.runs_programs { SURVEY } else { TICK };
+        let due = self.measured.elapsed() >= if self.runs_programs { SCAN_INTERVAL } else { TICK };
         let Some(process) = self.child.id().filter(|_| due) else { return Duration::ZERO };
         let before = std::mem::replace(&mut self.usage, descendants::usage(process, self.runs_programs));
         self.measured = Instant::now();
@@ -206,7 +207,8 @@ impl Drop for Worker {
 
 /// Reads a worker's standard error to its end, and returns the line that best tells why it ended.
 async fn follow_log(log: ChildStderr, verbose: bool) -> String {
-    let (mut lines, mut last) = (BufReader::new(log).split(b'\n'), String::new());
+    let mut lines = BufReader::new(log).split(b'\n');
+    let mut last = String::new();
     while let Ok(Some(line)) = lines.next_segment().await {
         let line = String::from_utf8_lossy(&line);
         if verbose {

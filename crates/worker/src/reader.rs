@@ -82,7 +82,8 @@ impl ReaderWorker {
 
     /// Gives up the reading that is under way. The next one has marks, and passes over what is `known`.
     pub fn read_changes(&mut self, known: Known) {
-        (self.reading, self.known) = (None, Some(known));
+        self.reading = None;
+        self.known = Some(known);
     }
 
     /// The next event of reading a file, or `None` after the last. The first call starts the reading.

@@ -65,7 +65,7 @@ pub fn serve_file(request: FileRequest, requests: &Receiver<Request>, replies: &
             extract::page_picture(path.as_ref(), page, width).map(Reply::PagePicture)
         }
         FileRequest::PageWords { path, page, pictures } => {
-            extract::page_words_with(path.as_ref(), page, pictures).map(Reply::PageWords)
+            extract::page_words(path.as_ref(), page, pictures).map(Reply::PageWords)
         }
     };
     replies.send(&reply.unwrap_or_else(Reply::Problem));
@@ -101,7 +101,8 @@ fn leave() -> ! {
 
 /// A thread of its own listens, so that the worker ends with its parent even while a parser hangs.
 fn requests() -> Receiver<Request> {
-    let (mut frames, mut unread) = (framing(), BytesMut::new());
+    let mut frames = framing();
+    let mut unread = BytesMut::new();
     let mut next = move |input: &mut io::StdinLock| loop {
         if let Some(frame) = frames.decode(&mut unread).ok()? {
             return postcard::from_bytes(&frame).ok();
@@ -123,7 +124,8 @@ fn requests() -> Receiver<Request> {
 fn identify(path: &Path, options: &Options, replies: &mut Replies) -> Result<Identity, Problem> {
     let reader = extract::identify(path, options)?;
     let mut hash = || {
-        let (file, mut hasher) = (File::open(path)?, blake3::Hasher::new());
+        let file = File::open(path)?;
+        let mut hasher = blake3::Hasher::new();
         let is_long = hasher.update_reader((&file).take(HEAD_BYTES))?.count() == HEAD_BYTES;
         let head = is_long.then(|| extract::key_of(hasher.finalize().as_bytes()));
         while io::copy(&mut io::BufReader::with_capacity(1 << 16, (&file).take(HASH_STEP)), &mut hasher)? == HASH_STEP {

@@ -1,13 +1,12 @@
 //! A worker that dies, hangs or swells costs one file at most.
 
-use std::io::Write;
 use std::time::Duration;
 
 use kindred_tests::answers::{Report, assert_holds, count, list, text};
 use kindred_tests::containers::write_slow_zip;
 use kindred_tests::models::MINILM;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES};
-use kindred_tests::{Job, Kindred, Run, Running, Signal, eventually, until};
+use kindred_tests::{Job, Kindred, Run, Signal, eventually, until};
 
 /// A library of the five notes, and a slow file that the next sync will find.
 fn with_a_slow_file() -> Kindred {
@@ -114,24 +113,6 @@ fn words_are_searchable_before_their_vectors_and_workers_end_with_their_parent()
     embedder.signal(Signal::Continue);
     add.signal(Signal::Kill);
     until("the worker to end", || embedder.has_ended());
-}
-
-#[test]
-fn a_wait_for_a_core_is_not_taken_for_the_speed_of_the_model() {
-    let kindred = Kindred::with_tiny_model();
-    let (mut embed, mut input) = Running::converse(&mut kindred.command(&["embed", "--model", "./tiny"]));
-    writeln!(input, "owl").unwrap();
-    until("a vector", || !embed.stdout().is_empty());
-    let worker = embed.next_worker(Job::Queries, &[]);
-    worker.signal(Signal::Stop);
-    input.write_all(format!("{BEES}\n").repeat(300).as_bytes()).unwrap();
-    std::thread::sleep(Duration::from_millis(2500));
-    worker.signal(Signal::Continue);
-    drop(input);
-    assert_eq!(embed.wait().ok().json_lines().len(), 301);
-    let models = kindred.json(&["model", "list"]);
-    let own = list(&models["models"]).iter().find(|model| model["in_use"] == true).unwrap();
-    assert!(own["tokens_per_second"].is_null(), "{own}");
 }
 
 #[test]

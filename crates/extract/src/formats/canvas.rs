@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
+use kindred_types::Field;
+use kindred_types::part::{Kind, PageUnit, Place};
 use serde::Deserialize;
 
 use super::markdown::{self, Text};
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Details, Problem, Style, decode};
-use kindred_types::Field;
-use kindred_types::part::{Kind, PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "canvas",

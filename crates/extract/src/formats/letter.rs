@@ -6,13 +6,13 @@ use std::path::Path;
 
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
+use kindred_types::Field;
+use kindred_types::part::{Kind, Place};
 
 use super::quoting::{self, Stretch};
 use super::{html, picture, text};
 use crate::reading::Reading;
 use crate::{Problem, extension, ocr};
-use kindred_types::Field;
-use kindred_types::part::{Kind, Place};
 
 /// A smaller picture inside a body is a logo, a banner or a signature, unless it has the pixels of a screenshot.
 const DECORATION_BYTES: u64 = 48 << 10;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
@@ -11,7 +12,6 @@ use super::letter::{self, Attachments, Head};
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, decode};
-use kindred_types::part::PageUnit;
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",

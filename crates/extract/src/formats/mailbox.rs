@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
+
 use super::mail::{self, MESSAGE_BYTES};
 use crate::Problem;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
-use kindred_types::part::PageUnit;
 
 pub(crate) const READER: Reader = Reader {
     name: "mbox",

@@ -1,8 +1,10 @@
-//! A message as Outlook holds it, in numbered properties. A msg, a PST and a `winmail.dat` differ only in their storage.
+//! A message as Outlook holds it, in numbered properties. A msg, a PST and a `winmail.dat` differ only in their
+//! storage.
 
 use std::collections::BTreeMap;
 
 use jiff::tz::Offset;
+use kindred_types::part::{Kind, Place};
 use mail_parser::DateTime;
 
 use super::letter::{self, Attachments, Head};
@@ -10,7 +12,6 @@ use super::rtf;
 use crate::bytes::{length_at, number_at, unix_seconds};
 use crate::reading::Reading;
 use crate::{Problem, clean, decode};
-use kindred_types::part::{Kind, Place};
 
 // The numbers of properties ([MS-OXPROPS]).
 const CLASS: u16 = 0x001a;

@@ -10,9 +10,9 @@ use pulldown_cmark::{Event, HeadingLevel, LinkType, OffsetIter, Options, Parser,
 use super::front_matter::FrontMatter;
 use super::styles::{self, Run};
 use super::{html, obsidian, text};
-use crate::markup::Spot;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
+use crate::style::Spot;
 use crate::{Details, Problem, Style, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {

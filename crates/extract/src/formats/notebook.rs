@@ -35,12 +35,12 @@ struct Cell {
     cell_type: String,
     #[serde(alias = "input")]
     source: Option<Lines>,
-    outputs: Vec<Output>,
+    outputs: Vec<CellOutput>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Output {
+struct CellOutput {
     #[serde(alias = "evalue")]
     text: Option<Lines>,
     data: Forms,
@@ -81,8 +81,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             "heading" => reading.part(Kind::Heading, &source, &place),
             _ => reading.part(Kind::Code, &source, &place),
         }
-        for output in cell.outputs {
-            reading.part(Kind::Data, &joined(output.text.or(output.data.plain)), &place);
+        for shown in cell.outputs {
+            reading.part(Kind::Data, &joined(shown.text.or(shown.data.plain)), &place);
         }
     }
     whole

@@ -8,7 +8,8 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::Style;
 
-/// A source without its comments, and without the marks of highlights, callouts and blocks. Its lines stay where they are.
+/// A source without its comments, and without the marks of highlights, callouts and blocks. Its lines stay where they
+/// are.
 #[derive(Default)]
 pub(super) struct Shown<'a> {
     pub text: Cow<'a, str>,
@@ -70,8 +71,8 @@ pub(super) fn shown(source: &str) -> Shown<'_> {
     }
 }
 
-/// The tags that start in the stretch `range` of `source`, each with the place of its sign. The parser may end a stretch
-/// inside one.
+/// The tags that start in the stretch `range` of `source`, each with the place of its sign. The parser may end a
+/// stretch inside one.
 pub(super) fn tags(source: &str, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
     let signs = source[range.clone()].match_indices('#').map(move |(at, _)| range.start + at);
     signs.filter(|&at| at == 0 || source[..at].ends_with(char::is_whitespace)).filter_map(|at| {

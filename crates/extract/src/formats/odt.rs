@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use kindred_types::part::{Kind, PageUnit, Place};
+
 use crate::Problem;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
-use kindred_types::part::{Kind, PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",

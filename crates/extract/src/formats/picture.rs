@@ -7,12 +7,12 @@ use std::path::Path;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 use crate::ocr::{self, MAX_PIXELS, Picture, Recognition, WHOLE};
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::{Problem, Word, clean};
-use kindred_types::part::{Kind, PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "picture",

@@ -38,7 +38,8 @@ pub(super) fn lines(plain: &str) -> Vec<Stretch<'_>> {
     plain.lines().map(line).collect()
 }
 
-/// Marks what is quoted without a mark: the line that introduces a quotation, and all from the head of an earlier mail on.
+/// Marks what is quoted without a mark: the line that introduces a quotation, and all from the head of an earlier mail
+/// on.
 pub(super) fn complete(body: &mut [Stretch]) {
     let starts_head = |index: usize| {
         let lines = || body[index..].iter().flat_map(|stretch| stretch.text.lines()).filter(|line| !is_rule(line));

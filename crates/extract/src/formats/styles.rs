@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::obsidian::{self, Shown};
 use crate::Style;
-use crate::markup::Spot;
+use crate::style::Spot;
 
 /// A stretch of the source, and the text that it became.
 pub(super) struct Run {

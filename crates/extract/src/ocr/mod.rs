@@ -14,12 +14,12 @@ use std::collections::HashMap;
 use std::io::{Read, Seek};
 
 pub(crate) use embedded::{Embedded, may_hold_text};
-pub use recognition::{Picture, PictureHash, Recognition};
+pub use recognition::{Picture, PictureHash, Recognition, Word};
 pub(crate) use recognition::{WHOLE, paragraphs};
 use sheet::Sheet;
 use tesseract::Tesseract;
 
-use crate::{Facts, Ocr, Postponed, Problem, Unread, Word};
+use crate::{Facts, Ocr, Postponed, Problem, Unread};
 
 /// Tesseract needs about 10 bytes a pixel. An A3 page at 600 dpi has 70 million.
 pub(crate) const MAX_PIXELS: u64 = 150_000_000;

@@ -2,7 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Word;
+/// A word on a page. Its box is in fractions of the page as displayed, from the top left.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    /// With the space or line end that follows it. The first half of a hyphenated word has neither, and no hyphen.
+    pub text: String,
+    pub left: f32,
+    pub top: f32,
+    pub width: f32,
+    pub height: f32,
+}
 
 /// Of a picture's bytes and the languages that it was read in.
 pub type PictureHash = [u8; 32];

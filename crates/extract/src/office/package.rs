@@ -71,7 +71,8 @@ impl Package {
     fn of(file: File) -> Result<Self, Problem> {
         let zip = ZipArchive::new(BufReader::new(file))?;
         let entries: Vec<_> = (0..zip.len()).map(|index| zip.by_index_data(index)).collect::<Result<_, _>>()?;
-        // Names that are not marked as UTF-8 are in their computer's code page. One is too short to tell it, but all may.
+        // Names that are not marked as UTF-8 are in their computer's code page. One is too short to tell it, but all
+        // may.
         let is_old = |entry: &&ZipFileEntry| entry.name().ok().is_none_or(|name| name.as_bytes() != entry.name_raw());
         let old: Vec<&[u8]> = entries.iter().filter(is_old).map(|entry| entry.name_raw()).collect();
         let old = decode::bytes(&old.join(&0));

@@ -154,9 +154,9 @@ fn a_page_s_words_are_those_that_were_read() {
     let file = save("lease.pdf", fixture("lease.pdf"));
     let lease = read("lease.pdf", fixture("lease.pdf")).only();
     let parts = lease.parts.iter().filter(|part| part.place.page == Some(2));
-    let words: String = page_words(&file.path, 2).unwrap().into_iter().map(|word| word.text).collect();
+    let words: String = page_words(&file.path, 2, Vec::new()).unwrap().into_iter().map(|word| word.text).collect();
     assert_eq!(words, parts.map(|part| format!("{}\n", part.text)).collect::<String>());
-    assert_eq!(page_words(&file.path, 4).unwrap_err().code, Code::Unreadable);
+    assert_eq!(page_words(&file.path, 4, Vec::new()).unwrap_err().code, Code::Unreadable);
 }
 
 #[test]
@@ -170,7 +170,7 @@ fn a_word_s_box_holds_its_ink_on_a_turned_and_cropped_page() {
         let picture =
             image::load_from_memory(&page_picture(&file.path, 1, size.0 as u32).unwrap()).unwrap().into_luma8();
         assert_eq!(picture.dimensions(), (size.0 as u32, size.1 as u32));
-        let [word] = &page_words(&file.path, 1).unwrap()[..] else { panic!("not one word at {degrees}°") };
+        let [word] = &page_words(&file.path, 1, Vec::new()).unwrap()[..] else { panic!("not one word at {degrees}°") };
         assert!(word.width * word.height < 0.01, "{word:?}");
         let ink: Vec<_> = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[0] < 128).collect();
         assert!(!ink.is_empty());

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageEncoder, ImageFormat};
 use kindred_extract::{
     Event, Known, Ocr, Options, Recognition, Word, has_pages, ocr_languages, page_picture, page_sizes, page_words,
-    page_words_with, read_changes,
+    read_changes,
 };
 use kindred_types::Code;
 
@@ -47,7 +47,7 @@ fn a_picture_is_one_page_that_a_browser_can_show() {
     assert!(has_pages("picture") && has_pages("pdf") && !has_pages("docx"));
     assert_eq!(page_sizes(&png.path).unwrap(), [(1100.0, 330.0)]);
     assert_eq!(page_picture(&png.path, 1, 400).unwrap(), fixture("scan.png"));
-    assert_eq!(page_words(&png.path, 1).unwrap(), []);
+    assert_eq!(page_words(&png.path, 1, Vec::new()).unwrap(), []);
 
     let tiff = save("a.tiff", encoded(&DynamicImage::new_luma8(300, 200), ImageFormat::Tiff));
     let shown =
@@ -64,7 +64,7 @@ fn an_icon_does_not_wait_for_ocr() {
 fn middle_of_word(name: &str, bytes: &[u8]) -> (f32, f32) {
     let pictures = read_with(name, bytes, &with_ocr()).only().pictures;
     let stored = pictures.iter().map(|picture| Recognition::from_stored(&picture.recognition.stored()).unwrap());
-    let words = page_words_with(&save(name, bytes).path, 1, stored.collect()).unwrap();
+    let words = page_words(&save(name, bytes).path, 1, stored.collect()).unwrap();
     let word = words.iter().find(|word| word.text.starts_with("registered")).unwrap();
     (word.left + word.width / 2.0, word.top + word.height / 2.0)
 }

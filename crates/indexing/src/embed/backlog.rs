@@ -69,9 +69,11 @@ impl Backlog {
         if snapshot.is_sharing_undecided()? {
             return Ok(None);
         }
-        let (local_only, mut claims) = (snapshot.local_only_sources()?, self.claims());
+        let local_only = snapshot.local_only_sources()?;
+        let mut claims = self.claims();
         if claims.local_only != local_only {
-            (claims.local_only, claims.cursor) = (local_only, PendingCursor::default());
+            claims.local_only = local_only;
+            claims.cursor = PendingCursor::default();
         }
         let again = claims.returned.len().min(count);
         let mut texts = Vec::from_iter(claims.returned.drain(..again));
@@ -90,7 +92,8 @@ impl Backlog {
     }
 
     fn claim(self: &Arc<Self>, claims: &mut Claims, snapshot: &Snapshot, texts: &[TextId]) -> Result<Claim> {
-        let (texts, now) = (snapshot.pending_among(self.model, texts)?, Instant::now());
+        let texts = snapshot.pending_among(self.model, texts)?;
+        let now = Instant::now();
         claims.claimed.extend(texts.iter().map(|text| (text.id, now)));
         Ok(Claim { backlog: self.clone(), texts })
     }
@@ -114,7 +117,8 @@ impl Claim {
 
     /// Offers its texts to the servers again.
     pub fn give_back(mut self, failed: bool) {
-        let (texts, mut claims) = (std::mem::take(&mut self.texts), self.backlog.claims());
+        let texts = std::mem::take(&mut self.texts);
+        let mut claims = self.backlog.claims();
         for PendingText { id, .. } in texts {
             claims.claimed.remove(&id);
             let failures = claims.failures.remove(&id).unwrap_or(0) + u8::from(failed);

@@ -44,7 +44,7 @@ struct Rate {
     at: Instant,
 }
 
-struct Answer {
+struct Unverified {
     claim: Claim,
     vectors: Vec<Vec<f32>>,
     asked: Instant,
@@ -68,7 +68,7 @@ impl Feed {
         rate.filter(|rate| rate.at.elapsed() < RATE_LIFETIME).map(|rate| rate.passages / rate.seconds)
     }
 
-    async fn keep_asking(mut self, backlog: Arc<Backlog>, answers: mpsc::Sender<Answer>) -> Result<()> {
+    async fn keep_asking(mut self, backlog: Arc<Backlog>, answers: mpsc::Sender<Unverified>) -> Result<()> {
         let mut requests = JoinSet::new();
         loop {
             while let Some(ended) = requests.try_join_next() {
@@ -96,7 +96,7 @@ impl Feed {
         }
     }
 
-    async fn ask(mut self, mut claim: Claim, answers: mpsc::Sender<Answer>) -> Result<()> {
+    async fn ask(mut self, mut claim: Claim, answers: mpsc::Sender<Unverified>) -> Result<()> {
         let asked = Instant::now();
         let vectors = async {
             let trusted = self.server.screen(&claim.inputs()).await?;
@@ -105,7 +105,7 @@ impl Feed {
         };
         match vectors.await {
             Ok(vectors) if vectors.is_empty() => {}
-            Ok(vectors) => drop(answers.send(Answer { claim, vectors, asked }).await),
+            Ok(vectors) => drop(answers.send(Unverified { claim, vectors, asked }).await),
             Err(error) => {
                 tracing::debug!("{}: {error}", self.server.listed.url);
                 claim.give_back(!error.is(Code::Stopped));
@@ -115,7 +115,7 @@ impl Feed {
         Ok(())
     }
 
-    async fn keep_storing(self, backlog: Arc<Backlog>, mut answered: mpsc::Receiver<Answer>) -> Result<()> {
+    async fn keep_storing(self, backlog: Arc<Backlog>, mut answered: mpsc::Receiver<Unverified>) -> Result<()> {
         loop {
             let mut held = Vec::new();
             if answered.recv_many(&mut held, HELD_ANSWERS).await == 0 {
@@ -124,7 +124,7 @@ impl Feed {
             match self.wrong_sample(&held).await {
                 None => self.store(&backlog, held)?,
                 Some(wrong) => {
-                    for Answer { mut claim, .. } in held {
+                    for Unverified { mut claim, .. } in held {
                         claim.keep(Vec::from_iter(claim.texts.iter().map(|text| text.id != wrong)).into_iter());
                         claim.give_back(true);
                     }
@@ -136,10 +136,10 @@ impl Feed {
     }
 
     /// Checks the longest passage, which a new limit would cut first, and any one of the last request.
-    async fn wrong_sample(&self, held: &[Answer]) -> Option<TextId> {
+    async fn wrong_sample(&self, held: &[Unverified]) -> Option<TextId> {
         let all = held.iter().flat_map(|answer| answer.claim.texts.iter().zip(&answer.vectors));
         let longest = all.max_by_key(|(text, _)| text.context.len() + text.body.len())?;
-        let Answer { claim, vectors, .. } = held.iter().max_by_key(|answer| answer.asked)?;
+        let Unverified { claim, vectors, .. } = held.iter().max_by_key(|answer| answer.asked)?;
         let any = fastrand::usize(..vectors.len());
         for (text, vector) in [longest, (&claim.texts[any], &vectors[any])] {
             if self.server.verify(&input(text), vector).await.is_err() {
@@ -149,7 +149,7 @@ impl Feed {
         None
     }
 
-    fn store(&self, backlog: &Backlog, mut held: Vec<Answer>) -> Result<()> {
+    fn store(&self, backlog: &Backlog, mut held: Vec<Unverified>) -> Result<()> {
         let since = held.iter().map(|answer| answer.asked).min().unwrap_or_else(Instant::now);
         let mut vectors = Vec::new();
         for answer in &mut held {

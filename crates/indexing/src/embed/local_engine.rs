@@ -39,7 +39,7 @@ pub struct LocalEngine {
     time: Duration,
 }
 
-pub struct Answer {
+pub struct Embedded {
     pub kind: EngineKind,
     pub embedder: Embedder,
     /// It has at least one text.
@@ -90,19 +90,19 @@ impl LocalEngine {
         in_time.min(share).min(MAX_REQUEST_TEXTS).max(least)
     }
 
-    pub fn request(&mut self, claim: Claim) -> impl Future<Output = Answer> + use<> {
+    pub fn request(&mut self, claim: Claim) -> impl Future<Output = Embedded> + use<> {
         let sent = *self.last_sent.insert(Instant::now());
         let kind = self.kind;
         let embedder = self.embedder.clone();
         let request = Some(self.requests.clone());
         async move {
             let vectors = embedder.passages(claim.inputs()).await;
-            Answer { kind, embedder, claim, vectors, sent, answered: Instant::now(), request }
+            Embedded { kind, embedder, claim, vectors, sent, answered: Instant::now(), request }
         }
     }
 
     /// Makes room for another request. The time that this one waited behind others does not count toward the speed.
-    pub fn note(&mut self, answer: &mut Answer) {
+    pub fn note(&mut self, answer: &mut Embedded) {
         answer.request = None;
         let taken = answer.answered.saturating_duration_since(answer.sent.max(self.last_answered));
         self.last_answered = self.last_answered.max(answer.answered);

@@ -17,7 +17,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::embed::backlog::{Backlog, input};
-use crate::embed::local_engine::{Answer, EngineKind, LocalEngine, REQUEST_TIME};
+use crate::embed::local_engine::{Embedded, EngineKind, LocalEngine, REQUEST_TIME};
 use crate::embed::servers::{ServerTasks, Servers};
 use crate::lock::Work;
 use crate::{Indexer, platform};
@@ -32,7 +32,7 @@ const TEXTS_NOT_WORTH_A_GPU: f64 = 128.0;
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// Counting what is left takes time in a large library, so a quick GPU does not have it done for every request.
 const COUNT_EVERY: Duration = Duration::from_millis(250);
-/// The time after which a run on the CPU tells its speed. A shorter one may have given way to another program throughout.
+/// How long a run must last before its speed is stored. A short one on the CPU may have waited for a core throughout.
 const CPU_MEASURING_TIME: Duration = Duration::from_secs(20);
 const GPU_MEASURING_TIME: Duration = Duration::from_secs(1);
 /// The first requests hold the shortest documents, so they promise too much.
@@ -194,7 +194,7 @@ impl Indexer {
         &self,
         stage: &mut EmbedStage,
         backlog: &Arc<Backlog>,
-        requests: &mut JoinSet<Answer>,
+        requests: &mut JoinSet<Embedded>,
     ) -> Result<()> {
         // Near the end the local engines leave the servers their share.
         let others = 4 * REQUESTS_IN_FLIGHT * stage.servers.count();
@@ -203,7 +203,8 @@ impl Indexer {
             while engine.in_flight() < REQUESTS_IN_FLIGHT {
                 let most = engine.request_texts(share);
                 let claim = self.database.read(|snapshot| {
-                    // An engine that outruns the readers waits for a full request, since each costs a check and a commit.
+                    // An engine that outruns the readers waits for a full request, since each costs a check and a
+                    // commit.
                     let can_wait = engine.was_sent_within(REQUEST_TIME) && snapshot.has_queued_files()?;
                     backlog.for_local(snapshot, if can_wait { most } else { 1 }..=most, requests.is_empty())
                 })?;
@@ -216,7 +217,7 @@ impl Indexer {
         Ok(())
     }
 
-    async fn store_answer(&self, stage: &mut EmbedStage, usable: &Usable, answer: Answer) -> Result<()> {
+    async fn store_answer(&self, stage: &mut EmbedStage, usable: &Usable, answer: Embedded) -> Result<()> {
         let model = usable.stored.id;
         let texts = &answer.claim.texts;
         let vectors = match answer.vectors {
@@ -272,7 +273,8 @@ impl Indexer {
 
     /// Reports the progress, and returns the time that is left as far as it is known.
     fn show_embedding(&self, stage: &mut EmbedStage) -> Result<Duration> {
-        let (mut left, mut bytes_needed) = (0, 0);
+        let mut left = 0;
+        let mut bytes_needed = 0;
         self.database.read(|snapshot| {
             for model in snapshot.models()? {
                 let pending = snapshot.pending_count(model.id)?;
@@ -281,7 +283,8 @@ impl Indexer {
             }
             Ok(())
         })?;
-        (stage.done, stage.left) = (stage.done + stage.servers.take_stored(), left);
+        stage.done += stage.servers.take_stored();
+        stage.left = left;
         let settled = stage.speed_after(SETTLING_TIME);
         let seconds_left =
             settled.map(|speed| (left as f64 / (speed + stage.servers.passages_a_second())).ceil() as u64);

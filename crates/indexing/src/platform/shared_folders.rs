@@ -1,5 +1,6 @@
 //! Chooses a library's journal by where its file is. A write-ahead log needs memory that all its users share, and it is
-//! sound only together with the file, so neither another computer nor a program that syncs files one by one may touch them.
+//! sound only together with the file, so neither another computer nor a program that syncs files one by one may touch
+//! them.
 
 use std::path::Path;
 

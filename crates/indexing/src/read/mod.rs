@@ -76,7 +76,9 @@ impl Indexer {
 
     async fn read_lanes(&self) -> Result<()> {
         let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 6);
-        let (limits, mut tasks, mut drafts) = (self.database.settings()?.limits, JoinSet::new(), Drafts::default());
+        let limits = self.database.settings()?.limits;
+        let mut tasks = JoinSet::new();
+        let mut drafts = Drafts::default();
         // A file takes the first lane that admits it and has room.
         let mut lanes = [
             (Lane::Note, 1),
@@ -123,7 +125,9 @@ impl Indexer {
         let waiting = Arc::new(Mutex::new(waiting));
         let attempt = Attempt::Queued(if lane == Lane::Alone { Queue::Alone } else { Queue::First });
         for _ in 0..workers {
-            let (indexer, waiting, batches) = (self.clone(), waiting.clone(), batches.clone());
+            let indexer = self.clone();
+            let waiting = waiting.clone();
+            let batches = batches.clone();
             tasks.spawn(async move {
                 let mut reader = ReaderWorker::new(&indexer.launcher, Priority::Reading, limits);
                 while let Some(file) = async { waiting.lock().await.recv().await }.await {
@@ -142,7 +146,8 @@ impl Indexer {
             Ok(change.follow_tracked_documents()?)
         })?;
         let report = &mut self.signals.shared().report;
-        (report.indexed, report.unchanged) = (report.indexed + counted.indexed, report.unchanged + counted.unchanged);
+        report.indexed += counted.indexed;
+        report.unchanged += counted.unchanged;
         self.signals.embed.notify_one();
         Ok(())
     }
@@ -165,7 +170,8 @@ fn hand_out(snapshot: &Snapshot, lanes: &mut [Readers], index: usize) -> Result<
     }
     for file in snapshot.queued_files(lanes[index].lane, (busy + lanes[index].room()) as u32)? {
         if lanes[index].room() > 0 && !lanes.iter().any(|readers| readers.busy.contains_key(&file.id)) {
-            let (id, size) = (file.id, file.stamp.size);
+            let id = file.id;
+            let size = file.stamp.size;
             if lanes[index].jobs.try_send(file).is_ok() {
                 lanes[index].busy.insert(id, size);
             }

@@ -16,7 +16,8 @@ impl Indexer {
     /// The text is stored, and the password is not.
     pub async fn unlock(&self, file: i64, password: &str) -> Result<()> {
         let file = self.database.read(|snapshot| snapshot.file(FileId(file))?.ok_or_else(Error::gone))?;
-        let (id, name) = (file.id, name_of(&file.path));
+        let id = file.id;
+        let name = name_of(&file.path);
         let locked_before = self.locked_members(id)?;
         let was_unlocked = self.database.read(|snapshot| Ok(snapshot.unlocked_content(id)?))?.is_some();
         let words_before = self.database.read(|snapshot| Ok(snapshot.words_in(id)?))?;
@@ -33,7 +34,8 @@ impl Indexer {
         let (batches, mut inbox) = mpsc::channel(CHANNEL);
         let reading = async move { self.read_file(&mut reader, file, Attempt::Unlocking, &batches).await };
         let storing = async {
-            let (mut drafts, mut gathered) = (Drafts::default(), Vec::new());
+            let mut drafts = Drafts::default();
+            let mut gathered = Vec::new();
             while inbox.recv_many(&mut gathered, CHANNEL / 2).await > 0 {
                 self.store_batches(&mut drafts, std::mem::take(&mut gathered))?;
             }

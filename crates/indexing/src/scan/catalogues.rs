@@ -63,7 +63,8 @@ fn facts(error: Error) -> Facts {
     }
 }
 
-/// Whether the library lacks a catalogue's problem or its notes. Zotero's log changes them while its file stays as it is.
+/// Whether the library lacks a catalogue's problem or its notes. Zotero's log changes them while its file stays as it
+/// is.
 fn is_behind(snapshot: &Snapshot, origin: FileId, read: &Read) -> Result<bool> {
     let Some(file) = snapshot.file(origin)?.filter(|file| file.rule.is_none() && !file.queued) else {
         return Ok(false);

@@ -48,7 +48,9 @@ impl Watcher {
 
         // The old watches go first, because the system limits their number. The caller scans for what is missed.
         self.system = None;
-        let (heard_by, own, roots) = (indexer.clone(), OwnFiles::of(indexer), Vec::from_iter(folders.keys().cloned()));
+        let heard_by = indexer.clone();
+        let own = OwnFiles::of(indexer);
+        let roots = Vec::from_iter(folders.keys().cloned());
         let hear = move |event: notify::Result<Event>| hear(&heard_by, &own, &roots, event);
         let mut system = RecommendedWatcher::new(
             hear,
@@ -72,7 +74,8 @@ impl Watcher {
         }
         indexer.signals.shared().unwatched = unwatched;
         indexer.database.announce_change();
-        (self.folders, self.system) = (folders, system.ok());
+        self.folders = folders;
+        self.system = system.ok();
         true
     }
 

@@ -20,7 +20,7 @@ const LAYER: [(&str, &str, Precision); 8] = [
     ("layer_output_norm", "output.LayerNorm", Precision::F32),
 ];
 
-/// The same for ModernBERT, whose first layer has no `attn_norm`.
+/// The names of ModernBERT's tensors. Its first layer has no `attn_norm`.
 const MODERN_LAYER: [(&str, &str, Precision); 6] = [
     ("attn_norm", "attn_norm", Precision::F32),
     ("attn_qkv", "attn.Wqkv", Precision::Q8),

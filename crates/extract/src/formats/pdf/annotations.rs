@@ -4,8 +4,7 @@ use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
 use super::geometry::{Flow, Viewport};
-use super::glyphs::Style;
-use super::lines::Word;
+use super::glyphs::{Style, Word};
 use super::paragraphs::Paragraph;
 use crate::formats::html;
 

@@ -5,28 +5,13 @@
 use unicode_bidi::BidiClass::{AL, L, NSM, R};
 use unicode_bidi::{Level, ParagraphBidiInfo, bidi_class};
 
-use super::glyphs::Glyph;
+use super::glyphs::{Glyph, is_right_to_left};
 
 /// In font sizes. The letters of a word touch or nearly so, and a space is at least 0.2 wide.
 const SPACE_GAP: f32 = 0.14;
 
-pub(super) fn is_right_to_left(c: char) -> bool {
-    c >= '\u{590}' && matches!(bidi_class(c), R | AL)
-}
-
 pub(super) fn is_mostly_right_to_left(chars: impl Iterator<Item = char>) -> bool {
     chars.map(|c| if is_right_to_left(c) { 2 } else { -i64::from(c.is_alphabetic()) }).sum::<i64>() > 0
-}
-
-/// PDFium turns a run of Arabic around letter by letter, and so also the letters of each ligature in it.
-///
-/// The file may have foreseen that. Lam with alef tells: it is on every page, and no ligature starts with alef.
-pub(super) fn mend_ligatures(glyphs: &mut [Glyph]) {
-    let turned = |pair: &[Glyph]| pair[0].rect == pair[1].rect && "اأإآ".contains(pair[0].char) && pair[1].char == 'ل';
-    if glyphs.chunk_by(|a, b| a.rect == b.rect).any(|ligature| ligature.len() == 2 && turned(ligature)) {
-        let ligatures = glyphs.chunk_by_mut(|a, b| a.rect == b.rect);
-        ligatures.filter(|ligature| is_right_to_left(ligature[0].char)).for_each(<[Glyph]>::reverse);
-    }
 }
 
 /// The glyphs of one line in logical order, with `spaced` set anew.

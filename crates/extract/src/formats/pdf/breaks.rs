@@ -2,7 +2,8 @@
 
 use kindred_types::part::Kind;
 
-use super::lines::{Word, ends_sentence};
+use super::glyphs::Word;
+use super::lines::ends_sentence;
 use super::paragraphs::{Paragraph, commonest, is_list_marker, same_size};
 use crate::wrapping::{Vocabulary, is_hyphen, is_unspaced};
 

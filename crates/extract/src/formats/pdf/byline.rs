@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::geometry::Flow;
-use super::lines::Word;
+use super::glyphs::Word;
 use super::paragraphs::{Paragraph, same_size};
 use crate::title;
 

@@ -1,6 +1,7 @@
 //! Parts a line into the cells of a table. Lengths are in font sizes.
 
-use super::lines::{Line, Word};
+use super::glyphs::Word;
+use super::lines::Line;
 
 /// A gap this wide parts two cells.
 const CELL_GAP: f32 = 1.6;

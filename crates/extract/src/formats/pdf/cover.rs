@@ -5,7 +5,8 @@ use std::ops::Range;
 use kindred_types::part::Kind;
 
 use super::geometry::{Flow, Rect};
-use super::paragraphs::{HEADING_SIZE, Paragraph, same_size};
+use super::lines::HEADING_SIZE;
+use super::paragraphs::{Paragraph, same_size};
 use crate::{clean, title};
 
 /// A longer paragraph is the start of the prose.

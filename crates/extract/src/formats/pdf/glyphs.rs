@@ -3,9 +3,10 @@
 use std::f32::consts::FRAC_PI_2;
 
 use pdfium_render::prelude::*;
+use unicode_bidi::BidiClass::{AL, R};
+use unicode_bidi::bidi_class;
 use unicode_normalization::UnicodeNormalization;
 
-use super::bidi;
 use super::geometry::{Flow, Rect, Viewport};
 use crate::wrapping::is_unspaced;
 
@@ -25,6 +26,16 @@ pub(super) struct Style {
     pub bold: bool,
     pub monospaced: bool,
     pub flow: Flow,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Word {
+    pub text: String,
+    /// As displayed.
+    pub rect: Rect,
+    pub style: Style,
+    /// Whether a space comes before it. In Chinese and Japanese each character is a word, without one.
+    pub spaced: bool,
 }
 
 impl Glyph {
@@ -67,13 +78,16 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Glyph> {
     let mut glyphs = without_shadows(&glyphs);
     mark_vertical_writing(&mut glyphs);
     attach_accents(&mut glyphs);
-    bidi::mend_ligatures(&mut glyphs);
+    mend_ligatures(&mut glyphs);
     glyphs
 }
 
 /// Type with a shadow has each letter twice, one over the other. So has the ligature "ff", but not a whole word.
 fn without_shadows(glyphs: &[Glyph]) -> Vec<Glyph> {
-    let is_twice = |pair: &[Glyph]| matches!(pair, [a, b] if a.char == b.char && a.upright().shared_width(b.upright()) > 0.6 * a.upright().width());
+    let is_twice = |pair: &[Glyph]| match pair {
+        [a, b] => a.char == b.char && a.upright().shared_width(b.upright()) > 0.6 * a.upright().width(),
+        _ => false,
+    };
     let words = glyphs.chunk_by(|_, next| !next.spaced);
     words
         .flat_map(|word| word.iter().step_by(if word.len() > 2 && word.chunks(2).all(is_twice) { 2 } else { 1 }))
@@ -169,4 +183,19 @@ fn combining(accent: char) -> Option<char> {
         '˛' => '\u{328}',
         _ => return None,
     })
+}
+
+pub(super) fn is_right_to_left(c: char) -> bool {
+    c >= '\u{590}' && matches!(bidi_class(c), R | AL)
+}
+
+/// PDFium turns a run of Arabic around letter by letter, and so also the letters of each ligature in it.
+///
+/// The file may have foreseen that. Lam with alef tells: it is on every page, and no ligature starts with alef.
+fn mend_ligatures(glyphs: &mut [Glyph]) {
+    let turned = |pair: &[Glyph]| pair[0].rect == pair[1].rect && "اأإآ".contains(pair[0].char) && pair[1].char == 'ل';
+    if glyphs.chunk_by(|a, b| a.rect == b.rect).any(|ligature| ligature.len() == 2 && turned(ligature)) {
+        let ligatures = glyphs.chunk_by_mut(|a, b| a.rect == b.rect);
+        ligatures.filter(|ligature| is_right_to_left(ligature[0].char)).for_each(<[Glyph]>::reverse);
+    }
 }

@@ -1,6 +1,6 @@
 //! Closes up words whose letters are set apart, as in "C O N T E N T S". Lengths are in font sizes.
 
-use super::lines::Word;
+use super::glyphs::Word;
 use crate::wrapping::is_unspaced;
 
 /// Fewer single letters in a row are initials, variables or short words.

@@ -1,25 +1,17 @@
 //! Gathers glyphs into words and lines.
 
 use super::geometry::Rect;
-use super::glyphs::{Glyph, Style};
+use super::glyphs::{Glyph, Style, Word, is_right_to_left};
 use super::{bidi, letter_spacing};
 use crate::wrapping::is_unspaced;
 
+/// Type this much larger than the page's body is a heading: 12 points over 10, or 14 over 12.
+pub(super) const HEADING_SIZE: f32 = 1.14;
 /// In font sizes. A wider gap parts two words even where no space was drawn.
 const WORD_GAP: f32 = 0.5;
 /// Where the letters overlap by more than this, so narrow a gap is a space.
 const TIGHT_TRACKING: f32 = -0.015;
 const TIGHT_WORD_GAP: f32 = 0.1;
-
-#[derive(Debug, Clone)]
-pub(super) struct Word {
-    pub text: String,
-    /// As displayed.
-    pub rect: Rect,
-    pub style: Style,
-    /// Whether a space comes before it. In Chinese and Japanese each character is a word, without one.
-    pub spaced: bool,
-}
 
 #[derive(Debug, Clone)]
 pub(super) struct Line {
@@ -110,7 +102,7 @@ pub(super) fn from_glyphs(glyphs: &[Glyph]) -> Vec<Line> {
     let mut rest = glyphs;
     while !rest.is_empty() {
         let (line, after) = rest.split_at(line_length(rest));
-        let words = if line.iter().any(|glyph| bidi::is_right_to_left(glyph.char)) {
+        let words = if line.iter().any(|glyph| is_right_to_left(glyph.char)) {
             words(&bidi::logical_order(line, page_right_to_left), f32::INFINITY)
         } else {
             letter_spacing::close_up(words(line, WORD_GAP))
@@ -129,10 +121,10 @@ pub(super) fn from_glyphs(glyphs: &[Glyph]) -> Vec<Line> {
 /// How many of the first glyphs lie on one line.
 fn line_length(glyphs: &[Glyph]) -> usize {
     let mut main = glyphs[0];
-    let mut both_ways = bidi::is_right_to_left(main.char);
+    let mut both_ways = is_right_to_left(main.char);
     let on_line = |pair: &&[Glyph]| {
         let (last, glyph) = (&pair[0], &pair[1]);
-        both_ways |= bidi::is_right_to_left(glyph.char);
+        both_ways |= is_right_to_left(glyph.char);
         let (line, here) = (main.upright(), glyph.upright());
         let level = line.shared_height(here) >= 0.45 * line.height().min(here.height());
         let onwards = both_ways || here.left > last.upright().left - 2.0 * main.style.size;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use kindred_types::part::Kind;
 
 use super::geometry::Rect;
+use super::lines::HEADING_SIZE;
 use super::page::Page;
-use super::paragraphs::{HEADING_SIZE, commonest};
+use super::paragraphs::commonest;
 
 /// How many pages on either side are compared. Books alternate between two headers.
 pub(super) const NEIGHBOURS: usize = 2;

@@ -35,13 +35,14 @@ use self::margins::Outline;
 use self::metadata::Metadata;
 use self::page::Page;
 pub use self::pdfium::pdfium_available;
+use kindred_types::part::{PageUnit, Place};
+
 use self::scans::Scans;
 use crate::facts::runs;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
 use crate::wrapping::Vocabulary;
 use crate::{Facts, Problem};
-use kindred_types::part::{PageUnit, Place};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",

@@ -6,8 +6,8 @@ use kindred_types::part::Kind;
 
 use super::cells::is_row;
 use super::geometry::Rect;
-use super::glyphs::Style;
-use super::lines::{Line, Word};
+use super::glyphs::{Style, Word};
+use super::lines::{HEADING_SIZE, Line};
 use super::rows::Row;
 use super::tables;
 use crate::office::blocks::CELL_BYTES;
@@ -15,8 +15,6 @@ use crate::wrapping::Vocabulary;
 
 /// Type that differs by this share belongs to another paragraph.
 const SIZE_CHANGE: f32 = 0.08;
-/// Type this much larger than the page's body is a heading: 12 points over 10, or 14 over 12.
-pub(super) const HEADING_SIZE: f32 = 1.14;
 const HEADING_LINES: usize = 3;
 const HEADING_CHARS: usize = 160;
 /// Double spacing puts lines 2.3 apart. Lines that are further apart never share a paragraph.

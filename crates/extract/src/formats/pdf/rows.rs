@@ -1,7 +1,7 @@
 //! Gathers the lines of a table into rows, whose cells may wrap. Lengths are in font sizes.
 //!
-//! Files draw a table line by line or cell by cell. Either way a line that is level with the open row belongs to it, and
-//! one below it either carries its cells on or starts the next row.
+//! Files draw a table line by line or cell by cell. Either way a line that is level with the open row belongs to it,
+//! and one below it either carries its cells on or starts the next row.
 
 use super::cells::{is_figure, is_indented};
 use super::geometry::Rect;

@@ -7,8 +7,7 @@ use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
 use super::geometry::{Flow, Rect};
-use super::glyphs::Style;
-use super::lines::Word;
+use super::glyphs::{Style, Word};
 use super::page::Page;
 use super::paragraphs::Paragraph;
 use super::{pictures, view};

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::cells::{self, is_indented, is_row};
-use super::lines::{Line, frame};
-use super::paragraphs::HEADING_SIZE;
+use super::lines::{HEADING_SIZE, Line, frame};
 use super::rows::{self, CELL_LEADING, Row};
 
 /// The most blank space between two rows.

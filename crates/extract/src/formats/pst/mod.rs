@@ -10,6 +10,8 @@ mod ndb;
 use std::collections::HashMap;
 use std::path::Path;
 
+use kindred_types::part::PageUnit;
+
 use self::ltp::Heap;
 use self::ndb::{Database, Node};
 use super::mapi::{ATTACHED_DATA, Attachment, DISPLAY_NAME, Message, OBJECT};
@@ -17,7 +19,6 @@ use crate::Problem;
 use crate::bytes::number_at;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::reading::Reading;
-use kindred_types::part::PageUnit;
 
 pub(crate) const READER: Reader = Reader {
     name: "pst",

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use encoding_rs::{UTF_16LE, WINDOWS_1252};
 
-use super::excel::REGIONAL_DATES;
 use crate::bytes::{length_at, number_at, short_at};
+
+/// Excel shows these two built-in formats of dates as the computer's region has it, so they are read as ISO 8601.
+pub(super) const REGIONAL_DATES: [u32; 2] = [14, 22];
 
 // The types of records.
 const FORMULA: u16 = 0x0006;
@@ -138,7 +140,8 @@ impl Strings<'_> {
     }
 }
 
-/// The type and body of each record up to the first `END`. A sheet's cells come before its charts, which have their own.
+/// The type and body of each record up to the first `END`. A sheet's cells come before its charts, which have their
+/// own.
 fn records(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
         let header = rest.split_off(..4)?;

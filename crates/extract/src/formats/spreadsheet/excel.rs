@@ -7,13 +7,10 @@ use std::io::BufReader;
 use calamine::{Data, ExcelDateTime, Reader as _, SheetType, Sheets};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use super::biff::{self, Look};
+use super::biff::{self, Look, REGIONAL_DATES};
 use crate::office::sheet::{Rows, Value, general};
 use crate::reading::Reading;
 use crate::{Problem, clean, superscript};
-
-/// Excel shows these two built-in formats of dates as the computer's region has it, so they are read as ISO 8601.
-pub(super) const REGIONAL_DATES: [u32; 2] = [14, 22];
 
 type Workbook = Sheets<BufReader<File>>;
 

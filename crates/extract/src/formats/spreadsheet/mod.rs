@@ -87,7 +87,8 @@ fn write_xlsx(package: &mut Package, mut file: BufReader<File>, reading: &mut Re
             if size > HELD_BYTES && !is_sheet {
                 return Err(Problem::too_large_for_memory());
             }
-            // The parser unpacks entries by itself, however large they turn out. This holds them to their declared size.
+            // The parser unpacks entries by itself, however large they turn out. This holds them to their declared
+            // size.
             let checked =
                 package.entry(index, reading.options).and_then(|mut entry| Ok(io::copy(&mut entry, &mut io::sink())?));
             if let Err(problem) = checked {
