@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::time::Instant;
 
 use kindred_store::{Document, Location, Selection, Snapshot};
 use kindred_text::is_title_block;
@@ -11,7 +12,7 @@ use kindred_types::{DocumentId, DocumentRef, Field, Hit, Passage, PassageHit, Pl
 
 use crate::highlight::{Highlighter, snippet};
 use crate::ranking::{Ranked, Ranking, Scored};
-use crate::{Search, detail_index, threads};
+use crate::{Search, detail_index, presence, threads};
 
 /// Among how many identical files the one that fits a query best is looked for.
 const COMPARED_COPIES: usize = 16;
@@ -49,8 +50,9 @@ impl Ranking {
         };
         let more = top.len() > search.limit();
         top.truncate(search.limit());
+        let deadline = Instant::now() + presence::PATIENCE;
         let load = |(ranked, messages)| {
-            Ok(hit(snapshot, ranked, search, &self.selection, by_date)?.map(|hit| Hit { messages, ..hit }))
+            Ok(hit(snapshot, ranked, search, &self.selection, by_date, deadline)?.map(|hit| Hit { messages, ..hit }))
         };
         let results = top.into_iter().map(load).filter_map(Result::transpose).collect::<Result<_>>()?;
         let notice = self.fallback.clone().or_else(|| self.results.notice.clone());
@@ -66,6 +68,20 @@ fn sort_by_date(ranked: &mut [&Ranked], newest: &[DocumentId]) {
         places.entry(*document).and_modify(|own| *own = place);
     }
     ranked.sort_by_key(|hit| places.get(&hit.document).copied().unwrap_or(usize::MAX));
+}
+
+/// The library learns of an unplugged drive or a deleted file only at its next scan.
+fn put_gone_copies_last(copies: &mut [Location], deadline: Instant) {
+    let rivals = copies.iter().take(COMPARED_COPIES).take_while(|copy| copy.passes && copy.can_be_opened);
+    let paths = Vec::from_iter(rivals.map(|copy| copy.path.clone()));
+    if paths.len() < 2 {
+        return;
+    }
+    let gone = presence::are_gone(paths, deadline.saturating_duration_since(Instant::now())).unwrap_or_default();
+    for (copy, is_gone) in copies.iter_mut().zip(gone) {
+        copy.can_be_opened = !is_gone;
+    }
+    copies.sort_by_key(|copy| Reverse((copy.passes, copy.can_be_opened)));
 }
 
 /// Chooses which of several identical files a hit shows. Copies that pass the filters and can be opened come first.
@@ -103,12 +119,14 @@ fn hit(
     search: &Search,
     selection: &Selection,
     by_date: bool,
+    deadline: Instant,
 ) -> Result<Option<Hit>> {
     let query = &search.query;
     let without = search.except.0;
     let mut locations = snapshot.locations(ranked.document, selection)?;
     locations.retain(|location| Some(location.file) != without);
     if locations.len() > 1 {
+        put_gone_copies_last(&mut locations, deadline);
         let best = best_copy(snapshot, ranked.document, &locations, &query.text, by_date)?;
         locations[..=best].rotate_right(1);
     }

@@ -25,6 +25,7 @@ mod names;
 mod notices;
 mod pipeline;
 mod postings;
+mod presence;
 mod proximity;
 mod ranking;
 mod request;

@@ -43,6 +43,7 @@ fn of_identical_files_the_hit_is_one_that_can_be_opened() {
     for folder in ["drive", "stick"] {
         fs::rename(kindred.document(folder), kindred.path(folder)).unwrap();
     }
+    assert_eq!(kindred.found("queen", &[]), ["home/bees.txt"], "before a sync");
     kindred.sync();
     for (query, flags) in
         [("queen", &[][..]), ("queen.txt", &[]), ("queen type:txt", &[]), ("queen", &["--sort", "date"])]
