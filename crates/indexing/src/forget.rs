@@ -18,7 +18,15 @@ impl Indexer {
         let reclaimed = block_in_place(|| self.database.store.reclaim());
         self.database.announce_change();
         reclaimed?;
-        Ok(self.database.store.delete_damaged_files()?)
+        self.database.store.delete_salvaged_file()?;
+        for damaged in self.database.store.damaged_files() {
+            tracing::warn!(
+                "{} still has the text of the library before its rebuild. It stays because it may hold work of yours. \
+                 Delete it when you no longer need it.",
+                damaged.display()
+            );
+        }
+        Ok(())
     }
 
     /// Reclaims all that there is, unless another process is at it. That one goes on until nothing is left.

@@ -24,14 +24,18 @@ impl Library {
 
     /// Marks a source, with those inside it, as one whose text never leaves this computer, or lifts that.
     pub fn set_local_only(&self, source: i64, local_only: bool) -> Result<()> {
+        let path = self.read(|snapshot| crate::sources::source(snapshot, source))?.path;
         self.write(|change| {
-            let path = crate::sources::source(change, source)?.path;
             change.set_local_only(SourceId(source), local_only)?;
             if !local_only && change.local_only_sources()?.contains(&SourceId(source)) {
                 let cause = "lies inside another source that never leaves this computer. Lift the mark of that one";
                 return Err(Error::new(Code::Usage, format!("{} {cause}.", path.display())));
             }
+            if !local_only {
+                change.forget_private_place(&path)?;
+            }
             Ok(())
-        })
+        })?;
+        self.indexer.note_private_place(&path)
     }
 }

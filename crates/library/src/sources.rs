@@ -60,6 +60,9 @@ impl Library {
         self.write(|change| {
             for (path, is_folder) in &sources {
                 let is_new = change.sources()?.iter().all(|known| known.path != *path);
+                if is_new {
+                    change.forget_private_place(path)?;
+                }
                 let source = change.add_source(path, *is_folder)?;
                 if is_new {
                     inherit_exclusions(change, source, path)?;
@@ -179,13 +182,7 @@ impl Library {
                 let message = format!("{} holds none of the source's files. {next}.", to.display());
                 return Err(Error::new(Code::NotFound, message));
             }
-            // Sources inside it have moved with it.
-            for inner in &all {
-                if let Ok(rest) = inner.path.strip_prefix(&moved.path) {
-                    change.move_source(inner, &to.components().chain(rest.components()).collect::<PathBuf>())?;
-                }
-            }
-            Ok(())
+            Ok(change.move_sources(&moved.path, &to)?)
         })?;
         self.indexer.signals.request_scan([to.clone()]);
         Ok(to)

@@ -24,9 +24,12 @@ CREATE TABLE tracked_documents (
     -- The ids of the other files that had its bytes while it was in place, as a JSON list. It has not moved to those.
     copies   TEXT NOT NULL DEFAULT '[]',
     -- The content at its path that `sample` was last compared with.
-    compared TEXT
+    compared TEXT,
+    -- The id of its content when it was last in place.
+    content  INTEGER
 ) STRICT;
 CREATE INDEX tracked_documents_by_path ON tracked_documents (path, member);
+CREATE INDEX tracked_documents_by_hash ON tracked_documents (hash);
 INSERT INTO tracked_documents (path, member, hash) SELECT path, member, hash FROM corrections GROUP BY path, member;
 
 -- `value` is a JSON list.
@@ -66,6 +69,15 @@ DROP TABLE old_quotes;
 
 -- It is offline because its folder is there without any of its files. They may have been deleted.
 ALTER TABLE sources ADD COLUMN emptied INTEGER NOT NULL DEFAULT 0;
+
+-- The files and folders that are marked as private, or were until they were removed or moved. See src/private_places.rs.
+CREATE TABLE private_places (
+    path     BLOB NOT NULL,
+    -- What the file system knew it by, whatever its name. Empty where that is not known.
+    identity TEXT NOT NULL,
+    PRIMARY KEY (path, identity)
+) STRICT, WITHOUT ROWID;
+INSERT INTO private_places SELECT path, '' FROM sources WHERE local_only AND NOT removed;
 
 -- Earlier formats kept words of deleted files in the word index. See src/traces.rs.
 INSERT INTO settings SELECT 'traces_since', '0' WHERE EXISTS (SELECT 1 FROM sources);

@@ -7,16 +7,17 @@ use rusqlite::types::Value;
 use rusqlite::{ErrorCode, OpenFlags, params_from_iter};
 
 use crate::connection::{SIDECARS, connect, with_suffix};
-use crate::{Change, Error, Result, Snapshot, Store};
+use crate::{Change, Error, Result, Snapshot, Stamp, Store};
 
 /// The user's own tables, each after those that it points to.
-const KEPT: [&str; 6] = ["sources", "collections", "quotes", "tracked_documents", "corrected_fields", "searches"];
+const KEPT: [&str; 7] =
+    ["sources", "private_places", "collections", "quotes", "tracked_documents", "corrected_fields", "searches"];
 /// The settings that are the user's choices, or that other programs rely on. The rest describe the old file's indexes.
 /// The list of servers is left behind, because a source's mark against them may be among what is lost.
 const KEPT_SETTINGS: [&str; 4] = ["settings", "api_key", "declined_models", "declined_sources"];
 /// A damaged library is moved to its name with this and a number.
 const DAMAGED_SUFFIX: &str = ".damaged-";
-/// The setting with the extension of the damaged file, if all of the user's work was taken over from it.
+/// The setting with the [`signature`] of the damaged file, if all of the user's work was taken over from it.
 const WHOLLY_SALVAGED: &str = "wholly_salvaged";
 
 pub struct Salvaged {
@@ -56,16 +57,20 @@ impl Store {
             }
             if has_format_2_corrections {
                 let Rows(rows, are_all) = old.readable_rows("SELECT path, member, hash, field, value FROM corrections");
-                rows.into_iter().try_for_each(|row| new.restore_format_2_correction(&row))?;
+                for row in &rows {
+                    is_complete &= new.restore_format_2_correction(row)?;
+                }
                 is_complete &= are_all;
             }
             // The new library numbers its files and contents afresh.
-            new.execute("UPDATE tracked_documents SET copies = '[]', compared = NULL", [])?;
+            new.execute("UPDATE tracked_documents SET copies = '[]', compared = NULL, content = NULL", [])?;
             for key in KEPT_SETTINGS {
-                old.setting(key).ok().flatten().map_or(Ok(()), |value| new.set_setting(key, &value))?;
+                let value = old.setting(key);
+                is_complete &= value.is_ok();
+                value.ok().flatten().map_or(Ok(()), |value| new.set_setting(key, &value))?;
             }
             if is_complete {
-                new.set_setting(WHOLLY_SALVAGED, &damaged.extension().unwrap_or_default().to_string_lossy())?;
+                new.set_setting(WHOLLY_SALVAGED, &signature(damaged))?;
             }
             Ok::<bool, Error>(is_complete)
         })?;
@@ -75,34 +80,34 @@ impl Store {
 
     /// Deletes the damaged file that this library was made from, unless it may hold work that is nowhere else.
     pub fn delete_salvaged_file(&self) -> Result<()> {
-        let Some(extension) = self.read(|snapshot| snapshot.setting(WHOLLY_SALVAGED))? else { return Ok(()) };
-        self.delete_damaged_files_if(|number| format!(".{extension}") == format!("{DAMAGED_SUFFIX}{number}"))?;
+        let Some(salvaged) = self.read(|snapshot| snapshot.setting(WHOLLY_SALVAGED))? else { return Ok(()) };
+        if let Some(damaged) = self.damaged_files().into_iter().find(|damaged| signature(damaged) == salvaged) {
+            for suffix in SIDECARS.into_iter().chain([""]) {
+                match fs::remove_file(with_suffix(&damaged, suffix)) {
+                    Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(cause.into()),
+                    _ => {}
+                }
+            }
+        }
         self.write(|change| change.remove_setting(WHOLLY_SALVAGED))
     }
 
-    /// Deletes all the files that `set_aside` made. They hold the text that the library had, whatever has left it
-    /// since.
-    pub fn delete_damaged_files(&self) -> Result<()> {
-        self.delete_damaged_files_if(|_| true)
-    }
-
-    fn delete_damaged_files_if(&self, has_wanted_number: impl Fn(u32) -> bool) -> Result<()> {
+    /// The files that `set_aside` made. They hold the text that the library had, whatever has left it since.
+    pub fn damaged_files(&self) -> Vec<PathBuf> {
         let prefix = with_suffix(self.path(), DAMAGED_SUFFIX);
-        let is_damaged = |path: &Path| {
+        let is_damaged = |path: &PathBuf| {
             let rest = path.as_os_str().as_encoded_bytes().strip_prefix(prefix.as_os_str().as_encoded_bytes());
-            let rest = String::from_utf8_lossy(rest.unwrap_or_default());
-            let number = SIDECARS.iter().find_map(|suffix| rest.strip_suffix(suffix)).unwrap_or(&rest);
-            number.parse().is_ok_and(&has_wanted_number)
+            String::from_utf8_lossy(rest.unwrap_or_default()).parse::<u32>().is_ok()
         };
         let beside = self.path().parent().and_then(|folder| fs::read_dir(folder).ok());
-        for entry in beside.into_iter().flatten().flatten().filter(|entry| is_damaged(&entry.path())) {
-            match fs::remove_file(entry.path()) {
-                Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(cause.into()),
-                _ => {}
-            }
-        }
-        Ok(())
+        beside.into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_damaged).collect()
     }
+}
+
+/// Tells a damaged file from a later one that has got its name, as a restored backup of the library may meet.
+fn signature(damaged: &Path) -> String {
+    let Stamp { size, modified } = damaged.metadata().map(|metadata| Stamp::from(&metadata)).unwrap_or_default();
+    format!("{} {size} {modified}", damaged.extension().unwrap_or_default().display())
 }
 
 impl Snapshot<'_> {
@@ -133,7 +138,7 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Takes over the columns that `old` has too, whatever its format. Returns whether every row could be read.
+    /// Takes over the columns that `old` has too, whatever its format. Returns whether it took every row.
     fn restore_table(&self, old: &Snapshot, table: &str) -> Result<bool> {
         let mut columns = self.columns(table)?;
         if let Ok(old_columns) = old.columns(table) {
@@ -144,14 +149,16 @@ impl Change<'_> {
         }
         let names = columns.join(", ");
         let wanted = if columns.iter().any(|column| column == "removed") { "NOT removed" } else { "1" };
-        let Rows(rows, are_all) = old.readable_rows(&format!("SELECT {names} FROM {table} WHERE {wanted}"));
+        let Rows(rows, mut are_all) = old.readable_rows(&format!("SELECT {names} FROM {table} WHERE {wanted}"));
         let sql = format!("INSERT OR REPLACE INTO {table} ({names}) VALUES ({})", vec!["?"; columns.len()].join(", "));
-        rows.iter().try_for_each(|row| self.restore(&sql, row))?;
+        for row in &rows {
+            are_all &= self.restore(&sql, row)?;
+        }
         Ok(are_all)
     }
 
     /// The row has a path, a member, a hash, a field and a value.
-    fn restore_format_2_correction(&self, row: &[Value]) -> Result<()> {
+    fn restore_format_2_correction(&self, row: &[Value]) -> Result<bool> {
         let tracked = "FROM tracked_documents WHERE path = ?1 AND member = ?2";
         let track = format!(
             "INSERT INTO tracked_documents (path, member, hash) SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 {tracked})"
@@ -160,11 +167,11 @@ impl Change<'_> {
         self.restore(&format!("INSERT OR REPLACE INTO corrected_fields SELECT id, ?4, ?5 {tracked}"), row)
     }
 
-    /// Leaves out a row that damage has made unfit, or that points to one that is lost.
-    fn restore(&self, sql: &str, row: &[Value]) -> Result<()> {
+    /// Leaves out a row that damage has made unfit, or that points to one that is lost, and then returns false.
+    fn restore(&self, sql: &str, row: &[Value]) -> Result<bool> {
         match self.connection.execute(sql, params_from_iter(row)) {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => Ok(()),
-            other => Ok(other.map(drop)?),
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => Ok(false),
+            other => Ok(other.map(|_| true)?),
         }
     }
 }

@@ -45,14 +45,13 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Adds a source unless it is there. It takes over its files from a source around it.
+    /// Adds a source unless it is there. It takes over its files from a source around it, and the mark of a removed one.
     pub fn add_source(&self, path: &Path, is_folder: bool) -> Result<SourceId> {
         if let Some(id) = self.value("SELECT id FROM sources WHERE path = ?", [paths::bytes(path)])? {
             return Ok(id);
         }
-        let id = SourceId(
-            self.insert("INSERT INTO sources (path, is_folder) VALUES (?, ?)", (paths::bytes(path), is_folder))?,
-        );
+        let sql = "INSERT INTO sources (path, is_folder, local_only) VALUES (?, ?, ?)";
+        let id = SourceId(self.insert(sql, (paths::bytes(path), is_folder, self.was_private(path)?))?);
         if let Some(outer) = self.source_around(path)? {
             let (low, high) = paths::below(path);
             self.execute(
@@ -70,13 +69,30 @@ impl Change<'_> {
                    WHERE s.id = ? AND NOT removed AND rule IS NULL AND NOT is_mount";
         let files = self.count(sql, [source.id])?;
         // The sources inside it stay on this computer if it did.
-        for inner in self.local_only_sources()? {
+        let private = self.local_only_sources()?;
+        for &inner in &private {
             self.set_local_only(inner, true)?;
+        }
+        if private.contains(&source.id) {
+            self.note_private_place(&source.path, "")?;
         }
         // The path is free for a new source at once.
         self.execute("UPDATE sources SET removed = 1, path = CAST(id AS BLOB) WHERE id = ?", [source.id])?;
         self.next_generation()?;
         self.begin_forgetting().map(|()| files)
+    }
+
+    /// Points the sources at or below `from` to the same places below `to`, unless those are sources already.
+    pub fn move_sources(&self, from: &Path, to: &Path) -> Result<()> {
+        for source in self.sources()? {
+            let Ok(rest) = source.path.strip_prefix(from) else { continue };
+            let place = PathBuf::from_iter(to.components().chain(rest.components()));
+            let sql = "SELECT id FROM sources WHERE path = ? AND id <> ?";
+            if self.value::<SourceId>(sql, (paths::bytes(&place), source.id))?.is_none() {
+                self.move_source(&source, &place)?;
+            }
+        }
+        Ok(())
     }
 
     /// Points a source to its new place. Its files keep their contents, and are looked at again by the next scan.

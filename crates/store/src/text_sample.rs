@@ -12,8 +12,12 @@ const FEWEST_TELLING_PAIRS: usize = 8;
 /// From here on Unicode has the scripts of East Asia, in which each letter counts as a word.
 const FIRST_UNSPACED_LETTER: char = '\u{2E80}';
 
-/// The hashes of all pairs of neighbouring words in a text.
-pub(crate) struct WordPairs(BTreeSet<u32>);
+pub(crate) struct WordPairs {
+    /// The hashes of all pairs of neighbouring words in a text.
+    pairs: BTreeSet<u32>,
+    /// The hash of its first word. A text of one word has this for its only pair.
+    first: Option<u32>,
+}
 
 impl WordPairs {
     pub fn of(text: &str) -> Self {
@@ -22,24 +26,27 @@ impl WordPairs {
             .split(|letter: char| !letter.is_alphanumeric())
             .flat_map(|run| run.split_inclusive(|letter| letter >= FIRST_UNSPACED_LETTER));
         let words = Vec::from_iter(words);
-        match words[..] {
-            [only] => Self(BTreeSet::from([hash(only, "")])),
-            _ => Self(words.windows(2).map(|pair| hash(pair[0], pair[1])).collect()),
-        }
+        let first = words.first().map(|word| hash(word, ""));
+        let mut pairs = BTreeSet::from_iter(words.windows(2).map(|pair| hash(pair[0], pair[1])));
+        pairs.extend(first.filter(|_| words.len() == 1));
+        Self { pairs, first }
     }
 
     /// The smallest hashes, in rising order.
     pub fn sample(&self) -> Vec<u8> {
-        self.0.iter().take(SAMPLE_SIZE).flat_map(|hash| hash.to_le_bytes()).collect()
+        self.pairs.iter().take(SAMPLE_SIZE).flat_map(|hash| hash.to_le_bytes()).collect()
     }
 
     /// Whether this text is the sampled one after an edit, which may have added or cut most of it.
     pub fn is_edit_of(&self, sample: &[u8]) -> bool {
         let old = Vec::from_iter(sample.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)));
-        let shared = old.iter().filter(|hash| self.0.contains(hash)).count();
+        if self.first.is_some_and(|first| old == [first]) {
+            return true;
+        }
+        let shared = old.iter().filter(|hash| self.pairs.contains(hash)).count();
         // A full sample says nothing of the hashes above its last.
         let last = old.get(SAMPLE_SIZE - 1).copied().unwrap_or(u32::MAX);
-        let new = self.0.range(..=last).count();
+        let new = self.pairs.range(..=last).count();
         let is_most_of = |all: usize| shared as f64 >= all as f64 * EDIT_SHARE;
         shared > 0 && is_most_of(old.len()) || shared >= FEWEST_TELLING_PAIRS && is_most_of(new)
     }
@@ -70,6 +77,7 @@ mod tests {
         let note = "A readme about the tide tables of the harbour.";
         assert!(is_edit(note, "A readme about the new tide tables of the port!"));
         assert!(is_edit(note, &format!("{note} {}", text("more", 0..5000))));
+        assert!(is_edit("Thesis", &format!("Thesis\n{note}")) && !is_edit("Tide", note));
         assert!(is_edit(&text("a", 0..5000), &text("a", 1000..2000)));
         assert!(is_edit(&text("a", 0..5000), &(text("a", 0..3500) + &text("b", 0..1500))));
         assert!(is_edit("租约在三月底结束，押金两周内退还。", "租约在四月底结束，押金两周内退还。"));

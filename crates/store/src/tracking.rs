@@ -1,7 +1,7 @@
 //! Keeps track of the documents that the user has worked on, while their files move, change, leave and return.
 //!
-//! A tracked document follows its bytes first. Where no file has newly got them, it stays with the file at its path,
-//! but only if that is an edit of it. Otherwise it is detached, and waits for its bytes to come back.
+//! A tracked document stays with the file at its path while that is an edit of it. Otherwise it follows its bytes, or
+//! is detached and waits for them to come back. It also follows them when a like file is moved to its path.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -17,6 +17,10 @@ const SAMPLED_PASSAGES: u32 = 512;
 /// Joins the files `f` to their contents `c`. Those of a removed source are as good as gone.
 pub(crate) const LIVE_FILES: &str =
     "files f JOIN contents c ON c.id = f.content_id AND f.source_id NOT IN (SELECT id FROM sources WHERE removed)";
+/// Among how many members of an archive one that has moved is looked for.
+const SEARCHED_MEMBERS: usize = 256;
+/// The setting with the highest id that a content had when all was last read.
+const NEWEST_CONTENT: &str = "newest_tracked_content";
 /// Changes whenever the text of the content `c` may have.
 const REVISION: &str = "format('%d %s %s', c.id, hex(c.hash), c.ocr)";
 
@@ -28,17 +32,56 @@ fn in_place() -> String {
     format!("EXISTS (SELECT 1 FROM {LIVE_FILES} WHERE f.path = t.path AND c.hash = t.hash)")
 }
 
+/// The condition that the file at the path of the tracked document `t` was edited. One that has another document's
+/// bytes, or bytes that the library had before, was moved there, however like it is.
+fn edited_in_place() -> String {
+    format!(
+        "t.attached AND EXISTS (
+             SELECT 1 FROM {LIVE_FILES} WHERE f.path = t.path
+               AND (c.id IS t.content
+                    OR c.id > coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = '{NEWEST_CONTENT}'), 0))
+               AND NOT EXISTS (SELECT 1 FROM tracked_documents o WHERE o.hash = c.hash AND o.path <> t.path))"
+    )
+}
+
 impl Snapshot<'_> {
-    /// `None` if the content has no such member.
-    fn word_pairs(&self, content: ContentId, member: &str, known: &mut Members) -> Result<Option<WordPairs>> {
-        let members = match known.entry(content) {
+    fn members<'a>(&self, content: ContentId, known: &'a mut Members) -> Result<&'a HashMap<String, DocumentId>> {
+        Ok(match known.entry(content) {
             Entry::Occupied(members) => members.into_mut(),
             Entry::Vacant(place) => {
                 let sql = format!("SELECT {MEMBER}, id FROM documents d WHERE content_id = ?");
                 place.insert(self.rows(&sql, [content], |row| row.try_into())?.into_iter().collect())
             }
-        };
-        members.get(member).map(|&document| self.word_pairs_of(document)).transpose()
+        })
+    }
+
+    /// `None` if the content has no such member.
+    fn word_pairs(&self, content: ContentId, member: &str, known: &mut Members) -> Result<Option<WordPairs>> {
+        self.members(content, known)?.get(member).map(|&document| self.word_pairs_of(document)).transpose()
+    }
+
+    /// The name that a sampled document has in a content: its own if that is an edit, or else that of an unchanged member.
+    fn find_member(
+        &self,
+        content: ContentId,
+        member: &str,
+        sample: &[u8],
+        known: &mut Members,
+    ) -> Result<Option<String>> {
+        if self.word_pairs(content, member, known)?.is_some_and(|pairs| pairs.is_edit_of(sample)) {
+            return Ok(Some(member.to_owned()));
+        }
+        if member.is_empty() || sample.is_empty() {
+            return Ok(None);
+        }
+        let mut others = Vec::from_iter(self.members(content, known)?.iter().filter(|(name, _)| !name.is_empty()));
+        others.sort_unstable_by_key(|&(name, _)| (name.rsplit('/').next() != member.rsplit('/').next(), name));
+        for (name, &document) in others.into_iter().take(SEARCHED_MEMBERS) {
+            if self.word_pairs_of(document)?.sample() == sample {
+                return Ok(Some(name.clone()));
+            }
+        }
+        Ok(None)
     }
 
     fn word_pairs_of(&self, document: DocumentId) -> Result<WordPairs> {
@@ -115,31 +158,37 @@ impl Change<'_> {
         let sql = format!(
             "SELECT t.id, t.member, coalesce(t.sample, x''), c.id, {REVISION}
              FROM tracked_documents t CROSS JOIN {LIVE_FILES}
-             WHERE f.path = t.path AND c.hash <> t.hash AND t.compared IS NOT {REVISION} ORDER BY t.id"
+             WHERE f.path = t.path AND c.hash <> t.hash AND t.compared IS NOT {REVISION} ORDER BY t.attached DESC, t.id"
         );
         let changed = self.rows(&sql, [], |row| <(TrackedId, String, Vec<u8>, ContentId, String)>::try_from(row))?;
+        let mut found = Vec::new();
         for (id, member, sample, content, revision) in &changed {
-            let is_edit = self.word_pairs(*content, member, members)?.is_some_and(|pairs| pairs.is_edit_of(sample));
+            self.execute("UPDATE tracked_documents SET compared = ?, attached = 0 WHERE id = ?", (revision, id))?;
+            let name = self.find_member(*content, member, sample, members)?;
+            found.extend(name.map(|name| (name != *member, name, id)));
+        }
+        // A document that has stayed comes before one that has moved to its name.
+        found.sort_by_key(|(has_moved, ..)| *has_moved);
+        for (_, member, id) in found {
             self.execute(
-                "UPDATE tracked_documents AS t SET compared = ?, attached = ? AND NOT EXISTS (
-                     SELECT 1 FROM tracked_documents o
-                     WHERE o.path = t.path AND o.member = t.member AND o.attached AND o.id <> t.id)
-                 WHERE id = ?",
-                (revision, is_edit, id),
+                "UPDATE tracked_documents AS t SET member = ?1, attached = 1 WHERE id = ?2 AND NOT EXISTS (
+                     SELECT 1 FROM tracked_documents o WHERE o.path = t.path AND o.member = ?1 AND o.attached)",
+                (member, id),
             )?;
         }
         Ok(!changed.is_empty())
     }
 
-    /// Moves each document that is not in place to a file with its bytes. Returns whether any moved.
+    /// Moves each document that is neither in place nor edited there to a file with its bytes. Returns whether any moved.
     fn follow_bytes(&self, all_read: bool) -> Result<bool> {
         // A file that was a copy all along takes it only when it would be lost, and not when its own file is edited.
         let is_lost = format!("(NOT t.attached OR NOT EXISTS (SELECT 1 FROM {LIVE_FILES} WHERE f.path = t.path))");
         let is_copy = "f.id IN (SELECT value FROM json_each(t.copies))";
         let in_place = in_place();
+        let edited_in_place = edited_in_place();
         let sql = format!(
             "SELECT t.id, t.member, f.path FROM tracked_documents t CROSS JOIN {LIVE_FILES}
-             WHERE c.hash = t.hash AND NOT (t.attached AND {in_place})
+             WHERE c.hash = t.hash AND NOT (t.attached AND {in_place}) AND NOT ({edited_in_place})
                AND (f.path = t.path OR NOT {is_copy} OR ? AND {is_lost})
                AND NOT EXISTS (SELECT 1 FROM tracked_documents o
                                WHERE o.path = f.path AND o.member = t.member AND o.hash = t.hash AND o.attached)
@@ -170,11 +219,15 @@ impl Change<'_> {
         self.execute(&sql, []).map(drop)
     }
 
+    /// Notes what the library has while the documents are in place, to tell later what is new.
     pub(crate) fn note_copies(&self) -> Result<()> {
+        self.set_setting(NEWEST_CONTENT, &self.count("SELECT max(id) FROM contents", [])?.to_string())?;
         let copies =
             format!("(SELECT json_group_array(f.id) FROM {LIVE_FILES} WHERE c.hash = t.hash AND f.path <> t.path)");
+        let content = "(SELECT content_id FROM files WHERE path = t.path)";
         let sql = format!(
-            "UPDATE tracked_documents AS t SET copies = {copies} WHERE attached AND copies <> {copies} AND {}",
+            "UPDATE tracked_documents AS t SET copies = {copies}, content = {content}
+             WHERE attached AND (copies <> {copies} OR content IS NOT {content}) AND {}",
             in_place()
         );
         self.execute(&sql, []).map(drop)

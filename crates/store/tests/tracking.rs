@@ -121,11 +121,29 @@ fn a_file_that_overwrites_a_corrected_one_gets_nothing_and_the_correction_return
 }
 
 #[test]
-fn bytes_win_over_a_like_text_at_the_old_path_in_either_order_of_reading() {
+fn an_edited_file_keeps_its_correction_from_a_new_backup_in_either_order_of_reading() {
     for files in [[(0, EDITED_TIDES), (1, TIDES)], [(1, TIDES), (0, EDITED_TIDES)]] {
         with_corrected_tides(|folder| {
             folder.sync(&files);
+            assert_eq!([folder.title(0), folder.title(1)], ["Ebb", ""]);
+        });
+    }
+}
+
+#[test]
+fn like_files_that_swap_names_keep_their_corrections_in_either_order_of_reading() {
+    for files in [[(0, EDITED_TIDES), (1, TIDES)], [(1, TIDES), (0, EDITED_TIDES)]] {
+        with_corrected_tides(|folder| {
+            folder.sync(&[(0, TIDES), (1, EDITED_TIDES)]);
+            folder.sync(&files);
             assert_eq!([folder.title(0), folder.title(1)], ["", "Ebb"]);
+        });
+        with_corrected_tides(|folder| {
+            folder.sync(&[(0, TIDES), (1, EDITED_TIDES)]);
+            folder.correct(1, "Flood");
+            folder.remove_source();
+            folder.sync(&files);
+            assert_eq!([folder.title(0), folder.title(1)], ["Flood", "Ebb"]);
         });
     }
 }

@@ -110,3 +110,23 @@ fn a_correction_does_not_pass_to_another_file_or_entry_of_the_same_name() {
     let tags = ["heron", "ferry", "telescope"].map(|word| described(&kindred, word)[3].clone());
     assert_eq!(tags, [json!([]), json!([]), json!(["mine"])]);
 }
+
+#[test]
+fn a_correction_stays_with_a_file_that_grows_and_with_an_entry_that_moves() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.write("thesis.md", "# Thesis\n");
+    kindred.write("box.zip", zip(&[("soup.txt", SOUP.as_bytes())]));
+    kindred.add();
+    kindred.run(&["correct", "documents/bees.txt", "--title", "Queens"]);
+    kindred.run(&["correct", "documents/thesis.md", "--title", "Comets"]);
+    kindred.run(&["correct", "documents/box.zip", "--member", "soup.txt", "--title", "Leeks"]);
+
+    kindred.write("bees (old).txt", BEES);
+    kindred.append("bees.txt", "\nApproved.");
+    kindred.append("thesis.md", format!("\n{COMET}"));
+    kindred.write("box.zip", zip(&[("old/broth.txt", SOUP.as_bytes())]));
+    kindred.sync();
+    let titles = ["approved", "telescope", "potatoes"].map(|word| described(&kindred, word)[0].clone());
+    assert_eq!(titles, ["Queens", "Comets", "Leeks"]);
+}

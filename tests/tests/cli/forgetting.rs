@@ -99,15 +99,25 @@ fn the_file_that_a_rebuild_set_aside_goes_with_the_next_text_that_leaves() {
 }
 
 #[test]
-fn a_damaged_file_that_may_hold_the_users_work_goes_only_with_a_removal() {
+fn a_damaged_file_that_may_hold_the_users_work_is_never_deleted() {
     let kindred = with_secrets();
     let old = kindred.write(kindred.path("library/library.db.damaged-1"), "An earlier library");
     kindred.write("other.txt", "A heron stood in the reeds.");
     fs::remove_dir_all(kindred.document(SECRETS[2])).unwrap();
     kindred.sync();
     assert!(old.exists());
-    kindred.run(&["remove", "kept"]);
-    assert!(!old.exists());
+    assert!(kindred.run(&["remove", "kept"]).stderr.contains("library.db.damaged-1 still has the text"));
+    assert!(old.exists());
+}
+
+#[test]
+fn a_damaged_file_stays_if_a_row_of_the_users_work_was_unfit() {
+    let kindred = with_secrets();
+    let damage = "PRAGMA foreign_keys = OFF; INSERT INTO corrected_fields VALUES (7, 'title', '[]')";
+    rusqlite::Connection::open(kindred.library()).unwrap().execute_batch(damage).unwrap();
+    assert!(kindred.run(&["rebuild"]).stderr.contains("until you delete it"));
+    kindred.run(&["remove", "documents"]);
+    assert!(kindred.path("library/library.db.damaged-1").exists());
 }
 
 #[test]

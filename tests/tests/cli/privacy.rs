@@ -1,5 +1,7 @@
 //! Private sources and unlocked files are for the user alone.
 
+use std::fs;
+
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, assert_lacks, list};
 use kindred_tests::assistant::Assistant;
@@ -89,4 +91,100 @@ fn a_password_that_opens_nothing_makes_nothing_private() {
     assert_holds(&kindred.run(&["export"]).stdout, "beekeeper");
     kindred.feed(&["unlock", "documents/box.zip"], "open sesame\n").ok();
     assert_eq!(kindred.run(&["export"]).stdout, "");
+}
+
+const DIAGNOSIS: &str = "The doctor said that it is lymphoma.";
+
+/// An open source with a diary in it, of which the part at `marked` is private.
+fn with_diary(marked: &str) -> Kindred {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.write("home/diary/may.txt", DIAGNOSIS);
+    kindred.run(&["add", "documents", &format!("documents/{marked}")]);
+    kindred.run(&["local-only", &format!("documents/{marked}")]);
+    kindred
+}
+
+fn rename(kindred: &Kindred, from: &str, to: &str) {
+    fs::rename(kindred.document(from), kindred.document(to)).unwrap();
+}
+
+#[track_caller]
+fn assert_private(kindred: &Kindred, name: &str) {
+    assert!(kindred.matching("lymphoma").iter().any(|found| found == name), "{name}");
+    let exported = kindred.run(&["export"]).stdout;
+    assert_holds(&exported, "beekeeper");
+    assert_lacks(&exported, "doctor");
+}
+
+#[test]
+fn a_mark_follows_a_folder_that_is_renamed_and_edited_and_can_be_lifted_there() {
+    for (from, to, folder) in [("home/diary", "journal", "journal"), ("home", "house", "house/diary")] {
+        let kindred = with_diary("home/diary");
+        rename(&kindred, from, to);
+        kindred.append(format!("{folder}/may.txt"), " It can be cured.");
+        kindred.write(format!("{folder}/june.txt"), "The doctor is hopeful.");
+        kindred.sync();
+        assert_private(&kindred, &format!("{folder}/may.txt"));
+        assert_eq!(kindred.problems(), [""; 0]);
+
+        kindred.run(&["local-only", "--undo", &format!("documents/{folder}")]);
+        kindred.append(format!("{folder}/june.txt"), " So am I.");
+        kindred.sync();
+        assert_holds(&kindred.run(&["export"]).stdout, "doctor");
+        kindred.check();
+    }
+}
+
+#[test]
+fn a_mark_follows_a_renamed_file_and_stays_on_its_old_name() {
+    let kindred = with_diary("home/diary/may.txt");
+    rename(&kindred, "home/diary/may.txt", "spring.txt");
+    kindred.append("spring.txt", " It can be cured.");
+    kindred.sync();
+    assert_private(&kindred, "spring.txt");
+    kindred.write("home/diary/may.txt", "The doctor has ruled out lymphoma.");
+    kindred.sync();
+    assert_private(&kindred, "home/diary/may.txt");
+}
+
+#[test]
+fn copies_of_a_private_source_are_private_if_it_has_gone_missing() {
+    for (copy, beside) in [("journal/may.txt", "journal/june.txt"), ("may.txt", "home/diary/.hidden")] {
+        let kindred = with_diary("home/diary");
+        kindred.write(copy, DIAGNOSIS);
+        kindred.write(beside, "The doctor is hopeful.");
+        fs::remove_file(kindred.document("home/diary/may.txt")).unwrap();
+        kindred.sync();
+        assert_lacks(&kindred.run(&["export"]).stdout, "doctor");
+        assert_private(&kindred, copy);
+    }
+}
+
+#[test]
+fn a_copy_that_was_open_before_its_private_source_went_missing_stays_open() {
+    let kindred = with_diary("home/diary");
+    kindred.write("may.txt", DIAGNOSIS);
+    kindred.sync();
+    fs::rename(kindred.document("home/diary"), kindred.path("unplugged")).unwrap();
+    kindred.sync();
+    assert_holds(&kindred.run(&["export"]).stdout, "doctor");
+}
+
+#[test]
+fn a_removed_private_source_is_private_until_it_is_added_itself() {
+    let kindred = with_diary("home/diary");
+    let remove_both = || ["documents/home/diary", "documents"].map(|source| kindred.run(&["remove", source]));
+    remove_both();
+    kindred.add();
+    assert_private(&kindred, "home/diary/may.txt");
+
+    remove_both();
+    kindred.run(&["add", "documents/home/diary/may.txt"]);
+    assert_lacks(&kindred.run(&["export"]).stdout, "doctor");
+    kindred.run(&["local-only", "--undo", "documents/home/diary/may.txt"]);
+    kindred.run(&["remove", "documents/home/diary/may.txt"]);
+
+    kindred.run(&["add", "documents/home/diary"]);
+    assert_holds(&kindred.run(&["export"]).stdout, "doctor");
 }

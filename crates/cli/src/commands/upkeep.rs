@@ -41,8 +41,8 @@ pub async fn rebuild(context: &Context) -> Result<()> {
     let old = damaged.path.display();
     if damaged.holds_unread_work {
         eprintln!(
-            "Some sources, quotes or corrections could not be read. The old file is kept as {old} until you next \
-             remove or exclude something. Move it elsewhere to keep it for good."
+            "Some sources, settings, quotes or corrections could not be read. The old file is kept as {old}, with \
+             all its text, until you delete it."
         );
     } else {
         eprintln!(

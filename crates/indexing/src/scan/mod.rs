@@ -2,6 +2,7 @@
 
 pub mod catalogues;
 pub mod debounce;
+mod marks;
 mod mounts;
 pub mod rules;
 mod upgrade;
@@ -20,6 +21,7 @@ use kindred_types::{Code, FileId, Result};
 
 use crate::Indexer;
 use crate::scan::debounce::{Deferred, is_quiet, longest_wait};
+use crate::scan::marks::Arrival;
 use crate::scan::rules::{OwnFiles, Rule, Rules};
 use crate::scan::walk::{Entry, Walk, link_target, looks_offline};
 use crate::stored::cause;
@@ -43,6 +45,8 @@ struct Scan<'a> {
     /// The files that the library knew before the walk, and that it has not come across yet.
     missing: HashSet<FileId>,
     paths: &'a BTreeSet<PathBuf>,
+    /// The private places that it came across and made sources. It leaves their files to a scan of their own.
+    marked: BTreeSet<PathBuf>,
     deferred: Deferred,
     walked: bool,
     touched_scanned: Instant,
@@ -61,6 +65,7 @@ impl Indexer {
             recent_files,
             missing: HashSet::new(),
             paths,
+            marked: BTreeSet::new(),
             deferred: Deferred::new(),
             walked: false,
             touched_scanned: Instant::now(),
@@ -69,7 +74,19 @@ impl Indexer {
         let mut wanted = paths.clone();
         wanted.extend(self.links_into(&sources, paths)?);
         for source in &sources {
-            scan.source(source, &sources, &wanted)?;
+            // It may have turned up elsewhere during this scan.
+            if scan.marked.is_empty() || self.source_paths()?.contains(&source.path) {
+                scan.source(source, &sources, &wanted)?;
+            }
+        }
+        if !scan.marked.is_empty() {
+            scan.deferred.extend(self.scan(&scan.marked, recent_files)?);
+            // A source that is one file was taken for deleted, if its turn came before it was found.
+            for path in &scan.marked {
+                if let Some(file) = self.database.read(|snapshot| Ok(snapshot.file_at(path)?))? {
+                    scan.missing.remove(&file.id);
+                }
+            }
         }
         // Only now, when every moved file has been seen in its new place, can the old places go.
         if scan.walked {
@@ -123,6 +140,7 @@ impl Scan<'_> {
         if offline {
             return Ok(());
         }
+        indexer.note_private_place(&source.path)?;
 
         let known = indexer.database.read(|snapshot| {
             Ok(wanted
@@ -186,6 +204,19 @@ impl Scan<'_> {
         }
     }
 
+    /// Takes out of `changes` what lies in a private place, which becomes a source of its own.
+    fn set_private_places_aside(&mut self, source: &Source, changes: &mut Vec<(PathBuf, Seen)>) -> Result<()> {
+        let arrivals = Vec::from_iter(changes.iter().filter_map(|(path, seen)| match *seen {
+            Seen::ToRead(stamp) | Seen::InCloud(_, stamp) => Some(Arrival { path, stamp }),
+            _ => None,
+        }));
+        if !arrivals.is_empty() {
+            self.marked.extend(self.indexer.mark_private_places(source, &arrivals)?);
+        }
+        changes.retain(|(path, _)| !path.ancestors().any(|above| self.marked.contains(above)));
+        Ok(())
+    }
+
     fn compare(&mut self, source: &Source, chunk: Vec<(PathBuf, Entry)>) -> Result<()> {
         let (mut changes, mut unchanged, indexer) = (Vec::new(), 0, self.indexer);
         // The files whose secrets the user has come to want, or no longer wants.
@@ -212,6 +243,7 @@ impl Scan<'_> {
             Ok(())
         })?;
         indexer.signals.shared().report.unchanged += unchanged;
+        self.set_private_places_aside(source, &mut changes)?;
         if !changes.is_empty() {
             indexer.database.write(|change| {
                 for (path, seen) in &changes {
