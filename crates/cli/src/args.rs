@@ -160,8 +160,11 @@ pub enum Command {
         paths: Vec<PathBuf>,
     },
     /// Print the text that Kindred reads in a file
+    #[command(override_usage = "kindred read [OPTIONS] <PATH>")]
     Read {
-        path: PathBuf,
+        /// The file to read
+        #[arg(required_unless_present = "password")]
+        path: Option<PathBuf>,
         /// `-`, or no value, takes it from standard input, which keeps it out of the shell's history
         #[arg(long, num_args = 0..=1, default_missing_value = "-")]
         password: Option<String>,

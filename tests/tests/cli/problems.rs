@@ -118,6 +118,9 @@ fn a_locked_file_is_unlocked_and_its_password_is_not_kept() {
         let read = kindred.feed(&[&["read", "documents/moved.pdf"], flags].concat(), "open sesame\n");
         assert_holds(&read.ok().stdout, "sixty days");
     }
+    let read = kindred.feed(&["read", "--password", "documents/moved.pdf"], "open sesame\n");
+    assert_holds(&read.ok().stdout, "sixty days");
+    assert!(!kindred.fails(&["read", "--password", "open sesame"], "usage").contains("sesame"));
 }
 
 #[test]

@@ -77,7 +77,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Unlock { path } => indexing::unlock(context, &path).await,
         Command::Lock { paths } => indexing::lock(context, &paths).await,
         Command::Search { query, flags } => search::search(context, query.join(" "), &flags).await,
-        Command::Read { path, password } => read::run(context, &path, password).await,
+        Command::Read { path, password } => read::run(context, path, password).await,
         Command::Status { path: None } => status::library(context),
         Command::Status { path: Some(path) } => status::path(context, &path),
         Command::Check => upkeep::check(context),

@@ -1,6 +1,6 @@
 //! `read`: the text that Kindred reads in a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use console::style;
@@ -9,7 +9,14 @@ use kindred_library::{Code, Error};
 use super::Context;
 use crate::output::{line, plain, secret};
 
-pub async fn run(context: &Context, path: &Path, password: Option<String>) -> Result<()> {
+pub async fn run(context: &Context, path: Option<PathBuf>, password: Option<String>) -> Result<()> {
+    let (path, password) = match (path, password) {
+        (Some(path), password) => (path, password),
+        // In `read --password FILE`, the parser takes the file for the flag's value.
+        (None, Some(file)) if Path::new(&file).exists() => (file.into(), Some("-".to_owned())),
+        // The value may be a password, so it is not repeated.
+        (None, _) => return Err(Error::new(Code::Usage, "Give the path of a file that exists.").into()),
+    };
     let password = match password.as_deref() {
         Some("-") => Some(secret("Password: ")?),
         _ => password,
@@ -21,7 +28,7 @@ pub async fn run(context: &Context, path: &Path, password: Option<String>) -> Re
             error
         }
     };
-    let text = context.host.read_file(path, password).await.map_err(hinted)?;
+    let text = context.host.read_file(&path, password).await.map_err(hinted)?;
     for problem in &text.problems {
         eprintln!("{}: {}", line(problem.member.as_ref().unwrap_or(&problem.path)), plain(&problem.message));
     }
