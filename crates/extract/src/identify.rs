@@ -9,14 +9,17 @@ use encoding_rs::Encoding;
 use crate::office::{compound, package};
 use crate::problems::catching_panics;
 use crate::reader::Signature;
-use crate::reading::Reading;
+use crate::reading::{Reading, read_file};
+use crate::secrets::Notation;
 use crate::table::named;
-use crate::{Facts, Options, Problem, Reader, Secret, decode, extension, formats, readers, secrets, table};
+use crate::{Event, Facts, Ocr, Options, Problem, Reader, Secret, decode, extension, formats, readers, secrets, table};
 
 const HEAD_BYTES: u64 = 4096;
+/// A larger document is no bare list of passwords, and is not read twice to find out.
+const LARGEST_LIST_BYTES: u64 = 2 << 20;
 
 /// The reader for a file, or why it has none. Looks only at the file's size, its name, its first bytes and,
-/// for an Office file, its list of entries.
+/// for an Office file, its list of entries. Only a small document that is named like a list of passwords is read.
 pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Problem> {
     identify_as(&path.file_name().unwrap_or_default().to_string_lossy(), path, options)
 }
@@ -49,7 +52,31 @@ fn identify_as(name: &str, path: &Path, options: &Options) -> Result<&'static Re
         return Err(Facts::SizeLimit { size_mib, limit_mib }.into());
     }
     let reader = chosen.ok_or(Facts::Binary)?;
-    Ok(look_inside(path, &extension, reader, head).unwrap_or(reader))
+    let reader = look_inside(path, &extension, reader, head).unwrap_or(reader);
+    if !options.reads_secrets
+        && !is_plain(reader)
+        && metadata.len() <= LARGEST_LIST_BYTES
+        && let Some(secret) = secrets::of_document(name, || opening_text(path, reader, options))
+    {
+        return Err(Facts::Secret(secret).into());
+    }
+    Ok(reader)
+}
+
+/// The start of a document's own text, without its members and pictures.
+fn opening_text(path: &Path, reader: &Reader, options: &Options) -> String {
+    let options = Options { reads_secrets: true, ocr: Ocr::Later, max_nesting: 0, ..options.clone() };
+    let mut text = String::new();
+    let mut gather = |event: Event| {
+        if let Event::Part(part) = event
+            && text.len() < secrets::SAMPLE_BYTES as usize
+        {
+            text.extend([&part.text, "\n"]);
+        }
+    };
+    // A failure is reported when the file is read for good.
+    read_file(reader.read, read_bytes, path, &options, None, &|_| None, &mut gather).ok();
+    text
 }
 
 fn start_of(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
@@ -58,7 +85,7 @@ fn start_of(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
-/// The secret that a whole file is. It runs no parser, so it needs no worker.
+/// The secret that a whole file is, by its name or as plain text. It runs no parser, so it needs no worker.
 pub fn secret_of(path: &Path) -> Option<Secret> {
     let sample = path.is_file().then(|| start_of(path, secrets::SAMPLE_BYTES).ok())??;
     let reader = choose(&extension::of(path), &sample[..sample.len().min(HEAD_BYTES as usize)]);
@@ -66,12 +93,28 @@ pub fn secret_of(path: &Path) -> Option<Secret> {
 }
 
 fn secret(name: &str, reader: Option<&Reader>, sample: &[u8]) -> Option<Secret> {
-    // The headers of a mail look like settings, and so does a contact.
+    secrets::of_name(name).or_else(|| {
+        let reader = reader.filter(|reader| is_plain(reader))?;
+        let text = if has_bom(sample) { decode::bytes(sample).into() } else { String::from_utf8_lossy(sample) };
+        secrets::of_file(name, &text, notation(name, reader))
+    })
+}
+
+/// Whether a file's bytes are its text. The headers of a mail only look like settings, and so does a contact.
+fn is_plain(reader: &Reader) -> bool {
     let unlike_settings = [formats::mail::READER.name, formats::card::READER.name, formats::html::READER.name];
-    let is_plain = reader.is_some_and(|reader| reader.is_text() && !unlike_settings.contains(&reader.name));
-    let is_code = reader.is_some_and(|reader| reader.name == formats::code::READER.name);
-    let text = || if has_bom(sample) { decode::bytes(sample).into() } else { String::from_utf8_lossy(sample) };
-    secrets::of_name(name).or_else(|| is_plain.then(|| secrets::of_file(name, &text(), is_code))?)
+    reader.is_text() && !unlike_settings.contains(&reader.name)
+}
+
+fn notation(name: &str, reader: &Reader) -> Notation {
+    let data = [formats::data::READER.name, formats::data::JSON.name, formats::xml::READER.name];
+    if reader.name == formats::code::READER.name {
+        Notation::Code
+    } else if data.contains(&reader.name) || named(&extension::of(Path::new(name))).is_none() {
+        Notation::Data
+    } else {
+        Notation::Notes
+    }
 }
 
 /// Whether a file is a PDF, an Office file, a book or mail. It is opened only where its name does not tell, as that of
@@ -80,7 +123,7 @@ pub fn is_office_pdf_or_mail(path: &Path, may_open: impl FnOnce() -> bool) -> bo
     let extension = extension::of(path);
     let reader = match named(&extension) {
         _ if is_in_maildir(path) => return true,
-        None if extension.is_empty() && may_open() => {
+        None if (extension.is_empty() || is_in_mail_folder(path)) && may_open() => {
             start_of(path, HEAD_BYTES).ok().and_then(|head| choose(&extension, &head))
         }
         named => named,
@@ -134,13 +177,20 @@ fn look_inside(path: &Path, extension: &str, reader: &Reader, head: &[u8]) -> Op
 }
 
 /// A message there is named by its time and its host, whose domain would pass for an extension, as in `….example.org`.
+/// One that has been seen has flags after that, as in `…:2,S`, with another sign where a colon is not allowed.
 fn is_in_maildir(path: &Path) -> bool {
-    let is_timed = path
-        .file_name()
-        .is_some_and(|name| name.as_encoded_bytes().iter().take_while(|byte| byte.is_ascii_digit()).count() == 10);
-    let in_folder =
-        |folder: &Path| folder.ends_with("cur") || (folder.ends_with("new") && folder.with_file_name("cur").is_dir());
-    is_timed && path.parent().is_some_and(in_folder)
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_timed = name.bytes().take_while(u8::is_ascii_digit).count() == 10;
+    let has_flags = name.rsplit_once("2,").is_some_and(|(before, flags)| {
+        before.ends_with([':', ';', '!', '\u{f022}']) && flags.bytes().all(|flag| flag.is_ascii_alphabetic())
+    });
+    let has_cur = |folder: &Path| folder.ends_with("cur") || folder.with_file_name("cur").is_dir();
+    is_in_mail_folder(path) && (has_flags || is_timed && path.parent().is_some_and(has_cur))
+}
+
+/// Whether a file's folder is named as those of a Maildir are.
+fn is_in_mail_folder(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| folder.ends_with("cur") || folder.ends_with("new"))
 }
 
 fn choose(extension: &str, head: &[u8]) -> Option<&'static Reader> {
@@ -175,4 +225,34 @@ fn has_bom(head: &[u8]) -> bool {
 fn is_text(head: &[u8]) -> bool {
     let controls = head.iter().filter(|byte| matches!(byte, 0..=7 | 14..=25 | 28..=31)).count();
     has_bom(head) || controls <= (head.len() / 32).max(usize::from(head.len() > 8))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn mail_without_an_extension_is_known_by_its_place_or_its_start() {
+        let folder = tempfile::tempdir().unwrap();
+        let bare = "From: ada@example.org\nSubject: Birds\n\nA heron.";
+        let delivered = format!("Message-ID: <1@example.org>\n{bare}");
+        let mailbox = format!("From ada@example.org Thu Mar  4 10:00:00 2021\n{bare}");
+        for (name, text, is_mail) in [
+            ("a/cur/170000.1.host:2,S", bare, true),
+            ("a/cur/1.host,U=5!2,", bare, true),
+            ("b/new/170000.1.host", &delivered, true),
+            ("inbox/12", &delivered, true),
+            ("Sent", &mailbox, true),
+            ("a/cur/170000.1.host", "A heron.", false),
+            ("a/cur/notes.txt", bare, false),
+        ] {
+            let path = folder.path().join(if cfg!(windows) { name.replace(':', ";") } else { name.into() });
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, text).unwrap();
+            assert_eq!(is_office_pdf_or_mail(&path, || true), is_mail, "{name}");
+            assert_eq!(table::is_office_pdf_or_mail(identify(&path, &Options::default()).unwrap()), is_mail, "{name}");
+        }
+    }
 }

@@ -124,7 +124,7 @@ impl Reading<'_> {
 
     pub fn part(&mut self, kind: Kind, text: &str, place: &Place) {
         let text = if kind == Kind::Heading { clean::one_line(text) } else { clean::text(text) };
-        let text = self.without_secrets(kind, text, place);
+        let text = self.without_secrets(kind, text);
         let kind = if kind == Kind::Heading && text.chars().count() > title::MAX_CHARS { Kind::Prose } else { kind };
         if kind == Kind::Heading
             && self.held.is_some()
@@ -150,11 +150,16 @@ impl Reading<'_> {
         }
     }
 
-    fn without_secrets(&mut self, kind: Kind, text: String, place: &Place) -> String {
+    /// Says that the next part is more of the last one, which was ended only for its size.
+    pub fn continue_part(&mut self) {
+        self.screen.continue_part();
+    }
+
+    fn without_secrets(&mut self, kind: Kind, text: String) -> String {
         if self.options.reads_secrets {
             return text;
         }
-        let Some((rest, secret)) = self.screen.apply(kind, &text, place) else { return text };
+        let Some((rest, secret)) = self.screen.apply(kind, &text) else { return text };
         if self.secret.is_none() {
             self.secret = Some(secret);
             self.send(Event::Problem(Facts::Secret(secret).into()));

@@ -11,11 +11,13 @@ pub(crate) struct Run {
     kind: Kind,
     text: String,
     place: Place,
+    /// Whether the part before was ended only for its size.
+    is_continued: bool,
 }
 
 impl Run {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, text: String::new(), place: Place::default() }
+        Self { kind, text: String::new(), place: Place::default(), is_continued: false }
     }
 
     /// `place` is asked only for the line that starts a part.
@@ -30,6 +32,7 @@ impl Run {
         self.text.push('\n');
         if self.text.len() >= RUN_BYTES {
             self.end(reading);
+            self.is_continued = true;
         }
     }
 
@@ -47,7 +50,11 @@ impl Run {
     }
 
     pub fn end(&mut self, reading: &mut Reading) {
+        let is_continued = std::mem::take(&mut self.is_continued);
         if !self.text.is_empty() {
+            if is_continued {
+                reading.continue_part();
+            }
             reading.part(self.kind, &self.text, &self.place);
             self.text.clear();
         }
