@@ -132,7 +132,7 @@ export class Quotes {
 
   /** Shows a change before Rust has made it, so that the next key builds on it. */
   #edit(change: (all: Quote[]) => Quote[]): void {
-    for (const list of [this.all, this.found]) list.value &&= change(list.value);
+    for (const list of [this.all, this.found]) list.edit(change);
   }
 
   /** Changes reach Rust in their order, and the lists are fetched after the last. */

@@ -8,15 +8,24 @@ export class Remote<Value> {
   failure: Failure | null = $state.raw(null);
   #fetch: () => Promise<Value>;
   #queue = new LatestQueue();
+  #edits = 0;
 
   constructor(fetch: () => Promise<Value>) {
     this.#fetch = fetch;
   }
 
+  /** Shows a change before Rust has made it. Earlier loads would undo it and are dropped, so load again afterwards. */
+  edit(change: (value: Value) => Value): void {
+    this.#edits += 1;
+    this.value &&= change(this.value);
+  }
+
   load(): void {
+    const edits = this.#edits;
     this.#queue.run(async () => {
       try {
-        this.value = await this.#fetch();
+        const value = await this.#fetch();
+        if (edits === this.#edits) this.value = value;
         this.failure = null;
       } catch (error) {
         this.failure = toFailure(error);
