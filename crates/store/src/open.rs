@@ -183,7 +183,11 @@ impl Store {
         let (connection, shared) = self.connect_to_read()?;
         match self.copy.get() {
             Some(copy) if copy.replaces(&connection)? => Ok((copy.connect()?, false)),
-            _ if format(&connection, self.migrations)? < self.migrations.len() => Err(Error::ReadOnly),
+            _ if format(&connection, self.migrations)? < self.migrations.len() => {
+                // The writer migrates the library, or fails with the reason why it cannot.
+                self.with_writer(|_| Ok(()))?;
+                Ok((ready(self.connect_to_read()?.0)?, false))
+            }
             _ => Ok((ready(connection)?, shared)),
         }
     }

@@ -44,10 +44,6 @@ impl Store {
     }
 
     fn reindex_all(&self, analyser: &Analyser) -> Result<()> {
-        // A library that could not be migrated cannot be read either. The writer knows why.
-        if let Err(Error::ReadOnly) = self.read(|_| Ok(())) {
-            self.with_writer(|_| Ok(()))?;
-        }
         while self.read(|snapshot| snapshot.needs_reindexing(analyser))? {
             self.write(|change| change.reindex_slice(analyser))?;
         }

@@ -79,5 +79,6 @@ fn in_format_1_which_is_not_migrated_until_it_can_be() {
         assert_eq!(run(r#"search '"registered post"' --mode words"#)["results"][0]["passages"][0]["page"], 2);
         assert_holds(text(&run("search 'beekeepers type:txt' --mode words")["results"][0]["path"]), "bees");
         assert_holds(text(&run("export --in bees.txt")["text"]), "eekeeper");
+        assert_eq!(fs::read_dir(kindred.path("tmp")).unwrap().count(), 0, "the upgraded copy is left behind");
     });
 }
