@@ -7,9 +7,9 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use crate::office::{compound, package};
+use crate::output::{Output, read_file};
 use crate::problems::catching_panics;
 use crate::reader::Signature;
-use crate::reading::{Reading, read_file};
 use crate::secrets::Notation;
 use crate::table::named;
 use crate::{Event, Facts, Ocr, Options, Problem, Reader, Secret, decode, extension, formats, readers, secrets, table};
@@ -132,22 +132,22 @@ pub fn is_office_pdf_or_mail(path: &Path, may_open: impl FnOnce() -> bool) -> bo
 }
 
 /// Reads the bytes of the member `name`, in whatever format they are. One that has no reader is not unpacked.
-pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, reading: &mut Reading) -> Result<(), Problem> {
+pub(crate) fn read_bytes(name: &str, bytes: &mut dyn Read, output: &mut Output) -> Result<(), Problem> {
     let mut head = Vec::new();
     bytes.take(HEAD_BYTES).read_to_end(&mut head)?;
     let extension = extension::of(Path::new(name));
     let name = name.rsplit('/').next().unwrap_or(name);
     if choose(&extension, &head).is_none() && secrets::of_name(name).is_none() {
-        return if reading.is_known(blake3::hash(&head)) { Ok(()) } else { Err(Problem::unsupported(&extension)) };
+        return if output.is_known(blake3::hash(&head)) { Ok(()) } else { Err(Problem::unsupported(&extension)) };
     }
     // Some formats tell their dialects apart by the extension.
     let mut file = tempfile::Builder::new().prefix("kindred-").suffix(&format!(".{extension}")).tempfile()?;
-    let limit = reading.options.max_file_bytes.saturating_add(1);
+    let limit = output.options.max_file_bytes.saturating_add(1);
     io::copy(&mut head.as_slice().chain(bytes).take(limit), &mut file)?;
-    if reading.is_known(blake3::Hasher::new().update_reader(file.reopen()?)?.finalize()) {
+    if output.is_known(blake3::Hasher::new().update_reader(file.reopen()?)?.finalize()) {
         return Ok(());
     }
-    (identify_as(name, file.path(), reading.options)?.read)(file.path(), reading)
+    (identify_as(name, file.path(), output.options)?.read)(file.path(), output)
 }
 
 /// Whether a file of this name is of use before it is finished: text and mailboxes are, and a ZIP or a PDF is not.

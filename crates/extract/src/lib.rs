@@ -13,10 +13,10 @@ mod identify;
 mod markup;
 mod ocr;
 mod office;
+mod output;
 mod pages;
 mod problems;
 mod reader;
-mod reading;
 mod run;
 mod secrets;
 mod style;
@@ -50,7 +50,7 @@ pub use title::is_organisation;
 /// Either way it belongs to the file itself, not to the last member. `sink` must not call back into this crate.
 pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
     let reader = identify(path, options)?;
-    reading::read_file(reader.read, identify::read_bytes, path, options, None, &|_| None, sink)
+    output::read_file(reader.read, identify::read_bytes, path, options, None, &|_| None, sink)
 }
 
 /// Reads like [`read`], but passes over the members that are `known`, and marks where each other one lies. OCR
@@ -63,5 +63,5 @@ pub fn read_changes(
     sink: &mut dyn FnMut(Event),
 ) -> Result<(), Problem> {
     let reader = identify(path, options)?;
-    reading::read_file(reader.read, identify::read_bytes, path, options, Some(known), recall, sink)
+    output::read_file(reader.read, identify::read_bytes, path, options, Some(known), recall, sink)
 }

@@ -26,12 +26,7 @@ impl From<Facts> for Problem {
 }
 
 impl Problem {
-    /// A problem of a kind that `Facts` does not know.
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Facts::Worded { code, message: message.into() }.into()
-    }
-
-    /// The facts as JSON, which a library stores beside `code.as_str()`.
+    /// The facts as JSON, which a library stores beside the code.
     pub fn stored(&self) -> String {
         serde_json::to_string(&self.facts).expect("facts are strings and numbers")
     }
@@ -41,7 +36,7 @@ impl Problem {
         match serde_json::from_str(stored) {
             Ok(Facts::NeedsOcr { unread, why }) => Facts::NeedsOcr { unread, why: why.as_things_stand() }.into(),
             Ok(facts) => facts.into(),
-            Err(_) => Self::new(code, stored),
+            Err(_) => Facts::Worded { code, message: stored.into() }.into(),
         }
     }
 

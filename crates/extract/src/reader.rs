@@ -2,7 +2,7 @@
 
 use kindred_types::part::PageUnit;
 
-use crate::reading::ReadFile;
+use crate::output::ReadFile;
 
 /// The reader of one format.
 #[derive(Debug)]

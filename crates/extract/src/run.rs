@@ -2,7 +2,7 @@
 
 use kindred_types::part::{Kind, Place};
 
-use crate::reading::Reading;
+use crate::output::Output;
 
 /// A run becomes a part once it has this much. It is less than a piece of a long line, so no two pieces share a part.
 const RUN_BYTES: usize = 16 << 10;
@@ -21,7 +21,7 @@ impl Run {
     }
 
     /// `place` is asked only for the line that starts a part.
-    pub fn line(&mut self, line: &str, place: impl FnOnce() -> Place, reading: &mut Reading) {
+    pub fn line(&mut self, line: &str, place: impl FnOnce() -> Place, output: &mut Output) {
         if self.text.is_empty() {
             if line.trim().is_empty() {
                 return;
@@ -31,7 +31,7 @@ impl Run {
         self.text.push_str(line);
         self.text.push('\n');
         if self.text.len() >= RUN_BYTES {
-            self.end(reading);
+            self.end(output);
             self.is_continued = true;
         }
     }
@@ -41,21 +41,21 @@ impl Run {
         &mut self,
         cells: impl IntoIterator<Item = C>,
         place: impl FnOnce() -> Place,
-        reading: &mut Reading,
+        output: &mut Output,
     ) {
         let row = row(cells);
         if !row.is_empty() {
-            self.line(&row, place, reading);
+            self.line(&row, place, output);
         }
     }
 
-    pub fn end(&mut self, reading: &mut Reading) {
+    pub fn end(&mut self, output: &mut Output) {
         let is_continued = std::mem::take(&mut self.is_continued);
         if !self.text.is_empty() {
             if is_continued {
-                reading.continue_part();
+                output.continue_part();
             }
-            reading.part(self.kind, &self.text, &self.place);
+            output.part(self.kind, &self.text, &self.place);
             self.text.clear();
         }
     }

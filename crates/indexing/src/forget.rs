@@ -34,8 +34,8 @@ impl Indexer {
         self.run_reclaimer(Reclaimer::default()).await
     }
 
-    /// For when the library is idle. It also clears what deleted text has left in the library's files if that is due, and
-    /// the temporary copies of processes that were killed.
+    /// For when the library is idle. It also clears what deleted text has left in the library's files if that is due,
+    /// and the temporary copies of processes that were killed.
     pub(crate) async fn reclaim_and_clear_traces(&self) -> Result<()> {
         self.reclaim().await?;
         block_in_place(PrivateFolder::remove_abandoned);

@@ -1,13 +1,13 @@
 //! Times a model on every device.
 
 use kindred_models::Model;
-use kindred_types::engine::{Gpu, Workload};
+use kindred_types::engine::{Gpu, Timing, Workload};
 use kindred_types::{Device, Result};
 use kindred_worker::Priority;
 use serde::Serialize;
 
+use crate::Inference;
 use crate::process::ModelProcess;
-use crate::{Inference, Timing};
 
 /// How one device did. One that failed has only its `error`.
 #[derive(Debug, Clone, Default, Serialize)]

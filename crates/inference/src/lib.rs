@@ -21,8 +21,6 @@ mod spot_check;
 pub use backend::Backend;
 pub use benchmark::DeviceSpeed;
 pub use handles::{Embedder, Purpose, REQUESTS_IN_FLIGHT, Reranker, pooled};
-pub use kindred_models::Model;
-pub use kindred_types::engine::{Embedding, RunInfo, Timing};
 pub use languages::{Downloads, Foreign, Languages};
 pub use last_run::LastRun;
 pub use library_models::{LibraryModels, Usable, cost, overrides_of, spec_of, spec_or_default};

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use kindred_extract::{Facts, Problem};
-use kindred_inference::{Model, Priority};
+use kindred_inference::Priority;
+use kindred_models::Model;
 use kindred_search::title_of;
 use kindred_store::{File, Role, Stamp, known_path};
 use kindred_text::Splitter;

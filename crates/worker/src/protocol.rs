@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::io;
 
 use kindred_extract::{Bookmark, Event, Key, Known, Markup, Options, PictureHash, Problem, Recognition, Word};
-use kindred_types::engine;
-use kindred_types::engine::{Build, Gpu, Job, Measurement, Output, Placement, RunInfo, Settings};
+use kindred_types::engine::{self, Build, Gpu, Job, Measurement, Output, Placement, RunInfo, Settings};
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::{Encoder, LengthDelimitedCodec};

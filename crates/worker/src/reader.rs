@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use kindred_extract::{Bookmark, Event, Known, Markup, Ocr, Options, PictureHash, Problem, Recognition, Word};
+use kindred_extract::{Bookmark, Event, Facts, Known, Markup, Ocr, Options, PictureHash, Problem, Recognition, Word};
 use kindred_types::files::PrivateFolder;
-use kindred_types::{Code, Device, Error, Limits};
+use kindred_types::{Device, Error, Limits};
 
 use crate::Launcher;
 use crate::process::{Bounds, Death, Priority, Worker};
@@ -177,24 +177,11 @@ impl ReaderWorker {
     }
 
     fn blame(&self, death: Death) -> ReadFault {
-        let Limits { seconds, memory_mib, .. } = self.limits;
-        ReadFault::Died(match death {
-            Death::Silent => Problem::new(
-                Code::Timeout,
-                format!(
-                    "Reading it made no progress for {seconds} seconds. Retry, or raise the time limit in the settings."
-                ),
-            ),
-            Death::OutOfMemory => Problem::new(
-                Code::TooLarge,
-                format!(
-                    "Reading it takes more than {memory_mib} MiB of memory. Raise the memory limit in the settings."
-                ),
-            ),
-            Death::Crashed(how) => Problem::new(
-                Code::Damaged,
-                format!("Its reader crashed ({how}). Save it again from the program that made it, or retry."),
-            ),
-        })
+        let facts = match death {
+            Death::Silent => Facts::TimeLimit { seconds: self.limits.seconds.into() },
+            Death::OutOfMemory => Facts::MemoryLimit { limit_mib: self.limits.memory_mib.into() },
+            Death::Crashed(detail) => Facts::ReaderCrashed { detail },
+        };
+        ReadFault::Died(facts.into())
     }
 }

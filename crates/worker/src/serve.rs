@@ -8,8 +8,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use kindred_extract as extract;
-use kindred_extract::{Event, Known, Options, PictureHash, Problem};
-use kindred_types::Code;
+use kindred_extract::{Event, Facts, Known, Options, PictureHash, Problem};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
@@ -133,8 +132,6 @@ fn identify(path: &Path, options: &Options, replies: &mut Replies) -> Result<Ide
         }
         Ok((hasher.finalize().into(), head))
     };
-    let (hash, head) = hash().map_err(|cause: io::Error| {
-        Problem::new(Code::Unreadable, format!("It cannot be read: {cause}. Check the disk, then retry."))
-    })?;
+    let (hash, head) = hash().map_err(|cause: io::Error| Facts::CannotRead { detail: cause.to_string() })?;
     Ok(Identity { hash, head, reader: reader.name.to_owned(), version: reader.version })
 }

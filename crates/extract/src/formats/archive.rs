@@ -7,8 +7,8 @@ use kindred_types::part::PageUnit;
 
 use crate::Problem;
 use crate::office::package::Package;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "zip",
@@ -24,9 +24,9 @@ pub(crate) const READER: Reader = Reader {
 /// What systems and tools leave in a folder, besides hidden files and Office's locks.
 const CLUTTER: &[&str] = &["__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"];
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open(path, reading)?;
-    let options = reading.options;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open(path, output)?;
+    let options = output.options;
     let names = package.names().into_iter().enumerate().filter(|(index, _)| !package.is_link(*index));
     let files: Vec<(usize, String)> = names.filter_map(|(index, name)| Some((index, member_name(&name)?))).collect();
 
@@ -37,9 +37,9 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         return Err(Problem::locked(options));
     }
     for (index, name) in files {
-        reading.member(&name, |reading| match reading.is_known(package.packed_hash(index)?) {
+        output.member(&name, |output| match output.is_known(package.packed_hash(index)?) {
             true => Ok(()),
-            false => reading.unwrapped(&name, &mut package.entry(index, options)?),
+            false => output.unwrapped(&name, &mut package.entry(index, options)?),
         });
     }
     package.damage()

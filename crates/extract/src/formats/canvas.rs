@@ -7,8 +7,8 @@ use kindred_types::part::{Kind, PageUnit, Place};
 use serde::Deserialize;
 
 use super::markdown::{self, Text};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Details, Problem, Style, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -42,10 +42,10 @@ struct Item {
     url: String,
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut text = Text::default();
-    add(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?), &mut text, reading.details())?;
-    text.write_note(None, reading);
+    add(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?), &mut text, output.details())?;
+    text.write_note(None, output);
     Ok(())
 }
 

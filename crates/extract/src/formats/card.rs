@@ -8,8 +8,8 @@ use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 
 use super::{data, html};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
 
@@ -31,9 +31,9 @@ const TEXTS: &[&str] =
 /// Real properties have their name and parameters in the first 200 bytes.
 const HEAD_BYTES: usize = 512;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     if path.metadata()?.len() > decode::IN_MEMORY_BYTES {
-        return (data::READER.read)(path, reading);
+        return (data::READER.read)(path, output);
     }
     let mut bytes = std::fs::read(path)?;
     if Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
@@ -45,13 +45,13 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let guessed = decode::bytes(&unfolded);
     for ((line, bytes), number) in guessed.split('\n').zip(unfolded.split(|&byte| byte == b'\n')).zip(numbers) {
         if let Some(shown) = shown(line, bytes) {
-            run.line(&shown, || Place::on_line(number), reading);
+            run.line(&shown, || Place::on_line(number), output);
         }
         if ["END:VCARD", "END:VEVENT", "END:VTODO"].iter().any(|end| line.eq_ignore_ascii_case(end)) {
-            run.end(reading);
+            run.end(output);
         }
     }
-    run.end(reading);
+    run.end(output);
     Ok(())
 }
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use kindred_types::part::{Kind, PageUnit, Place};
 
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
 
@@ -28,16 +28,16 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut block = Run::new(Kind::Code);
     let mut after_blank = false;
     decode::for_each_line(decode::open(path)?, |line, number| {
         if after_blank && line.starts_with(|c: char| !c.is_whitespace()) {
-            block.end(reading);
+            block.end(output);
         }
         after_blank = line.trim().is_empty();
-        block.line(line, || Place::on_line(number), reading);
+        block.line(line, || Place::on_line(number), output);
     })?;
-    block.end(reading);
+    block.end(output);
     Ok(())
 }

@@ -8,9 +8,9 @@ use kindred_types::part::PageUnit;
 
 use super::tar;
 use crate::Problem;
+use crate::output::Output;
 use crate::problems::Unpacking;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "compressed",
@@ -41,7 +41,7 @@ fn decoder(head: &[u8]) -> Option<fn(Packed) -> Box<dyn Read>> {
     })
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut file = BufReader::new(File::open(path)?);
     let open = decoder(file.fill_buf()?).ok_or_else(|| Problem::damaged("it is not compressed as its name says"))?;
     let mut rest = Unpacking(open(file));
@@ -49,7 +49,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     rest.by_ref().take(tar::HEADER_BYTES as u64).read_to_end(&mut head)?;
     let mut bytes = head.as_slice().chain(rest);
     if tar::starts_like_tar(&head) {
-        tar::write(&mut bytes, reading)?;
+        tar::write(&mut bytes, output)?;
         // The checksum comes after the archive's end.
         io::copy(&mut bytes.take(STEP_BYTES), &mut io::sink())?;
         return Ok(());
@@ -59,11 +59,11 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let unpacked = loop {
         match io::copy(&mut bytes.by_ref().take(STEP_BYTES), &mut inner) {
             Ok(length) => {
-                reading.unpack(length)?;
+                output.unpack(length)?;
                 if length < STEP_BYTES {
                     break Ok(());
                 }
-                reading.progress();
+                output.progress();
             }
             Err(error) => break Err(Problem::from(error)),
         }
@@ -71,9 +71,9 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     inner.rewind()?;
     if decoder(&head).is_some() {
         // As a member it counts toward the limit on nesting, which a file that unpacks to itself needs.
-        reading.member_file("content", &mut inner);
+        output.member_file("content", &mut inner);
         return unpacked;
     }
-    let written = reading.unwrapped(&path.file_stem().unwrap_or_default().to_string_lossy(), &mut inner);
+    let written = output.unwrapped(&path.file_stem().unwrap_or_default().to_string_lossy(), &mut inner);
     unpacked.and(written)
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use kindred_types::part::{Kind, PageUnit, Place};
 
 use super::latex;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
 
@@ -19,28 +19,28 @@ pub(crate) const READER: Reader = Reader {
     page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
-    read: |path, reading| read(path, reading, |line| line.into()),
+    read: |path, output| read(path, output, |line| line.into()),
 };
 // Files share their text if they have the same bytes and the same reader, so each way to show a line is a reader.
 pub(crate) const JSON: Reader = Reader {
     name: "json",
     extensions: &["json", "jsonl", "ndjson", "jsonc", "json5", "geojson"],
-    read: |path, reading| read(path, reading, unescaped),
+    read: |path, output| read(path, output, unescaped),
     ..READER
 };
 pub(crate) const BIBTEX: Reader = Reader {
     name: "bibtex",
     extensions: &["bib"],
-    read: |path, reading| read(path, reading, |line| latex::bibtex_line(line).into()),
+    read: |path, output| read(path, output, |line| latex::bibtex_line(line).into()),
     ..READER
 };
 
-fn read(path: &Path, reading: &mut Reading, shown: fn(&str) -> Cow<'_, str>) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output, shown: fn(&str) -> Cow<'_, str>) -> Result<(), Problem> {
     let mut run = Run::new(Kind::Data);
     decode::for_each_line(decode::open(path)?, |line, number| {
-        run.line(&shown(line), || Place::on_line(number), reading);
+        run.line(&shown(line), || Place::on_line(number), output);
     })?;
-    run.end(reading);
+    run.end(output);
     Ok(())
 }
 

@@ -12,8 +12,8 @@ use quick_xml::events::Event;
 use super::{html, mail, rtf, text};
 use crate::office::package::{self, Package, Relation};
 use crate::office::{blocks, embedded, markup, pictures};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Facts, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -31,22 +31,22 @@ pub(crate) const READER: Reader = Reader {
 /// Starts the paragraph that stands for an `altChunk`, a file that Word shows in its place. It is a noncharacter.
 const CHUNK: char = '\u{fdd2}';
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open_document(path, reading)?;
-    write(&mut package, reading.options.max_nesting, reading);
-    embedded::in_package(&mut package, reading);
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open_document(path, output)?;
+    write(&mut package, output.options.max_nesting, output);
+    embedded::in_package(&mut package, output);
     package.damage()
 }
 
 /// Notes in `package` what cannot be read. `levels` is how deep chunks that are Word files are followed.
-fn write(package: &mut Package, levels: u32, reading: &mut Reading) {
+fn write(package: &mut Package, levels: u32, output: &mut Output) {
     let main = package.main_entry().unwrap_or_else(|_| "word/document.xml".into());
     let relations = package.relations(&main);
     match parse(package) {
-        Ok(body) => write_body(&body, &relations, package, levels, reading),
+        Ok(body) => write_body(&body, &relations, package, levels, output),
         Err(problem) => package.note(problem),
     }
-    pictures::linked_from(&main, &Place::default(), package, reading);
+    pictures::linked_from(&main, &Place::default(), package, output);
     // Each section may repeat the same header.
     let mut seen = HashSet::new();
     for relation in relations {
@@ -60,7 +60,7 @@ fn write(package: &mut Package, levels: u32, reading: &mut Reading) {
         };
         for text in package.needed(&relation.entry).all(element).into_iter().map(|element| element.text()) {
             if seen.insert(text.clone()) {
-                reading.part(kind, &text, &Place::default());
+                output.part(kind, &text, &Place::default());
             }
         }
     }
@@ -104,47 +104,47 @@ fn for_parser(xml: &str) -> String {
     format!("\u{feff}{edited}")
 }
 
-fn write_body(body: &[Block], relations: &[Relation], package: &mut Package, levels: u32, reading: &mut Reading) {
+fn write_body(body: &[Block], relations: &[Relation], package: &mut Package, levels: u32, output: &mut Output) {
     let mut unwritten: HashMap<&str, &Relation> = relations.iter().map(|link| (link.id.as_str(), link)).collect();
     for block in body.chunks(1) {
         let text = blocks::text(block);
         if !text.contains(CHUNK) {
-            blocks::write(block, reading);
+            blocks::write(block, output);
             continue;
         }
         // A chunk in a table's cell follows the table.
         let mut rest = block.to_vec();
         blocks::remove_paragraphs(&mut rest, CHUNK);
-        blocks::write(&rest, reading);
+        blocks::write(&rest, output);
         for id in text.split(CHUNK).skip(1).filter_map(|rest| rest.split_whitespace().next()) {
             let Some(chunk) = unwritten.remove(id) else { continue };
             let written =
-                package.bytes(&chunk.entry).and_then(|bytes| write_chunk(&chunk.entry, &bytes, levels, reading));
+                package.bytes(&chunk.entry).and_then(|bytes| write_chunk(&chunk.entry, &bytes, levels, output));
             written.unwrap_or_else(|problem| package.note(problem));
         }
     }
 }
 
 /// Programs that make reports give their chunks any extension, so the bytes tell the format.
-fn write_chunk(name: &str, bytes: &[u8], levels: u32, reading: &mut Reading) -> Result<(), Problem> {
+fn write_chunk(name: &str, bytes: &[u8], levels: u32, output: &mut Output) -> Result<(), Problem> {
     if bytes.starts_with(package::MAGIC) {
-        let levels = levels.checked_sub(1).ok_or(Facts::NestingLimit { limit: reading.options.max_nesting })?;
+        let levels = levels.checked_sub(1).ok_or(Facts::NestingLimit { limit: output.options.max_nesting })?;
         let mut file = tempfile::NamedTempFile::new()?;
         file.write_all(bytes)?;
-        let mut package = Package::open(file.path(), reading)?;
-        write(&mut package, levels, reading);
+        let mut package = Package::open(file.path(), output)?;
+        write(&mut package, levels, output);
         return package.damage();
     }
     if rtf::READER.signature.matches(bytes) {
-        return rtf::write(bytes, reading);
+        return rtf::write(bytes, output);
     }
     if mail::READER.signature.matches(bytes) {
-        return mail::write_page(bytes, reading);
+        return mail::write_page(bytes, output);
     }
     let text = decode::bytes(bytes);
     if name.contains(".htm") || (!name.ends_with(".txt") && text.trim_start().starts_with('<')) {
-        html::parse(&text).write(&Place::default(), reading);
+        html::parse(&text).write(&Place::default(), output);
         return Ok(());
     }
-    text::write(text.as_bytes(), &Place::default(), reading)
+    text::write(text.as_bytes(), &Place::default(), output)
 }

@@ -9,8 +9,8 @@ use msoffice_crypto::{Error, IntegrityPolicy, classify_from, decrypt_binary_offi
 
 use crate::Problem;
 use crate::office::{blocks, compound};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "encrypted",
@@ -32,14 +32,14 @@ pub(crate) fn is_encrypted(path: &Path) -> bool {
     File::open(path).is_ok_and(|file| classify_from(BufReader::new(file)).is_encrypted())
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let is_package = compound::open(path)?.holds(PACKAGE);
     // The key of a file under rights management is with a server.
     if !is_encrypted(path) {
         return Err(Problem::encrypted());
     }
-    reading.unpack(path.metadata()?.len())?;
-    for password in reading.options.password.as_deref().into_iter().chain(DEFAULT_PASSWORDS) {
+    output.unpack(path.metadata()?.len())?;
+    for password in output.options.password.as_deref().into_iter().chain(DEFAULT_PASSWORDS) {
         let mut plain = tempfile::tempfile()?;
         let outcome = if is_package {
             // The checksums of the package's entries show damage too, and cost only those entries.
@@ -50,7 +50,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         match outcome {
             Ok(()) => {
                 plain.rewind()?;
-                return reading.unwrapped(&path.to_string_lossy(), &mut plain);
+                return output.unwrapped(&path.to_string_lossy(), &mut plain);
             }
             Err(Error::WrongPassword) => {}
             Err(Error::Io(error)) => return Err(Problem::unpacking(error)),
@@ -62,5 +62,5 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             Err(error) => return Err(Problem::damaged(error)),
         }
     }
-    Err(Problem::locked(reading.options))
+    Err(Problem::locked(output.options))
 }

@@ -8,8 +8,8 @@ use super::html;
 use crate::office::element::Element;
 use crate::office::package::{Package, resolve};
 use crate::office::properties;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Facts, Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -23,13 +23,13 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open(path, reading)?;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open(path, output)?;
     let container = package.xml("META-INF/container.xml")?;
     let root = container.first("rootfile").and_then(|root| root.attribute("full-path"));
     let root = root.ok_or_else(|| Problem::damaged("it names no book"))?;
     let book = package.xml(root)?;
-    properties::offer_book(&book, reading);
+    properties::offer_book(&book, output);
 
     let items = book.all("item");
     let entry = |reference: &Element| {
@@ -49,7 +49,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut place = Place::default();
     for entry in entries {
         match package.bytes(&entry) {
-            Ok(markup) => write_chapters(&decode::bytes(&markup), &mut place, reading),
+            Ok(markup) => write_chapters(&decode::bytes(&markup), &mut place, output),
             Err(problem) => package.note(problem),
         }
     }
@@ -57,13 +57,13 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
 }
 
 /// An entry may hold several chapters, or the rest of the one before, so headings name the chapters.
-fn write_chapters(markup: &str, place: &mut Place, reading: &mut Reading) {
+fn write_chapters(markup: &str, place: &mut Place, output: &mut Output) {
     let page = html::parse(markup);
     let top_level = page.blocks.iter().filter_map(|block| block.level).min().map(|level| level.max(2));
     for block in &page.blocks {
         if block.level.is_some() && block.level <= top_level {
             *place = clean::section(&block.text);
         }
-        reading.part(block.kind, &block.text, place);
+        output.part(block.kind, &block.text, place);
     }
 }

@@ -8,8 +8,8 @@ use kindred_types::part::{Kind, PageUnit, Place};
 use scraper::{ElementRef, Html, Node};
 
 use crate::office::blocks::CELL_BYTES;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::row;
 use crate::{Problem, decode, superscript};
 
@@ -53,10 +53,10 @@ fn starts_like_html(head: &[u8]) -> bool {
         && !head.contains("<?mso-application")
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let page = parse(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?));
-    page.offer_metadata(reading);
-    page.write(&Place::default(), reading);
+    page.offer_metadata(output);
+    page.write(&Place::default(), output);
     Ok(())
 }
 
@@ -78,14 +78,14 @@ pub(crate) struct Block {
 }
 
 impl Page {
-    fn offer_metadata(&self, reading: &mut Reading) {
+    fn offer_metadata(&self, output: &mut Output) {
         let named =
             |wanted: &'static str| self.metadata.iter().filter(move |(name, _)| name == wanted).map(|(_, text)| text);
         // Sites put their own name after the page's.
         let own = self.title.rsplit_once(" | ").filter(|(page, site)| page.len() > site.len());
-        named("citation_title").for_each(|title| reading.metadata_title(title));
-        reading.metadata_title(own.map_or(&self.title, |(page, _)| page));
-        let details = reading.details();
+        named("citation_title").for_each(|title| output.metadata_title(title));
+        output.metadata_title(own.map_or(&self.title, |(page, _)| page));
+        let details = output.details();
         for (field, names) in METADATA {
             for name in *names {
                 match field {
@@ -98,8 +98,8 @@ impl Page {
         named("dc.identifier").for_each(|identifier| details.add_identifier(identifier));
     }
 
-    pub fn write(&self, place: &Place, reading: &mut Reading) {
-        self.blocks.iter().for_each(|block| reading.part(block.kind, &block.text, place));
+    pub fn write(&self, place: &Place, output: &mut Output) {
+        self.blocks.iter().for_each(|block| output.part(block.kind, &block.text, place));
     }
 }
 

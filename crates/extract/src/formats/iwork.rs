@@ -15,8 +15,8 @@ use kindred_types::part::{Kind, PageUnit, Place};
 use crate::office::element::Element;
 use crate::office::package::Package;
 use crate::office::sheet::{self, Rows, Value};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, clean, superscript};
 
 pub(crate) const READER: Reader = Reader {
@@ -43,21 +43,21 @@ const CELL: u64 = 5;
 /// The stream and the bytes of each object, by its id.
 type Objects<'a> = HashMap<u64, (&'a str, &'a [u8])>;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open(path, reading)?;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open(path, output)?;
     let named =
         |package: &Package, wanted| package.names().into_iter().find(|name| name.rsplit('/').next() == Some(wanted));
     if named(&package, ".iwpv2").is_some() {
         return Err(Problem::encrypted());
     }
     if let Some(name) = named(&package, "index.xml").or_else(|| named(&package, "index.apxl")) {
-        write_xml(&package.xml(&name)?, &Place::default(), &mut 0, reading);
+        write_xml(&package.xml(&name)?, &Place::default(), &mut 0, output);
         return package.damage();
     }
     if let Some(name) = named(&package, INDEX) {
         let mut index = tempfile::NamedTempFile::new()?;
         index.write_all(&package.bytes(&name)?)?;
-        package = Package::open(index.path(), reading)?;
+        package = Package::open(index.path(), output)?;
     }
 
     let mut streams = Streams::default();
@@ -75,11 +75,11 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if streams.names().any(|name| name.starts_with("Index/Slide")) {
         streams.entries.iter_mut().for_each(|(name, _)| *name = name.replace("/Tables/", "/"));
     }
-    write(&Document::from_package(streams).map_err(Problem::damaged)?, reading);
+    write(&Document::from_package(streams).map_err(Problem::damaged)?, output);
     package.damage()
 }
 
-fn write(document: &Document, reading: &mut Reading) {
+fn write(document: &Document, output: &mut Output) {
     let kinds: HashMap<u64, u64> =
         document.storages().iter().map(|storage| (storage.identifier, storage.kind)).collect();
     let slides = document.slides();
@@ -124,18 +124,18 @@ fn write(document: &Document, reading: &mut Reading) {
                 superscript::marked_at(&text.text, &superscripts(text.identifier, &objects).unwrap_or_default());
             // Sections and columns end at control characters of their own, and footnotes and shapes hang from others.
             let paragraphs = marked.split(['\n', '\u{4}', '\u{5}', '\u{c}', '\u{2029}']);
-            paragraphs.for_each(|paragraph| reading.part(kind, &paragraph.replace('\u{e}', " "), &place(index)));
+            paragraphs.for_each(|paragraph| output.part(kind, &paragraph.replace('\u{e}', " "), &place(index)));
         }
         tables
             .iter()
             .filter(|table| slide_of(table) == index)
-            .for_each(|table| write_table(table, place(index), reading));
+            .for_each(|table| write_table(table, place(index), output));
     }
     if !has_cells {
-        write_cell_texts(document, reading);
+        write_cell_texts(document, output);
     }
     for comment in document.annotations().comments {
-        reading.part(Kind::Prose, &comment.text.unwrap_or_default(), &place(slide(&comment.stream)));
+        output.part(Kind::Prose, &comment.text.unwrap_or_default(), &place(slide(&comment.stream)));
     }
 }
 
@@ -173,7 +173,7 @@ fn old_slide_order(document: &Document) -> Vec<u64> {
     order
 }
 
-fn write_table(table: &TableInfo, place: Place, reading: &mut Reading) {
+fn write_table(table: &TableInfo, place: Place, output: &mut Output) {
     let mut rows = Rows::new(table.sheet.as_deref().map_or(place, clean::section));
     for cell in table.cells() {
         let value = match &cell.value {
@@ -186,28 +186,28 @@ fn write_table(table: &TableInfo, place: Place, reading: &mut Reading) {
             CellValue::Date(_) => sheet::plain_date(&cell.value.to_text()).into(),
             value => value.to_text().into(),
         };
-        rows.add((cell.row as u32, cell.column as u32), value, reading);
+        rows.add((cell.row as u32, cell.column as u32), value, output);
     }
-    rows.end(reading);
+    rows.end(output);
 }
 
-fn write_cell_texts(document: &Document, reading: &mut Reading) {
+fn write_cell_texts(document: &Document, output: &mut Output) {
     for (_, object) in document.objects().filter(|(_, object)| object.message_type() == TYPE_DATA_LIST) {
         let list = Message::decode(object.payload()).map(|archive| DataList::decode(&archive)).unwrap_or_default();
         let texts: Vec<String> = list.entries.into_values().filter_map(|entry| entry.string).collect();
-        reading.part(Kind::Table, &texts.join("\n"), &Place::default());
+        output.part(Kind::Table, &texts.join("\n"), &Place::default());
     }
 }
 
 /// `slides` counts those that came before.
-fn write_xml(parent: &Element, place: &Place, slides: &mut u32, reading: &mut Reading) {
+fn write_xml(parent: &Element, place: &Place, slides: &mut u32, output: &mut Output) {
     const UNSHOWN: &[&str] = &["theme-list", "section-prototypes", "stylesheet", "drawables-prototypes"];
     for element in parent.children().filter(|element| !UNSHOWN.contains(&element.name.as_str())) {
         match element.name.as_str() {
-            "p" => reading.part(Kind::Prose, &element.text(), place),
+            "p" => output.part(Kind::Prose, &element.text(), place),
             "slide" => {
                 *slides += 1;
-                write_xml(element, &Place::on_page(*slides), slides, reading);
+                write_xml(element, &Place::on_page(*slides), slides, output);
             }
             "datasource" => {
                 let text = |cell: &Element| match cell.first("ct") {
@@ -215,9 +215,9 @@ fn write_xml(parent: &Element, place: &Place, slides: &mut u32, reading: &mut Re
                     None => cell.prefixed("v")?.parse().ok().map(sheet::general),
                 };
                 let cells = element.children().filter_map(text);
-                reading.part(Kind::Table, &cells.collect::<Vec<_>>().join("\n"), place);
+                output.part(Kind::Table, &cells.collect::<Vec<_>>().join("\n"), place);
             }
-            _ => write_xml(element, place, slides, reading),
+            _ => write_xml(element, place, slides, output),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use kindred_types::part::{Kind, PageUnit, Place};
 
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, clean, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
@@ -36,12 +36,12 @@ const FORMULAS: &[&str] = &["equation", "align", "gather", "multline", "eqnarray
 const LAYOUTS: &[&str] =
     &["tabular", "tabularx", "longtable", "minipage", "multicols", "thebibliography", "wrapfigure"];
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let source = decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?).replace("\r\n", "\n").replace('\r', "\n");
     let mut scanner = Scanner::new(&source);
     scanner.in_preamble = source.contains(r"\begin{document}");
     scanner.run();
-    scanner.parts.iter().for_each(|(kind, text, line)| reading.part(*kind, text, &Place::on_line(*line)));
+    scanner.parts.iter().for_each(|(kind, text, line)| output.part(*kind, text, &Place::on_line(*line)));
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use kindred_types::part::{Kind, Place};
 
 use super::quoting::{self, Stretch};
 use super::{html, picture, text};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Problem, extension, ocr};
 
 /// A smaller picture inside a body is a logo, a banner or a signature, unless it has the pixels of a screenshot.
@@ -41,24 +41,24 @@ impl Head {
         quoting::is_reply(&self.subject, !self.references.is_empty())
     }
 
-    pub fn write(&self, reading: &mut Reading) {
+    pub fn write(&self, output: &mut Output) {
         let time = self.sent.and_then(|seconds| Timestamp::from_second(seconds).ok());
         // Only a mail that never travelled has no offset, and that was written by this computer's user.
         let time = time.map(|time| time.to_zoned_datetime(self.offset.map_or_else(TimeZone::system, TimeZone::fixed)));
         // A `winmail.dat` seldom repeats the sender of its mail.
         if !self.from.is_empty() || self.sent.is_some() {
-            reading.sent(Some(&self.from), self.sent, time.as_ref().map(ZonedDateTime::date));
+            output.sent(Some(&self.from), self.sent, time.as_ref().map(ZonedDateTime::date));
         }
-        let details = reading.details();
+        let details = output.details();
         self.to.iter().chain(&self.cc).for_each(|person| details.add(Field::To, person));
         details.add(Field::MessageId, &self.message_id);
         self.references.iter().for_each(|id| details.add(Field::Reference, id));
-        reading.part(Kind::Heading, &self.subject, &Place::default());
+        output.part(Kind::Heading, &self.subject, &Place::default());
         let date = time.as_ref().map(written).unwrap_or_default();
         let fields = [("From", &self.from), ("To", &self.to.join(", ")), ("Cc", &self.cc.join(", ")), ("Date", &date)];
         let given = fields.iter().filter(|(_, value)| !value.trim_matches(['\0', ' ']).is_empty());
         let lines: String = given.map(|(name, value)| format!("{name}: {value}\n")).collect();
-        reading.part(Kind::Data, &lines, &Place::default());
+        output.part(Kind::Data, &lines, &Place::default());
     }
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn person(name: &str, address: &str) -> String {
 }
 
 /// Writes one of a body's two forms: the HTML, which has real paragraphs, unless it says much less than the plain one.
-pub(crate) fn write_body(plain: &str, markup: &str, is_reply: bool, reading: &mut Reading) -> Result<(), Problem> {
+pub(crate) fn write_body(plain: &str, markup: &str, is_reply: bool, output: &mut Output) -> Result<(), Problem> {
     let mut page = html::parse(markup);
     let shown: usize = page.blocks.iter().map(|block| block.text.split_whitespace().count()).sum();
     // The plain form spells out its links, and marks its quotations.
@@ -104,17 +104,17 @@ pub(crate) fn write_body(plain: &str, markup: &str, is_reply: bool, reading: &mu
                 .filter(|(_, quoted)| *quoted)
                 .for_each(|(block, _)| block.kind = Kind::Quoted);
         }
-        page.write(&Place::default(), reading);
+        page.write(&Place::default(), output);
         return Ok(());
     }
     if !is_reply {
-        return text::write(plain.as_bytes(), &Place::default(), reading);
+        return text::write(plain.as_bytes(), &Place::default(), output);
     }
     let mut body = quoting::lines(plain);
     quoting::complete(&mut body);
     for lines in body.chunk_by(|a, b| a.quoted == b.quoted && !a.text.trim().is_empty()) {
         let paragraph = Vec::from_iter(lines.iter().map(|line| line.text)).join("\n");
-        reading.part(if lines[0].quoted { Kind::Quoted } else { Kind::Prose }, &paragraph, &Place::default());
+        output.part(if lines[0].quoted { Kind::Quoted } else { Kind::Prose }, &paragraph, &Place::default());
     }
     Ok(())
 }
@@ -125,19 +125,19 @@ pub(crate) struct Attachments(HashSet<String>);
 
 impl Attachments {
     /// `inline` says that the body shows it.
-    pub fn file(&mut self, name: &str, inline: bool, size: u64, bytes: &mut dyn Read, reading: &mut Reading) {
+    pub fn file(&mut self, name: &str, inline: bool, size: u64, bytes: &mut dyn Read, output: &mut Output) {
         let extension = extension::of(Path::new(name));
         if MACHINE_EXTENSIONS.contains(&extension.as_str()) {
             return;
         }
         let small = size < if inline { DECORATION_BYTES } else { ICON_BYTES };
         if !small || !picture::READER.extensions.contains(&extension.as_str()) {
-            return reading.member_file(&self.name(name), bytes);
+            return output.member_file(&self.name(name), bytes);
         }
         let mut whole = Vec::new();
         let sides = bytes.take(size).read_to_end(&mut whole).ok().and_then(|_| ocr::may_hold_text(&whole));
         if sides.is_some_and(|(width, height)| width > BANNER.0 || height > BANNER.1) {
-            reading.member_file(&self.name(name), &mut whole.as_slice());
+            output.member_file(&self.name(name), &mut whole.as_slice());
         }
     }
 

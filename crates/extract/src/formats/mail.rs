@@ -9,8 +9,8 @@ use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::letter::{self, Attachments, Head};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -37,9 +37,9 @@ fn starts_like_mail(head: &[u8]) -> bool {
     names.any(|name| HEADERS.contains(&name))
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let bytes = decode::load(path, MESSAGE_BYTES)?;
-    write(without_apple_frame(&bytes).unwrap_or(&bytes), reading)
+    write(without_apple_frame(&bytes).unwrap_or(&bytes), output)
 }
 
 /// Apple Mail puts the message's length before it, and its own notes after it.
@@ -48,18 +48,18 @@ fn without_apple_frame(bytes: &[u8]) -> Option<&[u8]> {
     rest.get(..str::from_utf8(length).ok()?.trim().parse().ok()?)
 }
 
-pub(super) fn write(bytes: &[u8], reading: &mut Reading) -> Result<(), Problem> {
-    write_message(&parse(bytes)?, reading)
+pub(super) fn write(bytes: &[u8], output: &mut Output) -> Result<(), Problem> {
+    write_message(&parse(bytes)?, output)
 }
 
 /// Only the text of a saved web page.
-pub(super) fn write_page(bytes: &[u8], reading: &mut Reading) -> Result<(), Problem> {
+pub(super) fn write_page(bytes: &[u8], output: &mut Output) -> Result<(), Problem> {
     let message = parse(bytes)?;
-    write_bodies(&message, false, reading)?;
+    write_bodies(&message, false, output)?;
     // Some programs mark even the page itself as an attachment.
     let is_bodiless = message.text_bodies().chain(message.html_bodies()).next().is_none();
     for page in message.attachments().filter(|part| is_bodiless && part.is_text_html()) {
-        letter::write_body("", &decode::bytes(&contents(&message, page)), false, reading)?;
+        letter::write_body("", &decode::bytes(&contents(&message, page)), false, output)?;
     }
     Ok(())
 }
@@ -69,7 +69,7 @@ fn parse(bytes: &[u8]) -> Result<Message<'_>, Problem> {
     MessageParser::default().parse(bytes).ok_or_else(|| Problem::damaged("it has no mail headers"))
 }
 
-fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem> {
+fn write_message(message: &Message, output: &mut Output) -> Result<(), Problem> {
     let date = message.date().copied().or_else(|| message.received()?.date()).filter(|date| date.is_valid());
     let head = Head {
         subject: message.subject().unwrap_or_default().into(),
@@ -86,27 +86,27 @@ fn write_message(message: &Message, reading: &mut Reading) -> Result<(), Problem
             .map(|id| id.to_string())
             .collect(),
     };
-    head.write(reading);
+    head.write(output);
 
-    write_bodies(message, head.is_reply(), reading)?;
+    write_bodies(message, head.is_reply(), output)?;
 
     let mut attachments = Attachments::default();
     for part in message.attachments() {
         let name = part.attachment_name().filter(|name| !name.trim().is_empty());
         if let PartType::Message(inner) = &part.body {
             let name = name.or(inner.subject()).unwrap_or("message").trim_end_matches(".eml");
-            reading.member(&attachments.name(&format!("{name}.eml")), |reading| write_message(inner, reading));
+            output.member(&attachments.name(&format!("{name}.eml")), |output| write_message(inner, output));
         } else if let Some(name) = file_name(name, part) {
             let inline = part.content_id().is_some()
                 || part.content_disposition().is_none_or(|disposition| disposition.is_inline());
             let bytes = contents(message, part);
-            attachments.file(&name, inline, bytes.len() as u64, &mut &bytes[..], reading);
+            attachments.file(&name, inline, bytes.len() as u64, &mut &bytes[..], output);
         }
     }
     Ok(())
 }
 
-fn write_bodies(message: &Message, is_reply: bool, reading: &mut Reading) -> Result<(), Problem> {
+fn write_bodies(message: &Message, is_reply: bool, output: &mut Output) -> Result<(), Problem> {
     // Both lists hold the parts that have only one form.
     let plain: Vec<&MessagePart> = message.text_bodies().filter(|part| part.is_text()).collect();
     let markup: Vec<&MessagePart> = message.html_bodies().filter(|part| part.is_text()).collect();
@@ -117,7 +117,7 @@ fn write_bodies(message: &Message, is_reply: bool, reading: &mut Reading) -> Res
         let form =
             |html| forms.iter().flatten().find(|part| part.is_text_html() == html).map(|part| contents(message, part));
         let text = |html| decode::bytes(&form(html).unwrap_or_default());
-        letter::write_body(&text(false), &text(true), is_reply, reading)?;
+        letter::write_body(&text(false), &text(true), is_reply, output)?;
     }
     Ok(())
 }

@@ -8,8 +8,8 @@ use kindred_types::part::PageUnit;
 
 use super::mail::{self, MESSAGE_BYTES};
 use crate::Problem;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "mbox",
@@ -38,7 +38,7 @@ fn is_separator(line: &[u8]) -> bool {
     matches!(rest.trim(), "" | "-") || (has_time && has_year && rest.split_whitespace().count() <= 9)
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut file = BufReader::new(File::open(path)?);
     let (mut message, mut line) = (Vec::new(), Vec::new());
     let mut number = 0;
@@ -52,7 +52,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         if ended || is_separator(&line) || (message.is_empty() && line.starts_with(b"From ")) {
             if !message.trim_ascii().is_empty() {
                 number += 1;
-                write(&message, number, reading);
+                write(&message, number, output);
             }
             message.clear();
             separated = true;
@@ -67,13 +67,13 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     }
 }
 
-fn write(message: &[u8], number: u64, reading: &mut Reading) {
-    reading.reset_unpacked();
-    reading.member_known_by(&format!("message-{number}.eml"), &identity(message), |reading| {
+fn write(message: &[u8], number: u64, output: &mut Output) {
+    output.reset_unpacked();
+    output.member_known_by(&format!("message-{number}.eml"), &identity(message), |output| {
         if message.len() as u64 > MESSAGE_BYTES {
             return Err(Problem::too_large_for_memory());
         }
-        mail::write(message, reading)
+        mail::write(message, output)
     });
 }
 

@@ -10,7 +10,7 @@ use mail_parser::DateTime;
 use super::letter::{self, Attachments, Head};
 use super::rtf;
 use crate::bytes::{length_at, number_at, unix_seconds};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Problem, clean, decode};
 
 // The numbers of properties ([MS-OXPROPS]).
@@ -106,12 +106,12 @@ impl Properties {
 
 impl Message {
     /// `code_page` is that of the message which holds this one.
-    pub fn write(&self, code_page: Option<u16>, reading: &mut Reading) -> Result<(), Problem> {
+    pub fn write(&self, code_page: Option<u16>, output: &mut Output) -> Result<(), Problem> {
         let code_page = self.properties.number(CODE_PAGE, 2).map(|number| number as u16).or(code_page);
         let head = self.head(code_page);
-        head.write(reading);
-        self.write_fields(code_page, reading);
-        let body = self.write_body(code_page, head.is_reply(), reading);
+        head.write(output);
+        self.write_fields(code_page, output);
+        let body = self.write_body(code_page, head.is_reply(), output);
 
         let mut attachments = Attachments::default();
         for Attachment { properties, message, problem } in &self.attachments {
@@ -119,14 +119,14 @@ impl Message {
                 [FILE_NAME, SHORT_FILE_NAME, DISPLAY_NAME].into_iter().find_map(|id| properties.text(id, code_page));
             let name = name.unwrap_or_else(|| "attachment".into());
             if let Some(problem) = problem {
-                reading.member(&attachments.name(&name), |_| Err(problem.clone()));
+                output.member(&attachments.name(&name), |_| Err(problem.clone()));
             } else if let Some(message) = message {
                 let name = attachments.name(&format!("{}.msg", name.trim_end_matches(".msg")));
-                reading.member(&name, |reading| message.write(code_page, reading));
+                output.member(&name, |output| message.write(code_page, output));
             } else if let Some(mut bytes) = properties.bytes(ATTACHED_DATA, BINARY) {
                 let inline = [CONTENT_ID, CONTENT_LOCATION].into_iter().any(|id| properties.text(id, None).is_some())
                     || properties.number(HIDDEN, 1).is_some_and(|hidden| hidden != 0);
-                attachments.file(&name, inline, bytes.len() as u64, &mut bytes, reading);
+                attachments.file(&name, inline, bytes.len() as u64, &mut bytes, output);
             }
         }
         body
@@ -154,7 +154,7 @@ impl Message {
     }
 
     /// A contact's names, numbers and addresses, and the place of an appointment.
-    fn write_fields(&self, code_page: Option<u16>, reading: &mut Reading) {
+    fn write_fields(&self, code_page: Option<u16>, output: &mut Output) {
         let class = self.properties.text(CLASS, code_page).unwrap_or_default();
         if class.starts_with("IPM.Contact") || class.starts_with("IPM.Appointment") {
             let ids = self.properties.0.keys().filter(|id| matches!(id, 0x3a00..0x3b00 | FIRST_NAMED..));
@@ -162,21 +162,21 @@ impl Message {
             for value in ids.filter_map(|&id| self.properties.text(id, code_page)) {
                 values.extend((!values.contains(&value)).then_some(value));
             }
-            reading.part(Kind::Data, &values.join("\n"), &Place::default());
+            output.part(Kind::Data, &values.join("\n"), &Place::default());
         }
     }
 
-    fn write_body(&self, code_page: Option<u16>, is_reply: bool, reading: &mut Reading) -> Result<(), Problem> {
+    fn write_body(&self, code_page: Option<u16>, is_reply: bool, output: &mut Output) -> Result<(), Problem> {
         let plain = self.properties.text(BODY, code_page).unwrap_or_default();
         let markup = self.properties.bytes(HTML_BODY, BINARY).map(decode::bytes);
         let markup = markup.or_else(|| self.properties.text(HTML_BODY, code_page)).unwrap_or_default();
         match self.properties.bytes(RTF_BODY, BINARY).filter(|_| plain.is_empty() && markup.is_empty()) {
             Some(packed) => {
                 // The header declares the unpacked size, which is allocated at once.
-                reading.unpack(length_at(packed, 4).unwrap_or(0) as u64)?;
-                rtf::write(compressed_rtf::decompress_rtf(packed).map_err(Problem::damaged)?.as_bytes(), reading)
+                output.unpack(length_at(packed, 4).unwrap_or(0) as u64)?;
+                rtf::write(compressed_rtf::decompress_rtf(packed).map_err(Problem::damaged)?.as_bytes(), output)
             }
-            None => letter::write_body(&plain, &markup, is_reply, reading),
+            None => letter::write_body(&plain, &markup, is_reply, output),
         }
     }
 }

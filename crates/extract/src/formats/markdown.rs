@@ -10,8 +10,8 @@ use pulldown_cmark::{Event, HeadingLevel, LinkType, OffsetIter, Options, Parser,
 use super::front_matter::FrontMatter;
 use super::styles::{self, Run};
 use super::{html, obsidian, text};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::style::Spot;
 use crate::{Details, Problem, Style, decode, superscript};
 
@@ -29,22 +29,22 @@ pub(crate) const READER: Reader = Reader {
 /// The parser needs the whole text. A larger file is a dump rather than a note, and is streamed as plain text.
 const PARSED_BYTES: u64 = 32 << 20;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     if path.metadata()?.len() > PARSED_BYTES {
-        return (text::READER.read)(path, reading);
+        return (text::READER.read)(path, output);
     }
     let mut text = Text::default();
-    text.add_note(&decode::bytes(&std::fs::read(path)?), reading.details());
+    text.add_note(&decode::bytes(&std::fs::read(path)?), output.details());
     let title = text.title.take();
-    text.write_note(title.as_deref(), reading);
+    text.write_note(title.as_deref(), output);
     Ok(())
 }
 
 /// Writes Markdown that is part of another format.
-pub(crate) fn write(source: &str, place: &Place, reading: &mut Reading) {
+pub(crate) fn write(source: &str, place: &Place, output: &mut Output) {
     let mut text = Text::default();
     text.add(source, place, &mut Details::default());
-    text.write(reading);
+    text.write(output);
 }
 
 /// Parts that wait until all the details are known, since a tag may stand anywhere.
@@ -102,15 +102,15 @@ impl Text {
         self.parts.extend((!text.trim().is_empty()).then_some(Part { text, kind, place }));
     }
 
-    pub fn write_note(self, title: Option<&str>, reading: &mut Reading) {
+    pub fn write_note(self, title: Option<&str>, output: &mut Output) {
         if !self.parts.is_empty() {
-            reading.settle_title(title);
+            output.settle_title(title);
         }
-        self.write(reading);
+        self.write(output);
     }
 
-    fn write(self, reading: &mut Reading) {
-        self.parts.iter().for_each(|part| reading.part(part.kind, &part.text, &part.place));
+    fn write(self, output: &mut Output) {
+        self.parts.iter().for_each(|part| output.part(part.kind, &part.text, &part.place));
     }
 }
 

@@ -6,8 +6,8 @@ use kindred_types::part::{Kind, PageUnit};
 use serde::Deserialize;
 
 use super::markdown;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -67,7 +67,7 @@ fn joined(lines: Option<Lines>) -> String {
     }
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let (notebook, whole) = match serde_json::from_reader(decode::open(path)?) {
         Ok(notebook) => (notebook, Ok(())),
         Err(error) => (salvaged(path).unwrap_or_default(), Err(Problem::damaged(error))),
@@ -77,12 +77,12 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         let place = clean::section(&format!("Cell {number}"));
         let source = joined(cell.source);
         match cell.cell_type.as_str() {
-            "markdown" => markdown::write(&source, &place, reading),
-            "heading" => reading.part(Kind::Heading, &source, &place),
-            _ => reading.part(Kind::Code, &source, &place),
+            "markdown" => markdown::write(&source, &place, output),
+            "heading" => output.part(Kind::Heading, &source, &place),
+            _ => output.part(Kind::Code, &source, &place),
         }
         for shown in cell.outputs {
-            reading.part(Kind::Data, &joined(shown.text.or(shown.data.plain)), &place);
+            output.part(Kind::Data, &joined(shown.text.or(shown.data.plain)), &place);
         }
     }
     whole

@@ -8,8 +8,8 @@ use crate::Problem;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "odp",
@@ -25,17 +25,17 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open_document(path, reading)?;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open_document(path, output)?;
     let (content, styles) = opendocument::entries(&mut package)?;
     let mut walk = Walk::new([&styles, &content]);
     for (slide, number) in content.all("page").into_iter().zip(1..) {
         let mut parts = walk.parts(slide, Kind::Prose);
         // Shapes are stored from back to front, so the title may be anywhere.
         parts.sort_by_key(|(kind, _)| *kind != Kind::Heading);
-        parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::on_page(number)));
-        pictures::inside(slide, &Place::on_page(number), &mut package, reading);
+        parts.iter().for_each(|(kind, text)| output.part(*kind, text, &Place::on_page(number)));
+        pictures::inside(slide, &Place::on_page(number), &mut package, output);
     }
-    embedded::in_package(&mut package, reading);
+    embedded::in_package(&mut package, output);
     package.damage()
 }

@@ -8,8 +8,8 @@ use crate::Problem;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "odt",
@@ -22,15 +22,15 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open_document(path, reading)?;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open_document(path, output)?;
     let (content, styles) = opendocument::entries(&mut package)?;
     let body = content.first("body").ok_or_else(|| Problem::damaged("it has no body"))?;
     let mut walk = Walk::new([&styles, &content]);
     let mut parts = walk.parts(body, Kind::Prose);
     parts.extend(styles.first("master-styles").map(|pages| walk.parts(pages, Kind::Margin)).unwrap_or_default());
-    parts.iter().for_each(|(kind, text)| reading.part(*kind, text, &Place::default()));
-    pictures::inside(body, &Place::default(), &mut package, reading);
-    embedded::in_package(&mut package, reading);
+    parts.iter().for_each(|(kind, text)| output.part(*kind, text, &Place::default()));
+    pictures::inside(body, &Place::default(), &mut package, output);
+    embedded::in_package(&mut package, output);
     package.damage()
 }

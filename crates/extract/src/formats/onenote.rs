@@ -10,8 +10,8 @@ use typed_path::TypedPath;
 
 use super::letter::Attachments;
 use crate::office::blocks;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::row;
 use crate::{Problem, clean, superscript};
 
@@ -28,7 +28,7 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let section = Parser::new().parse_section_buffer(&blocks::load(path)?, TypedPath::unix("section.one"));
     let section = section.map_err(Problem::damaged)?;
     let mut walk = Walk::default();
@@ -44,10 +44,10 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             }
         }
         let place = clean::section(page.title_text().unwrap_or_default());
-        walk.parts.drain(..).for_each(|(kind, text)| reading.part(kind, &text, &place));
+        walk.parts.drain(..).for_each(|(kind, text)| output.part(kind, &text, &place));
     }
     let mut attachments = Attachments::default();
-    walk.files.iter().for_each(|file| attachments.file(file.filename(), false, file.size(), &mut file.read(), reading));
+    walk.files.iter().for_each(|file| attachments.file(file.filename(), false, file.size(), &mut file.read(), output));
     Ok(())
 }
 

@@ -8,8 +8,8 @@ use super::mail::MESSAGE_BYTES;
 use super::mapi::{ATTACHED_DATA, Attachment, Message, NUMBER, OBJECT, Properties};
 use crate::Problem;
 use crate::office::compound::{self, Compound};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "msg",
@@ -26,12 +26,12 @@ pub(crate) const READER: Reader = Reader {
 const FIXED_PROPERTIES: &str = "__properties_version1.0";
 const LONG: &str = "__substg1.0_";
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     if path.metadata()?.len() > MESSAGE_BYTES {
         return Err(Problem::too_large_for_memory());
     }
     let mut file = compound::open(path)?;
-    let written = message(&mut file, "", reading.options.max_nesting).write(None, reading);
+    let written = message(&mut file, "", output.options.max_nesting).write(None, output);
     written.and(file.damage())
 }
 

@@ -10,8 +10,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use kindred_types::part::{Kind, PageUnit, Place};
 
 use crate::ocr::{self, MAX_PIXELS, Picture, Recognition, WHOLE};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, Word, clean};
 
 pub(crate) const READER: Reader = Reader {
@@ -32,7 +32,7 @@ pub(crate) const READER: Reader = Reader {
 /// A picture whose sides are no longer than this is an icon, and is not worth OCR.
 const ICON_SIDE: f32 = 128.0;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let is_tiff = open(path)?.format() == Some(ImageFormat::Tiff);
     match size(path) {
         Ok((width, height)) if width * height > MAX_PIXELS as f32 => return Err(Problem::too_large_for_memory()),
@@ -41,21 +41,21 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         Err(problem) if !is_tiff => return Err(problem),
         _ => {}
     }
-    let (recogniser, mut sheets_begun) = (reading.recogniser, 0);
+    let (recogniser, mut sheets_begun) = (output.recogniser, 0);
     let (hash, sheets) = recogniser.read(&mut File::open(path)?, || {
         sheets_begun += 1;
         if sheets_begun > 1 {
-            reading.progress();
+            output.progress();
         }
     })?;
     for (words, sheet) in sheets.iter().zip(1..) {
         // The window shows a picture as one page, so the further sheets of a fax are sections.
         let place = if sheet > 1 { clean::section(&format!("Page {sheet}")) } else { Place::default() };
         for paragraph in ocr::paragraphs(words) {
-            reading.part(Kind::Prose, &paragraph.iter().map(|word| word.text.as_str()).collect::<String>(), &place);
+            output.part(Kind::Prose, &paragraph.iter().map(|word| word.text.as_str()).collect::<String>(), &place);
         }
     }
-    reading.recognised(Picture { hash, page: Some(1), recognition: Recognition { area: WHOLE, sheets } });
+    output.recognised(Picture { hash, page: Some(1), recognition: Recognition { area: WHOLE, sheets } });
     Ok(())
 }
 

@@ -8,8 +8,8 @@ use crate::Problem;
 use crate::office::element::Element;
 use crate::office::package::Package;
 use crate::office::{embedded, pictures};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::row;
 
 pub(crate) const READER: Reader = Reader {
@@ -24,8 +24,8 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let mut package = Package::open_document(path, reading)?;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let mut package = Package::open_document(path, output)?;
     let main = package.main_entry()?;
     let relations = package.relations(&main);
     let presentation = package.xml(&main)?;
@@ -33,14 +33,14 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     for (slide, number) in slides.into_iter().zip(1..) {
         let relation = relations.iter().find(|relation| Some(relation.id.as_str()) == slide.prefixed("id"));
         let entry = relation.ok_or_else(|| Problem::damaged(format_args!("slide {number} is missing")));
-        let written = entry.and_then(|slide| write_slide(&mut package, &slide.entry, &Place::on_page(number), reading));
+        let written = entry.and_then(|slide| write_slide(&mut package, &slide.entry, &Place::on_page(number), output));
         written.unwrap_or_else(|problem| package.note(problem));
     }
-    embedded::in_package(&mut package, reading);
+    embedded::in_package(&mut package, output);
     package.damage()
 }
 
-fn write_slide(package: &mut Package, entry: &str, place: &Place, reading: &mut Reading) -> Result<(), Problem> {
+fn write_slide(package: &mut Package, entry: &str, place: &Place, output: &mut Output) -> Result<(), Problem> {
     let mut parts = Vec::new();
     shapes(&package.xml(entry)?, &mut parts);
     // Shapes are stored from back to front, so the title may be anywhere.
@@ -57,8 +57,8 @@ fn write_slide(package: &mut Package, entry: &str, place: &Place, reading: &mut 
         };
         collect(&package.needed(&relation.entry), &mut parts);
     }
-    parts.iter().for_each(|(kind, text)| reading.part(*kind, text, place));
-    pictures::linked_from(entry, place, package, reading);
+    parts.iter().for_each(|(kind, text)| output.part(*kind, text, place));
+    pictures::linked_from(entry, place, package, output);
     Ok(())
 }
 

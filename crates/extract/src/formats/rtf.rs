@@ -9,8 +9,8 @@ use kindred_types::part::PageUnit;
 use crate::Problem;
 use crate::bytes::take_counted;
 use crate::office::{blocks, compound, embedded};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "rtf",
@@ -23,28 +23,28 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let bytes = blocks::load(path)?;
-    reading.metadata_title(&declared(&bytes, br"{\title").unwrap_or_default());
-    let details = reading.details();
+    output.metadata_title(&declared(&bytes, br"{\title").unwrap_or_default());
+    let details = output.details();
     details.add_list(Field::Author, &declared(&bytes, br"{\author").unwrap_or_default());
     let created = group(&bytes, br"{\creatim").map(|(_, numbers)| String::from_utf8_lossy(numbers));
     details.add(Field::Date, created.unwrap_or_default().trim_start().trim_start_matches(r"\yr"));
     details.add_list(Field::Tag, &declared(&bytes, br"{\keywords").unwrap_or_default());
-    let written = write(&bytes, reading);
-    write_objects(&bytes, reading);
+    let written = write(&bytes, output);
+    write_objects(&bytes, output);
     written
 }
 
 /// Fails after writing the text if the file is cut off.
-pub(super) fn write(rtf: &[u8], reading: &mut Reading) -> Result<(), Problem> {
-    blocks::write_file(&for_parser(rtf), Format::Rtf, reading)?;
+pub(super) fn write(rtf: &[u8], output: &mut Output) -> Result<(), Problem> {
+    blocks::write_file(&for_parser(rtf), Format::Rtf, output)?;
     let opened = tokens(rtf).map(|token| i64::from(token == b"{") - i64::from(token == b"}"));
     if opened.sum::<i64>() > 0 { Err(Problem::damaged("it is cut off")) } else { Ok(()) }
 }
 
 /// Each is in hexadecimal: a version and a format, three names, and its data ([MS-OLEDS] 2.2).
-fn write_objects(rtf: &[u8], reading: &mut Reading) {
+fn write_objects(rtf: &[u8], output: &mut Output) {
     let (mut tokens, mut number) = (tokens(rtf), 0);
     while tokens.any(|token| token == br"\objdata") {
         let digits =
@@ -54,9 +54,9 @@ fn write_objects(rtf: &[u8], reading: &mut Reading) {
         let mut rest = bytes.get(8..).unwrap_or_default();
         number += 1;
         match [(); 4].map(|()| take_counted(&mut rest)) {
-            [Some(b"Package\0"), .., Some(data)] => embedded::packaged_file(data, reading),
+            [Some(b"Package\0"), .., Some(data)] => embedded::packaged_file(data, output),
             [.., Some(data)] if data.starts_with(compound::MAGIC) => {
-                embedded::object(&format!("object-{number}"), data, reading)
+                embedded::object(&format!("object-{number}"), data, output)
             }
             _ => {}
         }

@@ -7,8 +7,8 @@ use std::path::Path;
 use csv::{ByteRecord, ReaderBuilder};
 use kindred_types::part::{Kind, PageUnit, Place};
 
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode};
 
@@ -27,7 +27,7 @@ pub(crate) const READER: Reader = Reader {
 const DELIMITERS: [u8; 4] = [b',', b'|', b';', b'\t'];
 const SAMPLE_BYTES: u64 = 64 << 10;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut sample = Vec::new();
     decode::open(path)?.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
     let mut text = decode::open(path)?;
@@ -44,9 +44,9 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     let mut run = Run::new(Kind::Table);
     while rows.read_byte_record(&mut record).map_err(std::io::Error::from)? {
         let line = record.position().and_then(|start| u32::try_from(start.line()).ok());
-        run.row(record.iter().map(String::from_utf8_lossy), || Place { line, ..Place::default() }, reading);
+        run.row(record.iter().map(String::from_utf8_lossy), || Place { line, ..Place::default() }, output);
     }
-    run.end(reading);
+    run.end(output);
     Ok(())
 }
 

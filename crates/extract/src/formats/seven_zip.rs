@@ -8,9 +8,9 @@ use kindred_types::part::PageUnit;
 use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, EncoderMethod, Error, Password};
 
 use super::archive::member_name;
+use crate::output::Output;
 use crate::problems::Unpacking;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Facts, Options, Problem};
 
 pub(crate) const READER: Reader = Reader {
@@ -24,12 +24,12 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    let options = reading.options;
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let options = output.options;
     let password = options.password.as_deref().map_or_else(Password::empty, Password::from);
     let mut file = BufReader::new(File::open(path)?);
     let archive = Archive::read(&mut file, &password).map_err(|error| problem(error, options))?;
-    reading.unpack(archive.files.iter().map(|entry| entry.size).fold(0, u64::saturating_add))?;
+    output.unpack(archive.files.iter().map(|entry| entry.size).fold(0, u64::saturating_add))?;
 
     // A wrong password shows only in a checksum. A locked archive is one problem, not one for each entry.
     let is_encrypted = |block: usize| {
@@ -52,8 +52,8 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         let mut names = decoder.entries().iter().map(name).collect::<Vec<_>>().into_iter();
         let mut each = |_: &ArchiveEntry, bytes: &mut dyn Read| {
             match names.next().flatten() {
-                Some(name) => reading.member_file(&name, &mut Unpacking(bytes)),
-                None => reading.progress(),
+                Some(name) => output.member_file(&name, &mut Unpacking(bytes)),
+                None => output.progress(),
             }
             Ok(true)
         };
@@ -68,7 +68,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
                 Error::MaybeBadPassword(error) => Problem::unpacking(error),
                 error => problem(error, options),
             };
-            names.flatten().for_each(|name| reading.member(&name, |_| Err(problem.clone())));
+            names.flatten().for_each(|name| output.member(&name, |_| Err(problem.clone())));
             if !(locked && is_encrypted(block)) {
                 failure = Err(problem);
             }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use kindred_types::part::{Kind, PageUnit, Place};
 
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -24,14 +24,14 @@ const PARAGRAPH_BYTES: usize = 400;
 /// Automatic captions have no sentences.
 const MAX_PARAGRAPH_BYTES: usize = 800;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut speech = Speech::default();
     // The start of the open cue. Numbers, notes and styles stand outside cues.
     let mut cue: Option<String> = None;
     decode::for_each_line(decode::open(path)?, |line, number| {
         if let Some(fields) = line.strip_prefix("Dialogue:") {
             if let [_, start, .., words] = fields.splitn(10, ',').collect::<Vec<_>>()[..] {
-                speech.add(words, start, number, reading);
+                speech.add(words, start, number, output);
             }
         } else if let Some(start) = cue_start(line) {
             cue = Some(start.into());
@@ -40,10 +40,10 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         } else if let Some(start) =
             cue.as_ref().filter(|_| line.trim().parse::<u32>().is_err() || !speech.has_cue(&cue))
         {
-            speech.add(line, start, number, reading);
+            speech.add(line, start, number, output);
         }
     })?;
-    speech.end(reading);
+    speech.end(output);
     Ok(())
 }
 
@@ -69,7 +69,7 @@ impl Speech {
         start.as_ref() == Some(&self.last_start)
     }
 
-    fn add(&mut self, line: &str, start: &str, number: u32, reading: &mut Reading) {
+    fn add(&mut self, line: &str, start: &str, number: u32, output: &mut Output) {
         let words = spoken(line);
         // Rolling captions repeat each line in the next cue.
         if words.is_empty() || words == self.last_line {
@@ -83,12 +83,12 @@ impl Speech {
         let limit = if words.ends_with(['.', '!', '?', '。']) { PARAGRAPH_BYTES } else { MAX_PARAGRAPH_BYTES };
         (self.last_line, self.last_start) = (words, start.into());
         if self.text.len() > limit {
-            self.end(reading);
+            self.end(output);
         }
     }
 
-    fn end(&mut self, reading: &mut Reading) {
-        reading.part(Kind::Prose, &std::mem::take(&mut self.text), &self.place);
+    fn end(&mut self, output: &mut Output) {
+        output.part(Kind::Prose, &std::mem::take(&mut self.text), &self.place);
     }
 }
 

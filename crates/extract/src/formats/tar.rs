@@ -7,9 +7,9 @@ use std::path::Path;
 use kindred_types::part::PageUnit;
 
 use super::archive::member_name;
+use crate::output::Output;
 use crate::problems::Unpacking;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -34,22 +34,22 @@ pub(super) fn starts_like_tar(head: &[u8]) -> bool {
     })
 }
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
-    write(&mut BufReader::new(File::open(path)?), reading)
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    write(&mut BufReader::new(File::open(path)?), output)
 }
 
-pub(super) fn write(bytes: &mut dyn Read, reading: &mut Reading) -> Result<(), Problem> {
+pub(super) fn write(bytes: &mut dyn Read, output: &mut Output) -> Result<(), Problem> {
     let mut archive = tar::Archive::new(Watched { bytes, ran_out: false });
     for entry in archive.entries().map_err(Problem::unpacking)? {
         let entry = entry.map_err(Problem::unpacking)?;
         // An entry that is left out is unpacked all the same, to reach the next.
-        reading.unpack(entry.size().saturating_add(HEADER_BYTES as u64))?;
+        output.unpack(entry.size().saturating_add(HEADER_BYTES as u64))?;
         let kind = entry.header().entry_type();
         let is_file = kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse();
         let mut entry = Unpacking(entry);
         match member_name(&decode::bytes(&entry.0.path_bytes())).filter(|_| is_file) {
-            Some(name) => reading.member_file(&name, &mut entry),
-            None if io::copy(&mut entry, &mut io::sink())? > 0 => reading.progress(),
+            Some(name) => output.member_file(&name, &mut entry),
+            None if io::copy(&mut entry, &mut io::sink())? > 0 => output.progress(),
             None => {}
         }
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use kindred_types::part::{Kind, PageUnit, Place};
 
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode, title};
 
@@ -23,7 +23,7 @@ pub(crate) const READER: Reader = Reader {
 
 const TITLE_LINES: usize = 3;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut opening = Some(Opening::default());
     let mut paragraph = Run::new(Kind::Prose);
     let outcome = decode::for_each_line(decode::open(path)?, |line, number| {
@@ -31,27 +31,27 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             return;
         }
         if let Some(opening) = opening.take() {
-            opening.write(&mut paragraph, reading);
+            opening.write(&mut paragraph, output);
         }
-        add_line(&mut paragraph, line, || Place::on_line(number), reading);
+        add_line(&mut paragraph, line, || Place::on_line(number), output);
     });
     if let Some(opening) = opening {
-        Opening { ended: false, ..opening }.write(&mut paragraph, reading);
+        Opening { ended: false, ..opening }.write(&mut paragraph, output);
     }
-    paragraph.end(reading);
+    paragraph.end(output);
     Ok(outcome?)
 }
 
 /// Writes text that is part of another format, such as a mail's body.
-pub(crate) fn write(text: impl Read, place: &Place, reading: &mut Reading) -> Result<(), Problem> {
+pub(crate) fn write(text: impl Read, place: &Place, output: &mut Output) -> Result<(), Problem> {
     let mut paragraph = Run::new(Kind::Prose);
-    decode::for_each_line(text, |line, _| add_line(&mut paragraph, line, || place.clone(), reading))?;
-    paragraph.end(reading);
+    decode::for_each_line(text, |line, _| add_line(&mut paragraph, line, || place.clone(), output))?;
+    paragraph.end(output);
     Ok(())
 }
 
-fn add_line(paragraph: &mut Run, line: &str, place: impl FnOnce() -> Place, reading: &mut Reading) {
-    if line.trim().is_empty() { paragraph.end(reading) } else { paragraph.line(line, place, reading) }
+fn add_line(paragraph: &mut Run, line: &str, place: impl FnOnce() -> Place, output: &mut Output) {
+    if line.trim().is_empty() { paragraph.end(output) } else { paragraph.line(line, place, output) }
 }
 
 /// The first paragraph, held until it is known whether it is a title.
@@ -75,19 +75,19 @@ impl Opening {
         fits
     }
 
-    fn write(self, paragraph: &mut Run, reading: &mut Reading) {
+    fn write(self, paragraph: &mut Run, output: &mut Output) {
         let is_rule = |line: &str| line.trim().chars().all(|c| "=-*#~_".contains(c));
         let words: Vec<&str> = self.lines.iter().map(|(line, _)| line.as_str()).filter(|line| !is_rule(line)).collect();
         match (title::from_text(&words.join(" ")), self.lines.first()) {
             (Some(title), Some((_, number))) if self.ended && !title::is_prose(&title) => {
-                reading.part(Kind::Heading, &title, &Place::on_line(*number));
+                output.part(Kind::Heading, &title, &Place::on_line(*number));
             }
             _ => {
                 for (line, number) in &self.lines {
-                    paragraph.line(line, || Place::on_line(*number), reading);
+                    paragraph.line(line, || Place::on_line(*number), output);
                 }
                 if self.ended {
-                    paragraph.end(reading);
+                    paragraph.end(output);
                 }
             }
         }

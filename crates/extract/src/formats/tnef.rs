@@ -7,8 +7,8 @@ use kindred_types::part::PageUnit;
 use super::mail::MESSAGE_BYTES;
 use super::mapi::{self, Attachment, BINARY, Message, NARROW_TEXT, NUMBER, OBJECT, Properties, WIDE_TEXT};
 use crate::bytes::{length_at, short_at, take_counted};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
@@ -39,10 +39,10 @@ const GUID_BYTES: usize = 16;
 /// In a property's type, marks a list of values.
 const SEVERAL: u16 = 0x1000;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut message = Message::default();
-    let whole = parse(&decode::load(path, MESSAGE_BYTES)?, &mut message, reading.options.max_nesting);
-    message.write(None, reading)?;
+    let whole = parse(&decode::load(path, MESSAGE_BYTES)?, &mut message, output.options.max_nesting);
+    message.write(None, output)?;
     whole.ok_or_else(broken)
 }
 

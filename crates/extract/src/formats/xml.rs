@@ -7,8 +7,8 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::office::element::resolve;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::run::Run;
 use crate::{Problem, decode, superscript};
 
@@ -36,7 +36,7 @@ const SHOWN_ATTRIBUTES: &[&str] = &["name", "title", "text", "label", "value", "
 /// Text is written out at this length even inside one element.
 const LINE_BYTES: usize = 32 << 10;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut xml = quick_xml::Reader::from_reader(decode::open(path)?);
     let config = xml.config_mut();
     (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
@@ -53,7 +53,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             _ => None,
         };
         if name.is_some_and(|name| !INLINE.contains(&name) || line.len() > LINE_BYTES) {
-            run.row([std::mem::take(&mut line)], Place::default, reading);
+            run.row([std::mem::take(&mut line)], Place::default, output);
         }
         match &event {
             Ok(Event::Start(tag)) => {
@@ -76,7 +76,7 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
             Ok(_) => {}
         }
     };
-    run.end(reading);
+    run.end(output);
     outcome
 }
 

@@ -7,7 +7,7 @@ use image::ImageReader;
 use kindred_types::part::{Kind, Place};
 
 use super::{Picture, PictureHash, Recognition, WHOLE, paragraphs};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Facts, Problem, Unread};
 
 /// A picture with fewer pixels, or with shorter sides, is a logo or a rule. A screenshot of one line has more.
@@ -34,7 +34,7 @@ pub(crate) struct Embedded {
     broken: u32,
 }
 
-impl Reading<'_> {
+impl Output<'_> {
     /// Reads a picture that the document shows, unless it is a logo, an icon, or one that it has shown before.
     pub fn picture(&mut self, bytes: &[u8], place: &Place) {
         if may_hold_text(bytes).is_none() || !self.pictures.seen.insert(blake3::hash(bytes).into()) {

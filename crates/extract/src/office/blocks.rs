@@ -9,7 +9,7 @@ use anydoc::model::{Asset, Block, CellSlot, Inline, List, Table, TableKind};
 use anydoc::{ConvertError, Format};
 use kindred_types::part::{Kind, Place};
 
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::run::Run;
 use crate::{Facts, Problem, decode, superscript};
 
@@ -30,15 +30,15 @@ pub(crate) fn parse(bytes: &[u8], format: Format) -> Result<Vec<Block>, Problem>
 }
 
 /// Writes those, and then the text in its pictures.
-pub(crate) fn write_file(bytes: &[u8], format: Format, reading: &mut Reading) -> Result<(), Problem> {
+pub(crate) fn write_file(bytes: &[u8], format: Format, output: &mut Output) -> Result<(), Problem> {
     let (blocks, assets) = parse_with_assets(bytes, format)?;
-    write(&blocks, reading);
-    write_pictures(&assets, reading);
+    write(&blocks, output);
+    write_pictures(&assets, output);
     Ok(())
 }
 
-pub(crate) fn write_pictures(assets: &[Asset], reading: &mut Reading) {
-    assets.iter().for_each(|asset| reading.picture(&asset.bytes, &Place::default()));
+pub(crate) fn write_pictures(assets: &[Asset], output: &mut Output) {
+    assets.iter().for_each(|asset| output.picture(&asset.bytes, &Place::default()));
 }
 
 pub(crate) fn parse_with_assets(bytes: &[u8], format: Format) -> Result<(Vec<Block>, Vec<Asset>), Problem> {
@@ -52,15 +52,15 @@ pub(crate) fn parse_with_assets(bytes: &[u8], format: Format) -> Result<(Vec<Blo
     Ok((document.blocks.into_iter().chain(notes).collect(), document.assets))
 }
 
-pub(crate) fn write(blocks: &[Block], reading: &mut Reading) {
+pub(crate) fn write(blocks: &[Block], output: &mut Output) {
     let place = Place::default();
     for block in blocks {
         match block {
-            Block::Heading { content, .. } => reading.part(Kind::Heading, &inline_text(content), &place),
+            Block::Heading { content, .. } => output.part(Kind::Heading, &inline_text(content), &place),
             Block::Paragraph(content) => {
                 let text = inline_text(content);
                 let kind = if looks_like_heading(content, text.trim()) { Kind::Heading } else { Kind::Prose };
-                reading.part(kind, &text, &place);
+                output.part(kind, &text, &place);
             }
             Block::List(list) => {
                 for (label, blocks) in items(list) {
@@ -69,14 +69,14 @@ pub(crate) fn write(blocks: &[Block], reading: &mut Reading) {
                         _ => (String::new(), blocks),
                     };
                     if !first.trim().is_empty() {
-                        reading.part(Kind::Prose, &format!("{label} {}", first.trim_start()), &place);
+                        output.part(Kind::Prose, &format!("{label} {}", first.trim_start()), &place);
                     }
-                    write(rest, reading);
+                    write(rest, output);
                 }
             }
-            Block::Table(table) => write_table(table, reading),
-            Block::BlockQuote(blocks) => write(blocks, reading),
-            Block::CodeBlock { text, .. } | Block::Math(text) => reading.part(Kind::Code, text, &place),
+            Block::Table(table) => write_table(table, output),
+            Block::BlockQuote(blocks) => write(blocks, output),
+            Block::CodeBlock { text, .. } | Block::Math(text) => output.part(Kind::Code, text, &place),
             Block::Rule => {}
         }
     }
@@ -93,14 +93,14 @@ fn looks_like_heading(content: &[Inline], text: &str) -> bool {
         && text.contains(char::is_alphabetic)
 }
 
-fn write_table(table: &Table, reading: &mut Reading) {
+fn write_table(table: &Table, output: &mut Output) {
     let rows: Vec<Vec<String>> = table.grid.iter().map(|row| row.iter().map(cell).map(text).collect()).collect();
     if table.kind == TableKind::Layout || rows.iter().flatten().any(|cell| cell.len() > CELL_BYTES) {
-        return table.grid.iter().flatten().for_each(|slot| write(cell(slot), reading));
+        return table.grid.iter().flatten().for_each(|slot| write(cell(slot), output));
     }
     let mut run = Run::new(Kind::Table);
-    rows.iter().for_each(|row| run.row(row, Place::default, reading));
-    run.end(reading);
+    rows.iter().for_each(|row| run.row(row, Place::default, output));
+    run.end(output);
 }
 
 fn cell(slot: &CellSlot) -> &[Block] {

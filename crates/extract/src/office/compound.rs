@@ -10,7 +10,7 @@ use kindred_types::Field;
 
 use crate::Problem;
 use crate::bytes::{length_at, number_at, short_at, take_counted, unix_seconds};
-use crate::reading::Reading;
+use crate::output::Output;
 
 pub(crate) const MAGIC: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
@@ -62,13 +62,13 @@ impl Compound {
     }
 
     /// A temporary compound file with `storage` as its root.
-    pub fn extracted(&mut self, storage: &str, reading: &Reading) -> Result<File, Problem> {
+    pub fn extracted(&mut self, storage: &str, output: &Output) -> Result<File, Problem> {
         let mut copy = CompoundFile::create_with_version(Version::V3, tempfile::tempfile()?)?;
         let root = format!("{storage}/");
         for entry in self.file.walk_storage(&root)?.skip(1).collect::<Vec<_>>() {
             let inner = entry.path().strip_prefix(&root).map_err(Problem::damaged)?;
             if entry.is_stream() {
-                reading.unpack(entry.len())?;
+                output.unpack(entry.len())?;
                 io::copy(&mut self.file.open_stream(entry.path())?, &mut copy.create_stream(inner)?)?;
             } else {
                 copy.create_storage(inner)?;
@@ -80,7 +80,7 @@ impl Compound {
     }
 
     /// Offers the title and details in the file's summary ([MS-OLEPS]).
-    pub fn offer_summary(&mut self, reading: &mut Reading) {
+    pub fn offer_summary(&mut self, output: &mut Output) {
         const CODE_PAGE: usize = 1;
         const TITLE: usize = 2;
         const AUTHOR: usize = 4;
@@ -97,10 +97,10 @@ impl Compound {
             let encoding = codepage::to_encoding(short_at(value(CODE_PAGE)?, 0)?)?;
             Some(encoding.decode(take_counted(&mut value(id)?)?).0.into_owned())
         };
-        reading.metadata_title(&text(TITLE).unwrap_or_default());
+        output.metadata_title(&text(TITLE).unwrap_or_default());
         let created =
             value(CREATED).and_then(|ticks| Timestamp::from_second(unix_seconds(number_at(ticks, 0, 8)?)).ok());
-        let details = reading.details();
+        let details = output.details();
         details.add_list(Field::Author, &text(AUTHOR).unwrap_or_default());
         details.add(Field::Date, &created.map(|time| time.to_string()).unwrap_or_default());
         details.add_list(Field::Tag, &text(KEYWORDS).unwrap_or_default());

@@ -14,7 +14,7 @@ use zip::{ZipArchive, ZipWriter};
 use super::element::Element;
 pub(crate) use super::salvage::MAGIC;
 use super::{markup, properties, salvage};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Facts, Options, Problem, decode};
 
 pub(crate) struct Package {
@@ -55,16 +55,16 @@ pub(crate) fn packed(entries: Vec<(String, String)>) -> Result<Vec<u8>, Problem>
 
 impl Package {
     /// Counts the sizes that the entries declare against the limit. No entry gives more than it declares.
-    pub fn open(path: &Path, reading: &Reading) -> Result<Self, Problem> {
+    pub fn open(path: &Path, output: &Output) -> Result<Self, Problem> {
         let package = match Self::of(File::open(path)?) {
             Err(problem) if problem.code == Code::Damaged => {
-                let mut package = Self::of(salvage::entries(path, reading)?)?;
+                let mut package = Self::of(salvage::entries(path, output)?)?;
                 package.note(Problem::damaged("it is cut off"));
                 return if package.names.is_empty() { Err(problem) } else { Ok(package) };
             }
             package => package?,
         };
-        reading.unpack((0..package.zip.len()).map(|index| package.size(index)).fold(0, u64::saturating_add))?;
+        output.unpack((0..package.zip.len()).map(|index| package.size(index)).fold(0, u64::saturating_add))?;
         Ok(package)
     }
 
@@ -89,13 +89,13 @@ impl Package {
     }
 
     /// Opens an Office Open XML or OpenDocument file, and offers its title and details.
-    pub fn open_document(path: &Path, reading: &mut Reading) -> Result<Self, Problem> {
-        let mut package = Self::open(path, reading)?;
+    pub fn open_document(path: &Path, output: &mut Output) -> Result<Self, Problem> {
+        let mut package = Self::open(path, output)?;
         if package.xml("META-INF/manifest.xml").is_ok_and(|manifest| manifest.first("encryption-data").is_some()) {
             return Err(Problem::encrypted());
         }
         let metadata = package.xml("docProps/core.xml").or_else(|_| package.xml("meta.xml")).unwrap_or_default();
-        properties::offer_office(&metadata, reading);
+        properties::offer_office(&metadata, output);
         Ok(package)
     }
 

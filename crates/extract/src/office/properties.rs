@@ -3,17 +3,17 @@
 use kindred_types::Field;
 
 use super::element::Element;
-use crate::reading::Reading;
+use crate::output::Output;
 
 /// When the blank files of Excel, PowerPoint, python-docx and python-pptx were made, which their documents inherit.
 const TEMPLATE_DATES: &[&str] =
     &["2006-09-16T00:00:00Z", "2006-08-16T00:00:00Z", "2013-12-23T23:15:00Z", "2013-01-27T09:14:16Z"];
 
 /// From `docProps/core.xml`, or OpenDocument's `meta.xml`, whose `creator` is only the last who saved it.
-pub(crate) fn offer_office(metadata: &Element, reading: &mut Reading) {
+pub(crate) fn offer_office(metadata: &Element, output: &mut Output) {
     let texts = |name| metadata.all(name).into_iter().map(Element::text);
-    reading.metadata_title(&texts("title").next().unwrap_or_default());
-    let details = reading.details();
+    output.metadata_title(&texts("title").next().unwrap_or_default());
+    let details = output.details();
     let author = if metadata.first("initial-creator").is_some() { "initial-creator" } else { "creator" };
     texts(author).for_each(|names| details.add_list(Field::Author, &names));
     let dates = texts("created").chain(texts("creation-date"));
@@ -23,9 +23,9 @@ pub(crate) fn offer_office(metadata: &Element, reading: &mut Reading) {
 }
 
 /// From the package document of an EPUB.
-pub(crate) fn offer_book(book: &Element, reading: &mut Reading) {
-    reading.metadata_title(&book.first("title").map(Element::text).unwrap_or_default());
-    let details = reading.details();
+pub(crate) fn offer_book(book: &Element, output: &mut Output) {
+    output.metadata_title(&book.first("title").map(Element::text).unwrap_or_default());
+    let details = output.details();
     let refinements = book.all("meta");
     for creator in book.all("creator") {
         let gives_role = |meta: &&&Element| {

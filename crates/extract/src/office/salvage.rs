@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::bytes::{length_at, short_at};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Problem, decode};
 
 /// Starts each entry, and so the file.
@@ -29,7 +29,7 @@ pub(super) fn unpacked() -> SimpleFileOptions {
 }
 
 /// A temporary ZIP file with the entries up to the break, and as much as is there of the one that it cuts.
-pub(super) fn entries(path: &Path, reading: &Reading) -> Result<File, Problem> {
+pub(super) fn entries(path: &Path, output: &Output) -> Result<File, Problem> {
     let mut file = BufReader::new(File::open(path)?);
     let mut saved = ZipWriter::new(tempfile::tempfile()?);
     while let Some((name, mut entry)) = next_entry(&mut file) {
@@ -37,7 +37,7 @@ pub(super) fn entries(path: &Path, reading: &Reading) -> Result<File, Problem> {
             break;
         }
         while let Ok(length @ 1..) = io::copy(&mut entry.by_ref().take(STEP_BYTES), &mut saved) {
-            reading.unpack(length)?;
+            output.unpack(length)?;
         }
     }
     Ok(saved.finish()?)

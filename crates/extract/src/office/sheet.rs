@@ -2,7 +2,7 @@
 
 use kindred_types::part::{Kind, Place};
 
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::run::Run;
 
 /// A stray cell far to the right would otherwise cost a tab for each column before it.
@@ -37,12 +37,12 @@ impl Rows {
     }
 
     /// Cells must come row by row.
-    pub fn add(&mut self, (row, column): (u32, u32), Value { shown, raw }: Value, reading: &mut Reading) {
+    pub fn add(&mut self, (row, column): (u32, u32), Value { shown, raw }: Value, output: &mut Output) {
         if shown.is_empty() && raw.is_none() {
             return;
         }
         if row != self.at.0 {
-            self.end_row(reading);
+            self.end_row(output);
             self.at = (row, 0);
         }
         self.cells.extend((self.at.1..column).take(MAX_BLANK_CELLS as usize).map(|_| String::new()));
@@ -51,17 +51,17 @@ impl Rows {
         self.at.1 = column.saturating_add(1);
     }
 
-    pub fn end(mut self, reading: &mut Reading) {
-        self.end_row(reading);
-        self.run.end(reading);
+    pub fn end(mut self, output: &mut Output) {
+        self.end_row(output);
+        self.run.end(output);
     }
 
-    fn end_row(&mut self, reading: &mut Reading) {
+    fn end_row(&mut self, output: &mut Output) {
         if !self.raw_values.is_empty() {
             self.cells.push(format!("({})", std::mem::take(&mut self.raw_values).join("; ")));
         }
         let place = || Place { line: self.at.0.checked_add(1), ..self.place.clone() };
-        self.run.row(self.cells.drain(..), place, reading);
+        self.run.row(self.cells.drain(..), place, output);
     }
 }
 

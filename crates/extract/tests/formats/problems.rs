@@ -71,3 +71,11 @@ fn a_stored_sentence_is_shown_as_it_is() {
     let problem = Problem::from_stored(Code::OnlineOnly, "It is far away.");
     assert_eq!((problem.code, problem.message.as_str()), (Code::OnlineOnly, "It is far away."));
 }
+
+#[test]
+fn a_sentence_that_was_stored_with_its_code_is_still_understood() {
+    let stored = r#"{"worded":{"code":"TooLarge","message":"It is vast."}}"#;
+    let problem = Problem::from_stored(Code::Damaged, stored);
+    assert_eq!((problem.code, problem.message.as_str()), (Code::TooLarge, "It is vast."));
+    assert_eq!(problem.stored(), stored);
+}

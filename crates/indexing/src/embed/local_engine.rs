@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kindred_inference::{Embedder, RunInfo};
+use kindred_inference::Embedder;
 use kindred_types::Result;
+use kindred_types::engine::RunInfo;
 
 use crate::embed::backlog::Claim;
 

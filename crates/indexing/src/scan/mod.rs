@@ -172,7 +172,8 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// Has the files that the watcher saw change read now. They stay touched, since this scan may yet take one for gone.
+    /// Has the files that the watcher saw change read now. They stay touched, since this scan may yet take one for
+    /// gone.
     fn scan_touched(&mut self) -> Result<()> {
         if self.touched_scanned.elapsed() < SCAN_TOUCHED_EVERY {
             return Ok(());
@@ -218,7 +219,9 @@ impl Scan<'_> {
     }
 
     fn compare(&mut self, source: &Source, chunk: Vec<(PathBuf, Entry)>) -> Result<()> {
-        let (mut changes, mut unchanged, indexer) = (Vec::new(), 0, self.indexer);
+        let mut changes = Vec::new();
+        let mut unchanged = 0;
+        let indexer = self.indexer;
         // The files whose secrets the user has come to want, or no longer wants.
         let mut choices = Vec::new();
         let paths = Vec::from_iter(chunk.iter().map(|(path, _)| path.clone()));

@@ -9,7 +9,7 @@ use pdfium_render::prelude::*;
 use super::pdfium::{with_document, with_pdfium};
 use crate::Problem;
 use crate::formats::letter::Attachments;
-use crate::reading::Reading;
+use crate::output::Output;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Attached {
@@ -20,15 +20,15 @@ pub(super) enum Attached {
 }
 
 /// PDFium is let go before each is read, since it may be a PDF itself.
-pub(super) fn read(path: &Path, all: &[Attached], reading: &mut Reading) {
+pub(super) fn read(path: &Path, all: &[Attached], output: &mut Output) {
     let mut names = Attachments::default();
     for &attached in all {
         let mut name = String::new();
         let bytes = match attached {
-            Attached::ToFile(index) => with_document(path, reading.options, |document| {
+            Attached::ToFile(index) => with_document(path, output.options, |document| {
                 let attachment = document.attachments().get(index).map_err(|_| unreadable())?;
                 name = attachment.name();
-                reading.unpack(attachment.len() as u64)?;
+                output.unpack(attachment.len() as u64)?;
                 if attachment.is_empty() {
                     Ok(Vec::new())
                 } else {
@@ -36,13 +36,13 @@ pub(super) fn read(path: &Path, all: &[Attached], reading: &mut Reading) {
                 }
             }),
             Attached::ToPage(page, index) => {
-                with_pdfium(|pdfium| pinned(pdfium, path, (page, index), &mut name, reading))
+                with_pdfium(|pdfium| pinned(pdfium, path, (page, index), &mut name, output))
             }
         };
         let name = names.name(name.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or("attachment"));
         match bytes {
-            Ok(bytes) => reading.member_file(&name, &mut bytes.as_slice()),
-            Err(problem) => reading.member(&name, |_| Err(problem)),
+            Ok(bytes) => output.member_file(&name, &mut bytes.as_slice()),
+            Err(problem) => output.member(&name, |_| Err(problem)),
         }
     }
 }
@@ -53,11 +53,11 @@ fn pinned(
     path: &Path,
     (page, index): (u32, usize),
     name: &mut String,
-    reading: &Reading,
+    output: &Output,
 ) -> Result<Vec<u8>, Problem> {
     const NAME_UNITS: usize = 1024;
     let (api, path) = (pdfium.bindings(), path.to_str().ok_or_else(unreadable)?);
-    let password = reading.options.password.as_deref().filter(|password| !password.contains('\0'));
+    let password = output.options.password.as_deref().filter(|password| !password.contains('\0'));
     // SAFETY: each of these calls takes a null handle for a failure before it, each buffer has the length that is given
     // with it, and each handle is closed once, after its last use and before the one that it came from.
     unsafe {
@@ -72,7 +72,7 @@ fn pinned(
         *name = String::from_utf16_lossy(&units).trim_end_matches('\0').into();
         let mut length: c_ulong = 0;
         let found = api.FPDFAttachment_GetFile(file, null_mut(), 0, &mut length) != 0;
-        let bytes = if found { reading.unpack(length as _) } else { Err(unreadable()) }.map(|()| {
+        let bytes = if found { output.unpack(length as _) } else { Err(unreadable()) }.map(|()| {
             let mut bytes = vec![0_u8; length as usize];
             api.FPDFAttachment_GetFile(file, bytes.as_mut_ptr().cast(), length, &mut length);
             bytes

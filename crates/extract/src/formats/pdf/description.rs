@@ -11,7 +11,7 @@ use super::metadata::Metadata;
 use super::paragraphs::Paragraph;
 use super::{byline, cover, view};
 use crate::Details;
-use crate::reading::Reading;
+use crate::output::Output;
 
 /// A file of fewer pages that prints an ISBN is more likely a review or an order than the book.
 const BOOK_PAGES: u32 = 24;
@@ -24,14 +24,14 @@ pub(super) fn offer(
     metadata: &Metadata,
     paragraphs: &[Paragraph],
     pages: u32,
-    reading: &mut Reading,
+    output: &mut Output,
 ) {
     let text: String = paragraphs.iter().map(Paragraph::text).collect();
     let printed = cover::title(paragraphs, pages);
     let declared = metadata.title.as_deref().filter(|title| printed.is_none() || cover::bears_out(&text, title));
-    reading.final_title(declared.or(printed.as_ref().map(|printed| printed.text.as_str())));
+    output.final_title(declared.or(printed.as_ref().map(|printed| printed.text.as_str())));
 
-    let details = reading.details();
+    let details = output.details();
     add_arxiv_stamp(paragraphs, details);
     let is_paper = details.values(Field::Arxiv).next().is_some() || paragraphs.iter().any(byline::is_abstract);
     if let Some(printed) = printed.filter(|_| is_paper) {

@@ -39,8 +39,8 @@ use kindred_types::part::{PageUnit, Place};
 
 use self::scans::Scans;
 use crate::facts::runs;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::wrapping::Vocabulary;
 use crate::{Facts, Problem};
 
@@ -55,13 +55,13 @@ pub(crate) const READER: Reader = Reader {
     read,
 };
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut attached = Vec::new();
-    let outcome = pdfium::with_document(path, reading.options, |document| {
+    let outcome = pdfium::with_document(path, output.options, |document| {
         attached.extend((0..document.attachments().len()).map(Attached::ToFile));
-        read_pages(document, &Metadata::of(path, document), &mut attached, reading)
+        read_pages(document, &Metadata::of(path, document), &mut attached, output)
     });
-    attachments::read(path, &attached, reading);
+    attachments::read(path, &attached, output);
     outcome
 }
 
@@ -69,7 +69,7 @@ fn read_pages(
     document: &PdfDocument,
     metadata: &Metadata,
     attached: &mut Vec<Attached>,
-    reading: &mut Reading,
+    output: &mut Output,
 ) -> Result<(), Problem> {
     let count = u32::try_from(document.pages().len()).unwrap_or(0);
     let reach = margins::NEIGHBOURS as u32;
@@ -93,7 +93,7 @@ fn read_pages(
         if let Some((_, page)) = &mut current {
             attached.extend(page.pinned_files.iter().map(|&index| Attached::ToPage(number, index)));
             let body_size = margins::mark(page, number, &outlines);
-            broken.extend(scans.read(document, number, page, reading).err().map(|_| number));
+            broken.extend(scans.read(document, number, page, output).err().map(|_| number));
             if let Some((_, last)) = &mut unwritten {
                 breaks::join_pages(&mut last.paragraphs, &mut page.paragraphs, body_size, &vocabulary);
             }
@@ -102,30 +102,30 @@ fn read_pages(
         }
         if number == 1 {
             let paragraphs = current.as_ref().map_or(&[][..], |(_, page)| &page.paragraphs);
-            description::offer(document, metadata, paragraphs, count, reading);
+            description::offer(document, metadata, paragraphs, count, output);
         }
         if let Some((number, page)) = std::mem::replace(&mut unwritten, current) {
-            write_page(&page, number, reading);
+            write_page(&page, number, output);
         }
         // A file that fails at once does so without an event.
         if number > 1 {
-            reading.progress();
+            output.progress();
         }
     }
     if let Some((number, page)) = unwritten {
-        write_page(&page, number, reading);
+        write_page(&page, number, output);
     }
-    if let Some(problem) = scans.unread(count, || reading.recogniser.postponed()) {
-        reading.incomplete(problem)?;
+    if let Some(problem) = scans.unread(count, || output.recogniser.postponed()) {
+        output.incomplete(problem)?;
     }
     if !broken.is_empty() {
-        reading.incomplete(Facts::DamagedPages { pages: runs(&broken), count }.into())?;
+        output.incomplete(Facts::DamagedPages { pages: runs(&broken), count }.into())?;
     }
     Ok(())
 }
 
-fn write_page(page: &Page, number: u32, reading: &mut Reading) {
+fn write_page(page: &Page, number: u32, output: &mut Output) {
     let page_label = page.label.clone().filter(|label| !label.is_empty() && *label != number.to_string());
     let place = Place { page_label, ..Place::on_page(number) };
-    page.paragraphs.iter().for_each(|paragraph| reading.part(paragraph.kind, &paragraph.text(), &place));
+    page.paragraphs.iter().for_each(|paragraph| output.part(paragraph.kind, &paragraph.text(), &place));
 }

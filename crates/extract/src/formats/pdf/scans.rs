@@ -14,7 +14,7 @@ use super::{pictures, view};
 use crate::facts::runs;
 use crate::formats::picture;
 use crate::ocr::{self, Picture, PictureHash, Recognition};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Facts, Postponed, Problem, Unread};
 
 /// The resolution that Tesseract is made for.
@@ -43,18 +43,18 @@ impl Scans {
         document: &PdfDocument,
         number: u32,
         page: &mut Page,
-        reading: &mut Reading,
+        output: &mut Output,
     ) -> Result<(), Problem> {
         if !page.is_scan && page.legible_pictures.is_empty() {
             return Ok(());
         }
-        if reading.recogniser.postponed().is_some() {
+        if output.recogniser.postponed().is_some() {
             if page.is_scan { &mut self.scanned } else { &mut self.illustrated }.push(number);
             return Ok(());
         }
         let source = view::load(document, number)?;
         if page.is_scan {
-            let (_, mut found) = recognise(&source, number, page.viewport.page(), SCAN_DPI, reading)?;
+            let (_, mut found) = recognise(&source, number, page.viewport.page(), SCAN_DPI, output)?;
             // OCR sees a scan's stamp as well. The stamp's own text is needed only where OCR misread it.
             let seen: String = found.iter().map(letters).collect();
             page.paragraphs.retain(|stamp| seen.is_empty() || !seen.contains(&letters(stamp)));
@@ -65,7 +65,7 @@ impl Scans {
         let placed = pictures::of_page(&source, &page.viewport, true);
         for picture in page.legible_pictures.iter().filter_map(|&index| placed.get(index)) {
             let dpi = (picture.density * 72.0).clamp(PICTURE_DPI.0, PICTURE_DPI.1);
-            let (hash, mut found) = recognise(&source, number, picture.rect, dpi, reading)?;
+            let (hash, mut found) = recognise(&source, number, picture.rect, dpi, output)?;
             if self.seen.insert(hash) {
                 // A label that is printed over the picture is in the text already.
                 let over =
@@ -81,7 +81,7 @@ impl Scans {
             }
             // The first page, which has the title, is not written before the second is read.
             if number > 2 {
-                reading.progress();
+                output.progress();
             }
         }
         Ok(())
@@ -106,7 +106,7 @@ fn recognise(
     number: u32,
     rect: Rect,
     dpi: f32,
-    reading: &mut Reading,
+    output: &mut Output,
 ) -> Result<(PictureHash, Vec<Paragraph>), Problem> {
     let (width, height) = (page.width().value, page.height().value);
     let scale = (dpi / 72.0).min(MAX_SIDE_PX / rect.width().max(rect.height()));
@@ -118,11 +118,11 @@ fn recognise(
     let drawn = config.and_then(|config| page.render_with_config(&config)?.as_image());
     let png = picture::png(&drawn.map_err(|_| Problem::damaged("a page cannot be drawn"))?.into_luma8().into())?;
 
-    let (hash, sheets) = reading.recogniser.read(&mut Cursor::new(png), || ())?;
+    let (hash, sheets) = output.recogniser.read(&mut Cursor::new(png), || ())?;
     let area = [rect.left / width, rect.top / height, rect.width() / width, rect.height() / height];
     let recognition = Recognition { area, sheets };
     let words: Vec<crate::Word> = recognition.clone().page_words().collect();
-    reading.recognised(Picture { hash, page: Some(number), recognition });
+    output.recognised(Picture { hash, page: Some(number), recognition });
     let word = |found: &crate::Word| {
         let (left, top) = (found.left * width, found.top * height);
         let rect = Rect { left, top, right: left + found.width * width, bottom: top + found.height * height };

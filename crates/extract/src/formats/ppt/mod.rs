@@ -12,8 +12,8 @@ use kindred_types::part::PageUnit;
 use crate::Problem;
 use crate::bytes::{length_at, take_counted};
 use crate::office::{blocks, compound, embedded};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "ppt",
@@ -28,10 +28,10 @@ pub(crate) const READER: Reader = Reader {
 
 const MAIN_STREAM: &str = "PowerPoint Document";
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut bytes = blocks::load(path)?;
     let mut file = compound::open(path)?;
-    file.offer_summary(reading);
+    file.offer_summary(output);
     let mut records = file.bytes(MAIN_STREAM).unwrap_or_default();
     let has_superscripts = raised::italicise(&mut records);
     if has_superscripts {
@@ -41,21 +41,21 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
     if has_superscripts {
         blocks::strike_italics(&mut slides);
     }
-    blocks::write(&slides, reading);
-    blocks::write_pictures(&assets, reading);
-    write_objects(&records, reading)?;
+    blocks::write(&slides, output);
+    blocks::write_pictures(&assets, output);
+    write_objects(&records, output)?;
     file.damage()
 }
 
 /// Each is a record at the top level, and mostly compressed ([MS-PPT] 2.10.34).
-fn write_objects(mut records: &[u8], reading: &mut Reading) -> Result<(), Problem> {
+fn write_objects(mut records: &[u8], output: &mut Output) -> Result<(), Problem> {
     let mut number = 0;
     while let Some((header, body)) = records.split_off(..4).zip(take_counted(&mut records)) {
         let mut unpacked = Vec::new();
         let object = match (header, length_at(body, 0)) {
             ([0x00, 0, 0x11, 0x10], _) => body,
             ([0x10, 0, 0x11, 0x10], Some(length)) => {
-                reading.unpack(length as u64)?;
+                output.unpack(length as u64)?;
                 // PowerPoint may leave out the stream's end. A real fault shows in the object.
                 ZlibDecoder::new(&body[4..]).take(length as u64).read_to_end(&mut unpacked).ok();
                 &unpacked
@@ -63,7 +63,7 @@ fn write_objects(mut records: &[u8], reading: &mut Reading) -> Result<(), Proble
             _ => continue,
         };
         number += 1;
-        embedded::object(&format!("object-{number}"), object, reading);
+        embedded::object(&format!("object-{number}"), object, output);
     }
     Ok(())
 }

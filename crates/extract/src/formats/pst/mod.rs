@@ -17,8 +17,8 @@ use self::ndb::{Database, Node};
 use super::mapi::{ATTACHED_DATA, Attachment, DISPLAY_NAME, Message, OBJECT};
 use crate::Problem;
 use crate::bytes::number_at;
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 
 pub(crate) const READER: Reader = Reader {
     name: "pst",
@@ -43,7 +43,7 @@ const ATTACHED_MESSAGE: u64 = 5;
 /// Ends the walk up through folders that a damaged file has made each other's parents.
 const MAX_FOLDER_DEPTH: usize = 64;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut database = Database::open(path)?;
     // Each node names its parent, so a folder whose table of contents is damaged still gives its messages.
     let (nodes, complete) = database.nodes();
@@ -54,14 +54,14 @@ fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
         let name = properties.ok().and_then(|properties| properties.text(DISPLAY_NAME, None));
         folders.insert(node.id, (name.unwrap_or_default(), *parent));
     }
-    let levels = reading.options.max_nesting;
+    let levels = output.options.max_nesting;
     for (node, folder) in nodes.iter().filter(|(node, _)| node.id & 0x1f == MESSAGE) {
         let name = format!("{}message-{}.msg", folder_path(*folder, &folders), node.id >> 5);
-        reading.reset_unpacked();
+        output.reset_unpacked();
         let identity = database.identity(node);
-        reading.member_known_by(&name, &identity, |reading| {
+        output.member_known_by(&name, &identity, |output| {
             database.start_item();
-            message(&mut database, node, levels)?.write(None, reading)?;
+            message(&mut database, node, levels)?.write(None, output)?;
             database.end_item()
         });
     }

@@ -9,13 +9,13 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::biff::{self, Look, REGIONAL_DATES};
 use crate::office::sheet::{Rows, Value, general};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Problem, clean, superscript};
 
 type Workbook = Sheets<BufReader<File>>;
 
 /// `binary` has the formats of an xls.
-pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, reading: &mut Reading) -> Result<(), Problem> {
+pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, output: &mut Output) -> Result<(), Problem> {
     let from_1904 = match &workbook {
         Sheets::Xlsx(workbook) => workbook.has_1904_epoch(),
         Sheets::Xls(workbook) => workbook.has_1904_epoch(),
@@ -28,9 +28,9 @@ pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, reading: &mu
     let sheets = workbook.sheets_metadata().to_vec();
     for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet) {
         let mut rows = Rows::new(clean::section(&sheet.name));
-        let each = |at, data: &Data, code: Option<&str>| rows.add(at, formats.value(data, code), reading);
+        let each = |at, data: &Data, code: Option<&str>| rows.add(at, formats.value(data, code), output);
         let outcome = for_each_cell(&mut workbook, &sheet.name, &binary.of_sheet(index), each);
-        rows.end(reading);
+        rows.end(output);
         failure = failure.and(outcome.map_err(Problem::damaged));
     }
     failure

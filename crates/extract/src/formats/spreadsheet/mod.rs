@@ -14,8 +14,8 @@ use quick_xml::events::Event;
 
 use crate::office::package::Package;
 use crate::office::{compound, embedded, markup, pictures};
+use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::reading::Reading;
 use crate::{Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
@@ -39,25 +39,25 @@ pub(crate) const READER: Reader = Reader {
 /// The sheets of xlsx and xlsb are streamed. Their shared strings, and all of xls and ods, are held in memory.
 const HELD_BYTES: u64 = 512 << 20;
 
-fn read(path: &Path, reading: &mut Reading) -> Result<(), Problem> {
+fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut file = BufReader::new(File::open(path)?);
     if file.fill_buf()?.starts_with(compound::MAGIC) {
-        return read_xls(path, file, reading);
+        return read_xls(path, file, output);
     }
-    let mut package = Package::open_document(path, reading)?;
+    let mut package = Package::open_document(path, output)?;
     let written = if package.holds("content.xml") {
-        ods::write(&package.well_formed("content.xml", HELD_BYTES)?, reading)
+        ods::write(&package.well_formed("content.xml", HELD_BYTES)?, output)
     } else {
-        write_xlsx(&mut package, file, reading)
+        write_xlsx(&mut package, file, output)
     };
-    pictures::in_workbook(&mut package, reading);
-    embedded::in_package(&mut package, reading);
+    pictures::in_workbook(&mut package, output);
+    embedded::in_package(&mut package, output);
     written.and(package.damage())
 }
 
-fn read_xls(path: &Path, file: BufReader<File>, reading: &mut Reading) -> Result<(), Problem> {
+fn read_xls(path: &Path, file: BufReader<File>, output: &mut Output) -> Result<(), Problem> {
     let mut compound = compound::open(path)?;
-    compound.offer_summary(reading);
+    compound.offer_summary(output);
     if path.metadata()?.len() > HELD_BYTES {
         return Err(Problem::too_large_for_memory());
     }
@@ -66,12 +66,12 @@ fn read_xls(path: &Path, file: BufReader<File>, reading: &mut Reading) -> Result
         workbook => workbook.map_err(Problem::damaged)?,
     };
     let records = compound.bytes("Workbook").or_else(|| compound.bytes("Book")).unwrap_or_default();
-    let written = excel::write(Sheets::Xls(workbook), &biff::Formats::of(&records), reading);
-    embedded::in_compound(&mut compound, reading);
+    let written = excel::write(Sheets::Xls(workbook), &biff::Formats::of(&records), output);
+    embedded::in_compound(&mut compound, output);
     written.and(compound.damage())
 }
 
-fn write_xlsx(package: &mut Package, mut file: BufReader<File>, reading: &mut Reading) -> Result<(), Problem> {
+fn write_xlsx(package: &mut Package, mut file: BufReader<File>, output: &mut Output) -> Result<(), Problem> {
     let names = package.names();
     let mut replaced = Vec::new();
     for (index, name) in names.iter().enumerate().filter(|(_, name)| name.starts_with("xl/")) {
@@ -90,7 +90,7 @@ fn write_xlsx(package: &mut Package, mut file: BufReader<File>, reading: &mut Re
             // The parser unpacks entries by itself, however large they turn out. This holds them to their declared
             // size.
             let checked =
-                package.entry(index, reading.options).and_then(|mut entry| Ok(io::copy(&mut entry, &mut io::sink())?));
+                package.entry(index, output.options).and_then(|mut entry| Ok(io::copy(&mut entry, &mut io::sink())?));
             if let Err(problem) = checked {
                 package.note(problem);
                 replaced.push((name.as_str(), String::new()));
@@ -105,7 +105,7 @@ fn write_xlsx(package: &mut Package, mut file: BufReader<File>, reading: &mut Re
     } else {
         Sheets::Xlsx(Xlsx::new(file).map_err(Problem::damaged)?)
     };
-    let written = excel::write(workbook, &biff::Formats::default(), reading);
+    let written = excel::write(workbook, &biff::Formats::default(), output);
 
     for name in names.iter().filter(|name| name.ends_with(".xml")) {
         let element = match name {
@@ -114,7 +114,7 @@ fn write_xlsx(package: &mut Package, mut file: BufReader<File>, reading: &mut Re
             _ => continue,
         };
         for note in package.needed(name).all(element) {
-            reading.part(Kind::Prose, &note.text(), &Place::default());
+            output.part(Kind::Prose, &note.text(), &Place::default());
         }
     }
     written

@@ -7,14 +7,14 @@ use crate::office::element::Element;
 use crate::office::markup::attribute;
 use crate::office::opendocument::{ASIDES, raise, raising_styles};
 use crate::office::sheet::{Rows, Value, general, plain_date};
-use crate::reading::Reading;
+use crate::output::Output;
 use crate::{Problem, clean};
 
 /// Equal neighbours are stored once, with a count that may fill the sheet. More of them add nothing to find.
 const MAX_REPEATS: u32 = 32;
 
 /// Only one row at a time becomes a tree, since a tree takes many times its XML.
-pub(super) fn write(content: &str, reading: &mut Reading) -> Result<(), Problem> {
+pub(super) fn write(content: &str, output: &mut Output) -> Result<(), Problem> {
     let mut xml = quick_xml::Reader::from_str(content);
     xml.config_mut().allow_dangling_amp = true;
     let mut raising = Default::default();
@@ -37,18 +37,18 @@ pub(super) fn write(content: &str, reading: &mut Reading) -> Result<(), Problem>
             "automatic-styles" => raising = raising_styles(&element()?),
             "tracked-changes" | "content-validations" => drop(element()?),
             "table" => {
-                std::mem::replace(&mut sheet, Sheet::named(&attribute(&tag, "name").unwrap_or_default())).end(reading)
+                std::mem::replace(&mut sheet, Sheet::named(&attribute(&tag, "name").unwrap_or_default())).end(output)
             }
             "shapes" => sheet.notes.push(element()?.text()),
             "table-row" => {
                 let mut row = element()?;
                 raise(&mut row, &raising);
-                row.children().for_each(|row| sheet.add(row, reading));
+                row.children().for_each(|row| sheet.add(row, output));
             }
             _ => {}
         }
     }
-    sheet.end(reading);
+    sheet.end(output);
     Ok(())
 }
 
@@ -66,7 +66,7 @@ impl Sheet {
         Self { rows: Rows::new(place.clone()), place, next_row: 0, notes: Vec::new() }
     }
 
-    fn add(&mut self, row: &Element, reading: &mut Reading) {
+    fn add(&mut self, row: &Element, output: &mut Output) {
         let repeats =
             |element: &Element, name| element.prefixed(name).and_then(|count| count.parse().ok()).unwrap_or(1);
         let (mut cells, mut next_column) = (Vec::new(), 0u32);
@@ -79,7 +79,7 @@ impl Sheet {
         }
         let end = self.next_row.saturating_add(repeats(row, "number-rows-repeated"));
         for row in (self.next_row..end).take(MAX_REPEATS as usize) {
-            cells.iter().for_each(|(column, value)| self.rows.add((row, *column), value.clone(), reading));
+            cells.iter().for_each(|(column, value)| self.rows.add((row, *column), value.clone(), output));
         }
         self.next_row = end;
     }
@@ -98,8 +98,8 @@ impl Sheet {
         }
     }
 
-    fn end(self, reading: &mut Reading) {
-        self.rows.end(reading);
-        self.notes.iter().for_each(|note| reading.part(Kind::Prose, note, &self.place));
+    fn end(self, output: &mut Output) {
+        self.rows.end(output);
+        self.notes.iter().for_each(|note| output.part(Kind::Prose, note, &self.place));
     }
 }

@@ -18,12 +18,12 @@ const PART_BYTES: usize = 60 << 10;
 /// A heading that comes after more parts than this names a section, not the document.
 const TITLE_PARTS: usize = 8;
 
-pub(crate) type ReadFile = fn(&Path, &mut Reading) -> Result<(), Problem>;
+pub(crate) type ReadFile = fn(&Path, &mut Output) -> Result<(), Problem>;
 /// Reads named bytes of any format. It is handed in, so that no reader depends on the table that lists it.
-pub(crate) type ReadBytes = fn(&str, &mut dyn Read, &mut Reading) -> Result<(), Problem>;
+pub(crate) type ReadBytes = fn(&str, &mut dyn Read, &mut Output) -> Result<(), Problem>;
 
 /// One document while it is read.
-pub(crate) struct Reading<'a> {
+pub(crate) struct Output<'a> {
     pub options: &'a Options,
     pub recogniser: &'a Recogniser<'a>,
     pub pictures: Embedded,
@@ -62,7 +62,7 @@ pub(crate) fn read_file(
     sink: &mut dyn FnMut(Event),
 ) -> Result<(), Problem> {
     let known = known.map(RefCell::new);
-    let mut reading = Reading {
+    let mut output = Output {
         options,
         recogniser: &Recogniser::new(&options.ocr, recall),
         pictures: Embedded::default(),
@@ -83,10 +83,10 @@ pub(crate) fn read_file(
         bytes: None,
         kept: false,
     };
-    reading.complete(|reading| read(path, reading))
+    output.complete(|output| read(path, output))
 }
 
-impl Reading<'_> {
+impl Output<'_> {
     /// Offers a title from the file's metadata. The first real one wins.
     pub fn metadata_title(&mut self, text: &str) {
         self.document.title = self.document.title.take().or_else(|| title::from_metadata(text));
@@ -201,7 +201,7 @@ impl Reading<'_> {
 
     /// Reads a member from its bytes, in whatever format they are.
     pub fn member_file(&mut self, name: &str, bytes: &mut dyn Read) {
-        self.member(name, |reading| reading.unwrapped(name, bytes));
+        self.member(name, |output| output.unwrapped(name, bytes));
     }
 
     /// Lets `read` write a member, unless the caller has it. `identity` is any bytes that change whenever it does.
@@ -209,9 +209,9 @@ impl Reading<'_> {
         &mut self,
         name: &str,
         identity: &[u8],
-        read: impl FnOnce(&mut Reading) -> Result<(), Problem>,
+        read: impl FnOnce(&mut Output) -> Result<(), Problem>,
     ) {
-        self.member(name, |reading| if reading.is_known(blake3::hash(identity)) { Ok(()) } else { read(reading) });
+        self.member(name, |output| if output.is_known(blake3::hash(identity)) { Ok(()) } else { read(output) });
     }
 
     /// Says which bytes a member has, before anything is written to it. If it is known, nothing must be.
@@ -235,7 +235,7 @@ impl Reading<'_> {
     }
 
     /// Lets `read` write a member, whose failure is its own. This document can have no more parts afterwards.
-    pub fn member(&mut self, name: &str, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) {
+    pub fn member(&mut self, name: &str, read: impl FnOnce(&mut Output) -> Result<(), Problem>) {
         // An archive inside a file is only a folder: it gets a document if it has something to say.
         let unread = self.unread_pictures();
         if self.has_text || self.depth == 0 || unread.is_some() {
@@ -252,7 +252,7 @@ impl Reading<'_> {
             sent: self.document.sent,
             details: Details::default(),
         };
-        let mut member = Reading {
+        let mut member = Output {
             options: self.options,
             recogniser: self.recogniser,
             pictures: Embedded::default(),
@@ -296,7 +296,7 @@ impl Reading<'_> {
         }
     }
 
-    fn complete(&mut self, read: impl FnOnce(&mut Reading) -> Result<(), Problem>) -> Result<(), Problem> {
+    fn complete(&mut self, read: impl FnOnce(&mut Output) -> Result<(), Problem>) -> Result<(), Problem> {
         let outcome = catching_panics(|| read(self));
         let outcome = outcome.and_then(|()| self.unread_pictures().map_or(Ok(()), |problem| self.incomplete(problem)));
         if self.has_text {
