@@ -187,9 +187,11 @@ impl Blend<'_> {
         vector: Option<&[f32]>,
         whole: Option<f32>,
     ) -> (f32, Option<f32>) {
-        let mix = |own: f32, whole: Option<f32>| whole.map_or(own, |whole| (1.0 - WHOLE) * own + WHOLE * whole);
+        let mix = |passage_score: f32, whole: Option<f32>| {
+            whole.map_or(passage_score, |whole| (1.0 - WHOLE) * passage_score + WHOLE * whole)
+        };
         let bm25 = mix(passage.bm25, (candidate.is_short() && passage.bm25 > 0.0).then_some(candidate.bm25));
-        (bm25 * passage.prior(), cosine(vector, &passage.vector).map(|own| mix(own, whole)))
+        (bm25 * passage.prior(), cosine(vector, &passage.vector).map(|passage_score| mix(passage_score, whole)))
     }
 
     fn reads(&self, candidate: &Candidate) -> bool {

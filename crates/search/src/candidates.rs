@@ -66,11 +66,11 @@ pub fn gather(snapshot: &Snapshot, sides: Sides, count: usize, each: usize) -> R
         let held = sides.words.map(|(words, exact)| (words.in_document(id, &document), exact.in_document(id)));
         if let Some((held, exact)) = &held {
             let pinned = |(passage, score): (PassageId, f32)| (passage, score + PIN * exact.pins(passage) as f32);
-            let own = best(held.passages().into_iter().map(pinned).collect(), each);
+            let best_passages = best(held.passages().into_iter().map(pinned).collect(), each);
             // One that is far behind the best cannot lift the document, and is shown only to those who ask for more.
-            let least = own.iter().map(|(_, score)| score % PIN).fold(0.0, f32::max) / 2.0;
+            let least = best_passages.iter().map(|(_, score)| score % PIN).fold(0.0, f32::max) / 2.0;
             let counts = |(_, score): &(PassageId, f32)| *score >= least || each > DEFAULT_PASSAGES as usize;
-            wanted.extend(own.into_iter().filter(counts).map(|(passage, _)| passage));
+            wanted.extend(best_passages.into_iter().filter(counts).map(|(passage, _)| passage));
         }
         let name = sides.words.and_then(|(words, _)| words.named.get(&id)).copied().unwrap_or(0.0);
         // A document that is asked for by its name opens at its start.

@@ -94,7 +94,7 @@ impl Exact {
             short: self.short.iter().map(|found| (found.in_document(document), bonus(found))).collect(),
             pinned: pinned
                 .filter(|(postings, most)| (1..=*most).contains(&postings.len()))
-                .map(|(own, _)| own)
+                .map(|(postings, _)| postings)
                 .collect(),
         }
     }

@@ -65,7 +65,7 @@ fn sort_by_date(ranked: &mut [&Ranked], newest: &[DocumentId]) {
     let mut places: HashMap<DocumentId, usize> =
         ranked.iter().filter(|hit| !hit.weak).map(|hit| (hit.document, usize::MAX)).collect();
     for (place, document) in newest.iter().enumerate() {
-        places.entry(*document).and_modify(|own| *own = place);
+        places.entry(*document).and_modify(|slot| *slot = place);
     }
     ranked.sort_by_key(|hit| places.get(&hit.document).copied().unwrap_or(usize::MAX));
 }

@@ -111,8 +111,8 @@ impl<'a> Index<'a> {
                     .clauses
                     .into_iter()
                     .map(|clause| clause.pattern);
-                let own: BTreeMap<Lookup, Pattern> = patterns.map(|word| (self.lookup(&word), word)).collect();
-                own.into_iter().for_each(|(lookup, word)| holders.entry(lookup).or_insert((0, word)).0 += 1);
+                let distinct: BTreeMap<Lookup, Pattern> = patterns.map(|word| (self.lookup(&word), word)).collect();
+                distinct.into_iter().for_each(|(lookup, word)| holders.entry(lookup).or_insert((0, word)).0 += 1);
                 sampled += 1;
             }
         }

@@ -11,9 +11,11 @@ use crate::column::folded;
 
 /// As the store gives them, in the order of `listing`'s names.
 pub fn subfolders(snapshot: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
-    let mut named = Vec::from_iter(snapshot.subfolders(folder)?.into_iter().map(|own| (folded(&name_of(&own.0)), own)));
+    let mut named = Vec::from_iter(
+        snapshot.subfolders(folder)?.into_iter().map(|subfolder| (folded(&name_of(&subfolder.0)), subfolder)),
+    );
     named.sort_by(|a, b| compare_str(&a.0, &b.0));
-    Ok(named.into_iter().map(|(_, own)| own).collect())
+    Ok(named.into_iter().map(|(_, subfolder)| subfolder).collect())
 }
 
 /// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.

@@ -78,8 +78,8 @@ impl Index<'_> {
         if let Some((sides, distance)) = &lookup.near {
             postings.extend(near(self, sides, *distance, first)?.into_iter().map(once));
         }
-        let Forms { own, variants, starts } = &lookup.forms;
-        own.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::new, &mut postings))?;
+        let Forms { typed, variants, starts } = &lookup.forms;
+        typed.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::new, &mut postings))?;
         variants.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::of_variant, &mut postings))?;
         starts.iter().try_for_each(|start| add(start, Anchor::Prefix, Posting::of_variant, &mut postings))?;
         Ok(Postings::merged(postings, literal))
@@ -96,7 +96,7 @@ impl Index<'_> {
             Lookup { phrase: Some(phrase), ..Lookup::default() }
         };
         let term =
-            |term: String| Lookup { forms: Forms { own: [term].into(), ..Forms::default() }, ..Lookup::default() };
+            |term: String| Lookup { forms: Forms { typed: [term].into(), ..Forms::default() }, ..Lookup::default() };
         let too_common = |word: &String| self.is_large() && word.chars().count() < SHORTEST_PREFIX_IF_LARGE;
         let is_prefix =
             |word: &String| word.chars().count() >= SHORTEST_PREFIX && !too_common(word) && !is_stop_word(word);

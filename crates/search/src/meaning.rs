@@ -66,7 +66,7 @@ impl Meaning {
                     let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
                     match nearest.get_mut(&stats.id.document()) {
                         Some(kept)
-                            if kept.iter().all(|(own, _)| own.text != stats.text)
+                            if kept.iter().all(|(other, _)| other.text != stats.text)
                                 && (kept.len() < KEPT_A_DOCUMENT.max(wanted.passages) || is_top) =>
                         {
                             kept.push((stats, vector.clone()));

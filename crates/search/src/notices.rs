@@ -19,9 +19,9 @@ const FOUND: f32 = 0.5;
 pub fn notice(index: &Index, query: &Query, selection: &Selection, is_empty: bool) -> Result<Option<String>> {
     let emptied = if is_empty { emptied_by(index, query, selection)? } else { None };
     let mut unknown = None;
-    for own in &query.unknown {
-        if unknown.is_none() && !is_identifier(index, own)? {
-            unknown = Some(not_understood(own));
+    for part in &query.unknown {
+        if unknown.is_none() && !is_identifier(index, part)? {
+            unknown = Some(not_understood(part));
         }
     }
     Ok(unknown.into_iter().chain(emptied).reduce(|first, second| format!("{first} {second}")))

@@ -90,7 +90,7 @@ impl Postings {
     /// With the passages of `other` as those of another spelling.
     pub fn or(self: Arc<Self>, other: &Self) -> Arc<Self> {
         let is_new =
-            |posting: &&Posting| self.list.binary_search_by_key(&posting.passage(), |own| own.passage()).is_err();
+            |posting: &&Posting| self.list.binary_search_by_key(&posting.passage(), |known| known.passage()).is_err();
         let variants = other.list.iter().filter(is_new).map(|posting| Posting::new(posting.passage(), 0));
         match Vec::from_iter(variants) {
             variants if variants.is_empty() => self,

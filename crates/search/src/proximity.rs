@@ -30,7 +30,8 @@ pub fn near(index: &Index, sides: &[Vec<Pattern>; 2], distance: u32, first: Pass
     for passages in candidates.chunk_by(|a, b| a.document() == b.document()) {
         let Some(document) = index.snapshot.document(passages[0].document())? else { continue };
         let language = Language::of(&document.language);
-        let matchers = sides.each_ref().map(|side| Vec::from_iter(side.iter().map(|own| Matcher::new(own, &language))));
+        let matchers =
+            sides.each_ref().map(|side| Vec::from_iter(side.iter().map(|pattern| Matcher::new(pattern, &language))));
         let mut before: Option<Places> = None;
         for &passage in passages {
             index.check_cancelled()?;
@@ -53,7 +54,9 @@ pub fn near(index: &Index, sides: &[Vec<Pattern>; 2], distance: u32, first: Pass
 fn holders(index: &Index, side: &[Pattern], first: PassageId) -> Result<Vec<PassageId>> {
     let mut passages = Vec::new();
     for pattern in side {
-        passages.extend(index.find(pattern)?.list.iter().map(|posting| posting.passage()).filter(|&own| own >= first));
+        passages.extend(
+            index.find(pattern)?.list.iter().map(|posting| posting.passage()).filter(|&passage| passage >= first),
+        );
     }
     passages.sort();
     Ok(passages)
@@ -61,8 +64,10 @@ fn holders(index: &Index, side: &[Pattern], first: PassageId) -> Result<Vec<Pass
 
 /// Those of `passages` that are among `others`, or next to one.
 fn beside(passages: &[PassageId], others: &[PassageId]) -> impl Iterator<Item = PassageId> {
-    let is_beside = |own: &PassageId| {
-        others.get(others.partition_point(|other| other.0 < own.0 - 1)).is_some_and(|other| other.0 <= own.0 + 1)
+    let is_beside = |passage: &PassageId| {
+        others
+            .get(others.partition_point(|other| other.0 < passage.0 - 1))
+            .is_some_and(|other| other.0 <= passage.0 + 1)
     };
     passages.iter().copied().filter(is_beside)
 }

@@ -106,7 +106,7 @@ fn near_terms(
     // The lowest letter above `floor` with which a near word can go on: any at all, or else one of the word's own.
     let next_letter = |text: &str, floor: char| {
         let state = after(automaton.initial_state(), text);
-        let letters = (floor..=char::MAX).nth(1).into_iter().chain(word.chars().filter(|&own| own > floor));
+        let letters = (floor..=char::MAX).nth(1).into_iter().chain(word.chars().filter(|&letter| letter > floor));
         letters.filter(|letter| after(state, letter.encode_utf8(&mut [0; 4])) != SINK_STATE).min()
     };
 

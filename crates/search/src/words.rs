@@ -108,8 +108,8 @@ impl Words {
                 piece,
             })
         };
-        let own = query.clauses.iter().map(|clause| term(&clause.pattern, clause.count, clause.piece));
-        let mut terms = own.collect::<Result<Vec<Term>>>()?;
+        let typed = query.clauses.iter().map(|clause| term(&clause.pattern, clause.count, clause.piece));
+        let mut terms = typed.collect::<Result<Vec<Term>>>()?;
         let whole = || terms.iter().filter(|term| !term.piece);
         let count = whole().count();
         let ideal = whole().map(|term| term.weight * term.idf).sum::<f32>();
@@ -152,7 +152,8 @@ impl Words {
         let matching =
             Vec::from_iter(self.rough.iter().copied().filter(|(passage, _)| self.matches(passage.document())));
         let by_document = matching.chunk_by(|a, b| a.0.document() == b.0.document());
-        let leaders = by_document.filter_map(|own| own.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))).collect();
+        let leaders =
+            by_document.filter_map(|passages| passages.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))).collect();
         let documents = best(leaders, count).into_iter().map(|(passage, _)| passage.document());
         // Where the first pass left common words out, documents with only those make up the number.
         let rest = self.reached.iter().take(if documents.len() < count { count } else { 0 });

@@ -18,7 +18,7 @@ pub fn without_boilerplate(index: &Index, texts: &[&str]) -> Result<Option<Vec<S
     let mut kept = Vec::new();
     let mut at = 0;
     let mut shared = 0;
-    let mut own = 0;
+    let mut unique = 0;
     for text in texts {
         let mut lines = Vec::new();
         for line in text.lines() {
@@ -35,12 +35,12 @@ pub fn without_boilerplate(index: &Index, texts: &[&str]) -> Result<Option<Vec<S
             if is_looked_up && is_common(start)? && is_common(end)? {
                 shared += weight(line);
             } else {
-                own += weight(line);
+                unique += weight(line);
                 lines.push(line);
             }
         }
         kept.push(lines.join("\n"));
     }
-    let is_draft = shared > DRAFT_WEIGHT && own < shared / 10;
-    Ok((shared > 0 && own > 0 && !is_draft).then_some(kept))
+    let is_draft = shared > DRAFT_WEIGHT && unique < shared / 10;
+    Ok((shared > 0 && unique > 0 && !is_draft).then_some(kept))
 }

@@ -69,9 +69,9 @@ impl Similarity {
                 UNRELATED.map(|text| (text, None)).into_iter().chain(texts).collect(),
             )
             .await?;
-        let (unrelated, own) = vectors.split_at(UNRELATED.len());
+        let (unrelated, embedded) = vectors.split_at(UNRELATED.len());
         tokio::task::block_in_place(|| {
-            pairing.add_by_meaning(&own[..a.len()], &own[a.len()..], dot(&unrelated[0], &unrelated[1]))
+            pairing.add_by_meaning(&embedded[..a.len()], &embedded[a.len()..], dot(&unrelated[0], &unrelated[1]))
         });
         Ok(())
     }
@@ -139,9 +139,10 @@ impl<'a> WordDiff<'a> {
 
 fn changed_words(a: &str, b: &str) -> (Vec<Span>, Vec<Span>) {
     let WordDiff { old, new, steps } = WordDiff::of(a, b);
-    let side = |own: &[&str], range: fn(&DiffOp) -> Range<usize>| {
+    let side = |pieces: &[&str], range: fn(&DiffOp) -> Range<usize>| {
         let of_step = |step: &DiffOp| range(step).zip(std::iter::repeat(!matches!(step, DiffOp::Equal { .. })));
-        let words: Vec<(&str, bool)> = steps.iter().flat_map(of_step).map(|(at, changed)| (own[at], changed)).collect();
+        let words: Vec<(&str, bool)> =
+            steps.iter().flat_map(of_step).map(|(at, changed)| (pieces[at], changed)).collect();
         // A space is marked only between two changed words, where it joins their marks.
         let is_changed = |at: usize| words.get(at).is_some_and(|&(text, changed)| changed && !text.trim().is_empty());
         let marked: Vec<(&str, bool)> = (0..words.len())

@@ -50,7 +50,7 @@ type Counts = BTreeMap<Vec<String>, Phrase>;
 pub fn labels(samples: &[Vec<Headlines>]) -> Vec<Vec<String>> {
     let counts: Vec<Counts> = samples.iter().map(|documents| count(documents)).collect();
     let all: usize = samples.iter().map(Vec::len).sum();
-    let label = |(own, sample): (&Counts, &Vec<Headlines>)| {
+    let label = |(in_cluster, sample): (&Counts, &Vec<Headlines>)| {
         let score = |stems: &Vec<String>, phrase: &Phrase| {
             let everywhere: usize = counts.iter().filter_map(|other| other.get(stems)).map(|it| it.documents).sum();
             let outside = (everywhere - phrase.documents) as f32 / (all - sample.len()).max(1) as f32;
@@ -58,7 +58,7 @@ pub fn labels(samples: &[Vec<Headlines>]) -> Vec<Vec<String>> {
             let length = 1.0 + LONGER * (stems.len() - 1) as f32;
             length * phrase.weight * ((inside + 0.01) / (outside + 0.01)).ln()
         };
-        let mut scored = Vec::from_iter(own.iter().map(|(stems, phrase)| (score(stems, phrase), stems, phrase)));
+        let mut scored = Vec::from_iter(in_cluster.iter().map(|(stems, phrase)| (score(stems, phrase), stems, phrase)));
         // What one document alone says is no topic, however long, and serves only where nothing is shared.
         let is_shared = |score: f32, phrase: &Phrase| phrase.documents > 1 && score > 0.0;
         scored.sort_by(|a, b| {
@@ -84,9 +84,9 @@ fn count(documents: &[Headlines]) -> Counts {
     for Headlines { names, headings } in documents {
         let lines = names.iter().map(|name| (name, 1.0)).chain(headings.iter().map(|heading| (heading, IN_HEADING)));
         let lines = lines.filter(|(line, _)| !is_property(line));
-        let own = lines.flat_map(|(line, weight)| phrases(line).into_iter().map(move |phrase| (phrase, weight)));
+        let weighted = lines.flat_map(|(line, weight)| phrases(line).into_iter().map(move |phrase| (phrase, weight)));
         let mut seen = HashSet::new();
-        for (place, (spelling, weight)) in own.enumerate() {
+        for (place, (spelling, weight)) in weighted.enumerate() {
             let stems = Vec::from_iter(tokens(&spelling).iter().map(|token| english.stem_key(&token.word)));
             let new = || Phrase { spelling: spelling.clone(), documents: 0, weight: 0.0, place };
             let phrase = counts.entry(stems.clone()).or_insert_with(new);

@@ -81,12 +81,14 @@ fn clusters(points: &[Point], wanted: usize) -> Vec<u32> {
     for _ in 0..100 {
         members = points.iter().map(|&point| nearest(&centres, point).1).collect();
         for (centre, cluster) in centres.iter_mut().zip(0..) {
-            let own: Vec<&Point> =
+            let cluster_points: Vec<&Point> =
                 points.iter().zip(&members).filter(|(_, member)| **member == cluster).map(|(point, _)| point).collect();
-            *centre = if own.is_empty() {
+            *centre = if cluster_points.is_empty() {
                 *centre
             } else {
-                [0, 1].map(|axis| own.iter().map(|point| point[axis]).sum::<f32>() / own.len() as f32)
+                [0, 1].map(|axis| {
+                    cluster_points.iter().map(|point| point[axis]).sum::<f32>() / cluster_points.len() as f32
+                })
             };
         }
     }

@@ -119,12 +119,15 @@ impl Similarity {
         let samples = self.database.read(|snapshot| {
             members
                 .values()
-                .map(|own| spread(own.len(), LABEL_DOCUMENTS).map(|at| headlines(snapshot, own[at].0)).collect())
+                .map(|placed| {
+                    spread(placed.len(), LABEL_DOCUMENTS).map(|at| headlines(snapshot, placed[at].0)).collect()
+                })
                 .collect::<Result<Vec<Vec<Headlines>>>>()
         })?;
-        let cluster = |((&id, own), words): ((&u32, &Vec<Placed>), Vec<String>)| {
-            let mean = |axis: fn(&Spot) -> f32| own.iter().map(|(_, spot)| axis(spot)).sum::<f32>() / own.len() as f32;
-            Cluster { id, words, count: own.len() as u64, x: mean(|spot| spot.x), y: mean(|spot| spot.y) }
+        let cluster = |((&id, placed), words): ((&u32, &Vec<Placed>), Vec<String>)| {
+            let mean =
+                |axis: fn(&Spot) -> f32| placed.iter().map(|(_, spot)| axis(spot)).sum::<f32>() / placed.len() as f32;
+            Cluster { id, words, count: placed.len() as u64, x: mean(|spot| spot.x), y: mean(|spot| spot.y) }
         };
         let mut clusters: Vec<Cluster> = members.iter().zip(labels(&samples)).map(cluster).collect();
         clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.count));

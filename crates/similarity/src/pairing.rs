@@ -54,10 +54,10 @@ impl Pairing {
         let mut scored = Vec::new();
         for (&b_at, words) in &right {
             let mut shared: HashMap<usize, f32> = HashMap::new();
-            let mut own: f32 = 0.0;
+            let mut b_total: f32 = 0.0;
             let mut common = Vec::new();
             for word in words {
-                own += worth(word);
+                b_total += worth(word);
                 match holders.get(word) {
                     Some(holders) if holders.len() > COMMON => common.push(word),
                     holders => {
@@ -69,7 +69,8 @@ impl Pairing {
                 let all = rare
                     + common.iter().filter(|word| left[&a_at].contains(**word)).map(|word| worth(word)).sum::<f32>();
                 scored.extend(
-                    Some((2.0 * all / (own + totals[&a_at]), a_at, b_at)).filter(|(score, ..)| *score >= SHARED_WORDS),
+                    Some((2.0 * all / (b_total + totals[&a_at]), a_at, b_at))
+                        .filter(|(score, ..)| *score >= SHARED_WORDS),
                 );
             }
         }

@@ -32,11 +32,11 @@ impl Example {
         let texts = Vec::from_iter(self.sample.iter().map(|(text, _)| text.as_str()));
         if let Some(kept) = without_boilerplate(index, &texts)? {
             // The stored vector still serves a passage that lost no words.
-            let own = |((text, id), kept): ((String, Option<TextId>), String)| {
+            let trimmed = |((text, id), kept): ((String, Option<TextId>), String)| {
                 let id = id.filter(|_| text.split_whitespace().eq(kept.split_whitespace()));
                 (!kept.is_empty()).then_some((if id.is_some() { text } else { kept }, id))
             };
-            self.sample = self.sample.into_iter().zip(kept).filter_map(own).collect();
+            self.sample = self.sample.into_iter().zip(kept).filter_map(trimmed).collect();
         }
         Ok(self)
     }
@@ -126,12 +126,12 @@ impl Similarity {
             for hit in &mut results.results {
                 for passage in &mut hit.passages {
                     let stats = snapshot.passage_stats(PassageId::new(DocumentId(hit.id.document), passage.index))?;
-                    let Some(own) = stats.map(|stats| snapshot.vector(*model, stats.text)).transpose()?.flatten()
+                    let Some(found) = stats.map(|stats| snapshot.vector(*model, stats.text)).transpose()?.flatten()
                     else {
                         continue;
                     };
                     let nearest =
-                        example.sample.iter().zip(vectors).max_by(|a, b| dot(a.1, &own).total_cmp(&dot(b.1, &own)));
+                        example.sample.iter().zip(vectors).max_by(|a, b| dot(a.1, &found).total_cmp(&dot(b.1, &found)));
                     passage.like = nearest.map(|((text, _), _)| text.clone());
                 }
             }

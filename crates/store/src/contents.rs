@@ -8,9 +8,9 @@ use rusqlite::Row;
 
 use crate::{Cause, Change, Result, Snapshot};
 
-/// One reading of one file's bytes.
+/// Which bytes a content was extracted from, and how.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Reading {
+pub struct Extraction {
     pub hash: [u8; 32],
     pub reader: String,
     pub version: u32,
@@ -61,12 +61,12 @@ fn document(row: &Row) -> rusqlite::Result<Document> {
 impl Snapshot<'_> {
     /// A stored content of these bytes that is up to date. An unlocked one always counts, since its password is not
     /// kept.
-    pub fn known_content(&self, reading: &Reading, splitter: u32) -> Result<Option<ContentId>> {
+    pub fn known_content(&self, extraction: &Extraction, splitter: u32) -> Result<Option<ContentId>> {
         self.value(
             "SELECT id FROM contents WHERE hash = ? AND reader = ? AND (version >= ? AND splitter >= ? OR unlocked)
              AND complete AND NOT discarded
              ORDER BY id DESC",
-            (reading.hash, &reading.reader, reading.version, splitter),
+            (extraction.hash, &extraction.reader, extraction.version, splitter),
         )
     }
 
@@ -126,10 +126,13 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    pub fn begin_content(&self, reading: &Reading) -> Result<ContentId> {
+    pub fn begin_content(&self, extraction: &Extraction) -> Result<ContentId> {
         let sql = "INSERT INTO contents (hash, reader, version, ocr, unlocked) VALUES (?, ?, ?, ?, ?)";
-        self.insert(sql, (reading.hash, &reading.reader, reading.version, &reading.ocr, reading.unlocked))
-            .map(ContentId)
+        self.insert(
+            sql,
+            (extraction.hash, &extraction.reader, extraction.version, &extraction.ocr, extraction.unlocked),
+        )
+        .map(ContentId)
     }
 
     /// Its passages and length follow from the passages that are added.
@@ -165,15 +168,15 @@ impl Change<'_> {
     }
 
     /// Marks a content as whole, and moves all files with these bytes over to it from earlier readings.
-    pub fn complete_content(&self, content: ContentId, reading: &Reading) -> Result<()> {
+    pub fn complete_content(&self, content: ContentId, extraction: &Extraction) -> Result<()> {
         self.execute(
             "UPDATE contents SET complete = 1, hash = ?, ocr = ? WHERE id = ?",
-            (reading.hash, &reading.ocr, content),
+            (extraction.hash, &extraction.ocr, content),
         )?;
         self.execute(
             "UPDATE files SET content_id = ?1 WHERE content_id IN (SELECT id FROM contents
              WHERE hash = ?2 AND reader = ?3 AND id <> ?1)",
-            (content, reading.hash, &reading.reader),
+            (content, extraction.hash, &extraction.reader),
         )
         .map(drop)
     }

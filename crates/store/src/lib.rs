@@ -63,7 +63,7 @@ mod view;
 mod words_only;
 
 pub use ann::AnnIndex;
-pub use contents::{Branch, Content, Document, Reading};
+pub use contents::{Branch, Content, Document, Extraction};
 pub use cosine::dot;
 pub use counts::{Counts, Language};
 pub use database::{Database, SETTINGS, known_path, settings_in};

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use kindred_types::{Code, ContentId, DocumentId, FileId};
 
 use crate::transaction::json_list;
-use crate::{Branch, Change, Reading, Result, Snapshot};
+use crate::{Branch, Change, Extraction, Result, Snapshot};
 
-/// What decides, besides the [`Reading`], whether a later reading can build on a content.
+/// What decides, besides the [`Extraction`], whether a later reading can build on a content.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Provenance {
     pub size: i64,
@@ -40,7 +40,7 @@ const FREE: &str = "c.complete AND NOT c.discarded AND NOT EXISTS (
 impl Snapshot<'_> {
     /// A content to build on, which was read and split in the same way. One that starts with the file's first bytes is
     /// preferred to the file's present one.
-    pub fn base_for(&self, file: FileId, reading: &Reading, provenance: &Provenance) -> Result<Option<Base>> {
+    pub fn base_for(&self, file: FileId, extraction: &Extraction, provenance: &Provenance) -> Result<Option<Base>> {
         let sql = format!(
             "SELECT id, iif(head = ?2, checkpoint, NULL), hash FROM (
                  SELECT content_id AS id, 1 AS own FROM files WHERE id = ?1 UNION ALL SELECT id, 0 FROM contents
@@ -50,7 +50,7 @@ impl Snapshot<'_> {
              ORDER BY head IS ?2 DESC, own DESC, id DESC"
         );
         let Provenance { head, splitter, embeds_all, .. } = provenance;
-        self.row(&sql, (file, head, &reading.reader, reading.version, splitter, embeds_all), |row| {
+        self.row(&sql, (file, head, &extraction.reader, extraction.version, splitter, embeds_all), |row| {
             Ok(Base { content: row.get(0)?, checkpoint: row.get(1)?, hash: row.get(2)? })
         })
     }

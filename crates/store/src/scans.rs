@@ -19,7 +19,7 @@ pub struct Recognised {
     pub reader: String,
     pub version: u32,
     pub splitter: u32,
-    /// It is provisional: OCR will read the document again.
+    /// It still has the problem `needs-ocr`.
     pub provisional: bool,
 }
 

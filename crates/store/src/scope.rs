@@ -99,9 +99,9 @@ impl Condition for Selection {
     fn condition(&self) -> (String, Vec<Value>) {
         let (wanted, mut values) = self.filter.condition();
         let mut all = vec![wanted];
-        for (condition, own) in self.except.iter().map(Filter::condition) {
+        for (condition, excepted) in self.except.iter().map(Filter::condition) {
             all.push(format!("{condition} IS NOT TRUE"));
-            values.extend(own);
+            values.extend(excepted);
         }
         (joined(&all, "AND"), values)
     }
@@ -150,7 +150,7 @@ impl Condition for Filter {
             values.extend(senders.iter().map(|sender| Value::Text(format!("*{}*", loosely(sender)))));
         }
         for (field, wanted) in &self.details {
-            let (test, own): (String, Vec<String>) = match wanted {
+            let (test, arguments): (String, Vec<String>) = match wanted {
                 Wanted::Holding(words) => {
                     let patterns = Vec::from_iter(words.split([' ', ',']).map(|word| format!("*{}*", loosely(word))));
                     (joined(&vec!["value GLOB ?".to_owned(); patterns.len()], "AND"), patterns)
@@ -165,7 +165,7 @@ impl Condition for Filter {
             let known = if *field == Field::Title { shown_title() } else { values_of(*field) };
             let found = format!("EXISTS (SELECT 1 FROM ({known}) WHERE {test})");
             conditions.push(format!("iif(d.id IS NULL, NULL, {found})"));
-            values.extend(own.into_iter().map(Value::Text));
+            values.extend(arguments.into_iter().map(Value::Text));
         }
         (joined(&conditions, "AND"), values)
     }
@@ -191,8 +191,8 @@ fn classes(letters: impl Iterator<Item = char>) -> String {
         LazyLock::new(|| ('À'..='ž').chain('Ḁ'..='ỹ').map(|letter| (base_of(letter), letter)).collect());
     let class = |letter: char| {
         let base = base_of(letter);
-        let accented = ACCENTED.iter().filter(|(own, _)| *own == base).map(|&(_, accented)| accented);
-        let cases = [letter, base].into_iter().flat_map(|own| own.to_lowercase().chain(own.to_uppercase()));
+        let accented = ACCENTED.iter().filter(|(plain, _)| *plain == base).map(|&(_, accented)| accented);
+        let cases = [letter, base].into_iter().flat_map(|variant| variant.to_lowercase().chain(variant.to_uppercase()));
         if matches!(letter, ']' | '^') {
             letter.to_string()
         } else {

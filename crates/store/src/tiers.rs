@@ -30,28 +30,28 @@ pub fn rows_from(first: DocumentId) -> impl Iterator<Item = (i64, i64)> {
 
 /// Turns rows that rise into passages that rise.
 pub fn passages<T>(rows: &[T], row: impl Fn(&T) -> i64, mut take: impl FnMut(PassageId, &T)) {
-    let passage = |own: &T, start: i64, bits: u32| {
-        let offset = row(own) - start;
+    let passage = |item: &T, start: i64, bits: u32| {
+        let offset = row(item) - start;
         PassageId::new(DocumentId(offset >> bits), offset as u32 & ((1 << bits) - 1))
     };
     let mut runs = Vec::new();
     let mut rest = rows;
     for (start, bits) in each().rev() {
-        let (before, own) = rest.split_at(rest.partition_point(|own| row(own) < start));
-        runs.extend(own.first().map(|first| (passage(first, start, bits), own, start, bits)));
+        let (before, run) = rest.split_at(rest.partition_point(|item| row(item) < start));
+        runs.extend(run.first().map(|first| (passage(first, start, bits), run, start, bits)));
         rest = before;
     }
     while !runs.is_empty() {
         runs.sort_unstable_by_key(|(next, ..)| *next);
         let until = runs.get(1).map_or(PassageId(i64::MAX), |(next, ..)| *next);
-        let (next, own, start, bits) = &mut runs[0];
+        let (next, run, start, bits) = &mut runs[0];
         while *next <= until {
-            take(*next, &own[0]);
-            *own = &own[1..];
-            let Some(first) = own.first() else { break };
+            take(*next, &run[0]);
+            *run = &run[1..];
+            let Some(first) = run.first() else { break };
             *next = passage(first, *start, *bits);
         }
-        runs.retain(|(_, own, ..)| !own.is_empty());
+        runs.retain(|(_, run, ..)| !run.is_empty());
     }
 }
 

@@ -46,7 +46,7 @@ impl Change<'_> {
 mod tests {
     use std::path::Path;
 
-    use crate::{Document, Error, NewPassage, Reading, Seen, Stamp, Store};
+    use crate::{Document, Error, Extraction, NewPassage, Seen, Stamp, Store};
     use kindred_types::{Passage, Terms, TextId};
 
     #[test]
@@ -58,8 +58,9 @@ mod tests {
                 let path = Path::new("/home").join(number.to_string());
                 let source = change.add_source(Path::new("/home"), true)?;
                 change.see_file(source, &path, String::new(), &Seen::ToRead(Stamp::default()))?;
-                let reading = Reading { hash: [number; 32], reader: "pdf".into(), version: 1, ocr: None, unlocked };
-                let content = change.begin_content(&reading)?;
+                let extraction =
+                    Extraction { hash: [number; 32], reader: "pdf".into(), version: 1, ocr: None, unlocked };
+                let content = change.begin_content(&extraction)?;
                 let document = change.add_document(content, &Document::default())?;
                 let passage = NewPassage {
                     passage: Passage::default(),
@@ -71,7 +72,7 @@ mod tests {
                 change.add_passages(document, vec![passage])?;
                 let texts: Vec<TextId> = change.texts_of(document)?;
                 let while_read = change.shareable(&texts)? == texts;
-                change.complete_content(content, &reading)?;
+                change.complete_content(content, &extraction)?;
                 change.settle_file(&change.file_at(&path)?.unwrap(), Some(content), None)?;
                 Ok::<_, Error>([while_read, change.shareable(&texts)? == texts])
             });

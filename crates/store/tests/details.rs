@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_store::{Change, Details, Document, Error, Reading, Seen, Stamp, Store};
+use kindred_store::{Change, Details, Document, Error, Extraction, Seen, Stamp, Store};
 use kindred_types::{DocumentId, Field, FileId};
 
 fn said(field: Field, values: &[&str]) -> Details {
@@ -13,12 +13,12 @@ fn add_file(change: &Change, number: u8, details: &Details) -> Result<(FileId, D
     let source = change.add_source(Path::new("/home"), true)?;
     let path = Path::new("/home").join(number.to_string());
     change.see_file(source, &path, String::new(), &Seen::ToRead(Stamp::default()))?;
-    let reading = Reading { hash: [number; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
+    let extraction = Extraction { hash: [number; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
     let file = change.file_at(&path)?.unwrap();
-    let content = change.begin_content(&reading)?;
+    let content = change.begin_content(&extraction)?;
     let document = change.add_document(content, &Document { sent: Some(-i64::from(number)), ..Document::default() })?;
     change.add_details(document, details)?;
-    change.complete_content(content, &reading)?;
+    change.complete_content(content, &extraction)?;
     change.settle_file(&file, Some(content), None).map(|()| (file.id, document))
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kindred_store::{
-    AnnIndex, Bounds, Document, Model, NewModel, NewPassage, Reading, Role, Seen, Stamp, Store, View, dot,
+    AnnIndex, Bounds, Document, Extraction, Model, NewModel, NewPassage, Role, Seen, Stamp, Store, View, dot,
 };
 use kindred_types::{Passage, Terms, TextId};
 
@@ -26,9 +26,9 @@ fn vector(number: i64) -> Vec<f32> {
 fn add(store: &Store, name: u8, count: u32) {
     let added = store.write(|change| {
         let path = std::env::temp_dir().join(name.to_string());
-        let reading = Reading { hash: [name; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
+        let extraction = Extraction { hash: [name; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
         change.see_file(change.add_source(&path, false)?, &path, String::new(), &Seen::ToRead(Stamp::default()))?;
-        let content = change.begin_content(&reading)?;
+        let content = change.begin_content(&extraction)?;
         let passage = |index: u32| NewPassage {
             passage: Passage::default(),
             context: String::new(),
@@ -37,7 +37,7 @@ fn add(store: &Store, name: u8, count: u32) {
             terms: Terms::default(),
         };
         change.add_passages(change.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
-        change.complete_content(content, &reading)?;
+        change.complete_content(content, &extraction)?;
         change.settle_file(&change.file_at(&path)?.unwrap(), Some(content), None)?;
         let model = change.model(Role::Current)?.unwrap().id;
         let pending = change.pending_texts(model, count)?.into_iter();

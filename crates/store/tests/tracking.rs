@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kindred_store::{Change, Document, NewPassage, Reading, Seen, Stamp, Store};
+use kindred_store::{Change, Document, Extraction, NewPassage, Seen, Stamp, Store};
 use kindred_types::{DocumentId, Field, FileId, Passage, Terms};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -46,9 +46,9 @@ impl Folder<'_> {
     fn read(&mut self, name: u8, (topic, edits): Text) {
         let change = self.change;
         let hash = [[topic; 16], [edits; 16]].concat().try_into().unwrap();
-        let reading = Reading { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
-        let content = change.known_content(&reading, 0).unwrap().unwrap_or_else(|| {
-            let content = change.begin_content(&reading).unwrap();
+        let extraction = Extraction { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
+        let content = change.known_content(&extraction, 0).unwrap().unwrap_or_else(|| {
+            let content = change.begin_content(&extraction).unwrap();
             let text = String::from_iter((0..60).map(|word| format!("t{topic}w{} ", word + u32::from(edits))));
             self.texts += 1;
             let passage = NewPassage {
@@ -59,7 +59,7 @@ impl Folder<'_> {
                 terms: Terms::default(),
             };
             change.add_passages(change.add_document(content, &Document::default()).unwrap(), vec![passage]).unwrap();
-            change.complete_content(content, &reading).unwrap();
+            change.complete_content(content, &extraction).unwrap();
             content
         });
         change.settle_file(&change.file_at(&path(name)).unwrap().unwrap(), Some(content), None).unwrap();

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use kindred_store::{
-    Analyser, Document, Error, NewModel, NewPassage, Quote, Reading, Reclaimer, Role, Seen, Snapshot, Stamp, Store,
+    Analyser, Document, Error, Extraction, NewModel, NewPassage, Quote, Reclaimer, Role, Seen, Snapshot, Stamp, Store,
 };
 use kindred_types::files::IfExists;
 use kindred_types::{Passage, Terms};
@@ -35,9 +35,9 @@ fn add(store: &Store, source: &str, file: u32, count: u32) {
         let path = folder.join(file.to_string());
         let name = u128::from(source.as_bytes()[0]) << 64 | u128::from(file) << 32;
         let hash = [name.to_le_bytes(); 2].concat().try_into().unwrap();
-        let reading = Reading { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
+        let extraction = Extraction { hash, reader: "text".into(), version: 1, ocr: None, unlocked: false };
         change.see_file(change.add_source(&folder, true)?, &path, source.into(), &Seen::ToRead(Stamp::default()))?;
-        let content = change.begin_content(&reading)?;
+        let content = change.begin_content(&extraction)?;
         let passage = |index: u32| {
             let own = (0..12).map(|word| {
                 format!(" {:x}", u64::from((file * 7919 + index) * 12 + word).wrapping_mul(0x9E37_79B9_7F4A_7C15))
@@ -54,7 +54,7 @@ fn add(store: &Store, source: &str, file: u32, count: u32) {
             }
         };
         change.add_passages(change.add_document(content, &Document::default())?, (0..count).map(passage).collect())?;
-        change.complete_content(content, &reading)?;
+        change.complete_content(content, &extraction)?;
         change.settle_file(&change.file_at(&path)?.unwrap(), Some(content), None)?;
         let model = change.model(Role::Current)?.unwrap().id;
         change.add_vectors(

@@ -1,6 +1,6 @@
 //! What the word index answers.
 
-use kindred_store::{Anchor, Document, NewPassage, Reading, Store};
+use kindred_store::{Anchor, Document, Extraction, NewPassage, Store};
 use kindred_types::{Passage, PassageId, Terms};
 
 #[test]
@@ -15,8 +15,8 @@ fn terms_phrases_and_prefixes_are_found_and_counted() {
         terms: Terms { words: words.into(), keys: "eng~fox".into(), length: 1 },
     };
     let document = store.write(|change| {
-        let reading = Reading { hash: [0; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
-        let document = change.add_document(change.begin_content(&reading)?, &Document::default())?;
+        let extraction = Extraction { hash: [0; 32], reader: "text".into(), version: 1, ocr: None, unlocked: false };
+        let document = change.add_document(change.begin_content(&extraction)?, &Document::default())?;
         let texts = ["red fox red fox", "a red hen", "the red fox", "an engine"];
         change.add_passages(document, texts.into_iter().zip(0..).map(passage).collect()).map(|()| document)
     });

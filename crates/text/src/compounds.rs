@@ -45,7 +45,7 @@ mod tests {
     #[test]
     fn real_joints_are_among_the_cuts_and_unspeakable_ones_are_not() {
         for (word, tail) in [("finanzamt", "amt"), ("mietvertrag", "vertrag"), ("huurovereenkomst", "overeenkomst")] {
-            assert!(tails(word).any(|own| own == tail), "{word}");
+            assert!(tails(word).any(|found| found == tail), "{word}");
         }
         assert_eq!(Vec::from_iter(tails("hintergrund")), ["tergrund", "ergrund", "grund", "rund"]);
         assert_eq!(tails("kinder").chain(tails("gebühren")).count(), 0);

@@ -117,10 +117,10 @@ impl<'a> Items<'a> {
             return;
         }
         let joiner = |at: usize| {
-            let own = named(&written[at])?;
+            let operator = named(&written[at])?;
             let next = written.get(at + 1)?;
             let before = at.checked_sub(1).map(|before| written[before]).filter(|before| *before != Item::Open);
-            let fits = match own {
+            let fits = match operator {
                 Item::Not => matches!(named(next), None | Some(Item::Not)),
                 // `4 /5` is a fraction.
                 Item::Near(_) if matches!(before, Some(Item::Plain(text)) if text.parse::<u32>().is_ok()) => {
@@ -129,7 +129,7 @@ impl<'a> Items<'a> {
                 Item::Near(_) => before.is_some_and(|before| named(&before).is_none()) && named(next).is_none(),
                 _ => before.is_some() && matches!(named(next), None | Some(Item::Not)),
             };
-            fits.then_some(own)
+            fits.then_some(operator)
         };
         let is_sure = |at: usize| joiner(at).is_some() && !matches!(written[at], Item::Plain("NOT" | "NEAR"));
         let is_meant = self.input.contains(char::is_lowercase) || (0..written.len()).any(is_sure);
@@ -189,17 +189,17 @@ impl<'a> Items<'a> {
         });
         let mut spans = spans.peekable();
         let mut joined = Vec::<(Item, Range<usize>)>::new();
-        for (item, own) in std::mem::take(&mut self.items) {
-            while spans.next_if(|(span, _)| span.end <= own.start).is_some() {}
+        for (item, range) in std::mem::take(&mut self.items) {
+            while spans.next_if(|(span, _)| span.end <= range.start).is_some() {}
             let is_negated = matches!(joined[..], [.., (Item::Not, _), _]);
             let goes_on =
-                spans.peek().is_some_and(|(span, doubtful)| span.start < own.start && !(*doubtful && is_negated));
+                spans.peek().is_some_and(|(span, doubtful)| span.start < range.start && !(*doubtful && is_negated));
             match (joined.last_mut(), item) {
                 (Some((Item::Plain(text), before)), Item::Plain(_)) if goes_on => {
-                    before.end = own.end;
+                    before.end = range.end;
                     *text = &self.input[before.clone()];
                 }
-                _ => joined.push((item, own)),
+                _ => joined.push((item, range)),
             }
         }
         self.items = joined;

@@ -101,11 +101,11 @@ impl Language {
 
     /// The stem of a word, and the one that it has when typed without accents, if that is another. Neither has accents.
     pub(crate) fn stems(&self, spelling: &str) -> impl Iterator<Item = String> {
-        let (own, bare) = match spelling.is_ascii() {
+        let (full, bare) = match spelling.is_ascii() {
             true => (self.stem(spelling), None),
             false => (unaccented(&self.stem(spelling)), Some(self.stem(&unaccented(spelling)))),
         };
-        bare.filter(|bare| *bare != own).into_iter().chain([own])
+        bare.filter(|bare| *bare != full).into_iter().chain([full])
     }
 
     /// The stems of a word of a query, which may lack the accents of its ending.

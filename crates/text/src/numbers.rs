@@ -62,8 +62,9 @@ fn amount_at(cursor: Cursor) -> Option<Value> {
     let mut words = 1;
     if whole.len() <= 3 && (is_space(separator) || matches!(separator, "." | "," | "'" | "’" | "٬")) {
         let group = |at: usize| cursor.digits(at).filter(|_| cursor.gap(at) == separator && at < MOST_GROUPS);
-        let lakhs = (1..).take_while(|&at| separator == "," && group(at).is_some_and(|own| own.len() == 2)).count();
-        let thousands = (1 + lakhs..).take_while(|&at| group(at).is_some_and(|own| own.len() == 3)).count();
+        let lakhs =
+            (1..).take_while(|&at| separator == "," && group(at).is_some_and(|digits| digits.len() == 2)).count();
+        let thousands = (1 + lakhs..).take_while(|&at| group(at).is_some_and(|digits| digits.len() == 3)).count();
         words += if thousands > 0 { lakhs + thousands } else { 0 };
         whole.extend((1..words).map(|at| cursor.word(at)));
     }
@@ -144,7 +145,7 @@ fn iban_at(cursor: Cursor) -> Option<Value> {
     };
     let words = if rest.is_empty() { 1 + (1..=IBAN.end() / 4).take_while(goes_on).count() } else { 1 };
     let plain = |words: usize| {
-        Some(String::from_iter((0..words).map(|at| cursor.word(at)))).filter(|own| IBAN.contains(&own.len()))
+        Some(String::from_iter((0..words).map(|at| cursor.word(at)))).filter(|iban| IBAN.contains(&iban.len()))
     };
     let reading = plain(words)?;
     Some(Value { parts: Vec::from_iter(plain(words - 1)), ..cursor.value(words, vec![reading]) })

@@ -94,8 +94,8 @@ impl<'a> Analysed<'a> {
         let readings =
             self.values.iter().filter(|value| covers(&value.tokens, &run)).flat_map(|value| value.readings.clone());
         let words = self.words(run.clone());
-        let own = self.identifiers.iter().find(|own| own.tokens == run);
-        let key = own.map_or_else(|| format!("={}", words.join(" ")), |own| own.key.clone());
+        let identifier = self.identifiers.iter().find(|identifier| identifier.tokens == run);
+        let key = identifier.map_or_else(|| format!("={}", words.join(" ")), |identifier| identifier.key.clone());
         let is_code = words.len() == 1 && !key.ends_with(['+', '#']);
         let plain = readings.chain((is_code || self.joined.contains(&run)).then(|| words.concat()));
         let variants =
@@ -110,7 +110,9 @@ impl<'a> Analysed<'a> {
             Vec::from_iter(self.values.iter().filter(|value| !value.doubtful).map(|value| value.tokens.clone()));
         wholes.dedup();
         let is_free = |run: &Range<usize>| !wholes.iter().any(|whole| covers(whole, run));
-        wholes.extend(Vec::from_iter(self.identifiers.iter().map(|own| own.tokens.clone()).filter(is_free)));
+        wholes.extend(Vec::from_iter(
+            self.identifiers.iter().map(|identifier| identifier.tokens.clone()).filter(is_free),
+        ));
 
         let mut all = Vec::new();
         let mut first = 0;
@@ -121,19 +123,19 @@ impl<'a> Analysed<'a> {
         let follows =
             |left: &Token, right: &Token| left.unspaced && right.unspaced && left.range.end == right.range.start;
         for run in self.tokens.chunk_by(follows) {
-            let own = first..first + run.len();
-            first = own.end;
-            match wholes.iter().find(|whole| covers(whole, &own)) {
+            let span = first..first + run.len();
+            first = span.end;
+            match wholes.iter().find(|whole| covers(whole, &span)) {
                 Some(whole) if whole.len() == 1 || run[0].unspaced => {}
-                Some(_) => all.push((Pattern::Word(self.spelling(own)), true)),
+                Some(_) => all.push((Pattern::Word(self.spelling(span)), true)),
                 None if run[0].unspaced => {
-                    let words = self.words(own);
+                    let words = self.words(span);
                     all.extend(words.windows(2).map(|pair| (Pattern::Pair(pair[0].clone(), pair[1].clone()), false)));
                     if words.len() != 2 && words.len() <= LONGEST_UNSPACED_WORD {
                         all.push((Pattern::Phrase { words, prefix: false }, false));
                     }
                 }
-                None => all.push((self.word(own.start, is_typed(own.end)), false)),
+                None => all.push((self.word(span.start, is_typed(span.end)), false)),
             }
         }
         all
@@ -153,12 +155,14 @@ impl<'a> Analysed<'a> {
         let all = 0..self.tokens.len();
         let prefix = !quoted && self.text.ends_with('*');
         let words = self.words(all.clone());
-        let identifier = self.identifiers.iter().find(|own| own.tokens == all);
+        let identifier = self.identifiers.iter().find(|found| found.tokens == all);
         let is_value = self.values.iter().any(|value| value.tokens == all);
         Some(match (&self.tokens[..], identifier) {
             ([], _) => return None,
             _ if prefix => Pattern::Phrase { words, prefix },
-            (_, Some(own)) if quoted => Pattern::Identifier { words, key: own.key.clone(), variants: BTreeSet::new() },
+            (_, Some(found)) if quoted => {
+                Pattern::Identifier { words, key: found.key.clone(), variants: BTreeSet::new() }
+            }
             _ if !quoted && (identifier.is_some() || is_value) => self.identifier(all),
             ([token], _) if !quoted && !token.unspaced => Pattern::Word(self.spelling(all)),
             // A hyphen at the end of a printed line is lost in reading.

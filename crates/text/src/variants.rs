@@ -20,7 +20,7 @@ const MOST_JOINED: usize = 4;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Forms {
     /// The terms of the word as it was typed, in any inflection.
-    pub own: BTreeSet<String>,
+    pub typed: BTreeSet<String>,
     /// The terms of its other spellings.
     pub variants: BTreeSet<String>,
     /// How the keys of the compounds start that it is a part of.
@@ -33,11 +33,11 @@ impl Forms {
         let word = fold(spelling);
         let mut forms = Self::default();
         if !has_stem(&word) {
-            return Self { own: [word].into(), ..forms };
+            return Self { typed: [word].into(), ..forms };
         }
         for language in languages {
             for stem in language.stems_of_typed(spelling) {
-                forms.own.insert(language.key(&stem));
+                forms.typed.insert(language.key(&stem));
                 forms.variants.insert(variant_key(&stem));
             }
             for stem in respellings(spelling, &word).iter().map(|other| language.stem(other)) {
@@ -55,7 +55,7 @@ impl Forms {
     }
 
     pub fn has(&self, term: &str) -> bool {
-        self.own.contains(term)
+        self.typed.contains(term)
             || self.variants.contains(term)
             || self.starts.iter().any(|start| term.starts_with(start))
     }
@@ -92,7 +92,7 @@ fn respellings(spelling: &str, word: &str) -> Vec<String> {
         return Vec::new();
     }
     let digraphs = [('ä', "ae"), ('ö', "oe"), ('ü', "ue"), ('ø', "oe"), ('å', "aa")];
-    let written_out = digraphs.iter().fold(spelling.to_owned(), |own, (letter, pair)| own.replace(*letter, pair));
+    let written_out = digraphs.iter().fold(spelling.to_owned(), |text, (letter, pair)| text.replace(*letter, pair));
     let mut all = Vec::from_iter((written_out != spelling).then(|| fold(&written_out)));
     all.extend((unaccented(spelling) != word).then(|| word.to_owned()));
     all.extend(without_hebrew_prefixes(word).map(str::to_owned));
@@ -106,7 +106,8 @@ fn without_hebrew_prefixes(word: &str) -> impl Iterator<Item = &str> {
     const SHORTEST_WORD: usize = 3;
     let mut readings = vec![word];
     for prefixes in PREFIXES {
-        let rests = readings.iter().flat_map(|own| prefixes.iter().filter_map(|prefix| own.strip_prefix(prefix)));
+        let rests =
+            readings.iter().flat_map(|reading| prefixes.iter().filter_map(|prefix| reading.strip_prefix(prefix)));
         readings.extend(Vec::from_iter(rests.filter(|rest| rest.chars().count() >= SHORTEST_WORD)));
     }
     readings.into_iter().skip(1)

@@ -4,7 +4,7 @@
 mod replacements;
 
 use kindred_extract::{Ocr, Recognition};
-use kindred_store::{Cause, File, Queue, Reading};
+use kindred_store::{Cause, Extraction, File, Queue};
 use kindred_types as types;
 use kindred_types::paths::name_of;
 use kindred_types::{Code, FileId, Result};
@@ -17,7 +17,7 @@ use crate::ocr::replacements::{Replacement, Replacements};
 use crate::read::TRANSACTION_STEPS;
 use crate::read::batch::{Batch, Outcome};
 use crate::read::commit::Drafts;
-use crate::read::file::{identify, reading_of, stamp_of};
+use crate::read::file::{extraction_of, identify, stamp_of};
 use crate::stored::cause;
 
 impl Indexer {
@@ -98,8 +98,8 @@ impl Indexer {
                 .map_err(ReadFault::Broken);
         }
 
-        let reading = Reading { ocr: Some(languages.to_owned()), ..reading_of(&identity) };
-        let mut replacements = Replacements::new(file, reading, scans);
+        let extraction = Extraction { ocr: Some(languages.to_owned()), ..extraction_of(&identity) };
+        let mut replacements = Replacements::new(file, extraction, scans);
         let store = |new: Option<Replacement>, problem: Option<Cause>| {
             new.map_or(Ok(()), |new| self.store_replacement(file, new, problem)).map_err(ReadFault::Broken)
         };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use kindred_extract::{Event, Key, Mark, key_of};
-use kindred_store::{File, Reading, Scan};
+use kindred_store::{Extraction, File, Scan};
 use kindred_types::DocumentId;
 
 use crate::read::batch::{Start, Step};
@@ -20,7 +20,7 @@ pub struct Replacement {
 pub struct Replacements<'a> {
     file: &'a File,
     bytes: Key,
-    reading: Reading,
+    extraction: Extraction,
     /// By name: a ZIP may have one twice.
     waiting: HashMap<Option<String>, VecDeque<Scan>>,
     /// It is finished last, because the end of the reading may bring its problem.
@@ -31,11 +31,11 @@ pub struct Replacements<'a> {
 }
 
 impl<'a> Replacements<'a> {
-    pub fn new(file: &'a File, reading: Reading, scans: Vec<Scan>) -> Self {
+    pub fn new(file: &'a File, extraction: Extraction, scans: Vec<Scan>) -> Self {
         let mut waiting: HashMap<Option<String>, VecDeque<Scan>> = HashMap::new();
         scans.into_iter().for_each(|scan| waiting.entry(scan.member.clone()).or_default().push_back(scan));
         let mut all =
-            Self { file, bytes: key_of(&reading.hash), reading, waiting, own: None, member: None, mark: None };
+            Self { file, bytes: key_of(&extraction.hash), extraction, waiting, own: None, member: None, mark: None };
         all.own = all.start(&None, None);
         all
     }
@@ -60,7 +60,7 @@ impl<'a> Replacements<'a> {
     fn start(&mut self, member: &Option<String>, key: Option<Key>) -> Option<Replacement> {
         let scan =
             self.waiting.get_mut(member)?.pop_front_if(|scan| scan.branch_key.is_none() || scan.branch_key == key)?;
-        let steps = vec![Step::Start(Start::Whole(self.reading.clone()))];
+        let steps = vec![Step::Start(Start::Whole(self.extraction.clone()))];
         Some(Replacement { scan: scan.document, ingest: Ingest::new(self.file, self.bytes), steps })
     }
 }

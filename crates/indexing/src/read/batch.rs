@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use kindred_extract::Key;
-use kindred_store::{Base, Branch, Cause, Details, Document, File, NewPassage, Picture, Provenance, Reading};
+use kindred_store::{Base, Branch, Cause, Details, Document, Extraction, File, NewPassage, Picture, Provenance};
 use kindred_types::DocumentId;
 
 /// Some steps of reading one file, which are stored in one transaction.
@@ -26,11 +26,11 @@ impl Batch {
 /// The three ways in which a file is read.
 pub enum Start {
     /// Into a new content.
-    Whole(Reading),
+    Whole(Extraction),
     /// A file that has only grown. Its one document goes on after this many passages.
     Grown { base: Base, document: DocumentId, passages: u32 },
     /// A mailbox or an archive that has changed. Only its new members are read, and then merged into the base.
-    Members { reading: Reading, base: Base },
+    Members { extraction: Extraction, base: Base },
 }
 
 pub enum Step {
@@ -71,12 +71,12 @@ pub struct Stored {
 pub enum Outcome {
     /// `problem` is why it was read only in part.
     Read {
-        reading: Reading,
+        extraction: Extraction,
         provenance: Provenance,
         problem: Option<Cause>,
     },
     /// The library already has these bytes.
-    Known(Reading),
+    Known(Extraction),
     /// OCR has read one document, which takes the place of this one.
     Recognised {
         scan: DocumentId,

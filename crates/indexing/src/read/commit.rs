@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering;
 
-use kindred_store::{Change, File, Queue, Reading, Snapshot};
+use kindred_store::{Change, Extraction, File, Queue, Snapshot};
 use kindred_text::SPLITTER_VERSION;
 use kindred_types::{ContentId, FileId, Report, Result};
 
@@ -12,8 +12,8 @@ use crate::read::draft::Draft;
 use crate::scan::rules::Rule;
 
 /// An earlier reading of the same bytes that serves this file as it is.
-pub fn known_content(snapshot: &Snapshot, file: &File, reading: &Reading) -> Result<Option<ContentId>> {
-    match snapshot.known_content(reading, SPLITTER_VERSION)? {
+pub fn known_content(snapshot: &Snapshot, file: &File, extraction: &Extraction) -> Result<Option<ContentId>> {
+    match snapshot.known_content(extraction, SPLITTER_VERSION)? {
         Some(known) if file.embeds_all && snapshot.words_only_in(known)? > 0 => Ok(None),
         known => Ok(known),
     }
@@ -71,12 +71,12 @@ impl Drafts {
                 return Ok(());
             }
             // The content may have been changed in place since the reader looked.
-            (Some(Outcome::Known(reading)), _) => {
-                let known = known_content(change, &file, &reading)?;
+            (Some(Outcome::Known(extraction)), _) => {
+                let known = known_content(change, &file, &extraction)?;
                 (known, known != file.content)
             }
-            (Some(Outcome::Read { reading, provenance, problem }), Some(draft)) => {
-                (draft.complete(change, file.id, &reading, &provenance, problem)?, true)
+            (Some(Outcome::Read { extraction, provenance, problem }), Some(draft)) => {
+                (draft.complete(change, file.id, &extraction, &provenance, problem)?, true)
             }
             (Some(Outcome::Cancelled), _) | (Some(_), None) => return Ok(()),
         };

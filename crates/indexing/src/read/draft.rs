@@ -1,6 +1,6 @@
 //! The content of one file while it is being stored, which may take many transactions.
 
-use kindred_store::{Base, Branch, Cause, Change, NewPassage, Provenance, Reading};
+use kindred_store::{Base, Branch, Cause, Change, Extraction, NewPassage, Provenance};
 use kindred_types::{Code, ContentId, DocumentId, FileId, PassageId, Result};
 
 use crate::read::batch::{Start, Step, Stored};
@@ -38,9 +38,11 @@ enum DraftKind {
 impl Draft {
     /// `old` is the content that the file has now.
     pub fn start(change: &Change, start: &Start, old: Option<ContentId>) -> Result<Self> {
-        let (reading, kind) = match start {
-            Start::Whole(reading) => (reading, DraftKind::Whole),
-            Start::Members { reading, base } => (reading, DraftKind::Members { base: base.clone(), kept: Vec::new() }),
+        let (extraction, kind) = match start {
+            Start::Whole(extraction) => (extraction, DraftKind::Whole),
+            Start::Members { extraction, base } => {
+                (extraction, DraftKind::Members { base: base.clone(), kept: Vec::new() })
+            }
             Start::Grown { base, document, passages } => {
                 let own = Stored { id: *document, bytes: None };
                 return Ok(Self {
@@ -51,8 +53,8 @@ impl Draft {
                 });
             }
         };
-        let earlier_ocr = reading.ocr.is_none().then(|| EarlierOcr::new(old));
-        Ok(Self { content: change.begin_content(reading)?, kind, documents: None, earlier_ocr })
+        let earlier_ocr = extraction.ocr.is_none().then(|| EarlierOcr::new(old));
+        Ok(Self { content: change.begin_content(extraction)?, kind, documents: None, earlier_ocr })
     }
 
     /// Returns false, and stores nothing, if the content has been discarded or changed by another meanwhile.
@@ -109,7 +111,7 @@ impl Draft {
         mut self,
         change: &Change,
         file: FileId,
-        reading: &Reading,
+        extraction: &Extraction,
         provenance: &Provenance,
         problem: Option<Cause>,
     ) -> Result<Option<ContentId>> {
@@ -124,7 +126,7 @@ impl Draft {
             _ => self.content,
         };
         change.set_provenance(content, provenance)?;
-        change.complete_content(content, reading)?;
+        change.complete_content(content, extraction)?;
         Ok(Some(content))
     }
 

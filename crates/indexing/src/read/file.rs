@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kindred_bibliography::zotero;
 use kindred_extract::{Event, Known, Mark, Problem, key_of};
-use kindred_store::{Base, Document, File, Provenance, Queue, Reading, Snapshot, Stamp};
+use kindred_store::{Base, Document, Extraction, File, Provenance, Queue, Snapshot, Stamp};
 use kindred_text::SPLITTER_VERSION;
 use kindred_types::{Code, DocumentId, Result};
 use kindred_worker::{Identity, ReadFault, ReaderWorker};
@@ -67,8 +67,8 @@ pub async fn identify(reader: &mut ReaderWorker, file: &File) -> std::result::Re
     Ok(identity)
 }
 
-pub fn reading_of(identity: &Identity) -> Reading {
-    Reading {
+pub fn extraction_of(identity: &Identity) -> Extraction {
+    Extraction {
         hash: identity.hash,
         reader: identity.reader.clone(),
         version: identity.version,
@@ -127,18 +127,21 @@ impl Indexer {
         let before = stamp_of(path);
         let identity = identify(reader, file).await?;
         let unlocked = attempt == Attempt::Unlocking;
-        let mut reading = Reading { ocr: unlocked.then(|| "unlocked".to_owned()), unlocked, ..reading_of(&identity) };
+        let mut extraction =
+            Extraction { ocr: unlocked.then(|| "unlocked".to_owned()), unlocked, ..extraction_of(&identity) };
         let size = before.unwrap_or(file.stamp).size;
         let provenance =
             Provenance { size, head: identity.head, splitter: SPLITTER_VERSION, embeds_all: file.embeds_all };
-        let overlap =
-            self.database.read(|snapshot| overlap(snapshot, file, &reading, &provenance)).map_err(ReadFault::Broken)?;
+        let overlap = self
+            .database
+            .read(|snapshot| overlap(snapshot, file, &extraction, &provenance))
+            .map_err(ReadFault::Broken)?;
 
         let mut ingest = Ingest::new(file, key_of(&identity.hash));
         let mut prefix = (identity.head.is_some() && kindred_extract::may_grow(path)).then(Prefix::default);
         let mut has_text = false;
         let mut steps = match overlap {
-            Overlap::All => return Ok((Vec::new(), Outcome::Known(reading))),
+            Overlap::All => return Ok((Vec::new(), Outcome::Known(extraction))),
             Overlap::Prefix(base, checkpoint, id, document)
                 if let Some((verified, problem)) = Prefix::verify(reader, path, &checkpoint).await? =>
             {
@@ -152,11 +155,11 @@ impl Indexer {
             }
             Overlap::Members(base, known) => {
                 reader.read_changes(known);
-                vec![Step::Start(Start::Members { reading: reading.clone(), base })]
+                vec![Step::Start(Start::Members { extraction: extraction.clone(), base })]
             }
             Overlap::Prefix(..) | Overlap::Nothing => {
                 reader.read_changes(Known::default());
-                vec![Step::Start(Start::Whole(reading.clone()))]
+                vec![Step::Start(Start::Whole(extraction.clone()))]
             }
         };
 
@@ -191,9 +194,9 @@ impl Indexer {
         let problem = problem.or_else(|| self.catalogues.fault_of(path).map(cause));
         if stamp_of(path) != before {
             // The text may not be that of the bytes that were hashed, so no other file may share it.
-            reading.hash = blake3::keyed_hash(&reading.hash, &file.id.0.to_le_bytes()).into();
+            extraction.hash = blake3::keyed_hash(&extraction.hash, &file.id.0.to_le_bytes()).into();
         }
-        Ok((steps, Outcome::Read { reading, provenance, problem }))
+        Ok((steps, Outcome::Read { extraction, provenance, problem }))
     }
 
     fn read_zotero_notes(&self, file: &File, zotero: catalogues::Read) -> Ending {
@@ -201,24 +204,24 @@ impl Indexer {
             Ok(zotero) => zotero,
             Err(facts) => return Ok((Vec::new(), Outcome::Failed { cause: cause(facts), keeps: true })),
         };
-        let reading = zotero_notes::reading(&zotero.notes);
+        let extraction = zotero_notes::extraction(&zotero.notes);
         let known =
-            self.database.read(|snapshot| known_content(snapshot, file, &reading)).map_err(ReadFault::Broken)?;
+            self.database.read(|snapshot| known_content(snapshot, file, &extraction)).map_err(ReadFault::Broken)?;
         Ok(match known {
-            Some(_) => (Vec::new(), Outcome::Known(reading)),
-            None => zotero_notes::steps(file, &zotero.notes, reading),
+            Some(_) => (Vec::new(), Outcome::Known(extraction)),
+            None => zotero_notes::steps(file, &zotero.notes, extraction),
         })
     }
 }
 
-fn overlap(snapshot: &Snapshot, file: &File, reading: &Reading, provenance: &Provenance) -> Result<Overlap> {
-    if reading.unlocked {
+fn overlap(snapshot: &Snapshot, file: &File, extraction: &Extraction, provenance: &Provenance) -> Result<Overlap> {
+    if extraction.unlocked {
         return Ok(Overlap::Nothing);
     }
-    if known_content(snapshot, file, reading)?.is_some() {
+    if known_content(snapshot, file, extraction)?.is_some() {
         return Ok(Overlap::All);
     }
-    let Some(base) = snapshot.base_for(file.id, reading, provenance)? else { return Ok(Overlap::Nothing) };
+    let Some(base) = snapshot.base_for(file.id, extraction, provenance)? else { return Ok(Overlap::Nothing) };
     if let Some(checkpoint) = base.checkpoint.as_deref().and_then(|json| serde_json::from_str(json).ok())
         && let [id] = snapshot.documents_of(base.content)?[..]
         && let Some(document) = snapshot.document(id)?

@@ -2,7 +2,7 @@
 
 use kindred_bibliography::Note;
 use kindred_extract::{Document, Event, key_of};
-use kindred_store::{File, Provenance, Reading};
+use kindred_store::{Extraction, File, Provenance};
 use kindred_text::SPLITTER_VERSION;
 use kindred_types::part::{Kind, Part, Place};
 
@@ -13,21 +13,21 @@ use crate::read::ingest::Ingest;
 pub const MEMBER_PREFIX: &str = "note-";
 
 /// Zotero writes to its database all the time, so this is known by its notes and not by its bytes.
-pub fn reading(notes: &[Note]) -> Reading {
+pub fn extraction(notes: &[Note]) -> Extraction {
     let hash = blake3::hash(serde_json::json!(Vec::from_iter(notes.iter().flat_map(events))).to_string().as_bytes());
-    Reading { hash: hash.into(), reader: "zotero".to_owned(), version: 1, ocr: None, unlocked: false }
+    Extraction { hash: hash.into(), reader: "zotero".to_owned(), version: 1, ocr: None, unlocked: false }
 }
 
-pub fn steps(file: &File, notes: &[Note], reading: Reading) -> (Vec<Step>, Outcome) {
-    let mut ingest = Ingest::new(file, key_of(&reading.hash));
-    let mut steps = vec![Step::Start(Start::Whole(reading.clone()))];
+pub fn steps(file: &File, notes: &[Note], extraction: Extraction) -> (Vec<Step>, Outcome) {
+    let mut ingest = Ingest::new(file, key_of(&extraction.hash));
+    let mut steps = vec![Step::Start(Start::Whole(extraction.clone()))];
     for event in [Event::Document(Document::default())].into_iter().chain(notes.iter().flat_map(events)) {
         steps.extend(ingest.push(event));
     }
     steps.extend(ingest.finish());
     let provenance =
         Provenance { size: file.stamp.size, head: None, splitter: SPLITTER_VERSION, embeds_all: file.embeds_all };
-    (steps, Outcome::Read { reading, provenance, problem: None })
+    (steps, Outcome::Read { extraction, provenance, problem: None })
 }
 
 fn events(note: &Note) -> impl Iterator<Item = Event> {

@@ -73,7 +73,8 @@ fn is_behind(snapshot: &Snapshot, origin: FileId, read: &Read) -> Result<bool> {
         Err(_) => snapshot.problems_of(origin)?.is_empty(),
         Ok(_) if !zotero::is_database(&file.path) => false,
         Ok(zotero) => {
-            file.problem_code.is_some() || snapshot.hash_of(origin)? != Some(zotero_notes::reading(&zotero.notes).hash)
+            file.problem_code.is_some()
+                || snapshot.hash_of(origin)? != Some(zotero_notes::extraction(&zotero.notes).hash)
         }
     })
 }
