@@ -15,7 +15,7 @@ export class Remote<Value> {
   }
 
   /** Shows a change before Rust has made it. Earlier loads would undo it and are dropped, so load again afterwards. */
-  edit(change: (value: Value) => Value): void {
+  edit(change: (value: NonNullable<Value>) => Value): void {
     this.#edits += 1;
     this.value &&= change(this.value);
   }
