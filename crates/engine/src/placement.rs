@@ -140,7 +140,8 @@ fn demand(Placed { model, gpu, .. }: Placed, tokenizer: &Tokenizer) -> Demand {
     let architecture = model.meta_val_str("general.architecture").unwrap_or_default();
     let layout = if gpu.is_some() && takes_padding(&architecture) { Layout::Padded } else { Layout::Packed };
 
-    let activations = 24 * width;
+    // A padded batch was measured to take 6 floats a dimension with RoBERTa, and 14 with ModernBERT.
+    let activations = if layout == Layout::Padded { 16 * width } else { 24 * width };
     let cache = if layout == Layout::Packed { u64::from(model.n_layer()) * width } else { 0 };
     let logits = if EDITED { 0 } else { 2 * model.n_vocab() as u64 };
     // Two masks of half floats, or else of floats with a score for each head.

@@ -78,6 +78,16 @@ fn references_of_tiny_encoders_hold_in_padded_batches() {
 }
 
 #[test]
+fn an_encoder_on_a_gpu_has_no_mask_over_the_whole_batch() {
+    let folder = project_file("tests/reference/tiny-modernbert");
+    let args = ["--verbose", "embed", "--model", folder.to_str().unwrap()];
+    let log = on_gpu(Kindred::without_model()).feed(&args, "a").ok().stderr;
+    // The CPU, which the GPU is checked against, comes first.
+    let (_, on_the_gpu) = log.split_once("layout: Padded").unwrap();
+    assert!(on_the_gpu.contains("kindred_mask") && !on_the_gpu.contains("self_kq_mask"), "{on_the_gpu}");
+}
+
+#[test]
 fn references_hold_for_every_pooling_and_for_each_token() {
     let kindred = on_gpu(Kindred::with_tiny_model());
     let model = TinyBert::new(Family::Bert, 1);

@@ -35,30 +35,19 @@ bool takes_padding(llm_arch arch) {
     }
 }
 
-// Text `t` starts at token `t * width`. There are no texts in the shape of a batch that is not padded.
+// Text `t` starts at token `t * width`.
 struct Shape {
-    int64_t texts = 0;
-    int64_t width = 0;
+    int64_t texts;
+    int64_t width;
 
     explicit Shape(const llama_ubatch & batch) {
-        // A batch that only reserves memory has no tokens to look at.
-        if (!batch.seq_id[0]) {
-            texts = batch.n_seqs;
-            width = batch.n_seq_tokens;
-            return;
+        // Only the batch for which a context reserves memory has equal sequences, and none of them is padding.
+        const bool is_reserve = batch.equal_seqs();
+        texts                 = batch.n_seqs_unq - (!is_reserve && batch.seq_idx[PADDING] >= 0);
+        width                 = batch.n_tokens / texts;
+        for (int64_t text = 0; text < texts; text++) {
+            GGML_ASSERT(batch.seq_id[text * width][0] == text && batch.pos[text * width] == 0 && "texts are padded");
         }
-        const int64_t count = batch.n_seqs_unq - (batch.seq_idx[PADDING] >= 0);
-        if (count == 0 || batch.n_tokens % count != 0) {
-            return;
-        }
-        const int64_t stride = batch.n_tokens / count;
-        for (int64_t text = 0; text < count; text++) {
-            if (batch.seq_id[text * stride][0] != text || batch.pos[text * stride] != 0) {
-                return;
-            }
-        }
-        texts = count;
-        width = stride;
     }
 
     std::vector<int64_t> lengths(const llama_ubatch & batch) const {
@@ -177,10 +166,10 @@ ggml_tensor * by_text(ggml_context * context, ggml_tensor * heads, Shape shape) 
 
 }  // namespace
 
-// The engine offloads attention on a GPU, and only there.
+// The engine offloads attention on a GPU, and only there. It then pads every batch of such a model.
 bool is_padded(const llm_graph_context & graph) {
     return graph.cparams.embeddings && graph.cparams.offload_kqv && takes_padding(graph.arch) &&
-           graph.hparams.n_layer_decision == 0 && Shape(graph.ubatch).texts > 0;
+           graph.hparams.n_layer_decision == 0;
 }
 
 llm_graph_input_attn_no_cache * attention_input(const llm_graph_context & graph) {
