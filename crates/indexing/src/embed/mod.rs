@@ -99,7 +99,7 @@ impl Indexer {
             server_tasks.adjust(self, &mut stage.servers, FEW_TEXTS)?;
             self.start_engines(stage, &usable).await?;
             let backlog = server_tasks.backlog(model);
-            self.send_requests(stage, &backlog, &mut requests).await?;
+            self.send_requests(stage, &backlog, &mut requests, true)?;
             if requests.is_empty() {
                 tokio::time::sleep(POLL_INTERVAL).await;
             } else if let Ok(Some(answer)) = timeout(POLL_INTERVAL, requests.join_next()).await {
@@ -108,7 +108,7 @@ impl Indexer {
                     engine.note(&mut answer);
                 }
                 // The engine gets its next request before this one is stored.
-                self.send_requests(stage, &backlog, &mut requests).await?;
+                self.send_requests(stage, &backlog, &mut requests, false)?;
                 self.store_answer(stage, &usable, answer).await?;
             }
             self.models.choose_model(stage.downloads).await?;
@@ -189,12 +189,14 @@ impl Indexer {
         })
     }
 
-    /// Keeps several requests before each engine, so that claiming, tokenising, computing and storing overlap.
-    async fn send_requests(
+    /// Keeps several requests before each engine, so that claiming, tokenising, computing and storing overlap. With
+    /// `all_stored`, an engine that has no request also takes what servers are slow with.
+    fn send_requests(
         &self,
         stage: &mut EmbedStage,
         backlog: &Arc<Backlog>,
         requests: &mut JoinSet<Embedded>,
+        all_stored: bool,
     ) -> Result<()> {
         // Near the end the local engines leave the servers their share.
         let others = 4 * REQUESTS_IN_FLIGHT * stage.servers.count();
@@ -206,7 +208,11 @@ impl Indexer {
                     // An engine that outruns the readers waits for a full request, since each costs a check and a
                     // commit.
                     let can_wait = engine.was_sent_within(REQUEST_TIME) && snapshot.has_queued_files()?;
-                    backlog.for_local(snapshot, if can_wait { most } else { 1 }..=most, requests.is_empty())
+                    backlog.for_local(
+                        snapshot,
+                        if can_wait { most } else { 1 }..=most,
+                        all_stored && requests.is_empty(),
+                    )
                 })?;
                 if claim.texts.is_empty() {
                     break;
