@@ -14,8 +14,9 @@ is_windows() { [[ $(uname) == MINGW* || $(uname) == MSYS* ]]; }
 # at_least WANTED FOUND compares two versions.
 at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
 
-# Where the full configuration is built. Deep in a clone, llama.cpp's paths would pass the 260 characters that MSVC allows.
-FULL=$(is_windows && echo "${SYSTEMDRIVE:-C:}/kindred-build" || echo "$ROOT/target/full")
+# Where the full configuration is built. It shares the plain one's folder, and so all dependencies but llama.cpp.
+# On Windows it cannot: deep in a clone, its paths would pass the 260 characters that MSVC allows.
+FULL=$(is_windows && echo "${SYSTEMDRIVE:-C:}/kindred-build" || echo "$ROOT/target")
 EXE=$(! is_windows || echo .exe)
 if is_mac; then
     # PDFium needs this one, and packaging/bundle.json says the same. Left unset, it is the builder's own.

@@ -3,9 +3,11 @@
 # build_and_stage STAGE SYSTEM CARGO-BUILD... runs the build. The programs go in STAGE/bin. Their libraries go in
 # STAGE/lib/kindred or, where SYSTEM is `windows`, beside them: its loader looks nowhere else.
 build_and_stage() {
-    local stage=$1 system=$2 built llama programs libraries
+    local stage=$1 system=$2 built llama programs libraries link
     # llama-cpp-sys-2 leaves links that lead nowhere, and fails on them when it is built again.
-    [ ! -d "$CARGO_TARGET_DIR" ] || find -L "$CARGO_TARGET_DIR" -maxdepth 4 -type l -name 'lib*' -exec rm {} +
+    for link in "$CARGO_TARGET_DIR"/release/{,deps/,examples/}lib{ggml,llama}*; do
+        [ -e "$link" ] || rm -f "$link"
+    done
     built=$("${@:3}" --message-format json-render-diagnostics | python3 -c 'import json, os, sys
 messages = [json.loads(line) for line in sys.stdin]
 llama = [m["out_dir"] for m in messages if m["reason"] == "build-script-executed" and "llama-cpp-sys" in m["package_id"]]
@@ -23,7 +25,7 @@ print(*llama, *programs, sep="|", end="")') || return
         mkdir -p "$stage/bin" "$libraries"
         install "$programs"/kindred{,-desktop} "$stage/bin"
     fi
-    install "$llama"/backends/* "$libraries"
+    install "$llama"/backends/*ggml-* "$libraries"
     # Each library once, under the name that the programs ask for.
     find "$llama" -maxdepth 2 \( -name '*.so.0' -o -name '*[a-z].0.dylib' -o -name '*.dll' \) -exec install {} "$libraries" \;
     scripts/fetch-pdfium "$libraries" "$system"

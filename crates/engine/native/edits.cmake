@@ -107,7 +107,22 @@ function(kindred_edit_backends)
   kindred_save(ggml ggml/src/ggml-backend-reg.cpp)
 endfunction()
 
+# Kindred's own kernels compute the usual models wherever there is AVX2, so four of ggml's 14 variants for x86 are enough:
+# x64, sandybridge, haswell and cascadelake. CMake cannot delete a target, so the others become empty libraries, which
+# are not staged.
+function(kindred_drop_cpu_variants)
+  set(empty "${CMAKE_BINARY_DIR}/kindred/empty.c")
+  file(CONFIGURE OUTPUT "${empty}" CONTENT "int kindred_unused;")
+  foreach(name sse42 ivybridge piledriver skylakex cannonlake icelake cooperlake zen4 alderlake sapphirerapids)
+    if(TARGET ggml-cpu-${name})
+      set_target_properties(ggml-cpu-${name} PROPERTIES SOURCES "${empty}" LINK_LIBRARIES "" OUTPUT_NAME unused-${name})
+      set_target_properties(ggml-cpu-${name}-feats PROPERTIES SOURCES "${empty}")
+    endif()
+  endforeach()
+endfunction()
+
 function(kindred_edit)
+  kindred_drop_cpu_variants()
   target_include_directories(llama PRIVATE "${CMAKE_SOURCE_DIR}/src" "${CMAKE_SOURCE_DIR}/ggml/src")
   target_include_directories(ggml PRIVATE "${CMAKE_SOURCE_DIR}/ggml/src")
   kindred_edit_context()
