@@ -56,7 +56,11 @@ fn a_server_that_fails_in_every_way_is_probed_again_and_goes_on() {
             4 => Reply::Rows(rows.split_off(1)),
             6 => {
                 let body = json!({ "data": rows }).to_string();
-                Reply::Raw(200, "Server: mock".into(), body.replacen("[0.", "[NaN,0.", 1).replacen("[-0.", "[NaN,0.", 1))
+                Reply::Raw(
+                    200,
+                    "Server: mock".into(),
+                    body.replacen("[0.", "[NaN,0.", 1).replacen("[-0.", "[NaN,0.", 1),
+                )
             }
             8 => Reply::Endless,
             10 => Reply::status(503),
