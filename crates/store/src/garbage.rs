@@ -16,7 +16,8 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Deletes a document's passages from `index` on, with the texts and vectors that no other passage has.
+    /// Deletes a document's passages from `index` on, with the texts and vectors that no other passage has. It notes no
+    /// traces, since the last passages of a file that has grown are deleted only to be stored again.
     pub fn truncate_document(&self, document: DocumentId, index: u32) -> Result<()> {
         let mut gone: Vec<(PassageId, TextId, i64)> = self.rows(
             "DELETE FROM passages WHERE id BETWEEN ? AND ? RETURNING id, text_id, length",
@@ -28,9 +29,6 @@ impl Change<'_> {
             "UPDATE documents SET passages = passages - ?, length = length - ? WHERE id = ?",
             (gone.len() as i64, gone.iter().map(|(.., length)| length).sum::<i64>(), document),
         )?;
-        if !gone.is_empty() {
-            self.note_traces()?;
-        }
         self.unindex_passages(gone.iter().map(|(passage, ..)| *passage))?;
         gone.into_iter().try_for_each(|(_, text, _)| self.delete_text_if_unused(text))
     }
@@ -70,6 +68,9 @@ impl Change<'_> {
                 rows -= 1;
                 continue;
             };
+            if passages > 0 {
+                self.note_traces()?;
+            }
             self.truncate_document(document, passages.saturating_sub(rows))?;
             if passages <= rows {
                 self.execute("DELETE FROM documents WHERE id = ?", [document])?;

@@ -352,3 +352,12 @@ fn a_backup_has_no_word_of_a_deleted_file_and_the_library_none_after_its_traces_
     assert!(!store.read(|snapshot| snapshot.has_traces()).unwrap());
     assert_eq!(store.check().unwrap(), [""; 0]);
 }
+
+#[test]
+fn replacing_the_end_of_a_grown_file_does_not_have_the_word_index_rewritten() {
+    let (_folder, store) = folder_and_store();
+    add(&store, "log", 0, 30);
+    store.write(|change| change.truncate_document(change.document_ids()?[0], 29)).unwrap();
+    assert_eq!(store.read(|snapshot| found(snapshot, "log")).unwrap(), 29);
+    assert!(!store.read(|snapshot| snapshot.has_traces()).unwrap());
+}
