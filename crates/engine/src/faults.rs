@@ -59,7 +59,7 @@ pub fn on_computing(on_gpu: bool, sequences: &[&Sequence], mut outputs: Vec<Rows
     let mut tokens = 0;
     let past = |name: &str, tokens: usize| get(name).is_some_and(|most| tokens > most);
     for (sequence, rows) in sequences.iter().zip(&mut outputs) {
-        if past("wrong", tokens) {
+        if past("wrong", tokens + 1) {
             rows.iter_mut().for_each(|row| row.reverse());
         }
         if get("nan") == Some(sequence.len()) {

@@ -14,9 +14,8 @@ const MANY: u64 = 300;
 const QUICK: &str = "speed=1000000000";
 /// With the tiny model a letter is a token, and a text has two more. None of the check's texts has this length.
 const ODD_TOKENS: usize = 27;
-/// The first has `ODD_TOKENS`. The others are a little shorter, so they are computed right after it.
-const ODD_NOTES: [&str; 3] =
-    ["the boiler is serviced in June", "the boiler is serviced in May", "the roof is repaired in April"];
+/// It has `ODD_TOKENS`, and is shorter than any filler, so it is among the samples of its request.
+const ODD_NOTE: &str = "the boiler is serviced in June";
 
 fn simulate(kindred: &mut Kindred, faults: &str) {
     kindred.set_env("KINDRED_GPU_FAULTS", faults);
@@ -154,6 +153,9 @@ fn real_work_shows_a_gpu_to_be_slow_and_a_benchmark_has_it_tried_again() {
     assert_eq!(index(&with_faults(QUICK))["device"], "Simulated GPU");
 
     let mut kindred = with_faults("speed=1");
+    // A speed is told from three requests, and one has at most 4,096 lines.
+    let lines = "the room is on the left of the hall\n".repeat(20_000);
+    assert_holds(&kindred.feed(&["embed", "--model", "./tiny"], lines).ok().stderr, "Going on with the CPU");
     let status = index(&kindred);
     assert_eq!(status["device"], "CPU");
     assert_holds(text(&status["device_fallback"]), "is slower with this model than the CPU");
@@ -211,13 +213,12 @@ fn search_reranks_more_passages_where_the_library_was_embedded_on_a_gpu() {
 #[test]
 fn a_gpu_that_turns_wrong_in_the_midst_of_a_run_stores_no_wrong_vector_and_is_remembered() {
     let kindred = with_faults(&format!("{QUICK},wrong=0,from={ODD_TOKENS}"));
-    let write_notes = |kindred: &Kindred| ODD_NOTES.map(|note| kindred.write(format!("{note}.txt"), note));
-    write_notes(&kindred);
+    kindred.write("odd.txt", ODD_NOTE);
     assert_holds(text(&index(&kindred)["device_fallback"]), "other numbers than the CPU");
     assert_holds(&embed(&kindred, 0), "`kindred bench` tries the GPU again");
 
     let sound = Kindred::with_tiny_model();
-    write_notes(&sound);
+    sound.write("odd.txt", ODD_NOTE);
     index(&sound);
     let scores = |kindred: &Kindred| -> Vec<f64> {
         let found = kindred.search("the long hall", &["--mode", "meaning", "--limit", "1000"]);
