@@ -89,7 +89,7 @@ impl Library {
                 headings: spans(text, headings, &words, &sentence),
                 body: spans(text, body, &words, &sentence),
                 preformatted: passage.kind == PassageKind::Preformatted,
-                continues: passage.continues,
+                continues: passage.continues_paragraph(),
                 quoted: passage.kind == PassageKind::Quoted,
             });
         }

@@ -169,7 +169,7 @@ fn joined(passages: &[Passage], flows: bool) -> (String, Vec<usize>) {
             passages[..at].last().is_some_and(|last| last.kind == PassageKind::Prose && last.page != passage.page);
         text.push_str(match passage.kind {
             PassageKind::Prose if flows && turns_page && passage.heading_bytes == 0 => " ",
-            _ if !passage.continues => "\n\n",
+            _ if !passage.continues_paragraph() => "\n\n",
             PassageKind::Preformatted => "\n",
             _ => " ",
         });

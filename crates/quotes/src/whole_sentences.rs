@@ -35,7 +35,7 @@ fn widened<'a>(
     let resumes = flows && starts_lowercase(&text);
     let breaks_off = flows && is_unfinished(&text);
 
-    let earlier = match passage.continues {
+    let earlier = match passage.continues_paragraph() {
         true => before.last(),
         false => {
             over_the_break(passage, before.iter().rev()).next().filter(|last| resumes && is_unfinished(&body(last)))
@@ -45,7 +45,8 @@ fn widened<'a>(
         Some((_, words)) if ends_sentence(&words) => {}
         Some((earlier, words)) => {
             let last = sentences(&words).pop().unwrap_or_default();
-            let starts_earlier = last.start == 0 && (earlier.continues || flows && starts_lowercase(&words));
+            let starts_earlier =
+                last.start == 0 && (earlier.continues_paragraph() || flows && starts_lowercase(&words));
             text = format!("{}{} {text}", if starts_earlier { "… " } else { "" }, &words[last]);
             used.insert(0, earlier);
         }
@@ -53,7 +54,8 @@ fn widened<'a>(
         None => {}
     }
 
-    let later = after.first().filter(|next| next.continues && !ends_sentence(&text)).map(|next| (next, body(next)));
+    let later =
+        after.first().filter(|next| next.continues_paragraph() && !ends_sentence(&text)).map(|next| (next, body(next)));
     let next_page = || over_the_break(passage, after.iter()).next().and_then(|next| Some((next, resumption(next)?)));
     if let Some((later, words)) = later.or_else(|| if breaks_off { next_page() } else { None }) {
         let first = sentences(&words).first().map_or(&*words, |first| &words[first.clone()]);

@@ -44,9 +44,8 @@ pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
             };
             let open = match passage.kind {
                 _ if at > 0 => None,
-                PassageKind::Prose | PassageKind::Aside | PassageKind::Quoted if passage.continues => {
-                    all.len().checked_sub(1)
-                }
+                PassageKind::Preformatted => None,
+                _ if passage.continues_paragraph() => all.len().checked_sub(1),
                 PassageKind::Prose => last_prose.filter(runs_on).map(|(open, _)| open),
                 _ => None,
             };
