@@ -41,7 +41,9 @@ impl Kindred {
     pub fn with_minilm() -> Self {
         let kindred = Self::without_model();
         kindred.install(models::MINILM);
-        kindred.write(kindred.path(format!("models/{}.set-aside", models::GRANITE)), "");
+        for better in [models::GRANITE, models::ETTIN] {
+            kindred.write(kindred.path(format!("models/{better}.set-aside")), "");
+        }
         kindred
     }
 

@@ -1,7 +1,7 @@
 //! The real models that the tests use, and what their makers' own code gives for them.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -16,6 +16,9 @@ pub const GRANITE_MULTILINGUAL: &str = "granite-embedding-97m-multilingual-r2";
 pub const E5: &str = "e5-small-v2";
 pub const MULTILINGUAL: &str = "paraphrase-multilingual-MiniLM-L12-v2";
 pub const CROSS_ENCODER: &str = "ms-marco-MiniLM-L6-v2";
+pub const ETTIN: &str = "ettin-reranker-32m-v1";
+pub const MULTILINGUAL_RERANKER: &str = "mmarco-mMiniLMv2-L12-H384-v1";
+pub const ANSWER_MODEL: &str = "tinyroberta-squad2";
 /// The values of `KINDRED_KERNELS` for this architecture.
 const KERNELS: &[&str] = if cfg!(target_arch = "x86_64") {
     &["amx", "avx512-vnni", "avx-vnni", "avx2"]
@@ -74,4 +77,16 @@ fn download(name: &str) -> Result<PathBuf, Value> {
 pub fn reference(model: &str) -> Vec<Value> {
     let rows = std::fs::read_to_string(project_file(&format!("tests/reference/{model}.jsonl"))).unwrap();
     rows.lines().map(|row| serde_json::from_str(row).unwrap()).collect()
+}
+
+/// Copies the files of `tests/reference/<model>` into a folder of the test's, over any that are there.
+pub fn copy_reference_model(kindred: &Kindred, model: &str, folder: impl AsRef<Path>) {
+    for entry in std::fs::read_dir(project_file(&format!("tests/reference/{model}"))).unwrap().map(Result::unwrap) {
+        let copy = folder.as_ref().join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_reference_model(kindred, &format!("{model}/{}", entry.file_name().display()), copy);
+        } else {
+            kindred.write(kindred.path(copy), std::fs::read(entry.path()).unwrap());
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A loaded model: texts go in, and vectors or scores come out.
+//! A loaded model: texts go in, and vectors or logits come out.
 
 use std::sync::mpsc::sync_channel;
 use std::time::Instant;
@@ -6,15 +6,17 @@ use std::time::Instant;
 use kindred_types::engine::{Embedding, Error, Job, Measurement, Output, RunInfo, TokenCount};
 use kindred_types::{Pooling, to_unit_length};
 
+use crate::answers::AnswerHead;
 use crate::batch::{Rows, Sequence};
 use crate::contexts::{Contexts, share};
 use crate::counting::TokenCounter;
 use crate::faults;
-use crate::tokens::Tokenizer;
+use crate::tokens::{Tokenizer, Window};
 
 pub struct Engine<'model> {
     pub(crate) tokenizer: Tokenizer<'model>,
     pub(crate) contexts: Contexts<'model>,
+    pub(crate) answer_head: Option<AnswerHead>,
     pub(crate) tokenizing_threads: usize,
     pub(crate) info: RunInfo,
     pub(crate) measured: Option<Measurement>,
@@ -25,6 +27,7 @@ enum Tokenized {
     /// Each text's windows, and whether some of it was left out.
     Texts(Vec<(Vec<Sequence>, bool)>),
     Pairs(Vec<Sequence>),
+    Windows(Vec<Vec<Window>>),
     Counts(Vec<TokenCount>),
 }
 
@@ -41,7 +44,7 @@ impl Engine<'_> {
     /// Gives `answer` the result of each job, in order. While one job is computed, the next is tokenised and the one
     /// before is answered, so the device does not wait for either.
     pub fn serve(&mut self, jobs: impl Iterator<Item = Job> + Send, answer: impl FnMut(Result<Output, Error>) + Send) {
-        let Self { ref tokenizer, ref mut contexts, tokenizing_threads, .. } = *self;
+        let Self { ref tokenizer, ref mut contexts, ref answer_head, tokenizing_threads, .. } = *self;
         let (to_compute, tokenized) = sync_channel(0);
         let (to_answer, computed) = sync_channel(1);
         std::thread::scope(|scope| {
@@ -51,7 +54,9 @@ impl Engine<'_> {
                 all.try_for_each(|job| to_compute.send(job).ok())
             });
             scope.spawn(move || computed.into_iter().for_each(answer));
-            tokenized.into_iter().try_for_each(move |job| to_answer.send(compute(contexts, job)).ok());
+            tokenized
+                .into_iter()
+                .try_for_each(move |job| to_answer.send(compute(contexts, answer_head.as_ref(), job)).ok());
         });
     }
 }
@@ -65,19 +70,23 @@ fn tokenize(tokenizer: &Tokenizer, threads: usize, counter: &mut TokenCounter, j
         Job::Rerank { query, documents } => {
             share(threads, &documents, |(), document| tokenizer.pair(&query, document)).map(Tokenized::Pairs)
         }
+        Job::Answer { question, texts } => {
+            share(threads, &texts, |(), text| tokenizer.windows(&question, text)).map(Tokenized::Windows)
+        }
         Job::CountTokens(texts) => {
             texts.iter().map(|text| counter.count(tokenizer, text)).collect::<Result<_, _>>().map(Tokenized::Counts)
         }
     }
 }
 
-fn compute(contexts: &mut Contexts, job: Result<Tokenized, Error>) -> Result<Output, Error> {
+fn compute(contexts: &mut Contexts, head: Option<&AnswerHead>, job: Result<Tokenized, Error>) -> Result<Output, Error> {
     match job? {
         Tokenized::Texts(texts) => embed(contexts, &texts),
         Tokenized::Pairs(pairs) => {
             let outputs = contexts.compute(&Vec::from_iter(&pairs))?;
-            outputs.into_iter().map(score).collect::<Result<_, _>>().map(Output::Scores)
+            outputs.into_iter().map(logit).collect::<Result<_, _>>().map(Output::Logits)
         }
+        Tokenized::Windows(texts) => head.ok_or(Error::Load)?.read(contexts, &texts).map(Output::Answers),
         Tokenized::Counts(counts) => Ok(Output::TokenCounts(counts)),
     }
 }
@@ -102,10 +111,10 @@ fn embed(contexts: &mut Contexts, texts: &[(Vec<Sequence>, bool)]) -> Result<Out
 }
 
 /// A cross-encoder gives a logit, and Qwen3 the probabilities of yes and no.
-fn score(rows: Rows) -> Result<f32, Error> {
+fn logit(rows: Rows) -> Result<f32, Error> {
     match rows.concat()[..] {
-        [logit] if logit.is_finite() => Ok(1.0 / (1.0 + (-logit).exp())),
-        [yes, _] if (0.0..=1.0).contains(&yes) => Ok(yes),
+        [logit] if logit.is_finite() => Ok(logit),
+        [yes, no] if yes + no > 0.0 => Ok(yes.ln() - no.ln()),
         _ => Err(Error::NotNumbers),
     }
 }

@@ -1,7 +1,8 @@
-//! Embeds and reranks texts with llama.cpp. The only crate that links it.
+//! Embeds texts, reranks them and finds answers in them, with llama.cpp. The only crate that links it.
 //!
 //! llama.cpp aborts the process on some bad models and lost devices, so the library runs this crate in a worker.
 
+mod answers;
 mod backend;
 mod batch;
 mod contexts;

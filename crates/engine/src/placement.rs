@@ -7,6 +7,7 @@ use kindred_types::engine::{Error, Gpu, Placement, RunInfo, Settings, Workload};
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 
+use crate::answers::AnswerHead;
 use crate::backend::{EDITED, SIMULATED, backend, has_flash_attention, takes_padding};
 use crate::batch::Layout;
 use crate::contexts::{Contexts, Placed};
@@ -162,7 +163,7 @@ fn assemble<'model>(tokenizer: Tokenizer<'model>, contexts: Contexts<'model>, wo
         threads: (plan.contexts * plan.threads) as u32,
     };
     let tokenizing_threads = if workload == Workload::Queries { 1 } else { cores().min(MAX_TOKENIZING_THREADS) };
-    Engine { tokenizer, contexts, tokenizing_threads, info, measured: None }
+    Engine { tokenizer, contexts, answer_head: AnswerHead::of(model), tokenizing_threads, info, measured: None }
 }
 
 fn cores() -> usize {

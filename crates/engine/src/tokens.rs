@@ -1,6 +1,7 @@
 //! Turns texts into sequences that fit the model. Special tokens in a user's text stay text.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use kindred_types::Pooling;
 use kindred_types::engine::{Error, Overflow, Settings, TokenCount, Workload};
@@ -18,6 +19,19 @@ const CUT_MARGIN: usize = 128;
 /// llama.cpp splits some vocabularies' words with `std::regex`, which takes stack for every letter of a word. A run
 /// of more bytes than this, all spaces or with none, is tokenised in pieces.
 const LONGEST_RUN: usize = 1024;
+/// What models trained on SQuAD have seen of a question.
+const MOST_QUESTION_TOKENS: usize = 64;
+/// Two windows of a text share this many tokens, so that an answer lies in one of them with its sentence.
+const WINDOW_OVERLAP: usize = 96;
+
+/// A question with a stretch of a text.
+pub struct Window {
+    pub sequence: Sequence,
+    /// Where the text's tokens start in the sequence.
+    pub text_start: usize,
+    /// The bytes of each of them in the text.
+    pub places: Vec<Range<usize>>,
+}
 
 pub struct Tokenizer<'model> {
     model: &'model LlamaModel,
@@ -117,15 +131,58 @@ impl<'model> Tokenizer<'model> {
         if let Some(template) = &self.template {
             return self.prompt(template, query, document);
         }
-        // BERT has [CLS] query [SEP] document [SEP], and XLM-R doubles the separator in the middle.
-        let vocab = self.model.vocab();
-        let doubles = vocab.should_add_sep() && vocab.should_add_eos();
-        let middle = if doubles { [&self.closing[..], &[vocab.sep()]].concat() } else { self.closing.clone() };
-        let room = self.room(self.opening.len() + middle.len() + self.closing.len())?;
+        let room = self.pair_room()?;
         let (query, _) = self.start_of(query, room / 2)?;
         let (document, _) = self.start_of(document, room - query.len())?;
-        let second = document.iter().chain(&self.closing).map(|token| LlamaToken(token.0 + self.second_text_offset));
-        Ok([self.opening.clone(), query, middle, second.collect()].concat())
+        Ok(self.join(&query, &document))
+    }
+
+    /// An answer model's sequences: the question with each window of the text.
+    pub fn windows(&self, question: &str, text: &str) -> Result<Vec<Window>, Error> {
+        let room = self.pair_room()?;
+        let question = Vec::from_iter(question.split_whitespace()).join(" ");
+        let (question, _) = self.start_of(&question, MOST_QUESTION_TOKENS.min(room / 2))?;
+        let (tokens, places) = self.locate(text)?;
+        let window = |part: Range<usize>| {
+            let sequence = self.join(&question, &tokens[part.clone()]);
+            let text_start = sequence.len() - self.closing.len() - part.len();
+            Window { sequence, text_start, places: places[part].to_vec() }
+        };
+        Ok(overlapping(tokens.len(), room - question.len()).map(window).collect())
+    }
+
+    /// A text's tokens, and the bytes of each. Answer models were trained on running text, so any white space between
+    /// two words counts as one space.
+    fn locate(&self, text: &str) -> Result<(Sequence, Vec<Range<usize>>), Error> {
+        let original = self.original.as_ref().ok_or_else(|| Error::Tokenizer("it gives no offsets".into()))?;
+        let mut tokens = Vec::new();
+        let mut places = Vec::new();
+        for word in text.split_whitespace() {
+            let word_start = word.as_ptr().addr() - text.as_ptr().addr();
+            let space = if tokens.is_empty() { "" } else { " " };
+            let encoding = original.encode(format!("{space}{word}"), false).map_err(failed)?;
+            let in_text = |offset: usize| word_start + offset.saturating_sub(space.len());
+            tokens.extend(encoding.get_ids().iter().map(|&id| LlamaToken(id as i32)));
+            places.extend(encoding.get_offsets().iter().map(|&(start, end)| in_text(start)..in_text(end)));
+        }
+        Ok((tokens, places))
+    }
+
+    /// What stands between the texts of a pair. BERT has [CLS] query [SEP] document [SEP], and RoBERTa doubles the
+    /// separator in the middle.
+    fn middle(&self) -> Sequence {
+        let vocab = self.model.vocab();
+        let doubles = vocab.should_add_sep() && vocab.should_add_eos();
+        if doubles { [&self.closing[..], &[vocab.sep()]].concat() } else { self.closing.clone() }
+    }
+
+    fn pair_room(&self) -> Result<usize, Error> {
+        self.room(self.frame_tokens() + self.middle().len())
+    }
+
+    fn join(&self, first: &[LlamaToken], second: &[LlamaToken]) -> Sequence {
+        let second = second.iter().chain(&self.closing).map(|token| LlamaToken(token.0 + self.second_text_offset));
+        [&self.opening, first, &self.middle(), &Vec::from_iter(second)].concat()
     }
 
     /// Only the template's own head and tail are searched for special tokens. What lies between is tokenised in one
@@ -180,6 +237,14 @@ impl<'model> Tokenizer<'model> {
     }
 }
 
+/// The fewest overlapping ranges of at most `room` that cover `0..count`. All have about the same length.
+fn overlapping(count: usize, room: usize) -> impl Iterator<Item = Range<usize>> {
+    let overlap = WINDOW_OVERLAP.min(room / 2).min(count / 2);
+    let windows = (count - overlap).div_ceil(room - overlap);
+    let step = (count - overlap).div_ceil(windows.max(1));
+    (0..windows).map(move |at| at * step..count.min((at + 1) * step + overlap))
+}
+
 fn pooled_token(token: LlamaToken) -> Result<LlamaToken, Error> {
     if token.0 < 0 {
         return Err(Error::Tokenizer("its vocabulary lacks the special token that its pooling reads".into()));
@@ -208,4 +273,23 @@ fn cut_long_runs(text: &str) -> Vec<&str> {
 
 fn failed(error: tokenizers::Error) -> Error {
     Error::Tokenizer(error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_fit_overlap_and_cover_every_token() {
+        for room in [1, 2, 7, 150, 370] {
+            assert_eq!(overlapping(0, room).count(), 0);
+            for count in 1..1200 {
+                let windows = Vec::from_iter(overlapping(count, room));
+                assert_eq!(windows.len() == 1, count <= room, "{count} in {room}");
+                assert!(windows[0].start == 0 && windows[windows.len() - 1].end == count);
+                assert!(windows.iter().all(|window| (1..=room).contains(&window.len())));
+                assert!(windows.windows(2).all(|two| two[0].end - two[1].start == WINDOW_OVERLAP.min(room / 2)));
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Where a batch runs.
 
-use kindred_types::engine::{Embedding, Overflow, RunInfo, TokenCount};
+use kindred_types::engine::{AnswerWindow, Embedding, Overflow, RunInfo, TokenCount};
 use kindred_types::{Code, Error, Result};
 
 /// Runs one model. Its texts already have their prefixes, and its vectors have length 1.
@@ -18,7 +18,17 @@ pub trait Backend: Send + 'static {
 
     fn embed(&mut self, texts: Vec<String>, overflow: Overflow) -> impl Future<Output = Result<Vec<Embedding>>> + Send;
 
+    /// A logit for each document.
     fn rerank(&mut self, query: String, documents: Vec<String>) -> impl Future<Output = Result<Vec<f32>>> + Send;
+
+    /// The windows of each text. Only a backend on this machine can.
+    fn answer(
+        &mut self,
+        _question: String,
+        _texts: Vec<String>,
+    ) -> impl Future<Output = Result<Vec<Vec<AnswerWindow>>>> + Send {
+        async { Err(Error::new(Code::Usage, "This backend finds no answers.")) }
+    }
 
     /// Only a backend that has the model's tokenizer can.
     fn count_tokens(&mut self, _texts: Vec<String>) -> impl Future<Output = Result<Vec<TokenCount>>> + Send {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use kindred_models::{Entry, Hub, Model, Spec};
-use kindred_types::{Code, Download, Error, ProfileOverrides, Result};
+use kindred_types::{Code, Download, Error, ModelTask, ProfileOverrides, Result};
 
 use crate::Inference;
 
@@ -12,11 +12,13 @@ impl Inference {
     pub fn installed(&self, entry: &'static Entry) -> Result<Model> {
         let path = self.folder.path(&Spec::Catalogue(entry));
         if !path.exists() {
-            let kind = if entry.reranker { "reranker" } else { "model" };
-            return Err(Error::new(
-                Code::ModelMissing,
-                format!("The {kind} {} has not been downloaded yet.", entry.name),
-            ));
+            let kind = match entry.task {
+                ModelTask::Embedding => "model",
+                ModelTask::Reranking => "reranker",
+                ModelTask::Answering => "answer model",
+            };
+            let name = &entry.name;
+            return Err(Error::new(Code::ModelMissing, format!("The {kind} {name} has not been downloaded yet.")));
         }
         Ok(Model::inspect(&path, Some(entry))?)
     }

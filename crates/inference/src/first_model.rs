@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use kindred_models::{Entry, Spec, default_reranker};
+use kindred_models::{Entry, Spec};
 use kindred_types::{Code, Error, ProfileOverrides, Result};
 
 use crate::languages::PROVISIONAL;
@@ -143,8 +143,13 @@ impl LibraryModels {
             if fallbacks.contains(&entry) {
                 self.mark_fallback()?;
             }
-            if downloads == Downloads::Allowed && !unreachable {
-                self.fetch_reranker().await;
+            // The reranker for other languages is large, so it waits to be asked for.
+            if downloads == Downloads::Allowed
+                && !unreachable
+                && languages == Languages::English
+                && let Err(error) = self.fetch_reranker(languages).await
+            {
+                tracing::info!("Searches will not be reranked. {error}");
             }
             return Ok(());
         }
@@ -173,12 +178,5 @@ impl LibraryModels {
             Some(_) => Ok(change.set_setting(PROVISIONAL, FALLBACK)?),
             None => Ok(()),
         })
-    }
-
-    /// A search does without it, so its failure stops nothing.
-    async fn fetch_reranker(&self) {
-        if let Err(error) = self.inference.fetch(&Spec::Catalogue(default_reranker())).await {
-            tracing::info!("Searches will not be reranked. {error}");
-        }
     }
 }

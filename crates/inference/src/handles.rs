@@ -6,13 +6,15 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use kindred_models::Model;
 use kindred_store::dot;
 use kindred_types::Result;
-use kindred_types::engine::{Embedding, Overflow, RunInfo};
+use kindred_types::engine::{AnswerWindow, Embedding, Overflow, RunInfo};
 
 use crate::queue::{Priority, Queue};
 
 /// A bulk request queues in pieces, a few at a time, so that it holds up no other caller for long and one that leaves
 /// has cost little more. This is a piece's bytes for each token that the backend takes at once.
 const PIECE_BYTES_A_TOKEN: usize = 64;
+/// The same for the reranker and the answer model, whose one worker also serves searches. It is about four batches.
+const PAIRS_PIECE_BYTES_A_TOKEN: usize = 16;
 /// A GPU has a request to compute, one that is being tokenised, and one that takes the place of the first at once.
 pub const REQUESTS_IN_FLIGHT: usize = 3;
 
@@ -46,12 +48,14 @@ pub struct Embedder {
 #[derive(Clone)]
 pub struct Reranker(pub(crate) Handle);
 
+pub(crate) struct AnswerModel(pub Handle);
+
 impl Handle {
-    async fn pieces(&self, texts: Vec<String>) -> Result<Vec<Vec<String>>> {
-        if !self.shared || self.priority != Priority::Bulk {
+    async fn pieces(&self, texts: Vec<String>, bytes_a_token: usize) -> Result<Vec<Vec<String>>> {
+        if !self.shared || self.priority < Priority::Bulk {
             return Ok(vec![texts]);
         }
-        let most = self.queue.load(self.priority).await?.parallel_tokens as usize * PIECE_BYTES_A_TOKEN;
+        let most = self.queue.load(self.priority).await?.parallel_tokens as usize * bytes_a_token;
         let mut texts = texts.into_iter();
         let piece = || {
             let mut piece = Vec::new();
@@ -117,7 +121,7 @@ impl Embedder {
         };
         texts.iter_mut().for_each(|text| text.insert_str(0, prefix));
         let Handle { queue, priority, .. } = &self.handle;
-        let pieces = self.handle.pieces(texts).await?;
+        let pieces = self.handle.pieces(texts, PIECE_BYTES_A_TOKEN).await?;
         // The CPU gains nothing from working ahead, and other callers would wait longer.
         let is_on_gpu = pieces.len() > 1 && self.load().await?.gpu.is_some();
         let requests = Vec::from_iter(pieces.into_iter().map(|piece| queue.embed(*priority, piece, overflow)));
@@ -133,11 +137,31 @@ impl Reranker {
 
     /// How well each document answers the query, from 0 to 1.
     pub async fn scores(&self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
-        let mut scores = Vec::with_capacity(documents.len());
-        for piece in self.0.pieces(documents).await? {
-            scores.extend(self.0.queue.rerank(self.0.priority, query.to_owned(), piece).await?);
+        Ok(self.logits(query, documents).await?.into_iter().map(|logit| 1.0 / (1.0 + (-logit).exp())).collect())
+    }
+
+    /// On the model's own scale.
+    pub(crate) async fn logits(&self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
+        let mut logits = Vec::with_capacity(documents.len());
+        for piece in self.0.pieces(documents, PAIRS_PIECE_BYTES_A_TOKEN).await? {
+            logits.extend(self.0.queue.rerank(self.0.priority, query.to_owned(), piece).await?);
         }
-        Ok(scores)
+        Ok(logits)
+    }
+}
+
+impl AnswerModel {
+    pub async fn load(&self) -> Result<RunInfo> {
+        self.0.queue.load(self.0.priority).await
+    }
+
+    /// The windows of each text.
+    pub async fn read(&self, question: &str, texts: Vec<String>) -> Result<Vec<Vec<AnswerWindow>>> {
+        let mut windows = Vec::with_capacity(texts.len());
+        for piece in self.0.pieces(texts, PAIRS_PIECE_BYTES_A_TOKEN).await? {
+            windows.extend(self.0.queue.answer(self.0.priority, question.to_owned(), piece).await?);
+        }
+        Ok(windows)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every request has a [`Priority`], and dropping its future cancels it.
 
+mod answers;
 mod backend;
 mod benchmark;
 mod download;
@@ -11,13 +12,16 @@ mod languages;
 mod last_run;
 mod library_models;
 mod local;
+mod pair_cache;
 mod process;
 mod queue;
+mod rerankers;
 mod service;
 mod speedometer;
 mod speeds;
 mod spot_check;
 
+pub use answers::Extraction;
 pub use backend::Backend;
 pub use benchmark::DeviceSpeed;
 pub use handles::{Embedder, Purpose, REQUESTS_IN_FLIGHT, Reranker, pooled};
@@ -25,5 +29,6 @@ pub use languages::{Downloads, Foreign, Languages};
 pub use last_run::LastRun;
 pub use library_models::{LibraryModels, Usable, cost, overrides_of, spec_of, spec_or_default};
 pub use queue::{Priority, Queue};
+pub use rerankers::SearchReranker;
 pub use service::Inference;
 pub use speeds::Speeds;

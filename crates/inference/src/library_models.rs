@@ -1,9 +1,9 @@
 //! The library's model: getting it, knowing it by content, and switching to another.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use kindred_models::{Model, Profile, Spec, content_hash, default_embedder, default_reranker, proof_text};
+use kindred_models::{Entry, Model, Profile, Spec, content_hash, default_embedder, proof_text};
 use kindred_store as store;
 use kindred_store::{Database, NewModel, Role, Stamp};
 use kindred_types::{Code, Device, Error, ModelId, Pooling, ProfileOverrides, QueryVector, Result};
@@ -11,12 +11,12 @@ use quick_cache::sync::Cache;
 use tokio::task::block_in_place;
 
 use crate::languages::PROVISIONAL;
-use crate::{Downloads, Embedder, Inference, Languages, LastRun, Priority, Reranker};
+use crate::pair_cache::PairCache;
+use crate::{Downloads, Embedder, Extraction, Inference, Languages, LastRun, Priority};
 
-/// How many queries' vectors are kept, and how many of the reranker's scores. The window asks again with the same text
-/// for more hits, for reranking, and for the reader.
+/// How many queries' vectors are kept. The window asks again with the same text for more hits, for reranking, and for
+/// the reader.
 const KEPT_QUERIES: usize = 64;
-const KEPT_SCORES: usize = 256;
 /// The size of the default model's GGUF, against which an unlisted model's cost is guessed.
 const DEFAULT_MODEL_BYTES: f64 = 25e6;
 
@@ -52,14 +52,14 @@ pub struct LibraryModels {
     pub database: Database,
     pub inference: Inference,
     queries: Arc<Cache<(ModelId, String), QueryVector>>,
-    /// By query and passage.
-    scores: Arc<Cache<(String, String), f32>>,
+    pub(crate) logits: Arc<PairCache<f32>>,
+    pub(crate) extractions: Arc<PairCache<Extraction>>,
     unrelated: Arc<Cache<ModelId, f32>>,
     /// The files whose stamp has changed and whose content has not. Only a sync stores that, since a search never
     /// writes.
     restamped: Arc<Cache<ModelId, Stamp>>,
-    /// The last model whose header was read, which takes milliseconds for a large vocabulary.
-    inspected: Arc<Mutex<Option<(Stamp, Model)>>>,
+    /// The models whose headers were read, which takes milliseconds for a large vocabulary.
+    inspected: Arc<Cache<PathBuf, (Stamp, Model)>>,
 }
 
 impl LibraryModels {
@@ -68,10 +68,11 @@ impl LibraryModels {
             database,
             inference,
             queries: Arc::new(Cache::new(KEPT_QUERIES)),
-            scores: Arc::new(Cache::new(KEPT_SCORES)),
+            logits: Arc::new(PairCache::new()),
+            extractions: Arc::new(PairCache::new()),
             unrelated: Arc::new(Cache::new(KEPT_QUERIES)),
             restamped: Arc::new(Cache::new(KEPT_QUERIES)),
-            inspected: Arc::default(),
+            inspected: Arc::new(Cache::new(KEPT_QUERIES)),
         }
     }
 
@@ -100,41 +101,21 @@ impl LibraryModels {
         })
     }
 
-    /// The default reranker, without downloading it. It runs on the GPU if the library was last embedded there.
-    pub fn reranker(&self, priority: Priority) -> Result<Reranker> {
-        let model = self.inference.installed(default_reranker())?.into_reranker()?;
-        Ok(self.inference.reranker(model, self.reranking_device()?, priority))
-    }
-
-    /// It loads the reranker only if that may get a GPU.
-    pub async fn reranks_on_gpu(&self) -> Result<bool> {
-        if self.reranking_device()? == Device::Cpu {
-            return Ok(false);
+    /// A model of the catalogue, without downloading it.
+    pub(crate) fn installed(&self, entry: &'static Entry) -> Result<Model> {
+        let path = self.inference.folder.path(&Spec::Catalogue(entry));
+        match std::fs::metadata(&path) {
+            Ok(file) => self.inspect(&path, Stamp::from(&file)),
+            Err(_) => self.inference.installed(entry),
         }
-        Ok(self.reranker(Priority::Query)?.load().await?.gpu.is_some())
     }
 
-    fn reranking_device(&self) -> Result<Device> {
+    /// Rerankers and the answer model run on the GPU if the library was last embedded there.
+    pub(crate) fn device_for_pairs(&self) -> Result<Device> {
         Ok(match self.inference.device(self.database.settings()?.device) {
             Device::Auto if self.database.read(LastRun::of)?.gpu.is_none() => Device::Cpu,
             device => device,
         })
-    }
-
-    /// The default reranker's scores for a search.
-    pub async fn rerank(&self, query: &str, documents: Vec<String>) -> Result<Vec<f32>> {
-        let key = |document: &String| (query.to_owned(), document.clone());
-        let known = Vec::from_iter(documents.iter().map(|document| self.scores.get(&key(document))));
-        let missing = documents.iter().zip(&known).filter(|(_, known)| known.is_none());
-        let missing = Vec::from_iter(missing.map(|(document, _)| document.clone()));
-        let fresh = if missing.is_empty() {
-            Vec::new()
-        } else {
-            self.reranker(Priority::Query)?.scores(query, missing.clone()).await?
-        };
-        missing.iter().zip(&fresh).for_each(|(document, &score)| self.scores.insert(key(document), score));
-        let mut fresh = fresh.into_iter();
-        Ok(known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect())
     }
 
     /// The cosine that one of the library's models gives texts with nothing in common.
@@ -192,7 +173,7 @@ impl LibraryModels {
         self.database.write(|change| Ok(change.remove_model(Role::Next)?))
     }
 
-    /// Downloads the model that the library is waiting for. A library's first comes with the reranker.
+    /// Downloads the model that the library is waiting for. An English library's first comes with a reranker.
     pub async fn fetch_model(&self) -> Result<()> {
         match self.database.read(|snapshot| Ok(snapshot.models()?))?.last() {
             Some(stored) => drop(self.inference.fetch(&spec_of(&stored.file.spec)).await?),
@@ -344,11 +325,12 @@ impl LibraryModels {
     }
 
     fn inspect(&self, path: &Path, stamp: Stamp) -> Result<Model> {
-        let mut inspected = self.inspected.lock().unwrap_or_else(PoisonError::into_inner);
-        match inspected.take().filter(|(known, model)| *known == stamp && model.path == path) {
-            Some(known) => Ok(inspected.insert(known).1.clone()),
-            None => Ok(inspected.insert((stamp, Model::inspect(path, None)?)).1.clone()),
+        if let Some((_, model)) = self.inspected.get(path).filter(|(known, _)| *known == stamp) {
+            return Ok(model);
         }
+        let model = Model::inspect(path, None)?;
+        self.inspected.insert(path.to_owned(), (stamp, model.clone()));
+        Ok(model)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs a model on this machine. When a GPU fails, this finds out whether its memory, one text or the GPU is to blame.
 
 use kindred_types::Result;
-use kindred_types::engine::{Embedding, Job, Output, Overflow, RunInfo, TokenCount};
+use kindred_types::engine::{AnswerWindow, Embedding, Job, Output, Overflow, RunInfo, TokenCount};
 
 use crate::Backend;
 use crate::process::{Failure, ModelProcess};
@@ -54,8 +54,13 @@ impl Backend for LocalWorker {
     }
 
     async fn rerank(&mut self, query: String, documents: Vec<String>) -> Result<Vec<f32>> {
-        let answers = |output| if let Output::Scores(scores) = output { Some(scores) } else { None };
+        let answers = |output| if let Output::Logits(logits) = output { Some(logits) } else { None };
         self.compute(&documents, |documents| Job::Rerank { query: query.clone(), documents }, answers).await
+    }
+
+    async fn answer(&mut self, question: String, texts: Vec<String>) -> Result<Vec<Vec<AnswerWindow>>> {
+        let answers = |output| if let Output::Answers(windows) = output { Some(windows) } else { None };
+        self.compute(&texts, |texts| Job::Answer { question: question.clone(), texts }, answers).await
     }
 
     async fn count_tokens(&mut self, texts: Vec<String>) -> Result<Vec<TokenCount>> {

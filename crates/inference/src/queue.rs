@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kindred_types::engine::{Embedding, Overflow, RunInfo, TokenCount};
+use kindred_types::engine::{AnswerWindow, Embedding, Overflow, RunInfo, TokenCount};
 use kindred_types::{Code, Error, Result};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
@@ -35,6 +35,7 @@ enum Job {
     Load(Responder<RunInfo>),
     Embed(Vec<String>, Overflow, Responder<Vec<Embedding>>),
     Rerank(String, Vec<String>, Responder<Vec<f32>>),
+    Answer(String, Vec<String>, Responder<Vec<Vec<AnswerWindow>>>),
     CountTokens(Vec<String>, Responder<Vec<TokenCount>>),
 }
 
@@ -44,6 +45,7 @@ impl Job {
             Self::Load(answer) => answer.is_closed(),
             Self::Embed(.., answer) => answer.is_closed(),
             Self::Rerank(.., answer) => answer.is_closed(),
+            Self::Answer(.., answer) => answer.is_closed(),
             Self::CountTokens(_, answer) => answer.is_closed(),
         }
     }
@@ -85,6 +87,15 @@ impl Queue {
         self.ask(priority, |answer| Job::Rerank(query, documents, answer)).await
     }
 
+    pub async fn answer(
+        &self,
+        priority: Priority,
+        question: String,
+        texts: Vec<String>,
+    ) -> Result<Vec<Vec<AnswerWindow>>> {
+        self.ask(priority, |answer| Job::Answer(question, texts, answer)).await
+    }
+
     pub async fn count_tokens(&self, priority: Priority, texts: Vec<String>) -> Result<Vec<TokenCount>> {
         self.ask(priority, |answer| Job::CountTokens(texts, answer)).await
     }
@@ -122,6 +133,7 @@ async fn serve(
         match waiting.remove(first) {
             (_, Job::Load(answer)) => drop(answer.send(backend.load().await)),
             (_, Job::Rerank(query, documents, answer)) => drop(answer.send(backend.rerank(query, documents).await)),
+            (_, Job::Answer(question, texts, answer)) => drop(answer.send(backend.answer(question, texts).await)),
             (_, Job::CountTokens(texts, answer)) => drop(answer.send(backend.count_tokens(texts).await)),
             (_, Job::Embed(texts, overflow, answer)) if is_large(&texts) => {
                 if let Some((_, Job::Embed(next, overflow, _))) = most_urgent(&waiting).map(|at| &waiting[at])

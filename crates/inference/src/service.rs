@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use kindred_models::{Folder, Model};
 use kindred_store::Stamp;
 use kindred_types::engine::Workload;
-use kindred_types::{Device, Pooling, Reporter};
+use kindred_types::{Device, ModelTask, Reporter};
 use kindred_worker::{self as worker, Launcher};
 
-use crate::handles::Handle;
+use crate::handles::{AnswerModel, Handle};
 use crate::local::LocalWorker;
 use crate::process::ModelProcess;
 use crate::queue::Queue;
@@ -46,7 +46,8 @@ struct Instance {
 enum Role {
     /// A small context of its own, so that a query never queues behind many texts.
     Queries,
-    Reranking,
+    /// A reranker or an answer model, which reads a query together with each of a few texts.
+    Pairs,
     Bulk,
     /// At a lowered priority.
     Indexing,
@@ -93,7 +94,16 @@ impl Inference {
 
     /// On this very device. Searches and other callers share one worker, whatever their priority.
     pub(crate) fn reranker(&self, model: Model, device: Device, priority: Priority) -> Reranker {
-        Reranker(self.shared(Instance { device, ..self.instance(&model, device, Priority::Query) }, priority))
+        Reranker(self.for_pairs(&model, device, priority))
+    }
+
+    /// As `reranker`.
+    pub(crate) fn answer_model(&self, model: Model, device: Device, priority: Priority) -> AnswerModel {
+        AnswerModel(self.for_pairs(&model, device, priority))
+    }
+
+    fn for_pairs(&self, model: &Model, device: Device, priority: Priority) -> Handle {
+        self.shared(Instance { device, ..self.instance(model, device, Priority::Query) }, priority)
     }
 
     pub fn own_reranker(&self, model: Model, device: Device) -> Reranker {
@@ -108,7 +118,7 @@ impl Inference {
     fn instance(&self, model: &Model, device: Device, priority: Priority) -> Instance {
         let stamp = std::fs::metadata(&model.path).ok().map(|file| Stamp::from(&file));
         let role = match priority {
-            Priority::Query if model.profile.pooling == Pooling::Rank => Role::Reranking,
+            Priority::Query if model.task() != ModelTask::Embedding => Role::Pairs,
             Priority::Query | Priority::Snippet => Role::Queries,
             Priority::Bulk => Role::Bulk,
             Priority::Indexing => Role::Indexing,
@@ -123,8 +133,12 @@ impl Inference {
     fn shared(&self, wanted: Instance, priority: Priority) -> Handle {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         // An interactive worker never ends by itself, so it makes way for its successor.
-        let is_replaced =
-            |known: &Instance| known.role == wanted.role && known.role.is_interactive() && *known != wanted;
+        let is_replaced = |known: &Instance| match (known.role, wanted.role) {
+            (Role::Queries, Role::Queries) => *known != wanted,
+            // Searches in two languages take turns with their rerankers, and with the answer model.
+            (Role::Pairs, Role::Pairs) => known.model.path == wanted.model.path && *known != wanted,
+            _ => false,
+        };
         loaded.retain(|(known, queue)| queue.is_running() && !is_replaced(known));
         let queue = match loaded.iter().find(|(known, _)| *known == wanted) {
             Some((_, queue)) => queue.clone(),
@@ -144,7 +158,7 @@ impl Inference {
     fn start(&self, instance: &Instance) -> Arc<Queue> {
         let (workload, priority) = match instance.role {
             Role::Queries => (Workload::Queries, worker::Priority::Waited),
-            Role::Reranking => (Workload::Reranking, worker::Priority::Waited),
+            Role::Pairs => (Workload::Reranking, worker::Priority::Waited),
             Role::Bulk => (Workload::Bulk, worker::Priority::Waited),
             Role::Indexing => (Workload::Bulk, worker::Priority::Embedding),
             Role::Checking => (Workload::Queries, worker::Priority::Reading),
@@ -159,6 +173,6 @@ impl Inference {
 
 impl Role {
     fn is_interactive(self) -> bool {
-        matches!(self, Self::Queries | Self::Reranking)
+        matches!(self, Self::Queries | Self::Pairs)
     }
 }

@@ -5,7 +5,7 @@ use kindred_models::Spec;
 use serde::Serialize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::types::ProfileOverrides;
+use crate::types::{ModelTask, ProfileOverrides};
 use crate::{Host, Result};
 
 #[derive(Debug, Clone, Serialize)]
@@ -29,9 +29,10 @@ impl Host {
         let spec = Spec::parse(model)?;
         let inference = self.inference();
         let model = inference.fetch(&spec).await?;
-        let model = match model.clone().into_reranker() {
-            Ok(reranker) => reranker,
-            Err(_) => inference.embedding_model(&spec, &ProfileOverrides::default()).await?,
+        let model = match model.task() {
+            ModelTask::Answering => model,
+            ModelTask::Reranking => model.into_reranker()?,
+            ModelTask::Embedding => inference.embedding_model(&spec, &ProfileOverrides::default()).await?,
         };
         let machine = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let build = self.launcher().abilities().await?.build;

@@ -79,7 +79,7 @@ impl Library {
     }
 
     /// Downloads the model that the overview names, and never another in its place.
-    pub async fn fetch_offered_model(&self) -> Result<()> {
+    pub(crate) async fn fetch_offered_model(&self) -> Result<()> {
         self.models.fetch_offered_model().await.inspect(|()| self.indexer.signals.embed.notify_one())
     }
 

@@ -17,6 +17,7 @@ mod interruption;
 mod library;
 mod model_choices;
 mod offer;
+mod optional_models;
 mod overview;
 mod paths;
 mod problems;

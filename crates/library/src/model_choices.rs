@@ -1,10 +1,9 @@
 //! The models that the user can choose from, with what each would mean for this library on this machine.
 
 use kindred_inference::{LastRun, Speeds, cost, spec_of};
-use kindred_models::{Entry, Model, Spec, Suits, catalogue, default_reranker};
-use kindred_types::Pooling;
+use kindred_models::{Entry, Model, Spec, Suits, catalogue};
 
-use crate::types::{MissingModel, ModelChoice};
+use crate::types::{ModelChoice, ModelTask};
 use crate::{Code, Error, Library, Result};
 
 /// What the default model embeds on each core of an ordinary CPU, until a run has been timed.
@@ -24,6 +23,7 @@ impl Library {
         let inspect = |spec: &Spec| Model::inspect(&self.host.models.path(spec), spec.entry()).ok();
         let suggestion = |entry: &Entry| {
             let larger = entry.suits == Some(Suits::Gpu)
+                && entry.task == ModelTask::Embedding
                 && has_gpu
                 && wanted.entry().is_some_and(|wanted| wanted.cost < LARGE_MODEL_COST);
             let reason = better.iter().find(|(better, _)| *better == entry).map(|(_, reason)| reason.as_str());
@@ -43,13 +43,18 @@ impl Library {
             let path = self.host.models.path(&spec);
             let size = std::fs::metadata(&path).map_or(0, |file| file.len());
             let is_multilingual = model.as_ref().is_some_and(|model| model.multilingual);
+            let task = match spec {
+                Spec::Catalogue(entry) => entry.task,
+                _ => model.as_ref().map(Model::task).unwrap_or_default(),
+            };
             let added = ModelChoice {
                 name: spec.to_string(),
                 summary: "A model that you added.".to_owned(),
                 languages: if is_multilingual { "Probably many" } else { "Probably English" }.to_owned(),
                 licence: "See its source".to_owned(),
                 bytes: size,
-                reranker: model.as_ref().is_some_and(|model| model.profile.pooling == Pooling::Rank),
+                task,
+                reranker: task == ModelTask::Reranking,
                 installed: path.exists(),
                 in_use: path == self.host.models.path(&in_use),
                 estimated_seconds: None,
@@ -63,13 +68,12 @@ impl Library {
                     languages: entry.languages.clone(),
                     licence: entry.licence.clone(),
                     bytes: entry.bytes,
-                    reranker: entry.reranker,
                     suggestion: suggestion(entry),
                     ..added
                 },
                 _ => added,
             };
-            if choice.reranker {
+            if task != ModelTask::Embedding {
                 return choice;
             }
             let estimated_seconds = seconds.map(|seconds| (seconds * cost(&spec, size)).ceil() as u64);
@@ -85,26 +89,6 @@ impl Library {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let speed = run.passages_a_second.unwrap_or(PASSAGES_PER_CORE_SECOND * cores as f64);
         Ok((passages > 0).then(|| passages as f64 / speed))
-    }
-
-    pub(crate) fn missing_models(&self, wanted: &Spec) -> Vec<MissingModel> {
-        let both = [(wanted, false), (&Spec::Catalogue(default_reranker()), true)];
-        let missing = both.into_iter().filter(|(spec, _)| !self.host.models.path(spec).exists());
-        let describe = |(spec, reranker): (&Spec, bool)| {
-            let bytes = if let Spec::Catalogue(entry) = spec { Some(entry.bytes) } else { None };
-            MissingModel { name: spec.name(), bytes, reranker }
-        };
-        missing.map(describe).collect()
-    }
-
-    /// Downloads the library's model, or, where that is here, the reranker.
-    pub async fn fetch_missing(&self) -> Result<()> {
-        if !self.host.models.path(&self.models.wanted_model()?).exists() {
-            return self.fetch_model().await;
-        }
-        self.host.get_model(&default_reranker().name).await?;
-        self.database.announce_change();
-        Ok(())
     }
 
     /// What `use_model` takes for the model that the library has, is switching to, or will get.

@@ -12,7 +12,7 @@ use crate::{Library, Result};
 /// The setting that lists the models which were offered and not taken.
 const DECLINED: &str = "declined_models";
 
-fn declined(snapshot: &Snapshot) -> Result<Vec<String>> {
+pub(crate) fn declined(snapshot: &Snapshot) -> Result<Vec<String>> {
     Ok(snapshot.setting(DECLINED)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
 }
 

@@ -52,13 +52,14 @@ impl Library {
         let sources: Vec<Source> = sources.into_iter().map(source).collect();
 
         let wanted = self.models.wanted_model()?;
-        let missing = self.missing_models(&wanted);
+        let missing = self.missing_models(&wanted)?;
         let missing_embedder = missing.iter().find(|model| !model.reranker);
         let model = ModelState {
             name: models.first().map_or(wanted.clone(), |model| spec_of(&model.file.spec)).name(),
             ready: missing_embedder.is_none(),
             download_bytes: missing_embedder.and_then(|model| model.bytes),
             offer: self.offer()?,
+            optional: self.optional_models()?,
             missing,
             device: run.gpu.unwrap_or_else(|| "CPU".to_owned()),
             fallback: run.fallback,

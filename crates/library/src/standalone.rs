@@ -4,7 +4,7 @@ use kindred_inference::{Embedder, Priority, Reranker, spec_of, spec_or_default};
 use kindred_models::{Entry, Spec, catalogue, default_embedder, default_reranker};
 use kindred_store::Role;
 use kindred_types::engine::RunInfo;
-use kindred_types::{Device, ProfileOverrides};
+use kindred_types::{Device, ModelTask, ProfileOverrides};
 
 use crate::{Code, Error, Host, Library, Purpose, Result};
 
@@ -74,7 +74,7 @@ impl Library {
     /// any other name: a caller that stores vectors must never get those of a model that it did not ask for.
     pub async fn embedder_named(&self, name: &str) -> Result<Option<(Spec, Embedder)>> {
         let current = spec_or_default(self.read(|snapshot| Ok(snapshot.model(Role::Current)?))?.as_ref());
-        let listed = Entry::named(name).filter(|entry| !entry.reranker);
+        let listed = Entry::named(name).filter(|entry| entry.task == ModelTask::Embedding);
         let current_names = [current.name(), current.to_string()];
         let name = listed.map_or(name, |entry| &entry.name);
         if current_names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
@@ -93,7 +93,7 @@ impl Library {
     /// The names that `embedder_named` takes without a download, the library's own first.
     pub fn embedder_names(&self) -> Result<Vec<String>> {
         let current = self.model_name()?;
-        let others = catalogue().iter().filter(|entry| !entry.reranker && entry.name != current);
+        let others = catalogue().iter().filter(|entry| entry.task == ModelTask::Embedding && entry.name != current);
         let others = others.filter(|entry| self.host.models.has(entry)).map(|entry| entry.name.clone());
         Ok([current.clone()].into_iter().chain(others).collect())
     }
@@ -108,9 +108,9 @@ impl Library {
         Ok((Spec::Catalogue(entry), self.models.embedder(model, Priority::Bulk)?))
     }
 
-    /// The reranker that searches use, which is downloaded unless it is here. Their work goes first.
+    /// The default reranker, which is downloaded unless it is here. Searches that use it go first.
     pub async fn reranker(&self) -> Result<Reranker> {
         self.host.get_model(Host::default_reranker()).await?;
-        self.models.reranker(Priority::Bulk)
+        self.models.default_reranker(Priority::Bulk)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use kindred_types::ModelTask;
 use serde::Deserialize;
 
 /// How far a value of a vector may be from its proof. A cosine of 0.998 moves a value of 384 by about 0.003.
@@ -25,10 +26,19 @@ pub struct Entry {
     pub fewest_dimensions: Option<usize>,
     pub suits: Option<Suits>,
     #[serde(default)]
-    pub reranker: bool,
+    pub task: ModelTask,
+    pub scale: Option<Scale>,
     pub fingerprint: Option<String>,
     #[serde(default)]
     pub proof: Vec<f32>,
+}
+
+/// What puts a reranker's logits on the scale of the default reranker's.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scale {
+    pub factor: f32,
+    pub offset: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -51,6 +61,11 @@ impl Entry {
             .find(|entry| entry.name.eq_ignore_ascii_case(name) || entry.repository.eq_ignore_ascii_case(name))
     }
 
+    /// One of this reranker's logits, on the scale of the default reranker's.
+    pub fn common_logit(&self, logit: f32) -> f32 {
+        self.scale.map_or(logit, |scale| scale.factor * logit + scale.offset)
+    }
+
     /// Whether this is the model's vector for `proof_text`, as far as the catalogue knows.
     pub fn is_proved_by(&self, vector: &[f32]) -> bool {
         vector.len() >= self.proof.len()
@@ -62,6 +77,9 @@ impl Entry {
 struct File {
     embedder: String,
     reranker: String,
+    answer_model: String,
+    english_rerankers: Vec<String>,
+    multilingual_reranker: String,
     for_english: Vec<String>,
     for_other_languages: Vec<String>,
     proof_text: String,
@@ -84,8 +102,22 @@ pub fn default_embedder() -> &'static Entry {
     named(&FILE.embedder)
 }
 
+/// The one for callers that name none, and for English searches where no better one can be had.
 pub fn default_reranker() -> &'static Entry {
     named(&FILE.reranker)
+}
+
+/// The rerankers for English searches, best first.
+pub fn english_rerankers() -> impl Iterator<Item = &'static Entry> {
+    FILE.english_rerankers.iter().map(|name| named(name))
+}
+
+pub fn multilingual_reranker() -> &'static Entry {
+    named(&FILE.multilingual_reranker)
+}
+
+pub fn answer_model() -> &'static Entry {
+    named(&FILE.answer_model)
 }
 
 /// The models for a new library of English text, best first.

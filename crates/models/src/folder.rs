@@ -64,6 +64,22 @@ impl Folder {
         marked.is_ok_and(|marked| marked.elapsed().unwrap_or_default() < SET_ASIDE_FOR)
     }
 
+    /// Remembers that the model's file, as it is now, has passed a test.
+    pub fn set_proved(&self, entry: &'static Entry) {
+        // Without the mark it is merely tested again.
+        fs::write(self.proof_mark(entry), "This model has passed Kindred's test.\n").ok();
+    }
+
+    pub fn is_proved(&self, entry: &'static Entry) -> bool {
+        let modified = |path: PathBuf| fs::metadata(path).and_then(|file| file.modified()).ok();
+        let times = modified(self.path(&Spec::Catalogue(entry))).zip(modified(self.proof_mark(entry)));
+        times.is_some_and(|(written, proved)| written <= proved)
+    }
+
+    fn proof_mark(&self, entry: &'static Entry) -> PathBuf {
+        self.path(&Spec::Catalogue(entry)).with_extension("proved")
+    }
+
     fn mark(&self, entry: &'static Entry) -> PathBuf {
         self.path(&Spec::Catalogue(entry)).with_extension("set-aside")
     }

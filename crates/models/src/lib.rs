@@ -11,7 +11,8 @@ mod model;
 mod spec;
 
 pub use catalogue::{
-    Entry, Suits, catalogue, default_embedder, default_reranker, for_english, for_other_languages, proof_text,
+    Entry, Suits, answer_model, catalogue, default_embedder, default_reranker, english_rerankers, for_english,
+    for_other_languages, multilingual_reranker, proof_text,
 };
 pub use error::Error;
 pub use folder::Folder;

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use kindred_types::Pooling;
+use kindred_types::{ModelTask, Pooling};
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -45,11 +45,12 @@ pub struct Model {
     pub max_tokens: u32,
     /// Whether its vocabulary is large enough to hold more than English.
     pub multilingual: bool,
-    /// What makes a token one of a pair's second text, in a cross-encoder that Kindred imported.
+    /// What makes a token one of a pair's second text, in a BERT for pairs that Kindred imported.
     pub second_text_offset: u32,
     /// Whether its prefixes, or that it takes none, are known. If not, it has been given none.
     pub prefixes_known: bool,
     has_score_head: bool,
+    has_answer_head: bool,
     lacks_first_token: bool,
     lacks_last_token: bool,
 }
@@ -105,9 +106,18 @@ impl Model {
             second_text_offset: second_text_offset as u32,
             prefixes_known: listed.is_some() || own.iter().any(Option::is_some),
             has_score_head,
+            has_answer_head: key::ANSWER_HEAD.iter().all(|key| header.strings.contains_key(key)),
             lacks_first_token: is_encoder && !is_framed && !adds("bos", tokenizer == "llama"),
             lacks_last_token: !is_framed && !adds("eos", tokenizer == "t5"),
         })
+    }
+
+    pub fn task(&self) -> ModelTask {
+        match self.profile.pooling {
+            _ if self.has_answer_head => ModelTask::Answering,
+            Pooling::Rank => ModelTask::Reranking,
+            _ => ModelTask::Embedding,
+        }
     }
 
     /// Whether its file does not ask for the special token whose vector this pooling takes.
@@ -122,6 +132,7 @@ impl Model {
     /// Refuses a model that cannot embed. `pooling` is the user's choice, if they made one.
     pub fn into_embedder(mut self, pooling: Option<Pooling>) -> Result<Self, Error> {
         self.profile.pooling = match (self.profile.pooling, pooling) {
+            _ if self.has_answer_head => return Err(self.unusable("it is an answer model, not an embedding model")),
             (Pooling::Rank, _) => {
                 return Err(self.unusable("it is a reranker, not an embedding model. Use `kindred rerank`"));
             }
@@ -143,6 +154,7 @@ impl Model {
     /// Refuses a model that cannot rerank.
     pub fn into_reranker(self) -> Result<Self, Error> {
         match self.profile.pooling {
+            _ if self.has_answer_head => Err(self.unusable("it is an answer model, not a reranker")),
             Pooling::Rank if self.has_score_head => Ok(self),
             Pooling::Rank | Pooling::None => Err(self.unusable(
                 "it has no scoring head (cls.output.weight), so its scores would be junk. Use a GGUF that was \
@@ -152,9 +164,18 @@ impl Model {
         }
     }
 
+    /// Refuses a model that cannot point at answers.
+    pub fn into_answer_model(self) -> Result<Self, Error> {
+        if self.has_answer_head {
+            Ok(self)
+        } else {
+            Err(self.unusable("it is no answer model. Remove it, and get it again"))
+        }
+    }
+
     /// Tells that no prefixes are known for it, where that is so.
     pub fn prefix_note(&self) -> Option<String> {
-        (!self.prefixes_known && self.profile.pooling != Pooling::Rank).then(|| {
+        (!self.prefixes_known && self.task() == ModelTask::Embedding).then(|| {
             format!(
                 "No prefixes are known for {}, so it gets none. If its makers name some for queries or documents, give \
                  them with --query-prefix and --document-prefix, or on the Models page.",

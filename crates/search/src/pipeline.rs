@@ -8,6 +8,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use kindred_inference::Priority;
 use kindred_types::{Code, Error, Mode, Rerank, Result, Results, Stage};
 use tokio::time::{Instant, sleep_until};
 
@@ -156,10 +157,10 @@ impl Searcher {
     }
 
     async fn rerank(&self, search: &Search, ranking: &mut Ranking) -> Result<()> {
-        let on_gpu = self.models.reranks_on_gpu().await?;
-        let shortlist = self.database.read(|snapshot| ranking.shortlist(snapshot, on_gpu))?;
-        let scores = self.models.rerank(&search.query.text, shortlist.texts()).await?;
-        ranking.rerank(shortlist, &scores);
+        let reranker = self.models.search_reranker(true).await?;
+        let shortlist = self.database.read(|snapshot| ranking.shortlist(snapshot, reranker.on_gpu))?;
+        let logits = self.models.rerank(&reranker, &search.query.text, shortlist.texts(), Priority::Query).await?;
+        ranking.rerank(shortlist, logits);
         Ok(())
     }
 

@@ -60,11 +60,8 @@ impl Ranking {
         if lacks_name && self.words <= MOST_WORDS_TO_ADD_NAME { format!("{}: {text}", named.name) } else { text }
     }
 
-    /// `scores` are the reranker's for the shortlist's texts, from 0 to 1.
-    pub fn rerank(&mut self, shortlist: Shortlist, scores: &[f32]) {
-        // Probabilities crowd at 0 and 1, where their logits still tell passages apart.
-        let logit = |score: &f32| -(1.0 / score.clamp(1e-7, 1.0 - 1e-7) - 1.0).ln();
-        let mut logits = Vec::from_iter(scores.iter().map(logit));
+    /// `logits` are the reranker's for the shortlist's texts.
+    pub fn rerank(&mut self, shortlist: Shortlist, mut logits: Vec<f32>) {
         if logits.iter().all(|&logit| logit < RELEVANT) {
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kindred_inference::{LibraryModels, Priority};
+use kindred_inference::LibraryModels;
 use kindred_store::Database;
 use kindred_text::Pattern;
 use kindred_types::{Mode, Result};
@@ -62,7 +62,7 @@ impl Searcher {
     }
 
     pub async fn load_reranker(&self) -> Result<()> {
-        self.models.reranker(Priority::Query)?.load().await.map(drop)
+        self.models.load_reranker(&self.models.search_reranker(true).await?).await
     }
 
     /// In a large library, reads the words' postings on all cores while the model works on the query.

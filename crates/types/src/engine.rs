@@ -1,6 +1,7 @@
 //! What the engine is asked for, and what it gives. They are here so that its callers need not link llama.cpp.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -57,10 +58,15 @@ pub enum Job {
         texts: Vec<String>,
         overflow: Overflow,
     },
-    /// How well each document answers the query, from 0 to 1.
+    /// How well each document answers the query, as a logit.
     Rerank {
         query: String,
         documents: Vec<String>,
+    },
+    /// Where in each text the answer may start and end.
+    Answer {
+        question: String,
+        texts: Vec<String>,
     },
     CountTokens(Vec<String>),
 }
@@ -69,8 +75,28 @@ pub enum Job {
 pub enum Output {
     /// With the time that the device took.
     Embeddings(Vec<Embedding>, Duration),
-    Scores(Vec<f32>),
+    Logits(Vec<f32>),
+    /// The windows of each text. They overlap, and a text of white space has none.
+    Answers(Vec<Vec<AnswerWindow>>),
     TokenCounts(Vec<TokenCount>),
+}
+
+/// What an answer model gives for as much of a text as it reads at once.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AnswerWindow {
+    /// The sum of the first token's two logits, which stands for "the answer is not here".
+    pub no_answer: f32,
+    /// The text's tokens, without the question's.
+    pub tokens: Vec<TokenLogits>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TokenLogits {
+    /// Its place in the text. It is empty for a token that is only a space.
+    pub bytes: Range<usize>,
+    /// For the answer starting at this token.
+    pub start: f32,
+    pub end: f32,
 }
 
 /// What the caller knows or wants beyond the settings.

@@ -3,6 +3,17 @@
 use super::Pooling;
 
 shared! {
+    /// What a model is for.
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum ModelTask {
+        #[default]
+        Embedding,
+        Reranking,
+        /// Pointing at the words of a passage that answer a question.
+        Answering,
+    }
+
     pub struct ModelChoice {
         /// What `use_model` takes.
         pub name: String,
@@ -12,6 +23,8 @@ shared! {
         pub licence: String,
         /// The size of the download, or of a file that the user brought.
         pub bytes: u64,
+        pub task: ModelTask,
+        /// Whether its task is reranking.
         pub reranker: bool,
         pub installed: bool,
         pub in_use: bool,
@@ -33,6 +46,19 @@ shared! {
         pub bytes: u64,
         /// How long embedding this library again would take on this machine.
         pub seconds: Option<u64>,
+    }
+
+    /// A model that the library works without, and does not have. `fetch_optional_model` gets it.
+    pub struct OptionalModel {
+        pub name: String,
+        pub task: ModelTask,
+        /// What it would add, in one sentence.
+        pub reason: String,
+        pub licence: String,
+        /// The size of its download.
+        pub bytes: u64,
+        /// Whether `decline_offer` was called with its name.
+        pub declined: bool,
     }
 
     pub struct MissingModel {

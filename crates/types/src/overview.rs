@@ -1,6 +1,6 @@
 //! The state of a library and of the work on it.
 
-use super::{MissingModel, ModelOffer, Problem, Remote};
+use super::{MissingModel, ModelOffer, OptionalModel, Problem, Remote};
 use crate::Error;
 
 shared! {
@@ -90,6 +90,8 @@ shared! {
         /// What `fetch_missing` would download: the model, the reranker or both.
         pub missing: Vec<MissingModel>,
         pub offer: Option<ModelOffer>,
+        /// The answer model, and a better reranker than the one that is here.
+        pub optional: Vec<OptionalModel>,
     }
 
     /// What this process is doing for the library.

@@ -1,7 +1,7 @@
 //! Getting and choosing models.
 
 use kindred_library::Result;
-use kindred_library::types::{ModelChoice, ProfileOverrides};
+use kindred_library::types::{ModelChoice, ModelTask, ProfileOverrides};
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
@@ -14,12 +14,12 @@ commands!(
 
     /// Downloads what the overview names as missing: the library's model, and then the reranker.
     pub async fn fetch_model(state: State<'_, AppState>) -> Result<()> {
-        let library = state.library()?;
-        let both = async {
-            library.fetch_offered_model().await?;
-            library.fetch_missing().await
-        };
-        unless_cancelled(&state, both).await
+        unless_cancelled(&state, state.library()?.fetch_missing()).await
+    }
+
+    /// Downloads the model for this task that the overview names as optional.
+    pub async fn fetch_optional_model(state: State<'_, AppState>, task: ModelTask) -> Result<()> {
+        unless_cancelled(&state, state.library()?.fetch_optional_model(task)).await
     }
 
     pub async fn decline_offer(state: State<'_, AppState>, name: String) -> Result<()> {

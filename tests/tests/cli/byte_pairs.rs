@@ -3,9 +3,8 @@
 use std::fs;
 
 use kindred_tests::Kindred;
-use kindred_tests::answers::{assert_holds, text};
-use kindred_tests::models::{reference, runnable_kernels};
-use kindred_tests::places::project_file;
+use kindred_tests::answers::{assert_holds, number, text};
+use kindred_tests::models::{copy_reference_model, reference, runnable_kernels};
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::{Value, json};
 
@@ -14,9 +13,7 @@ const EMBED: [&str; 5] = ["embed", "--model", "mine", "--pooling", "cls"];
 
 fn with_folder(model: &str) -> Kindred {
     let kindred = Kindred::without_model();
-    for file in fs::read_dir(project_file(&format!("tests/reference/{model}"))).unwrap().map(Result::unwrap) {
-        kindred.write(kindred.path("mine").join(file.file_name()), fs::read(file.path()).unwrap());
-    }
+    copy_reference_model(&kindred, model, "mine");
     kindred
 }
 
@@ -84,11 +81,45 @@ fn a_variant_that_would_give_other_numbers_is_refused() {
     for (key, value, cause) in [
         ("mlp_bias", json!(true), "with biases"),
         ("hidden_activation", json!("tanh"), "another activation"),
-        ("architectures", json!(["ModernBertForSequenceClassification"]), "only as an embedder"),
+        ("architectures", json!(["ModernBertForQuestionAnswering"]), "not of ModernBERT"),
         ("model_type", json!("nomic_bert"), "such as nomic-ai/nomic-embed-text-v1.5-GGUF"),
     ] {
         let kindred = with_folder("tiny-modernbert");
         change(&kindred, "config.json", |config| config[key] = value);
         assert_holds(&kindred.fails(&["model", "get", "mine"], "bad-model"), cause);
+    }
+}
+
+fn with_head(head: &str) -> Kindred {
+    let kindred = with_folder("tiny-modernbert");
+    copy_reference_model(&kindred, head, "mine");
+    kindred
+}
+
+#[test]
+fn a_modernbert_reranks_with_either_kind_of_head() {
+    for head in ["tiny-modernbert-modules", "tiny-modernbert-classifier"] {
+        let kindred = with_head(head);
+        // Some repositories name only [CLS] and [SEP].
+        change(&kindred, "config.json", |config| config["bos_token_id"] = Value::Null);
+        let rows = reference(head);
+        let documents = Vec::from_iter(rows.iter().map(|row| text(&row["document"])));
+        let lines = kindred.lines(&["rerank", text(&rows[0]["query"]), "--model", "mine"], &documents);
+        for (line, row) in lines.iter().zip(&rows) {
+            assert!((number(&line["score"]) - number(&row["score"])).abs() < 0.01, "{line} for {row}");
+        }
+    }
+}
+
+#[test]
+fn a_scoring_head_that_would_give_other_numbers_is_refused() {
+    for (file, key, value) in [
+        ("2_Dense/config.json", "bias", json!(true)),
+        ("2_Dense/config.json", "activation_function", json!("torch.nn.modules.activation.Tanh")),
+        ("4_Dense/config.json", "activation_function", json!("torch.nn.modules.activation.Sigmoid")),
+    ] {
+        let kindred = with_head("tiny-modernbert-modules");
+        change(&kindred, file, |config| config[key] = value);
+        assert_holds(&kindred.fails(&["model", "get", "mine"], "bad-model"), "its scoring head");
     }
 }

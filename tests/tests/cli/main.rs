@@ -36,6 +36,7 @@ mod mounts;
 mod names;
 mod offline;
 mod operators;
+mod optional_models;
 mod passages;
 mod paths;
 mod privacy;

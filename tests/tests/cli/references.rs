@@ -4,7 +4,8 @@ use kindred_tests::Kindred;
 use kindred_tests::answers::{count, list, number, text};
 use kindred_tests::gguf::{QWEN3_EMBEDDER, QWEN3_RERANKER, unpacked};
 use kindred_tests::models::{
-    CROSS_ENCODER, E5, MINILM, MULTILINGUAL, downloaded, downloaded_or_skipped, reference, runnable_kernels,
+    CROSS_ENCODER, E5, MINILM, MULTILINGUAL, MULTILINGUAL_RERANKER, downloaded, downloaded_or_skipped, reference,
+    runnable_kernels,
 };
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::Value;
@@ -90,6 +91,15 @@ fn the_cross_encoder_matches_the_reference() {
     let kindred = Kindred::without_model();
     kindred.install(CROSS_ENCODER);
     assert_scores_as_the_reference(&kindred, &reference(CROSS_ENCODER), CROSS_ENCODER, 0.03);
+}
+
+#[test]
+fn the_multilingual_reranker_matches_the_reference() {
+    if downloaded_or_skipped(MULTILINGUAL_RERANKER).is_some() {
+        let kindred = Kindred::without_model();
+        kindred.install(MULTILINGUAL_RERANKER);
+        assert_scores_as_the_reference(&kindred, &reference(MULTILINGUAL_RERANKER), MULTILINGUAL_RERANKER, 0.02);
+    }
 }
 
 #[test]

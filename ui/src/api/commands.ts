@@ -28,6 +28,7 @@ import type { Libraries } from './types/Libraries';
 import type { LibraryMap } from './types/LibraryMap';
 import type { LinkTarget } from './types/LinkTarget';
 import type { ModelChoice } from './types/ModelChoice';
+import type { ModelTask } from './types/ModelTask';
 import type { NewRemote } from './types/NewRemote';
 import type { NoteLinks } from './types/NoteLinks';
 import type { Outline } from './types/Outline';
@@ -95,6 +96,8 @@ export const api = {
   models: (): Promise<Array<ModelChoice>> => invoke('models'),
   /** Downloads what the overview names as missing: the library's model, and then the reranker. */
   fetchModel: (): Promise<void> => invoke('fetch_model'),
+  /** Downloads the model for this task that the overview names as optional. */
+  fetchOptionalModel: (task: ModelTask): Promise<void> => invoke('fetch_optional_model', { task }),
   declineOffer: (name: string): Promise<void> => invoke('decline_offer', { name }),
   useModel: (name: string, overrides: ProfileOverrides): Promise<void> => invoke('use_model', { name, overrides }),
   pickModel: (): Promise<void> => invoke('pick_model'),

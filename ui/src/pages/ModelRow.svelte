@@ -10,14 +10,8 @@
 
   let { choice }: { choice: ModelChoice } = $props();
 
-  const {
-    name,
-    installed,
-    reranker,
-    in_use: inUse,
-    estimated_seconds: seconds,
-    tokens_per_second: speed,
-  } = $derived(choice);
+  const { name, installed, in_use: inUse, estimated_seconds: seconds, tokens_per_second: speed } = $derived(choice);
+  const embeds = $derived(choice.task === 'embedding');
   const next = $derived(library.overview?.model.switching_to === name);
   const download = $derived(library.overview?.activity.download);
   const facts = $derived(
@@ -26,7 +20,7 @@
       `${bytes(choice.bytes)}${installed ? ', downloaded' : ''}`,
       choice.licence,
       speed && `${number(speed)} tokens a second here`,
-      !inUse && !reranker && seconds && `${duration(seconds)} to index this library`,
+      !inUse && embeds && seconds && `${duration(seconds)} to index this library`,
     ].filter(Boolean),
   );
 </script>
@@ -58,17 +52,17 @@
     {#if installed && !inUse}
       <IconButton icon={Trash2Icon} label="Remove {name}" disabled={models.busy} onclick={() => models.remove(name)} />
     {/if}
-    {#if !reranker && !inUse}
+    {#if embeds && !inUse}
       {const verb = $derived(installed ? 'Use' : 'Download and use')}
       <button class="button" aria-label="{verb} {name}" disabled={models.busy} onclick={() => models.use(name)}>
         {verb}
       </button>
     {:else if !installed}
       <button
-        class={['button', { primary: !reranker }]}
+        class={['button', { primary: embeds }]}
         aria-label="Download {name}"
         disabled={models.busy}
-        onclick={() => (reranker ? models.get(name) : models.fetch())}
+        onclick={() => (embeds ? models.fetch() : models.get(name))}
       >
         Download
       </button>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import RefreshCwIcon from '@lucide/svelte/icons/refresh-cw';
   import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
+  import type { ModelTask } from '../api/types/ModelTask';
   import Banner from '../controls/Banner.svelte';
   import { library } from '../state/library.svelte';
   import { models } from '../state/models.svelte';
@@ -11,9 +12,14 @@
   import Section from './Section.svelte';
   import Servers from './Servers.svelte';
 
+  const SECTIONS: [ModelTask, string][] = [
+    ['embedding', 'For searching'],
+    ['reranking', 'For reranking the top hits'],
+    ['answering', 'For short answers'],
+  ];
+
   const model = $derived(library.overview?.model);
   const choices = $derived([...(models.choices.value ?? [])].sort((a, b) => Number(b.in_use) - Number(a.in_use)));
-  const rerankers = $derived(choices.filter((choice) => choice.reranker));
 
   watch(
     () => JSON.stringify(model),
@@ -33,18 +39,13 @@
   lead="A model lets Kindred search by meaning. It is downloaded once, and runs on this computer."
   failure={models.failure ?? models.choices.failure}
 >
-  <Section title="For searching">
-    <ul>
-      {#each choices.filter((choice) => !choice.reranker) as choice (choice.name)}<ModelRow {choice} />{/each}
-    </ul>
-  </Section>
-  {#if rerankers.length}
-    <Section title="For reranking the top hits">
+  {#each SECTIONS as [task, title] (task)}
+    <Section {title}>
       <ul>
-        {#each rerankers as choice (choice.name)}<ModelRow {choice} />{/each}
+        {#each choices.filter((choice) => choice.task === task) as choice (choice.name)}<ModelRow {choice} />{/each}
       </ul>
     </Section>
-  {/if}
+  {/each}
   <Section title="Another model"><OtherModel /></Section>
   <Servers />
 </Page>

@@ -138,6 +138,7 @@ export function overview(
       switching_to: null,
       missing: [],
       offer: null,
+      optional: [],
     },
     activity: {
       download: null,

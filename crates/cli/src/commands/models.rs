@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use console::style;
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
-use kindred_library::types::ModelChoice;
+use kindred_library::types::{ModelChoice, ModelTask};
 use serde_json::json;
 
 use super::{Context, indexing};
@@ -43,7 +43,12 @@ pub async fn run(context: &Context, command: ModelCommand) -> Result<()> {
 }
 
 fn describe(model: &ModelChoice) -> Vec<String> {
-    let states = [(model.in_use, "in use"), (model.installed, "downloaded"), (model.reranker, "reranker")];
+    let states = [
+        (model.in_use, "in use"),
+        (model.installed, "downloaded"),
+        (model.reranker, "reranker"),
+        (model.task == ModelTask::Answering, "answer model"),
+    ];
     let states: Vec<&str> = states.into_iter().filter(|(holds, _)| *holds).map(|(_, state)| state).collect();
     let time = model
         .estimated_seconds

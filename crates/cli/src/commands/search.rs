@@ -3,7 +3,7 @@
 use anyhow::Result;
 use console::style;
 use kindred_library::types::{Hit, Rerank, Results, Score, SearchRequest};
-use kindred_library::{Host, Library, page_unit};
+use kindred_library::{Library, page_unit};
 
 use super::Context;
 use crate::args::SearchFlags;
@@ -26,7 +26,7 @@ pub async fn search(context: &Context, query: String, flags: &SearchFlags) -> Re
 pub async fn open_for(context: &Context, flags: &SearchFlags) -> Result<Library> {
     let library = context.open()?;
     if flags.rerank {
-        context.with_progress(context.host.get_model(Host::default_reranker())).await?;
+        context.with_progress(library.fetch_reranker()).await?;
     }
     Ok(library)
 }

@@ -11,6 +11,8 @@ const ALIGNMENT: u64 = 32;
 
 /// The keys under which the importer records what GGUF has no standard key for.
 pub mod key {
+    /// `tokenizer.json`. This key is a standard one, though llama.cpp does not read it.
+    pub const ORIGINAL_TOKENIZER: &str = "tokenizer.huggingface.json";
     pub const TOKEN_LIMIT: &str = "kindred.token_limit";
     pub const QUERY_PREFIX: &str = "kindred.query_prefix";
     pub const DOCUMENT_PREFIX: &str = "kindred.document_prefix";
@@ -18,6 +20,8 @@ pub mod key {
     pub const NFC: &str = "kindred.nfc";
     /// What to add to a token's id to make it one of a pair's second text.
     pub const SECOND_TEXT_OFFSET: &str = "kindred.second_text_offset";
+    /// An answer model's head, for the start and for the end of the answer: its weights and its bias, in decimals.
+    pub const ANSWER_HEAD: [&str; 2] = ["kindred.answer_start", "kindred.answer_end"];
 }
 
 /// The numbers of the types of a key's value.

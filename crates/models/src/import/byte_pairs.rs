@@ -19,14 +19,12 @@ enum Words {
     Gpt2,
     O200k,
     /// llama.cpp would split otherwise, so the file itself goes along. That takes longer to load.
-    Other {
-        json: String,
-    },
+    Other,
 }
 
 impl BytePairs {
-    /// `file` is `tokenizer.json`, and `bytes` its text.
-    pub fn read(file: &Value, bytes: &[u8]) -> Result<Self, Fault> {
+    /// `file` is `tokenizer.json`.
+    pub fn read(file: &Value) -> Result<Self, Fault> {
         let merge = |merge: &Value| match merge {
             Value::String(pair) => Some(pair.clone()),
             pair => Some(format!("{} {}", pair[0].as_str()?, pair[1].as_str()?)),
@@ -45,12 +43,17 @@ impl BytePairs {
         let words = match (steps(&file["pre_tokenizer"], "pretokenizers"), file["model"]["ignore_merges"] == true) {
             ([bytes], false) if is_plain && is_bytes(bytes, true) => Words::Gpt2,
             ([split, bytes], true) if is_plain && is_o200k(split) && is_bytes(bytes, false) => Words::O200k,
-            _ => Words::Other { json: String::from_utf8_lossy(bytes).into_owned() },
+            _ => Words::Other,
         };
         Ok(Self { merges, words, nfc: is_plain && !normalizers.is_empty() })
     }
 
-    pub fn write(&self, gguf: &mut Writer, shape: &Shape) -> Result<(), Fault> {
+    pub fn differs_in_llama_cpp(&self) -> bool {
+        matches!(self.words, Words::Other)
+    }
+
+    /// `original` is `tokenizer.json`, where that goes along.
+    pub fn write(&self, gguf: &mut Writer, shape: &Shape, original: Option<&str>) -> Result<(), Fault> {
         gguf.string("tokenizer.ggml.model", "gpt2");
         let splitting = match self.words {
             Words::O200k => "granite-embed-multi-97m",
@@ -59,14 +62,15 @@ impl BytePairs {
         };
         gguf.string("tokenizer.ggml.pre", splitting);
         gguf.strings("tokenizer.ggml.merges", &self.merges);
-        if let Words::Other { json } = &self.words {
-            gguf.string("tokenizer.huggingface.json", json);
+        if let Some(json) = original {
+            gguf.string(key::ORIGINAL_TOKENIZER, json);
         }
         if self.nfc {
             gguf.flag(key::NFC, true);
         }
-        for (role, id) in [("bos", shape.bos_token_id), ("eos", shape.eos_token_id), ("seperator", shape.eos_token_id)]
-        {
+        let opening = shape.bos_token_id.or(shape.cls_token_id);
+        let closing = shape.eos_token_id.or(shape.sep_token_id);
+        for (role, id) in [("bos", opening), ("eos", closing), ("seperator", closing)] {
             let id = id.filter(|&id| id < shape.vocab_size);
             let id = id.ok_or_else(|| unfit(format!("its config.json names no {role} token")))?;
             gguf.number(&format!("tokenizer.ggml.{role}_token_id"), id);

@@ -1,18 +1,19 @@
 //! What a repository's configuration files say about its model.
 
-use std::collections::HashMap;
-
-use kindred_types::Pooling;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::head::Head;
 use super::{Fault, ReadFile, unfit};
+
+/// The length of the windows that models are trained on for SQuAD.
+const ANSWER_TOKEN_LIMIT: u32 = 384;
 
 pub struct Config {
     pub shape: Shape,
     pub encoder: Encoder,
-    pub pooling: Pooling,
+    pub head: Head,
     /// The length that it was trained for.
     pub token_limit: Option<u32>,
     pub query_prefix: Option<String>,
@@ -31,8 +32,9 @@ pub struct Shape {
     pub vocab_size: u32,
     pub bos_token_id: Option<u32>,
     pub eos_token_id: Option<u32>,
+    pub cls_token_id: Option<u32>,
+    pub sep_token_id: Option<u32>,
     pad_token_id: Option<u32>,
-    architectures: Option<Vec<String>>,
 }
 
 pub enum Encoder {
@@ -93,13 +95,6 @@ impl ModernBert {
     }
 }
 
-#[derive(Deserialize)]
-struct Module {
-    path: String,
-    #[serde(rename = "type")]
-    class: String,
-}
-
 impl Config {
     pub fn read(name: &str, read: ReadFile) -> Result<Self, Fault> {
         let config: Value = json(read, "config.json")?.ok_or_else(|| unfit("it has no config.json"))?;
@@ -110,7 +105,6 @@ impl Config {
             other => return Err(other_architecture(name, other)),
         };
         let shape = Shape::deserialize(&config).map_err(misread)?;
-        let scores = shape.architectures.iter().flatten().any(|class| class.ends_with("ForSequenceClassification"));
         match &encoder {
             Encoder::Bert(bert)
                 if !bert.hidden_act.starts_with("gelu")
@@ -126,19 +120,22 @@ impl Config {
             {
                 return Err(unfit("it is a variant of ModernBERT with another activation or with biases"));
             }
-            Encoder::ModernBert(_) if scores => return Err(unfit("Kindred imports ModernBERT only as an embedder")),
             _ => {}
         }
 
-        let pooling = if scores { Pooling::Rank } else { pooling(read)? };
+        let head = Head::read(&config, &encoder, read)?;
         let training: Value = json(read, "sentence_bert_config.json")?.unwrap_or_default();
         let usage: Value = json(read, "config_sentence_transformers.json")?.unwrap_or_default();
         let prompt = |names: &[&str]| names.iter().find_map(|name| usage["prompts"][name].as_str().map(str::to_owned));
+        let token_limit = match head {
+            Head::Answers => Some(ANSWER_TOKEN_LIMIT),
+            _ => training["max_seq_length"].as_u64().and_then(|length| length.try_into().ok()),
+        };
         Ok(Self {
             shape,
             encoder,
-            pooling,
-            token_limit: training["max_seq_length"].as_u64().and_then(|length| length.try_into().ok()),
+            head,
+            token_limit,
             query_prefix: prompt(&["query"]).filter(|prefix| !prefix.is_empty()),
             document_prefix: prompt(&["document", "passage", "corpus"]).filter(|prefix| !prefix.is_empty()),
         })
@@ -171,35 +168,7 @@ fn other_architecture(name: &str, architecture: &str) -> Fault {
     ))
 }
 
-/// A plain transformers model has no modules, and sentence-transformers gives it mean pooling.
-fn pooling(read: ReadFile) -> Result<Pooling, Fault> {
-    let mut pooling = Pooling::Mean;
-    for module in json::<Vec<Module>>(read, "modules.json")?.unwrap_or_default() {
-        match module.class.rsplit('.').next().unwrap_or_default() {
-            "Transformer" | "Normalize" => {}
-            "Pooling" => {
-                let file = format!("{}/config.json", module.path);
-                let modes: HashMap<String, Value> =
-                    json(read, &file)?.ok_or_else(|| unfit(format!("it has no {file}")))?;
-                let flagged = modes
-                    .iter()
-                    .filter(|(_, on)| **on == true)
-                    .filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
-                let modes: Vec<&str> = flagged.chain(modes.get("pooling_mode").and_then(Value::as_str)).collect();
-                pooling = match modes[..] {
-                    ["mean_tokens" | "mean"] => Pooling::Mean,
-                    ["cls_token" | "cls"] => Pooling::Cls,
-                    ["lasttoken"] => Pooling::Last,
-                    _ => return Err(unfit(format!("it pools by {}, which llama.cpp cannot", modes.join(" and ")))),
-                };
-            }
-            other => return Err(unfit(format!("it has a {other} module, which llama.cpp's BERT lacks"))),
-        }
-    }
-    Ok(pooling)
-}
-
-fn json<T: DeserializeOwned>(read: ReadFile, file: &str) -> Result<Option<T>, Fault> {
+pub fn json<T: DeserializeOwned>(read: ReadFile, file: &str) -> Result<Option<T>, Fault> {
     let parse = |bytes: Vec<u8>| serde_json::from_slice(&bytes).map_err(|error| unfit(format!("{file}: {error}")));
     read(file)?.map(parse).transpose()
 }

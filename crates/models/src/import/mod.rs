@@ -1,20 +1,19 @@
-//! Turns a BERT, RoBERTa, XLM-R or ModernBERT repository of sentence-transformers into a standard Q8_0 GGUF.
+//! Turns a BERT, RoBERTa, XLM-R or ModernBERT repository into a standard Q8_0 GGUF.
 //!
 //! A library knows its model by content, so the same repository must give the same bytes in every release.
 
 mod byte_pairs;
 mod config;
+mod head;
 mod tensors;
 mod vocabulary;
 
 use std::path::PathBuf;
 
-use kindred_types::Pooling;
-use safetensors::SafeTensors;
-
 use crate::gguf::{Writer, key};
 use crate::{Error, model};
 use config::{Config, Encoder};
+use head::Head;
 use tensors::Tensors;
 use vocabulary::Vocabulary;
 
@@ -46,15 +45,14 @@ pub fn import(
     weights: &mut dyn FnMut() -> Result<PathBuf, Error>,
 ) -> Result<Writer, Error> {
     let mut convert = || {
-        let (config, vocabulary) = (Config::read(name, read)?, Vocabulary::read(read)?);
+        let config = Config::read(name, read)?;
+        let vocabulary = Vocabulary::read(read, matches!(config.head, Head::Answers))?;
         let path = weights()?;
         if !path.exists() {
             return Err(unfit(format!("it has no {WEIGHTS}")));
         }
         let file = model::map(&path)?;
-        let tensors =
-            SafeTensors::deserialize(&file).map_err(|error| unfit(format!("{WEIGHTS} is damaged ({error})")))?;
-        write(&config, vocabulary, &Tensors(tensors))
+        write(&config, vocabulary, &Tensors::read(&file)?)
     };
     convert().map_err(|fault| match fault {
         Fault::Unfit(cause) => Error::Import { name: name.to_owned(), cause },
@@ -69,9 +67,9 @@ fn write(config: &Config, vocabulary: Vocabulary, tensors: &Tensors) -> Result<W
         Encoder::ModernBert(modern) => ("modern-bert", modern.norm_eps, None),
     };
     let own = |key: &str| format!("{architecture}.{key}");
-    // llama.cpp gives every token the first token type. A BERT cross-encoder needs the second for the document, so it
-    // gets a second copy of the vocabulary with the difference added in. RoBERTa never uses a second type.
-    let doubled = config.pooling == Pooling::Rank && token_types > Some(1) && shape.model_type != "roberta";
+    // llama.cpp gives every token the first token type. A BERT that reads pairs needs the second for the document, so
+    // it gets a second copy of the vocabulary with the difference added in. RoBERTa never uses a second type.
+    let doubled = config.head.reads_pairs() && token_types > Some(1) && shape.model_type != "roberta";
 
     let mut gguf = Writer::default();
     gguf.string("general.architecture", architecture);
@@ -84,7 +82,7 @@ fn write(config: &Config, vocabulary: Vocabulary, tensors: &Tensors) -> Result<W
     gguf.number(&own("attention.head_count"), shape.num_attention_heads);
     gguf.float(&own("attention.layer_norm_epsilon"), epsilon);
     gguf.flag(&own("attention.causal"), false);
-    gguf.number(&own("pooling_type"), config.pooling as u32);
+    gguf.number(&own("pooling_type"), config.head.pooling() as u32);
     match &config.encoder {
         Encoder::Bert(bert) => gguf.number("tokenizer.ggml.token_type_count", bert.type_vocab_size),
         Encoder::ModernBert(modern) => {
@@ -94,6 +92,9 @@ fn write(config: &Config, vocabulary: Vocabulary, tensors: &Tensors) -> Result<W
             gguf.float(&own("rope.freq_base"), global_base);
             gguf.float(&own("rope.freq_base_swa"), local_base);
             gguf.string(&own("hidden_activation"), &modern.hidden_activation);
+            if let Head::Classifier(pooling) | Head::Modules(pooling, _) = config.head {
+                gguf.number(&own("classifier.pooling_type"), pooling as u32);
+            }
         }
     }
     gguf.number(key::TOKEN_LIMIT, config.token_limit.unwrap_or(config.positions()));
@@ -109,6 +110,7 @@ fn write(config: &Config, vocabulary: Vocabulary, tensors: &Tensors) -> Result<W
         Encoder::Bert(bert) => tensors.write_bert(&mut gguf, config, bert, doubled)?,
         Encoder::ModernBert(_) => tensors.write_modern_bert(&mut gguf, shape)?,
     }
+    tensors.write_head(&mut gguf, config)?;
     vocabulary.write(&mut gguf, shape, doubled)?;
     Ok(gguf)
 }

@@ -1,12 +1,12 @@
 //! Gives an encoder's weights their GGUF names and precision.
 
 use half::{bf16, f16};
-use kindred_types::Pooling;
 use safetensors::{Dtype, SafeTensors};
 
-use super::config::{Bert, Config, Shape};
-use super::{Fault, unfit};
-use crate::gguf::{Precision, Writer};
+use super::config::{Bert, Config, Encoder, Shape};
+use super::head::Head;
+use super::{Fault, WEIGHTS, unfit};
+use crate::gguf::{Precision, Writer, key};
 
 /// The parts of a layer, by their names in GGUF and in transformers.
 const LAYER: [(&str, &str, Precision); 8] = [
@@ -30,14 +30,26 @@ const MODERN_LAYER: [(&str, &str, Precision); 6] = [
     ("ffn_down", "mlp.Wo", Precision::Q8),
 ];
 
-pub struct Tensors<'file>(pub SafeTensors<'file>);
+const SEVERAL_LABELS: &str = "it is a classifier with several labels, not a reranker";
+
+pub struct Tensors<'file>(SafeTensors<'file>);
 
 struct Tensor {
     shape: Vec<usize>,
     values: Vec<f32>,
 }
 
-impl Tensors<'_> {
+struct Layer {
+    weight: Tensor,
+    /// Empty where it has none.
+    bias: Vec<f32>,
+}
+
+impl<'file> Tensors<'file> {
+    pub fn read(file: &'file [u8]) -> Result<Self, Fault> {
+        SafeTensors::deserialize(file).map(Self).map_err(|error| unfit(format!("{WEIGHTS} is damaged ({error})")))
+    }
+
     pub fn write_bert(&self, gguf: &mut Writer, config: &Config, bert: &Bert, doubled: bool) -> Result<(), Fault> {
         let width = config.shape.hidden_size as usize;
         let table = |name: &str, rows: u32| {
@@ -67,17 +79,6 @@ impl Tensors<'_> {
                 self.copy(gguf, &format!("blk.{layer}.{to}"), &format!("encoder.layer.{layer}.{from}"), precision)?;
             }
         }
-
-        if config.pooling == Pooling::Rank {
-            let is_bert = config.shape.model_type == "bert";
-            let (hidden, output) =
-                if is_bert { ("pooler.dense", "classifier") } else { ("classifier.dense", "classifier.out_proj") };
-            if self.get(&format!("{output}.bias"))?.values.len() != 1 {
-                return Err(unfit("it is a classifier with several labels, not a reranker"));
-            }
-            self.copy(gguf, "cls", hidden, Precision::F32)?;
-            self.copy(gguf, "cls.output", output, Precision::F32)?;
-        }
         Ok(())
     }
 
@@ -98,6 +99,52 @@ impl Tensors<'_> {
             }
         }
         copy("output_norm", "final_norm", Precision::F32).map(drop)
+    }
+
+    pub fn write_head(&self, gguf: &mut Writer, config: &Config) -> Result<(), Fault> {
+        let width = config.shape.hidden_size as usize;
+        match (&config.head, &config.encoder) {
+            (Head::Pooling(_), _) => Ok(()),
+            (Head::Answers, _) => self.write_answer_head(gguf, width),
+            (Head::Classifier(_), Encoder::Bert(_)) => self.write_bert_classifier(gguf, &config.shape),
+            (Head::Classifier(_), Encoder::ModernBert(_)) => {
+                let layers = [self.layer("head.dense")?, self.layer("head.norm")?, self.layer("classifier")?];
+                write_modern_classifier(gguf, layers, width)
+            }
+            (Head::Modules(_, [hidden, norm, score]), _) => {
+                let layer = |file: &[u8], name: &str| Tensors::read(file)?.layer(name);
+                let layers = [layer(hidden, "linear")?, layer(norm, "norm")?, layer(score, "linear")?];
+                write_modern_classifier(gguf, layers, width)
+            }
+        }
+    }
+
+    fn write_bert_classifier(&self, gguf: &mut Writer, shape: &Shape) -> Result<(), Fault> {
+        let [hidden, output] = match shape.model_type.as_str() {
+            "bert" => ["pooler.dense", "classifier"],
+            _ => ["classifier.dense", "classifier.out_proj"],
+        };
+        if self.get(&format!("{output}.bias"))?.values.len() != 1 {
+            return Err(unfit(SEVERAL_LABELS));
+        }
+        self.copy(gguf, "cls", hidden, Precision::F32)?;
+        self.copy(gguf, "cls.output", output, Precision::F32)
+    }
+
+    fn write_answer_head(&self, gguf: &mut Writer, width: usize) -> Result<(), Fault> {
+        let Layer { weight, bias } = self.layer("qa_outputs")?;
+        if weight.shape != [2, width] || bias.len() != 2 {
+            return Err(unfit("its qa_outputs do not give a start and an end"));
+        }
+        for ((key, weights), bias) in key::ANSWER_HEAD.into_iter().zip(weight.values.chunks(width)).zip(&bias) {
+            gguf.string(key, &Vec::from_iter(weights.iter().chain([bias]).map(f32::to_string)).join(" "));
+        }
+        Ok(())
+    }
+
+    fn layer(&self, name: &str) -> Result<Layer, Fault> {
+        let bias = self.get(&format!("{name}.bias")).map(|bias| bias.values).unwrap_or_default();
+        Ok(Layer { weight: self.get(&format!("{name}.weight"))?, bias })
     }
 
     /// Writes a module's weight and bias. Early checkpoints call those of a norm gamma and beta.
@@ -122,4 +169,21 @@ impl Tensors<'_> {
         };
         Ok(Tensor { shape: view.shape().to_vec(), values })
     }
+}
+
+fn write_modern_classifier(gguf: &mut Writer, [hidden, norm, score]: [Layer; 3], width: usize) -> Result<(), Fault> {
+    if score.weight.shape.first() != Some(&1) {
+        return Err(unfit(SEVERAL_LABELS));
+    }
+    if hidden.weight.shape != [width, width] || norm.weight.shape != [width] || score.weight.shape != [1, width] {
+        return Err(unfit("its scoring head does not fit config.json"));
+    }
+    // llama.cpp's norm has no bias here. The last layer is linear, so that bias adds a constant to the score.
+    let from_norm: f32 = norm.bias.iter().zip(&score.weight.values).map(|(bias, weight)| bias * weight).sum();
+    let bias = score.bias.first().unwrap_or(&0.0) + from_norm;
+    for (name, Layer { weight, .. }) in [("cls", hidden), ("cls.norm", norm), ("cls.output", score)] {
+        gguf.tensor(&format!("{name}.weight"), &weight.shape, Precision::F32, &weight.values);
+    }
+    gguf.tensor("cls.output.bias", &[1], Precision::F32, &[bias]);
+    Ok(())
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::byte_pairs::BytePairs;
 use super::config::Shape;
 use super::{Fault, ReadFile, unfit};
-use crate::gguf::Writer;
+use crate::gguf::{Writer, key};
 
 const NORMAL: i32 = 1;
 const UNKNOWN: i32 = 2;
@@ -17,6 +17,8 @@ const UNUSED: i32 = 5;
 pub struct Vocabulary {
     tokens: Vec<Token>,
     scheme: Scheme,
+    /// `tokenizer.json`, where it goes along.
+    original: Option<String>,
 }
 
 #[derive(Clone)]
@@ -33,18 +35,14 @@ impl Token {
 }
 
 enum Scheme {
-    /// llama.cpp's WordPiece differs from the original on some scripts, so the file itself goes along.
-    WordPiece {
-        json: String,
-    },
-    Unigram {
-        character_map: Vec<u8>,
-    },
+    WordPiece,
+    Unigram { character_map: Vec<u8> },
     BytePairs(BytePairs),
 }
 
 impl Vocabulary {
-    pub fn read(read: ReadFile) -> Result<Self, Fault> {
+    /// Only the original tokenizer gives the tokens' offsets in a text.
+    pub fn read(read: ReadFile, needs_offsets: bool) -> Result<Self, Fault> {
         let bytes = read("tokenizer.json")?.ok_or_else(|| unfit("it has no tokenizer.json"))?;
         let file: Value = serde_json::from_slice(&bytes).map_err(|error| unfit(format!("tokenizer.json: {error}")))?;
         let model = &file["model"];
@@ -57,11 +55,10 @@ impl Vocabulary {
                     return Err(unfit("the ids in its tokenizer.json have gaps"));
                 }
                 let spell = |piece: &str| piece.strip_prefix("##").map_or_else(|| format!("▁{piece}"), str::to_owned);
-                let json = String::from_utf8_lossy(&bytes).into_owned();
-                (pieces.iter().map(|(piece, _)| token(&spell(piece), 0.0)).collect(), Scheme::WordPiece { json })
+                (pieces.iter().map(|(piece, _)| token(&spell(piece), 0.0)).collect(), Scheme::WordPiece)
             }
             Value::Object(ids) => {
-                (byte_pair_tokens(ids, &file["added_tokens"])?, Scheme::BytePairs(BytePairs::read(&file, &bytes)?))
+                (byte_pair_tokens(ids, &file["added_tokens"])?, Scheme::BytePairs(BytePairs::read(&file)?))
             }
             Value::Array(pieces) => {
                 let piece = |pair: &Value| token(pair[0].as_str().unwrap_or_default(), pair[1].as_f64().unwrap_or(0.0));
@@ -80,7 +77,14 @@ impl Vocabulary {
                 token.kind = if text == "<unk>" { UNKNOWN } else { CONTROL };
             }
         }
-        Ok(Self { tokens, scheme })
+        let differs_in_llama_cpp = match &scheme {
+            // On some scripts.
+            Scheme::WordPiece => true,
+            Scheme::Unigram { .. } => false,
+            Scheme::BytePairs(pairs) => pairs.differs_in_llama_cpp(),
+        };
+        let original = (needs_offsets || differs_in_llama_cpp).then(|| String::from_utf8_lossy(&bytes).into_owned());
+        Ok(Self { tokens, scheme, original })
     }
 
     pub fn write(mut self, gguf: &mut Writer, shape: &Shape, doubled: bool) -> Result<(), Fault> {
@@ -93,9 +97,8 @@ impl Vocabulary {
         self.tokens.extend(spare.map(Token::spare));
 
         let specials: &[&str] = match &self.scheme {
-            Scheme::WordPiece { json } => {
+            Scheme::WordPiece => {
                 gguf.string("tokenizer.ggml.model", "bert");
-                gguf.string("tokenizer.huggingface.json", json);
                 &["[CLS]", "[SEP]", "[SEP]", "[UNK]", "[PAD]"]
             }
             Scheme::Unigram { character_map } => {
@@ -115,10 +118,13 @@ impl Vocabulary {
                 &["<s>", "</s>", "</s>", "<unk>", "<pad>"]
             }
             Scheme::BytePairs(pairs) => {
-                pairs.write(gguf, shape)?;
+                pairs.write(gguf, shape, self.original.take().as_deref())?;
                 &[]
             }
         };
+        if let Some(json) = &self.original {
+            gguf.string(key::ORIGINAL_TOKENIZER, json);
+        }
         // "seperator" is GGUF's spelling.
         for (role, text) in ["bos", "eos", "seperator", "unknown", "padding"].into_iter().zip(specials) {
             let id = self.tokens.iter().position(|token| token.text == *text);
