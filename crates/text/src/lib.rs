@@ -2,17 +2,23 @@
 
 mod analyser;
 mod asides;
+mod cohesion;
 mod completion;
 mod compounds;
 mod cursor;
 mod cutting;
 mod dates;
 mod demand;
+mod divisions;
+mod draft;
 mod folding;
 mod items;
 mod language;
+mod lead_ins;
 mod limits;
+mod markers;
 mod numbers;
+mod outline;
 mod pattern;
 mod periods;
 mod query;
@@ -21,6 +27,7 @@ mod sentences;
 mod shortcuts;
 mod splitter;
 mod tables;
+mod titles;
 mod tokeniser;
 mod variants;
 

@@ -4,6 +4,8 @@
 use crate::cutting::{BUDGET, weight};
 use crate::is_unspaced;
 
+/// The most that later rows repeat of a table's caption and header.
+pub const TABLE_HEAD: u32 = BUDGET / 3;
 /// How many rows of one cell, such as a title, may stand above the header.
 const TITLE_ROWS: usize = 3;
 /// The fewest words that make a cell prose, and a string of a record, where a log's short messages must not count.
@@ -20,7 +22,7 @@ pub fn header_of(table: &str) -> &str {
     let upper: usize = rest.split_inclusive('\n').take_while(|row| row.starts_with('\t')).map(str::len).sum();
     let with_next = upper + rest[upper..].lines().next().map_or(0, str::len);
     let names_columns = |header: &&str| {
-        header.contains('\t') && weight(header) <= BUDGET / 3 && !header.split(['\t', '\n']).any(is_figure)
+        header.contains('\t') && weight(header) <= TABLE_HEAD && !header.split(['\t', '\n']).any(is_figure)
     };
     [with_next, upper].into_iter().map(|end| rest[..end].trim_end()).find(names_columns).unwrap_or_default()
 }
