@@ -45,6 +45,8 @@ pub struct Cache {
     pub(crate) postings: quick_cache::sync::Cache<Lookup, CachedPostings, ByPostings>,
     pub(crate) detail_index: Last<i64, DetailIndex>,
     pub(crate) all: Last<i64, DocumentSet>,
+    /// The documents of each language that has stop words.
+    pub(crate) in_language: Last<(i64, String), DocumentSet, 13>,
     /// A search's own, and the three that its facets are counted in.
     pub(crate) selected: Last<(i64, Selection), DocumentSet, 4>,
     pub(crate) newest: Last<(i64, Selection), Vec<DocumentId>>,
@@ -68,6 +70,7 @@ impl Default for Cache {
             ),
             detail_index: Last::default(),
             all: Last::default(),
+            in_language: Last::default(),
             selected: Last::default(),
             newest: Last::default(),
             columns: Default::default(),

@@ -74,6 +74,11 @@ impl<'a> Index<'a> {
         self.cache.all.get_or(self.generation, || Ok(self.snapshot.document_ids()?.into_iter().collect()))
     }
 
+    pub(crate) fn documents_in_language(&self, code: &str) -> Result<Arc<DocumentSet>> {
+        let read = || Ok(self.snapshot.documents_in_language(code)?.into_iter().collect());
+        self.cache.in_language.get_or((self.generation, code.to_owned()), read)
+    }
+
     pub(crate) fn documents_in(&self, selection: &Selection) -> Result<Arc<DocumentSet>> {
         self.check_cancelled()?;
         let key = (self.generation, selection.clone());

@@ -21,8 +21,8 @@ const MOST_SOURCES: usize = 1000;
 impl Index<'_> {
     pub(crate) fn find(&self, pattern: &Pattern) -> Result<Arc<Postings>> {
         self.check_cancelled()?;
-        if let Pattern::Hyphenated { written, joined } = pattern {
-            return Ok(self.find(written)?.or(&*self.find(joined)?));
+        if let Pattern::OrVariant { written, variant } = pattern {
+            return Ok(self.find(written)?.or(&*self.find(variant)?));
         }
         let lookup = self.lookup(pattern);
         let read_from = |first: DocumentId| self.read_postings(&lookup, first);
@@ -82,6 +82,10 @@ impl Index<'_> {
         typed.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::new, &mut postings))?;
         variants.iter().try_for_each(|term| add(term, Anchor::Anywhere, Posting::of_variant, &mut postings))?;
         starts.iter().try_for_each(|start| add(start, Anchor::Prefix, Posting::of_variant, &mut postings))?;
+        for code in &lookup.except_languages {
+            let documents = self.documents_in_language(code)?;
+            postings.retain(|posting| !documents.contains(posting.document()));
+        }
         Ok(Postings::merged(postings, literal))
     }
 
@@ -100,12 +104,16 @@ impl Index<'_> {
         let too_common = |word: &String| self.is_large() && word.chars().count() < SHORTEST_PREFIX_IF_LARGE;
         let is_prefix =
             |word: &String| word.chars().count() >= SHORTEST_PREFIX && !too_common(word) && !is_stop_word(word);
-        let forms = |word: &str| Forms::of(word, &self.stemmers());
+        let forms = |word: &str| Lookup {
+            forms: Forms::of(word, &self.stemmers()),
+            except_languages: self.with_stop_word(word).map(|language| language.code.clone()).collect(),
+            ..Lookup::default()
+        };
         match pattern {
             Pattern::Typed(word) if is_prefix(&fold(word)) => {
-                Lookup { forms: forms(word), ..phrase(&[fold(word)], Anchor::Prefix) }
+                Lookup { phrase: phrase(&[fold(word)], Anchor::Prefix).phrase, ..forms(word) }
             }
-            Pattern::Word(word) | Pattern::Typed(word) => Lookup { forms: forms(word), ..Lookup::default() },
+            Pattern::Word(word) | Pattern::Typed(word) => forms(word),
             Pattern::Pair(first, second) => term(pair_key(first, second)),
             Pattern::TypedRun(words) if words.last().is_some_and(too_common) => phrase(words, Anchor::Anywhere),
             Pattern::TypedRun(words) | Pattern::Phrase { words, prefix: true } => phrase(words, Anchor::Prefix),
@@ -124,12 +132,26 @@ impl Index<'_> {
                 forms: Forms { variants: variants.clone(), ..Forms::default() },
                 ..phrase(words, Anchor::Anywhere)
             },
-            Pattern::Hyphenated { written, .. } => self.lookup(written),
+            Pattern::OrVariant { written, .. } => self.lookup(written),
             Pattern::Near { sides, distance } => Lookup { near: Some((sides.clone(), *distance)), ..Lookup::default() },
         }
     }
 
-    fn stemmers(&self) -> Vec<Language> {
+    /// The library's languages that have this stop word.
+    pub(crate) fn with_stop_word(&self, spelling: &str) -> impl Iterator<Item = &kindred_store::Language> {
+        self.languages.iter().filter(move |language| Language::of(&language.code).has_stop_word(spelling))
+    }
+
+    /// How many passages and documents a word is a stop word in. For its IDF they count as holding it, or else "die"
+    /// would seem a rare word in a German library.
+    pub(crate) fn stop_word_in(&self, pattern: &Pattern) -> (usize, usize) {
+        let (Pattern::Word(word) | Pattern::Typed(word)) = pattern else { return (0, 0) };
+        let passages = self.with_stop_word(word).map(|language| language.passages as usize).sum();
+        let documents = self.with_stop_word(word).map(|language| language.documents as usize).sum();
+        (passages, documents)
+    }
+
+    pub(crate) fn stemmers(&self) -> Vec<Language> {
         self.languages.iter().map(|language| Language::of(&language.code)).collect()
     }
 

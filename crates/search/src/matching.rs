@@ -57,6 +57,7 @@ impl Text {
 pub struct Matcher<'a> {
     pattern: &'a Pattern,
     forms: Forms,
+    is_stop_word: bool,
     /// For a pattern that is made of others.
     parts: Vec<Matcher<'a>>,
 }
@@ -65,16 +66,19 @@ impl<'a> Matcher<'a> {
     pub fn new(pattern: &'a Pattern, language: &Language) -> Self {
         let (forms, parts) = match pattern {
             Pattern::Word(word) | Pattern::Typed(word) => (Forms::of(word, std::slice::from_ref(language)), Vec::new()),
-            Pattern::Hyphenated { written, joined } => (Forms::default(), vec![&**written, joined]),
+            Pattern::OrVariant { written, variant } => (Forms::default(), vec![&**written, variant]),
             Pattern::Near { sides, .. } => (Forms::default(), sides.iter().flatten().collect()),
             _ => Default::default(),
         };
-        Self { pattern, forms, parts: parts.into_iter().map(|part| Self::new(part, language)).collect() }
+        let is_stop_word =
+            matches!(pattern, Pattern::Word(word) | Pattern::Typed(word) if language.has_stop_word(word));
+        Self { pattern, forms, is_stop_word, parts: parts.into_iter().map(|part| Self::new(part, language)).collect() }
     }
 
     /// The bytes where it stands, in no order. For `NEAR`, that is wherever its words do.
     pub fn find(&self, text: &Text) -> Vec<Range<usize>> {
         match self.pattern {
+            _ if self.is_stop_word => Vec::new(),
             Pattern::Typed(word) if word.len() > 1 => {
                 [text.terms(|term| self.forms.has(term)), text.in_a_row(&[fold(word)], true)].concat()
             }
@@ -92,7 +96,7 @@ impl<'a> Matcher<'a> {
                 let spelt = text.terms(|term| term == key || variants.contains(term));
                 [spelt, text.in_a_row(words, false)].concat()
             }
-            Pattern::Hyphenated { .. } | Pattern::Near { .. } => {
+            Pattern::OrVariant { .. } | Pattern::Near { .. } => {
                 self.parts.iter().flat_map(|part| part.find(text)).collect()
             }
         }

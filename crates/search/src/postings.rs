@@ -58,6 +58,8 @@ pub struct Lookup {
     /// Words that may also run from one passage into the next.
     pub across_passages: Vec<String>,
     pub literal: Option<Literal>,
+    /// The languages that have the word as a stop word, and whose documents are no match.
+    pub except_languages: Vec<String>,
     pub near: Option<([Vec<Pattern>; 2], u32)>,
 }
 

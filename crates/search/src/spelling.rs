@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use kindred_text::{Pattern, Query, tokens};
+use kindred_text::{Pattern, Query, fold, tokens};
 use kindred_types::Result;
 use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
@@ -33,10 +33,12 @@ pub fn suggest(index: &Index, input: &str, query: &Query) -> Result<Option<Sugge
     let mut quoted = Vec::new();
     for clause in query.clauses.iter().filter(|clause| !clause.piece) {
         match &clause.pattern {
-            Pattern::Word(word) | Pattern::Typed(word) if is_absent(&clause.pattern)? => unknown.push(word),
+            Pattern::Word(word) | Pattern::Typed(word) if is_unknown(index, &clause.pattern, word)? => {
+                unknown.push(word)
+            }
             Pattern::Quotation(words) | Pattern::Phrase { words, prefix: false } if is_absent(&clause.pattern)? => {
                 for word in words {
-                    quoted.extend(is_absent(&Pattern::Word(word.clone()))?.then_some(word));
+                    quoted.extend(is_unknown(index, &Pattern::Word(word.clone()), word)?.then_some(word));
                 }
             }
             _ => {}
@@ -58,6 +60,23 @@ pub fn suggest(index: &Index, input: &str, query: &Query) -> Result<Option<Sugge
         }
     }
     Ok((suggestion.query != input).then_some(suggestion))
+}
+
+/// Whether the library has this word in no form. A stop word has no postings of its own, and is still known.
+fn is_unknown(index: &Index, pattern: &Pattern, word: &str) -> Result<bool> {
+    if !index.find(pattern)?.list.is_empty() || index.with_stop_word(word).next().is_some() {
+        return Ok(false);
+    }
+    let folded = fold(word);
+    let verb_keys = Vec::from_iter(index.stemmers().iter().flat_map(|language| language.verb_keys(&folded)));
+    let mut is_held = false;
+    for term in [folded].iter().chain(&verb_keys) {
+        index.snapshot.postings(term, |_, _| is_held = true)?;
+        if is_held {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The word with the fewest slips, and among those the commonest.

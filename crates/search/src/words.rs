@@ -100,9 +100,10 @@ impl Words {
         };
         let (documents, passages, length) = index.languages.iter().fold((0, 0, 0), sums);
         let term = |pattern: &Pattern, weight: f32, piece: bool| {
+            let (stop_passages, stop_documents) = index.stop_word_in(pattern);
             index.find(pattern).map(|found| Term {
-                idf: idf(found.list.len(), passages),
-                document_idf: idf(found.documents.len(), documents),
+                idf: idf(found.list.len() + stop_passages, passages),
+                document_idf: idf(found.documents.len() + stop_documents, documents),
                 found,
                 weight,
                 piece,

@@ -96,6 +96,10 @@ impl Snapshot<'_> {
         self.values("SELECT id FROM documents ORDER BY id", [])
     }
 
+    pub fn documents_in_language(&self, code: &str) -> Result<Vec<DocumentId>> {
+        self.values("SELECT id FROM documents WHERE language = ?", [code])
+    }
+
     /// The documents that no file holds just now. A search must not show them.
     pub fn hidden_documents(&self) -> Result<Vec<DocumentId>> {
         let sql = "SELECT d.id FROM contents c CROSS JOIN documents d ON d.content_id = c.id WHERE c.files = 0

@@ -3,6 +3,7 @@
 //! A term is a word (`lease`), or a key: a stem (`eng~leas`), two characters of a script without spaces (`~合約`), an
 //! identifier with its punctuation (`=adr-0054`), another spelling (`+wifi`, `+2024-03-15`), or a shortcut (`~of_the`).
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
@@ -17,7 +18,7 @@ use crate::variants::{has_stem, joined, variant_key, word_keys};
 use crate::{Language, is_stop_word};
 
 /// Raise this whenever any text would get other terms. The word index is then built again from the stored text.
-pub const ANALYSER_VERSION: u32 = 2;
+pub const ANALYSER_VERSION: u32 = 3;
 
 /// Words that punctuation joins into one name: `ADR-0054`, `rotate_keys`, `2026.4.10`, `ada@example.org`, `C++`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,12 +79,10 @@ pub fn pair_key(first: &str, second: &str) -> String {
 /// Gives `take` each key of a text, with the tokens that it stands for.
 pub fn keys(text: &str, tokens: &[Token], language: &Language, mut take: impl FnMut(Range<usize>, String)) {
     for (at, token) in tokens.iter().enumerate() {
-        let written = &text[token.range.clone()];
         if let Some(next) = paired_with(text, tokens, at) {
             take(at..at + 2, pair_key(&token.word, &next.word));
         } else if !token.unspaced && has_stem(&token.word) {
-            let accented = (!written.is_ascii()).then(|| spelling(written));
-            word_keys(accented.as_ref().unwrap_or(&token.word), &token.word, language, |key| take(at..at + 1, key));
+            word_keys(&spelling_of(text, token), &token.word, language, |key| take(at..at + 1, key));
         }
     }
     identifiers(text, tokens).into_iter().for_each(|identifier| take(identifier.tokens, identifier.key));
@@ -100,6 +99,11 @@ pub fn keys(text: &str, tokens: &[Token], language: &Language, mut take: impl Fn
     }
 }
 
+fn spelling_of<'a>(text: &str, token: &'a Token) -> Cow<'a, str> {
+    let written = &text[token.range.clone()];
+    if written.is_ascii() { Cow::Borrowed(&token.word) } else { Cow::Owned(spelling(written)) }
+}
+
 /// The character after the one `at`, if they are of a script without spaces and nothing stands between them.
 fn paired_with<'a>(text: &str, tokens: &'a [Token], at: usize) -> Option<&'a Token> {
     let follows = |next: &&Token| text[tokens[at].range.end..next.range.start].trim_matches('\n').is_empty();
@@ -114,7 +118,7 @@ pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
         keys(text, &tokens, language, |_, key| terms.keys.extend([&key, " "]));
         let counts = |&at: &usize| match tokens[at].unspaced {
             true => paired_with(text, &tokens, at).is_some(),
-            false => !is_stop_word(&tokens[at].word),
+            false => !is_stop_word(&tokens[at].word) && !language.has_stop_word(&spelling_of(text, &tokens[at])),
         };
         terms.length += (0..tokens.len()).filter(counts).count() as u32;
         if is_body {

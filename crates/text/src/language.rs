@@ -1,9 +1,12 @@
 //! A document's language, and the stems of its words.
 
+use std::collections::BTreeSet;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use whatlang::{Detector, Lang, Script};
 
 use crate::folding::unaccented;
+use crate::stop_words::{StopWords, is_common_in_english, is_foreign_stop_word, is_stop_word, stop_words_of};
 
 /// Also assumed of a text in Latin letters that is too short to tell.
 pub const ENGLISH: &str = "eng";
@@ -47,36 +50,47 @@ const FOREIGN_WORDS: &str = "\
     voor niet zijn wordt le les des est une et pour dans que el los las una para con por não uma che di della sono \
     ja ei että ve bir için çok ile";
 
-/// English words that tell nothing about a topic. They stay in the index of words, so phrases with them are found.
-const STOP_WORDS: &str = "\
-    a about am an and any are as at be been being but by can could did do does for from get got had has have he her \
-    his how i if in into is it its me my no not of on or our out s she should so such t than that the their them \
-    then there these they this those to was we were what when where which who whom whose why will with would you \
-    your";
+/// The endings of verbs that a stemmer leaves on: it takes "kosten" to "kost", but not "kostet".
+const VERB_ENDINGS: [(&str, &str); 2] =
+    [("deu", "e st est t et en te ete ten eten test tet end"), ("nld", "t en te ten de den d end")];
+const SHORTEST_ROOT: usize = 3;
 
-pub fn is_stop_word(word: &str) -> bool {
-    static WORDS: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
-    word.len() <= 6 && WORDS.binary_search(&word).is_ok()
-}
+/// A note with a word of this many letters may hold a compound. Where no stop word speaks for another language than
+/// English, it takes the second number.
+const LONG_WORD: usize = 10;
+const VERY_LONG_WORD: usize = 14;
+/// How sure the trigrams must be that a note is not English, from 0 to 1.
+const SURE_ENOUGH: f64 = 0.15;
 
 pub struct Language {
     /// The code of its stemmer.
     code: &'static str,
     stemmer: Stemmer,
     pub(crate) has_compounds: bool,
+    stop_words: Option<&'static StopWords>,
 }
 
 impl Language {
     /// A language with no stemmer gets the English one, for the English words among its own.
     pub fn of(code: &str) -> Self {
         let (stemmed_as, algorithm) = STEMMERS.into_iter().find(|(known, _)| *known == code).unwrap_or(STEMMERS[0]);
-        Self { code: stemmed_as, stemmer: Stemmer::create(algorithm), has_compounds: COMPOUNDING.contains(&code) }
+        Self {
+            code: stemmed_as,
+            stemmer: Stemmer::create(algorithm),
+            has_compounds: COMPOUNDING.contains(&code),
+            stop_words: stop_words_of(code),
+        }
+    }
+
+    /// Whether a word in lower case is one of its own stop words. English has none: see [`is_stop_word`].
+    pub fn has_stop_word(&self, spelling: &str) -> bool {
+        self.stop_words.is_some_and(|words| words.contains(spelling))
     }
 
     /// The code of the language that `sample` is in.
     pub fn detect(sample: &str) -> &'static str {
         let words = || sample.split_whitespace().take(400);
-        let english = words().filter(|word| word.len() > 2 && is_stop_word(word)).count();
+        let english = words().filter(|word| word.len() > 2 && is_only_english(word)).count();
         // One word in five of English prose is a stop word. Counting them is far quicker than the general method.
         if english * 8 > words().count() {
             return ENGLISH;
@@ -92,7 +106,25 @@ impl Language {
         let others =
             Detector::with_allowlist(STEMMERS[1..].iter().filter_map(|(code, _)| Lang::from_code(*code)).collect());
         let is_foreign = foreign >= 2 && foreign > english && foreign * 16 > words().count();
-        is_foreign.then(|| others.detect_lang(sample)).flatten().map_or(ENGLISH, |language| language.code())
+        let guess = is_foreign.then(|| others.detect_lang(sample)).flatten();
+        let compounding = || language_of_compound(sample);
+        guess
+            .filter(|guess| COMPOUNDING.contains(&guess.code()))
+            .or_else(compounding)
+            .or(guess)
+            .map_or(ENGLISH, |guess| guess.code())
+    }
+
+    /// The keys of the stems that a word's other forms have, if it is a verb whose endings the stemmer leaves on.
+    pub fn verb_keys(&self, word: &str) -> BTreeSet<String> {
+        let endings = VERB_ENDINGS.iter().filter(|(code, _)| *code == self.code).flat_map(|(_, all)| all.split(' '));
+        // A past participle starts with "ge".
+        let words = [word].into_iter().chain(word.strip_prefix("ge"));
+        let roots = words.flat_map(|word| endings.clone().filter_map(move |ending| word.strip_suffix(ending)));
+        let forms = roots
+            .filter(|root| root.len() >= SHORTEST_ROOT)
+            .flat_map(|root| endings.clone().map(move |ending| [root, ending].concat()));
+        forms.map(|form| self.stem_key(&form)).collect()
     }
 
     pub(crate) fn stem(&self, word: &str) -> String {
@@ -126,21 +158,55 @@ impl Language {
     }
 }
 
+/// "was" and "had" are Dutch as well.
+fn is_only_english(word: &str) -> bool {
+    is_stop_word(word) && !is_foreign_stop_word(word)
+}
+
+/// The language of a note that seems to hold a compound. Taken for English, it would not be found by the parts.
+fn language_of_compound(note: &str) -> Option<Lang> {
+    let lower = note.to_lowercase();
+    let words = Vec::from_iter(lower.split(|letter: char| !letter.is_alphabetic()));
+    let stop_words = |code: &str| {
+        let own = stop_words_of(code)?;
+        Some(words.iter().filter(|word| own.contains(*word) && !is_common_in_english(word)).count())
+    };
+    let codes = STEMMERS.into_iter().map(|(code, _)| code);
+    let most = codes.clone().filter_map(stop_words).max()?;
+    let english = words.iter().filter(|word| word.len() > 1 && is_only_english(word)).count();
+    let longest = words.iter().map(|word| word.chars().count()).max()?;
+    if english > 0 && english >= most || longest < if most > 0 { LONG_WORD } else { VERY_LONG_WORD } {
+        return None;
+    }
+    let likely = codes.filter(|code| stop_words(code) == Some(most)).filter_map(Lang::from_code);
+    let best = Detector::with_allowlist(likely.collect()).detect_lang(note)?;
+    let guess = Detector::with_allowlist(vec![best, Lang::Eng]).detect(note)?;
+    (guess.lang() == best && guess.confidence() >= SURE_ENOUGH && COMPOUNDING.contains(&best.code())).then_some(best)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn every_stop_word_is_known_as_one() {
-        assert!(STOP_WORDS.split(' ').all(is_stop_word) && !is_stop_word("lease"));
-    }
-
-    #[test]
     fn a_short_note_is_english_only_if_nothing_says_otherwise() {
-        for note in ["Husk at betale din indboforsikring til tiden og ring.", "Het huurcontract is voor een jaar."] {
+        for note in [
+            "Husk at betale din indboforsikring til tiden og ring.",
+            "Het huurcontract is voor een jaar.",
+            "De huurovereenkomst was getekend.",
+            "Inboedelverzekering opzeggen",
+        ] {
             assert!(Language::of(Language::detect(note)).has_compounds, "{note}");
         }
-        for note in ["Smith et al. 2019", "Los Angeles flight, Monday", "van rental receipt"] {
+        for note in [
+            "Smith et al. 2019",
+            "Los Angeles flight, Monday",
+            "van rental receipt",
+            "Weatherproofing the van door",
+            "Jacksonville under darkness",
+            "Attestation de domicile",
+            "Electroencephalography results",
+        ] {
             assert_eq!(Language::detect(note), ENGLISH, "{note}");
         }
     }

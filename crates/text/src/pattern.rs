@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use crate::analyser::Identifier;
 use crate::cursor::Value;
-use crate::folding::spelling;
+use crate::folding::{fold, spelling};
 use crate::limits::MOST_TERMS;
 use crate::numbers::values;
+use crate::stop_words::is_foreign_stop_word;
 use crate::variants::{joined, variant_key};
 use crate::{Token, identifiers, is_stop_word, tokens};
 
@@ -17,6 +18,7 @@ const LONGEST_UNSPACED_WORD: usize = 8;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pattern {
     /// Any form or spelling of a word. It has its accents, which stemming goes by. All other words are folded.
+    /// It is no match in a document whose language has it as a stop word.
     Word(String),
     /// The word under the cursor: the same, or any word that starts so.
     Typed(String),
@@ -33,17 +35,37 @@ pub enum Pattern {
     /// Its words in a row, and best with its punctuation too, or else one of the terms of its other spellings. A number
     /// or date with spaces has them in its key, which is then no term.
     Identifier { words: Vec<String>, key: String, variants: BTreeSet<String> },
-    /// What was written with a hyphen, or else the same without one.
-    Hyphenated { written: Box<Pattern>, joined: Box<Pattern> },
+    /// What was written, or else what counts as another spelling of it: the same without its hyphen, or the word where
+    /// it is a stop word.
+    OrVariant { written: Box<Pattern>, variant: Box<Pattern> },
     /// One pattern of each side, in either order, with at most `distance` words between them.
     Near { sides: [Vec<Pattern>; 2], distance: u32 },
 }
 
 impl Pattern {
-    fn or_joined(self, joined: Option<Self>) -> Self {
-        joined
-            .into_iter()
-            .fold(self, |written, joined| Self::Hyphenated { written: written.into(), joined: joined.into() })
+    /// The word that it asks for in any form, with its accents.
+    pub fn word(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) | Self::Typed(word) => Some(word),
+            Self::OrVariant { written, .. } => written.word(),
+            _ => None,
+        }
+    }
+
+    fn or_variant(self, variant: Option<Self>) -> Self {
+        match variant {
+            Some(variant) => Self::OrVariant { written: self.into(), variant: variant.into() },
+            None => self,
+        }
+    }
+
+    /// Makes a word match also in the documents whose language has it as a stop word.
+    pub(crate) fn even_as_stop_word(self) -> Self {
+        let as_written = match &self {
+            Self::Word(word) | Self::Typed(word) if is_foreign_stop_word(word) => Some(vec![fold(word)]),
+            _ => None,
+        };
+        self.or_variant(as_written.map(|words| Self::Phrase { words, prefix: false }))
     }
 }
 
@@ -147,7 +169,7 @@ impl<'a> Analysed<'a> {
         let whole =
             self.joined.iter().find(|run| run.contains(&at)).filter(|&run| tells(at) || !run.clone().any(tells));
         let word = if is_typed { Pattern::Typed } else { Pattern::Word };
-        word(self.spelling(at..at + 1)).or_joined(whole.map(|run| Pattern::Word(self.spelling(run.clone()))))
+        word(self.spelling(at..at + 1)).or_variant(whole.map(|run| Pattern::Word(self.spelling(run.clone()))))
     }
 
     /// All of it as one pattern, for where it is demanded.
@@ -164,11 +186,11 @@ impl<'a> Analysed<'a> {
                 Pattern::Identifier { words, key: found.key.clone(), variants: BTreeSet::new() }
             }
             _ if !quoted && (identifier.is_some() || is_value) => self.identifier(all),
-            ([token], _) if !quoted && !token.unspaced => Pattern::Word(self.spelling(all)),
+            ([token], _) if !quoted && !token.unspaced => Pattern::Word(self.spelling(all)).even_as_stop_word(),
             // A hyphen at the end of a printed line is lost in reading.
-            ([_, _, ..], _) if quoted => Pattern::Quotation(words).or_joined(self.without_hyphens()),
+            ([_, _, ..], _) if quoted => Pattern::Quotation(words).or_variant(self.without_hyphens()),
             _ => Pattern::Phrase { words, prefix }
-                .or_joined(self.joined.contains(&all).then(|| Pattern::Word(self.spelling(all)))),
+                .or_variant(self.joined.contains(&all).then(|| Pattern::Word(self.spelling(all)))),
         })
     }
 

@@ -10,6 +10,7 @@ use crate::demand::overlap;
 use crate::items::{Item, Items, is_like_filter};
 use crate::limits::{DEEPEST, MOST_CLAUSES, MOST_TERMS};
 use crate::pattern::Analysed;
+use crate::stop_words::is_foreign_stop_word;
 use crate::{Demand, Excess, Pattern, Unknown, fold, is_stop_word, tokens};
 
 use kindred_types::Filters;
@@ -80,6 +81,11 @@ impl Clauses {
         };
         if self.list.iter().any(tells) {
             self.list.retain(tells);
+        }
+        let may_be_stop_word = |word: &str| is_stop_word(word) || is_foreign_stop_word(word);
+        if self.list.iter().all(|clause| clause.pattern.word().is_some_and(may_be_stop_word)) {
+            let counted = |clause: Clause| Clause { pattern: clause.pattern.even_as_stop_word(), ..clause };
+            return self.list.into_iter().map(counted).collect();
         }
         self.list
     }
@@ -331,7 +337,7 @@ mod tests {
     fn demands(input: &str) -> String {
         fn shown(demands: &[Demand]) -> String {
             let one = |demand: &Demand| match demand {
-                Demand::Holds(Pattern::Word(word)) => word.clone(),
+                Demand::Holds(pattern) if let Some(word) = pattern.word() => word.to_owned(),
                 Demand::Holds(Pattern::Identifier { key, .. }) => key.clone(),
                 Demand::Holds(Pattern::Near { sides, distance }) => {
                     let side = |side: &Vec<Pattern>| shown(&Vec::from_iter(side.iter().cloned().map(Demand::Holds)));

@@ -35,7 +35,7 @@ impl Forms {
         if !has_stem(&word) {
             return Self { typed: [word].into(), ..forms };
         }
-        for language in languages {
+        for language in languages.iter().filter(|language| !language.has_stop_word(spelling)) {
             for stem in language.stems_of_typed(spelling) {
                 forms.typed.insert(language.key(&stem));
                 forms.variants.insert(variant_key(&stem));
@@ -75,10 +75,14 @@ fn compound_key(stem: &str) -> String {
 
 /// Gives `take` the keys of one word of a text. `word` is `spelling` folded.
 pub fn word_keys(spelling: &str, word: &str, language: &Language, mut take: impl FnMut(String)) {
+    if language.has_stop_word(spelling) {
+        return;
+    }
     language.stems(spelling).for_each(|stem| take(language.key(&stem)));
     respellings(spelling, word).iter().for_each(|other| take(variant_key(&language.stem(other))));
     if language.has_compounds {
-        for tail in tails(word).chain((word.len() >= TWO_PARTS).then_some(word)) {
+        let parts = tails(word).filter(|tail| !language.has_stop_word(tail));
+        for tail in parts.chain((word.len() >= TWO_PARTS).then_some(word)) {
             let stem = language.stem(tail);
             let is_long = tail.len() >= TWO_PARTS && stem.len() >= SHORTEST_FIRST_PART;
             take(if is_long { compound_key(&stem) } else { variant_key(&stem) });

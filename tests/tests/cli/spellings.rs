@@ -85,6 +85,7 @@ fn a_compound_is_found_by_its_parts_and_an_english_word_is_not() {
         ("Die [Mietwohnung] ist hell und liegt nicht weit vom Park.", &["Wohnung", "Miete"]),
         ("Die [Bearbeitungsgebühr] ist mit dem Antrag zu zahlen.", &["Gebühr", "Gebuehren"]),
         ("De premie van de [inboedelverzekering] wordt voor het eerst verhoogd.", &["verzekering", "inboedel"]),
+        ("De [huurovereenkomst] was getekend.", &["overeenkomst"]),
         ("Kom ihåg att din [hemförsäkring] inte gäller på resan.", &["försäkring", "forsakringen"]),
         ("Husk at din [lejekontrakt] ikke er underskrevet.", &["kontrakt"]),
         ("The information that they gave was wrong.", &[]),
@@ -140,4 +141,34 @@ fn the_exact_spelling_ranks_above_a_variant() {
     }
     assert_eq!(kindred.found("Versicherung", &["--mode", "words"]), ["long.txt", "short.txt"]);
     assert_eq!(kindred.matching("\"wifi\""), ["wifi.txt"]);
+}
+
+#[test]
+fn a_stop_word_is_no_match_in_its_own_language() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("hof.txt", "Ich war mit dem Metallschrott auf dem Hof, und die Kosten sind zusätzlich zu zahlen.");
+    kindred.write("zug.txt", "Der Zug war nicht pünktlich, und die Fahrt mit dem Bus ist für sich schon teuer.");
+    kindred.write("war.txt", "The war ended in the spring, and the soldiers did not die.");
+    kindred.add();
+
+    let results = kindred.search("wohin soll ich mit dem Metallschrott", &["--mode", "words"]);
+    assert_eq!(kindred.names(&results), ["hof.txt"]);
+    let spans = list(&results["results"][0]["passages"][0]["snippet"]);
+    let marked = spans.iter().filter(|span| span["word"] == true).map(|span| text(&span["text"]));
+    assert_eq!(Vec::from_iter(marked), ["Metallschrott"]);
+    for query in ["war zeppelin", "die zeppelin"] {
+        assert_eq!(kindred.matching(query), ["war.txt"]);
+    }
+    // Their stems are those of "war" and "sich".
+    assert_eq!(kindred.matching("Ware Sicherheit Metallschrott"), ["hof.txt"]);
+
+    // Alone or demanded, it is what the user is looking for.
+    assert_eq!(kindred.found("war", &["--mode", "words"])[0], "war.txt");
+    assert_eq!(kindred.matching("mit"), ["hof.txt", "zug.txt"]);
+    assert_eq!(kindred.matching("Zug AND mit"), ["zug.txt"]);
+
+    for query in ["was kostet der Zug", "gekostet", "wohin mit dem Zug"] {
+        assert!(kindred.search(query, &[])["suggestion"].is_null(), "{query}");
+    }
+    assert_eq!(kindred.search("Metalschrott", &[])["suggestion"], "metallschrott");
 }
