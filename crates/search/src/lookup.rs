@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kindred_store::{Anchor, Snapshot};
-use kindred_text::{Forms, Language, Pattern, common_gram_key, first_digit_key, fold, is_stop_word, pair_key};
+use kindred_text::{Forms, Language, Pattern, common_gram_key, fold, initial_key, is_sign, is_stop_word, pair_key};
 use kindred_types::{DocumentId, PassageId, Result};
 
 use crate::across_passages::across_passages;
@@ -57,15 +57,21 @@ impl Index<'_> {
             })
         };
         let documents = |postings: &[Posting]| Some(postings.iter().map(|posting| posting.document()).collect());
-        if let Some(Literal::Key(key)) = &lookup.literal {
+        if let Some(Literal::Key(key) | Literal::Signed(key)) = &lookup.literal {
             add(key, Anchor::Anywhere, Posting::new, &mut postings)?;
             literal = documents(&postings);
         }
         // A start or a run of words counts once, so that a word's own forms weigh more than what it may become.
         let once = |passage: PassageId| Posting::new(passage, 1);
         if let Some((words, anchor)) = &lookup.phrase {
-            for (words, anchor) in around_stems(snapshot, words, *anchor, &self.stem_starts())? {
-                snapshot.postings_from(first, &words, anchor, |passage, _| postings.push(once(passage)))?;
+            let new =
+                if matches!(lookup.literal, Some(Literal::Signed(_))) { Posting::of_variant } else { Posting::new };
+            let phrases = match shortcut(words, *anchor) {
+                Some(key) => vec![(vec![key], Anchor::Anywhere)],
+                None => around_stems(snapshot, words, *anchor, &self.stem_starts())?,
+            };
+            for (words, anchor) in phrases {
+                snapshot.postings_from(first, &words, anchor, |passage, _| postings.push(new(passage, 1)))?;
             }
         }
         if let Some(text) = &lookup.verbatim {
@@ -89,16 +95,26 @@ impl Index<'_> {
         Ok(Postings::merged(postings, literal))
     }
 
+    /// The runs of terms that stand where a pattern does.
+    pub(crate) fn runs_of(&self, pattern: &Pattern) -> Result<Vec<(Vec<String>, Anchor)>> {
+        if let Pattern::OrVariant { written, variant } = pattern {
+            return Ok([self.runs_of(written)?, self.runs_of(variant)?].concat());
+        }
+        let Lookup { forms, phrase, literal, .. } = self.lookup(pattern);
+        let mut runs = Vec::from_iter(forms.starts.into_iter().map(|start| (vec![start], Anchor::Prefix)));
+        runs.extend(forms.typed.into_iter().chain(forms.variants).map(|term| (vec![term], Anchor::Anywhere)));
+        if let Some(Literal::Key(key) | Literal::Signed(key)) = literal {
+            runs.push((vec![key], Anchor::Anywhere));
+        }
+        if let Some((words, anchor)) = phrase {
+            runs.extend(around_stems(self.snapshot, &words, anchor, &self.stem_starts())?);
+        }
+        Ok(runs)
+    }
+
     pub(crate) fn lookup(&self, pattern: &Pattern) -> Lookup {
-        let phrase = |words: &[String], anchor: Anchor| {
-            let shortcut = match (words, anchor) {
-                ([first, second], Anchor::Anywhere) => common_gram_key(first, second),
-                ([start], Anchor::Prefix) => first_digit_key(start),
-                _ => None,
-            };
-            let phrase = shortcut.map_or_else(|| (words.to_vec(), anchor), |key| (vec![key], Anchor::Anywhere));
-            Lookup { phrase: Some(phrase), ..Lookup::default() }
-        };
+        let phrase =
+            |words: &[String], anchor: Anchor| Lookup { phrase: Some((words.to_vec(), anchor)), ..Lookup::default() };
         let term =
             |term: String| Lookup { forms: Forms { typed: [term].into(), ..Forms::default() }, ..Lookup::default() };
         let too_common = |word: &String| self.is_large() && word.chars().count() < SHORTEST_PREFIX_IF_LARGE;
@@ -114,6 +130,7 @@ impl Index<'_> {
                 Lookup { phrase: phrase(&[fold(word)], Anchor::Prefix).phrase, ..forms(word) }
             }
             Pattern::Word(word) | Pattern::Typed(word) => forms(word),
+            Pattern::Sign(forms) => Lookup { forms: forms.clone(), ..Lookup::default() },
             Pattern::Pair(first, second) => term(pair_key(first, second)),
             Pattern::TypedRun(words) if words.last().is_some_and(too_common) => phrase(words, Anchor::Anywhere),
             Pattern::TypedRun(words) | Pattern::Phrase { words, prefix: true } => phrase(words, Anchor::Prefix),
@@ -128,7 +145,7 @@ impl Index<'_> {
                 Lookup { literal: Some(Literal::Key(key.clone())), ..Lookup::default() }
             }
             Pattern::Identifier { words, key, variants } => Lookup {
-                literal: Some(if key.contains(' ') { Literal::Phrase } else { Literal::Key(key.clone()) }),
+                literal: Some(literal(key)),
                 forms: Forms { variants: variants.clone(), ..Forms::default() },
                 ..phrase(words, Anchor::Anywhere)
             },
@@ -158,6 +175,23 @@ impl Index<'_> {
     /// What the keys of the library's stems start with.
     fn stem_starts(&self) -> Vec<String> {
         self.stemmers().iter().map(|language| language.stem_key("")).collect()
+    }
+}
+
+fn literal(key: &str) -> Literal {
+    match key {
+        _ if key.contains(' ') => Literal::Phrase,
+        _ if key.ends_with(is_sign) => Literal::Signed(key.to_owned()),
+        _ => Literal::Key(key.to_owned()),
+    }
+}
+
+/// The key that the same passages hold as a phrase, where there is one. It does not stand where the phrase does.
+fn shortcut(words: &[String], anchor: Anchor) -> Option<String> {
+    match (words, anchor) {
+        ([first, second], Anchor::Anywhere) => common_gram_key(first, second),
+        ([start], Anchor::Prefix) => initial_key(start),
+        _ => None,
     }
 }
 

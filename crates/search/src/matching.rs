@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use kindred_text::{Forms, Language, Pattern, Token, fold, keys, tokens};
+use kindred_text::{Forms, Language, Pattern, Token, fold, keys, sign_keys, tokens};
 
 use crate::across_passages::MOST_WORDS_BEFORE_BREAK;
 
 /// A text with its terms.
 pub struct Text {
-    pub tokens: Vec<Token>,
+    tokens: Vec<Token>,
     /// Each key with the bytes that it stands for.
     keys: Vec<(Range<usize>, String)>,
 }
@@ -20,7 +20,7 @@ fn bytes(run: &[Token]) -> Range<usize> {
 impl Text {
     pub fn new(text: &str, language: &Language) -> Self {
         let tokens = tokens(text);
-        let mut all = Vec::new();
+        let mut all = sign_keys(text, &tokens);
         keys(text, &tokens, language, |run, key| all.push((bytes(&tokens[run]), key)));
         Self { tokens, keys: all }
     }
@@ -57,7 +57,8 @@ impl Text {
 pub struct Matcher<'a> {
     pattern: &'a Pattern,
     forms: Forms,
-    is_stop_word: bool,
+    /// It is one in this language, and so is found nowhere.
+    pub is_stop_word: bool,
     /// For a pattern that is made of others.
     parts: Vec<Matcher<'a>>,
 }
@@ -83,6 +84,7 @@ impl<'a> Matcher<'a> {
                 [text.terms(|term| self.forms.has(term)), text.in_a_row(&[fold(word)], true)].concat()
             }
             Pattern::Word(_) | Pattern::Typed(_) => text.terms(|term| self.forms.has(term)),
+            Pattern::Sign(forms) => text.terms(|term| forms.has(term)),
             Pattern::Pair(first, second) => text.in_a_row(&[first.clone(), second.clone()], false),
             Pattern::Phrase { words, prefix } => text.in_a_row(words, *prefix),
             Pattern::Verbatim { words, .. } => text.in_a_row(words, false),

@@ -67,6 +67,8 @@ pub struct Lookup {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Literal {
     Key(String),
+    /// The key of a number with its sign. The number alone counts as another spelling.
+    Signed(String),
     Phrase,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kindred_inference::LibraryModels;
 use kindred_store::Database;
-use kindred_text::Pattern;
+use kindred_text::{Demand, Pattern};
 use kindred_types::{Mode, Result};
 use rayon::prelude::*;
 use tokio::sync::Semaphore;
@@ -71,13 +71,16 @@ impl Searcher {
             return Ok(());
         }
         let patterns: Vec<Pattern> = search.query.clauses.iter().map(|clause| clause.pattern.clone()).collect();
+        let held = |demand: &Demand| if let Demand::Holds(pattern) = demand { Some(pattern.clone()) } else { None };
+        let demanded: Vec<Pattern> = search.query.demands.iter().filter_map(held).collect();
         self.in_thread(move |database, cache, cancel| {
             if !database.read(|snapshot| Ok(Index::new(snapshot, cache, cancel)?.is_large()))? {
                 return Ok(());
             }
             let fetch =
                 |pattern: &Pattern| database.read(|snapshot| Index::new(snapshot, cache, cancel)?.prefetch(pattern));
-            patterns.par_iter().with_max_len(1).try_for_each(fetch)
+            // `NEAR` builds on the postings of its words.
+            [patterns, demanded].iter().try_for_each(|patterns| patterns.par_iter().with_max_len(1).try_for_each(fetch))
         })
         .await
     }

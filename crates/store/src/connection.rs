@@ -10,7 +10,7 @@ use kindred_types::paths::{resolve, shown, with_verbatim_prefix};
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
-use crate::{Error, Result, paths, postings};
+use crate::{Error, Result, fts5, paths};
 
 /// For each connection. It holds the inner pages that every lookup in a million passages passes through.
 const CACHE_KIB: i64 = 6144;
@@ -133,7 +133,7 @@ fn connect_uri(path: &Path, parameter: &str) -> Result<Connection> {
 /// Prepares a connection to a file that is known to be a library.
 pub(crate) fn ready(connection: Connection) -> Result<Connection> {
     connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
-    postings::register(&connection)?;
+    fts5::register(&connection)?;
     Ok(connection)
 }
 

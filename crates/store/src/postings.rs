@@ -1,41 +1,58 @@
-//! `postings(table, all)`, a function for FTS5 queries: the rows that hold the query's phrase, and how often each does.
+//! `postings(table, all)` and `positions(table, all)`, two functions for FTS5 queries: the rows that hold the query's
+//! phrase, with how often or where each does.
 //!
 //! FTS5's own functions give only a finished BM25, and fetching a row through SQL costs four times what finding it
-//! does. The result is a blob of 8 bytes a row: its id times 256, plus its count. It has the current row, or with `all`
-//! each one.
+//! does. The result is a blob, with the current row, or with `all` each one. A row starts with 8 bytes: its id times
+//! 256, plus its count. With `positions`, so many positions of 2 bytes follow, and a row with more comes again.
 
 use std::ffi::{c_int, c_void};
-use std::ptr::null_mut;
 
-use rusqlite::{Connection, ffi};
+use rusqlite::ffi;
 
-pub(crate) fn register(connection: &Connection) -> rusqlite::Result<()> {
-    let mut api: *mut ffi::fts5_api = null_mut();
-    let mut statement: *mut ffi::sqlite3_stmt = null_mut();
-    // SAFETY: this is FTS5's documented way to its interface, which lives as long as the connection. Each of these
-    // calls takes a null statement, and then leaves `api` null.
-    let status = unsafe {
-        ffi::sqlite3_prepare_v2(connection.handle(), c"SELECT fts5(?)".as_ptr(), -1, &raw mut statement, null_mut());
-        ffi::sqlite3_bind_pointer(statement, 1, (&raw mut api).cast(), c"fts5_api_ptr".as_ptr(), None);
-        ffi::sqlite3_step(statement);
-        ffi::sqlite3_finalize(statement);
-        match api.as_ref().and_then(|api| api.xCreateFunction) {
-            Some(create) => create(api, c"postings".as_ptr(), null_mut(), Some(postings), None),
-            None => ffi::SQLITE_ERROR,
-        }
-    };
-    if status == ffi::SQLITE_OK { Ok(()) } else { Err(rusqlite::Error::SqliteFailure(ffi::Error::new(status), None)) }
+type Append = unsafe extern "C" fn(*const ffi::Fts5ExtensionApi, *mut ffi::Fts5Context, *mut c_void) -> c_int;
+
+/// The rows of a blob from `positions`, each with the bytes of its positions.
+pub(crate) fn rows_with_positions(mut blob: &[u8]) -> impl Iterator<Item = (i64, &[[u8; 2]])> {
+    std::iter::from_fn(move || {
+        let (head, rest) = blob.split_first_chunk::<8>()?;
+        let (positions, rest) = rest.split_at_checked(2 * usize::from(head[0]))?;
+        blob = rest;
+        Some((i64::from_le_bytes(*head) >> 8, positions.as_chunks().0))
+    })
 }
 
-unsafe extern "C" fn postings(
+pub(crate) unsafe extern "C" fn postings(
     api: *const ffi::Fts5ExtensionApi,
     row: *mut ffi::Fts5Context,
     result: *mut ffi::sqlite3_context,
     count: c_int,
     arguments: *mut *mut ffi::sqlite3_value,
 ) {
+    // SAFETY: these are FTS5's arguments.
+    unsafe { answer(api, row, result, count, arguments, append_count) }
+}
+
+pub(crate) unsafe extern "C" fn positions(
+    api: *const ffi::Fts5ExtensionApi,
+    row: *mut ffi::Fts5Context,
+    result: *mut ffi::sqlite3_context,
+    count: c_int,
+    arguments: *mut *mut ffi::sqlite3_value,
+) {
+    // SAFETY: these are FTS5's arguments.
+    unsafe { answer(api, row, result, count, arguments, append_positions) }
+}
+
+unsafe fn answer(
+    api: *const ffi::Fts5ExtensionApi,
+    row: *mut ffi::Fts5Context,
+    result: *mut ffi::sqlite3_context,
+    count: c_int,
+    arguments: *mut *mut ffi::sqlite3_value,
+    append: Append,
+) {
     let mut blob: Vec<u8> = Vec::new();
-    // SAFETY: FTS5 calls this with its interface, the current row and `count` arguments. SQLite copies the blob.
+    // SAFETY: FTS5 gives its interface, the current row and `count` arguments. SQLite copies the blob.
     unsafe {
         let status = match (*api).xQueryPhrase {
             Some(query) if count > 0 && ffi::sqlite3_value_int(*arguments) != 0 => {
@@ -52,23 +69,64 @@ unsafe extern "C" fn postings(
     }
 }
 
-unsafe extern "C" fn append(api: *const ffi::Fts5ExtensionApi, row: *mut ffi::Fts5Context, blob: *mut c_void) -> c_int {
-    // SAFETY: `blob` is the vector in `postings`, the rest is FTS5's, and zero is valid for the iterator's two
-    // pointers.
+/// Gives `take` the column and the position of each place where the row holds the phrase. Returns the row's id.
+unsafe fn visit(
+    api: *const ffi::Fts5ExtensionApi,
+    row: *mut ffi::Fts5Context,
+    mut take: impl FnMut(i64, c_int, c_int),
+) -> Result<i64, c_int> {
+    // SAFETY: `api` and `row` are FTS5's, and zero is valid for the iterator's two pointers.
     unsafe {
         let (Some(id), Some(first), Some(next)) = ((*api).xRowid, (*api).xPhraseFirst, (*api).xPhraseNext) else {
-            return ffi::SQLITE_MISUSE;
+            return Err(ffi::SQLITE_MISUSE);
         };
+        let id = id(row);
         let mut places = std::mem::zeroed();
         let mut column = -1;
-        let mut offset = 0;
-        let mut count = 0;
-        let status = first(row, 0, &raw mut places, &raw mut column, &raw mut offset);
-        while column >= 0 && count < u8::MAX {
-            count += 1;
-            next(row, &raw mut places, &raw mut column, &raw mut offset);
+        let mut position = 0;
+        let status = first(row, 0, &raw mut places, &raw mut column, &raw mut position);
+        while column >= 0 {
+            take(id, column, position);
+            next(row, &raw mut places, &raw mut column, &raw mut position);
         }
-        (*blob.cast::<Vec<u8>>()).extend((id(row) << 8 | i64::from(count)).to_le_bytes());
-        status
+        if status == ffi::SQLITE_OK { Ok(id) } else { Err(status) }
     }
+}
+
+unsafe extern "C" fn append_count(
+    api: *const ffi::Fts5ExtensionApi,
+    row: *mut ffi::Fts5Context,
+    blob: *mut c_void,
+) -> c_int {
+    // SAFETY: `blob` is the vector in `answer`.
+    let blob = unsafe { &mut *blob.cast::<Vec<u8>>() };
+    let mut count = 0_u8;
+    // SAFETY: the rest is FTS5's.
+    match unsafe { visit(api, row, |_, _, _| count = count.saturating_add(1)) } {
+        Ok(id) => blob.extend((id << 8 | i64::from(count)).to_le_bytes()),
+        Err(status) => return status,
+    }
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn append_positions(
+    api: *const ffi::Fts5ExtensionApi,
+    row: *mut ffi::Fts5Context,
+    blob: *mut c_void,
+) -> c_int {
+    // SAFETY: `blob` is the vector in `answer`.
+    let blob = unsafe { &mut *blob.cast::<Vec<u8>>() };
+    let mut count_at = blob.len();
+    let append = |id: i64, column: c_int, position: c_int| {
+        // The second column has a title's keys, which stand nowhere in the passage.
+        let (0, Ok(position)) = (column, u16::try_from(position)) else { return };
+        if blob.get(count_at).is_none_or(|&count| count == u8::MAX) {
+            count_at = blob.len();
+            blob.extend((id << 8).to_le_bytes());
+        }
+        blob[count_at] += 1;
+        blob.extend(position.to_le_bytes());
+    };
+    // SAFETY: the rest is FTS5's.
+    unsafe { visit(api, row, append) }.err().unwrap_or(ffi::SQLITE_OK)
 }

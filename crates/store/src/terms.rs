@@ -2,7 +2,11 @@
 
 use kindred_types::{DocumentId, FileId, PassageId, Terms};
 
+use crate::postings::rows_with_positions;
 use crate::{Change, Result, Snapshot, tiers};
+
+/// Up to this many passages are looked up one by one. For more, a term's whole list is read.
+const FEW_PASSAGES: usize = 200;
 
 /// Terms wait for the end of their transaction. FTS5 writes a segment whenever another statement comes between two of
 /// its own, or a rowid is lower than the one before.
@@ -74,6 +78,62 @@ impl Snapshot<'_> {
         Ok(())
     }
 
+    /// Gives `take` each place where these terms stand in a row in one of some passages, which are in order: which of
+    /// them it is, and how many words stand before.
+    pub fn positions(
+        &self,
+        terms: &[String],
+        anchor: Anchor,
+        among: &[PassageId],
+        mut take: impl FnMut(usize, u16),
+    ) -> Result<()> {
+        let phrase = phrase(terms, anchor);
+        let one_by_one = among.len() <= FEW_PASSAGES && anchor != Anchor::Prefix;
+        let all = !one_by_one && anchor != Anchor::Prefix;
+        let only = |passage: &PassageId| (tiers::row(*passage), tiers::row(*passage));
+        let ranges = if one_by_one { among.iter().map(only).collect() } else { vec![(0, i64::MAX)] };
+        let mut statement = self.connection.prepare_cached(
+            "SELECT positions(passage_terms, ?) FROM passage_terms
+             WHERE passage_terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid",
+        )?;
+        let mut at = 0;
+        for (low, high) in ranges {
+            let mut rows = statement.query((all, &phrase, low, high))?;
+            while let Some(row) = rows.next()? {
+                for (row, positions) in rows_with_positions(row.get_ref(0)?.as_blob().map_err(rusqlite::Error::from)?) {
+                    let passage = tiers::passage(row);
+                    // Passages rise within a tier, and start over with the next.
+                    if at > 0 && among[at - 1] >= passage {
+                        at = among.partition_point(|&other| other < passage);
+                    }
+                    at += among[at..].iter().take_while(|&&other| other < passage).count();
+                    if among.get(at) == Some(&passage) {
+                        positions.iter().for_each(|position| take(at, u16::from_le_bytes(*position)));
+                    }
+                }
+                if all {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// How many words a passage has, stop words included.
+    pub fn word_count(&self, passage: PassageId) -> Result<u32> {
+        let sizes: Option<Vec<u8>> =
+            self.value("SELECT sz FROM passage_terms_docsize WHERE id = ?", [tiers::row(passage)])?;
+        // The first of FTS5's varints, which have seven bits a byte and the highest first.
+        let mut count = 0;
+        for byte in sizes.unwrap_or_default() {
+            count = count << 7 | u32::from(byte & 0x7F);
+            if byte < 0x80 {
+                break;
+            }
+        }
+        Ok(count)
+    }
+
     /// Gives `take` every passage that holds one term, with how often it does.
     pub fn postings(&self, term: &str, take: impl FnMut(PassageId, u32)) -> Result<()> {
         self.postings_from(PassageId(0), &[term.to_owned()], Anchor::Anywhere, take)
@@ -117,9 +177,8 @@ impl Change<'_> {
         let WaitingTerms { mut passages, names } = self.waiting_terms.take();
         passages.sort_by_cached_key(|(id, _)| tiers::row(*id));
         for (id, Terms { words, keys, .. }) in passages {
-            // A term in a second column would cost two bytes more in each passage.
-            let sql = "INSERT OR REPLACE INTO passage_terms (rowid, words) VALUES (?, ?)";
-            self.execute(sql, (tiers::row(id), words + " " + &keys))?;
+            let sql = "INSERT OR REPLACE INTO passage_terms (rowid, words, keys) VALUES (?, ?, ?)";
+            self.execute(sql, (tiers::row(id), words, keys))?;
         }
         for (id, words) in names {
             self.execute("INSERT OR REPLACE INTO name_terms (rowid, words) VALUES (?, ?)", (id, words))?;

@@ -23,6 +23,17 @@ pub fn row(passage: PassageId) -> i64 {
     start + (passage.document().0 << bits | i64::from(passage.index()))
 }
 
+/// The inverse of [`row`].
+pub fn passage(row: i64) -> PassageId {
+    let (start, bits) = each().rfind(|(start, _)| row >= *start).unwrap_or_default();
+    passage_in_tier(row, start, bits)
+}
+
+fn passage_in_tier(row: i64, start: i64, bits: u32) -> PassageId {
+    let offset = row - start;
+    PassageId::new(DocumentId(offset >> bits), offset as u32 & ((1 << bits) - 1))
+}
+
 /// For each tier, the rows of the documents from `first` on.
 pub fn rows_from(first: DocumentId) -> impl Iterator<Item = (i64, i64)> {
     each().map(move |(start, bits)| (start + (first.0 << bits), (1 << (DOCUMENT_BITS + bits)) - 1))
@@ -30,10 +41,7 @@ pub fn rows_from(first: DocumentId) -> impl Iterator<Item = (i64, i64)> {
 
 /// Turns rows that rise into passages that rise.
 pub fn passages<T>(rows: &[T], row: impl Fn(&T) -> i64, mut take: impl FnMut(PassageId, &T)) {
-    let passage = |item: &T, start: i64, bits: u32| {
-        let offset = row(item) - start;
-        PassageId::new(DocumentId(offset >> bits), offset as u32 & ((1 << bits) - 1))
-    };
+    let passage = |item: &T, start: i64, bits: u32| passage_in_tier(row(item), start, bits);
     let mut runs = Vec::new();
     let mut rest = rows;
     for (start, bits) in each().rev() {
@@ -87,6 +95,7 @@ mod tests {
             passages(&rows, |row| *row, |passage, _| back.push(passage));
             prop_assert_eq!(&back, &in_order);
             for passage in in_order {
+                prop_assert_eq!(super::passage(row(passage)), passage);
                 let within = |(first, last)| (first..=last).contains(&row(passage));
                 prop_assert_eq!(rows_from(DocumentId(3)).any(within), passage.document().0 >= 3);
             }

@@ -1,7 +1,8 @@
 //! The one analyser, which turns documents, file names and queries into terms.
 //!
 //! A term is a word (`lease`), or a key: a stem (`eng~leas`), two characters of a script without spaces (`~合約`), an
-//! identifier with its punctuation (`=adr-0054`), another spelling (`+wifi`, `+2024-03-15`), or a shortcut (`~of_the`).
+//! identifier with its punctuation (`=adr-0054`), a sign (`=€`, `=50%`), another spelling (`+wifi`, `+2024-03-15`), or a
+//! shortcut (`~of_the`).
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,8 +14,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::folding::spelling;
 use crate::numbers::values;
 use crate::shortcuts::shortcut_keys;
+use crate::signs::sign_keys;
 use crate::tokeniser::{MAX_TERM_BYTES, Token, tokens};
-use crate::variants::{has_stem, joined, variant_key, word_keys};
+use crate::variants::{has_stem, is_variant_key, joined, variant_key, word_keys};
 use crate::{Language, is_stop_word};
 
 /// Raise this whenever any text would get other terms. The word index is then built again from the stored text.
@@ -110,23 +112,56 @@ fn paired_with<'a>(text: &str, tokens: &'a [Token], at: usize) -> Option<&'a Tok
     tokens.get(at + 1).filter(|next| tokens[at].unspaced && next.unspaced).filter(follows)
 }
 
-/// The terms of a passage. `title` is ranked as part of it, but no phrase runs from one into the other.
+/// The terms of a passage. `title` is ranked as part of it, but has no words for a phrase to run into.
 pub fn terms(text: &str, title: Option<&str>, language: &Language) -> Terms {
-    let mut terms = Terms::default();
-    for (text, is_body) in [(text, true)].into_iter().chain(title.map(|title| (title, false))) {
-        let tokens = tokens(text);
-        keys(text, &tokens, language, |_, key| terms.keys.extend([&key, " "]));
-        let counts = |&at: &usize| match tokens[at].unspaced {
-            true => paired_with(text, &tokens, at).is_some(),
-            false => !is_stop_word(&tokens[at].word) && !language.has_stop_word(&spelling_of(text, &tokens[at])),
-        };
-        terms.length += (0..tokens.len()).filter(counts).count() as u32;
-        if is_body {
-            tokens.iter().for_each(|token| terms.words.extend([&token.word, " "]));
-            shortcut_keys(&tokens).iter().for_each(|key| terms.keys.extend([key, " "]));
+    let words = tokens(text);
+    let mut placed = Vec::from_iter(shortcut_keys(&words).into_iter().map(|key| (0, key)));
+    placed.extend(placed_keys(text, &words, language));
+    placed.sort_by_key(|(position, _)| *position);
+    let mut placed = placed.into_iter().peekable();
+    let mut terms = Terms { length: length(text, &words, language), ..Terms::default() };
+    for (position, token) in words.iter().enumerate() {
+        terms.words.push_str(&token.word);
+        while let Some((_, key)) = placed.next_if(|(at, _)| *at == position) {
+            terms.words.push(Terms::SAME_POSITION);
+            terms.words.push_str(&key);
         }
+        terms.words.push(' ');
+    }
+    // Only a text of nothing but signs has keys left.
+    placed.for_each(|(_, key)| terms.keys.extend([&key, " "]));
+    if let Some(title) = title {
+        let words = tokens(title);
+        placed_keys(title, &words, language).iter().for_each(|(_, key)| terms.keys.extend([key, " "]));
+        terms.length += length(title, &words, language);
     }
     terms
+}
+
+/// Each key with the word at which it stands.
+fn placed_keys(text: &str, tokens: &[Token], language: &Language) -> Vec<(usize, String)> {
+    let mut placed = Vec::new();
+    keys(text, tokens, language, |run, key| {
+        // `NEAR` measures from either end of another spelling, whose count does not matter.
+        if run.len() > 1 && is_variant_key(&key) {
+            placed.push((run.end - 1, key.clone()));
+        }
+        placed.push((run.start, key));
+    });
+    for (bytes, key) in sign_keys(text, tokens) {
+        let next = tokens.partition_point(|token| token.range.start < bytes.start);
+        placed.push((next.min(tokens.len().saturating_sub(1)), key));
+    }
+    placed
+}
+
+/// A text's length as ranking counts it.
+fn length(text: &str, tokens: &[Token], language: &Language) -> u32 {
+    let counts = |&at: &usize| match tokens[at].unspaced {
+        true => paired_with(text, tokens, at).is_some(),
+        false => !is_stop_word(&tokens[at].word) && !language.has_stop_word(&spelling_of(text, &tokens[at])),
+    };
+    (0..tokens.len()).filter(counts).count() as u32
 }
 
 /// The words of a file's name, with its extension.
@@ -177,7 +212,14 @@ mod tests {
     #[test]
     fn a_script_without_spaces_is_indexed_in_pairs() {
         let terms = terms("中文合約。ok", None, &Language::of("cmn"));
-        assert_eq!((terms.words.trim(), terms.keys.trim()), ("中 文 合 約 ok", "~中文 ~文合 ~合約 eng~ok"));
+        assert_eq!(terms.words, "中|~o|~中文 文|~文合 合|~合約 約 ok|eng~ok ");
+    }
+
+    #[test]
+    fn a_key_stands_at_its_word_and_a_title_nowhere() {
+        let terms = terms("Fees of 5%", Some("Rates"), &Language::of("eng"));
+        assert_eq!(terms.words, "fees|~5|~f|~o|eng~fee of 5|=5|=%|=5% ");
+        assert_eq!((terms.keys.as_str(), terms.length), ("eng~rate ", 3));
     }
 
     proptest! {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::numbers::values;
+use crate::signs::{signed_numbers, signs};
 use crate::{first_day, period, tokens, years};
 
 use kindred_types::FilterKind;
@@ -181,13 +182,16 @@ impl<'a> Items<'a> {
         self.items = Vec::from_iter((0..items.len()).filter(|&at| !is_dash(at)).map(|at| items[at].clone()));
     }
 
-    /// Makes one item of `5 March 2024` and of `07700 900 461`.
+    /// Makes one item of `5 March 2024`, of `07700 900 461` and of `§ 4.2`.
     fn join_values(&mut self) {
         let tokens = tokens(self.input);
         let spans = values(self.input, &tokens).into_iter().map(|value| {
             (tokens[value.tokens.start].range.start..tokens[value.tokens.end - 1].range.end, value.doubtful)
         });
-        let mut spans = spans.peekable();
+        let signed = signed_numbers(self.input, &tokens, &signs(self.input));
+        let mut spans = Vec::from_iter(spans.chain(signed.into_iter().map(|number| (number.bytes, false))));
+        spans.sort_by_key(|(span, _)| span.start);
+        let mut spans = spans.into_iter().peekable();
         let mut joined = Vec::<(Item, Range<usize>)>::new();
         for (item, range) in std::mem::take(&mut self.items) {
             while spans.next_if(|(span, _)| span.end <= range.start).is_some() {}

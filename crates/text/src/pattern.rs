@@ -8,9 +8,10 @@ use crate::cursor::Value;
 use crate::folding::{fold, spelling};
 use crate::limits::MOST_TERMS;
 use crate::numbers::values;
+use crate::signs::{Sign, SignedNumber, signed_numbers, signs};
 use crate::stop_words::is_foreign_stop_word;
 use crate::variants::{joined, variant_key};
-use crate::{Token, identifiers, is_stop_word, tokens};
+use crate::{Forms, Token, identifiers, is_stop_word, tokens};
 
 /// The longest run of a script without spaces that is taken for one word.
 const LONGEST_UNSPACED_WORD: usize = 8;
@@ -33,8 +34,10 @@ pub enum Pattern {
     /// Two characters of a script without spaces.
     Pair(String, String),
     /// Its words in a row, and best with its punctuation too, or else one of the terms of its other spellings. A number
-    /// or date with spaces has them in its key, which is then no term.
+    /// or date with spaces has them in its key, which is then no term. A number with a sign has that at the end of its key.
     Identifier { words: Vec<String>, key: String, variants: BTreeSet<String> },
+    /// A sign or an emoji. In quotation marks, also a number with its sign.
+    Sign(Forms),
     /// What was written, or else what counts as another spelling of it: the same without its hyphen, or the word where
     /// it is a stop word.
     OrVariant { written: Box<Pattern>, variant: Box<Pattern> },
@@ -76,6 +79,8 @@ pub struct Analysed<'a> {
     identifiers: Vec<Identifier>,
     values: Vec<Value>,
     joined: Vec<Range<usize>>,
+    signs: Vec<Sign>,
+    signed: Vec<SignedNumber>,
     /// It has more words than a query may have, and only the first were taken.
     pub is_cut: bool,
 }
@@ -101,7 +106,21 @@ impl<'a> Analysed<'a> {
             !identifiers.iter().any(|identifier| splits(&identifier.tokens)) && !all.iter().any(is_inside)
         };
         let values = all.iter().filter(is_whole).cloned().collect();
-        Self { text, joined: joined(text, &tokens), tokens, identifiers, values, is_cut }
+        let signs = signs(text);
+        let signed = signed_numbers(text, &tokens, &signs);
+        let is_cut = is_cut || signs.len() > MOST_TERMS;
+        Self { text, joined: joined(text, &tokens), tokens, identifiers, values, signs, signed, is_cut }
+    }
+
+    fn signed(&self, run: &Range<usize>) -> Option<&SignedNumber> {
+        self.signed.iter().find(|number| number.tokens == *run)
+    }
+
+    /// The signs that belong to none of these runs of tokens.
+    pub fn signs_beside(&self, runs: &[Range<usize>]) -> Vec<Pattern> {
+        let numbers = Vec::from_iter(runs.iter().filter_map(|run| self.signed(run)));
+        let is_free = |sign: &&Sign| !numbers.iter().any(|number| covers(&number.bytes, &sign.bytes));
+        self.signs.iter().filter(is_free).map(|sign| Pattern::Sign(sign.forms())).collect()
     }
 
     fn words(&self, run: Range<usize>) -> Vec<String> {
@@ -122,6 +141,7 @@ impl<'a> Analysed<'a> {
         let plain = readings.chain((is_code || self.joined.contains(&run)).then(|| words.concat()));
         let variants =
             plain.flat_map(|plain| [variant_key(&plain), plain]).filter(|term| words != [term.as_str()]).collect();
+        let key = self.signed(&run).map_or(key, |number| number.key.clone());
         Pattern::Identifier { words, key, variants }
     }
 
@@ -160,6 +180,7 @@ impl<'a> Analysed<'a> {
                 None => all.push((self.word(span.start, is_typed(span.end)), false)),
             }
         }
+        all.extend(self.signs_beside(&wholes).into_iter().map(|sign| (sign, false)));
         all
     }
 
@@ -172,7 +193,7 @@ impl<'a> Analysed<'a> {
         word(self.spelling(at..at + 1)).or_variant(whole.map(|run| Pattern::Word(self.spelling(run.clone()))))
     }
 
-    /// All of it as one pattern, for where it is demanded.
+    /// All of it as one pattern, for where it is demanded. `None` where it has no word.
     pub fn whole(&self, quoted: bool) -> Option<Pattern> {
         let all = 0..self.tokens.len();
         let prefix = !quoted && self.text.ends_with('*');
@@ -182,6 +203,9 @@ impl<'a> Analysed<'a> {
         Some(match (&self.tokens[..], identifier) {
             ([], _) => return None,
             _ if prefix => Pattern::Phrase { words, prefix },
+            _ if quoted && let Some(number) = self.signed(&all) => {
+                Pattern::Sign(Forms { typed: [number.key.clone()].into(), ..Forms::default() })
+            }
             (_, Some(found)) if quoted => {
                 Pattern::Identifier { words, key: found.key.clone(), variants: BTreeSet::new() }
             }

@@ -243,7 +243,9 @@ impl<'a> Parser<'a> {
         if !quoted && !self.is_logical && negations == 0 {
             return None;
         }
-        let holds = Demand::Holds(whole?);
+        let Some(holds) = whole.map(Demand::Holds) else {
+            return Demand::all(analysed.signs_beside(&[]).into_iter().map(Demand::Holds).collect());
+        };
         Some(if quoted && is_file_name(text) {
             Demand::Any(vec![holds, Demand::Named(text.to_owned())])
         } else {
@@ -500,7 +502,7 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
         #[test]
-        fn no_query_is_refused(input in "( AND | OR | NOT | NEAR/2 | May 5 |07 |AND|OR|NOT|in:|type:|after:|2024|-01|[-\"“*:+#.é合約 ()]|[a-c1]{1,3}|\\PC){0,12}", typing: bool) {
+        fn no_query_is_refused(input in "( AND | OR | NOT | NEAR/2 | May 5 |07 |AND|OR|NOT|in:|type:|after:|2024|-01|[-\"“*:+#.é合約 ()%§€👍]|[a-c1]{1,3}|\\PC){0,12}", typing: bool) {
             let query = Query::parse(&input, typing);
 
             prop_assert!(query.clauses.is_empty() || !query.text.is_empty());

@@ -1,6 +1,8 @@
 //! Keys that answer at once what would otherwise read the longest lists of the index.
 
-use crate::{Token, is_stop_word};
+use std::collections::BTreeSet;
+
+use crate::{Token, is_stop_word, is_unspaced};
 
 /// Each is in a third of English passages or more. A phrase of two of them is indexed as a common gram.
 const COMMONEST: [&str; 10] = ["a", "and", "for", "in", "is", "of", "that", "the", "to", "with"];
@@ -15,13 +17,16 @@ pub fn last_word_key(word: &str) -> Option<String> {
     is_stop_word(word).then(|| format!("~{word}_"))
 }
 
-/// For any word that starts so. There is no end to the different numbers that start with one digit.
-pub fn first_digit_key(start: &str) -> Option<String> {
-    matches!(start.as_bytes(), [b'0'..=b'9']).then(|| format!("~{start}"))
+/// For any word that starts with this one letter or digit. FTS5 would merge the lists of thousands of words.
+pub fn initial_key(start: &str) -> Option<String> {
+    let mut letters = start.chars();
+    let is_one = letters.next().is_some_and(|letter| !is_unspaced(letter)) && letters.next().is_none();
+    is_one.then(|| format!("~{start}"))
 }
 
 pub fn shortcut_keys(tokens: &[Token]) -> Vec<String> {
-    let mut keys = Vec::from_iter(tokens.iter().filter_map(|token| first_digit_key(token.word.get(..1)?)));
+    let initials = BTreeSet::from_iter(tokens.iter().map(|token| &token.word[..token.word.ceil_char_boundary(1)]));
+    let mut keys = Vec::from_iter(initials.into_iter().filter_map(initial_key));
     keys.extend(tokens.windows(2).filter_map(|pair| common_gram_key(&pair[0].word, &pair[1].word)));
     keys.extend(tokens.last().and_then(|last| last_word_key(&last.word)));
     keys.sort_unstable();

@@ -69,6 +69,10 @@ pub fn variant_key(stem: &str) -> String {
     ["+", stem].concat()
 }
 
+pub fn is_variant_key(key: &str) -> bool {
+    key.starts_with('+')
+}
+
 fn compound_key(stem: &str) -> String {
     ["++", stem].concat()
 }

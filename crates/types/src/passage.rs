@@ -57,13 +57,17 @@ impl Passage {
     }
 }
 
-/// The terms of a passage, separated by spaces.
+/// The terms of a passage. Besides its words these are keys, such as stems and identifiers. No key is also a word.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Terms {
-    /// Its words in order, for phrases and prefixes.
+    /// Its words in order, separated by spaces. Each is followed by its keys, each after [`Self::SAME_POSITION`].
     pub words: String,
-    /// Its stems and identifiers, for ranking. No key is ever also a word.
+    /// The keys that stand nowhere in it, separated by spaces.
     pub keys: String,
     /// Its length as ranking counts it.
     pub length: u32,
+}
+
+impl Terms {
+    pub const SAME_POSITION: char = '|';
 }

@@ -107,6 +107,43 @@ fn near_goes_by_stems_and_over_the_end_of_a_passage() {
 }
 
 #[test]
+fn near_finds_what_counting_the_words_finds() {
+    let mut random = Rng::with_seed(1);
+    let word = |random: &mut Rng| match random.usize(..60) {
+        0 => ["heron", "herons"][random.usize(..2)],
+        1 => ["otter", "otters"][random.usize(..2)],
+        2..20 => "the",
+        _ => WORDS[random.usize(2..WORDS.len())],
+    };
+    let sentences = |words: &[&str]| String::from_iter(words.chunks(12).map(|words| words.join(" ") + ".\n\n"));
+    // The last is so long that its passages lie in two tiers of the index.
+    let lengths = [300; 90].into_iter().chain([4000]);
+    let notes = Vec::from_iter(lengths.map(|length| Vec::from_iter((0..length).map(|_| word(&mut random)))));
+    let kindred = Kindred::with_tiny_model();
+    for (at, words) in notes.iter().enumerate() {
+        kindred.write(format!("{at:02}.txt"), sentences(words));
+    }
+    kindred.add();
+    for (query, sides, distance) in [
+        ("heron NEAR/0 otter", ["heron", "otter"], 0),
+        ("otters NEAR/2 her*", ["otter", "heron"], 2),
+        ("heron NEAR/4 heron", ["heron", "heron"], 4),
+        ("\"otters\" NEAR/0 the", ["otters", "the"], 0),
+        ("\"herons\" NEAR/9 \"otters\"", ["herons", "otters"], 9),
+    ] {
+        let are_near = |words: &[&str]| {
+            let places = |side: &str| Vec::from_iter((0..words.len()).filter(|&at| words[at].starts_with(side)));
+            let right = places(sides[1]);
+            places(sides[0]).iter().any(|a| right.iter().any(|b| (1..=distance + 1).contains(&a.abs_diff(*b))))
+        };
+        let wanted =
+            Vec::from_iter((0..notes.len()).filter(|&at| are_near(&notes[at])).map(|at| format!("{at:02}.txt")));
+        assert!(!wanted.is_empty() && wanted.len() < notes.len(), "{query}");
+        assert_eq!(kindred.matching(query), wanted, "{query}");
+    }
+}
+
+#[test]
 fn pasted_text_finds_its_file() {
     let notes = [
         ("clean.txt", "When the disk is full, stop the server, run rm -rf cache and look again with ls -la"),

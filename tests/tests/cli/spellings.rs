@@ -172,3 +172,33 @@ fn a_stop_word_is_no_match_in_its_own_language() {
     }
     assert_eq!(kindred.search("Metalschrott", &[])["suggestion"], "metallschrott");
 }
+
+#[test]
+fn a_sign_is_found_and_marked() {
+    assert_found(&[
+        ("The rent rose by [12 %] in a year.", &["12%", "\"12%\""]),
+        ("As [§4.2] provides.", &["§ 4.2"]),
+        ("It cost [19,90 €] in all.", &["€19.90"]),
+        ("Text and pictures [©] the author.", &["©"]),
+        ("Well done [🎉]", &["🎉", "🎉 AND NOT 🎂"]),
+        ("[👩\u{200D}🔬]", &["👩\u{200D}🔬"]),
+        ("Fine by me [👍🏽].", &["👍", "👍🏽", "👍🏿"]),
+        ("With [❤\u{FE0F}] from home.", &["❤"]),
+    ]);
+}
+
+#[test]
+fn a_number_with_its_sign_ranks_above_the_number() {
+    let kindred = Kindred::with_minilm();
+    kindred.write("bare.txt", "Row 50, seat 50, gate 4.2.");
+    kindred.write("other.txt", "It is $50, or 7%, by ¶ 4.2.");
+    kindred.write("signed.txt", "Under § 4.2 the deposit is cut by 50% when the tenant leaves before the year is out.");
+    kindred.add();
+    for query in ["50%", "50 %", "§ 4.2"] {
+        for mode in ["words", "hybrid"] {
+            let found = kindred.found(query, &["--mode", mode]);
+            assert_eq!((found[0].as_str(), found.len()), ("signed.txt", 3), "{query}");
+        }
+        assert_eq!(kindred.matching(&format!("\"{query}\"")), ["signed.txt"]);
+    }
+}
