@@ -237,6 +237,9 @@ pub enum Command {
         /// Keep the indexed collection in this folder, for the next run
         #[arg(long, value_name = "FOLDER")]
         keep: Option<PathBuf>,
+        /// In place of scores, write the features of each query's best passages to this file
+        #[arg(long, value_name = "FILE")]
+        features: Option<PathBuf>,
     },
     /// Serve embeddings, reranking and search over HTTP, to this computer only
     Serve {

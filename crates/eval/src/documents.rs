@@ -1,13 +1,15 @@
-//! DocumentScores the ranking of documents on a collection in BEIR's layout.
+//! Scores the ranking of documents on a collection in BEIR's layout.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use kindred_search::{RankedPassage, as_prose};
 use kindred_types::{Error, Result, Results, SearchRequest};
 use serde::{Deserialize, Serialize};
 
-use crate::input::{as_prose, bad_input, records};
+use crate::features::{Candidate, JudgedQuery};
+use crate::input::{bad_input, records};
 
 /// How many files go into one folder of the collection's copy.
 const FOLDER_FILES: usize = 1000;
@@ -105,7 +107,7 @@ impl JudgedDocuments {
             let request = SearchRequest { query: as_prose(text), limit: Some(100), ..SearchRequest::default() };
             let hits = search(request).await?.results;
             let paths = hits.iter().flat_map(|hit| [&hit.path].into_iter().chain(&hit.copies));
-            let gain = |path: &String| self.id_of(path).and_then(|id| gains.get(id)).copied().unwrap_or(0.0);
+            let gain = |path: &String| self.gain(Path::new(path), gains);
             let found: Vec<f64> = paths.take(100).map(gain).collect();
             let scores = DocumentScores::of(&found, gains.values().copied().collect());
             sum.ndcg += scores.ndcg;
@@ -115,8 +117,27 @@ impl JudgedDocuments {
         Ok(DocumentScores { ndcg: sum.ndcg / count, recall: sum.recall / count })
     }
 
-    fn id_of(&self, path: &str) -> Option<&String> {
-        self.ids.get(Path::new(path).file_stem()?.to_str()?.parse::<usize>().ok()?)
+    pub async fn features(
+        &self,
+        search: impl AsyncFn(SearchRequest) -> Result<Vec<RankedPassage>>,
+    ) -> Result<Vec<JudgedQuery>> {
+        let mut queries = Vec::new();
+        for (text, gains) in &self.queries {
+            let passages = search(SearchRequest { query: as_prose(text), ..SearchRequest::default() }).await?;
+            let candidates =
+                passages.iter().map(|ranked| Candidate::new(ranked, self.gain(&ranked.path, gains))).collect();
+            queries.push(JudgedQuery {
+                query: text.clone(),
+                gains: Some(gains.values().copied().collect()),
+                candidates,
+            });
+        }
+        Ok(queries)
+    }
+
+    fn gain(&self, path: &Path, gains: &HashMap<String, f64>) -> f64 {
+        let number = path.file_stem().and_then(|stem| stem.to_str()?.parse::<usize>().ok());
+        number.and_then(|number| gains.get(self.ids.get(number)?)).copied().unwrap_or(0.0)
     }
 }
 

@@ -19,11 +19,6 @@ pub fn records<T: DeserializeOwned>(path: &Path, fields: &str) -> Result<impl It
     Ok(lines.filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim().is_empty())).map(parse))
 }
 
-/// A judged query's quotes and dashes are not meant as operators.
-pub fn as_prose(query: &str) -> String {
-    query.replace(['"', '“', '”'], " ").replace(" -", " ")
-}
-
 pub fn bad_input(message: String) -> Error {
     Error::new(Code::BadInput, message)
 }

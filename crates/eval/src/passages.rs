@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_types::{Error, Filters, Hit, PassageHit, Result, Results, SearchRequest};
+use kindred_search::{RankedPassage, as_prose};
+use kindred_types::{Error, Filters, Result, Results, SearchRequest};
 use serde::{Deserialize, Serialize};
 
-use crate::input::{as_prose, bad_input, records};
+use crate::features::{Candidate, JudgedQuery};
+use crate::input::{bad_input, records};
 
 const QUESTIONS: &str = "questions.jsonl";
 /// How many hits count as shown, and how many passages of each.
@@ -36,12 +38,12 @@ struct Question {
 }
 
 impl Question {
-    fn is_answered_by(&self, hit: &Hit, passage: &PassageHit) -> bool {
+    fn is_answered_by(&self, path: &Path, page: Option<u32>, text: &str) -> bool {
         let letters =
             |text: &str| String::from_iter(text.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()));
-        let text = letters(&passage.text);
-        Path::new(&hit.path).ends_with(&self.file)
-            && (passage.place.page.is_some_and(|page| self.pages.contains(&page))
+        let text = letters(text);
+        path.ends_with(&self.file)
+            && (page.is_some_and(|page| self.pages.contains(&page))
                 || self.quotes.iter().any(|quote| text.contains(&letters(quote))))
     }
 }
@@ -72,23 +74,42 @@ impl JudgedPassages {
         let mut first = 0;
         let mut shown = 0;
         for question in &self.questions {
-            let within = question.within.then(|| self.documents.join(&question.file).to_string_lossy().into_owned());
-            let request = SearchRequest {
-                query: as_prose(&question.text),
-                filters: Filters { within: Vec::from_iter(within), ..Filters::default() },
-                limit: Some(SHOWN),
-                passages: Some(SHOWN),
-
-                ..SearchRequest::default()
-            };
-            let hits = search(request).await?.results;
-            let mut right =
-                hits.iter().flat_map(|hit| hit.passages.iter().map(|passage| question.is_answered_by(hit, passage)));
+            let hits = search(self.request(question)).await?.results;
+            let passages =
+                hits.iter().flat_map(|hit| hit.passages.iter().map(|passage| (Path::new(&hit.path), passage)));
+            let mut right = passages.map(|(path, it)| question.is_answered_by(path, it.place.page, &it.text));
             let place = right.position(|is_right| is_right);
             first += u32::from(place == Some(0));
             shown += u32::from(place.is_some());
         }
         let share = |count: u32| f64::from(count) / self.questions.len() as f64;
         Ok(PassageScores { first: share(first), shown: share(shown) })
+    }
+
+    pub async fn features(
+        &self,
+        search: impl AsyncFn(SearchRequest) -> Result<Vec<RankedPassage>>,
+    ) -> Result<Vec<JudgedQuery>> {
+        let mut queries = Vec::new();
+        for question in &self.questions {
+            let judge = |ranked: &RankedPassage| {
+                let is_right = question.is_answered_by(&ranked.path, ranked.passage.page, &ranked.passage.text);
+                Candidate::new(ranked, f64::from(is_right))
+            };
+            let candidates = search(self.request(question)).await?.iter().map(judge).collect();
+            queries.push(JudgedQuery { query: question.text.clone(), gains: None, candidates });
+        }
+        Ok(queries)
+    }
+
+    fn request(&self, question: &Question) -> SearchRequest {
+        let within = question.within.then(|| self.documents.join(&question.file).to_string_lossy().into_owned());
+        SearchRequest {
+            query: as_prose(&question.text),
+            filters: Filters { within: Vec::from_iter(within), ..Filters::default() },
+            limit: Some(SHOWN),
+            passages: Some(SHOWN),
+            ..SearchRequest::default()
+        }
     }
 }

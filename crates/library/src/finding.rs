@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_search::{Judgement, Search, Stages, completions, facets};
+use kindred_search::{Judgement, RankedPassage, Search, Stages, completions, facets};
 use kindred_text::{ENGLISH, language_of_query};
 use kindred_types::DocumentId;
 
@@ -29,6 +29,11 @@ impl Library {
             self.note_foreign_query();
         }
         self.searcher.run(search, stages).await
+    }
+
+    /// The best passages of all documents, with the features that the ranking's weights are fitted to.
+    pub async fn candidates(&self, request: SearchRequest) -> Result<Vec<RankedPassage>> {
+        self.searcher.top_passages(self.parse(request, None)?, kindred_eval::CANDIDATES).await
     }
 
     /// The request's `passages` best ones in one document, for its query or else for a subject.

@@ -36,7 +36,7 @@ pub use doctor::Finding;
 pub use exports::ExportCounts;
 pub use host::Host;
 pub use interruption::{CtrlC, clean_up_when_interrupted};
-pub use kindred_eval::{JudgedDocuments, JudgedPassages};
+pub use kindred_eval::{JudgedDocuments, JudgedPassages, write_features};
 pub use kindred_extract::page_unit;
 pub use kindred_inference::{DeviceSpeed, Embedder, Purpose, REQUESTS_IN_FLIGHT};
 pub use kindred_models::Spec;

@@ -63,7 +63,7 @@ fn message(snapshot: &Snapshot, mail: DocumentId, location: &Location, query: &Q
     let words = highlighter.words(&text);
     let most = text.floor_char_boundary(EXCERPT_BYTES.max(words.first().map_or(0, |word| word.end)));
     let end = if most < text.len() { most + text[most..].find(char::is_whitespace).unwrap_or(0) } else { most };
-    let ellipsis = |wanted: bool| wanted.then(|| Span { text: "…".to_owned(), word: false, meaning: false });
+    let ellipsis = |wanted: bool| wanted.then(|| Span { text: "…".to_owned(), ..Span::default() });
     let excerpt = ellipsis(skipped > 0).into_iter().chain(spans(&text, 0..end, &words, &None));
     Ok(Message {
         id: DocumentRef { file: location.file.0, document: mail.0 },

@@ -5,10 +5,10 @@
 
 use kindred_store::dot;
 use kindred_text::ENGLISH;
-use kindred_types::{PassageKind, QueryVector, Score, centroid};
+use kindred_types::{Features, PassageKind, QueryVector, centroid};
 
 use crate::candidates::{Candidate, Evidence};
-use crate::ranking::{Ranked, Scored, sort};
+use crate::ranking::{Ranked, Relation, Scored, sort};
 use crate::words::Words;
 
 /// The scores are scaled to the range of this many passages.
@@ -109,7 +109,7 @@ impl Blend<'_> {
         }
 
         let mut best = Vec::from_iter(ranked.iter().take(FEEDBACK_PASSAGES).flat_map(|hit| &hit.passages));
-        best.sort_by(|a, b| b.score.total().total_cmp(&a.score.total()));
+        best.sort_by(|a, b| b.score().total_cmp(&a.score()));
         let vector_of = |passage: &Scored| {
             let at = self.candidates.binary_search_by_key(&passage.id.document(), |candidate| candidate.id).ok()?;
             wholes[at].as_ref()?;
@@ -137,7 +137,14 @@ impl Blend<'_> {
             Vec::from_iter(candidate.passages.iter().map(|passage| self.sides(candidate, passage, vector, whole)))
         };
         let sides: Vec<Vec<(f32, Option<f32>)>> = self.candidates.iter().zip(wholes).map(sides).collect();
-        let all = || sides.iter().flatten();
+        let all = || {
+            self.candidates
+                .iter()
+                .flat_map(|it| &it.passages)
+                .zip(sides.iter().flatten())
+                .filter(|(it, _)| !it.is_extra)
+                .map(|(_, side)| side)
+        };
         let unrelated = self.query.map_or(0.0, |query| query.unrelated);
         let words = Scale::of(all().map(|side| side.0), 0.0, 0.0, |best| 0.2 * best);
         let coverage = self.coverage();
@@ -150,29 +157,70 @@ impl Blend<'_> {
                 let by_words = coverage * words.apply(bm25);
                 // A text that has no vector is taken to mean about as much as its words say.
                 let by_meaning = mixed.map_or(0.5 * by_words, |mixed| meaning.apply(mixed));
-                let score = Score {
-                    words: (1.0 - weight) * by_words,
-                    meaning: weight * by_meaning * passage.prior().sqrt(),
-                    exact: passage.bonus * passage.prior(),
-                    reranker: 0.0,
-                    bm25: passage.bm25,
-                    cosine: cosine(self.query.map(|query| &query.vector[..]), &passage.vector),
+                let features = Features {
+                    words: 2.0 * (1.0 - weight) * by_words,
+                    meaning: 2.0 * weight * by_meaning,
+                    exact: f32::from(passage.has_all),
+                    name: candidate.name,
+                    period: candidate.period,
+                    aside: f32::from(passage.prior() < 1.0),
+                    ..Features::default()
                 };
-                // A mail's first passage is its headers, which a hit shows anyway.
-                let is_headers = candidate.document.sender.is_some()
-                    && passage.stats.id.index() == 0
-                    && passage.stats.kind == PassageKind::Preformatted;
-                Scored { id: passage.stats.id, score, pins: passage.pins, is_headers }
+                let own = self.query.map(|query| &query.vector[..]);
+                let whole = candidate.vector();
+                let raw = vec![
+                    passage.bm25,
+                    cosine(own, &passage.vector).unwrap_or(-9.0),
+                    cosine(vector, &passage.vector).unwrap_or(-9.0),
+                    candidate.bm25,
+                    cosine(own, &whole).unwrap_or(-9.0),
+                    cosine(vector, &whole).unwrap_or(-9.0),
+                    candidate.document.passages as f32,
+                    passage.coverage,
+                    candidate.coverage,
+                    passage.stats.length as f32,
+                    self.words.map_or(0.0, |it| it.ideal),
+                    self.words.map_or(0.0, |it| it.count as f32),
+                    unrelated,
+                    words.bottom,
+                    words.top,
+                    meaning.bottom,
+                    meaning.top,
+                    weight,
+                    passage.stats.kind as u8 as f32,
+                ];
+                Scored {
+                    id: passage.stats.id,
+                    tier: passage.tier,
+                    pins: passage.pins,
+                    is_extra: passage.is_extra,
+                    is_title_block: passage.stats.kind == PassageKind::TitleBlock && !passage.has_all,
+                    features,
+                    bm25: passage.bm25,
+                    cosine: cosine(own, &passage.vector),
+                    logit: None,
+                    raw,
+                }
             };
             let mut passages = Vec::from_iter(candidate.passages.iter().zip(sides).map(score));
-            let best = passages.iter().map(|passage| passage.score.total()).fold(f32::MIN, f32::max);
+            let worth = |passage: &Scored| passage.features.words + passage.features.meaning;
+            let best = passages.iter().filter(|passage| !passage.is_extra).map(worth).fold(f32::MIN, f32::max);
             let least = best.min(SHOWN_FROM * best);
-            let is_kept = |passage: &Scored| passage.pins > 0 || self.keeps_matches && passage.score.bm25 > 0.0;
-            passages.retain(|passage| is_kept(passage) || passage.score.total() >= least);
-            let nearest = passages.iter().filter_map(|passage| passage.score.cosine).fold(f32::MIN, f32::max);
-            let is_near = self.reads(candidate) && nearest >= unrelated + WEAK_BELOW * (1.0 - unrelated);
+            passages.retain_mut(|passage| {
+                let is_promised = passage.pins > 0 || passage.tier.named.is_some();
+                let is_poor = !is_promised && worth(passage) < least;
+                passage.is_extra |= is_poor;
+                !is_poor || self.keeps_matches && passage.bm25 > 0.0
+            });
+            let nearest = passages.iter().filter_map(|passage| passage.cosine).fold(f32::MIN, f32::max);
+            let reaches = |share: f32| self.reads(candidate) && nearest >= unrelated + share * (1.0 - unrelated);
+            let relation = match () {
+                _ if candidate.matches || reaches(GOOD_MEANING) => Relation::Match,
+                _ if reaches(WEAK_BELOW) => Relation::Near,
+                _ => Relation::Weak,
+            };
             let is_english = candidate.document.language == ENGLISH;
-            Ranked { document: candidate.id, weak: !candidate.matches && !is_near, is_english, passages }
+            Ranked { document: candidate.id, relation, is_english, passages }
         };
         let mut ranked = Vec::from_iter(self.candidates.iter().zip(&sides).map(rank));
         sort(&mut ranked);

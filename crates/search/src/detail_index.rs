@@ -6,15 +6,8 @@ use kindred_store::Snapshot;
 use kindred_text::{is_stop_word, tokens};
 use kindred_types::{DocumentId, Field, Result};
 
-/// The query is a document's name, and no topic. It beats a passage that cites the document word for word.
-pub const CERTAIN: f32 = 3.0;
-/// How surely a document is meant whose details hold the whole query, if that has one word or more, and one whose
-/// author and year stand among other words.
-const ONE_WORD: f32 = 0.3;
-const ALL_WORDS: f32 = 0.6;
-const CITED: f32 = 0.6;
-/// A work is cited by its first author. That outweighs all that the text of a co-author's work can score.
-const FIRST_AUTHOR: f32 = 3.0;
+use crate::names::Described;
+
 /// A longer query is no description of a document.
 const MOST_WORDS: usize = 32;
 
@@ -61,8 +54,16 @@ impl DetailIndex {
         self.values.push(value);
     }
 
+    /// The documents that have an author with all of these words in the name.
+    pub fn by_author(&self, words: &[String]) -> Vec<DocumentId> {
+        let holders = |word: &String| self.by_word.get(word).map_or(&[][..], |values| values);
+        let has_all = |value: &&usize| words.iter().all(|word| holders(word).binary_search(value).is_ok());
+        let values = words.first().map_or(&[][..], holders).iter().filter(has_all).map(|&value| &self.values[value]);
+        values.filter(|value| value.field == Field::Author).map(|value| value.document).collect()
+    }
+
     /// The documents that the query describes, with how surely each is what the user means.
-    pub fn find(&self, query: &str) -> Vec<(DocumentId, f32)> {
+    pub fn find(&self, query: &str) -> Vec<(DocumentId, Described)> {
         let wanted = Vec::from_iter(words(query));
         if wanted.len() > MOST_WORDS {
             return Vec::new();
@@ -90,14 +91,14 @@ impl DetailIndex {
             let leads = values.iter().any(|(value, _)| value.field == Field::Author && value.is_first);
             match has_all {
                 _ if count(Field::Date) == values.len() => None,
-                true if is_cited && leads => Some(CERTAIN + FIRST_AUTHOR),
-                true if is_cited || values.iter().any(is_its_name) => Some(CERTAIN),
-                true => Some(if wanted.len() == 1 { ONE_WORD } else { ALL_WORDS }),
-                false => is_cited.then_some(CITED),
+                true if is_cited && leads => Some(Described::Citation),
+                true if is_cited || values.iter().any(is_its_name) => Some(Described::Name),
+                true => Some(if wanted.len() == 1 { Described::OneWord } else { Described::Details }),
+                false => is_cited.then_some(Described::Details),
             }
         };
         let mut found = Vec::from_iter(by_document.iter().filter_map(|(&id, values)| Some((id, confidence(values)?))));
-        found.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        found.sort_by(|a, b| b.1.cmp(&a.1).then(b.0.cmp(&a.0)));
         found
     }
 }

@@ -6,15 +6,12 @@ use kindred_text::{Demand, Pattern, Query};
 use kindred_types::{DocumentId, PassageId, Result};
 
 use crate::index::Index;
+use crate::naming::Naming;
 use crate::postings::{Posting, Postings};
+use crate::ranking::Tier;
 
 /// A query of at most this many clauses is looking for its very words, not for a topic.
 const MOST_LITERAL_CLAUSES: usize = 3;
-/// Its bonus for an identifier with its punctuation, for one with other punctuation, and for all of its words. With the
-/// best score by words, the least of them beats the best by meaning alone.
-const LITERAL: f32 = 1.0;
-const LOOSE: f32 = 0.6;
-const HAS_ALL: f32 = 0.3;
 /// In a longer query, an identifier that a document has in more passages than this is its topic, and no place in it.
 const RARE_IN_A_DOCUMENT: usize = 3;
 /// A quotation with more postings than this has whole ones enough to show, and is not looked up again for them.
@@ -49,9 +46,12 @@ fn demanded<'a>(demands: &'a [Demand], patterns: &mut Vec<&'a Pattern>) {
 }
 
 impl Exact {
-    pub fn new(index: &Index, query: &Query) -> Result<Self> {
-        let whole = Vec::from_iter(query.clauses.iter().filter(|clause| !clause.piece).map(|clause| &clause.pattern));
+    /// Words that only choose a document need not stand in its passage.
+    pub fn new(index: &Index, query: &Query, naming: Option<&Naming>) -> Result<Self> {
+        let mut whole =
+            Vec::from_iter(query.clauses.iter().filter(|clause| !clause.piece).map(|clause| &clause.pattern));
         let is_short = whole.len() <= MOST_LITERAL_CLAUSES;
+        whole.retain(|pattern| !naming.is_some_and(|naming| naming.covers(pattern)));
         let mut phrases = Vec::new();
         let mut pinned = Vec::new();
         demanded(&query.demands, &mut phrases);
@@ -84,14 +84,10 @@ impl Exact {
     }
 
     pub fn in_document(&self, document: DocumentId) -> InDocument<'_> {
-        let bonus = |found: &Postings| match &found.literal {
-            Some(literal) if literal.contains(document) => LITERAL,
-            Some(_) => LOOSE,
-            None => 0.0,
-        };
+        let is_literal = |found: &Postings| found.literal.as_ref().map(|literal| literal.contains(document));
         let pinned = self.pinned.iter().map(|(found, most)| (found.in_document(document), *most));
         InDocument {
-            short: self.short.iter().map(|found| (found.in_document(document), bonus(found))).collect(),
+            short: self.short.iter().map(|found| (found.in_document(document), is_literal(found))).collect(),
             pinned: pinned
                 .filter(|(postings, most)| (1..=*most).contains(&postings.len()))
                 .map(|(postings, _)| postings)
@@ -101,7 +97,8 @@ impl Exact {
 }
 
 pub struct InDocument<'a> {
-    short: Vec<(&'a [Posting], f32)>,
+    /// An identifier comes with whether the document has it with its punctuation.
+    short: Vec<(&'a [Posting], Option<bool>)>,
     pinned: Vec<&'a [Posting]>,
 }
 
@@ -111,11 +108,22 @@ impl InDocument<'_> {
         self.pinned.iter().filter(|postings| holds(postings, passage)).count() as u32
     }
 
-    /// With `as_a_whole`, a word anywhere in the document counts as the passage's.
-    pub fn bonus(&self, passage: PassageId, as_a_whole: bool) -> f32 {
-        let has = |postings: &[Posting]| if as_a_whole { !postings.is_empty() } else { holds(postings, passage) };
-        let has_all = !self.short.is_empty() && self.short.iter().all(|(postings, _)| has(postings));
-        let identifiers: f32 = self.short.iter().filter(|(postings, _)| has(postings)).map(|(_, bonus)| bonus).sum();
-        identifiers + HAS_ALL * f32::from(has_all)
+    /// Whether a passage holds every word of a short query. With `as_a_whole`, they may be anywhere in its document.
+    pub fn has_all(&self, passage: PassageId, as_a_whole: bool) -> bool {
+        !self.short.is_empty() && self.held(passage, as_a_whole).count() == self.short.len()
+    }
+
+    pub fn tier(&self, passage: PassageId, as_a_whole: bool) -> Tier {
+        let identifiers = || self.held(passage, as_a_whole).flatten();
+        Tier {
+            named: None,
+            identifiers: identifiers().count() as u32,
+            literal_identifiers: identifiers().filter(|&is_literal| is_literal).count() as u32,
+        }
+    }
+
+    fn held(&self, passage: PassageId, as_a_whole: bool) -> impl Iterator<Item = Option<bool>> {
+        let has = move |postings: &[Posting]| if as_a_whole { !postings.is_empty() } else { holds(postings, passage) };
+        self.short.iter().filter(move |(postings, _)| has(postings)).map(|&(_, is_literal)| is_literal)
     }
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use kindred_inference::Priority;
 use kindred_store::dot;
 use kindred_text::{ENGLISH, Query, language_of_query, sentences};
-use kindred_types::{DocumentId, Hit, PassageId, Result};
+use kindred_types::{Hit, Result};
 
+use crate::hits::best_passage;
 use crate::{Highlighter, Searcher, snippet};
 
 /// How many hits get their sentence: about what the window shows without scrolling.
@@ -15,16 +16,13 @@ const EXPLAINED_HITS: usize = 8;
 impl Searcher {
     /// Builds the snippets of the top hits again, around the sentences that carry the query's meaning.
     pub(crate) async fn explain(&self, query: &Query, hits: &mut [Hit]) -> Result<()> {
-        for hit in hits.iter_mut().take(EXPLAINED_HITS) {
-            let id = DocumentId(hit.id.document);
-            let Some(best) = hit.passages.first_mut() else { continue };
-            let stored = self
-                .database
-                .read(|snapshot| Ok(snapshot.document(id)?.zip(snapshot.passage(PassageId::new(id, best.index))?)))?;
-            let Some((document, passage)) = stored else { continue };
+        for hit in hits.iter_mut().take(EXPLAINED_HITS).filter(|hit| hit.answer.is_none()) {
+            let Some((document, passage)) = self.database.read(|snapshot| best_passage(snapshot, hit))? else {
+                continue;
+            };
             let highlighter = Highlighter::new(query, &document.language);
             let sentence = self.telling_sentence(query, &highlighter, &passage.text).await;
-            best.snippet = snippet(&passage, &highlighter.words(&passage.text), &sentence);
+            hit.passages[0].snippet = snippet(&passage, &highlighter.words(&passage.text), &sentence);
         }
         Ok(())
     }

@@ -78,6 +78,7 @@ pub fn spans(text: &str, range: Range<usize>, words: &[Range<usize>], sentence: 
         text: text[pair[0]..pair[1]].to_owned(),
         word: words.iter().any(|word| word.contains(&pair[0])),
         meaning: sentence.as_ref().is_some_and(|sentence| sentence.contains(&pair[0])),
+        answer: false,
     };
     edges.windows(2).map(span).collect()
 }
@@ -91,7 +92,7 @@ pub fn snippet(passage: &Passage, words: &[Range<usize>], sentence: &Option<Rang
         None => vec![excerpts.thickest(SNIPPET_WEIGHT, LEAD_WEIGHT)],
     };
     let text = &passage.text;
-    let ellipsis = |text: &str| Span { text: text.to_owned(), word: false, meaning: false };
+    let ellipsis = |text: &str| Span { text: text.to_owned(), ..Span::default() };
     let mut all = Vec::new();
     for (at, range) in shown.iter().enumerate() {
         if at > 0 {

@@ -6,12 +6,11 @@ use std::path::Path;
 use std::time::Instant;
 
 use kindred_store::{Document, Location, Selection, Snapshot};
-use kindred_text::is_title_block;
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentId, DocumentRef, Field, Hit, Passage, PassageHit, Place, Result, Results};
+use kindred_types::{DocumentId, DocumentRef, Field, Hit, Passage, PassageHit, PassageId, Place, Result, Results};
 
 use crate::highlight::{Highlighter, snippet};
-use crate::ranking::{Ranked, Ranking, Scored};
+use crate::ranking::{Ranked, Ranking, Relation};
 use crate::{Search, detail_index, presence, threads};
 
 /// Among how many identical files the one that fits a query best is looked for.
@@ -44,26 +43,45 @@ impl Ranking {
         }
         let by_date = self.newest.is_some();
         let wanted = search.limit() + 1;
-        let mut top = match search.request.threads {
-            true => threads::collapsed(snapshot, &ranked, wanted, by_date)?,
+        let top = match search.request.threads {
+            true => threads::collapsed(snapshot, &ranked, wanted)?,
             false => ranked.into_iter().take(wanted).map(|ranked| (ranked, None)).collect(),
         };
         let more = top.len() > search.limit();
-        top.truncate(search.limit());
         let deadline = Instant::now() + presence::PATIENCE;
-        let load = |(ranked, messages)| {
-            Ok(hit(snapshot, ranked, search, &self.selection, by_date, deadline)?.map(|hit| Hit { messages, ..hit }))
-        };
-        let results = top.into_iter().map(load).filter_map(Result::transpose).collect::<Result<_>>()?;
+        let last_match = top.iter().rposition(|(ranked, _)| ranked.relation == Relation::Match);
+        let mut results = Vec::new();
+        for (at, (ranked, messages)) in top.into_iter().enumerate().take(search.limit()) {
+            let Some(hit) = hit(snapshot, ranked, search, &self.selection, by_date, deadline)? else { continue };
+            let is_match = hit.is_match || !by_date && last_match.is_some_and(|last| at < last);
+            results.push(Hit { messages, is_match, ..hit });
+        }
+        if !by_date {
+            keep_scores_in_order(&mut results);
+        }
         let notice = self.fallback.clone().or_else(|| self.results.notice.clone());
         Ok(Results { results, more, notice, ..self.results.clone() })
     }
 }
 
+/// A hit that its tier has put before a better one gets that one's score, so that callers can sort by it.
+fn keep_scores_in_order(hits: &mut [Hit]) {
+    for at in (1..hits.len()).rev() {
+        hits[at - 1].score = hits[at - 1].score.max(hits[at].score);
+    }
+}
+
+/// A hit's document and first passage as they are stored, unless they have gone since.
+pub fn best_passage(snapshot: &Snapshot, hit: &Hit) -> Result<Option<(Document, Passage)>> {
+    let id = DocumentId(hit.id.document);
+    let Some(best) = hit.passages.first() else { return Ok(None) };
+    Ok(snapshot.document(id)?.zip(snapshot.passage(PassageId::new(id, best.index))?))
+}
+
 /// Weak hits come last, and keep their order.
 fn sort_by_date(ranked: &mut [&Ranked], newest: &[DocumentId]) {
     let mut places: HashMap<DocumentId, usize> =
-        ranked.iter().filter(|hit| !hit.weak).map(|hit| (hit.document, usize::MAX)).collect();
+        ranked.iter().filter(|hit| hit.relation != Relation::Weak).map(|hit| (hit.document, usize::MAX)).collect();
     for (place, document) in newest.iter().enumerate() {
         places.entry(*document).and_modify(|slot| *slot = place);
     }
@@ -137,24 +155,18 @@ fn hit(
 
     let highlighter = Highlighter::new(query, &document.language);
     let mut passages = Vec::new();
-    for &Scored { id, score, .. } in ranked.passages.iter().take(search.passages()) {
-        if let Some(passage) = snapshot.passage(id)? {
+    for scored in ranked.passages.iter().take(search.passages()) {
+        if let Some(passage) = snapshot.passage(scored.id)? {
             let snippet = snippet(&passage, &highlighter.words(&passage.text), &None);
             passages.push(PassageHit {
-                index: id.index(),
+                index: scored.id.index(),
                 place: place_of(&passage),
                 text: passage.text,
                 snippet,
                 like: None,
-                explanation: search.request.explain.then_some(score),
+                explanation: search.request.explain.then(|| scored.explanation()),
             });
         }
-    }
-    // A paper's title and authors rank it, but its text is shown before them, unless they are what was asked for.
-    let is_asked = ranked.passages.first().is_some_and(|best| best.pins > 0 || best.score.exact > 0.0);
-    let is_title = |best: &PassageHit| (best.index, best.place.page) == (0, Some(1)) && is_title_block(&best.text);
-    if !is_asked && passages.first().is_some_and(is_title) {
-        passages.rotate_left(1);
     }
     let details = snapshot.some_details(location.file, ranked.document, &SHOWN_DETAILS)?;
     Ok(Some(Hit {
@@ -171,7 +183,9 @@ fn hit(
         year: details.year(),
         own_date: details.first(Field::Date),
         score: ranked.score(),
-        weak: ranked.weak,
+        answer: None,
+        is_match: ranked.relation == Relation::Match,
+        weak: ranked.relation == Relation::Weak,
         messages: None,
         offline: location.offline,
         copies: copies.iter().map(|copy| shown(&copy.path)).collect(),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use kindred_store::{self as store, Selection, Snapshot};
-use kindred_text::{Pattern, Query};
+use kindred_store::{self as store, Filter, Selection, Snapshot};
+use kindred_text::{Pattern, Query, When};
 use kindred_types::{Code, DocumentId, Error, PassageId, Result, TextId};
 use tokio_util::sync::CancellationToken;
 
@@ -83,6 +83,13 @@ impl<'a> Index<'a> {
         self.check_cancelled()?;
         let key = (self.generation, selection.clone());
         self.cache.selected.get_or(key, || Ok(self.snapshot.documents_in(selection)?.into_iter().collect()))
+    }
+
+    /// The documents that are dated in the latest year and months that are mentioned.
+    pub(crate) fn documents_from(&self, when: &When) -> Result<DocumentSet> {
+        let Some(days) = when.latest_days() else { return Ok(DocumentSet::default()) };
+        let filter = Filter { from: Some(days.start), until: Some(days.end), ..Filter::default() };
+        Ok(DocumentSet::clone(&*self.documents_in(&Selection { filter, except: Vec::new() })?))
     }
 
     /// The documents that pass, newest first.

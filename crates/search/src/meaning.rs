@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use kindred_store::{Neighbour, PassageStats, Role};
 use kindred_types::{DocumentId, QueryVector, Result};
 
+use crate::candidates::DEFAULT_PASSAGES;
 use crate::index::Index;
 use crate::scope::Scope;
 
@@ -16,11 +17,16 @@ const PASSAGES_A_DOCUMENT: usize = 2;
 const WIDENING: usize = 4;
 /// Past this many neighbours, the search makes do with the documents that it has, if they fill the page.
 const ENOUGH_PASSAGES: usize = 800;
-/// How many passages of a document are kept at least, beyond those among the nearest of all.
-const KEPT_A_DOCUMENT: usize = 5;
 
 /// The nearest passages of the nearest documents, with their vectors.
-pub type Nearest = BTreeMap<DocumentId, Vec<(PassageStats, Vec<f32>)>>;
+pub type Nearest = BTreeMap<DocumentId, Vec<NearPassage>>;
+
+pub struct NearPassage {
+    pub stats: PassageStats,
+    pub vector: Vec<f32>,
+    /// It is kept only because more passages than usual were asked for.
+    pub is_extra: bool,
+}
 
 /// A query's vector, with the passages that lie nearest to it.
 pub struct Meaning {
@@ -33,11 +39,24 @@ pub struct Meaning {
 pub struct Wanted {
     pub pool: usize,
     pub least: usize,
-    /// How many passages each hit may show.
+    /// How many passages are kept of each document, beyond those among the nearest of all.
     pub passages: usize,
 }
 
 impl Meaning {
+    /// Adds the passages that another search for the same vector has found.
+    pub(crate) fn merge(&mut self, other: Self) {
+        for (document, passages) in other.nearest {
+            let kept = self.nearest.entry(document).or_default();
+            for passage in passages {
+                match kept.iter_mut().find(|known| known.stats.id == passage.stats.id) {
+                    Some(known) => known.is_extra &= passage.is_extra,
+                    None => kept.push(passage),
+                }
+            }
+        }
+    }
+
     /// `None` where the library no longer has the model that made the vector.
     pub(crate) fn of(index: &Index, query: QueryVector, scope: &Scope, wanted: Wanted) -> Result<Option<Self>> {
         let snapshot = index.snapshot;
@@ -64,15 +83,15 @@ impl Meaning {
                     snapshot.passages_with_text(*text)?.into_iter().filter(|stats| scope.allows(stats.id.document()))
                 {
                     let room = nearest.len() < wanted.pool * PASSAGES_A_DOCUMENT;
-                    match nearest.get_mut(&stats.id.document()) {
-                        Some(kept)
-                            if kept.iter().all(|(other, _)| other.text != stats.text)
-                                && (kept.len() < KEPT_A_DOCUMENT.max(wanted.passages) || is_top) =>
-                        {
-                            kept.push((stats, vector.clone()));
-                        }
-                        None if room => drop(nearest.insert(stats.id.document(), vec![(stats, vector.clone())])),
-                        _ => {}
+                    if !room && !nearest.contains_key(&stats.id.document()) {
+                        continue;
+                    }
+                    let kept = nearest.entry(stats.id.document()).or_default();
+                    if kept.iter().all(|other| other.stats.text != stats.text)
+                        && (is_top || kept.len() < wanted.passages)
+                    {
+                        let is_extra = !is_top && kept.len() >= DEFAULT_PASSAGES;
+                        kept.push(NearPassage { stats, vector: vector.clone(), is_extra });
                     }
                 }
             }

@@ -6,7 +6,7 @@ use kindred_types::Result;
 
 use crate::document_set::DocumentSet;
 use crate::index::Index;
-use crate::ranking::Ranking;
+use crate::ranking::{Ranking, Relation};
 use crate::scope::{Scope, meeting};
 
 /// A longer part of a query is cut in a notice.
@@ -40,7 +40,10 @@ pub fn partly_embedded(index: &Index, scope: &Scope) -> Result<Option<String>> {
 
 /// Says that a model which reads only English may have missed what was meant.
 pub fn unreadable_language(index: &Index, ranking: &Ranking) -> Option<String> {
-    if ranking.ranked.first().is_some_and(|first| !first.weak && first.score() >= FOUND) {
+    if ranking.ranked.first().is_some_and(|first| {
+        first.relation != Relation::Weak
+            && first.passages[0].features.words + first.passages[0].features.meaning >= 2.0 * FOUND
+    }) {
         return None;
     }
     let of_documents = index.languages.iter().map(|language| language.code.as_str());

@@ -1,7 +1,7 @@
 //! A query from top to bottom.
 //!
 //! ```text
-//! words (FTS5, BM25) ------------+-> blend -> rerank -> load the top hits -> explain
+//! words (FTS5, BM25) ------------+-> score -> names choose documents -> rerank -> load the top hits -> answer
 //! embed -> meaning (sqlite-vec) -+
 //! ```
 
@@ -45,8 +45,9 @@ impl Searcher {
         let request = &search.request;
         let reranks = request.rerank != Rerank::Off && !search.query.text.is_empty() && search.judgements.is_empty();
         let sends_words = stages.first == Stage::Words && request.mode == Mode::Hybrid && !search.query.text.is_empty();
-        let sends_blend = stages.first <= Stage::Blended && (reranks || request.explain);
-        let is_awaited_at_a_key = request.typing && (sends_blend || request.rerank == Rerank::Off && !request.explain);
+        let explains = request.explain || request.answer;
+        let sends_blend = stages.first <= Stage::Blended && (reranks || explains);
+        let is_awaited_at_a_key = request.typing && (sends_blend || request.rerank == Rerank::Off && !explains);
         let spelling = if is_awaited_at_a_key { Spelling::IfQuick } else { Spelling::Always };
 
         // Blend words and meaning. If the model is still loading, the hits by words alone come first.
@@ -79,21 +80,25 @@ impl Searcher {
         // Rerank the top passages.
         if reranks
             && !ranking.is_lookup
-            && let Err(error) = self.rerank(&search, &mut ranking).await
+            && let Err(error) = self.rerank(&search, &mut ranking, None, Priority::Query).await
+            && (request.rerank == Rerank::On || !is_unavailable(&error))
         {
-            let is_unavailable = error.is(Code::ModelMissing) || error.is(Code::OtherLanguage);
-            if request.rerank == Rerank::On || !is_unavailable {
-                ranking.fallback.get_or_insert(format!("Not reranked. {error}"));
-            }
+            ranking.fallback.get_or_insert(format!("Not reranked. {error}"));
         }
         let mut results = self.load_hits(&search, &ranking)?;
 
-        // Explain the top hits.
+        // Find the answers in the top hits, or the sentences that explain them.
+        if explains && stages.first <= Stage::Ordered && (reranks || !sends_blend) {
+            (stages.send)(Stage::Ordered, results.clone());
+            sleep_until(started + EXPLAIN_AFTER).await;
+        }
+        if request.answer
+            && let Err(error) = self.answer(&search, &ranking, &mut results.results).await
+            && (stages.first == Stage::Final || !is_unavailable(&error))
+        {
+            results.notice.get_or_insert(format!("No short answers. {error}"));
+        }
         if request.explain {
-            if stages.first <= Stage::Ordered && (reranks || !sends_blend) {
-                (stages.send)(Stage::Ordered, results.clone());
-                sleep_until(started + EXPLAIN_AFTER).await;
-            }
             self.explain(&search.query, &mut results.results).await?;
         }
         Ok(results)
@@ -108,7 +113,7 @@ impl Searcher {
     }
 
     /// Ranks by words and by meaning, or by words alone where the model fails.
-    async fn blend(&self, search: &Arc<Search>, spelling: Spelling) -> Result<Ranking> {
+    pub(crate) async fn blend(&self, search: &Arc<Search>, spelling: Spelling) -> Result<Ranking> {
         let mut ranking = loop {
             match self.rank(search, spelling).await? {
                 Some(ranking) => break ranking,
@@ -117,14 +122,15 @@ impl Searcher {
                 None => {}
             }
         };
-        let Some(named) = &ranking.named_document else { return Ok(ranking) };
+        let Some(naming) = &ranking.naming else { return Ok(ranking) };
         let mut vectors = None;
         if search.request.mode != Mode::Words && ranking.fallback.is_none() {
             let whole = self.models.query_vector(&search.query.text).await?;
-            vectors = whole.zip(self.models.query_vector(&named.rest).await?);
+            let rest = self.models.query_vector(naming.rest.as_ref().unwrap_or(&search.query.text)).await?;
+            vectors = whole.zip(rest).map(Into::into);
         }
         let search = search.clone();
-        self.with_index(move |index| ranking.focus(index, &search, vectors).map(|()| ranking)).await
+        self.with_index(move |index| ranking.rank_named(index, &search, vectors).map(|()| ranking)).await
     }
 
     /// `None` where the library no longer has the model that made the query's vector.
@@ -156,15 +162,12 @@ impl Searcher {
         meaning.ok_or_else(Error::gone).map(Some)
     }
 
-    async fn rerank(&self, search: &Search, ranking: &mut Ranking) -> Result<()> {
-        let reranker = self.models.search_reranker(true).await?;
-        let shortlist = self.database.read(|snapshot| ranking.shortlist(snapshot, reranker.on_gpu))?;
-        let logits = self.models.rerank(&reranker, &search.query.text, shortlist.texts(), Priority::Query).await?;
-        ranking.rerank(shortlist, logits);
-        Ok(())
-    }
-
     fn load_hits(&self, search: &Search, ranking: &Ranking) -> Result<Results> {
         self.database.read(|snapshot| ranking.results(snapshot, search))
     }
+}
+
+/// The optional model is not installed, which is no failure.
+pub fn is_unavailable(error: &Error) -> bool {
+    error.is(Code::ModelMissing) || error.is(Code::OtherLanguage)
 }

@@ -1,15 +1,18 @@
 //! The outcome of a search before any text is loaded: documents in order, each with its passages in order.
+//!
+//! What Kindred promises is a [`Tier`], and is compared first. Within a tier the order is by the score, which is the
+//! weighted sum of a passage's [`Features`].
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use kindred_store::Selection;
 use kindred_text::Pattern;
-use kindred_types::{DocumentId, PassageId, Results, Score};
+use kindred_types::{DocumentId, Features, PassageId, Results, Score};
 
-use crate::named_document::NamedDocument;
-
-/// What a mail's headers keep of their score, when the passages of one hit are put in order.
-const HEADERS: f32 = 0.5;
+use crate::names::Described;
+use crate::naming::Naming;
+use crate::weights::WEIGHTS;
 
 pub struct Ranking {
     pub ranked: Vec<Ranked>,
@@ -26,45 +29,164 @@ pub struct Ranking {
     pub fallback: Option<String>,
     /// The query is a file's name, or nothing but phrases and identifiers, so no model can tell better what is meant.
     pub is_lookup: bool,
-    /// How many words the query has, stop words aside.
-    pub words: usize,
     /// The query's language, where that is known.
     pub language: Option<&'static str>,
-    /// Set where words of the query name the first document.
-    pub named_document: Option<NamedDocument>,
+    /// Set where words of the query choose documents.
+    pub naming: Option<Naming>,
 }
 
 pub struct Ranked {
     pub document: DocumentId,
-    pub weak: bool,
+    pub relation: Relation,
     pub is_english: bool,
     pub passages: Vec<Scored>,
 }
 
+/// What a hit has to do with the query.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    /// It holds a word of the query, or is a good match by meaning.
+    Match,
+    Near,
+    /// It is far by meaning, or in a language that the model cannot read.
+    Weak,
+}
+
+/// The promises that put one document before another, whatever their scores. The first field is compared first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tier {
+    /// The query is the document's name or its citation, and this is its opening.
+    pub named: Option<Described>,
+    /// How many of a short query's identifiers the passage holds, and how many of them with their punctuation.
+    pub identifiers: u32,
+    pub literal_identifiers: u32,
+}
+
+#[derive(Clone)]
 pub struct Scored {
     pub id: PassageId,
-    pub score: Score,
-    /// How many of the query's phrases and identifiers it holds. That goes before its score.
+    pub tier: Tier,
+    /// How many of the query's phrases and identifiers it holds. That orders the passages of one document.
     pub pins: u32,
-    pub is_headers: bool,
+    /// It is there only because more passages than usual were asked for. It follows the others, and changes no order.
+    pub is_extra: bool,
+    /// It is a mail's headers or a paper's title and authors. It ranks its document, but other passages are shown first.
+    pub is_title_block: bool,
+    pub features: Features,
+    pub bm25: f32,
+    pub cosine: Option<f32>,
+    /// The reranker's, if that has read it.
+    pub logit: Option<f32>,
+    pub raw: Vec<f32>,
+}
+
+impl Scored {
+    pub fn unscored(id: PassageId) -> Self {
+        Self {
+            id,
+            tier: Tier::default(),
+            pins: 0,
+            is_extra: false,
+            is_title_block: false,
+            features: Features::default(),
+            bm25: 0.0,
+            cosine: None,
+            logit: None,
+            raw: Vec::new(),
+        }
+    }
+
+    pub fn score(&self) -> f32 {
+        self.features.times(&WEIGHTS).sum()
+    }
+
+    pub fn explanation(&self) -> Score {
+        Score { parts: self.features.times(&WEIGHTS), features: self.features, bm25: self.bm25, cosine: self.cosine }
+    }
+
+    fn order_in_document(&self, other: &Self) -> Ordering {
+        let promises = |passage: &Self| (!passage.is_extra, passage.tier, passage.pins, !passage.is_title_block);
+        promises(other).cmp(&promises(self)).then(other.score().total_cmp(&self.score())).then(self.id.cmp(&other.id))
+    }
 }
 
 impl Ranked {
     pub fn unscored(document: DocumentId) -> Self {
-        let opening = Scored { id: PassageId::new(document, 0), score: Score::default(), pins: 0, is_headers: false };
-        Self { document, weak: false, is_english: true, passages: vec![opening] }
+        let opening = Scored::unscored(PassageId::new(document, 0));
+        Self { document, relation: Relation::Match, is_english: true, passages: vec![opening] }
     }
 
     /// Its best passage's: a long document is never marked down for the rest of what it says.
     pub fn score(&self) -> f32 {
-        self.passages.iter().map(|passage| passage.score.total()).reduce(f32::max).unwrap_or(0.0)
+        self.passages.iter().filter(|passage| !passage.is_extra).map(Scored::score).reduce(f32::max).unwrap_or(0.0)
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.passages.first().map(|best| best.tier).unwrap_or_default()
     }
 }
 
-pub fn sort(ranked: &mut [Ranked]) {
-    let worth = |passage: &Scored| passage.score.total() * if passage.is_headers { HEADERS } else { 1.0 };
-    for hit in ranked.iter_mut() {
-        hit.passages.sort_by(|a, b| b.pins.cmp(&a.pins).then(worth(b).total_cmp(&worth(a))).then(a.id.cmp(&b.id)));
+pub fn sort(ranked: &mut Vec<Ranked>) {
+    ranked.iter_mut().for_each(|hit| hit.passages.sort_by(Scored::order_in_document));
+    let mut keyed = Vec::from_iter(ranked.drain(..).map(|hit| (hit.tier(), hit.score(), hit)));
+    keyed.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    ranked.extend(keyed.into_iter().map(|(.., hit)| hit));
+}
+
+/// A passage's hit, and its place in that.
+pub type Position = (usize, usize);
+
+impl Ranking {
+    /// The best passages of all hits.
+    pub fn top_passages(&self, count: usize) -> Vec<Position> {
+        let mut top = Vec::new();
+        for (at, hit) in self.ranked.iter().enumerate().take(count) {
+            let ranked = hit.passages.iter().enumerate().filter(|(_, passage)| !passage.is_extra);
+            // A passage that is shown first for a phrase that it holds stands for its document.
+            let worth = |place: usize, passage: &Scored| if place == 0 { hit.score() } else { passage.score() };
+            top.extend(ranked.map(|(place, passage)| (passage.tier, worth(place, passage), at, place)));
+        }
+        top.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        top.into_iter().take(count).map(|(.., at, place)| (at, place)).collect()
     }
-    ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passage(document: i64, index: u32, words: f32) -> Scored {
+        let features = Features { words, ..Features::default() };
+        Scored { features, ..Scored::unscored(PassageId::new(DocumentId(document), index)) }
+    }
+
+    fn order(documents: Vec<Vec<Scored>>) -> Vec<(i64, u32)> {
+        let hit = |passages: Vec<Scored>| Ranked {
+            passages: passages.clone(),
+            ..Ranked::unscored(passages[0].id.document())
+        };
+        let mut ranked = Vec::from_iter(documents.into_iter().map(hit));
+        sort(&mut ranked);
+        ranked.iter().map(|hit| (hit.document.0, hit.passages[0].id.index())).collect()
+    }
+
+    #[test]
+    fn a_tier_beats_any_score() {
+        let named = Scored { tier: Tier { named: Some(Described::Name), ..Tier::default() }, ..passage(1, 0, 0.0) };
+        let identified = Scored { tier: Tier { identifiers: 1, ..Tier::default() }, ..passage(2, 4, 0.1) };
+        let documents = vec![vec![passage(3, 0, 1e6)], vec![passage(2, 0, 9.0), identified], vec![named]];
+        assert_eq!(order(documents), [(1, 0), (2, 4), (3, 0)]);
+    }
+
+    #[test]
+    fn a_pinned_passage_leads_its_document_which_keeps_its_best_score() {
+        let pinned = Scored { pins: 1, ..passage(1, 7, 0.1) };
+        assert_eq!(order(vec![vec![passage(2, 0, 0.5)], vec![passage(1, 0, 1.0), pinned]]), [(1, 7), (2, 0)]);
+    }
+
+    #[test]
+    fn an_extra_passage_changes_no_order() {
+        let extra = Scored { is_extra: true, ..passage(1, 7, 1.0) };
+        assert_eq!(order(vec![vec![extra, passage(1, 0, 0.2)], vec![passage(2, 0, 0.5)]]), [(2, 0), (1, 0)]);
+    }
 }

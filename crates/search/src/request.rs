@@ -44,16 +44,25 @@ impl Search {
         }
     }
 
+    /// The query's quotation marks and dashes are not meant as operators.
+    pub fn of_prose(request: SearchRequest) -> Self {
+        Self::new(SearchRequest { query: as_prose(&request.query), ..request })
+    }
+
     pub(crate) fn limit(&self) -> usize {
         self.request.limit.unwrap_or(DEFAULT_LIMIT) as usize
     }
 
     pub(crate) fn passages(&self) -> usize {
-        self.request.passages.unwrap_or(DEFAULT_PASSAGES).max(1) as usize
+        self.request.passages.map_or(DEFAULT_PASSAGES, |count| count.max(1) as usize)
     }
 
     pub(crate) fn wanted(&self) -> Wanted {
-        Wanted { pool: POOL.max(self.limit() + 1), least: self.limit() + 1, passages: self.passages() }
+        Wanted {
+            pool: POOL.max(self.limit() + 1),
+            least: self.limit() + 1,
+            passages: self.passages().max(DEFAULT_PASSAGES),
+        }
     }
 
     pub(crate) fn scope(&self, index: &Index) -> Result<(Selection, Scope)> {
@@ -69,4 +78,8 @@ impl Search {
         let scope = Scope::new(index, &self.query, &selection)?.without(&self.except.1).without(&unwanted);
         Ok((selection, self.only.into_iter().fold(scope, Scope::only)))
     }
+}
+
+pub fn as_prose(query: &str) -> String {
+    query.replace(['"', '“', '”'], " ").replace(" -", " ")
 }

@@ -1,78 +1,124 @@
-//! Refines the order of the top passages with a cross-encoder, which reads the query and a passage together.
+//! The last step of ranking: models that read the query and a passage together score the best passages.
 
-use kindred_store::Snapshot;
-use kindred_text::ENGLISH;
-use kindred_types::{Code, DocumentId, Error, Result};
+use kindred_inference::Priority;
+use kindred_text::{ENGLISH, QuestionKind, question_kind};
+use kindred_types::{Code, Error, Result};
 
-use crate::ranking::{Ranking, sort};
+use crate::naming::knob;
+use crate::ranking::{Position, Ranking, sort};
+use crate::{Search, Searcher};
 
-/// How many passages are reranked. Two cores read so many in about a quarter of a second.
-const CPU_DEPTH: usize = 16;
-/// An integrated GPU reads so many in about the same time.
-const GPU_DEPTH: usize = 48;
-/// What a passage gains for each unit of its logit above the floor. Below that, the reranker's scores are noise.
-const GAIN: f32 = 0.08;
-const FLOOR: f32 = -9.0;
-/// It was trained on short questions, so it counts for less from this many words on, stop words aside.
-const FULL_GAIN_WORDS: f32 = 10.0;
-/// In a query of up to this many words, a document's name sways the reranker. So all its passages are given the name.
-const MOST_WORDS_TO_ADD_NAME: usize = 5;
-/// Unless one passage gets this logit, it has seen nothing relevant, and the order stays.
-const RELEVANT: f32 = -6.0;
+/// How many passages a model reads. It depends on the kind of device, and never on how busy that is.
+#[derive(Debug, Clone, Copy)]
+pub struct Depth {
+    pub reranker: usize,
+    pub answer_model: usize,
+}
 
-/// The best passages, in order: each by its hit and its place there, with its text if the reranker can read that.
-pub struct Shortlist(Vec<(usize, usize, Option<String>)>);
+impl Depth {
+    /// Two cores read so many in about a third of a second.
+    const CPU: Self = Self { reranker: 24, answer_model: 6 };
+    /// An integrated GPU reads so many in about the same time.
+    const GPU: Self = Self { reranker: 48, answer_model: 6 };
+}
 
-impl Shortlist {
-    pub fn texts(&self) -> Vec<String> {
-        self.0.iter().filter_map(|(.., text)| text.clone()).collect()
-    }
+/// The reranker's logits that make its feature 0 and 1. Below the first it has seen nothing relevant, and its scores
+/// are noise.
+const LOGITS: [f32; 2] = [-9.0, 1.0];
+/// The answer model's margins over "no answer" that make its feature 0 and 1.
+const MARGINS: [f32; 2] = [-5.0, 5.0];
+
+fn above_floor(value: f32, [floor, one]: [f32; 2]) -> f32 {
+    ((value - floor) / (one - floor)).max(0.0)
 }
 
 impl Ranking {
-    /// Its length depends on the kind of device that reranks, and never on how busy that is.
-    pub fn shortlist(&self, snapshot: &Snapshot, on_gpu: bool) -> Result<Shortlist> {
-        let depth = if on_gpu { GPU_DEPTH } else { CPU_DEPTH };
-        let mut top: Vec<(f32, usize, usize)> = Vec::new();
-        for (at, hit) in self.ranked.iter().enumerate().take(depth) {
-            top.extend(hit.passages.iter().enumerate().map(|(place, passage)| (passage.score.total(), at, place)));
-        }
-        top.sort_by(|a, b| b.0.total_cmp(&a.0));
-        top.truncate(depth);
-        let unread = top.iter().filter(|(_, at, _)| !self.ranked[*at].is_english).count();
-        if 2 * unread > top.len() || self.language.is_some_and(|language| language != ENGLISH) {
-            let message = "The reranker reads English, and the query or its hits are in another language.";
-            return Err(Error::new(Code::OtherLanguage, message));
-        }
+    /// What the models are asked. With a document's name in it, they would prefer the passages that say the name.
+    pub fn question<'a>(&'a self, search: &'a Search) -> &'a str {
+        self.naming
+            .as_ref()
+            .and_then(|naming| naming.rest.as_ref())
+            .filter(|_| knob("K_REST", 1.0) > 0.0)
+            .unwrap_or(&search.query.text)
+    }
+}
 
-        let entry = |(_, at, place): (f32, usize, usize)| {
-            let hit = &self.ranked[at];
-            let passage = if hit.is_english { snapshot.passage(hit.passages[place].id)? } else { None };
-            Ok((at, place, passage.map(|passage| self.with_name(hit.document, passage.text))))
+impl Searcher {
+    /// Adds the features of the reranker and, where it is installed, of the answer model.
+    pub(crate) async fn rerank(
+        &self,
+        search: &Search,
+        ranking: &mut Ranking,
+        depth: Option<Depth>,
+        priority: Priority,
+    ) -> Result<()> {
+        let top = ranking.top_passages(Depth::CPU.reranker);
+        let foreign = top.iter().filter(|(at, _)| !ranking.ranked[*at].is_english).count();
+        let is_english = 2 * foreign <= top.len() && ranking.language.is_none_or(|language| language == ENGLISH);
+        let reranker = match self.models.search_reranker(is_english).await {
+            Err(error) if !is_english && error.is(Code::ModelMissing) => {
+                let message = "The reranker reads English, and the query or its hits are in another language. \
+                               `kindred search --rerank` gets one for other languages.";
+                return Err(Error::new(Code::OtherLanguage, message));
+            }
+            reranker => reranker?,
         };
-        top.into_iter().map(entry).collect::<Result<_>>().map(Shortlist)
-    }
+        let depth = depth.unwrap_or(if reranker.on_gpu { Depth::GPU } else { Depth::CPU });
+        let query = ranking.question(search).to_owned();
 
-    /// Every passage of a named document is about that name, so the reranker must not prefer those that say it.
-    fn with_name(&self, document: DocumentId, text: String) -> String {
-        let Some(named) = &self.named_document else { return text };
-        let lacks_name = named.document == document && !text.to_lowercase().contains(&named.name.to_lowercase());
-        if lacks_name && self.words <= MOST_WORDS_TO_ADD_NAME { format!("{}: {text}", named.name) } else { text }
-    }
-
-    /// `logits` are the reranker's for the shortlist's texts.
-    pub fn rerank(&mut self, shortlist: Shortlist, mut logits: Vec<f32>) {
-        if logits.iter().all(|&logit| logit < RELEVANT) {
-            return;
+        let shortlist = ranking.top_passages(depth.reranker);
+        let (read, texts) = self.texts(ranking, &shortlist, is_english)?;
+        let logits = self.models.rerank(&reranker, &query, texts, priority).await?;
+        for ((at, place), logit) in read.into_iter().zip(logits) {
+            ranking.ranked[at].passages[place].logit = Some(logit);
         }
-        let slope = GAIN * (FULL_GAIN_WORDS / self.words.max(1) as f32).min(1.0);
         let mut most_below = 0.0;
-        for (at, place, text) in shortlist.0.into_iter().rev() {
+        for &(at, place) in shortlist.iter().rev() {
+            let passage = &mut ranking.ranked[at].passages[place];
             // A passage that it cannot read gains as much as any below it, and so keeps its place.
-            let gain = text.and_then(|_| logits.pop()).map_or(most_below, |logit| slope * (logit - FLOOR).max(0.0));
-            most_below = gain.max(most_below);
-            self.ranked[at].passages[place].score.reranker = gain;
+            passage.features.reranker = passage.logit.map_or(most_below, |logit| above_floor(logit, LOGITS));
+            most_below = passage.features.reranker.max(most_below);
         }
-        sort(&mut self.ranked);
+        sort(&mut ranking.ranked);
+
+        if is_english && question_kind(&search.query.text) != QuestionKind::None && self.models.has_answer_model() {
+            let (read, texts) = self.texts(ranking, &ranking.top_passages(depth.answer_model), true)?;
+            let extractions = self.models.extract_answers(&query, texts, priority).await?;
+            for ((at, place), extraction) in read.into_iter().zip(extractions) {
+                ranking.ranked[at].passages[place].features.answer = above_floor(extraction.margin, MARGINS);
+                ranking.ranked[at].passages[place].raw.push(extraction.margin);
+            }
+            sort(&mut ranking.ranked);
+        }
+        Ok(())
+    }
+
+    /// Those of these passages that a model can read, and their texts with their headings and lead-ins.
+    fn texts(
+        &self,
+        ranking: &Ranking,
+        passages: &[Position],
+        english_only: bool,
+    ) -> Result<(Vec<Position>, Vec<String>)> {
+        self.database.read(|snapshot| {
+            let mut read = Vec::new();
+            for &(at, place) in passages {
+                let hit = &ranking.ranked[at];
+                if (hit.is_english || !english_only)
+                    && let Some(passage) = snapshot.passage(hit.passages[place].id)?
+                {
+                    let mut text = passage.with_context();
+                    if let Some(naming) = &ranking.naming
+                        && knob("K_PREFIX", 0.0) > 0.0
+                        && naming.name_fit(hit.document) > 0.5
+                        && !naming.name.is_empty()
+                    {
+                        text = format!("{}: {text}", naming.name);
+                    }
+                    read.push(((at, place), text));
+                }
+            }
+            Ok(read.into_iter().unzip())
+        })
     }
 }

@@ -3,21 +3,19 @@
 //! [`nearest`] may run on another snapshot than [`rank`]: it only proposes passages.
 
 use kindred_store::{Role, Selection};
-use kindred_text::language_of_query;
+use kindred_text::{QuestionKind, language_of_query, question_kind};
 use kindred_types::{DocumentId, Mode, QueryVector, Result, Results, Sort, centroid};
 
-use crate::blend::{Blend, POOL};
+use crate::blend::Blend;
 use crate::candidates::{DEFAULT_PASSAGES, Sides, gather};
-use crate::detail_index::CERTAIN;
 use crate::exact::Exact;
 use crate::meaning::{Meaning, Wanted};
-use crate::named_document::{NAME_WEIGHT, NamedDocument};
-use crate::names::{self, Named};
+use crate::naming::{BEST_DOCUMENTS, NAME_WEIGHT, Naming};
 use crate::ranking::{Ranked, Ranking};
 use crate::scope::Scope;
 use crate::steering::steered;
 use crate::words::Words;
-use crate::{Index, Search, notices, spelling, threads};
+use crate::{Index, Search, names, notices, spelling, threads};
 
 /// When misspelt words are looked for. In a large library that would hold up the hits at each key.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,11 +43,14 @@ pub fn rank(index: &Index, search: &Search, meaning: Option<Meaning>, spelling: 
     let mut ranking = Ranking {
         ranked: Vec::new(),
         newest: (request.sort == Sort::Date).then(|| index.newest(&selection)).transpose()?,
-        results: Results { unsearched: snapshot.unsearched_in(&selection)?, ..Results::default() },
+        results: Results {
+            unsearched: snapshot.unsearched_in(&selection)?,
+            is_question: question_kind(&query.text) == QuestionKind::Open,
+            ..Results::default()
+        },
         language: language_of_query(&query.text, index.languages.iter().map(|language| language.code.as_str())),
         is_lookup: query.text.is_empty(),
-        named_document: None,
-        words: query.clauses.iter().filter(|clause| !clause.piece).count(),
+        naming: None,
         corrections: Vec::new(),
         skipped_spelling: false,
         fallback: None,
@@ -91,12 +92,12 @@ impl Ranking {
                 if named.is_empty() {
                     self.correct(index, search, spelling)?;
                 }
-                Some((Words::new(index, query, &self.corrections, named, scope)?, Exact::new(index, query)?))
+                Some((Words::new(index, query, &self.corrections, named, scope)?, Exact::new(index, query, None)?))
             }
         };
         if let Some((words, exact)) = &words {
             self.results.word_matches = Some(words.documents());
-            self.is_lookup = exact.is_lookup || words.named.values().any(|&confidence| confidence >= CERTAIN);
+            self.is_lookup = exact.is_lookup || words.named.values().any(|described| described.is_certain());
         }
         let newest = words.as_ref().map_or(Ok(Vec::new()), |(words, _)| self.newest_matches(index, search, words))?;
         self.ranked = self.blend(index, search, words.as_ref(), meaning, &newest)?;
@@ -104,8 +105,9 @@ impl Ranking {
             self.results.notice = notices::unreadable_language(index, self);
         }
         let is_plain_query = !by_example && judgements.is_empty() && !self.is_lookup && words.is_some();
-        if is_plain_query && let Some(first) = self.ranked.first() {
-            self.named_document = NamedDocument::of(index, query, first.document)?;
+        if is_plain_query && crate::naming::knob("K_NAMING", 1.0) > 0.0 {
+            let best = Vec::from_iter(self.ranked.iter().take(BEST_DOCUMENTS).map(|hit| hit.document));
+            self.naming = Naming::of(index, query, scope, &best)?;
         }
         Ok(())
     }
@@ -150,9 +152,10 @@ impl Ranking {
         let sides = Sides {
             words: words.map(|(words, exact)| (words, exact)),
             meaning: vector.as_ref().map(|vector| vector.model).zip(nearest),
+            naming: self.naming.as_ref(),
             also,
         };
-        let candidates = &gather(index.snapshot, sides, search.wanted().pool * 3 / 2, search.passages())?;
+        let candidates = &gather(index.snapshot, sides, search.wanted().pool * 3 / 2, search.wanted().passages)?;
         let words = words.map(|(words, _)| words);
         let query = vector.as_ref();
         Ok(Blend {
@@ -161,38 +164,36 @@ impl Ranking {
             query,
             language: self.language,
             by_document: search.by_example,
-            keeps_matches: search.passages() > DEFAULT_PASSAGES as usize,
+            keeps_matches: search.passages() > DEFAULT_PASSAGES,
             steered: !search.judgements.is_empty(),
         }
         .rank())
     }
 
-    /// Chooses the named document's passages again, by the rest of the query. `vectors` are the query's and the rest's.
-    pub fn focus(&mut self, index: &Index, search: &Search, vectors: Option<(QueryVector, QueryVector)>) -> Result<()> {
-        let Some(NamedDocument { document, query, .. }) = &self.named_document else { return Ok(()) };
-        let scope = search.scope(index)?.1.only(*document);
-        let mixed = vectors.and_then(|(whole, rest)| {
-            let vector =
-                centroid([(&whole.vector[..], NAME_WEIGHT), (&rest.vector[..], 1.0 - NAME_WEIGHT)].into_iter())?;
-            Some(QueryVector { vector, ..whole })
-        });
-        let wanted = Wanted { pool: POOL, least: 1, passages: search.passages() };
-        let meaning = mixed.map(|vector| Meaning::of(index, vector, &scope, wanted)).transpose()?.flatten();
-        let words =
-            (Words::new(index, query, &self.corrections, Named::new(), &scope)?, Exact::new(index, &search.query)?);
-        let Some(mut focused) =
-            self.blend(index, search, Some(&words), meaning, &[])?.pop().filter(|hit| hit.score() > 0.0)
-        else {
-            return Ok(());
-        };
-        // The document keeps its score, and so its place.
-        let factor = self.ranked[0].score() / focused.score();
-        for score in focused.passages.iter_mut().map(|passage| &mut passage.score) {
-            score.words *= factor;
-            score.meaning *= factor;
-            score.exact *= factor;
+    /// Ranks again, now that some words are known to choose documents. `vectors` are the query's and its rest's.
+    pub fn rank_named(&mut self, index: &Index, search: &Search, vectors: Option<[QueryVector; 2]>) -> Result<()> {
+        let Some(naming) = &self.naming else { return Ok(()) };
+        let (_, scope) = search.scope(index)?;
+        let mut meaning = None;
+        if let Some([whole, rest]) = vectors {
+            let weight = crate::naming::knob("K_NAME_WEIGHT", NAME_WEIGHT);
+            let mixed = centroid([(&whole.vector[..], weight), (&rest.vector[..], 1.0 - weight)].into_iter());
+            let vector = QueryVector { vector: mixed.unwrap_or(rest.vector), ..whole };
+            let chosen = scope.clone().within(naming.chosen.clone());
+            let of_chosen = Meaning::of(index, vector.clone(), &chosen, Wanted { least: 0, ..search.wanted() })?;
+            // If the library has switched models meanwhile, the first ranking stands.
+            let Some((mut of_all, of_chosen)) = Meaning::of(index, vector, &scope, search.wanted())?.zip(of_chosen)
+            else {
+                return Ok(());
+            };
+            of_all.merge(of_chosen);
+            meaning = Some(of_all);
         }
-        self.ranked[0].passages = focused.passages;
+        let named = names::named(index, &search.query, &scope, search.request.mode)?;
+        let words = Words::new(index, &naming.reweighted(&search.query), &self.corrections, named, &scope)?;
+        let exact = Exact::new(index, &search.query, Some(naming))?;
+        let newest = self.newest_matches(index, search, &words)?;
+        self.ranked = self.blend(index, search, Some(&(words, exact)), meaning, &newest)?;
         Ok(())
     }
 }

@@ -39,6 +39,10 @@ impl Scope {
         Self { only: Some([document].into_iter().collect()), ..self }
     }
 
+    pub fn within(self, documents: DocumentSet) -> Self {
+        Self { only: Some(self.among(documents)), ..self }
+    }
+
     pub fn allows(&self, document: DocumentId) -> bool {
         !self.except.contains(document) && self.only.as_ref().is_none_or(|only| only.contains(document))
     }

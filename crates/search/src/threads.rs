@@ -7,9 +7,6 @@ use kindred_types::{DocumentId, Result};
 
 use crate::ranking::Ranked;
 
-/// An earlier mail with this much of the best one's score said the words first, and the other only repeats them.
-const AS_GOOD: f32 = 0.9;
-
 /// The first `count` of these documents that are not in the thread of one before them.
 pub fn first_of_each(
     snapshot: &Snapshot,
@@ -30,13 +27,12 @@ pub fn first_of_each(
     Ok(firsts)
 }
 
-/// The first `count` hits, each with the number of mails in its thread if it has one. With `by_date`, the newest mail
-/// stands for its thread.
+/// The first `count` hits, each with the number of mails in its thread if it has one. The first mail of a thread in
+/// this order stands for it.
 pub fn collapsed<'a>(
     snapshot: &Snapshot,
     ranked: &[&'a Ranked],
     count: usize,
-    by_date: bool,
 ) -> Result<Vec<(&'a Ranked, Option<u32>)>> {
     let mut hits = Vec::new();
     let mut taken = HashSet::new();
@@ -48,10 +44,7 @@ pub fn collapsed<'a>(
             continue;
         }
         let thread = snapshot.conversation(best.document)?;
-        let as_good =
-            |mail| ranked.iter().copied().find(|hit| hit.document == mail && hit.score() >= AS_GOOD * best.score());
-        let first = if by_date || best.score() <= 0.0 { None } else { thread.iter().copied().find_map(as_good) };
-        hits.push((first.unwrap_or(best), (thread.len() > 1).then_some(thread.len() as u32)));
+        hits.push((best, (thread.len() > 1).then_some(thread.len() as u32)));
         taken.extend(thread);
     }
     Ok(hits)

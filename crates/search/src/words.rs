@@ -84,7 +84,7 @@ pub fn summed(mut scores: Vec<(PassageId, f32)>) -> Vec<(PassageId, f32)> {
 }
 
 /// The `count` with the highest scores, in no order.
-pub fn best(mut scores: Vec<(PassageId, f32)>, count: usize) -> Vec<(PassageId, f32)> {
+fn best(mut scores: Vec<(PassageId, f32)>, count: usize) -> Vec<(PassageId, f32)> {
     if scores.len() > count {
         scores.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         scores.truncate(count);
@@ -148,8 +148,8 @@ impl Words {
     }
 
     /// About the best `count` matching documents by the first pass, each with those of its passages that are among the
-    /// best `count` of all.
-    pub fn candidates(&self, count: usize) -> BTreeMap<DocumentId, Vec<PassageId>> {
+    /// best `count` of all, or of the `chosen` documents.
+    pub fn candidates(&self, count: usize, chosen: Option<&DocumentSet>) -> BTreeMap<DocumentId, Vec<PassageId>> {
         let matching =
             Vec::from_iter(self.rough.iter().copied().filter(|(passage, _)| self.matches(passage.document())));
         let by_document = matching.chunk_by(|a, b| a.0.document() == b.0.document());
@@ -160,7 +160,9 @@ impl Words {
         let rest = self.reached.iter().take(if documents.len() < count { count } else { 0 });
         let mut candidates: BTreeMap<DocumentId, Vec<PassageId>> =
             documents.chain(self.named.keys().copied()).chain(rest).map(|document| (document, Vec::new())).collect();
-        for (passage, _) in best(matching, count) {
+        let is_chosen = |(passage, _): &(PassageId, f32)| chosen.is_some_and(|it| it.contains(passage.document()));
+        let of_chosen = best(matching.iter().copied().filter(is_chosen).collect(), count);
+        for (passage, _) in best(matching, count).into_iter().chain(of_chosen) {
             candidates.entry(passage.document()).or_default().push(passage);
         }
         candidates
@@ -207,6 +209,15 @@ impl DocumentTerms<'_> {
             Some(weight * Bm25::PASSAGES.saturation(postings[at].count(), length))
         };
         self.terms.iter().filter_map(score).sum()
+    }
+
+    /// What share of the query a passage holds, or else the document, by the weights of the words.
+    pub fn coverage(&self, passage: Option<PassageId>) -> f32 {
+        let holds = |postings: &[Posting]| {
+            passage.is_none_or(|passage| postings.binary_search_by_key(&passage, |posting| posting.passage()).is_ok())
+        };
+        let held = self.terms.iter().filter(|(term, _, postings)| !term.piece && holds(postings));
+        (held.map(|(term, ..)| term.weight * term.idf).sum::<f32>() / self.words.ideal.max(f32::EPSILON)).min(1.0)
     }
 
     pub fn document_score(&self, document: &Document) -> f32 {

@@ -156,7 +156,7 @@ fn changed_words(a: &str, b: &str) -> (Vec<Span>, Vec<Span>) {
             .collect();
         marked
             .chunk_by(|a, b| a.1 == b.1)
-            .map(|run| Span { text: run.iter().map(|(text, _)| *text).collect(), word: run[0].1, meaning: false })
+            .map(|run| Span { text: run.iter().map(|(text, _)| *text).collect(), word: run[0].1, ..Span::default() })
             .collect()
     };
     (side(&old, DiffOp::old_range), side(&new, DiffOp::new_range))

@@ -267,6 +267,12 @@ impl Snapshot<'_> {
         })
     }
 
+    /// The paths of the first few files that hold a document. It is much quicker than [`Self::locations`].
+    pub fn some_paths(&self, document: DocumentId) -> Result<Vec<PathBuf>> {
+        let sql = "SELECT f.path FROM documents d CROSS JOIN files f USING (content_id) WHERE d.id = ? LIMIT 4";
+        self.rows(sql, [document], |row| paths::column(row, 0))
+    }
+
     /// How many files that pass the filter are unread, or have text that a problem keeps from being searched.
     pub fn unsearched_in(&self, filter: &impl Condition) -> Result<u64> {
         // Who sent an unread mail is not known, so a condition that hangs on that counts as passed.

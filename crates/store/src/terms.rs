@@ -149,6 +149,16 @@ impl Snapshot<'_> {
         )
     }
 
+    /// Up to `most` documents of files whose names have a word that starts so.
+    pub fn documents_with_name_from(&self, start: &str, most: usize) -> Result<Vec<DocumentId>> {
+        self.values(
+            "SELECT d.id FROM name_terms n CROSS JOIN files f ON f.id = n.rowid
+             CROSS JOIN documents d USING (content_id)
+             WHERE name_terms MATCH ? AND d.member IS NULL AND d.passages > 0 LIMIT ?",
+            (phrase(&[start.to_owned()], anchor_for(start.len() > 2)), most as i64),
+        )
+    }
+
     /// The first term that does not sort before `least`. It reads no postings, so it is quick in any library.
     /// In a view the term may be one that only hidden documents hold: it is there only if it has postings.
     pub fn term_from(&self, least: &str) -> Result<Option<String>> {

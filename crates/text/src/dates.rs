@@ -50,7 +50,7 @@ fn year(word: &str) -> Option<i16> {
     word.parse().ok().filter(|year| word.len() == 4 && YEARS.contains(year))
 }
 
-fn short_year(word: &str) -> Option<i16> {
+pub fn short_year(word: &str) -> Option<i16> {
     let year: i16 = word.parse().ok().filter(|_| word.len() == 2)?;
     Some(year + if year <= LAST_SHORT_YEAR { 2000 } else { 1900 })
 }
@@ -63,7 +63,7 @@ fn day(word: &str) -> Option<i8> {
     digits.parse().ok().filter(|_| fits && digits.len() <= 2)
 }
 
-fn month(word: &str) -> Option<i8> {
+pub fn month(word: &str) -> Option<i8> {
     let is_named = |names: &&str| names.split(' ').any(|name| name.starts_with(word));
     let at = (word.chars().count() >= SHORTEST_MONTH).then(|| MONTHS.iter().position(is_named))??;
     Some(at as i8 + 1)

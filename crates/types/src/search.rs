@@ -1,7 +1,7 @@
 //! Queries and their results.
 
-use crate::Filters;
 use crate::part::PageUnit;
+use crate::{Features, Filters};
 
 shared! {
     #[derive(Default)]
@@ -19,10 +19,13 @@ shared! {
         /// Gives the parts of each score, and builds each snippet around the sentence that carries the meaning. It is
         /// slow, and keeps the order.
         pub explain: bool,
+        /// Gives a question's best hits a short answer, if the answer model is installed.
+        #[ts(as = "Option<bool>", optional)]
+        pub answer: bool,
         /// The most passages of each hit. 5 if absent.
         #[ts(optional)]
         pub passages: Option<u32>,
-        /// The mails of a thread are one hit: the one that first said the words.
+        /// The mails of a thread are one hit: the best of them.
         #[ts(as = "Option<bool>", optional)]
         pub threads: bool,
         #[ts(as = "Option<Sort>", optional)]
@@ -57,7 +60,7 @@ shared! {
         Blended,
         /// In their final order, which is the reranker's if one is used.
         Ordered,
-        /// With their snippets explained, if the request asks for that.
+        /// With their short answers, and their snippets explained, if the request asks for that.
         Final,
     }
 
@@ -111,6 +114,10 @@ shared! {
         /// The suggestion again, if its words were searched as well.
         #[ts(optional = nullable)]
         pub corrected: Option<String>,
+        /// The query is an English question that a few words can answer.
+        #[serde(default)]
+        #[ts(as = "Option<bool>", optional)]
+        pub is_question: bool,
         /// Why the search did less than was asked, such as a missing model.
         pub notice: Option<String>,
     }
@@ -144,7 +151,15 @@ shared! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub own_date: Option<String>,
+        /// Its best passage's, or that of a later hit where a promise has put it before a better one.
         pub score: f32,
+        /// A few words of its first passage that answer the question, letter for letter.
+        #[serde(default)]
+        #[ts(optional = nullable)]
+        pub answer: Option<String>,
+        /// It or a later hit holds a word of the query, or is a good match by meaning. The rest are only the nearest.
+        #[serde(default)]
+        pub is_match: bool,
         /// It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
         pub weak: bool,
         pub offline: bool,
@@ -174,14 +189,12 @@ shared! {
         pub explanation: Option<Score>,
     }
 
-    /// A passage's score is the sum of the first four. A hit has the score of its best passage.
+    /// A passage's score is the sum of its `parts`. Each is one of its `features` times a weight.
     #[derive(Default, Copy)]
     pub struct Score {
-        pub words: f32,
-        pub meaning: f32,
-        /// For a short query's identifiers, all of its words, or a file's name.
-        pub exact: f32,
-        pub reranker: f32,
+        #[serde(flatten)]
+        pub parts: Features,
+        pub features: Features,
         /// What `words` and `meaning` were made from.
         pub bm25: f32,
         pub cosine: Option<f32>,
@@ -200,18 +213,17 @@ shared! {
     }
 
     /// A run of text. Joined, the spans give the text back.
+    #[derive(Default)]
     pub struct Span {
         pub text: String,
         /// It is a word of the query.
         pub word: bool,
         /// It lies in the sentence that carries the query's meaning.
         pub meaning: bool,
-    }
-}
-
-impl Score {
-    pub fn total(&self) -> f32 {
-        self.words + self.meaning + self.exact + self.reranker
+        /// It lies in the hit's short answer.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<bool>", optional)]
+        pub answer: bool,
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use kindred_library::types::files::PrivateFolder;
 use kindred_library::types::{Mode, Rerank, SearchRequest};
-use kindred_library::{Host, JudgedDocuments, JudgedPassages, Library};
+use kindred_library::{JudgedDocuments, JudgedPassages, Library, write_features};
 use serde::Serialize;
 
 use super::Context;
@@ -24,35 +24,51 @@ pub async fn run(
     model: &str,
     chosen: (Mode, bool),
     keep: Option<PathBuf>,
+    features: Option<PathBuf>,
 ) -> Result<()> {
     let scratch = PrivateFolder::new()?;
     let work = keep.as_deref().unwrap_or(scratch.path());
     let index = async |documents: &Path| {
-        context.with_progress(Library::of_folder(&context.host, &work.join("library.db"), documents, model)).await
+        let path = work.join("library.db");
+        let library = context.with_progress(Library::of_folder(&context.host, &path, documents, model)).await?;
+        if chosen.1 {
+            context.with_progress(library.fetch_reranker()).await?;
+        }
+        anyhow::Ok(library)
     };
-    let search = async |library: &Library, request: SearchRequest, mode: Mode, rerank: bool| {
-        let rerank = if rerank { Rerank::On } else { Rerank::Off };
-        library.search(&SearchRequest { mode, rerank, ..request }).await
+    let asked = |request: SearchRequest, (mode, rerank): (Mode, bool)| SearchRequest {
+        mode,
+        rerank: if rerank { Rerank::On } else { Rerank::Off },
+        ..request
     };
     if JudgedPassages::fits(collection) {
         let judged = JudgedPassages::load(collection)?;
         let library = index(&judged.documents).await?;
-        let score =
-            async |mode, rerank| judged.score(async |request| search(&library, request, mode, rerank).await).await;
-        let table = table(context, chosen, score).await?;
+        if let Some(path) = features {
+            let queries = judged.features(async |request| library.candidates(asked(request, chosen)).await).await?;
+            return Ok(write_features(&path, &queries)?);
+        }
+        let score = async |mode, rerank| {
+            judged.score(async |request| library.search(&asked(request, (mode, rerank))).await).await
+        };
+        let table = table(chosen, score).await?;
         context.output.print(&table, |table| describe(table, ["first", "shown"], |row| [row.first, row.shown]))
     } else {
         let judged = JudgedDocuments::load(collection, work)?;
         let library = index(&judged.documents).await?;
-        let score =
-            async |mode, rerank| judged.score(async |request| search(&library, request, mode, rerank).await).await;
-        let table = table(context, chosen, score).await?;
+        if let Some(path) = features {
+            let queries = judged.features(async |request| library.candidates(asked(request, chosen)).await).await?;
+            return Ok(write_features(&path, &queries)?);
+        }
+        let score = async |mode, rerank| {
+            judged.score(async |request| library.search(&asked(request, (mode, rerank))).await).await
+        };
+        let table = table(chosen, score).await?;
         context.output.print(&table, |table| describe(table, ["nDCG@10", "recall@100"], |row| [row.ndcg, row.recall]))
     }
 }
 
 async fn table<Row: Copy + Default>(
-    context: &Context,
     (mode, rerank): (Mode, bool),
     score: impl AsyncFn(Mode, bool) -> kindred_library::Result<Row>,
 ) -> Result<Table<Row>> {
@@ -63,7 +79,6 @@ async fn table<Row: Copy + Default>(
         table.chosen = if each == mode { scores } else { table.chosen };
     }
     if rerank {
-        context.with_progress(context.host.get_model(Host::default_reranker())).await?;
         table.chosen = score(mode, true).await?;
         table.modes.insert("reranked", table.chosen);
     }

@@ -92,8 +92,8 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         }
         Command::Rerank { query, model, jsonl } => lines::rerank(context, &query, &model, jsonl).await,
         Command::Bench { model } => bench::run(context, model).await,
-        Command::Eval { folder, model, mode, rerank, keep } => {
-            eval::run(context, &folder, &model, (mode, rerank), keep).await
+        Command::Eval { folder, model, mode, rerank, keep, features } => {
+            eval::run(context, &folder, &model, (mode, rerank), keep, features).await
         }
         Command::Similar { path, flags } => similarity::similar(context, &path, &flags).await,
         Command::Duplicates => similarity::duplicates(context),

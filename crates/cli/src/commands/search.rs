@@ -79,11 +79,8 @@ fn describe_hit(hit: &Hit, passages: u32) -> Vec<String> {
 }
 
 fn describe_score(score: Score) -> String {
-    let Score { words, meaning, exact, reranker, bm25, cosine } = score;
-    let cosine = cosine.map_or("no vector".to_owned(), |cosine| format!("cosine {cosine:.2}"));
-    format!(
-        "    {:.2} = words {words:.2} (BM25 {bm25:.1}) + meaning {meaning:.2} ({cosine}) \
-         + exact {exact:.2} + reranker {reranker:.2}",
-        score.total()
-    )
+    let parts = score.parts.named().into_iter().filter(|(_, part)| *part != 0.0);
+    let parts = Vec::from_iter(parts.map(|(name, part)| format!("{name} {part:.2}"))).join(" + ");
+    let cosine = score.cosine.map_or("no vector".to_owned(), |cosine| format!("cosine {cosine:.2}"));
+    format!("    {:.2} = {parts} (BM25 {:.1}, {cosine})", score.parts.sum(), score.bm25)
 }

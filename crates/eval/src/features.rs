@@ -1,0 +1,61 @@
+//! Writes the features of each query's best passages with their judgements, for `scripts/fit-ranking`.
+
+use std::io::Write;
+use std::path::Path;
+
+use kindred_search::RankedPassage;
+use kindred_types::files::{Access, IfExists, write_whole};
+use kindred_types::{Error, Features, Result};
+use serde::Serialize;
+
+/// How many passages of each query are written.
+pub const CANDIDATES: usize = 100;
+
+/// One line of the file.
+#[derive(Serialize)]
+pub struct JudgedQuery {
+    pub query: String,
+    /// Where documents are judged and not passages: the gain of every relevant one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gains: Option<Vec<f64>>,
+    pub candidates: Vec<Candidate>,
+}
+
+#[derive(Serialize)]
+pub struct Candidate {
+    document: i64,
+    gain: f64,
+    tier: usize,
+    features: Features,
+    raw: Vec<f32>,
+    logit: Option<f32>,
+    index: u32,
+    text: String,
+    heading: Option<String>,
+    path: std::path::PathBuf,
+}
+
+impl Candidate {
+    pub(crate) fn new(passage: &RankedPassage, gain: f64) -> Self {
+        Self {
+            document: passage.id.document().0,
+            gain,
+            tier: passage.tier,
+            features: passage.features,
+            raw: passage.raw.clone(),
+            logit: passage.reranker,
+            index: passage.id.index(),
+            text: passage.passage.text.clone(),
+            heading: passage.passage.heading.clone(),
+            path: passage.path.clone(),
+        }
+    }
+}
+
+pub fn write_features(path: &Path, queries: &[JudgedQuery]) -> Result<()> {
+    let mut lines = Vec::new();
+    for query in queries {
+        writeln!(lines, "{}", serde_json::json!(query)).map_err(Error::io(path))?;
+    }
+    write_whole(path, IfExists::Replace, Access::Usual, |draft| std::fs::write(draft, lines)).map_err(Error::io(path))
+}

@@ -1,0 +1,144 @@
+//! Finds the words of a question that a file's name has too, however either runs them together.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use crate::{Token, fold, is_stop_word, tokens};
+
+/// The most pieces that one name is run together from.
+const LONGEST_NAME: usize = 4;
+/// A shorter word is not taken for the start of a name, nor a shorter number for a name.
+const SHORTEST: usize = 3;
+
+/// A text's words, cut again where digits meet letters and where a capital follows small letters.
+pub(crate) fn pieces(text: &str) -> Vec<Token> {
+    let mut pieces = Vec::new();
+    for token in tokens(text) {
+        let letters = Vec::from_iter(text[token.range.clone()].char_indices());
+        let is_edge = |pair: &&[(usize, char)]| {
+            let [(_, left), (_, right)] = [pair[0], pair[1]];
+            left.is_ascii_digit() != right.is_ascii_digit() || left.is_lowercase() && right.is_uppercase()
+        };
+        let edges = letters.windows(2).filter(is_edge).map(|pair| token.range.start + pair[1].0);
+        let mut start = token.range.start;
+        for end in edges.chain([token.range.end]) {
+            pieces.push(Token { range: start..end, word: fold(&text[start..end]), unspaced: token.unspaced });
+            start = end;
+        }
+    }
+    pieces
+}
+
+/// A few words of a question in a row, which may be a name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Phrase {
+    pub range: Range<usize>,
+    pub words: Vec<String>,
+    /// Its letters, if it is written as initials are: `MoD`, `J&J`.
+    initials: Option<String>,
+}
+
+impl Phrase {
+    /// Longer ones come first. None starts or ends with a stop word.
+    pub fn all_in(text: &str) -> Vec<Self> {
+        let tokens = tokens(text);
+        let runs = (1..=LONGEST_NAME).rev().flat_map(|length| tokens.windows(length));
+        let tells = |token: &Token| !is_stop_word(&token.word);
+        let is_number = |run: &[Token]| run.iter().all(|token| token.word.parse::<u32>().is_ok());
+        let can_name = |run: &&[Token]| {
+            tells(&run[0]) && tells(&run[run.len() - 1]) && (!is_number(run) || run[0].word.len() >= SHORTEST)
+        };
+        let phrase = |run: &[Token]| {
+            let range = run[0].range.start..run[run.len() - 1].range.end;
+            let written = &text[range.clone()];
+            let capitals = String::from_iter(written.chars().filter(|letter| letter.is_uppercase()));
+            let is_initials = capitals.chars().count() >= 2 && !written.contains(char::is_whitespace);
+            let words = run.iter().map(|token| token.word.clone()).collect();
+            Self { range, words, initials: is_initials.then(|| fold(&capitals)) }
+        };
+        runs.filter(can_name).map(phrase).collect()
+    }
+
+    pub fn run_together(&self) -> String {
+        self.words.concat()
+    }
+
+    /// Whether a sentence of the text has it with capitals where others have none.
+    pub fn is_proper_name_in(&self, text: &str) -> bool {
+        let is_capitalised = |token: &Token| text[token.range.clone()].starts_with(char::is_uppercase);
+        tokens(text).windows(self.words.len() + 1).any(|run| {
+            let [before, name @ ..] = run else { return false };
+            let is_inside =
+                !is_capitalised(before) && !text[before.range.end..name[0].range.start].contains(['.', '\n']);
+            is_inside
+                && name.iter().map(|token| &token.word).eq(&self.words)
+                && name.iter().all(|token| is_capitalised(token) || is_stop_word(&token.word))
+        })
+    }
+
+    pub fn overlaps(&self, range: &Range<usize>) -> bool {
+        self.range.start < range.end && range.start < self.range.end
+    }
+}
+
+/// What a document is called: its file's name, its folders or its title.
+#[derive(Debug, Default)]
+pub struct Names {
+    /// Each few pieces in a row, run together, and their initials.
+    runs: HashSet<String>,
+    initials: HashSet<String>,
+}
+
+impl Names {
+    pub fn add(&mut self, name: &str) {
+        let pieces = pieces(name);
+        for run in (1..=LONGEST_NAME).flat_map(|length| pieces.windows(length)) {
+            let words = run.iter().map(|piece| piece.word.as_str());
+            self.runs.insert(words.clone().collect());
+            self.initials
+                .insert(words.filter(|word| !is_stop_word(word)).flat_map(|word| word.chars().next()).collect());
+        }
+    }
+
+    pub fn has(&self, phrase: &Phrase) -> bool {
+        self.runs.contains(&phrase.run_together())
+            || phrase.initials.as_ref().is_some_and(|initials| self.initials.contains(initials))
+    }
+
+    /// As `JPM` starts `JPMORGAN`. Alone, that can be chance.
+    pub fn start_with(&self, phrase: &Phrase) -> bool {
+        let start = phrase.run_together();
+        start.len() >= SHORTEST && self.runs.iter().any(|run| run.starts_with(&start))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(question: &str, name: &str) -> Option<String> {
+        let mut names = Names::default();
+        names.add(name);
+        Phrase::all_in(question)
+            .into_iter()
+            .find(|phrase| names.has(phrase))
+            .map(|phrase| question[phrase.range].into())
+    }
+
+    #[test]
+    fn a_name_is_found_whichever_side_runs_it_together() {
+        assert_eq!(found("the staff of Blue Harbour's shops", "BLUEHARBOUR_2023").unwrap(), "Blue Harbour");
+        assert_eq!(found("blueharbour staff", "Blue Harbour report").unwrap(), "blueharbour");
+        assert_eq!(found("harbour staff", "BlueHarbour2023").unwrap(), "harbour");
+        assert_eq!(found("sales of 7K", "7K_annual").unwrap(), "7K");
+        assert_eq!(found("the staff of the harbour", "The story of the town"), None);
+    }
+
+    #[test]
+    fn initials_count_only_where_they_are_written_as_such() {
+        for initials in ["M&S", "MnS", "MS"] {
+            assert_eq!(found(&format!("{initials} sales"), "Miller and Sons").unwrap(), initials);
+        }
+        assert_eq!(found("ms sales", "Miller and Sons"), None);
+    }
+}
