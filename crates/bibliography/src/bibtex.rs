@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use biblatex::{Bibliography, ChunksExt, Entry, ParseError};
+use biblatex::{Bibliography, ChunksExt, Entry, EntryType, ParseError};
 use kindred_extract::decode_text;
-use kindred_types::Field;
+use kindred_types::{Field, VenueKind};
 
 use crate::{Catalogue, Error, Record};
 
@@ -24,7 +24,8 @@ pub fn read(path: &Path) -> Result<Catalogue, Error> {
     if !text.lines().any(is_file_field) {
         return Ok(Catalogue::default());
     }
-    let (folder, mut records) = (path.parent().unwrap_or(path), Vec::new());
+    let folder = path.parent().unwrap_or(path);
+    let mut records = Vec::new();
     let on_line = |error: ParseError| {
         let line = 1 + text.bytes().take(error.span.start).filter(|&byte| byte == b'\n').count();
         Error::Bibtex { line, cause: error.kind }
@@ -38,7 +39,8 @@ pub fn read(path: &Path) -> Result<Catalogue, Error> {
 
 /// Mendeley leaves the first slash off a full path.
 fn located(folder: &Path, file: &Path) -> PathBuf {
-    let (beside, from_root) = (folder.join(file), Path::new("/").join(file));
+    let beside = folder.join(file);
+    let from_root = Path::new("/").join(file);
     if file.components().count() > 1 && !beside.exists() && from_root.is_file() { from_root } else { beside }
 }
 
@@ -66,6 +68,14 @@ fn record(entry: &Entry) -> Record {
         record.details.add(own, &first(names).unwrap_or_default());
     }
     record.details.add_list(Field::Tag, &field(entry, "keywords").unwrap_or_default());
+    record.details.add(Field::CitationKey, &entry.key);
+    let kind = match entry.entry_type {
+        EntryType::Article => Some(VenueKind::Journal),
+        EntryType::InProceedings => Some(VenueKind::Conference),
+        EntryType::InCollection | EntryType::InBook | EntryType::InReference => Some(VenueKind::Book),
+        _ => None,
+    };
+    record.details.add(Field::VenueKind, kind.map_or("", Into::into));
     record
 }
 
@@ -99,13 +109,16 @@ mod tests {
     #[cfg(unix)]
     fn a_full_path_may_lack_its_first_slash_and_a_book_its_author() {
         let folder = tempfile::tempdir().unwrap();
-        let (book, bibliography) = (folder.path().join("book.pdf"), folder.path().join("refs.bib"));
+        let book = folder.path().join("book.pdf");
+        let bibliography = folder.path().join("refs.bib");
         let entry = format!(
-            "@book{{a, editor = {{Berg, Tomas}}, file = {{:{}:pdf}}}}",
+            "@incollection{{berg:salt, editor = {{Berg, Tomas}}, file = {{:{}:pdf}}}}",
             book.strip_prefix("/").unwrap().display()
         );
         std::fs::write(&book, "").and_then(|()| std::fs::write(&bibliography, entry)).unwrap();
         let (path, record) = &read(&bibliography).unwrap().records[0];
         assert_eq!((path, record.details.values(Field::Author).next()), (&book, Some("Tomas Berg")));
+        let cited = [Field::CitationKey, Field::VenueKind].map(|field| record.details.values(field).next());
+        assert_eq!(cited, [Some("berg:salt"), Some("book")]);
     }
 }

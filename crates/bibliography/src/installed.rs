@@ -35,10 +35,7 @@ struct Vault {
 /// Those that a profile names. Only without one the default, which Zotero leaves behind when its folder is moved.
 pub fn zotero_folders(home: &Path, settings: &Path) -> Vec<PathBuf> {
     let homes = ZOTERO_HOMES.map(|below| home.join(below));
-    let profiles =
-        homes.iter().map(|home| home.join(".zotero/zotero")).chain(ZOTERO_PROFILES.map(|it| settings.join(it)));
-    let profiles = profiles.flat_map(fs::read_dir).flatten().flatten();
-    let named = profiles.filter_map(|profile| data_folder(&fs::read_to_string(profile.path().join("prefs.js")).ok()?));
+    let named = zotero_preferences(home, settings).into_iter().filter_map(|all| preferred_path(&all, "dataDir"));
     let has_database = |folder: &PathBuf| folder.join(DATABASE).is_file();
     match Vec::from_iter(named.filter(has_database)) {
         named if named.is_empty() => homes.iter().map(|home| home.join("Zotero")).filter(has_database).collect(),
@@ -46,10 +43,33 @@ pub fn zotero_folders(home: &Path, settings: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// The folder that the relative links of the Zotero in `data_folder` start from.
+pub fn zotero_link_base(data_folder: &Path, home: &Path, settings: &Path) -> Option<PathBuf> {
+    let is_this = |folder: &Path| {
+        fs::canonicalize(folder).ok().is_some_and(|folder| Some(folder) == fs::canonicalize(data_folder).ok())
+    };
+    let uses_this = |preferences: &&String| match preferred_path(preferences, "dataDir") {
+        Some(named) => is_this(&named),
+        None => ZOTERO_HOMES.iter().any(|below| is_this(&home.join(below).join("Zotero"))),
+    };
+    zotero_preferences(home, settings)
+        .iter()
+        .filter(uses_this)
+        .find_map(|all| preferred_path(all, "baseAttachmentPath"))
+}
+
+/// The text of each profile's `prefs.js`.
+fn zotero_preferences(home: &Path, settings: &Path) -> Vec<String> {
+    let on_linux = ZOTERO_HOMES.map(|below| home.join(below).join(".zotero/zotero"));
+    let folders = on_linux.into_iter().chain(ZOTERO_PROFILES.map(|below| settings.join(below)));
+    let profiles = folders.flat_map(fs::read_dir).flatten().flatten();
+    profiles.filter_map(|profile| fs::read_to_string(profile.path().join("prefs.js")).ok()).collect()
+}
+
 /// From `user_pref("extensions.zotero.dataDir", "D:\\Zotero");`, whose string is JSON's.
-fn data_folder(preferences: &str) -> Option<PathBuf> {
-    let value =
-        preferences.lines().find_map(|line| line.trim().strip_prefix(r#"user_pref("extensions.zotero.dataDir","#))?;
+fn preferred_path(preferences: &str, name: &str) -> Option<PathBuf> {
+    let start = format!(r#"user_pref("extensions.zotero.{name}","#);
+    let value = preferences.lines().find_map(|line| line.trim().strip_prefix(&start))?;
     serde_json::from_str(value.strip_suffix(");")?).ok()
 }
 
@@ -87,7 +107,8 @@ mod tests {
             ("Zotero", "settings/Zotero/Zotero/Profiles"),
         ] {
             let scratch = tempfile::tempdir().unwrap();
-            let (home, moved) = (scratch.path(), scratch.path().join("Thèse (2024); \\x"));
+            let home = scratch.path();
+            let moved = home.join("Thèse (2024); \\x");
             let found = || zotero_folders(home, &home.join("settings"));
             assert!(found().is_empty());
             write(home.join(default).join(DATABASE), "");
@@ -97,6 +118,23 @@ mod tests {
             write(moved.join(DATABASE), "");
             assert_eq!(found(), [moved], "{profiles}");
         }
+    }
+
+    #[test]
+    fn relative_links_start_from_the_base_of_the_profile_that_has_the_data_folder() {
+        let scratch = tempfile::tempdir().unwrap();
+        let home = scratch.path();
+        let preference = |name: &str, folder: &str| {
+            format!("user_pref(\"extensions.zotero.{name}\", {});\n", json!(home.join(folder)))
+        };
+        write(home.join(".zotero/zotero/a.default/prefs.js"), &preference("baseAttachmentPath", "Papers"));
+        let work = preference("baseAttachmentPath", "Shared") + &preference("dataDir", "Work");
+        write(home.join(".zotero/zotero/b.work/prefs.js"), &work);
+        let base = |folder: &str| {
+            write(home.join(folder).join(DATABASE), "");
+            zotero_link_base(&home.join(folder), home, &home.join("settings"))
+        };
+        assert_eq!(["Zotero", "Work", "Copy"].map(base), [Some(home.join("Papers")), Some(home.join("Shared")), None]);
     }
 
     #[test]

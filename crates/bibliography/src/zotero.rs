@@ -5,11 +5,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use kindred_extract::Details;
-use kindred_types::Field;
 use kindred_types::files::PrivateFolder;
+use kindred_types::{Field, VenueKind};
 use rusqlite::Connection;
 use scraper::{Html, Node};
 
+use crate::installed::zotero_link_base;
 use crate::{Catalogue, Error, Note, Record};
 
 pub const DATABASE: &str = "zotero.sqlite";
@@ -19,6 +20,20 @@ const HOUSEKEEPING: [&str; 9] =
 /// A longer first line is no heading of a note.
 const TITLE_CHARS: usize = 120;
 const BLOCKS: [&str; 13] = ["p", "div", "br", "li", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"];
+
+/// Each type of item has its own field for where it appeared.
+const VENUES: [(&str, VenueKind); 10] = [
+    ("publicationTitle", VenueKind::Journal),
+    ("proceedingsTitle", VenueKind::Conference),
+    ("conferenceName", VenueKind::Conference),
+    ("bookTitle", VenueKind::Book),
+    ("encyclopediaTitle", VenueKind::Book),
+    ("dictionaryTitle", VenueKind::Book),
+    ("websiteTitle", VenueKind::Other),
+    ("blogTitle", VenueKind::Other),
+    ("forumTitle", VenueKind::Other),
+    ("programTitle", VenueKind::Other),
+];
 
 /// Each item's id, the kind of a value, and the value. A collection is a tag, with those above it before slashes.
 const VALUES: &str = "
@@ -98,7 +113,11 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
         }
     }
     let mut with_file = HashSet::new();
-    let (items, storage, mut catalogue) = (items(&zotero)?, database.with_file_name("storage"), Catalogue::default());
+    let items = items(&zotero)?;
+    let storage = database.with_file_name("storage");
+    let link_base = directories::BaseDirs::new()
+        .and_then(|user| zotero_link_base(database.parent()?, user.home_dir(), user.config_dir()));
+    let mut catalogue = Catalogue::default();
     if zotero.table_exists(None, "groups")? {
         catalogue.groups = zotero.prepare(IN_GROUPS)?.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
     }
@@ -112,7 +131,7 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
         }
         if binned {
             catalogue.binned.extend(stored.map(|_| storage.join(key)));
-        } else if let Some(file) = stored.or(Some(PathBuf::from(path)).filter(|path| path.is_absolute())) {
+        } else if let Some(file) = stored.or_else(|| linked_file(&path, link_base.as_deref())) {
             let record = items.get(&item).cloned().unwrap_or_default();
             catalogue.keys.push((file.clone(), key));
             // An attachment's own title is its file's name, or "Full Text".
@@ -126,6 +145,15 @@ pub fn read(database: &Path) -> Result<Catalogue, Error> {
             .extend(items.get(&item).filter(|_| !with_file.contains(&item)).and_then(|item| note(key, item)));
     }
     Ok(catalogue)
+}
+
+/// A link is a full path, or `attachments:` and a path below the `base` that Zotero's settings name.
+fn linked_file(link: &str, base: Option<&Path>) -> Option<PathBuf> {
+    let file = match link.strip_prefix("attachments:") {
+        Some(relative) => relative.split('/').fold(base?.to_owned(), |folder, name| folder.join(name)),
+        None => PathBuf::from(link),
+    };
+    file.is_absolute().then_some(file)
 }
 
 /// The words are the user's, so the item's authors and date are not theirs.
@@ -159,10 +187,19 @@ fn items(zotero: &Connection) -> Result<HashMap<i64, Record>, Error> {
     let mut items: HashMap<i64, Record> = HashMap::new();
     for row in zotero.prepare(VALUES)?.query_map([], |row| row.try_into())? {
         let (item, kind, value): (i64, String, Option<String>) = row?;
-        let (record, Some(value)) = (items.entry(item).or_default(), value) else { continue };
+        let record = items.entry(item).or_default();
+        let Some(value) = value else { continue };
+        if let Some(&(_, venue_kind)) = VENUES.iter().find(|(field, _)| *field == kind) {
+            // The proceedings are cited rather than their conference.
+            if record.venue.is_none() || kind != "conferenceName" {
+                record.venue = Some(value);
+            }
+            record.details.add(Field::VenueKind, venue_kind.into());
+            continue;
+        }
         match kind.as_str() {
             "title" | "caseName" | "nameOfAct" | "subject" => record.title = Some(value),
-            "publicationTitle" | "proceedingsTitle" | "bookTitle" => record.venue = Some(value),
+            "citationKey" => record.details.add(Field::CitationKey, &value),
             "note" => record.notes.push(text_of(&value)),
             "author" => record.details.add(Field::Author, &value),
             "tag" => record.details.add(Field::Tag, &value),
@@ -172,7 +209,15 @@ fn items(zotero: &Connection) -> Result<HashMap<i64, Record>, Error> {
             }
             "DOI" => record.details.add(Field::Doi, &value),
             "ISBN" => record.details.add(Field::Isbn, &value),
-            "archiveID" | "extra" => value.lines().for_each(|line| record.details.add_identifier(line)),
+            "archiveID" | "extra" => {
+                for line in value.lines() {
+                    // Before Zotero had a field for it, Better BibTeX kept it here.
+                    match line.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("citation key")) {
+                        Some((_, key)) => record.details.add(Field::CitationKey, key),
+                        None => record.details.add_identifier(line),
+                    }
+                }
+            }
             _ => {}
         }
     }

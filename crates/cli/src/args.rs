@@ -141,8 +141,13 @@ pub enum Command {
         /// Once for each. They replace the document's own
         #[arg(long)]
         tag: Option<Vec<String>>,
+        /// The journal, conference or book that it appeared in
+        #[arg(long)]
+        venue: Option<String>,
+        #[arg(long)]
+        doi: Option<String>,
         /// Drop its corrections
-        #[arg(long, conflicts_with_all = ["title", "author", "date", "tag"])]
+        #[arg(long, conflicts_with_all = ["title", "author", "date", "tag", "venue", "doi"])]
         undo: bool,
     },
     /// Read files again: those named, or all that have a problem. For a folder, download its online-only files

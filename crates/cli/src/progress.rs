@@ -49,7 +49,12 @@ fn describe(activity: &Activity) -> String {
         });
         format!("Embedding {} passages{}", of(passages.done, passages.total), left.unwrap_or_default())
     });
-    let scans = activity.recognising.as_ref().map(|scans| format!("Reading {} scans", of(scans.done + 1, scans.total)));
+    let scans = activity.recognising.as_ref().map(|scans| {
+        format!(
+            "Reading the scans and pictures in {} files; all other text is searchable",
+            of(scans.done + 1, scans.total)
+        )
+    });
     let paused = (activity.paused == Some(Pause::Battery)).then(|| "Paused on battery".to_owned());
     line(&[download, reading, embedding, scans, paused].into_iter().flatten().collect::<Vec<String>>().join(" · "))
 }

@@ -55,10 +55,6 @@ impl Details {
         }
     }
 
-    pub(crate) fn clear(&mut self, field: Field) {
-        self.0.retain(|(other, _)| *other != field);
-    }
-
     pub fn values(&self, field: Field) -> impl Iterator<Item = &str> {
         self.rows().filter(move |(other, _)| *other == field).map(|(_, value)| value)
     }
@@ -109,6 +105,7 @@ fn normalised(field: Field, value: &str) -> Option<String> {
         Field::MessageId | Field::Reference => value.trim_matches(['<', '>']).into(),
         Field::Link => value.split(['#', '|']).next()?.trim_end_matches(['\\', ' ']).trim_end_matches(".md").into(),
         Field::Title | Field::Alias | Field::To | Field::Venue | Field::Note => value.into(),
+        Field::VenueKind | Field::CitationKey | Field::YearInName => value.into(),
     };
     Some(value).filter(|value| !value.is_empty())
 }

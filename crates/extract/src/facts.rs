@@ -3,7 +3,7 @@
 use kindred_types::Code;
 use serde::{Deserialize, Serialize};
 
-use crate::Secret;
+use crate::{Script, Secret};
 
 /// How many runs of pages a sentence names.
 const RUNS_SHOWN: usize = 20;
@@ -65,6 +65,11 @@ pub enum Facts {
     UnknownFormat { extension: String },
     #[error("Kindred cannot read this file ({detail}). Save it in a newer format.")]
     OldFormat { detail: String },
+    #[error(
+        "HEIC pictures need a decoder, which this system lacks. Install libheif with its HEVC plugin (`apt install \
+         libheif1`, and `libheif-plugin-libde265` where there is one) and retry, or save the picture as JPEG."
+    )]
+    NoHeicDecoder,
     #[error("The file is packed by a method that Kindred cannot read. Unpack it.")]
     UnknownPacking,
     #[error(
@@ -142,6 +147,7 @@ impl Facts {
             UnknownFormat { .. } | OldFormat { .. } | UnknownPacking | Binary | NotRegular | NoPages => {
                 Code::Unsupported
             }
+            NoHeicDecoder => Code::Unsupported,
             Empty => Code::Empty,
             SizeLimit { .. } | UnpackLimit { .. } | NestingLimit { .. } | MemoryLimit { .. } => Code::TooLarge,
             TooLargeForMemory | TooManyPassages | LargeBibliography { .. } => Code::TooLarge,
@@ -175,9 +181,11 @@ pub enum Unread {
     PicturesOnPages { pages: Vec<(u32, u32)> },
     #[error("The scans on {} of {count} are not searched, nor is any text in the pictures on {}.", named(.scans), named(.pictures))]
     ScansAndPictures { scans: Vec<(u32, u32)>, pictures: Vec<(u32, u32)>, count: u32 },
+    #[error("A font on {} gives wrong letters, so some words there are not found.", named(.pages))]
+    GarbledWords { pages: Vec<(u32, u32)> },
 }
 
-/// Why OCR cannot run now.
+/// Why OCR cannot read it now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum Postponed {
@@ -192,6 +200,17 @@ pub enum Postponed {
         "OCR has none of the chosen languages. Install one (such as `tesseract-ocr-eng`), or choose others in Settings."
     )]
     NoLanguage,
+    #[error(
+        "It is in {0} script, for which OCR has no language. Install one (such as `apt install {packages}` or `brew \
+         install tesseract-lang`), and choose it if Settings names languages. Kindred then reads it again.",
+        packages = .0.packages()
+    )]
+    NoLanguageFor(Script),
+    #[error(
+        "OCR cannot make out its text, which may be handwritten or in a language that OCR lacks. Kindred reads it again \
+         when you install a language."
+    )]
+    Illegible,
 }
 
 /// The first and last page of each run in rising page numbers, and no more runs than a sentence needs.

@@ -24,6 +24,7 @@ mod superscript;
 mod table;
 mod title;
 mod wrapping;
+mod xmp;
 
 use std::path::Path;
 
@@ -35,7 +36,7 @@ pub use facts::{Facts, Postponed, Unread};
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, is_office_pdf_or_mail, may_grow, secret_of};
 pub use markup::{Markup, has_markup, markup};
-pub use ocr::{Picture, PictureHash, Recall, Recognition, Word, ocr_languages};
+pub use ocr::{Picture, PictureHash, Recall, Recognition, Script, Word, ocr_languages};
 pub use pages::{Bookmark, bookmarks, has_pages, page_picture, page_sizes, page_words, picture_types};
 pub use problems::Problem;
 pub use reader::Reader;

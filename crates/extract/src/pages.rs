@@ -54,13 +54,9 @@ pub fn page_picture(path: &Path, page: u32, width_px: u32) -> Result<Vec<u8>, Pr
 
 /// The words of a page, from 1, in the order that `read` gives, and then those that OCR has found in its `pictures`.
 pub fn page_words(path: &Path, page: u32, pictures: Vec<Recognition>) -> Result<Vec<Word>, Problem> {
-    let mut recognised: Vec<Word> = pictures.into_iter().flat_map(Recognition::page_words).collect();
     catching_panics(|| match paged(path)? {
-        Paged::Pdf => Ok([pdf::view::words(path, page)?, recognised].concat()),
-        Paged::Picture => {
-            picture::turn_as_displayed(path, &mut recognised);
-            Ok(recognised)
-        }
+        Paged::Pdf => pdf::view::words(path, page, pictures),
+        Paged::Picture => Ok(pictures.into_iter().flat_map(Recognition::page_words).collect()),
     })
 }
 

@@ -1,4 +1,4 @@
-//! Shows and corrects a document's title, authors, date and tags. Its file is never touched, and nothing is embedded.
+//! Shows and corrects a document's title, authors, date and other details. Its file is never touched, and nothing is embedded.
 
 use kindred_reader::file_and_document;
 use kindred_search::title_or_name;
@@ -18,6 +18,7 @@ impl Library {
                 date: all.first(Field::Date),
                 year: all.year(),
                 tags: all.get(Field::Tag).to_vec(),
+                venue: all.first(Field::Venue),
                 doi: all.first(Field::Doi),
                 arxiv: all.first(Field::Arxiv),
                 isbn: all.first(Field::Isbn),
@@ -29,7 +30,7 @@ impl Library {
 
     /// What is corrected wins over all else, also in the file's copies and after it is edited or moved.
     pub fn correct(&self, id: DocumentRef, correction: &Correction) -> Result<()> {
-        let Correction { title, authors, date, tags } = correction.clone();
+        let Correction { title, authors, date, tags, venue, doi } = correction.clone();
         if let Some(date) = date.as_deref().map(str::trim).filter(|date| !date.is_empty() && !is_date(date)) {
             return Err(Error::new(
                 Code::Usage,
@@ -37,11 +38,14 @@ impl Library {
             ));
         }
         let tags = tags.map(|tags| tags.iter().map(|tag| tag.trim().trim_start_matches('#').to_owned()).collect());
-        let fields: [(Field, Option<Vec<String>>); 4] = [
+        let doi = doi.as_deref().map(bare_doi).transpose()?;
+        let fields: [(Field, Option<Vec<String>>); 6] = [
             (Field::Title, title.map(|title| vec![title])),
             (Field::Author, authors),
             (Field::Date, date.map(|date| vec![date])),
             (Field::Tag, tags),
+            (Field::Venue, venue.map(|venue| vec![venue])),
+            (Field::Doi, doi),
         ];
         self.write(|change| {
             file_and_document(change, id)?;
@@ -61,6 +65,17 @@ impl Library {
     pub fn undo_corrections(&self, id: DocumentRef) -> Result<()> {
         self.write(|change| Ok(change.undo_corrections(DocumentId(id.document))?))
     }
+}
+
+/// The DOI in `text`, which may be its address. An empty text has none.
+fn bare_doi(text: &str) -> Result<Vec<String>> {
+    let mut found = kindred_extract::Details::default();
+    found.add(Field::Doi, text);
+    let doi = Vec::from_iter(found.values(Field::Doi).map(String::from));
+    if doi.is_empty() && !text.trim().is_empty() {
+        return Err(Error::new(Code::Usage, format!("“{}” is no DOI. Write it as 10.1234/abcd.", text.trim())));
+    }
+    Ok(doi)
 }
 
 fn is_date(text: &str) -> bool {

@@ -7,7 +7,7 @@ use kindred_reader::file_and_document;
 use kindred_search::title_of;
 use kindred_store::Snapshot;
 use kindred_text::{is_stop_word, tokens};
-use kindred_types::{DocumentId, DocumentRef, Field, FileId, Result};
+use kindred_types::{DocumentId, DocumentRef, Field, FileId, Result, VenueKind};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -22,6 +22,10 @@ pub struct Reference {
     pub date: Option<String>,
     pub is_mail: bool,
     pub venue: Option<String>,
+    /// A [`VenueKind`], where a catalogue gives one.
+    pub venue_kind: Option<String>,
+    /// The user's own, from a catalogue.
+    pub citation_key: Option<String>,
     pub doi: Option<String>,
     pub isbn: Option<String>,
     pub arxiv: Option<String>,
@@ -63,6 +67,8 @@ impl Reference {
             date: first(Field::Date),
             is_mail: sender.is_some(),
             venue: first(Field::Venue),
+            venue_kind: first(Field::VenueKind),
+            citation_key: first(Field::CitationKey),
             doi: first(Field::Doi),
             isbn: first(Field::Isbn),
             arxiv: first(Field::Arxiv),
@@ -92,18 +98,36 @@ impl Reference {
         place.map_or(work.clone(), |place| format!("{work}, {place}"))
     }
 
+    /// As its catalogue says, or else as the venue's name suggests.
+    fn venue_kind(&self) -> Option<VenueKind> {
+        const MEETINGS: [&str; 7] =
+            ["conference", "workshop", "symposium", "congress", "meeting", "colloquium", "findings"];
+        let venue = self.venue.as_deref()?.to_lowercase();
+        // A conference's short name has its year. "Proceedings" alone may be a journal's.
+        let has_year = venue.split(|c: char| !c.is_ascii_digit()).any(|digits| matches!(digits.len(), 2 | 4));
+        let is_meeting = has_year || MEETINGS.iter().any(|word| venue.contains(word));
+        let guess = if is_meeting { VenueKind::Conference } else { VenueKind::Journal };
+        Some(self.venue_kind.as_deref().and_then(|kind| kind.parse().ok()).unwrap_or(guess))
+    }
+
     /// Its type in BibTeX, RIS and CSL.
     fn kind(&self) -> [&'static str; 3] {
-        match self {
-            Self { is_mail: true, .. } => ["misc", "PCOMM", "personal_communication"],
-            Self { venue: Some(_), .. } => ["article", "JOUR", "article-journal"],
-            Self { isbn: Some(_), .. } => ["book", "BOOK", "book"],
-            _ => ["misc", "GEN", "document"],
+        match self.venue_kind() {
+            _ if self.is_mail => ["misc", "PCOMM", "personal_communication"],
+            Some(VenueKind::Journal) => ["article", "JOUR", "article-journal"],
+            Some(VenueKind::Conference) => ["inproceedings", "CONF", "paper-conference"],
+            Some(VenueKind::Book) => ["incollection", "CHAP", "chapter"],
+            None if self.isbn.is_some() => ["book", "BOOK", "book"],
+            Some(VenueKind::Other) | None => ["misc", "GEN", "document"],
         }
     }
 
-    /// `lu2023tides`.
+    /// The user's own, or one like `lu2023tides`.
     fn key(&self) -> String {
+        let is_in_key = |letter: char| letter.is_alphanumeric() || "-_:.+/".contains(letter);
+        if let Some(own) = self.citation_key.as_ref().filter(|key| key.chars().all(is_in_key)) {
+            return own.clone();
+        }
         let word = |text: &str| {
             let words = tokens(text).into_iter().map(|token| token.word);
             words.filter(|word| word.is_ascii()).find(|word| !is_stop_word(word))
@@ -142,13 +166,18 @@ pub fn bibtex<'a>(references: impl Iterator<Item = &'a Reference>) -> String {
         };
         // These are read verbatim, so they cannot be escaped.
         let verbatim = |value: &String| one_line(value).replace(['{', '}', '\\'], "");
+        let venue_field = match reference.venue_kind() {
+            Some(VenueKind::Conference | VenueKind::Book) => "booktitle",
+            Some(VenueKind::Other) => "howpublished",
+            Some(VenueKind::Journal) | None => "journal",
+        };
         let fields = [
             (
                 "author",
                 Some(Vec::from_iter(reference.authors.iter().map(name)).join(" and ")).filter(|all| !all.is_empty()),
             ),
             ("title", Some(format!("{{{}}}", tex(&reference.title)))),
-            ("journal", reference.venue.as_deref().map(tex)),
+            (venue_field, reference.venue.as_deref().map(tex)),
             ("year", reference.year().map(tex)),
             ("date", reference.date.as_ref().filter(|date| date.contains('-')).map(verbatim)),
             ("doi", reference.doi.as_ref().map(verbatim)),
@@ -256,6 +285,27 @@ mod tests {
         assert_eq!(cite(&["Lu, Wei", "Jan van der Kan"], false), "Lu and van der Kan (2023), Tides, p. 4");
         assert_eq!(cite(&["Ada M. Moreau", "B", "C"], false), "Moreau et al. (2023), Tides, p. 4");
         assert_eq!(cite(&["Tom Reyes"], true), "Tom Reyes (2023-04), Tides, p. 4");
+    }
+
+    #[test]
+    fn an_entry_has_the_type_of_its_venue_and_the_user_s_own_key() {
+        let entry = |venue: &str, kind: Option<&str>, key: &str| {
+            let reference = Reference {
+                title: "Tides".into(),
+                venue: Some(venue.into()),
+                venue_kind: kind.map(String::from),
+                citation_key: Some(key.into()),
+                ..Reference::default()
+            };
+            one_line(&bibtex([&reference].into_iter()).replace("title = {{Tides}},", ""))
+        };
+        assert_eq!(entry("SEA ’19", None, "Lu:19a"), "@inproceedings{Lu:19a, booktitle = {SEA ’19}, }");
+        assert_eq!(
+            entry("Proceedings of the Bay", None, "a,b}"),
+            "@article{tides, journal = {Proceedings of the Bay}, }"
+        );
+        assert_eq!(entry("Coasts", Some("book"), "lu"), "@incollection{lu, booktitle = {Coasts}, }");
+        assert_eq!(entry("Coasts", Some("other"), "lu"), "@misc{lu, howpublished = {Coasts}, }");
     }
 
     #[test]

@@ -47,11 +47,12 @@ pub(crate) const MEMBER: &str = "iif(d.member GLOB 'message-*' AND d.branch_key 
 pub(crate) fn values_of(field: Field) -> String {
     let name = field.as_str();
     let corrected = format!("FROM corrections c WHERE c.path = f.path AND c.member = {MEMBER} AND c.field = '{name}'");
-    let of_file = |origin: &str| {
+    let field_of_file = |name: &str, origin: &str| {
         format!(
             "SELECT value FROM file_details WHERE file_id = f.id AND {origin} AND field = '{name}' AND d.member IS NULL"
         )
     };
+    let of_file = |origin: &str| field_of_file(name, origin);
     // Of two catalogues that speak of a file, the one that the library met first counts.
     let catalogue = of_file(&format!(
         "origin = (SELECT min(origin) FROM file_details WHERE file_id = f.id AND origin <> f.id AND field = '{name}')"
@@ -64,7 +65,8 @@ pub(crate) fn values_of(field: Field) -> String {
         // A file's own date is often that of its printing, and its name has that of its publication.
         Field::Date => {
             let sent = "SELECT date(d.sent, 'unixepoch') AS value WHERE d.sent IS NOT NULL".to_owned();
-            vec![catalogue, of_file("origin = f.id"), own, sent]
+            let in_name = field_of_file(Field::YearInName.as_str(), "origin = f.id");
+            vec![catalogue, of_file("origin = f.id"), own, sent, in_name]
         }
         Field::Tag | Field::Alias | Field::Link => {
             vec![format!("SELECT value FROM ({} UNION ALL {own})", of_file("1"))]

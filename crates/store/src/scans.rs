@@ -108,7 +108,7 @@ impl Change<'_> {
         self.follow_tracked_documents()
     }
 
-    /// Gives a document of a draft the text and the problem of another. `terms` are those of a passage at an index.
+    /// Gives a document of a draft the text, the details and the problem of another. `terms` are those of a passage at an index.
     pub fn copy_text(
         &self,
         from: DocumentId,
@@ -122,6 +122,13 @@ impl Change<'_> {
              SELECT id + ?, text_id, kind, length, heading_bytes, continues, page, page_label, section, heading, line
              FROM passages WHERE id BETWEEN ? AND ?",
             (PassageId::new(to, 0).0 - first.0, first, last),
+        )?;
+        // An attachment may have its date from its mail.
+        self.execute(
+            "INSERT INTO details SELECT ?1, field, position, value FROM details WHERE document_id = ?2
+             AND field NOT IN (SELECT field FROM details WHERE document_id = ?1)
+             AND (field <> 'date' OR (SELECT sent FROM documents WHERE id = ?2) IS NULL)",
+            (to, from),
         )?;
         self.execute("DELETE FROM pictures WHERE document_id = ?", [to])?;
         self.execute(

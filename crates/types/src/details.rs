@@ -8,10 +8,12 @@ shared! {
         pub date: Option<String>,
         pub year: Option<i32>,
         pub tags: Vec<String>,
+        /// The journal, conference or book that it is part of.
+        pub venue: Option<String>,
         pub doi: Option<String>,
         pub arxiv: Option<String>,
         pub isbn: Option<String>,
-        /// What the user has corrected, of `author`, `date`, `tag` and `title`.
+        /// What the user has corrected, of `author`, `date`, `doi`, `tag`, `title` and `venue`.
         pub corrected: Vec<String>,
     }
 
@@ -22,5 +24,7 @@ shared! {
         pub authors: Option<Vec<String>>,
         pub date: Option<String>,
         pub tags: Option<Vec<String>>,
+        pub venue: Option<String>,
+        pub doi: Option<String>,
     }
 }

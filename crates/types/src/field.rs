@@ -32,8 +32,25 @@ pub enum Field {
     Reference,
     /// The journal, conference or book that it is part of.
     Venue,
+    /// What a catalogue says that the venue is: a [`VenueKind`].
+    VenueKind,
+    /// The key by which the user cites it, from a catalogue.
+    CitationKey,
+    /// A year somewhere in a PDF's name. It is the date of a document that has no other.
+    YearInName,
     /// What the user wrote about it in a catalogue.
     Note,
+}
+
+/// Reference managers have a type of entry for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum VenueKind {
+    Journal,
+    Conference,
+    Book,
+    /// Such as a website or a broadcast.
+    Other,
 }
 
 impl Field {

@@ -132,3 +132,49 @@ fn a_catalogue_that_cannot_be_read_is_a_problem_until_it_is_mended() {
     kindred.sync();
     assert!(kindred.problems().is_empty() && title("beekeeper") == "Queens");
 }
+
+#[test]
+fn zotero_s_relative_links_and_venues_count_and_the_user_corrects_them() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("linked/bees.txt", BEES);
+    let preference = |name: &str, folder| format!("user_pref(\"extensions.zotero.{name}\", {});\n", json!(folder));
+    let preferences =
+        preference("dataDir", kindred.document("")) + &preference("baseAttachmentPath", kindred.document(""));
+    kindred.write(kindred.path("home/.zotero/zotero/a.default/prefs.js"), preferences);
+    let more = "UPDATE itemAttachments SET path = 'attachments:linked/bees.txt' WHERE itemID = 2;
+                INSERT INTO fields VALUES (4, 'conferenceName'), (5, 'extra');
+                INSERT INTO itemDataValues VALUES (5, 'Hive Days'), (6, 'Citation Key: moreau:queens');
+                INSERT INTO itemData VALUES (1, 4, 5), (1, 5, 6)";
+    Connection::open(kindred.document("zotero.sqlite")).unwrap().execute_batch(&[ZOTERO, more].concat()).unwrap();
+    kindred.add();
+    let correct = |flags: &[&str]| {
+        let shown = kindred.json(&[&["correct", "documents/linked/bees.txt"], flags].concat());
+        json!([shown["title"], shown["venue"], shown["doi"]])
+    };
+    assert_eq!(correct(&[]), json!(["Queens", "Hive Days", null]));
+    assert!(kindred.library_holds("moreau:queens"));
+    assert_eq!(
+        correct(&["--venue", "Apiary", "--doi", "https://doi.org/10.5555/Q.1"]),
+        json!(["Queens", "Apiary", "10.5555/q.1"])
+    );
+    assert_holds(&kindred.fails(&["correct", "documents/linked/bees.txt", "--doi", "queens"], "usage"), "is no DOI");
+}
+
+#[test]
+fn a_year_in_a_pdf_s_name_counts_only_where_it_has_no_date() {
+    let kindred = Kindred::with_tiny_model();
+    let content = "BT /F 10 Tf 72 600 Td (The tide is out.) Tj ET";
+    let pdf = |info: &str| {
+        format!(
+            "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n\
+             3 0 obj<</Type/Page/Parent 2 0 R/Contents 4 0 R>>endobj\n4 0 obj<</Length {}>>stream\n{content}\nendstream endobj\n\
+             5 0 obj<<{info}>>endobj\ntrailer<</Root 1 0 R/Info 5 0 R>>",
+            content.len()
+        )
+    };
+    kindred.write("Tides (Oban 2011).pdf", pdf(""));
+    kindred.write("Plan for 2011.pdf", pdf("/CreationDate(D:20090304)"));
+    kindred.add();
+    let year = |name: &str| kindred.json(&["correct", &format!("documents/{name}.pdf")])["year"].clone();
+    assert_eq!([year("Tides (Oban 2011)"), year("Plan for 2011")], [2011, 2009]);
+}

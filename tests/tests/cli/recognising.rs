@@ -122,8 +122,8 @@ fn a_picture_in_documents_is_read_once_and_an_edit_does_not_wait_for_it() {
     let (kindred, hex) = (with_counted_ocr(), scan(0).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
     let illustrated = |text: &str| format!(r"{{\rtf1 {text}\par{{\pict\pngblip {hex}}}\par}}");
     kindred.write("bees.rtf", illustrated(BEES));
-    kindred.write("comet.rtf", illustrated(COMET));
     kindred.add();
+    kindred.write("comet.rtf", illustrated(COMET));
     kindred.write("bees.rtf", illustrated("A narwhal went by."));
     kindred.sync();
     let mut found = kindred.matching(SCANNED);

@@ -18,7 +18,7 @@
   const KINDS: [LucideIcon, string[]][] = [
     [MailIcon, ['eml', 'emlx', 'mbox', 'mbx', 'msg', 'oft', 'pst', 'ost', 'tnef']],
     [SheetIcon, ['csv', 'tsv', 'xls', 'xlsx', 'xlsm', 'xlsb', 'ods', 'numbers']],
-    [ImageIcon, ['png', 'jpg', 'jpeg', 'tif', 'tiff', 'webp', 'gif', 'bmp']],
+    [ImageIcon, ['png', 'jpg', 'jpeg', 'tif', 'tiff', 'webp', 'gif', 'bmp', 'heic', 'heif']],
     [BookOpenIcon, ['epub', 'fb2']],
     [FileTextIcon, ['pages']],
     [NotebookIcon, ['one']],

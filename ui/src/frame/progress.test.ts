@@ -26,7 +26,7 @@ test('a pause or an error is told in place of the work that it stopped', () => {
 test('a library is up to date only when nothing is left to do', () => {
   expect(progress(overview()).text).toBe('12 documents · up to date');
   expect(progress(overview({ recognising: { done: 1, total: 4, file: 'scan.pdf' } })).text).toBe(
-    'Recognising text in 1 of 4 scans',
+    'Recognising text in 1 of 4 scans · all other text is searchable',
   );
   expect(progress(overview({}, { pending: 5 })).text).toBe('12 documents · 5 passages to embed');
   expect(progress(overview({}, { unread: 2 })).text).toBe('12 documents · 2 files to read');

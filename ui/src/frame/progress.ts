@@ -52,7 +52,7 @@ export function progress({ activity, counts, model }: Overview): Progress {
   if (recognising) {
     const { done, total } = recognising;
     return {
-      text: `Recognising text in ${number(done)} of ${count(total, 'scan')}`,
+      text: `Recognising text in ${number(done)} of ${count(total, 'scan')} · all other text is searchable`,
       fraction: fraction(done, total),
       action: 'Pause',
     };

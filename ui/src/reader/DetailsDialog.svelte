@@ -11,8 +11,8 @@
   let { document, onclose }: { document: OpenDocument; onclose: () => void } = $props();
 
   const { id, outline } = untrack(() => document);
-  const { corrected, doi, arxiv, isbn } = outline.details;
-  const identifiers = Object.entries({ DOI: doi, arXiv: arxiv, ISBN: isbn }).filter(([, value]) => value);
+  const { corrected, arxiv, isbn } = outline.details;
+  const identifiers = Object.entries({ arXiv: arxiv, ISBN: isbn }).filter(([, value]) => value);
   const before = toFields(outline);
   const fields = $state({ ...before });
   let failure: string | null = $state(null);
@@ -53,6 +53,14 @@
     <label>
       {@render name('Date', 'date', '2024, 2024-01 or 2024-01-31')}
       <input class="field" aria-label="Date" autocomplete="off" bind:value={fields.date} />
+    </label>
+    <label>
+      {@render name('Published in', 'venue', 'A journal, conference or book')}
+      <input class="field" dir="auto" aria-label="Published in" autocomplete="off" bind:value={fields.venue} />
+    </label>
+    <label>
+      {@render name('DOI', 'doi', '')}
+      <input class="field" aria-label="DOI" autocomplete="off" spellcheck="false" bind:value={fields.doi} />
     </label>
     <label>
       {@render name('Tags', 'tag', 'With commas between them')}

@@ -6,7 +6,14 @@ import type { Outline } from '../api/types/Outline';
 export type Fields = Record<keyof Correction, string>;
 
 export function toFields({ title, details }: Outline): Fields {
-  return { title, authors: details.authors.join('\n'), date: details.date ?? '', tags: details.tags.join(', ') };
+  return {
+    title,
+    authors: details.authors.join('\n'),
+    date: details.date ?? '',
+    venue: details.venue ?? '',
+    doi: details.doi ?? '',
+    tags: details.tags.join(', '),
+  };
 }
 
 /** A field that was left alone is no correction, and goes on following the document. */
@@ -16,6 +23,8 @@ export function toCorrection(before: Fields, now: Fields): Correction {
     title: edited('title'),
     authors: edited('authors')?.split(/[\n;]/) ?? null,
     date: edited('date'),
+    venue: edited('venue'),
+    doi: edited('doi'),
     tags: edited('tags')?.split(/,|\s#/) ?? null,
   };
 }

@@ -1,4 +1,4 @@
-//! `correct`: a document's title, authors, date and tags.
+//! `correct`: a document's title, authors, date and other details.
 
 use std::path::Path;
 
@@ -27,6 +27,8 @@ pub fn correct(context: &Context, path: &Path, member: Option<&str>, correction:
             ("Title", title.clone()),
             ("Authors", details.authors.join("; ")),
             ("Date", details.date.clone().unwrap_or_default()),
+            ("Venue", details.venue.clone().unwrap_or_default()),
+            ("DOI", details.doi.clone().unwrap_or_default()),
             ("Tags", details.tags.join(", ")),
         ];
         rows.iter().map(|(name, value)| format!("{name:<9}{}", line(value))).collect()

@@ -66,10 +66,9 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         Command::Exclude { path, with_my_work, .. } => {
             removal::exclude(context, &path, removal::choice(with_my_work)).await
         }
-        Command::Correct { path, member, title, author, date, tag, undo } => {
-            let correction =
-                (!undo).then_some(kindred_library::types::Correction { title, authors: author, date, tags: tag });
-            details::correct(context, &path, member.as_deref(), correction)
+        Command::Correct { path, member, title, author, date, tag, venue, doi, undo } => {
+            let correction = kindred_library::types::Correction { title, authors: author, date, tags: tag, venue, doi };
+            details::correct(context, &path, member.as_deref(), (!undo).then_some(correction))
         }
         Command::Include { paths } => indexing::include(context, &paths).await,
         Command::Retry { paths } => indexing::retry(context, &paths).await,

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use image::ImageReader;
 use kindred_types::part::{Kind, Place};
 
-use super::{Picture, PictureHash, Recognition, WHOLE, paragraphs};
+use super::{Picture, PictureHash, PictureKind, Recognition, WHOLE, paragraphs};
 use crate::output::Output;
 use crate::{Facts, Problem, Unread};
 
@@ -44,7 +44,7 @@ impl Output<'_> {
             self.pictures.unread += 1;
             return;
         }
-        let Ok((hash, sheets)) = self.recogniser.read(&mut Cursor::new(bytes), || ()) else {
+        let Ok((hash, sheets)) = self.recogniser.read(&mut Cursor::new(bytes), PictureKind::Illustration, || ()) else {
             self.pictures.broken += 1;
             return;
         };

@@ -1,7 +1,9 @@
 //! Reads the text in pictures, and each distinct picture only once.
 
 mod embedded;
+mod lettering;
 mod recognition;
+mod script;
 mod sheet;
 #[cfg(any(windows, target_os = "macos"))]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -11,11 +13,14 @@ mod tesseract;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::io::{Read, Seek};
+use std::io::{BufReader, Read, Seek};
 
 pub(crate) use embedded::{Embedded, may_hold_text};
+use image::ImageReader;
+use lettering::{Lettering, lettering};
 pub use recognition::{Picture, PictureHash, Recognition, Word};
 pub(crate) use recognition::{WHOLE, paragraphs};
+pub use script::Script;
 use sheet::Sheet;
 use tesseract::Tesseract;
 
@@ -25,6 +30,21 @@ use crate::{Facts, Ocr, Postponed, Problem, Unread};
 pub(crate) const MAX_PIXELS: u64 = 150_000_000;
 /// How many pictures of one file are remembered. A page's words take about 25 KB.
 const REMEMBERED: usize = 1000;
+/// Tesseract's mean confidence in a script that it has no language for is 20 to 45, and in print over 80.
+const FOREIGN_CONFIDENCE: f32 = 60.0;
+/// Fewer letters are what it finds in any photograph.
+const FOREIGN_LETTERS: f32 = 30.0;
+
+/// What a picture is, which decides how much is tried on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PictureKind {
+    /// A page or a fax, which surely has text and may lie any way up.
+    Scan,
+    /// Any other file. It may have no text.
+    Photo,
+    /// A picture in a document. It may have no text, and is never upside down.
+    Illustration,
+}
 
 /// Gives what an earlier reading found in the picture with this hash.
 pub type Recall<'a> = &'a dyn Fn(&PictureHash) -> Option<Recognition>;
@@ -40,6 +60,16 @@ trait Engine {
         languages: &[String],
         alive: &mut dyn FnMut(),
     ) -> Result<Vec<Sheet>, Problem>;
+
+    /// Like `read`, for one sheet that need not be turned.
+    fn read_upright(&self, picture: &mut (dyn Read + Send), languages: &[String]) -> Result<Vec<Sheet>, Problem> {
+        self.read(picture, languages, &mut || ())
+    }
+
+    /// The script of the picture's text, if the engine can tell without a language for it.
+    fn script(&self, _picture: &mut (dyn Read + Send)) -> Option<Script> {
+        None
+    }
 }
 
 /// Tesseract for whoever has installed it, and else the system's own.
@@ -73,6 +103,55 @@ impl Chosen {
         }
         Ok(Self { engine, languages })
     }
+
+    fn read(
+        &self,
+        picture: &mut (impl Read + Seek + Send),
+        kind: PictureKind,
+        alive: &mut dyn FnMut(),
+    ) -> Result<Vec<Vec<Word>>, Problem> {
+        picture.rewind()?;
+        let lettering = if kind == PictureKind::Scan { None } else { lettering_of(picture) };
+        picture.rewind()?;
+        let sheets = match (lettering, kind) {
+            (Some(Lettering::None), _) => return Ok(vec![Vec::new()]),
+            (Some(Lettering::Level), PictureKind::Illustration) => {
+                self.engine.read_upright(picture, &self.languages)?
+            }
+            _ => self.engine.read(picture, &self.languages, alive)?,
+        };
+        let is_foreign = kind != PictureKind::Illustration
+            && sheets.iter().map(Sheet::letters).sum::<f32>() >= FOREIGN_LETTERS
+            && sheets.iter().all(|sheet| sheet.confidence() < FOREIGN_CONFIDENCE);
+        let sheets = Vec::from_iter(sheets.into_iter().map(Sheet::words));
+        if !is_foreign {
+            return Ok(sheets);
+        }
+        picture.rewind()?;
+        let why = match self.engine.script(picture) {
+            Some(script) if !self.has_language_for(script) => Postponed::NoLanguageFor(script),
+            _ if kind == PictureKind::Scan && sheets.iter().all(Vec::is_empty) => Postponed::Illegible,
+            _ => return Ok(sheets),
+        };
+        Err(Facts::NeedsOcr { unread: Unread::Picture, why }.into())
+    }
+
+    fn has_language_for(&self, script: Script) -> bool {
+        self.languages.iter().any(|language| Script::of_language(language) == script)
+    }
+}
+
+/// `None` for a picture that cannot be decoded here, and which the engine may yet read.
+fn lettering_of(picture: &mut (impl Read + Seek)) -> Option<Lettering> {
+    let decoded = ImageReader::new(BufReader::new(picture)).with_guessed_format().ok()?.decode().ok()?;
+    if !decoded.color().has_alpha() {
+        return Some(lettering(&decoded.into_luma8()));
+    }
+    // Black letters on nothing are all black without their alpha. Tesseract lays them on white.
+    let clear = decoded.into_luma_alpha8();
+    let on_white = |pixel: &[u8]| u8::MAX - (u16::from(u8::MAX - pixel[0]) * u16::from(pixel[1]) / 255) as u8;
+    let grey = clear.as_raw().chunks(2).map(on_white).collect();
+    Some(lettering(&image::GrayImage::from_raw(clear.width(), clear.height(), grey)?))
 }
 
 /// OCR for one file and all its members.
@@ -95,23 +174,25 @@ impl<'a> Recogniser<'a> {
     }
 
     /// The words on each sheet of `picture`, which must be in a format that is one. `alive` is called after each.
+    ///
+    /// Text in a script that OCR has no language for is the problem `NeedsOcr`.
     pub fn read(
         &self,
         picture: &mut (impl Read + Seek + Send),
+        kind: PictureKind,
         mut alive: impl FnMut(),
     ) -> Result<(PictureHash, Vec<Vec<Word>>), Problem> {
-        let Chosen { engine, languages } =
-            self.chosen().map_err(|why| Facts::NeedsOcr { unread: Unread::Picture, why })?;
+        let chosen = self.chosen().map_err(|why| Facts::NeedsOcr { unread: Unread::Picture, why })?;
         let mut hasher = blake3::Hasher::new();
-        hasher.update(languages.join("+").as_bytes()).update(&[0]).update_reader(&mut *picture)?;
+        hasher.update(chosen.languages.join("+").as_bytes()).update(&[0]).update_reader(&mut *picture)?;
         let hash = hasher.finalize().into();
         let remembered = self.remembered.borrow().get(&hash).cloned();
-        let sheets = match remembered.or_else(|| Some((self.recall)(&hash)?.sheets)) {
+        // Earlier releases stored a scan in a foreign script as one without words.
+        let is_usable =
+            |sheets: &Vec<Vec<Word>>| kind == PictureKind::Illustration || !sheets.iter().all(Vec::is_empty);
+        let sheets = match remembered.or_else(|| Some((self.recall)(&hash)?.sheets).filter(is_usable)) {
             Some(sheets) => sheets,
-            None => {
-                picture.rewind()?;
-                engine.read(picture, languages, &mut alive)?.into_iter().map(Sheet::words).collect()
-            }
+            None => chosen.read(picture, kind, &mut alive)?,
         };
         let mut remembered = self.remembered.borrow_mut();
         if remembered.len() == REMEMBERED {

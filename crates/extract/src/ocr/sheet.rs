@@ -55,11 +55,22 @@ impl Sheet {
         let letters = word.text.chars().filter(|c| c.is_alphanumeric()).count() as f32;
         paragraph.letters += letters;
         paragraph.confidence += confidence * letters;
-        (word.left, word.width) = (word.left / self.width, word.width / self.width);
-        (word.top, word.height) = (word.top / self.height, word.height / self.height);
+        word.left /= self.width;
+        word.width /= self.width;
+        word.top /= self.height;
+        word.height /= self.height;
         if let Some(line) = paragraph.lines.last_mut() {
             line.push(word);
         }
+    }
+
+    pub fn letters(&self) -> f32 {
+        self.paragraphs.iter().map(|paragraph| paragraph.letters).sum()
+    }
+
+    /// The mean over its letters.
+    pub fn confidence(&self) -> f32 {
+        self.paragraphs.iter().map(|paragraph| paragraph.confidence).sum::<f32>() / self.letters().max(1.0)
     }
 
     /// Each with the white space that follows it.

@@ -5,13 +5,21 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::Engine;
 use super::sheet::Sheet;
+use super::{Engine, Script};
 use crate::{Problem, Word, clean};
 
 /// Where installers put it without telling a desktop app's `PATH`.
 const INSTALL_FOLDERS: &[&str] =
     &["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin", r"C:\Program Files\Tesseract-OCR"];
+
+/// Page segmentation modes. Turning a page costs about a third of all the time for a picture.
+const DETECT_SCRIPT: &str = "0";
+const TURN_AND_READ: &str = "1";
+const READ: &str = "3";
+/// Below these, Tesseract finds a script in handwriting and in drawings. It is never sure of the East Asian ones.
+const MIN_SCRIPT_CONFIDENCE: f32 = 2.0;
+const MIN_CJK_CONFIDENCE: f32 = 0.5;
 
 fn command(program: &Path) -> Command {
     let mut command = Command::new(program);
@@ -47,6 +55,63 @@ impl Tesseract {
             folders.filter(|folder| folder.is_absolute()).map(|folder| folder.join(format!("tesseract{EXE_SUFFIX}")));
         files.find(|file| file.is_file()).map(|program| Self { program })
     }
+
+    /// Hands each line of its output to `line`.
+    ///
+    /// `picture` must really be one, since Tesseract takes anything else for a list of files to open. It goes in on
+    /// standard input: on Windows, Tesseract cannot open a path outside the ANSI code page.
+    fn run(
+        &self,
+        picture: &mut (dyn Read + Send),
+        options: &[&str],
+        mut line: impl FnMut(&str),
+    ) -> Result<(), Problem> {
+        let mut command = command(&self.program);
+        let mut child =
+            command.args(["stdin", "stdout"]).args(options).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let input = child.stdin.take();
+        let output = child.stdout.take();
+        std::thread::scope(|scope| {
+            // If Tesseract stops listening, its exit status tells.
+            scope.spawn(|| input.map(|mut input| io::copy(picture, &mut input)));
+            for row in output.into_iter().flat_map(|rows| BufReader::new(rows).lines().map_while(Result::ok)) {
+                line(&row);
+            }
+        });
+        if !child.wait()?.success() {
+            return Err(Problem::damaged("Tesseract cannot read the picture"));
+        }
+        Ok(())
+    }
+
+    fn sheets(
+        &self,
+        picture: &mut (dyn Read + Send),
+        languages: &[String],
+        mode: &str,
+        alive: &mut dyn FnMut(),
+    ) -> Result<Vec<Sheet>, Problem> {
+        let mut sheets: Vec<Sheet> = Vec::new();
+        self.run(picture, &["-l", &languages.join("+"), "--psm", mode, "-c", "tessedit_create_tsv=1"], |row| {
+            let cells: Vec<&str> = row.split('\t').collect();
+            let [level, .., left, top, width, height, confidence, text] = cells[..] else { return };
+            let [left, top, width, height, confidence] =
+                [left, top, width, height, confidence].map(|cell| cell.parse().unwrap_or(0.0));
+            match (level, sheets.last_mut()) {
+                ("1", _) => {
+                    sheets.push(Sheet::new(width, height));
+                    alive();
+                }
+                ("3", Some(sheet)) => sheet.begin_paragraph(),
+                ("4", Some(sheet)) => sheet.begin_line(),
+                ("5", Some(sheet)) => {
+                    sheet.add(Word { text: clean::one_line(text), left, top, width, height }, confidence)
+                }
+                _ => {}
+            }
+        })?;
+        Ok(sheets)
+    }
 }
 
 impl Engine for Tesseract {
@@ -59,47 +124,29 @@ impl Engine for Tesseract {
         Some(languages.map(String::from).collect())
     }
 
-    /// `picture` must really be one, since Tesseract takes anything else for a list of files to open. It goes in on
-    /// standard input: on Windows, Tesseract cannot open a path outside the ANSI code page.
     fn read(
         &self,
         picture: &mut (dyn Read + Send),
         languages: &[String],
         alive: &mut dyn FnMut(),
     ) -> Result<Vec<Sheet>, Problem> {
-        let mut child = command(&self.program)
-            // Mode 1 turns sideways and upside-down pages.
-            .args(["stdin", "stdout", "-l", &languages.join("+"), "--psm", "1", "-c", "tessedit_create_tsv=1"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let (input, output) = (child.stdin.take(), child.stdout.take());
-        let mut sheets: Vec<Sheet> = Vec::new();
-        std::thread::scope(|scope| {
-            // If Tesseract stops listening, its exit status tells.
-            scope.spawn(|| input.map(|mut input| io::copy(picture, &mut input)));
-            for row in output.into_iter().flat_map(|rows| BufReader::new(rows).lines().map_while(Result::ok)) {
-                let cells: Vec<&str> = row.split('\t').collect();
-                let [level, .., left, top, width, height, confidence, text] = cells[..] else { continue };
-                let [left, top, width, height, confidence] =
-                    [left, top, width, height, confidence].map(|cell| cell.parse().unwrap_or(0.0));
-                match (level, sheets.last_mut()) {
-                    ("1", _) => {
-                        sheets.push(Sheet::new(width, height));
-                        alive();
-                    }
-                    ("3", Some(sheet)) => sheet.begin_paragraph(),
-                    ("4", Some(sheet)) => sheet.begin_line(),
-                    ("5", Some(sheet)) => {
-                        sheet.add(Word { text: clean::one_line(text), left, top, width, height }, confidence)
-                    }
-                    _ => {}
-                }
-            }
+        self.sheets(picture, languages, TURN_AND_READ, alive)
+    }
+
+    fn read_upright(&self, picture: &mut (dyn Read + Send), languages: &[String]) -> Result<Vec<Sheet>, Problem> {
+        self.sheets(picture, languages, READ, &mut || ())
+    }
+
+    fn script(&self, picture: &mut (dyn Read + Send)) -> Option<Script> {
+        let mut script = None;
+        let mut confidence = 0.0;
+        let options = ["--psm", DETECT_SCRIPT, "-c", "min_characters_to_try=20"];
+        let run = self.run(picture, &options, |row| match row.trim().split_once(": ") {
+            Some(("Script", name)) => script = name.parse().ok(),
+            Some(("Script confidence", number)) => confidence = number.parse().unwrap_or(0.0),
+            _ => {}
         });
-        if !child.wait()?.success() {
-            return Err(Problem::damaged("Tesseract cannot read the picture"));
-        }
-        Ok(sheets)
+        let needed = if script? == Script::Cjk { MIN_CJK_CONFIDENCE } else { MIN_SCRIPT_CONFIDENCE };
+        if run.is_ok() && confidence >= needed { script } else { None }
     }
 }

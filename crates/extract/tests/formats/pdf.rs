@@ -11,6 +11,10 @@ pub fn one_page(content: String) -> Vec<u8> {
     pdf("", &[("", content)])
 }
 
+pub fn stream(text: &str) -> String {
+    format!("<</Length {}>>stream\n{text}\nendstream", text.len())
+}
+
 #[test]
 fn a_lease_has_headings_whole_paragraphs_and_margins() {
     let lease = read("lease.pdf", fixture("lease.pdf")).only();
@@ -219,4 +223,31 @@ fn bookmarks_come_in_order_with_their_levels_and_a_circle_of_them_ends() {
     };
     assert_eq!(bookmarks(""), ["1 Tides 1", "2 Neap tides 2"]);
     assert_eq!(bookmarks("/Next 9 0 R"), bookmarks(""));
+}
+
+#[test]
+fn an_xfa_form_gives_its_questions_and_answers_but_no_password() {
+    let field = |name: &str, widget: &str, caption: &str| {
+        format!(
+            "<field name='{name}'><ui><{widget}/></ui><caption><value><text>{caption}</text></value></caption></field>"
+        )
+    };
+    let fields =
+        [field("job", "textEdit", "Trade:"), field("pin", "passwordEdit", "Code"), field("tool", "textEdit", "Tool")];
+    let template = format!(
+        "<template><subform><draw><value><text>Permit</text></value></draw>{}</subform></template>",
+        fields.concat()
+    );
+    let data = "<xfa:datasets><xfa:data><form><job>cooper</job><pin>sesame</pin>\
+                <row><tool>adze</tool></row><row><tool>croze</tool></row></form></xfa:data></xfa:datasets>";
+    let streams = ["<xdp:xdp>", &template, data, "</xdp:xdp>"].map(stream);
+    let form = |needs_rendering: bool| {
+        let packets = "/XFA[(preamble)6 0 R(template)7 0 R(datasets)8 0 R(postamble)9 0 R]";
+        let catalogue = format!("/NeedsRendering {needs_rendering}/AcroForm<</Fields[]{packets}>>");
+        let file =
+            pdf_with(&catalogue, &[("", lines(72, 600, &["The page."]))], &streams.each_ref().map(String::as_str));
+        read("a.pdf", file).only()
+    };
+    assert_eq!(form(true).texts(), ["Permit", "Trade: cooper", "Tool: adze", "Tool: croze"]);
+    assert_eq!(form(false).texts(), ["The page.", "Trade: cooper", "Tool: adze", "Tool: croze"]);
 }

@@ -6,15 +6,15 @@ use crate::details::rows;
 use crate::outcome::read;
 use crate::samples::{docx, lines, paragraph, pdf_with};
 
-const PROSE: [&str; 6] = ["The tide comes in twice a day and covers the flats as far as the old sea wall, and"; 6];
+pub const PROSE: [&str; 6] = ["The tide comes in twice a day and covers the flats as far as the old sea wall, and"; 6];
 
 /// Bold lines, each with its size and its height on the page.
-fn set(lines: &[(u32, u32, &str)]) -> String {
+pub fn set(lines: &[(u32, u32, &str)]) -> String {
     lines.iter().map(|(size, y, text)| format!("BT /B {size} Tf 72 {y} Td ({text}) Tj ET\n")).collect()
 }
 
 /// A file of `count` pages. `info` has the entries of its Info dictionary.
-fn about(first: String, second: String, count: usize, info: &str, xmp: &str) -> Document {
+pub fn about(first: String, second: String, count: usize, info: &str, xmp: &str) -> Document {
     let mut pages = vec![("", first), ("", second)];
     pages.resize(count, ("", String::new()));
     let stream = format!("<</Type/Metadata/Subtype/XML/Length {}>>stream\n{xmp}\nendstream", xmp.len());

@@ -203,10 +203,12 @@ fn accounts_are_one_table_under_their_header() {
 #[test]
 fn a_raised_mark_is_no_part_of_its_word() {
     for (base, mark, expected) in [
-        ("Quellmont", "12", "Quellmont 12"),
+        ("Quellmont", "12", "Quellmont¹²"),
         ("Okafor", "a,b", "Okafor a,b"),
-        ("Li", "1", "Li 1"),
-        ("10", "6", "10 6"),
+        ("Li", "1", "Li¹"),
+        ("Li", "a", "Li a"),
+        ("dataset", "12,15", "dataset¹²,¹⁵"),
+        ("10", "6", "10⁶"),
         ("km", "2", "km2"),
         ("21", "st", "21st"),
         ("XIX", "e", "XIXe"),
@@ -277,4 +279,26 @@ proptest! {
         let read = paged(&pages.iter().map(page).collect::<Vec<_>>()).into_iter().map(|part| part.2).collect();
         prop_assert_eq!(letters(read), letters(drawn));
     }
+}
+
+#[test]
+fn a_drop_cap_joins_its_word_whether_it_is_drawn_first_or_last() {
+    let below =
+        ["hall last week to compare their losses over the winter, and", "most had done better than they had feared."];
+    for (capital, x, first, expected) in [
+        ("B", 100, "eekeepers from all three parishes met in the old village", "Beekeepers from"),
+        ("A", 100, "fter a long silence the three parishes met in the village", "After a"),
+        ("A", 103, "dozen beekeepers of three parishes met in the village", "A dozen"),
+        ("A", 100, "week ago the beekeepers of the parish met in the village", "A week"),
+    ] {
+        let capital = sized(40, 72, 576, capital);
+        let prose = lines(x, 600, &[first]) + &lines(100, 588, &below);
+        for content in [format!("{capital}{prose}"), format!("{prose}{capital}")] {
+            let found = texts(content);
+            assert!(found.len() == 1 && found[0].starts_with(expected), "{found:?}");
+        }
+    }
+    let glossary = sized(40, 72, 576, "B")
+        + &lines(100, 600, &["Barnacle, a crustacean on rocks", "Bay, a wide inlet of the sea"]);
+    assert!(!texts(glossary).join(" ").contains("BBarnacle"));
 }

@@ -4,11 +4,12 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageEncoder, ImageFormat};
 use kindred_extract::{
-    Event, Known, Ocr, Options, Recognition, Word, has_pages, ocr_languages, page_picture, page_sizes, page_words,
-    read_changes,
+    Event, Facts, Known, Ocr, Options, Recognition, Word, has_pages, ocr_languages, page_picture, page_sizes,
+    page_words, read_changes,
 };
 use kindred_types::Code;
 
+use crate::details::rows;
 use crate::outcome::{read, read_with, save, with_ocr};
 use crate::samples::{entries, fixture, lines, pdf, pdf_with, repack};
 
@@ -206,4 +207,101 @@ fn a_screenshot_in_a_mail_is_a_member_and_a_banner_is_not() {
         [head, inline("banner.png", 600, 150), inline("screen.png", 900, 300), b"--b--".to_vec()].concat(),
     );
     assert_eq!((mail.members(), mail.member("screen.png").codes()), (vec!["screen.png"], vec![Code::NeedsOcr]));
+}
+
+/// A JPEG with EXIF in little-endian order. Each entry is a tag, a type and the bytes of its values.
+fn photo(picture: &DynamicImage, entries: &[(u16, u16, &[u8])]) -> Vec<u8> {
+    let mut exif = [&b"II*\0\x08\0\0\0"[..], &(entries.len() as u16).to_le_bytes()].concat();
+    let mut values = Vec::new();
+    for &(tag, kind, bytes) in entries {
+        let count = (bytes.len() / if kind == 3 { 2 } else { 1 }) as u32;
+        let offset = ((14 + 12 * entries.len() + values.len()) as u32).to_le_bytes();
+        let inline = [bytes, &[0; 4]].concat();
+        let value = if bytes.len() > 4 { &offset } else { &inline[..4] };
+        exif.extend([&tag.to_le_bytes()[..], &kind.to_le_bytes(), &count.to_le_bytes(), value].concat());
+        values.extend(bytes);
+    }
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    encoder.set_exif_metadata([exif, vec![0; 4], values].concat()).unwrap();
+    encoder.encode_image(&picture.to_luma8()).unwrap();
+    jpeg
+}
+
+#[test]
+fn a_photo_is_read_as_its_camera_says_to_show_it() {
+    let scan = image::load_from_memory(&fixture("scan.png")).unwrap();
+    // Tesseract would turn a page with this much text by itself, but it mirrors none.
+    let mirrored = photo(&scan.fliph(), &[(0x112, 3, &[2, 0])]);
+    read_with("a.jpg", mirrored, &with_ocr()).only().part_with("registered post");
+}
+
+#[test]
+fn a_photo_s_captions_are_its_text_unless_its_camera_wrote_them() {
+    let blank = DynamicImage::new_luma8(300, 200);
+    let keywords = crate::samples::utf16("coast;famille\0");
+    let captioned = photo(&blank, &[(0x10e, 2, "Zoë at the weir\0".as_bytes()), (0x9c9e, 1, &keywords)]);
+    let later = read("a.jpg", &captioned).documents.remove(0);
+    assert_eq!((later.texts(), later.codes()), (vec!["Zoë at the weir"], vec![Code::NeedsOcr]));
+    assert_eq!(rows(&read_with("a.jpg", &captioned, &with_ocr()).only().about.details), ["tag=coast", "tag=famille"]);
+    assert_eq!(read("a.jpg", photo(&blank, &[(0x10e, 2, b"OLYMPUS DIGITAL CAMERA   \0")])).refusal(), Code::NeedsOcr);
+
+    let segment = |marker: u8, body: &[u8]| [&[0xff, marker], &(body.len() as u16 + 2).to_be_bytes(), body].concat();
+    let xmp = "http://ns.adobe.com/xap/1.0/\0<rdf:RDF><rdf:Description><dc:title><rdf:li>The old weir</rdf:li></dc:title>\
+               </rdf:Description></rdf:RDF>";
+    let iptc = b"Photoshop 3.0\08BIM\x04\x04\0\0\0\0\0\x10\x1c\x02\x78\0\x0bAfter rain.";
+    let plain = encoded(&blank, ImageFormat::Jpeg);
+    let album = [&plain[..2], &segment(0xe1, xmp.as_bytes()), &segment(0xed, iptc), &plain[2..]].concat();
+    let found = read("a.jpg", album).documents.remove(0);
+    assert_eq!((found.title(), found.texts()), (Some("The old weir"), vec!["The old weir", "After rain."]));
+}
+
+#[test]
+fn heic_is_read_and_shown_where_the_system_has_a_decoder() {
+    let outcome = read_with("IMG_1.HEIC", fixture("photo.heic"), &with_ocr());
+    if outcome.failure.as_ref().is_some_and(|problem| problem.facts == Facts::NoHeicDecoder) {
+        return assert_eq!(outcome.refusal(), Code::Unsupported);
+    }
+    outcome.only().part_with("dishwasher");
+    let shown = page_picture(&save("a.heic", fixture("photo.heic")).path, 1, 200).unwrap();
+    assert_eq!(image::load_from_memory(&shown).unwrap().width(), 200);
+    assert_eq!(read_with("a.heic", &fixture("photo.heic")[..200], &with_ocr()).refusal(), Code::Damaged);
+}
+
+#[test]
+fn a_scan_in_a_script_that_ocr_lacks_says_what_to_install() {
+    let problem = read_with("a.png", fixture("cyrillic.png"), &with_ocr()).failure.unwrap();
+    assert_eq!(problem.code, Code::NeedsOcr);
+    assert!(
+        problem.message.contains("in Cyrillic script") && problem.message.contains("tesseract-ocr-rus"),
+        "{problem}"
+    );
+}
+
+#[test]
+fn a_scan_has_the_title_that_it_prints_and_its_date() {
+    let prose = ["The tide comes in twice a day and covers the flats as far as the sea wall."; 6];
+    let typed = save(
+        "a.pdf",
+        pdf(
+            "",
+            &[(
+                "/MediaBox[0 500 450 792]",
+                crate::pdf_details::set(&[(20, 720, "Tides of the Bay")]) + &lines(72, 660, &prose),
+            )],
+        ),
+    );
+    let scan = image::load_from_memory(&page_picture(&typed.path, 1, 1350).unwrap()).unwrap().into_luma8();
+    let hex =
+        String::from_iter(encoded(&scan.clone().into(), ImageFormat::Jpeg).iter().map(|byte| format!("{byte:02x}")));
+    let (width, height) = scan.dimensions();
+    let entries = format!("/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8");
+    let picture =
+        format!("<<{entries}/Filter[/ASCIIHexDecode/DCTDecode]/Length {}>>stream\n{hex}\nendstream", hex.len());
+    let xmp = crate::pdf::stream(
+        "<rdf:RDF><rdf:Description dc:format='application/pdf' xmp:CreateDate='2020-05-06'/></rdf:RDF>",
+    );
+    let page = ("/MediaBox[0 0 450 292]/Resources<</XObject<</S 6 0 R>>>>", "450 0 0 292 0 0 cm /S Do".into());
+    let found = read_with("a.pdf", pdf_with("/Metadata 7 0 R", &[page], &[&picture, &xmp]), &with_ocr()).only();
+    assert_eq!((found.title(), rows(&found.about.details)), (Some("Tides of the Bay"), vec!["date=2020-05-06".into()]));
 }

@@ -3,11 +3,14 @@
 
 mod replacements;
 
+use std::sync::{Mutex, PoisonError};
+
+use futures_util::future::try_join_all;
 use kindred_extract::{Ocr, Recognition};
 use kindred_store::{Cause, Extraction, File, Queue};
 use kindred_types as types;
 use kindred_types::paths::name_of;
-use kindred_types::{Code, FileId, Result};
+use kindred_types::{Code, FileId, Result, Settings};
 use kindred_worker::{Priority, ReadFault, ReaderWorker};
 use tokio::task::block_in_place;
 
@@ -20,6 +23,15 @@ use crate::read::commit::Drafts;
 use crate::read::file::{extraction_of, identify, stamp_of};
 use crate::stored::cause;
 
+/// Each reader has a Tesseract, which takes about 200 MB for a page. More would crowd a laptop's memory.
+const MAX_READERS: usize = 8;
+
+/// The files of one run, which its readers take in turn.
+struct Backlog {
+    waiting: std::vec::IntoIter<File>,
+    progress: types::Reading,
+}
+
 impl Indexer {
     /// Reads the scans and pictures that OCR has not read in its present languages.
     pub(crate) async fn read_scans(&self) -> Result<()> {
@@ -31,23 +43,52 @@ impl Indexer {
         }
         let Some(installed) = block_in_place(kindred_extract::ocr_languages) else { return Ok(()) };
         let settings = self.database.settings()?;
-        let mut reader = ReaderWorker::new(&self.launcher, Priority::Ocr, settings.limits);
         let _lock = self.lock(Work::Ocr, || Ok(())).await?;
         let _shown = self.reporter.finally(|activity| activity.recognising = None);
         let languages = format!("{} of {}", settings.ocr_languages.join("+"), installed.join("+"));
-        reader.options.ocr = Ocr::Now { languages: settings.ocr_languages };
+        let files = waiting(&languages)?;
+        if files.is_empty() {
+            return Ok(());
+        }
+        // They run at the lowest priority, so they take only cores that are idle.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let count = cores.min(MAX_READERS).min(files.len());
+        let progress = types::Reading { total: files.len() as u64, ..types::Reading::default() };
+        let backlog = Mutex::new(Backlog { waiting: files.into_iter(), progress });
+        try_join_all((0..count).map(|_| self.work_off(self.ocr_reader(&settings), &backlog, &languages))).await?;
+        self.read_queued().await
+    }
+
+    fn ocr_reader(&self, settings: &Settings) -> ReaderWorker {
+        let mut reader = ReaderWorker::new(&self.launcher, Priority::Ocr, settings.limits);
+        reader.options.ocr = Ocr::Now { languages: settings.ocr_languages.clone() };
         let database = self.database.clone();
         // A library that cannot be read only costs the time of OCR, and fails when the text is stored.
         reader.recall = Box::new(move |hash| {
             Recognition::from_stored(&database.read(|snapshot| Ok(snapshot.picture_words(hash)?)).ok()??)
         });
-        let files = waiting(&languages)?;
-        for (file, done) in files.iter().zip(0..) {
-            let progress = types::Reading { done, total: files.len() as u64, file: name_of(&file.path) };
-            self.reporter.report(|activity| activity.recognising = Some(progress));
-            self.recognise(&mut reader, file.id, &languages).await?;
+        reader
+    }
+
+    async fn work_off(&self, mut reader: ReaderWorker, backlog: &Mutex<Backlog>, languages: &str) -> Result<()> {
+        let mut has_read_one = false;
+        loop {
+            let file = {
+                let mut backlog = backlog.lock().unwrap_or_else(PoisonError::into_inner);
+                backlog.progress.done += u64::from(has_read_one);
+                let next = backlog.waiting.next();
+                if let Some(file) = &next {
+                    backlog.progress.file = name_of(&file.path);
+                }
+                if backlog.progress.done < backlog.progress.total {
+                    self.reporter.report(|activity| activity.recognising = Some(backlog.progress.clone()));
+                }
+                next
+            };
+            let Some(file) = file else { return Ok(()) };
+            self.recognise(&mut reader, file.id, languages).await?;
+            has_read_one = true;
         }
-        if files.is_empty() { Ok(()) } else { self.read_queued().await }
     }
 
     /// Discards the drafts of a run that was cut short. With the lock free, no run is under way.

@@ -27,14 +27,17 @@ impl EarlierOcr {
     /// Returns whether that leaves nothing for OCR to do.
     pub fn fill(&mut self, change: &Change, scan: Stored, cause: &Cause) -> Result<bool> {
         // Such a document has its own text, which an edit has just made newer than its predecessor's.
-        let only_pictures = matches!(
+        let has_own_text = matches!(
             Problem::from_stored(cause.code, &cause.facts).facts,
-            Facts::NeedsOcr { unread: Unread::Pictures { .. } | Unread::PicturesOnPages { .. }, .. }
+            Facts::NeedsOcr {
+                unread: Unread::Pictures { .. } | Unread::PicturesOnPages { .. } | Unread::GarbledWords { .. },
+                ..
+            }
         );
         let twin = scan.bytes.map(|bytes| change.recognised_from(bytes)).transpose()?.flatten();
         let source = match &twin {
             Some(twin) => Some(twin.document),
-            None if only_pictures => None,
+            None if has_own_text => None,
             None => self.predecessor(change, scan.id)?,
         };
         if let Some(source) = source {

@@ -3,4 +3,4 @@
 /**
  * What is absent stays as it is. An empty text or list says that the document has none.
  */
-export type Correction = { title: string | null, authors: Array<string> | null, date: string | null, tags: Array<string> | null, };
+export type Correction = { title: string | null, authors: Array<string> | null, date: string | null, tags: Array<string> | null, venue: string | null, doi: string | null, };

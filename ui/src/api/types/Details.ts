@@ -4,8 +4,12 @@ export type Details = { authors: Array<string>,
 /**
  * The document's own: `2024`, `2024-01` or `2024-01-31`. A mail's is when it was sent.
  */
-date: string | null, year: number | null, tags: Array<string>, doi: string | null, arxiv: string | null, isbn: string | null, 
+date: string | null, year: number | null, tags: Array<string>, 
 /**
- * What the user has corrected, of `author`, `date`, `tag` and `title`.
+ * The journal, conference or book that it is part of.
+ */
+venue: string | null, doi: string | null, arxiv: string | null, isbn: string | null, 
+/**
+ * What the user has corrected, of `author`, `date`, `doi`, `tag`, `title` and `venue`.
  */
 corrected: Array<string>, };

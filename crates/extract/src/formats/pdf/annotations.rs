@@ -3,7 +3,7 @@
 use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
-use super::geometry::{Flow, Viewport};
+use super::geometry::Viewport;
 use super::glyphs::{Style, Word};
 use super::paragraphs::Paragraph;
 use crate::formats::html;
@@ -15,7 +15,7 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Paragraph> {
         let word = Word {
             text: format!("{}\n", text.trim()),
             rect: viewport.rect(annotation.bounds().ok()?),
-            style: Style { size: 0.0, bold: false, monospaced: false, flow: Flow::Right },
+            style: Style::plain(0.0),
             spaced: true,
         };
         Some(Paragraph { kind: Kind::Prose, style: word.style, words: vec![word], lines: 1, ends_full: false })

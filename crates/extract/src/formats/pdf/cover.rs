@@ -5,7 +5,9 @@ use std::ops::Range;
 use kindred_types::part::Kind;
 
 use super::geometry::{Flow, Rect};
+use super::glyphs::Word;
 use super::lines::HEADING_SIZE;
+use super::note_marks;
 use super::paragraphs::{Paragraph, same_size};
 use crate::{clean, title};
 
@@ -28,8 +30,7 @@ const LINKS: &[&str] = &["of", "on", "in", "for", "to", "and", "&", "the"];
 
 pub(super) struct Printed {
     pub text: String,
-    /// The index of the paragraph that follows it.
-    pub end: usize,
+    pub rect: Rect,
 }
 
 /// Paragraphs in one type, each right under the last.
@@ -75,7 +76,7 @@ pub(super) fn title(paragraphs: &[Paragraph], pages: u32) -> Option<Printed> {
         largest >= MIN_SIZE && (is_alone && (words > 1 || is_cover) || opens && words >= SENTENCE_WORDS)
     };
     let is_title = stands_out && title::is_likely(&text);
-    is_title.then(|| Printed { text: with_kind(text, main, &blocks), end: main.paragraphs.end })
+    is_title.then(|| Printed { text: with_kind(text, main, &blocks), rect: main.rect })
 }
 
 /// A cover may set only its subject in the largest type: "SALT MARSH" over "Coastal Buildings Survey".
@@ -100,8 +101,9 @@ fn blocks(paragraphs: &[Paragraph]) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
     for (index, found) in paragraphs.iter().enumerate() {
         // Display type is set so tight that the space before an ampersand at a line's end is missed.
-        let text = clean::one_line(&found.text().replace('\n', " ").replace("& ", " & "));
-        let (size, rect) = (found.style.size, found.rect());
+        let text = clean::one_line(&without_marks(found).replace('\n', " ").replace("& ", " & "));
+        let size = found.style.size;
+        let rect = found.rect();
         if found.kind == Kind::Margin || found.style.flow != Flow::Right {
             continue;
         }
@@ -124,6 +126,18 @@ fn blocks(paragraphs: &[Paragraph]) -> Vec<Block> {
         }
     }
     blocks
+}
+
+/// The text without the marks of notes. Only at its end are they sure to be no exponent or index.
+fn without_marks(paragraph: &Paragraph) -> String {
+    let is_mark = |word: &&Word| note_marks::is_mark(word, paragraph.style.size);
+    let marks = paragraph.words.iter().rev().take_while(is_mark).count();
+    let text =
+        String::from_iter(paragraph.words[..paragraph.words.len() - marks].iter().map(|word| word.text.as_str()));
+    let bare = text.trim_end_matches(|c: char| note_marks::SIGNS.contains(&c) || c.is_whitespace());
+    // "A*" and "R*" are names.
+    let is_name = bare.rsplit(' ').next().is_some_and(|word| word.chars().count() == 1);
+    if is_name { text } else { bare.to_owned() }
 }
 
 fn is_under(upper: Rect, lower: Rect, reach: f32) -> bool {

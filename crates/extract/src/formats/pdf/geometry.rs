@@ -57,6 +57,12 @@ impl Rect {
         }
     }
 
+    /// Whether they share more than a rim.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.shared_width(other) > 0.3 * self.width().min(other.width())
+            && self.shared_height(other) > 0.5 * self.height().min(other.height())
+    }
+
     /// The width that two boxes share. Negative: the gap between them.
     pub fn shared_width(self, other: Self) -> f32 {
         self.right.min(other.right) - self.left.max(other.left)
@@ -90,7 +96,8 @@ pub(super) struct Viewport {
 impl Viewport {
     pub fn of(page: &PdfPage) -> Self {
         let quarter_turns = page.rotation().map_or(0, |rotation| (rotation.as_degrees() / 90.0) as i32);
-        let (width, height) = (page.width().value.max(1.0), page.height().value.max(1.0));
+        let width = page.width().value.max(1.0);
+        let height = page.height().value.max(1.0);
         let corner = page.pixels_to_points(0, 0, &PdfRenderConfig::new().set_fixed_size(1000, 1000));
         Self { width, height, quarter_turns, corner: corner.map_or((0.0, height), |(x, y)| (x.value, y.value)) }
     }

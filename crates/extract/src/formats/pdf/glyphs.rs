@@ -1,6 +1,7 @@
 //! The characters of a page with their boxes and type, in the order in which the file draws them.
 
 use std::f32::consts::FRAC_PI_2;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use pdfium_render::prelude::*;
 use unicode_bidi::BidiClass::{AL, R};
@@ -8,7 +9,11 @@ use unicode_bidi::bidi_class;
 use unicode_normalization::UnicodeNormalization;
 
 use super::geometry::{Flow, Rect, Viewport};
+use super::objects::Objects;
 use crate::wrapping::is_unspaced;
+
+/// In font sizes. No space between words is narrower.
+pub(super) const NARROW_SPACE: f32 = 0.17;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Glyph {
@@ -25,7 +30,18 @@ pub(super) struct Style {
     pub size: f32,
     pub bold: bool,
     pub monospaced: bool,
+    /// Its letters are arrows, boxes and the like, and so no part of a word.
+    pub pictorial: bool,
     pub flow: Flow,
+    /// A hash of the font's name.
+    pub font: u64,
+}
+
+impl Style {
+    /// For text whose font is not known.
+    pub fn plain(size: f32) -> Self {
+        Self { size, bold: false, monospaced: false, pictorial: false, flow: Flow::Right, font: 0 }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -44,12 +60,22 @@ impl Glyph {
     }
 }
 
-pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Glyph> {
+/// Which glyphs are looked up by their names. PDFium gives the character code of one whose name it does not know.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum LookUp {
+    /// Those inside words whose codes are control characters.
+    Ligatures,
+    All,
+}
+
+pub(super) fn of_page(page: &PdfPage, viewport: &Viewport, objects: &Objects, look_up: LookUp) -> Vec<Glyph> {
     let Ok(text) = page.text() else { return Vec::new() };
     let mut glyphs: Vec<Glyph> = Vec::with_capacity(text.len().max(0) as usize);
     let mut spaced = true;
     let mut high_surrogate = None;
-    for found in text.chars().iter() {
+    let chars = text.chars();
+    let mut space = None;
+    for found in chars.iter() {
         let char = match (found.unicode_value(), high_surrogate.take()) {
             (high @ 0xd800..=0xdbff, _) => {
                 high_surrogate = Some(high);
@@ -60,26 +86,87 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport) -> Vec<Glyph> {
             (2 | 0xfffe, _) if found.is_hyphen().unwrap_or(false) => '-',
             (code, _) => meaning(code),
         };
-        if char.is_whitespace() {
+        let spelling = match look_up {
+            LookUp::All if !found.is_generated().unwrap_or(false) => {
+                objects.spelling(&found.font_name(), found.unicode_value())
+            }
+            LookUp::Ligatures if !char.is_ascii_graphic() => named_ligature(&found, &chars, objects),
+            _ => None,
+        };
+        if spelling.map_or(char.is_whitespace(), |letters| letters.trim().is_empty()) {
             spaced = true;
+            space = Some(found);
             continue;
         }
         let Ok(bounds) = found.loose_bounds() else { continue };
         let rect = viewport.rect(bounds);
+        let space = space.take();
+        if let Some((last, space)) = glyphs.last().zip(space.as_ref()) {
+            spaced = !is_void(space, last, &found, rect, viewport);
+        }
+        spaced |= glyphs.last().is_some_and(|last| last.style.pictorial);
         // Asking for the style costs more than all the rest, and it seldom changes inside a word.
         let same_run = |last: &&Glyph| {
-            let (before, here) = (last.upright(), rect.upright(last.style.flow));
+            let before = last.upright();
+            let here = rect.upright(last.style.flow);
             !spaced && (before.top - here.top).abs() + (before.bottom - here.bottom).abs() < 0.1 * before.height()
         };
         let style = glyphs.last().filter(same_run).map_or_else(|| style(&found, rect, viewport), |last| last.style);
-        glyphs.push(Glyph { char, rect, style, spaced });
-        spaced = false;
+        if look_up == LookUp::All {
+            // PDFium takes the code 32 for a space, whatever it is in this font. It adds no space after that, and drops
+            // it after a space of its own, which then stands where the glyph did.
+            let gap = |from: Rect| -from.upright(style.flow).shared_width(rect.upright(style.flow)) / style.size;
+            let own = space.filter(|space| space.unicode_value() == 32).and_then(|space| space.loose_bounds().ok());
+            let dropped = own.map(|bounds| viewport.rect(bounds)).filter(|&at| (NARROW_SPACE..1.5).contains(&gap(at)));
+            if let Some(at) = dropped
+                && let Some(char) = objects.spelling(&found.font_name(), 32).and_then(|text| text.trim().chars().next())
+            {
+                glyphs.push(Glyph { char, rect: rect.union(at), style, spaced });
+                spaced = false;
+            }
+            spaced |= glyphs.last().is_some_and(|last| gap(last.rect) > NARROW_SPACE);
+        }
+        for char in spelling.unwrap_or(char.encode_utf8(&mut [0; 4])).chars() {
+            glyphs.push(Glyph { char, rect, style, spaced });
+            spaced = false;
+        }
     }
     let mut glyphs = without_shadows(&glyphs);
     mark_vertical_writing(&mut glyphs);
     attach_accents(&mut glyphs);
     mend_ligatures(&mut glyphs);
     glyphs
+}
+
+/// Whether a `space` between `last` and the `next` glyph, which lies at `rect`, takes no room. Some programs kern so.
+fn is_void(space: &PdfPageTextChar, last: &Glyph, next: &PdfPageTextChar, rect: Rect, viewport: &Viewport) -> bool {
+    let size = last.style.size;
+    let abuts = last.upright().shared_width(rect.upright(last.style.flow)).abs() < 0.1 * size;
+    if !abuts || space.is_generated().unwrap_or(true) {
+        return false;
+    }
+    let (Ok((x, y)), Ok((next_x, next_y))) = (space.origin(), next.origin()) else { return false };
+    // InDesign puts a space under the second half of a ligature.
+    let is_under = |own: Rect| {
+        last.style.flow == Flow::Right && own.width() > 0.1 * size && last.rect.shared_width(own) > 0.8 * own.width()
+    };
+    let is_under_ligature = matches!(last.char, 'i' | 'l' | 'ﬁ'..='ﬄ')
+        && space.loose_bounds().is_ok_and(|own| is_under(viewport.rect(own)));
+    is_under_ligature || (x.value - next_x.value).hypot(y.value - next_y.value) < 0.05 * size
+}
+
+fn named_ligature<'a>(found: &PdfPageTextChar, chars: &PdfPageTextChars, objects: &'a Objects) -> Option<&'a str> {
+    let code = found.unicode_value();
+    if !matches!(code, 1 | 3..=8 | 11 | 12 | 14..=31 | 127..=159) {
+        return None;
+    }
+    // Looking it up parses the file anew, which the signs of a formula are not worth.
+    let font = found.font_name();
+    let mut neighbours =
+        [found.index().wrapping_sub(1), found.index() + 1].into_iter().filter_map(|at| chars.get(at).ok());
+    let is_in_word =
+        neighbours.any(|other| other.unicode_char().is_some_and(char::is_lowercase) && other.font_name() == font);
+    if is_in_word { objects.spelling(&font, code) } else { None }
 }
 
 /// Type with a shadow has each letter twice, one over the other. So has the ligature "ff", but not a whole word.
@@ -119,7 +206,9 @@ fn style(found: &PdfPageTextChar, rect: Rect, viewport: &Viewport) -> Style {
     let bold = ["bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx"].iter().any(|mark| font.contains(mark));
     let monospaced = ["mono", "courier", "consol", "menlo", "nimbusmon", "cmtt", "sftt", "xtt", "xbtt"];
     let monospaced = monospaced.iter().any(|mark| font.contains(mark)) && !font.contains("monotype");
-    Style { size, bold: bold && !font.contains("medium"), monospaced, flow }
+    let pictorial = ["wingdings", "webdings", "dingbats"].iter().any(|mark| font.contains(mark));
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(font.rsplit('+').next());
+    Style { size, bold: bold && !font.contains("medium"), monospaced, pictorial, flow, font: hash }
 }
 
 /// Chinese and Japanese in columns keep their glyphs upright, so only the way from one to the next shows the flow.

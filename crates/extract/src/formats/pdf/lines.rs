@@ -1,8 +1,8 @@
 //! Gathers glyphs into words and lines.
 
 use super::geometry::Rect;
-use super::glyphs::{Glyph, Style, Word, is_right_to_left};
-use super::{bidi, letter_spacing};
+use super::glyphs::{Glyph, NARROW_SPACE, Style, Word, is_right_to_left};
+use super::{bidi, letter_spacing, note_marks};
 use crate::wrapping::is_unspaced;
 
 /// Type this much larger than the page's body is a heading: 12 points over 10, or 14 over 12.
@@ -161,10 +161,17 @@ fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
             && word_gap.is_finite()
             && glyph.char.is_alphabetic()
             && last.is_some_and(|last| last.char.is_lowercase());
+        // It also misses narrow spaces where the font changes.
+        let changes_font = |last: &Glyph| last.style.font != glyph.style.font && last.char.is_alphabetic();
+        let tight = tight
+            || word_gap.is_finite()
+                && gap > NARROW_SPACE
+                && glyph.char.is_alphabetic()
+                && last.is_some_and(changes_font);
         let unspaced = last.is_some_and(|last| is_unspaced(last.char) && is_unspaced(glyph.char));
         // Justified Chinese and Japanese spread their characters, and PDFium takes that for spaces.
         let spaced = if unspaced { gap > WORD_GAP } else { glyph.spaced || gap > word_gap || tight };
-        let spaced = spaced || last.zip(words.last()).is_some_and(|(last, word)| parts_note_mark(word, last, glyph));
+        let spaced = spaced || last.zip(words.last()).is_some_and(|(last, word)| note_marks::parts(word, last, glyph));
         match words.last_mut() {
             Some(word) if !spaced && !unspaced => {
                 word.text.push(glyph.char);
@@ -174,30 +181,6 @@ fn words(glyphs: &[Glyph], word_gap: f32) -> Vec<Word> {
         }
         last = Some(glyph);
     }
+    note_marks::write_raised(&mut words);
     words
-}
-
-/// Whether the raised mark of a note or an affiliation ends at `last` or starts at `glyph`.
-fn parts_note_mark(word: &Word, last: &Glyph, glyph: &Glyph) -> bool {
-    const UNITS: &[&str] = &["mm", "cm", "dm", "km", "ft", "yd", "см", "км"];
-    let is_superscript = |glyph: &Glyph| matches!(glyph.char, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
-    let is_mark = |mark: &Glyph, beside: &Glyph| {
-        let raised = mark.style.size < 0.85 * beside.style.size
-            && mark.upright().bottom < beside.upright().bottom - 0.2 * beside.style.size;
-        mark.char.is_alphanumeric() && (raised || is_superscript(mark) && !is_superscript(beside))
-    };
-    if is_mark(last, glyph) {
-        return glyph.char.is_alphabetic() && (last.char.is_numeric() || word.text.chars().count() == 1);
-    }
-    is_mark(glyph, last) && {
-        let base = word.text.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-        let is_number = base.chars().all(|c| c.is_numeric() || "IVX".contains(c));
-        match base.chars().count() {
-            0 => glyph.char.is_numeric(),
-            // "x²" and "km²" are one word. A power of ten must not read as 102.
-            length if glyph.char.is_numeric() => is_number || length > 1 && !UNITS.contains(&base),
-            // So are "21st", "XIXe" and "Mme".
-            length => !is_number && length > 2,
-        }
-    }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use kindred_types::Field;
 use pdfium_render::prelude::{PdfDocument, PdfDocumentMetadataTagType as Tag};
 
-use crate::office::element::Element;
+use crate::xmp::Xmp;
 use crate::{Details, title};
 
 /// PDFium does not give XMP, which is made to be found by scanning. A document's own is this near an end of the file.
@@ -34,21 +34,25 @@ impl Metadata {
         let programs = format!("{} {}", info(Tag::Creator), info(Tag::Producer));
         let is_program =
             |author: &str| author.split(' ').next().is_some_and(|word| word.len() > 3 && programs.starts_with(word));
-        let listed = Some(values(&xmp, "creator")).filter(|authors| !authors.is_empty());
-        for authors in listed.unwrap_or_else(|| vec![info(Tag::Author)]).iter().filter(|authors| !is_program(authors)) {
+        // Such as "jsmith".
+        let is_login = |author: &str| !author.contains(' ') && author.starts_with(char::is_lowercase);
+        let listed = Some(xmp.values("creator")).filter(|authors| !authors.is_empty());
+        let listed = listed.unwrap_or_else(|| vec![info(Tag::Author)]);
+        for authors in listed.iter().filter(|authors| !is_program(authors) && !is_login(authors.trim())) {
             details.add_list(Field::Author, authors);
         }
-        let dates = ["publicationDate", "coverDate"].into_iter().flat_map(|name| values(&xmp, name));
+        let dates = ["publicationDate", "coverDate"].into_iter().flat_map(|name| xmp.values(name));
         dates.for_each(|date| details.add(Field::Date, &date));
+        xmp.values("publicationName").iter().take(1).for_each(|venue| details.add(Field::Venue, venue));
         let mut tags = Details::default();
-        values(&xmp, "subject").iter().chain([&info(Tag::Keywords)]).for_each(|list| tags.add_list(Field::Tag, list));
+        xmp.values("subject").iter().chain([&info(Tag::Keywords)]).for_each(|list| tags.add_list(Field::Tag, list));
         let words = tags.values(Field::Tag).filter(|tag| tag.contains(char::is_alphabetic));
         words.for_each(|tag| details.add(Field::Tag, tag));
-        let identifiers = ["doi", "isbn", "identifier"].into_iter().flat_map(|name| values(&xmp, name));
+        let identifiers = ["doi", "isbn", "identifier"].into_iter().flat_map(|name| xmp.values(name));
         identifiers.for_each(|identifier| details.add_identifier(&identifier));
 
         let title =
-            [info(Tag::Title)].into_iter().chain(values(&xmp, "title")).find_map(|text| title::from_metadata(&text));
+            [info(Tag::Title)].into_iter().chain(xmp.values("title")).find_map(|text| title::from_metadata(&text));
         Self { title, details, created: created.or_else(|| created_by(&xmp)) }
     }
 }
@@ -59,8 +63,8 @@ fn day(text: &str) -> Option<String> {
     details.values(Field::Date).next().map(String::from)
 }
 
-fn created_by(xmp: &Element) -> Option<String> {
-    day(values(xmp, "CreateDate").first()?)
+fn created_by(xmp: &Xmp) -> Option<String> {
+    day(xmp.values("CreateDate").first()?)
 }
 
 fn ends(path: &Path) -> io::Result<String> {
@@ -73,24 +77,9 @@ fn ends(path: &Path) -> io::Result<String> {
 }
 
 /// The latest packet that is about a PDF made on the document's day. Photographs and figures bring their own.
-fn own_xmp(text: &str, created: Option<&str>) -> Option<Element> {
-    let packets = text.rsplit("<rdf:RDF").filter_map(|rest| Some(rest.split_once("</rdf:RDF>")?.0));
-    packets
+fn own_xmp(text: &str, created: Option<&str>) -> Option<Xmp> {
+    Xmp::packets(text)
         .filter(|packet| packet.contains("ns.adobe.com/pdf/") || packet.contains("application/pdf"))
-        .filter_map(|packet| Element::parse(&format!("<rdf:RDF{packet}</rdf:RDF>")).ok())
+        .filter_map(Xmp::parse)
         .find(|xmp| created.is_none() || created_by(xmp).as_deref() == created)
-}
-
-/// A property is an attribute, an element with text, or an element with a list.
-fn values(xmp: &Element, name: &str) -> Vec<String> {
-    let mut values = Vec::new();
-    for description in xmp.all("Description") {
-        values.extend(description.prefixed(name).map(String::from));
-        for property in description.children().filter(|property| property.name == name) {
-            let items = Some(property.all("li")).filter(|items| !items.is_empty()).unwrap_or_else(|| vec![property]);
-            values.extend(items.into_iter().map(Element::text));
-        }
-    }
-    values.retain(|value| !value.trim().is_empty());
-    values
 }

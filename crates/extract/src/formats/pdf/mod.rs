@@ -9,23 +9,30 @@ mod cells;
 mod columns;
 mod cover;
 mod description;
+mod drop_caps;
+mod garbled;
 mod geometry;
 mod glyphs;
+mod imprint;
 mod letter_spacing;
 mod line_numbers;
 mod lines;
 mod margins;
 mod metadata;
+mod note_marks;
+mod objects;
 mod page;
 mod paragraphs;
 mod pdfium;
 mod pictures;
+mod recognised;
 mod rows;
 mod scans;
 mod tables;
 pub(crate) mod view;
+mod xfa;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use pdfium_render::prelude::*;
@@ -33,20 +40,21 @@ use pdfium_render::prelude::*;
 use self::attachments::Attached;
 use self::margins::Outline;
 use self::metadata::Metadata;
+use self::objects::Objects;
 use self::page::Page;
 pub use self::pdfium::pdfium_available;
-use kindred_types::part::{PageUnit, Place};
+use kindred_types::part::{Kind, PageUnit, Place};
 
 use self::scans::Scans;
 use crate::facts::runs;
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::wrapping::Vocabulary;
-use crate::{Facts, Problem};
+use crate::{Facts, Problem, clean};
 
 pub(crate) const READER: Reader = Reader {
     name: "pdf",
-    version: 4,
+    version: 5,
     extensions: &["pdf"],
     safe_to_open: Safe::All,
     page_unit: PageUnit::Page,
@@ -59,7 +67,18 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut attached = Vec::new();
     let outcome = pdfium::with_document(path, output.options, |document| {
         attached.extend((0..document.attachments().len()).map(Attached::ToFile));
-        read_pages(document, &Metadata::of(path, document), &mut attached, output)
+        let metadata = Metadata::of(path, document);
+        let objects = Objects::new(path, output.options.password.as_deref());
+        let form_type = document.form().map(PdfForm::form_type);
+        let has_xfa = matches!(form_type, Some(PdfFormType::XfaFull | PdfFormType::XfaForeground));
+        let form = has_xfa.then(|| objects.xfa()).flatten().map(|xml| xfa::items(&xml)).unwrap_or_default();
+        // The one page of a form that its viewer lays out only says to wait, or to get another viewer.
+        if form_type == Some(PdfFormType::XfaFull) && document.pages().len() == 1 && !form.is_empty() {
+            description::offer(document, &metadata, None, output);
+            form.iter().for_each(|item| output.part(Kind::Prose, &item.text(), &Place::default()));
+            return Ok(());
+        }
+        read_pages(document, &metadata, &objects, form, &mut attached, output)
     });
     attachments::read(path, &attached, output);
     outcome
@@ -68,6 +87,8 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
 fn read_pages(
     document: &PdfDocument,
     metadata: &Metadata,
+    objects: &Objects,
+    mut form: Vec<xfa::Item>,
     attached: &mut Vec<Attached>,
     output: &mut Output,
 ) -> Result<(), Problem> {
@@ -79,12 +100,15 @@ fn read_pages(
     let mut outlines: BTreeMap<u32, Outline> = BTreeMap::new();
     // It waits for the next page, on which its last sentence may end.
     let mut unwritten: Option<(u32, Page)> = None;
-    let (mut scans, mut broken) = (Scans::default(), Vec::new());
+    let mut scans = Scans::default();
+    let mut broken = Vec::new();
+    // The values of form fields, which an XFA form holds a second time.
+    let mut filled_in = HashSet::new();
     for number in 1..=count {
         outlines.retain(|&other, _| other + reach >= number);
         for next in number..=count.min(number + reach) {
             ahead.entry(next).or_insert_with(|| {
-                let page = Page::of(&view::load(document, next).ok()?, &mut vocabulary);
+                let page = Page::of(&view::load(document, next).ok()?, objects, &mut vocabulary);
                 outlines.insert(next, Outline::of(&page));
                 Some(page)
             });
@@ -92,6 +116,8 @@ fn read_pages(
         let mut current = ahead.remove(&number).flatten().map(|page| (number, page));
         if let Some((_, page)) = &mut current {
             attached.extend(page.pinned_files.iter().map(|&index| Attached::ToPage(number, index)));
+            let typed = page.paragraphs.iter().filter(|found| found.style.size == 0.0 && !form.is_empty());
+            filled_in.extend(typed.map(|found| clean::one_line(&found.text())));
             let body_size = margins::mark(page, number, &outlines);
             broken.extend(scans.read(document, number, page, output).err().map(|_| number));
             if let Some((_, last)) = &mut unwritten {
@@ -101,8 +127,7 @@ fn read_pages(
             broken.push(number);
         }
         if number == 1 {
-            let paragraphs = current.as_ref().map_or(&[][..], |(_, page)| &page.paragraphs);
-            description::offer(document, metadata, paragraphs, count, output);
+            description::offer(document, metadata, current.as_ref().map(|(_, page)| page), output);
         }
         if let Some((number, page)) = std::mem::replace(&mut unwritten, current) {
             write_page(&page, number, output);
@@ -115,7 +140,9 @@ fn read_pages(
     if let Some((number, page)) = unwritten {
         write_page(&page, number, output);
     }
-    if let Some(problem) = scans.unread(count, || output.recogniser.postponed()) {
+    form.retain(|item| item.value.as_ref().is_some_and(|value| !filled_in.contains(value)));
+    form.iter().for_each(|item| output.part(Kind::Prose, &item.text(), &Place::default()));
+    if let Some(problem) = scans.unread(count) {
         output.incomplete(problem)?;
     }
     if !broken.is_empty() {

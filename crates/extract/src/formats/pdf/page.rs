@@ -3,11 +3,13 @@
 use kindred_types::part::Kind;
 use pdfium_render::prelude::*;
 
+use super::garbled::{self, Garbled};
 use super::geometry::Viewport;
-use super::glyphs::Glyph;
+use super::glyphs::LookUp;
+use super::objects::Objects;
 use super::paragraphs::Paragraph;
 use super::pictures::Placed;
-use super::{annotations, breaks, columns, glyphs, line_numbers, lines, paragraphs, pictures};
+use super::{annotations, breaks, columns, drop_caps, glyphs, line_numbers, lines, paragraphs, pictures};
 use crate::wrapping::Vocabulary;
 
 /// A page that is mostly a picture and has fewer letters than this has only a stamp, a number or a scanner's advert.
@@ -24,6 +26,7 @@ pub(super) struct Page {
     pub viewport: Viewport,
     pub label: Option<String>,
     pub is_scan: bool,
+    pub garbled: Option<Garbled>,
     /// Among its pictures, the indices of those that may hold text.
     pub legible_pictures: Vec<usize>,
     /// Among its annotations, those that hold a file.
@@ -32,16 +35,20 @@ pub(super) struct Page {
 
 impl Page {
     /// `vocabulary` has the words of the pages before, and learns those of this one.
-    pub fn of(page: &PdfPage, vocabulary: &mut Vocabulary) -> Self {
+    pub fn of(page: &PdfPage, objects: &Objects, vocabulary: &mut Vocabulary) -> Self {
         let viewport = Viewport::of(page);
-        let mut glyphs = glyphs::of_page(page, &viewport);
-        let garbled = is_garbled(&glyphs);
-        if garbled {
-            glyphs.clear();
+        let mut glyphs = glyphs::of_page(page, &viewport, objects, LookUp::Ligatures);
+        let mut garbled = garbled::screen(&mut glyphs);
+        if garbled == Some(Garbled::Font) {
+            glyphs = glyphs::of_page(page, &viewport, objects, LookUp::All);
+            garbled = garbled::screen(&mut glyphs);
         }
+        drop_caps::attach(&mut glyphs);
         let pictures = pictures::of_page(page, &viewport, false);
-        let is_scan = garbled || (glyphs.len() < STAMP_CHARS && is_picture(page, &pictures, glyphs.is_empty()));
-        let legible_pictures = if is_scan { Vec::new() } else { pictures::legible(&pictures, &glyphs) };
+        let lost_font = garbled == Some(Garbled::Font);
+        let is_scan = glyphs.len() < STAMP_CHARS && (lost_font || is_picture(page, &pictures, glyphs.is_empty()));
+        // OCR reads the whole of such a page, with its pictures.
+        let legible_pictures = if is_scan || lost_font { Vec::new() } else { pictures::legible(&pictures, &glyphs) };
         let lines = columns::in_reading_order(line_numbers::without(lines::from_glyphs(&glyphs)));
         vocabulary.learn(lines.iter().flat_map(|line| &line.words).map(|word| word.text.as_str()));
         let mut paragraphs = breaks::join_columns(paragraphs::from_lines(&lines, vocabulary), vocabulary);
@@ -52,6 +59,7 @@ impl Page {
             viewport,
             label: page.label().map(crate::clean::one_line),
             is_scan,
+            garbled,
             legible_pictures,
             pinned_files: annotations::with_files(page),
         }
@@ -72,16 +80,6 @@ fn raise_title(paragraphs: &mut [Paragraph]) {
             raised += 1;
         }
     }
-}
-
-/// A font that does not say what its glyphs mean gives unknown characters, or letters and signs at random.
-fn is_garbled(glyphs: &[Glyph]) -> bool {
-    let count = |test: fn(char) -> bool| glyphs.iter().filter(|glyph| test(glyph.char)).count();
-    let unknown = count(|c| c == char::REPLACEMENT_CHARACTER);
-    // Not the dots, dashes and brackets of a table of contents, a form or a listing.
-    let signs = count(|c| "!\"#$%&'*+<>?@\\^`~".contains(c));
-    let kinds_of_sign = "!\"#$%&'*+".chars().filter(|&sign| glyphs.iter().any(|glyph| glyph.char == sign));
-    unknown * 3 > glyphs.len() || ((unknown + signs) * 5 > glyphs.len() * 2 && kinds_of_sign.count() >= 7)
 }
 
 fn is_picture(page: &PdfPage, pictures: &[Placed], bare: bool) -> bool {

@@ -15,8 +15,8 @@ use crate::wrapping::Vocabulary;
 
 /// Type that differs by this share belongs to another paragraph.
 const SIZE_CHANGE: f32 = 0.08;
-const HEADING_LINES: usize = 3;
-const HEADING_CHARS: usize = 160;
+pub(super) const HEADING_LINES: usize = 3;
+pub(super) const HEADING_CHARS: usize = 160;
 /// Double spacing puts lines 2.3 apart. Lines that are further apart never share a paragraph.
 const MAX_LEADING: f32 = 2.5;
 /// How much more than the usual leading parts two paragraphs.

@@ -6,11 +6,15 @@ use std::path::Path;
 use image::DynamicImage;
 use pdfium_render::prelude::*;
 
+use super::geometry::Viewport;
+use super::objects::Objects;
 use super::page::Page;
 use super::pdfium::with_document;
+use super::scans;
 use crate::formats::picture;
+use crate::ocr::WHOLE;
 use crate::wrapping::Vocabulary;
-use crate::{Bookmark, Facts, Options, Problem, Word, clean};
+use crate::{Bookmark, Facts, Options, Problem, Recognition, Word, clean};
 
 /// Bounds a picture of a poster, or of a till roll, to 256 MiB.
 const MAX_SIDE_PX: i32 = 8192;
@@ -52,17 +56,23 @@ pub(crate) fn picture(path: &Path, number: u32, width_px: u32) -> Result<Vec<u8>
     picture::png(&rendered.into_rgb8().into())
 }
 
-pub(crate) fn words(path: &Path, number: u32) -> Result<Vec<Word>, Problem> {
-    let page = with_document(path, &Options::default(), |document| {
-        Ok(Page::of(&load(document, number)?, &mut Vocabulary::default()))
+/// The page's own, and then those that OCR has found in its `pictures`.
+pub(crate) fn words(path: &Path, number: u32, mut pictures: Vec<Recognition>) -> Result<Vec<Word>, Problem> {
+    let mut page = with_document(path, &Options::default(), |document| {
+        Ok(Page::of(&load(document, number)?, &Objects::new(path, None), &mut Vocabulary::default()))
     })?;
-    let (width, height) = (page.viewport.width, page.viewport.height);
+    if page.is_scan {
+        page.paragraphs.clear();
+    } else if page.garbled.is_some() {
+        pictures.extract_if(.., |found| found.area == WHOLE).for_each(|whole| scans::add_whole_page(&mut page, whole));
+    }
+    let Viewport { width, height, .. } = page.viewport;
     let words = page.paragraphs.iter().flat_map(|paragraph| &paragraph.words).map(|word| {
         let [left, right] = [word.rect.left, word.rect.right].map(|x| (x / width).clamp(0.0, 1.0));
         let [top, bottom] = [word.rect.top, word.rect.bottom].map(|y| (y / height).clamp(0.0, 1.0));
         Word { text: clean::text(&word.text).replace('\t', " "), left, top, width: right - left, height: bottom - top }
     });
-    Ok(if page.is_scan { Vec::new() } else { words.collect() })
+    Ok(words.chain(pictures.into_iter().flat_map(Recognition::page_words)).collect())
 }
 
 /// The page with this number, from 1.

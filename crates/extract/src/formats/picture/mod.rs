@@ -1,7 +1,10 @@
 //! Pictures: read by OCR, and shown as one page.
 
+mod captions;
+mod heic;
+
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Cursor, Read};
 use std::path::Path;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -9,45 +12,69 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use kindred_types::part::{Kind, PageUnit, Place};
 
-use crate::ocr::{self, MAX_PIXELS, Picture, Recognition, WHOLE};
+use crate::ocr::{self, MAX_PIXELS, Picture, PictureKind, Recognition, WHOLE};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::{Problem, Word, clean};
+use crate::{Problem, clean};
 
 pub(crate) const READER: Reader = Reader {
     name: "picture",
-    version: 2,
-    extensions: &["png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp"],
+    version: 3,
+    extensions: &["png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp", "heic", "heif"],
     safe_to_open: Safe::All,
     page_unit: PageUnit::Page,
     storage: Storage::Structured,
     // Only likely: a camera's raw file starts like a TIFF.
     signature: Signature::Likely(|head| {
         use ImageFormat::{Gif, Jpeg, Png, Tiff, WebP};
-        matches!(image::guess_format(head), Ok(Png | Jpeg | Tiff | Gif | WebP))
+        matches!(image::guess_format(head), Ok(Png | Jpeg | Tiff | Gif | WebP)) || heic::is_heic(head)
     }),
     read,
 };
 
 /// A picture whose sides are no longer than this is an icon, and is not worth OCR.
-const ICON_SIDE: f32 = 128.0;
+const ICON_SIDE: u32 = 128;
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    captions::write(path, output);
+    recognise(path, output).or_else(|problem| output.incomplete(problem))
+}
+
+fn recognise(path: &Path, output: &mut Output) -> Result<(), Problem> {
+    let is_heic = is_heic(path)?;
     let is_tiff = open(path)?.format() == Some(ImageFormat::Tiff);
-    match size(path) {
-        Ok((width, height)) if width * height > MAX_PIXELS as f32 => return Err(Problem::too_large_for_memory()),
-        Ok((width, height)) if width.max(height) <= ICON_SIDE && !is_tiff => return Err(Problem::empty()),
+    let mut is_turned = false;
+    match open(path)?.into_decoder() {
+        Ok(mut decoder) => {
+            let (width, height) = decoder.dimensions();
+            if u64::from(width) * u64::from(height) > MAX_PIXELS {
+                return Err(Problem::too_large_for_memory());
+            }
+            if width.max(height) <= ICON_SIDE && !is_tiff {
+                return Ok(());
+            }
+            // Tesseract turns a TIFF by itself, and ignores a camera's note in any other format.
+            is_turned = !is_tiff && decoder.orientation().is_ok_and(|turn| turn != Orientation::NoTransforms);
+        }
         // Tesseract knows more of TIFF's many compressions than the decoder here does.
-        Err(problem) if !is_tiff => return Err(problem),
-        _ => {}
+        Err(error) if !is_tiff && !is_heic => return Err(problem(error)),
+        Err(_) => {}
     }
-    let (recogniser, mut sheets_begun) = (output.recogniser, 0);
-    let (hash, sheets) = recogniser.read(&mut File::open(path)?, || {
+    let recogniser = output.recogniser;
+    let kind = if is_tiff { PictureKind::Scan } else { PictureKind::Photo };
+    let mut sheets_begun = 0;
+    let alive = || {
         sheets_begun += 1;
         if sheets_begun > 1 {
             output.progress();
         }
-    })?;
+    };
+    let (hash, sheets) = if (is_heic || is_turned) && recogniser.postponed().is_none() {
+        let upright = png(&decode_upright(path)?.into_luma8().into())?;
+        recogniser.read(&mut Cursor::new(upright), kind, alive)?
+    } else {
+        recogniser.read(&mut File::open(path)?, kind, alive)?
+    };
     for (words, sheet) in sheets.iter().zip(1..) {
         // The window shows a picture as one page, so the further sheets of a fax are sections.
         let place = if sheet > 1 { clean::section(&format!("Page {sheet}")) } else { Place::default() };
@@ -59,27 +86,13 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Turns the boxes that OCR found as the picture is turned for display. Tesseract ignores a camera's note on that.
-pub(crate) fn turn_as_displayed(path: &Path, words: &mut [Word]) {
-    use Orientation::*;
-    let decoder = open(path).ok().and_then(|reader| reader.into_decoder().ok());
-    let orientation = decoder.and_then(|mut decoder| decoder.orientation().ok()).unwrap_or(NoTransforms);
-    for word in words {
-        if matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) {
-            (word.left, word.top, word.width, word.height) = (word.top, word.left, word.height, word.width);
-        }
-        if matches!(orientation, Rotate90 | Rotate180 | FlipHorizontal | Rotate270FlipH) {
-            word.left = 1.0 - word.left - word.width;
-        }
-        if matches!(orientation, Rotate270 | Rotate180 | FlipVertical | Rotate270FlipH) {
-            word.top = 1.0 - word.top - word.height;
-        }
-    }
-}
-
 /// In pixels, as displayed.
 pub(crate) fn size(path: &Path) -> Result<(f32, f32), Problem> {
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    if is_heic(path)? {
+        let picture = heic::decode(path)?;
+        return Ok((picture.width() as f32, picture.height() as f32));
+    }
     let mut decoder = open(path)?.into_decoder().map_err(problem)?;
     let (width, height) = decoder.dimensions();
     let turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
@@ -88,18 +101,32 @@ pub(crate) fn size(path: &Path) -> Result<(f32, f32), Problem> {
 
 /// The picture in a format that a browser shows.
 pub(crate) fn for_display(path: &Path, width_px: u32) -> Result<Vec<u8>, Problem> {
-    let reader = open(path)?;
-    if reader.format() != Some(ImageFormat::Tiff) {
+    if open(path)?.format() != Some(ImageFormat::Tiff) && !is_heic(path)? {
         return Ok(std::fs::read(path)?);
     }
-    let mut decoder = reader.into_decoder().map_err(problem)?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(problem)?;
-    picture.apply_orientation(orientation);
+    let mut picture = decode_upright(path)?;
     if picture.width() > width_px {
         picture = picture.thumbnail(width_px, u32::MAX);
     }
     png(&picture.into_rgb8().into())
+}
+
+/// Turned as it is displayed.
+fn decode_upright(path: &Path) -> Result<DynamicImage, Problem> {
+    if is_heic(path)? {
+        return heic::decode(path);
+    }
+    let mut decoder = open(path)?.into_decoder().map_err(problem)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(problem)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+fn is_heic(path: &Path) -> Result<bool, Problem> {
+    let mut head = Vec::new();
+    File::open(path)?.take(12).read_to_end(&mut head)?;
+    Ok(heic::is_heic(&head))
 }
 
 pub(crate) fn png(picture: &DynamicImage) -> Result<Vec<u8>, Problem> {
