@@ -333,12 +333,16 @@ pub struct SearchFlags {
     pub limit: u32,
     #[arg(long, default_value = "hybrid", value_parser = named::<Mode>(Mode::VARIANTS))]
     pub mode: Mode,
-    /// Refine the order with the reranker, and download it if it is not here. `search` uses one that is
+    /// Refine the order with a reranker for the hits' language, and download it if it is not here. `search` uses one
+    /// that is
     #[arg(long, overrides_with = "no_rerank")]
     pub rerank: bool,
     /// Do without the reranker
     #[arg(long)]
     pub no_rerank: bool,
+    /// For a question, give the words of each top hit that answer it. The first use downloads a model of 326 MB
+    #[arg(long)]
+    pub answer: bool,
     /// How many passages of each document to give
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub passages: Option<u32>,

@@ -18,7 +18,11 @@ impl Inference {
                 ModelTask::Answering => "answer model",
             };
             let name = &entry.name;
-            return Err(Error::new(Code::ModelMissing, format!("The {kind} {name} has not been downloaded yet.")));
+            let mut message = format!("The {kind} {name} has not been downloaded yet.");
+            if entry.task != ModelTask::Embedding {
+                message += &format!(" `kindred model get {name}` gets it.");
+            }
+            return Err(Error::new(Code::ModelMissing, message));
         }
         Ok(Model::inspect(&path, Some(entry))?)
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use kindred_models::{Entry, Model, Profile, Spec, content_hash, default_embedder, proof_text};
 use kindred_store as store;
@@ -54,6 +55,8 @@ pub struct LibraryModels {
     queries: Arc<Cache<(ModelId, String), QueryVector>>,
     pub(crate) logits: Arc<PairCache<f32>>,
     pub(crate) extractions: Arc<PairCache<Extraction>>,
+    /// Whether a search of this process has asked for the reranker for other languages.
+    pub(crate) had_foreign_search: Arc<AtomicBool>,
     unrelated: Arc<Cache<ModelId, f32>>,
     /// The files whose stamp has changed and whose content has not. Only a sync stores that, since a search never
     /// writes.
@@ -70,6 +73,7 @@ impl LibraryModels {
             queries: Arc::new(Cache::new(KEPT_QUERIES)),
             logits: Arc::new(PairCache::new()),
             extractions: Arc::new(PairCache::new()),
+            had_foreign_search: Arc::default(),
             unrelated: Arc::new(Cache::new(KEPT_QUERIES)),
             restamped: Arc::new(Cache::new(KEPT_QUERIES)),
             inspected: Arc::new(Cache::new(KEPT_QUERIES)),

@@ -1,9 +1,11 @@
 //! Which reranker a search uses, and which one a library should get.
 
+use std::sync::atomic::Ordering;
+
 use kindred_models::{Entry, Model, Spec, Suits, default_reranker, english_rerankers, multilingual_reranker};
 use kindred_types::{Code, Device, Error, Result};
 
-use crate::{Languages, LibraryModels, Priority, Reranker};
+use crate::{Foreign, Languages, LibraryModels, Priority, Reranker};
 
 /// A query and a passage with its heading fit in this, and a worker's memory grows with the limit.
 const MOST_PAIR_TOKENS: u32 = 512;
@@ -56,6 +58,10 @@ impl LibraryModels {
     /// The best that is here for English, or for other languages. It is loaded only if it may get a GPU, or is new.
     pub async fn search_reranker(&self, english: bool) -> Result<SearchReranker> {
         if !english {
+            // The overview may now offer it.
+            if !self.had_foreign_search.swap(true, Ordering::Relaxed) {
+                self.database.announce_change();
+            }
             return self.place(multilingual_reranker()).await;
         }
         for entry in self.usable_english_rerankers()?.filter(|entry| self.inference.folder.has(entry)) {
@@ -69,6 +75,14 @@ impl LibraryModels {
         let folder = &self.inference.folder;
         let has_only_multilingual = !folder.has(default_reranker()) && folder.has(multilingual_reranker());
         self.place(if has_only_multilingual { multilingual_reranker() } else { default_reranker() }).await
+    }
+
+    /// Has the reranker for the language of most of the library ready for the next query.
+    pub async fn load_likely_reranker(&self) -> Result<()> {
+        let is_english = self.database.read(Foreign::of)?.share <= 0.5;
+        let reranker =
+            if is_english { self.search_reranker(true).await } else { self.place(multilingual_reranker()).await };
+        self.load_reranker(&reranker?).await
     }
 
     /// Has it ready for the next query.
@@ -96,6 +110,15 @@ impl LibraryModels {
         Ok(self.inference.reranker(self.reranking_model(default_reranker())?, self.device_for_pairs()?, priority))
     }
 
+    /// The library's languages, and those of the searches that this process has reranked.
+    pub fn languages_to_rerank(&self) -> Result<Languages> {
+        if self.had_foreign_search.load(Ordering::Relaxed) {
+            Ok(Languages::Others)
+        } else {
+            self.database.read(Languages::of)
+        }
+    }
+
     /// Whether a reranker that reads these languages is here.
     pub fn has_reranker(&self, languages: Languages) -> Result<bool> {
         let folder = &self.inference.folder;
@@ -117,14 +140,15 @@ impl LibraryModels {
         if self.has_reranker(languages)? { Ok(()) } else { self.fetch_best_reranker(languages).await }
     }
 
-    /// Takes the first that can be had and proves right.
+    /// Takes the first that can be had and proves right. It fails if that is no better than one that is here.
     pub async fn fetch_best_reranker(&self, languages: Languages) -> Result<()> {
         loop {
             let entry = self.best_reranker(languages)?;
             let fetched = self.fetch_and_prove(entry).await;
             // The hub's refusal and a failed proof set a model aside, which makes the next one the best.
+            let next = self.best_reranker(languages)?;
             match fetched {
-                Err(error) if self.best_reranker(languages)? != entry => tracing::info!("{error}"),
+                Err(error) if next != entry && !self.inference.folder.has(next) => tracing::info!("{error}"),
                 done => {
                     self.database.announce_change();
                     return done;

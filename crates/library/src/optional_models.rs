@@ -42,7 +42,7 @@ impl Library {
         wanted.push((answer_model(), "It points at the words of a passage that answer a question in English."));
         // With no reranker at all, one is missing rather than optional.
         if self.has_any_reranker()? {
-            let languages = self.read(Languages::of)?;
+            let languages = self.models.languages_to_rerank()?;
             let reason = match languages {
                 Languages::English => "It puts the right passage first more often than the reranker that is here.",
                 Languages::Others => "It puts the right passage first more often in other languages than English.",
@@ -61,18 +61,23 @@ impl Library {
         Ok(wanted.into_iter().filter(|(entry, _)| !self.host.models.has(entry)).map(describe).collect())
     }
 
-    /// Downloads the answer model, or the best reranker for the library's languages, unless it is here.
+    /// Downloads the answer model, or the best reranker for the library and its searches, unless it is here.
     pub async fn fetch_optional_model(&self, task: ModelTask) -> Result<()> {
         match task {
             ModelTask::Answering => self.models.fetch_answer_model().await,
-            ModelTask::Reranking => self.models.fetch_best_reranker(self.read(Languages::of)?).await,
+            ModelTask::Reranking => self.models.fetch_best_reranker(self.models.languages_to_rerank()?).await,
             ModelTask::Embedding => Err(Error::new(Code::Usage, "A library's own model is not optional.")),
         }
     }
 
-    /// Downloads a reranker for the library's languages, unless one is here. If that fails, one for English may do.
+    /// Whether no reranker is here for the library's languages, or for those of a search that this process has run.
+    pub fn lacks_reranker(&self) -> Result<bool> {
+        Ok(!self.models.has_reranker(self.models.languages_to_rerank()?)?)
+    }
+
+    /// Downloads a reranker if `lacks_reranker`. If that fails, one for English may do.
     pub async fn fetch_reranker(&self) -> Result<()> {
-        match self.models.fetch_reranker(self.read(Languages::of)?).await {
+        match self.models.fetch_reranker(self.models.languages_to_rerank()?).await {
             Err(error) if self.has_any_reranker()? => {
                 tracing::warn!("Only English is reranked. {error}");
                 Ok(())

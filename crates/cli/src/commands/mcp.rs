@@ -50,6 +50,8 @@ struct SearchInput {
     query: String,
     /// hybrid (the default), meaning, or words, which returns only documents that hold a word of the query.
     mode: Option<String>,
+    /// For a question in English, give the few words of each top hit's first passage that answer it.
+    answer: Option<bool>,
     #[serde(flatten)]
     options: SearchOptions,
 }
@@ -98,7 +100,9 @@ impl Tools {
     )]
     async fn search(&self, Parameters(input): Parameters<SearchInput>) -> ToolResult {
         let mode = named(input.mode)?;
-        let request = SearchRequest { query: input.query, mode, rerank: Rerank::Auto, ..request(input.options)? };
+        let answer = input.answer.unwrap_or(false);
+        let request =
+            SearchRequest { query: input.query, mode, answer, rerank: Rerank::Auto, ..request(input.options)? };
         self.hits(self.library.search(&request).await.map_err(text)?)
     }
 
@@ -192,6 +196,7 @@ impl Tools {
                 "sender": hit.sender,
                 "messages": hit.messages,
                 "copies": hit.copies,
+                "answer": hit.answer,
                 "passages": passages.collect::<Vec<Value>>(),
             })
         };

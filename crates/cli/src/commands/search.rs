@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use console::style;
-use kindred_library::types::{Hit, Rerank, Results, Score, SearchRequest};
+use kindred_library::types::{Hit, ModelTask, Rerank, Results, Score, SearchRequest};
 use kindred_library::{Library, page_unit};
 
 use super::Context;
@@ -11,24 +11,47 @@ use crate::output::{counted, line, origin, plain};
 
 /// How many of a hit's passages people are shown, unless they ask for more.
 const PASSAGES_SHOWN: u32 = 2;
+const NO_SURE_ANSWER: &str = "No passage gives a sure short answer.";
+const NO_QUESTION: &str = "Short answers are for English questions such as who, when, which and how much.";
 
 pub async fn search(context: &Context, query: String, flags: &SearchFlags) -> Result<()> {
-    let library = open_for(context, flags).await?;
-
-    let mut request = SearchRequest { query, ..flags.request() };
+    let library = context.open()?;
+    let mut request = SearchRequest { query, answer: flags.answer, ..flags.request() };
     if !flags.rerank && !flags.no_rerank {
         request.rerank = Rerank::Auto;
     }
-    context.output.print(&library.search(&request).await?, |results| describe(results, flags))
+    if flags.answer {
+        context.with_progress(library.fetch_optional_model(ModelTask::Answering)).await?;
+    }
+    let results = with_reranker(context, &library, flags, async || library.search(&request).await).await?;
+    context.output.print(&results, |results| {
+        let mut lines = describe(results, flags);
+        if flags.answer && !results.results.is_empty() && results.results.iter().all(|hit| hit.answer.is_none()) {
+            lines.push(if results.is_question { NO_SURE_ANSWER } else { NO_QUESTION }.to_owned());
+        }
+        lines
+    })
 }
 
-/// The library, and the reranker if the flags ask for it.
-pub async fn open_for(context: &Context, flags: &SearchFlags) -> Result<Library> {
-    let library = context.open()?;
-    if flags.rerank {
-        context.with_progress(library.fetch_reranker()).await?;
+/// Runs a search, having downloaded the reranker that it needs if the flags ask for one.
+pub async fn with_reranker(
+    context: &Context,
+    library: &Library,
+    flags: &SearchFlags,
+    search: impl AsyncFn() -> kindred_library::Result<Results>,
+) -> Result<Results> {
+    if !flags.rerank {
+        return Ok(search().await?);
     }
-    Ok(library)
+    context.with_progress(library.fetch_reranker()).await?;
+    let had_reranker = !library.lacks_reranker()?;
+    let results = search().await?;
+    // Only the search shows that its hits are in another language than most of the library.
+    if had_reranker && library.lacks_reranker()? {
+        context.with_progress(library.fetch_reranker()).await?;
+        return Ok(search().await?);
+    }
+    Ok(results)
 }
 
 pub fn describe(results: &Results, flags: &SearchFlags) -> Vec<String> {
@@ -61,6 +84,7 @@ fn describe_hit(hit: &Hit, passages: u32) -> Vec<String> {
     lines.splice(1..1, (!authors.is_empty()).then(|| line(&(authors + &year))));
     lines.extend(hit.messages.map(|count| style(format!("one of {count} messages of a thread")).dim().to_string()));
     lines.extend(hit.copies.iter().map(|copy| style(format!("also {}", line(copy))).dim().to_string()));
+    lines.extend(hit.answer.iter().map(|answer| format!("  Answer: {}", style(line(answer)).green().bold())));
     for passage in hit.passages.iter().take(passages as usize) {
         let place = passage
             .place

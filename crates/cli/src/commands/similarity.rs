@@ -17,10 +17,10 @@ fn file(path: &Path) -> Subject {
 }
 
 pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Result<()> {
-    let library = search::open_for(context, flags).await?;
-    context
-        .output
-        .print(&library.similar(&file(path), flags.request(), None).await?, |results| search::describe(results, flags))
+    let library = context.open()?;
+    let similar = async || library.similar(&file(path), flags.request(), None).await;
+    let results = search::with_reranker(context, &library, flags, similar).await?;
+    context.output.print(&results, |results| search::describe(results, flags))
 }
 
 pub fn duplicates(context: &Context) -> Result<()> {
