@@ -8,5 +8,5 @@ export default defineConfig(({ mode }) => ({
   server: { strictPort: true, fs: { allow: ['.', '../icons'] } },
   // Svelte's server build, which Node would pick, has no reactivity.
   resolve: mode === 'test' ? { conditions: ['browser'] } : {},
-  test: { environment: 'jsdom', pool: 'threads' },
+  test: { environment: 'jsdom', pool: 'threads', setupFiles: 'src/testing/locale.ts' },
 }));

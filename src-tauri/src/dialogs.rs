@@ -41,7 +41,25 @@ pub fn pick_file(app: &AppHandle, title: &str, kind: Option<(&str, &str)>) -> Op
     block_in_place(|| dialog(app, title, kind).blocking_pick_file()).and_then(path)
 }
 
+/// `name` is offered as the file's, and may be any text.
 pub fn save(app: &AppHandle, title: &str, name: &str, kind: (&str, &str)) -> Option<PathBuf> {
-    block_in_place(|| dialog(app, title, Some(kind)).set_file_name(format!("{name}.{}", kind.1)).blocking_save_file())
-        .and_then(path)
+    let name = format!("{}.{}", file_name(name), kind.1);
+    block_in_place(|| dialog(app, title, Some(kind)).set_file_name(name).blocking_save_file()).and_then(path)
+}
+
+/// Without what some system refuses in a name, or takes for a hidden file.
+fn file_name(text: &str) -> String {
+    let is_gap = |letter: char| letter.is_whitespace() || letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    let words = Vec::from_iter(text.split(is_gap).filter(|word| !word.is_empty()));
+    words.join(" ").trim_start_matches(['.', ' ']).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_becomes_a_name_that_every_system_takes() {
+        assert_eq!(file_name("../\"notice period\"\nsolicit* in:a\\b?"), "notice period solicit in a b");
+    }
 }

@@ -61,6 +61,7 @@ fn main() -> anyhow::Result<()> {
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(window_state.build())
+        .plugin(platform::locale_plugin())
         .manage(DesktopState::new(preferences))
         .manage(AppState::new(host))
         .manage(QueryZone::default())

@@ -26,9 +26,12 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         .text("forward", "&Forward")
         .separator()
         .text("search", "&Search")
-        .text("collection", "&Collection")
-        .text("duplicates", "&Duplicates")
+        .text("collection", "&Collections")
+        .separator()
         .text("map", "M&ap")
+        .text("duplicates", "&Duplicates")
+        .text("compare", "C&ompare")
+        .separator()
         .text("problems", "&Problems")
         .text("models", "&Models");
     let help =

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
+use serde_json::json;
 use tauri::menu::{Submenu, SubmenuBuilder};
+use tauri::plugin::TauriPlugin;
 use tauri::{AppHandle, Manager, RunEvent, Wry};
 
 use crate::desktop::launch::Request;
@@ -43,6 +45,20 @@ pub unsafe fn choose_renderer() {
         }
     }
     OWN_VARIABLES.get_or_init(|| own);
+}
+
+/// Tells the page in which locale to write dates and numbers. Linux has a setting for those apart from the language,
+/// which WebKitGTK ignores. Elsewhere the web view's own locale is used.
+pub fn locale_plugin() -> TauriPlugin<Wry> {
+    let locale = if cfg!(target_os = "linux") { format_locale(|name| std::env::var(name).ok()) } else { None };
+    tauri::plugin::Builder::new("locale").js_init_script(format!("window.systemLocale = {};", json!(locale))).build()
+}
+
+/// As a language tag: `de-CH` for `de_CH.UTF-8`.
+fn format_locale(variable: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let setting = ["LC_ALL", "LC_TIME", "LANG"].into_iter().filter_map(variable).find(|value| !value.is_empty())?;
+    let name = setting.split(['.', '@']).next()?;
+    Some(if matches!(name, "C" | "POSIX") { "en".to_owned() } else { name.replace('_', "-") })
 }
 
 /// Has the desktop open a file, a folder or a link, in the environment that Kindred itself was started with.
@@ -105,6 +121,16 @@ pub fn request(event: &RunEvent) -> Option<Request> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_locale_for_dates_goes_before_the_language() {
+        let locale = |set: &[(&str, &str)]| {
+            format_locale(|name| set.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string()))
+        };
+        assert_eq!(locale(&[("LANG", "en_US.UTF-8"), ("LC_TIME", "de_CH.UTF-8"), ("LC_ALL", "")]).unwrap(), "de-CH");
+        assert_eq!(locale(&[("LANG", "es_ES@euro"), ("LC_ALL", "C.UTF-8")]).unwrap(), "en");
+        assert_eq!(locale(&[]), None);
+    }
 
     #[test]
     fn nvidia_loses_the_dmabuf_renderer_alone_and_other_gpus_nothing() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_search::{listing, subfolders, title_or_name};
+use kindred_search::{SHOWN_DETAILS, listing, subfolders, title_or_name};
 use kindred_store as store;
 use kindred_store::Snapshot;
 use kindred_types::paths::shown;
@@ -50,8 +50,16 @@ impl Library {
 fn described(snapshot: &Snapshot, entry: store::FolderEntry) -> Result<FolderEntry> {
     let store::FolderEntry { file, document, path, file_type, dates } = entry;
     let member = snapshot.document(document)?.and_then(|document| document.member);
-    let title = snapshot.some_details(file, document, &[Field::Title])?.first(Field::Title);
-    let id = DocumentRef { file: file.0, document: document.0 };
-    let title = title_or_name(&title, &member, &path);
-    Ok(FolderEntry { id, path: shown(&path), member, title, file_type, date: dates.seconds(), own_date: dates.own })
+    let details = snapshot.some_details(file, document, &SHOWN_DETAILS)?;
+    Ok(FolderEntry {
+        id: DocumentRef { file: file.0, document: document.0 },
+        title: title_or_name(&details.first(Field::Title), &member, &path),
+        authors: details.get(Field::Author).to_vec(),
+        tags: details.get(Field::Tag).to_vec(),
+        path: shown(&path),
+        member,
+        file_type,
+        date: dates.seconds(),
+        own_date: dates.own,
+    })
 }

@@ -1,5 +1,6 @@
 //! The exports that first need a search, a comparison or a view.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
@@ -10,9 +11,15 @@ use kindred_store::Bounds;
 use kindred_text::Query;
 use kindred_types::files::IfExists;
 use kindred_types::paths::resolve;
-use kindred_types::{Comparison, ComparisonFormat, DocumentId, ExportFormat, Filters, SearchRequest, Subject};
+use kindred_types::{
+    Comparison, ComparisonFormat, DocumentId, Filters, Hit, QuoteRequest, SearchRequest, Sort, Subject,
+};
 
 use crate::{Code, Error, Library, Result};
+
+/// A search for all matches asks for this many hits, and then for so many times more until it is past the last.
+const FIRST_LIMIT: u32 = 64;
+const LIMIT_GROWTH: u32 = 8;
 
 /// What an export wrote, and what it did not.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,20 +30,31 @@ pub struct ExportCounts {
 }
 
 impl Library {
-    /// Writes the best passage of each hit.
-    pub async fn export_results(&self, request: &SearchRequest, format: ExportFormat, to: &Path) -> Result<()> {
-        self.quotes.export_hits(self.search(request).await?.results, format, to)
-    }
-
-    /// Writes the best passage of each document that is like the subject.
-    pub async fn export_similar(
-        &self,
-        subject: &Subject,
-        request: SearchRequest,
-        format: ExportFormat,
-        to: &Path,
-    ) -> Result<()> {
-        self.quotes.export_hits(self.similar(subject, request, None).await?.results, format, to)
+    /// The best passage of every hit that really matches a query or a subject, whatever the request's limit.
+    pub async fn all_matches(&self, request: &SearchRequest, subject: Option<&Subject>) -> Result<Vec<QuoteRequest>> {
+        let mut limit = FIRST_LIMIT;
+        let mut hits = loop {
+            // By relevance, the matches come before all other hits.
+            let request =
+                SearchRequest { limit: Some(limit), explain: false, sort: Sort::Relevance, ..request.clone() };
+            let found = match subject {
+                Some(subject) => self.similar(subject, request, None).await?,
+                None => self.search(&request).await?,
+            };
+            if !found.more || found.results.iter().any(|hit| !hit.is_match) {
+                break found.results;
+            }
+            limit = limit.saturating_mul(LIMIT_GROWTH);
+        };
+        hits.retain(|hit| hit.is_match);
+        if request.sort == Sort::Date {
+            hits.sort_by_key(|hit| Reverse(hit.date));
+        }
+        let best_passage = |hit: Hit| {
+            let index = hit.passages.first().map_or(0, |passage| passage.index);
+            QuoteRequest { id: hit.id, passage: Some(index), page: None, selection: None }
+        };
+        Ok(hits.into_iter().map(best_passage).collect())
     }
 
     /// Compares, writes what turns A into B, and returns the comparison.

@@ -28,6 +28,7 @@ mod searches;
 mod settings;
 mod sources;
 mod standalone;
+mod tags;
 mod upkeep;
 mod view;
 
@@ -40,6 +41,7 @@ pub use kindred_eval::{JudgedDocuments, JudgedPassages, write_features};
 pub use kindred_extract::page_unit;
 pub use kindred_inference::{DeviceSpeed, Embedder, Purpose, REQUESTS_IN_FLIGHT};
 pub use kindred_models::Spec;
+pub use kindred_quotes::export_name;
 pub use kindred_reader::Excerpt;
 pub use kindred_remote::plain_http_warning;
 pub use kindred_search::Stages;

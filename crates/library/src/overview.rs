@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use kindred_extract::{Facts, Postponed, Problem};
 use kindred_inference::LastRun;
 use kindred_inference::spec_of;
 use kindred_types::paths::{name_of, shown};
 
 use crate::types::{Counts, ModelState, Overview, Source, Status, Unlocked, WordsOnly};
-use crate::{Library, Result};
+use crate::{Code, Library, Result};
 
 /// The shortest time between two overviews. On a large library it grows, so that counting takes a tenth of the time.
 const REFRESH: Duration = Duration::from_millis(150);
@@ -25,7 +26,7 @@ impl Library {
                     LastRun::of(snapshot)?,
                     snapshot.queued_count()?,
                     snapshot.problem_count()?,
-                    snapshot.problem_count_among(kindred_types::Code::Empty, kindred_extract::picture_types())?,
+                    snapshot.problem_count_among(Code::Empty, kindred_extract::picture_types())?,
                     snapshot.generation()?,
                 ))
             })?;
@@ -72,6 +73,7 @@ impl Library {
             unread,
             problems: problems + sources.iter().filter(|source| source.offline).count() as u64,
             textless_pictures,
+            waiting_scans: self.waiting_scans()?,
             left_out: counts.left_out,
             words_only_files,
         };
@@ -109,6 +111,14 @@ impl Library {
             unlocked,
             remotes,
         })
+    }
+
+    fn waiting_scans(&self) -> Result<u64> {
+        let counts = self.read(|snapshot| Ok(snapshot.problem_counts_by_facts(Code::NeedsOcr)?))?;
+        let waits = |facts: &str| {
+            matches!(Problem::from_stored(Code::NeedsOcr, facts).facts, Facts::NeedsOcr { why: Postponed::Later, .. })
+        };
+        Ok(counts.iter().filter(|(facts, _)| waits(facts)).map(|(_, count)| u64::from(*count)).sum())
     }
 
     fn unlocked(&self) -> Result<Vec<Unlocked>> {

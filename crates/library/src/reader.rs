@@ -108,7 +108,7 @@ impl Library {
             Some(text) if !words.is_empty() => self.searcher.telling_sentence(&query, &highlighter, text).await,
             _ => None,
         };
-        Ok(marked_words(words, &highlighter, passage, sentence))
+        Ok(marked_words(words, &highlighter, passage, sentence, &self.quotes.collected_on(id, page)?))
     }
 
     /// Passages of a file as the library has them, and whether more follow. The file itself is not opened.

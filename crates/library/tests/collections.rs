@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use kindred_library::types::{DocumentRef, ExportFormat, FolderSort, QuoteRequest};
+use kindred_library::types::{DocumentRef, ExportFormat, ExportRequest, FolderSort, QuoteRequest};
 use kindred_library::{Code, Host, Library, WorkChoice};
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, list, text};
@@ -150,11 +150,13 @@ fn collections_keep_order_and_notes_and_a_removal_can_be_undone() {
     assert_eq!(order(), [mill, heron, reeds]);
     assert_eq!(Vec::from_iter(library.quotes.find_quotes("zurich her").unwrap().iter().map(|quote| quote.id)), [heron]);
 
-    library.quotes.export_collection(birds, ExportFormat::Docx, &kindred.path("birds.docx")).unwrap();
+    let request =
+        ExportRequest { format: ExportFormat::Docx, heading: "Birds".into(), query: None, filters: None, paths: false };
+    assert_eq!(library.quotes.export_collection(birds, &request, &kindred.path("birds.docx")).unwrap(), 3);
     let read = kindred.json(&["read", "birds.docx"]);
     let parts = Vec::from_iter(list(&read["parts"]).iter().map(|part| text(&part["text"])));
-    let (heading, parts) = parts.split_first().unwrap();
-    assert_eq!(*heading, "Birds");
+    let (head, parts) = parts.split_at(2);
+    assert!(head[0] == "Birds" && head[1].starts_with("3 quotes, exported on 2"), "{head:?}");
     assert!(parts[1].starts_with("— birds.txt"), "{parts:?}");
     assert_eq!([parts[0], parts[2], parts[4], parts[5]], ["“mill”", "“heron”", "Seen at <Zürich> & here", "“reeds”"]);
 
@@ -162,6 +164,43 @@ fn collections_keep_order_and_notes_and_a_removal_can_be_undone() {
     library.quotes.remove_collection(birds).unwrap();
     assert!(library.quotes.restore_quote(mill).unwrap_err().is(Code::NotFound));
     assert_eq!((library.quotes.collections().unwrap().len(), library.quotes.all().unwrap().len()), (1, 1));
+}
+
+#[test]
+fn a_document_knows_its_collected_passages_after_a_move_and_collects_each_once() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("a.txt", prose(0..12));
+    kindred.write("bees.txt", BEES);
+    kindred.add();
+    let library = open(&kindred);
+    let collect = |indexes: [u32; 2]| {
+        let id = document(&kindred, &library, "a.txt");
+        library.quotes.collect_all(1, &indexes.map(|index| whole_passage(id, index))).unwrap()
+    };
+    assert_eq!([collect([2, 2]), collect([2, 0]), collect([0, 2])], [1, 1, 0]);
+
+    fs::rename(kindred.document("a.txt"), kindred.document("b.txt")).unwrap();
+    kindred.sync();
+    let found = library.quotes.collected_in(&["b.txt", "bees.txt"].map(|name| document(&kindred, &library, name)));
+    let indexes = found.unwrap().into_iter().map(|passages| Vec::from_iter(passages.iter().map(|at| at.index)));
+    assert_eq!(Vec::from_iter(indexes), [vec![0, 2], vec![]]);
+}
+
+#[test]
+fn tags_are_added_beside_a_document_s_own_and_taken_away() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.md", format!("---\ntags: [garden, Hive]\n---\n{BEES}"));
+    kindred.write("heron.txt", HERON);
+    kindred.add();
+    let library = open(&kindred);
+    let ids = ["bees.md", "heron.txt"].map(|name| document(&kindred, &library, name));
+    let set = |tag: &str, tagged: bool| library.set_tagged(&ids, &[tag.to_owned()], tagged);
+    let tags = || ids.map(|id| library.details(id).unwrap().1.tags.join(" "));
+    assert_eq!([set(" #hive", true).unwrap(), set("read", true).unwrap()], [1, 2]);
+    assert_eq!(tags(), ["garden Hive read", "hive read"]);
+    assert_eq!(set("HIVE", false).unwrap(), 2);
+    assert_eq!(tags(), ["garden read", "read"]);
+    assert!(set("#", true).unwrap_err().is(Code::Usage));
 }
 
 #[test]

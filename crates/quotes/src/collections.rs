@@ -5,20 +5,20 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use kindred_extract::page_unit;
 use kindred_store::{self as store, Database, FIRST_COLLECTION, Snapshot};
 use kindred_text::{Query, is_stop_word, tokens};
 use kindred_types::files::IfExists;
-use kindred_types::{Code, Collection, Error, ExportFormat, FileId, Hit, Quote, QuoteRequest, QuoteSource, Result};
+use kindred_types::{Code, Collection, Error, ExportRequest, FileId, Quote, QuoteRequest, QuoteSource, Result};
 
 use crate::citation::Reference;
-use crate::quote_export::export;
+use crate::cited::{Cited, Uncited, cite, cite_all};
+use crate::quote_export::{export, today};
 use crate::quoting::{documents_of, quote_of, source_of};
 use crate::write_export;
 
 /// The user's quotes and collections in one library.
 pub struct Quotes {
-    database: Database,
+    pub(crate) database: Database,
     /// By their ids, the quotes that this process has removed, each with the index that it had in its collection.
     removed: Mutex<HashMap<i64, (usize, store::Quote)>>,
 }
@@ -31,16 +31,12 @@ impl Quotes {
     /// A passage or a selection in quotation marks, with its citation.
     pub fn quote(&self, request: &QuoteRequest) -> Result<String> {
         let (quote, reference) = self.database.read(|snapshot| quote_of(snapshot, request, FIRST_COLLECTION))?;
-        Ok(quoted(&shown(0, quote, &reference)))
+        Ok(quoted(&cite(&Uncited { id: 0, quote, reference }, None).quote))
     }
 
     /// A collected quote in quotation marks, with its citation.
     pub fn collected_quote(&self, id: i64) -> Result<String> {
-        self.database.read(|snapshot| {
-            let stored = snapshot.quote(id)?.ok_or_else(Error::gone)?;
-            let (quote, _) = cited(snapshot, id, stored, &mut HashMap::new())?;
-            Ok(quoted(&quote))
-        })
+        Ok(quoted(&self.all()?.into_iter().find(|quote| quote.id == id).ok_or_else(Error::gone)?))
     }
 
     pub fn collections(&self) -> Result<Vec<Collection>> {
@@ -73,9 +69,23 @@ impl Quotes {
         self.database.write(|change| Ok(change.add_quote(None, storable(change, &quote)?)?))
     }
 
+    /// Returns how many were new to the collection.
+    pub fn collect_all(&self, collection: i64, requests: &[QuoteRequest]) -> Result<u64> {
+        let quotes = self.database.read(|snapshot| {
+            requests.iter().map(|request| Ok(quote_of(snapshot, request, collection)?.0)).collect::<Result<Vec<_>>>()
+        })?;
+        self.database.write(|change| {
+            let before = change.quotes_in(existing(change, collection)?)?.len();
+            for quote in &quotes {
+                change.add_quote(None, quote)?;
+            }
+            Ok((change.quotes_in(collection)?.len() - before) as u64)
+        })
+    }
+
     /// The quotes of all collections.
     pub fn all(&self) -> Result<Vec<Quote>> {
-        Ok(self.cited_quotes(None)?.into_iter().map(|(quote, _)| quote).collect())
+        Ok(self.cited_quotes(None)?.into_iter().map(|cited| cited.quote).collect())
     }
 
     /// The quotes in whose text, note or citation each word of the query starts a word. Stop words count only
@@ -146,41 +156,44 @@ impl Quotes {
         })
     }
 
-    /// The collection's name is the heading, where the format has headings.
-    pub fn export_collection(&self, collection: i64, format: ExportFormat, to: &Path) -> Result<()> {
-        let name = self.collections()?.into_iter().find(|known| known.id == collection).and_then(|known| known.name);
-        write_export(to, IfExists::Replace, &export(name.as_deref(), &self.cited_quotes(Some(collection))?, format)?)
+    /// Returns how many quotes it wrote.
+    pub fn export_collection(&self, collection: i64, request: &ExportRequest, to: &Path) -> Result<u64> {
+        write_quotes(&self.cited_quotes(Some(collection))?, request, to)
     }
 
-    /// Writes the best passage of each hit.
-    pub fn export_hits(&self, hits: Vec<Hit>, format: ExportFormat, to: &Path) -> Result<()> {
-        let quote = |snapshot: &Snapshot, hit: Hit| {
-            let best = hit.passages.into_iter().next()?;
-            let place = best.place.describe(page_unit(&hit.file_type));
-            // A hit may have left the library since the search.
-            let reference = Reference::of(snapshot, hit.id)
-                .unwrap_or_else(|_| Reference { title: hit.title.clone(), ..Reference::default() });
-            let citation = reference.cite(place.as_deref());
-            let Hit { title, path, member, .. } = hit;
-            let quote =
-                Quote { id: 0, text: best.text, title, path, place, collection: 0, member, note: None, citation };
-            Some((quote, reference))
-        };
-        let quotes = self
-            .database
-            .read(|snapshot| Ok(Vec::from_iter(hits.into_iter().filter_map(|hit| quote(snapshot, hit)))))?;
-        write_export(to, IfExists::Replace, &export(None, &quotes, format)?)
+    /// Writes passages without collecting them, and returns how many. Those that have left the library are left out.
+    pub fn export_passages(&self, passages: &[QuoteRequest], request: &ExportRequest, to: &Path) -> Result<u64> {
+        let quotes = self.database.read(|snapshot| {
+            let mut quotes = Vec::new();
+            for passage in passages {
+                match quote_of(snapshot, passage, FIRST_COLLECTION) {
+                    Ok((quote, reference)) => quotes.push(Uncited { id: 0, quote, reference }),
+                    Err(error) if error.code == Error::gone().code => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(quotes)
+        })?;
+        write_quotes(&cite_all(&quotes), request, to)
     }
 
-    fn cited_quotes(&self, collection: Option<i64>) -> Result<Vec<(Quote, Reference)>> {
-        self.database.read(|snapshot| {
+    fn cited_quotes(&self, collection: Option<i64>) -> Result<Vec<Cited>> {
+        let quotes = self.database.read(|snapshot| {
             collection.map(|id| existing(snapshot, id)).transpose()?;
-            let quotes =
-                snapshot.quotes()?.into_iter().filter(|(_, quote)| collection.is_none_or(|id| id == quote.collection));
             let mut known = HashMap::new();
-            quotes.map(|(id, quote)| cited(snapshot, id, quote, &mut known)).collect()
-        })
+            let quotes = snapshot.quotes()?.into_iter();
+            quotes.map(|(id, quote)| with_reference(snapshot, id, quote, &mut known)).collect::<Result<Vec<_>>>()
+        })?;
+        // All are cited together, so that an export has the citations that the window shows.
+        let mut cited = cite_all(&quotes);
+        cited.retain(|cited| collection.is_none_or(|id| id == cited.quote.collection));
+        Ok(cited)
     }
+}
+
+fn write_quotes(quotes: &[Cited], request: &ExportRequest, to: &Path) -> Result<u64> {
+    write_export(to, IfExists::Replace, &export(request, today(), quotes)?)?;
+    Ok(quotes.len() as u64)
 }
 
 fn existing(snapshot: &Snapshot, collection: i64) -> Result<i64> {
@@ -207,12 +220,12 @@ fn free_name<'a>(snapshot: &Snapshot, name: &'a str, of: Option<i64>) -> Result<
 /// A quote is cited by its document's present details, so that corrections reach it. If the document has changed, it is
 /// cited by the details that were stored with it.
 /// `known` saves looking a document up again for each of its quotes.
-fn cited(
+fn with_reference(
     snapshot: &Snapshot,
     id: i64,
     quote: store::Quote,
     known: &mut HashMap<(i64, i64), Reference>,
-) -> Result<(Quote, Reference)> {
+) -> Result<Uncited> {
     let mut present = None;
     for document in documents_of(snapshot, &quote)? {
         if present.is_none() && quote.hash.is_some() && snapshot.hash_of(FileId(document.file))? == quote.hash {
@@ -225,14 +238,7 @@ fn cited(
     let reference = present
         .or_else(|| serde_json::from_str(quote.reference.as_ref()?).ok())
         .unwrap_or_else(|| Reference { title: quote.title.clone(), ..Reference::default() });
-    Ok((shown(id, quote, &reference), reference))
-}
-
-fn shown(id: i64, quote: store::Quote, reference: &Reference) -> Quote {
-    let store::Quote { collection, path, member, place, text, note, .. } = quote;
-    let title = reference.title.clone();
-    let citation = reference.cite(place.as_deref());
-    Quote { id, text, title, path, place, collection, member, note, citation }
+    Ok(Uncited { id, quote, reference })
 }
 
 fn quoted(quote: &Quote) -> String {

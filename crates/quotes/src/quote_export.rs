@@ -1,77 +1,93 @@
 //! Writes quotes as a file for other programs.
 
-use docx_rs::{Docx, LineSpacing, Paragraph, Run};
-use kindred_types::{Code, Error, ExportFormat, Quote, Result};
+use jiff::civil::Date;
+use kindred_types::{Code, Error, ExportFormat, ExportRequest, Quote, Result};
 
-use crate::citation::{Reference, bibtex, csl_json, ris};
-use crate::docx;
+use crate::blocks::{Block, blocks};
+use crate::citation::{bibtex, csl_json, ris};
+use crate::cited::{Cited, Origin};
+use crate::quote_docx::word_file;
 
-/// A quote's indent of a centimetre, and the space after it, in twentieths of a point.
-const INDENT: i32 = 567;
-const GAP: u32 = 320;
-/// The space between the paragraphs of one quote.
-const SMALL_GAP: u32 = 80;
-/// The heading's font size, in half points.
-const HEADING_SIZE: usize = 32;
+/// The most characters of a heading or query that go into a file's name, which may have 255 bytes.
+const LONGEST_NAME: usize = 60;
 
-pub fn export(heading: Option<&str>, cited: &[(Quote, Reference)], format: ExportFormat) -> Result<Vec<u8>> {
-    let unwritable = |cause: &dyn std::fmt::Display| Error::new(Code::Io, format!("The export failed: {cause}."));
-    let quotes = cited.iter().map(|(quote, _)| quote);
-    let references = cited.iter().map(|(_, reference)| reference);
-    match format {
-        ExportFormat::Markdown => {
-            let heading = heading.map(|heading| format!("# {}\n", markdown_text(heading)));
-            Ok(Vec::from_iter(heading.into_iter().chain(quotes.map(markdown))).join("\n").into_bytes())
+pub fn today() -> Date {
+    jiff::ZonedDateTime::now().date()
+}
+
+/// The name that is offered for an export's file, without its extension: `notice period 2024-01-31`.
+pub fn export_name(request: &ExportRequest) -> String {
+    let topic = request.query.as_deref().unwrap_or(&request.heading);
+    format!("{} {}", String::from_iter(topic.chars().take(LONGEST_NAME)), today())
+}
+
+pub fn export(request: &ExportRequest, date: Date, cited: &[Cited]) -> Result<Vec<u8>> {
+    let count = format!("{} {}", cited.len(), if cited.len() == 1 { "quote" } else { "quotes" });
+    let query = request.query.as_ref().map(|query| format!("Query: {query}"));
+    let filters = request.filters.as_ref().map(|filters| format!("Filters: {filters}"));
+    let about = Vec::from_iter([query, filters, Some(format!("{count}, exported on {date}"))].into_iter().flatten());
+
+    let file = |quote: &Quote| {
+        let origin = Origin { path: &quote.path, member: quote.member.as_deref() };
+        if request.paths { origin.with_member(&quote.path) } else { origin.name(0) }
+    };
+    let source = |quote: &Quote| match request.paths {
+        true => format!("{} ({})", quote.citation, file(quote)),
+        false => quote.citation.clone(),
+    };
+    let quotes = cited.iter().map(|cited| &cited.quote);
+    let sourced = Vec::from_iter(quotes.clone().map(|quote| (quote, source(quote))));
+    let references = cited.iter().map(|cited| &cited.reference);
+    match request.format {
+        ExportFormat::Markdown => Ok(markdown(&request.heading, &about, &sourced).into_bytes()),
+        ExportFormat::Csv => csv(quotes.map(|quote| (quote, file(quote))))
+            .map_err(|cause| Error::new(Code::Io, format!("The export failed: {cause}."))),
+        ExportFormat::Docx => word_file(&request.heading, &about, &sourced),
+        ExportFormat::Bibtex => {
+            // BibTeX starts an entry at any `@`, also in a comment.
+            let comment = |line: &String| format!("% {}\n", line.replace(['@', '\n', '\r'], " "));
+            let comments = String::from_iter([&request.heading].into_iter().chain(&about).map(comment));
+            Ok(format!("{comments}\n{}", bibtex(references)).into_bytes())
         }
-        ExportFormat::Csv => csv(quotes).map_err(|cause| unwritable(&cause)),
-        ExportFormat::Docx => {
-            let heading =
-                heading.map(|heading| paragraph(docx::run(heading).bold().size(HEADING_SIZE), GAP).outline_lvl(0));
-            docx::pack(heading.into_iter().chain(quotes.flat_map(paragraphs)).fold(Docx::new(), Docx::add_paragraph))
-        }
-        ExportFormat::Bibtex => Ok(bibtex(references).into_bytes()),
         ExportFormat::Ris => Ok(ris(references).into_bytes()),
         ExportFormat::CslJson => Ok(csl_json(references).into_bytes()),
     }
 }
 
-fn markdown(quote: &Quote) -> String {
+fn markdown(heading: &str, about: &[String], quotes: &[(&Quote, String)]) -> String {
     let lines = |text: &str, start: &str| {
         String::from_iter(text.lines().map(|line| format!("{start}{}\n", markdown_text(line.trim_start()))))
     };
-    let note = quote.note.as_ref().map(|note| format!("\n{}", lines(note, ""))).unwrap_or_default();
-    format!(
-        "{}\n— {} ({})\n{note}",
-        lines(&quote.text, "> "),
-        markdown_text(&quote.citation),
-        markdown_text(&quote.path)
-    )
+    let block = |block: Block| match block {
+        Block::Prose(text) => lines(text.trim(), "> "),
+        Block::Table(rows) => {
+            let row = |cells: &Vec<&str>| {
+                format!("> | {} |\n", Vec::from_iter(cells.iter().map(|cell| markdown_text(cell))).join(" | "))
+            };
+            let rule = format!("> |{}\n", " --- |".repeat(rows[0].len()));
+            String::from_iter([row(&rows[0]), rule].into_iter().chain(rows[1..].iter().map(row)))
+        }
+    };
+    let mut pieces = vec![format!("# {}\n", markdown_text(heading))];
+    pieces.extend(about.iter().map(|line| format!("{}\n", markdown_text(line))));
+    for (quote, source) in quotes {
+        pieces.push(Vec::from_iter(blocks(&quote.text).into_iter().map(block)).join(">\n"));
+        pieces.push(format!("— {}\n", markdown_text(source)));
+        pieces.extend(quote.note.as_deref().map(|note| lines(note, "")));
+    }
+    pieces.join("\n")
 }
 
-fn csv<'a>(quotes: impl Iterator<Item = &'a Quote>) -> csv::Result<Vec<u8>> {
+/// Each quote comes with its file.
+fn csv<'a>(quotes: impl Iterator<Item = (&'a Quote, String)>) -> csv::Result<Vec<u8>> {
     // Without the byte-order mark, Excel guesses another encoding.
     let mut table = csv::Writer::from_writer("\u{FEFF}".as_bytes().to_vec());
-    let row = |quote: &'a Quote| {
+    table.write_record(["Title", "Place", "Text", "Path", "Citation", "Note"])?;
+    for (quote, file) in quotes {
         let [place, note] = [&quote.place, &quote.note].map(|text| text.as_deref().unwrap_or_default());
-        [&*quote.title, place, &quote.text, &quote.path, &quote.citation, note]
-    };
-    for row in [["Title", "Place", "Text", "Path", "Citation", "Note"]].into_iter().chain(quotes.map(row)) {
-        table.write_record(row.map(spreadsheet_text))?;
+        table.write_record([&*quote.title, place, &quote.text, &file, &quote.citation, note].map(spreadsheet_text))?;
     }
     Ok(table.into_inner().map_err(|cause| cause.into_error())?)
-}
-
-fn paragraph(run: Run, gap: u32) -> Paragraph {
-    Paragraph::new().add_run(run).line_spacing(LineSpacing::new().after(gap))
-}
-
-fn paragraphs(quote: &Quote) -> Vec<Paragraph> {
-    let indented = |run: Run, gap: u32| paragraph(run, gap).indent(Some(INDENT), None, Some(INDENT), None);
-    let cited = [
-        indented(docx::run(&format!("“{}”", quote.text)), SMALL_GAP).keep_next(true),
-        indented(docx::run(&format!("— {}", quote.citation)), if quote.note.is_some() { SMALL_GAP } else { GAP }),
-    ];
-    cited.into_iter().chain(quote.note.as_deref().map(|note| indented(docx::run(note).italic(), GAP))).collect()
 }
 
 /// Escapes what Markdown would take for markup, a link or HTML.
@@ -98,32 +114,52 @@ fn spreadsheet_text(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cited::cite;
+    use crate::cited::tests::quote_from;
 
-    fn exported(format: ExportFormat) -> String {
-        let text = "=SUM(A1), \"so\"\n1. <img src=x> [link](y)".to_owned();
-        let quote = Quote {
-            id: 1,
-            text,
-            title: "@home *draft*".into(),
-            path: "/notes/a_b.md".into(),
-            place: Some("p. iv".into()),
-            collection: 1,
-            member: None,
-            note: Some("# mine".into()),
-            citation: "@home *draft*, p. iv".into(),
-        };
-        String::from_utf8(export(None, &[(quote, Reference::default())], format).unwrap()).unwrap()
+    const HOSTILE: &str = "=SUM(A1), \"so\"\n1. <img src=x> [link](y)";
+
+    fn exported(text: &str, format: ExportFormat, paths: bool) -> String {
+        let mut quote = quote_from("/notes/a_b.md", 1, "@home *draft*", None);
+        quote.quote.text = text.to_owned();
+        quote.quote.note = Some("# mine".to_owned());
+        let query = Some("to:a@b".to_owned());
+        let request = ExportRequest { format, heading: "Hits".to_owned(), query, filters: None, paths };
+        String::from_utf8(export(&request, Date::constant(2024, 1, 31), &[cite(&quote, None)]).unwrap()).unwrap()
     }
 
     #[test]
     fn cells_stay_text_in_a_spreadsheet() {
-        let rows = "\u{FEFF}Title,Place,Text,Path,Citation,Note\n'@home *draft*,p. iv,\"'=SUM(A1), \"\"so\"\"\n1. <img src=x> [link](y)\",/notes/a_b.md,\"'@home *draft*, p. iv\",# mine\n";
-        assert_eq!(exported(ExportFormat::Csv), rows);
+        let rows = "\u{FEFF}Title,Place,Text,Path,Citation,Note\n\
+                    '@home *draft*,line 3,\"'=SUM(A1), \"\"so\"\"\n1. <img src=x> [link](y)\",a_b.md,\
+                    \"'@home *draft*, a_b.md, line 3\",# mine\n";
+        assert_eq!(exported(HOSTILE, ExportFormat::Csv, false), rows);
     }
 
     #[test]
     fn text_stays_text_in_markdown() {
-        let page = "> \\=SUM(A1), \"so\"\n> 1\\. \\<img src=x\\> \\[link\\](y)\n\n— @home \\*draft\\*, p. iv (/notes/a\\_b.md)\n\n\\# mine\n";
-        assert_eq!(exported(ExportFormat::Markdown), page);
+        let page = "# Hits\n\nQuery: to:a@b\n\n1 quote, exported on 2024-01-31\n\n\
+                    > \\=SUM(A1), \"so\"\n> 1\\. \\<img src=x\\> \\[link\\](y)\n\n\
+                    — @home \\*draft\\*, a\\_b.md, line 3\n\n\\# mine\n";
+        assert_eq!(exported(HOSTILE, ExportFormat::Markdown, false), page);
+    }
+
+    #[test]
+    fn a_table_keeps_its_columns_in_markdown() {
+        let table = "> Costs\n>\n> | Item | 2024 |\n> | --- | --- |\n> | Rent \\| heat | 950 |\n";
+        assert!(exported("Costs\nItem\t2024\nRent | heat\t950", ExportFormat::Markdown, false).contains(table));
+    }
+
+    #[test]
+    fn folders_are_named_only_on_request() {
+        for format in [ExportFormat::Markdown, ExportFormat::Csv] {
+            assert_eq!([false, true].map(|paths| exported("Words", format, paths).contains("/notes/")), [false, true]);
+        }
+    }
+
+    #[test]
+    fn a_query_starts_no_entry_in_bibtex() {
+        let start = "% Hits\n% Query: to:a b\n% 1 quote, exported on 2024-01-31\n\n@misc{";
+        assert!(exported("Words", ExportFormat::Bibtex, false).starts_with(start));
     }
 }

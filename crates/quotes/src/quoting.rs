@@ -1,6 +1,7 @@
 //! Takes a quote out of a document, and finds its place again.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::Path;
 
 use kindred_extract::page_unit;
@@ -30,8 +31,10 @@ const MARGIN_BYTES: usize = 240;
 const PAGE_BREAK: char = '\u{c}';
 
 /// Where words stand in a document.
-struct Found {
+pub struct Found {
     index: u32,
+    /// The passage that holds most of the words, and any other that is mostly made of them.
+    pub passages: Vec<u32>,
     /// Whether all the words were found, and not only some.
     whole: bool,
     /// The words as the document spells them.
@@ -187,7 +190,13 @@ fn with_marks_of(selection: &str, words: &str) -> String {
 }
 
 /// The best place of `words` from the passage `from` on: whole before in part, and on `page` before on another.
-fn find(snapshot: &Snapshot, document: DocumentId, words: &str, from: u32, page: Option<u32>) -> Result<Option<Found>> {
+pub fn find(
+    snapshot: &Snapshot,
+    document: DocumentId,
+    words: &str,
+    from: u32,
+    page: Option<u32>,
+) -> Result<Option<Found>> {
     let wanted = letters(words);
     let mut best = None::<((bool, bool), Found)>;
     for first in (from..).step_by((CHUNK - OVERLAP) as usize) {
@@ -198,10 +207,13 @@ fn find(snapshot: &Snapshot, document: DocumentId, words: &str, from: u32, page:
         for offset in page_start.into_iter().chain([0]) {
             let Some(range) = locate(&text[offset..], words) else { continue };
             let at = starts.partition_point(|&start| start <= offset + range.start).saturating_sub(1);
-            let found = &text[offset..][range];
+            let range = offset + range.start..offset + range.end;
+            let found = &text[range.clone()];
             let rank = (letters(found) == wanted, page.is_none() || passages[at].page == page);
             if best.as_ref().is_none_or(|(known, _)| rank > *known) {
-                best = Some((rank, Found { index: first + at as u32, whole: rank.0, text: found.to_owned() }));
+                let passages = covered(&starts, text.len(), &range).into_iter().map(|at| first + at as u32).collect();
+                best =
+                    Some((rank, Found { index: first + at as u32, passages, whole: rank.0, text: found.to_owned() }));
             }
         }
         if passages.len() < CHUNK as usize || best.as_ref().is_some_and(|(rank, _)| *rank == (true, true)) {
@@ -209,6 +221,14 @@ fn find(snapshot: &Snapshot, document: DocumentId, words: &str, from: u32, page:
         }
     }
     Ok(best.map(|(_, found)| found))
+}
+
+/// Of the pieces of a text that begin at `starts`, the one with most of `range`, and those that lie mostly within it.
+fn covered(starts: &[usize], length: usize, range: &Range<usize>) -> Vec<usize> {
+    let piece = |at: usize| starts[at]..starts.get(at + 1).copied().unwrap_or(length);
+    let shared = |at: usize| piece(at).end.min(range.end).saturating_sub(piece(at).start.max(range.start));
+    let main = (0..starts.len()).max_by_key(|&at| shared(at));
+    (0..starts.len()).filter(|&at| Some(at) == main || 2 * shared(at) > piece(at).len()).collect()
 }
 
 /// The quote's document in the files that have the bytes that it was taken from, and then in the file at its path.
@@ -263,6 +283,12 @@ pub fn source_of(snapshot: &Snapshot, quote: &store::Quote) -> Result<Option<Quo
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_passage_that_only_lends_a_few_words_is_not_the_quote_s() {
+        let covered = |range: Range<usize>| covered(&[0, 100, 200], 300, &range);
+        assert_eq!([covered(80..220), covered(110..120), covered(10..290)], [vec![1], vec![1], vec![0, 1, 2]]);
+    }
 
     #[test]
     fn a_selection_over_a_page_s_end_loses_the_margins_and_nothing_else() {

@@ -4,6 +4,8 @@ use kindred_store::Snapshot;
 use kindred_text::{ends_sentence, sentences};
 use kindred_types::{Error, Passage, PassageId, PassageKind, Result};
 
+use crate::blocks::is_row;
+
 /// How many passages of notes, figures and margins may lie between the halves of a sentence.
 const REACH: u32 = 12;
 /// A line that was cut at a fixed width is at least this long.
@@ -94,7 +96,8 @@ fn body(passage: &Passage) -> String {
     if passage.kind == PassageKind::Preformatted { body.to_owned() } else { unwrapped(body) }
 }
 
-/// Undoes the wrapping of mail and plain text. Short lines, as of an address, and the items of a list stay apart.
+/// Undoes the wrapping of mail and plain text. Short lines, as of an address, the items of a list and the rows of
+/// a table stay apart.
 pub fn unwrapped(text: &str) -> String {
     let mut joined = String::new();
     let mut lines = text.split('\n').peekable();
@@ -102,7 +105,8 @@ pub fn unwrapped(text: &str) -> String {
         joined.push_str(line);
         if let Some(next) = lines.peek().map(|next| next.trim_start()) {
             let is_item = next.trim_start_matches(char::is_numeric).starts_with(['-', '*', '•', '>', '.', ')']);
-            let runs_on = line.chars().count() >= WRAPPED_CHARS && !next.is_empty() && !is_item;
+            let in_table = is_row(line) || is_row(next);
+            let runs_on = line.chars().count() >= WRAPPED_CHARS && !next.is_empty() && !is_item && !in_table;
             joined.push(if runs_on { ' ' } else { '\n' });
         }
     }
@@ -177,8 +181,8 @@ mod tests {
     }
 
     #[test]
-    fn wrapped_lines_are_joined_but_an_address_and_a_list_are_not() {
-        let kept = format!("\n\nInes Moreau\nPort Ellen\n\n{START}\n- one\n2. two");
+    fn wrapped_lines_are_joined_but_an_address_a_list_and_a_table_are_not() {
+        let kept = format!("\n\nInes Moreau\nPort Ellen\n\n{START}\n- one\n2. two\n{START}\t1\n{START}\t2");
         assert_eq!(unwrapped(&format!("{START}\n{REST}{kept}")), format!("{START} {REST}{kept}"));
     }
 }

@@ -43,12 +43,13 @@ impl Reader {
     }
 }
 
-/// Marks on a page the words of the query, a passage, and the byte range `sentence` of that passage.
+/// Marks on a page the words of the query, a passage, the byte range `sentence` of that passage, and quotes.
 pub fn marked_words(
     words: Vec<Word>,
     highlighter: &Highlighter,
     passage: Option<&str>,
     sentence: Option<Range<usize>>,
+    quotes: &[String],
 ) -> Vec<PageWord> {
     let text: String = words.iter().map(|word| word.text.as_str()).collect();
     let in_query = highlighter.words(&text);
@@ -58,6 +59,7 @@ pub fn marked_words(
         .zip(sentence)
         .and_then(|(passage, sentence)| locate(&text[start..], &passage[sentence]))
         .map(|range| start + range.start..start + range.end);
+    let in_quotes = Vec::from_iter(quotes.iter().filter_map(|quote| locate(&text, quote)));
 
     let mut end = 0;
     let mark = |Word { text, left, top, width, height }: Word| {
@@ -67,7 +69,8 @@ pub fn marked_words(
         let word = in_query.iter().any(overlaps);
         let passage = in_passage.iter().any(overlaps);
         let meaning = in_sentence.iter().any(overlaps);
-        PageWord { word, passage, meaning, text, left, top, width, height }
+        let collected = in_quotes.iter().any(overlaps);
+        PageWord { word, passage, meaning, collected, text, left, top, width, height }
     };
     words.into_iter().map(mark).collect()
 }

@@ -63,6 +63,12 @@ impl Snapshot<'_> {
         self.count(&sql, (code, format!(" {} ", file_types.join(" "))))
     }
 
+    /// The different facts of the problems with this code, and how many problems have each.
+    pub fn problem_counts_by_facts(&self, code: Code) -> Result<Vec<(String, u32)>> {
+        let sql = format!("SELECT facts, count(*) FROM ({ALL}) WHERE code = ? GROUP BY facts");
+        self.rows(&sql, [code], |row| row.try_into())
+    }
+
     /// A file that holds the text, to name in a message.
     pub fn path_with(&self, text: TextId) -> Result<Option<PathBuf>> {
         let sql = "SELECT f.path FROM passages p CROSS JOIN documents d ON d.id = p.id >> 24

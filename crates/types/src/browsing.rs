@@ -31,6 +31,8 @@ shared! {
         pub path: String,
         pub member: Option<String>,
         pub title: String,
+        pub authors: Vec<String>,
+        pub tags: Vec<String>,
         pub file_type: String,
         /// Seconds since 1970: its own date, or else its file's.
         pub date: i64,

@@ -44,6 +44,13 @@ shared! {
         pub passage: Option<u32>,
     }
 
+    /// A passage of a document that one of a collection's quotes was taken from.
+    #[derive(Copy, Eq)]
+    pub struct CollectedPassage {
+        pub index: u32,
+        pub collection: i64,
+    }
+
     /// How much the user has made of some documents. None of it can be made again from their files.
     #[derive(Default, Copy, Eq)]
     pub struct UserWork {
@@ -59,6 +66,17 @@ shared! {
         pub filters: Filters,
         /// Saved by the user, and not only recent.
         pub saved: bool,
+    }
+
+    /// How quotes are to be exported, and what the file says that they are.
+    pub struct ExportRequest {
+        pub format: ExportFormat,
+        pub heading: String,
+        /// What found the quotes, and its filters in words.
+        pub query: Option<String>,
+        pub filters: Option<String>,
+        /// Gives each file's whole path, which shows the user's folders to whoever gets the export.
+        pub paths: bool,
     }
 
     #[derive(Copy, Eq)]

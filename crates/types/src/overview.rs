@@ -37,6 +37,8 @@ shared! {
         pub problems: u64,
         /// Those of them that are pictures with no text, about which there is nothing to do.
         pub textless_pictures: u64,
+        /// Those of them that are scans, and only wait for their turn at OCR.
+        pub waiting_scans: u64,
         /// Files and folders that a rule leaves out.
         pub left_out: u64,
         /// Files of which only the start is embedded.

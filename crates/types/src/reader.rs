@@ -141,6 +141,8 @@ shared! {
         pub word: bool,
         /// It lies in the sentence that carries the query's meaning.
         pub meaning: bool,
+        /// It lies in a quote that the user has collected.
+        pub collected: bool,
     }
 
     /// What `kindred read` prints.

@@ -25,4 +25,14 @@ commands!(
     pub async fn entries(state: State<'_, AppState>, ids: Vec<DocumentRef>) -> Result<Vec<Option<FolderEntry>>> {
         state.library()?.entries(&ids)
     }
+
+    /// Adds tags to documents or takes them away, and gives how many documents changed.
+    pub async fn set_tagged(
+        state: State<'_, AppState>,
+        ids: Vec<DocumentRef>,
+        tags: Vec<String>,
+        tagged: bool,
+    ) -> Result<u64> {
+        state.library()?.set_tagged(&ids, &tags, tagged)
+    }
 );

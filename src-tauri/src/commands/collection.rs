@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use arboard::Clipboard;
-use kindred_library::Result;
-use kindred_library::types::{Collection, ExportFormat, Quote, QuoteRequest, QuoteSource, SearchRequest, Subject};
+use kindred_library::types::{
+    CollectedPassage, Collection, DocumentRef, ExportRequest, Quote, QuoteRequest, QuoteSource, SearchRequest, Subject,
+};
+use kindred_library::{Result, export_name};
 use tauri::{AppHandle, Manager, State};
 
 use crate::dialogs;
 use crate::failure::refused;
 use crate::state::AppState;
-
-const NOT_IN_FILE_NAMES: [char; 10] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|', '\0'];
 
 commands!(
     pub async fn copy_text(state: State<'_, AppState>, text: String) -> Result<()> {
@@ -27,8 +27,13 @@ commands!(
         state.library()?.quotes.quote(&request)
     }
 
-    pub async fn collect(state: State<'_, AppState>, collection: i64, request: QuoteRequest) -> Result<i64> {
-        state.library()?.quotes.collect(collection, &request)
+    /// Gives how many were new to the collection.
+    pub async fn collect(state: State<'_, AppState>, collection: i64, requests: Vec<QuoteRequest>) -> Result<u64> {
+        state.library()?.quotes.collect_all(collection, &requests)
+    }
+
+    pub async fn collected_in(state: State<'_, AppState>, ids: Vec<DocumentRef>) -> Result<Vec<Vec<CollectedPassage>>> {
+        state.library()?.quotes.collected_in(&ids)
     }
 
     pub async fn collections(state: State<'_, AppState>) -> Result<Vec<Collection>> {
@@ -80,39 +85,32 @@ commands!(
         state.library()?.quotes.restore_quote(quote)
     }
 
-    /// `name` is offered as the file's.
-    pub async fn export_collection(
-        app: AppHandle,
-        collection: i64,
-        name: String,
-        format: ExportFormat,
-    ) -> Result<bool> {
-        let state = app.state::<AppState>();
-        let Some(to) = destination(&app, &name.replace(NOT_IN_FILE_NAMES, " "), format) else { return Ok(false) };
-        state.library()?.quotes.export_collection(collection, format, &to)?;
-        Ok(true)
-    }
-
-    pub async fn export_results(app: AppHandle, request: SearchRequest, format: ExportFormat) -> Result<bool> {
-        let state = app.state::<AppState>();
-        let Some(to) = destination(&app, "Results", format) else { return Ok(false) };
-        state.library()?.export_results(&request, format, &to).await?;
-        Ok(true)
-    }
-
-    pub async fn export_similar(
-        app: AppHandle,
-        subject: Subject,
+    /// The best passage of every hit that really matches, also beyond the request's limit.
+    pub async fn all_matches(
+        state: State<'_, AppState>,
         request: SearchRequest,
-        format: ExportFormat,
-    ) -> Result<bool> {
-        let state = app.state::<AppState>();
-        let Some(to) = destination(&app, "Similar", format) else { return Ok(false) };
-        state.library()?.export_similar(&subject, request, format, &to).await?;
-        Ok(true)
+        subject: Option<Subject>,
+    ) -> Result<Vec<QuoteRequest>> {
+        state.library()?.all_matches(&request, subject.as_ref()).await
+    }
+
+    /// Gives how many quotes were written, or nothing if the user chose no file.
+    pub async fn export_collection(app: AppHandle, collection: i64, request: ExportRequest) -> Result<Option<u64>> {
+        let Some(to) = destination(&app, &request) else { return Ok(None) };
+        app.state::<AppState>().library()?.quotes.export_collection(collection, &request, &to).map(Some)
+    }
+
+    /// Gives how many passages were written, or nothing if the user chose no file.
+    pub async fn export_passages(
+        app: AppHandle,
+        passages: Vec<QuoteRequest>,
+        request: ExportRequest,
+    ) -> Result<Option<u64>> {
+        let Some(to) = destination(&app, &request) else { return Ok(None) };
+        app.state::<AppState>().library()?.quotes.export_passages(&passages, &request, &to).map(Some)
     }
 );
 
-fn destination(app: &AppHandle, name: &str, format: ExportFormat) -> Option<PathBuf> {
-    dialogs::save(app, "Export", name, format.file_type())
+fn destination(app: &AppHandle, request: &ExportRequest) -> Option<PathBuf> {
+    dialogs::save(app, "Export", &export_name(request), request.format.file_type())
 }

@@ -11,13 +11,15 @@ use driver::Driver;
 use serde_json::{Value, json};
 pub use tray::{SessionBus, Tray};
 
-use crate::answers::{count, list, text};
+use crate::answers::{count, list, number, text};
 use crate::places::{program, project_file, screenshots};
 use crate::{Job, Kindred, Worker, eventually, until};
 
 pub const BOX: &str = "input[type=search]";
 pub const HITS: &str = "[role=listbox] [role=option]";
 pub const READER: &str = "[role=document]";
+pub const READER_MENU: &str = "More for this document";
+pub const MESSAGES: &str = "[aria-label=Messages]";
 pub const STATUS: &str = "[role=status]";
 
 /// Where a test fails, a screenshot of it is left in `target/tmp/screenshots`.
@@ -160,8 +162,14 @@ impl<'a> Window<'a> {
     #[track_caller]
     pub fn choose(&self, menu: &str, item: &str) {
         self.click(menu);
-        self.wait_for("[role=menuitem]:focus", "");
-        let wanted = format!("[role=menuitem][aria-label^={item:?}]:focus");
+        self.take(item);
+    }
+
+    /// Takes an item of the open menu by the keys.
+    #[track_caller]
+    pub fn take(&self, item: &str) {
+        self.wait_for("[role=menu] :focus", "");
+        let wanted = format!("[role=menu] [aria-label^={item:?}]:focus");
         if self.texts(&wanted).is_empty() {
             self.press_until_on("Down", &wanted);
         }
@@ -172,6 +180,21 @@ impl<'a> Window<'a> {
     #[track_caller]
     pub fn click_first(&self, css: &str) {
         self.click_found("return document.querySelector(arguments[0])", css);
+    }
+
+    /// Moves the real pointer to the first element of this kind, and does these steps of xdotool there.
+    #[track_caller]
+    pub fn point_at(&self, css: &str, steps: &[&str]) {
+        self.wait_for(css, "");
+        let (x, y) = self.middle_of(css);
+        self.desktop.xdotool(&[&["mousemove", "--window", &self.id, &x.to_string(), &y.to_string()], steps].concat());
+    }
+
+    /// A number of the first element of this kind, such as its `offsetHeight`.
+    #[track_caller]
+    pub fn measure(&self, css: &str, property: &str) -> f64 {
+        self.wait_for(css, "");
+        number(&self.script("return document.querySelector(arguments[0])[arguments[1]]", &[css, property]))
     }
 
     #[track_caller]

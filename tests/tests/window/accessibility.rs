@@ -36,7 +36,7 @@ fn assert_every_page_is_sound(theme: &str, (width, height): (u64, u64)) {
     audit("a page in the reader");
     window.read_first_hit("שלום", "a very long name");
     window.wait_for(&format!("{READER} mark"), "שלום");
-    window.click("Add to the collection");
+    window.click("Collect");
     window.click("Filters");
     window.click_first("[aria-label=Folders] button");
     window.wait_for("[aria-label='Filters in use']", "documents");
@@ -49,7 +49,7 @@ fn assert_every_page_is_sound(theme: &str, (width, height): (u64, u64)) {
     window.search("");
 
     for (control, css, sign) in [
-        ("Collection", "blockquote", "beekeeper"),
+        ("Collections", "blockquote", "beekeeper"),
         ("Models", "main", "In use"),
         ("Settings", "main", "Back up"),
         ("About", "main pre", "pdfium"),

@@ -73,3 +73,27 @@ fn a_long_list_holds_only_the_rows_in_view_and_stays_still_when_a_file_comes() {
     window.click("Show the changes");
     window.wait_for(&format!("{HITS}[aria-selected=true][aria-posinset='401']"), "day-0.txt");
 }
+
+#[test]
+fn papers_show_title_authors_and_year_which_are_corrected_in_the_list() {
+    let kindred = Kindred::with_tiny_model();
+    let front = "title: Tides of the north\nauthors: [Wei Lu, Jan Kan]\ndate: 2023-04-01";
+    kindred.write("2304.md", format!("---\n{front}\n---\nThe sea rises twice a day."));
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.click("documents");
+    window.wait_for_lines(HITS, &["Tides of the north Wei Lu and Jan Kan, 2023 2304.md"]);
+    window.wait_for(&format!("{BOX}:focus"), "");
+    window.press("Down");
+    window.wait_for(READER, "The sea");
+    window.press("F2");
+    window.wait_for("form input:focus", "Tides of the north");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+    window.enter("Tides of the south\tAda Berg; Wei Lu\t20x1");
+    window.wait_for("form [role=alert]", "is no date");
+    window.press("ctrl+a");
+    window.enter("2021");
+    window.wait_for_lines(HITS, &["Tides of the south Ada Berg and Wei Lu, 2021 2304.md"]);
+    window.wait_for("[role=listbox]:focus", "");
+    assert_eq!(kindred.search("sea", &[])["results"][0]["year"], 2021);
+}

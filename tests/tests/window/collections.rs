@@ -5,10 +5,9 @@ use std::fs;
 use kindred_tests::answers::{assert_holds, assert_lacks};
 use kindred_tests::containers::pdf;
 use kindred_tests::texts::{BEES, COMET, SOUP, prose};
-use kindred_tests::window::{READER, Window};
+use kindred_tests::window::{MESSAGES, READER, READER_MENU, Window};
 use kindred_tests::{Kindred, eventually};
 
-const MESSAGES: &str = "[aria-label=Messages]";
 const HERON: &str = "A grey heron stood in the reeds by the old mill.";
 
 /// Selects from the start of one text in the reader to the end of another, as dragging the pointer does.
@@ -33,7 +32,7 @@ fn collect(window: &Window, word: &str, total: usize) {
     window.read_first_hit(&format!("\"{word}\""), word);
     window.wait_for(READER, word);
     window.press("ctrl+d");
-    window.wait_for_count(&format!("[aria-label=Collection] [data-count='{total}']"), 1);
+    window.wait_for_count(&format!("[aria-label=Collections] [data-count='{total}']"), 1);
 }
 
 /// Goes to the collection, and to its first quote.
@@ -72,7 +71,7 @@ fn a_selection_is_quoted_from_text_and_from_pages_also_over_a_page_s_end() {
     select(&window, "grey heron", "Nobody else");
     assert_eq!(
         copy_quote(&window, "grey"),
-        "“grey heron stood in the reeds by the old mill.\n\nNobody else”\n— Walks, line 1"
+        "“grey heron stood in the reeds by the old mill.\n\nNobody else”\n— Walks, walk.txt, line 1"
     );
 
     window.read_first_hit("\"granary\"", "minutes.pdf");
@@ -84,7 +83,7 @@ fn a_selection_is_quoted_from_text_and_from_pages_also_over_a_page_s_end() {
     assert_eq!(copy_quote(&window, "neighbours"), "“neighbours one by one. After a long debate”\n— minutes.pdf, p. 1");
 
     select(&window, "neighbours", "school");
-    window.click("Add to the collection");
+    window.click("Collect");
     window.wait_for(MESSAGES, "Added to the collection");
     window.press("ctrl+2");
     let over_the_end = "neighbours one by one. After a long debate it voted by five to two that the old granary should be \
@@ -210,7 +209,7 @@ fn each_matter_has_a_collection_that_is_exported_in_every_format() {
     window.wait_for("[data-quote]", "Moreau (2019), Queens");
     for (format, file, expected) in [
         ("Word", "out.docx", "— Moreau (2019), Queens"),
-        ("Markdown", "out.md", "# Moreau v. Berg\n\n> The beekeeper"),
+        ("Markdown", "out.md", "# Moreau v. Berg\n\n1 quote, exported on "),
         ("CSV", "out.csv", "\"Moreau (2019), Queens"),
         ("BibTeX", "out.bib", "@misc{moreau2019queens,\n  author = {Moreau, Inès}"),
         ("RIS", "out.ris", "AU  - Moreau, Inès\r\nTI  - Queens"),
@@ -229,7 +228,7 @@ fn each_matter_has_a_collection_that_is_exported_in_every_format() {
     window.read_first_hit("\"hive\"", "Queens");
     window.wait_for(READER, "frame");
     select(&window, "each frame", "hive");
-    window.choose("Add to another collection", "A new collection…");
+    window.choose(READER_MENU, "A new collection…");
     name("Hives");
     window.wait_for(MESSAGES, "Added to Hives");
     enter_collection(&window, &["each frame from the hive"]);

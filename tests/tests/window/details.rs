@@ -4,7 +4,7 @@ use std::fs;
 
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{BEES, SOUP};
-use kindred_tests::window::{READER, Window};
+use kindred_tests::window::{READER, READER_MENU, Window};
 use kindred_tests::{Kindred, eventually};
 use rusqlite::Connection;
 use serde_json::json;
@@ -44,7 +44,7 @@ fn details_are_corrected_by_keyboard_and_the_corrections_undone() {
     assert_eq!(fs::read_to_string(file).unwrap(), note);
 
     window.wait_for_count("dialog", 0);
-    window.click("Details");
+    window.choose(READER_MENU, "Details");
     window.wait_for("dialog", "Undo corrections");
     window.tab_to("form button[type=button]");
     window.press("Return");
@@ -82,11 +82,15 @@ fn open_goes_to_the_page_in_zotero_and_to_the_heading_in_obsidian() {
     ] {
         window.read_first_hit(&format!("\"{word}\" type:{kind}"), word);
         window.wait_for(READER, word);
-        window.wait_for(&format!("button[aria-label='Open in {app}']"), app);
-        window.press("ctrl+alt+Return");
+        match kind {
+            "txt" => window.press("ctrl+alt+Return"),
+            _ => window.choose(READER_MENU, &format!("Open in {app}")),
+        }
         eventually(&address, &opened, |opened| opened.lines().last() == Some(&address));
     }
     window.read_first_hit("\"heron\"", "plain.txt");
     window.wait_for(READER, "heron");
-    window.wait_for_count("button[aria-label^='Open in']", 0);
+    window.click(READER_MENU);
+    window.wait_for("[role=menuitem]", "Copy link");
+    assert!(window.texts("button[aria-label^='Open in']").is_empty());
 }

@@ -1,7 +1,7 @@
 //! From the empty screen to the first hit.
 
 use kindred_tests::Kindred;
-use kindred_tests::answers::text;
+use kindred_tests::answers::{assert_lacks, text};
 use kindred_tests::bert::{Family, TinyBert};
 use kindred_tests::loopback::hub_answering;
 use kindred_tests::models::{CROSS_ENCODER, GRANITE, GRANITE_MULTILINGUAL};
@@ -39,7 +39,9 @@ fn with_no_model_words_are_searched_and_a_download_is_offered() {
     let kindred = Kindred::without_model();
     kindred.write("bees.txt", BEES);
     let window = Window::open_with(&kindred, &[&kindred.path("documents")]);
-    window.wait_for("main", &format!("the model {GRANITE}, and {CROSS_ENCODER}"));
+    window.wait_for("main", "a model that reads your documents, and one that orders the hits");
+    window.wait_for(&format!("button[title='{GRANITE}, {CROSS_ENCODER}']"), "Download");
+    assert_lacks(&window.texts("body").concat(), GRANITE);
     window.wait_for(STATUS, "1 document · searched by words only");
     window.search("beekee");
     window.wait_for(&format!("{HITS} mark"), "beekeeper");
@@ -52,7 +54,7 @@ fn with_no_model_words_are_searched_and_a_download_is_offered() {
     std::fs::rename(text(&imported["path"]), kindred.path("brought along.gguf")).unwrap();
     window.drop_paths(&[&kindred.path("brought along.gguf")]);
     window.wait_until_indexed("1 document");
-    window.wait_for("footer", "brought along");
+    window.wait_for("footer [title*='brought along']", "On the CPU");
     window.wait_for_count("[role=alert]", 0);
 }
 
@@ -64,10 +66,10 @@ fn a_model_that_the_hub_lacks_is_blamed_and_the_next_is_only_offered() {
     kindred
         .write("brief.txt", "Wir haben die Wohnung am Montag besichtigt und möchten den Vertrag gern unterschreiben.");
     let window = Window::open_with(&kindred, &[&kindred.path("documents")]);
-    window.wait_for("main", &format!("the model {GRANITE_MULTILINGUAL}"));
+    window.wait_for(&format!("button[title^='{GRANITE_MULTILINGUAL}']"), "Download");
     window.click("Download 286 MB");
     window.wait_for("[role=alert]", &format!("does not have {GRANITE_MULTILINGUAL}"));
-    window.wait_for("[role=alert]", "can use paraphrase-multilingual-MiniLM-L12-v2 instead");
-    window.wait_for("[role=alert] button", "Download 562 MB");
+    window.wait_for("[role=alert]", "can use another model instead");
+    window.wait_for("[role=alert] button[title^=paraphrase-multilingual]", "Download 562 MB");
     assert_eq!(requests.lock().unwrap().matches("GET ").count(), 1);
 }

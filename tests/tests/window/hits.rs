@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use kindred_tests::answers::{assert_holds, assert_lacks};
-use kindred_tests::texts::{BEES, paragraph};
+use kindred_tests::texts::{BEES, SOUP, paragraph};
 use kindred_tests::window::{HITS, READER, STATUS, Window};
 use kindred_tests::{Kindred, until};
 
@@ -117,7 +117,7 @@ fn a_hit_unfolds_to_its_best_passages_and_then_to_all() {
     kindred.add();
     let window = Window::open(&kindred);
     window.search("heron");
-    window.wait_for_first_hit("More passages");
+    window.wait_for(&format!("{HITS} [title='More passages']"), "More");
     window.press("Down");
     window.wait_for(READER, "heron");
     window.press("Right");
@@ -127,4 +127,51 @@ fn a_hit_unfolds_to_its_best_passages_and_then_to_all() {
     assert_eq!(window.wait_for_count(HITS, 12).into_iter().collect::<HashSet<String>>().len(), 12);
     window.press("Right");
     window.wait_for_count(HITS, 1);
+}
+
+#[test]
+fn rows_lead_with_what_tells_them_apart_and_shrink_to_one_line() {
+    let kindred = Kindred::with_tiny_model();
+    for (name, title) in [
+        ("acme.md", "Non-Disclosure Agreement"),
+        ("birch.md", "Non-Disclosure Agreement"),
+        ("cedar mutual nda.md", "EXHIBIT 10.2"),
+        ("0042.md", "Terms of the heron society"),
+    ] {
+        kindred.write(name, format!("---\ntitle: {title}\n---\nA heron came to {name}. {}", paragraph(1)));
+    }
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.search("heron");
+    window.wait_for_count(HITS, 4);
+    let mut leads = window.texts(&format!("{HITS} strong"));
+    leads.sort();
+    assert_eq!(leads, ["Terms of the heron society", "acme.md", "birch.md", "cedar mutual nda.md"]);
+    assert!(window.measure(HITS, "offsetHeight") < 120.0);
+
+    window.press("ctrl+shift+b");
+    until("one line a hit", || window.measure(HITS, "offsetHeight") < 32.0);
+    window.wait_for(&format!("{HITS} mark"), "heron");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+    window.click("One line for each document");
+    until("whole rows", || window.measure(HITS, "offsetHeight") > 60.0);
+}
+
+#[test]
+fn a_line_parts_the_real_matches_from_the_nearest() {
+    let kindred = Kindred::with_minilm();
+    kindred.write("logs.txt", "We trained on the Criteo click logs.");
+    kindred.write("ads.txt", "The Criteo benchmark has forty million rows.");
+    kindred.write("bees.txt", BEES);
+    kindred.write("soup.txt", SOUP);
+    kindred.add();
+    let window = Window::open(&kindred);
+    window.search("Criteo");
+    window.wait_for_count(HITS, 4);
+    let lines = window.wait_for_count("[role=listbox] > *", 5);
+    assert_holds(&lines[2], "No more matches");
+    assert!(lines[..2].iter().all(|line| line.contains("Criteo")), "{lines:?}");
+    assert_eq!(window.accessibility_faults(), [""; 0]);
+    window.press("ctrl+shift+a");
+    window.wait_for("[aria-label=Results]", "2 selected");
 }

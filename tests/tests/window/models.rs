@@ -7,6 +7,11 @@ use kindred_tests::window::Window;
 
 const BANNER: &str = "main .banner";
 
+/// A banner says what a model is for, and has its id only as a tooltip.
+fn naming(model: &str) -> String {
+    format!("{BANNER} [title='{model}']")
+}
+
 #[test]
 fn the_library_switches_to_another_model_and_a_wrong_one_is_refused() {
     let kindred = Kindred::with_notes();
@@ -21,7 +26,7 @@ fn the_library_switches_to_another_model_and_a_wrong_one_is_refused() {
     window.wait_for("[role=alert]", "page.gguf cannot be used");
 
     window.click(&format!("Use {E5}"));
-    window.wait_for("footer", &format!("{E5} · "));
+    window.wait_for(&format!("footer [title='{E5}']"), "On the CPU");
     assert_eq!(kindred.status()["model"], E5);
     window.click(&format!("Remove {MINILM}"));
     window.wait_for_count(&format!("[aria-label='Download and use {MINILM}']"), 1);
@@ -40,7 +45,9 @@ fn hits_are_reranked_until_that_is_turned_off() {
     let window = Window::open(&kindred);
     window.search(QUESTION);
     window.wait_for_first_hit("answer.txt");
-    window.click("Rerank");
+    window.press("ctrl+comma");
+    window.click("Rerank the best hits");
+    window.press("ctrl+1");
     window.wait_for_first_hit("echo.txt");
 }
 
@@ -49,11 +56,11 @@ fn better_models_and_the_reranker_are_each_offered_until_they_are_declined() {
     let kindred = Kindred::with_notes();
     std::fs::remove_file(kindred.path(format!("models/{GRANITE}.set-aside"))).unwrap();
     let window = Window::open(&kindred);
-    window.wait_for(BANNER, &format!("{GRANITE} would suit this library better"));
+    window.wait_for(&naming(GRANITE), "would suit this library better");
     window.wait_for(BANNER, "a download of 61 MB and under a minute");
     assert_eq!(window.accessibility_faults(), [""; 0]);
     window.click("No, thanks");
-    window.wait_for(BANNER, CROSS_ENCODER);
+    window.wait_for(&naming(CROSS_ENCODER), "puts the right passage first");
     window.click("No, thanks");
     window.wait_for_count(BANNER, 0);
 
@@ -61,7 +68,7 @@ fn better_models_and_the_reranker_are_each_offered_until_they_are_declined() {
         "Miete.txt",
         "Die Miete ist am dritten Werktag eines jeden Monats auf das Konto der Vermieterin zu zahlen.",
     );
-    window.wait_for(BANNER, GRANITE_MULTILINGUAL);
+    window.wait_for(&naming(GRANITE_MULTILINGUAL), "");
     window.wait_for(BANNER, "One document is not in English");
     window.click("No, thanks");
     window.wait_for_count(BANNER, 0);

@@ -3,7 +3,7 @@
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, assert_lacks};
 use kindred_tests::texts::{BEES, SOUP, prose};
-use kindred_tests::window::{HITS, READER, STATUS, Window};
+use kindred_tests::window::{HITS, READER, READER_MENU, STATUS, Window};
 
 #[test]
 fn a_document_or_a_file_dropped_on_the_box_finds_its_like() {
@@ -12,7 +12,7 @@ fn a_document_or_a_file_dropped_on_the_box_finds_its_like() {
     kindred.sync();
     let window = Window::open(&kindred);
     window.read_first_hit("beekeeper", "bees.txt");
-    window.click("More like this document");
+    window.choose(READER_MENU, "More like this document");
     window.wait_for(STATUS, "Most alike first");
     window.wait_for_first_hit("honey.txt");
     assert!(!window.texts(&format!("{HITS} strong")).contains(&"bees.txt".to_owned()));
@@ -53,7 +53,7 @@ fn versions_are_listed_and_compared() {
     window.wait_for("del", "950");
 
     window.read_first_hit("\"beekeeper\"", "bees");
-    window.click("Compare with…");
+    window.choose(READER_MENU, "Compare with…");
     window.click("Find a document");
     window.enter("\"900 euros\"");
     window.wait_for("main", "draft.txt");
@@ -77,6 +77,8 @@ fn the_map_lists_its_clusters_lights_up_hits_and_opens_a_document() {
     window.wait_for(READER, "");
     window.search("\"honey\"");
     window.wait_for(STATUS, "20 hits among 40 documents");
+    // The labels are elements after the canvas, so no point is drawn over them.
+    window.wait_for("canvas ~ .labels bdi", "");
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn a_source_gets_exclusions_and_is_removed_with_its_quotes_on_request() {
     let kindred = Kindred::with_notes();
     let window = Window::open(&kindred);
     window.read_first_hit("queen", "bees.txt");
-    window.click("Add to the collection");
+    window.click("Collect");
     window.wait_for("[aria-label=Messages]", "Added");
 
     window.click("Options for documents");
@@ -34,7 +34,7 @@ fn a_quote_stays_when_its_source_is_removed() {
     let kindred = Kindred::with_notes();
     let window = Window::open(&kindred);
     window.read_first_hit("queen", "bees.txt");
-    window.click("Add to the collection");
+    window.click("Collect");
     window.wait_for("[aria-label=Messages]", "Added");
     window.click("Options for documents");
     window.click("Remove…");

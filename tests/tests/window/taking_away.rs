@@ -20,17 +20,17 @@ fn passages_are_quoted_collected_kept_and_exported() {
     window.wait_for("[aria-label=Messages]", "Quote copied");
     let quote = window.desktop.clipboard();
     assert_holds(&quote, "sixty days’ written notice");
-    assert!(quote.ends_with("— Residential Lease Agreement (2026), p. 2"), "{quote}");
-    window.click("Add to the collection");
+    assert!(quote.ends_with("— Residential Lease Agreement (2026), lease.pdf, p. 2"), "{quote}");
+    window.click("Collect");
     window.read_first_hit("\"herons\"", "sum.txt");
     window.wait_for(READER, "herons");
     window.press("ctrl+d");
-    window.wait_for_count("[aria-label=Collection] [data-count='2']", 1);
+    window.wait_for_count("[aria-label=Collections] [data-count='2']", 1);
     drop(window);
 
     kindred.write("sum.txt", "Rewritten since.");
     let window = Window::open(&kindred);
-    window.click("Collection");
+    window.click("Collections");
     window.wait_for_count("blockquote", 2);
     for (format, name, expected) in
         [("CSV", "out.csv", "'=SUM(A1:A9)"), ("Markdown", "out.md", "> The tenant may terminate")]

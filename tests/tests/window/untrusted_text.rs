@@ -27,7 +27,7 @@ fn markup_stays_text_everywhere() {
     for css in [HITS, READER, "nav"] {
         assert_shown_as_text(css);
     }
-    window.click("Add to the collection");
+    window.click("Collect");
     for page in ["Collection", "Problems"] {
         window.click(page);
         assert_shown_as_text(&format!("section[aria-label={page}]"));

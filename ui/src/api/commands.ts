@@ -5,6 +5,7 @@ import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
 import type { Bytes } from './types/Bytes';
 import type { Code } from './types/Code';
+import type { CollectedPassage } from './types/CollectedPassage';
 import type { Collection } from './types/Collection';
 import type { Comparison } from './types/Comparison';
 import type { ComparisonFormat } from './types/ComparisonFormat';
@@ -14,7 +15,7 @@ import type { Correction } from './types/Correction';
 import type { DesktopSettings } from './types/DesktopSettings';
 import type { DocumentRef } from './types/DocumentRef';
 import type { Duplicates } from './types/Duplicates';
-import type { ExportFormat } from './types/ExportFormat';
+import type { ExportRequest } from './types/ExportRequest';
 import type { Facets } from './types/Facets';
 import type { Filters } from './types/Filters';
 import type { Focus } from './types/Focus';
@@ -65,9 +66,13 @@ export const api = {
   folder: (path: string): Promise<Folder> => invoke('folder', { path }),
   listing: (path: string, sort: FolderSort, descending: boolean): Promise<Array<DocumentRef>> => invoke('listing', { path, sort, descending }),
   entries: (ids: Array<DocumentRef>): Promise<Array<FolderEntry | null>> => invoke('entries', { ids }),
+  /** Adds tags to documents or takes them away, and gives how many documents changed. */
+  setTagged: (ids: Array<DocumentRef>, tags: Array<string>, tagged: boolean): Promise<number> => invoke('set_tagged', { ids, tags, tagged }),
   copyText: (text: string): Promise<void> => invoke('copy_text', { text }),
   quote: (request: QuoteRequest): Promise<string> => invoke('quote', { request }),
-  collect: (collection: number, request: QuoteRequest): Promise<number> => invoke('collect', { collection, request }),
+  /** Gives how many were new to the collection. */
+  collect: (collection: number, requests: Array<QuoteRequest>): Promise<number> => invoke('collect', { collection, requests }),
+  collectedIn: (ids: Array<DocumentRef>): Promise<Array<Array<CollectedPassage>>> => invoke('collected_in', { ids }),
   collections: (): Promise<Array<Collection>> => invoke('collections'),
   addCollection: (name: string): Promise<number> => invoke('add_collection', { name }),
   renameCollection: (collection: number, name: string): Promise<void> => invoke('rename_collection', { collection, name }),
@@ -81,10 +86,12 @@ export const api = {
   collectedQuote: (quote: number): Promise<string> => invoke('collected_quote', { quote }),
   removeQuote: (quote: number): Promise<void> => invoke('remove_quote', { quote }),
   restoreQuote: (quote: number): Promise<void> => invoke('restore_quote', { quote }),
-  /** `name` is offered as the file's. */
-  exportCollection: (collection: number, name: string, format: ExportFormat): Promise<boolean> => invoke('export_collection', { collection, name, format }),
-  exportResults: (request: SearchRequest, format: ExportFormat): Promise<boolean> => invoke('export_results', { request, format }),
-  exportSimilar: (subject: Subject, request: SearchRequest, format: ExportFormat): Promise<boolean> => invoke('export_similar', { subject, request, format }),
+  /** The best passage of every hit that really matches, also beyond the request's limit. */
+  allMatches: (request: SearchRequest, subject: Subject | null): Promise<Array<QuoteRequest>> => invoke('all_matches', { request, subject }),
+  /** Gives how many quotes were written, or nothing if the user chose no file. */
+  exportCollection: (collection: number, request: ExportRequest): Promise<number | null> => invoke('export_collection', { collection, request }),
+  /** Gives how many passages were written, or nothing if the user chose no file. */
+  exportPassages: (passages: Array<QuoteRequest>, request: ExportRequest): Promise<number | null> => invoke('export_passages', { passages, request }),
   overview: (): Promise<Overview> => invoke('overview'),
   about: (): Promise<About> => invoke('about'),
   checkLibrary: (): Promise<Array<string>> => invoke('check_library'),

@@ -9,15 +9,16 @@
   import { onDestroy } from 'svelte';
   import type { FolderSort } from '../api/types/FolderSort';
   import Blank from '../controls/Blank.svelte';
-  import ExportButtons from '../controls/ExportButtons.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Segments from '../controls/Segments.svelte';
+  import CompactButton from '../search/CompactButton.svelte';
+  import ListFoot from '../search/ListFoot.svelte';
   import { browsing } from '../state/browsing.svelte';
   import { folderTree } from '../state/folderTree.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { reader } from '../state/reader.svelte';
-  import { RECHECK_MS, search } from '../state/search.svelte';
+  import { RECHECK_MS } from '../state/search.svelte';
   import { watch, watchCalmly } from '../state/watch.svelte';
   import { count } from '../text/format';
   import { fileName } from '../text/paths';
@@ -72,6 +73,7 @@
     label={descending ? 'Descending. Reverse the order' : 'Ascending. Reverse the order'}
     onclick={() => browsing.sortBy(sort, !descending)}
   />
+  <CompactButton />
 </div>
 {#if browsing.failure}
   <Blank icon={CircleAlertIcon} title="The folder cannot be listed" text={browsing.failure.message}>
@@ -82,15 +84,11 @@
   {#if browsing.outdated}
     <button class="button primary refresh" onclick={refresh}><RefreshCwIcon />Show the changes</button>
   {/if}
-  <div class="foot row small">
+  <ListFoot whole={count(ids.length, 'document')}>
     <button class="scope button quiet" onclick={() => navigation.focusBox()}>
       <SearchIcon /><span class="clip">Search in <bdi>{fileName(folder)}</bdi></span>
     </button>
-    <ExportButtons
-      what="results"
-      save={(format) => search.export(format, { limit: ids.length, threads: false, explain: false })}
-    />
-  </div>
+  </ListFoot>
 {:else if ids}
   <Blank
     icon={FolderOpenIcon}
@@ -103,6 +101,7 @@
 
 <style>
   .head {
+    --control: 24px;
     flex: none;
     gap: var(--space-half);
     height: 36px;
@@ -111,11 +110,6 @@
   }
   .head :global(label) {
     padding: 0 var(--space-1);
-  }
-  .foot {
-    --icon: 14px;
-    justify-content: space-between;
-    padding: 0 var(--space-half) 0 var(--space-1);
   }
   .scope {
     flex: initial;

@@ -28,7 +28,11 @@
   <button class="button quiet" aria-label="New collection" title="New collection" onclick={() => (asking = 'new')}>
     <PlusIcon />New
   </button>
-  {#if collection.quotes}<ExportButtons what="collection" save={(format) => quotes.export(collection, format)} />{/if}
+  {#if collection.quotes}<ExportButtons
+      what="collection"
+      scope={count(collection.quotes, 'quote')}
+      save={(choice) => quotes.export(collection, choice)}
+    />{/if}
   <Menu
     icon={EllipsisIcon}
     label="Options for the collection"

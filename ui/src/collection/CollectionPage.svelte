@@ -70,7 +70,7 @@
           <Blank
             icon={BookmarkIcon}
             title="Nothing collected yet"
-            text="While you read, select some text and choose “Add to the collection”. Quotes gather here with their citations, ready to export."
+            text="While you read, choose “Collect” for a passage or for the text that you have selected. Quotes gather here with their citations, ready to export."
           />
         {/if}
       {/each}

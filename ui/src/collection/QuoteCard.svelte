@@ -12,6 +12,7 @@
   import { matches } from '../text/keys';
   import { focusQuote } from './focus';
   import NoteField from './NoteField.svelte';
+  import QuoteText from './QuoteText.svelte';
 
   let { quote, index }: { quote: Quote; index: number } = $props();
 
@@ -65,7 +66,7 @@
 </script>
 
 <figure class={{ open: quoteSource.open === quote.id }}>
-  <blockquote class="selectable" dir="auto">{quote.text}</blockquote>
+  <blockquote class="selectable"><QuoteText text={quote.text} /></blockquote>
   <div class="source row">
     <button
       class="link"
@@ -114,7 +115,6 @@
   blockquote {
     font-size: var(--type-reading);
     line-height: 1.6;
-    white-space: pre-line;
   }
   .source {
     margin-top: var(--space-half);

@@ -6,6 +6,12 @@
     hint?: string;
     /** A caption that starts a group with it. */
     under?: string;
+    /** A line starts a group with it. */
+    apart?: boolean;
+    /** The shortcut that does the same. */
+    keys?: string;
+    /** Makes it a choice, which is turned on and off without closing the menu. */
+    checked?: boolean;
     disabled?: boolean;
     run: () => unknown;
   }
@@ -13,6 +19,7 @@
 
 <script lang="ts">
   import type { LucideIcon } from '@lucide/svelte';
+  import MenuList from './MenuList.svelte';
 
   interface Props {
     icon: LucideIcon;
@@ -25,10 +32,19 @@
   }
   let { icon: Icon, label, text, disabled = false, items }: Props = $props();
 
+  /** In pixels: what the list needs beside the button, and what it leaves to the window's edge. */
+  const WIDTH = 280;
+  const MARGIN = 16;
+
   let root: HTMLElement;
   let button: HTMLElement;
   let shown: MenuItem[] | null = $state.raw(null);
-  const upwards = $derived.by(() => shown !== null && button.getBoundingClientRect().top > innerHeight / 2);
+  /** Which way the list opens, and how high it may be there. */
+  const { upwards, rightwards, room } = $derived.by(() => {
+    const { top = 0, bottom = 0, right = 0 } = shown ? button.getBoundingClientRect() : {};
+    const upwards = top > innerHeight / 2;
+    return { upwards, rightwards: right < WIDTH, room: (upwards ? top : innerHeight - bottom) - MARGIN };
+  });
 
   function close(): void {
     shown = null;
@@ -36,19 +52,9 @@
   }
 
   function choose(item: MenuItem): void {
-    close();
+    if (item.checked === undefined) close();
     item.run();
-  }
-
-  function steer(event: KeyboardEvent): void {
-    const all = [...root.querySelectorAll<HTMLElement>('[role=menuitem]:enabled')];
-    const at = all.findIndex((item) => item === event.target);
-    const next = { ArrowDown: (at + 1) % all.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
-    event.stopPropagation();
-    if (next !== undefined) all.at(next)?.focus();
-    else if (event.key === 'Escape' || event.key === 'Tab') close();
-    else return;
-    event.preventDefault();
+    shown &&= items();
   }
 </script>
 
@@ -70,28 +76,8 @@
     <Icon />{text}
   </button>
   {#if shown}
-    <div
-      role="menu"
-      class={{ upwards }}
-      aria-label={label}
-      tabindex="-1"
-      onkeydown={steer}
-      {@attach (menu) => menu.querySelector<HTMLElement>(':enabled')?.focus()}
-    >
-      {#each shown as item, index (index)}
-        {#if item.under}<div class="caption" aria-hidden="true">{item.under}</div>{/if}
-        <button
-          role="menuitem"
-          class="row"
-          aria-label={[item.label, item.hint].join(' ').trim()}
-          disabled={item.disabled}
-          onpointermove={({ currentTarget }) => currentTarget.focus()}
-          onclick={() => choose(item)}
-        >
-          <bdi class="grow clip">{item.label}</bdi>
-          {#if item.hint}<span class="faint small">{item.hint}</span>{/if}
-        </button>
-      {/each}
+    <div class={['place', { upwards, rightwards }]} style:--room="{room}px">
+      <MenuList {label} items={shown} onchoose={choose} onclose={close} />
     </div>
   {/if}
 </div>
@@ -107,35 +93,18 @@
     padding: 0;
     color: var(--text-faint);
   }
-  [role='menu'] {
+  .place {
     position: absolute;
     z-index: 2;
     top: calc(100% + var(--space-half));
     right: 0;
-    width: 224px;
-    max-height: 44vh;
-    padding: var(--space-half);
-    overflow-y: auto;
-    border: 1px solid var(--line-strong);
-    border-radius: 8px;
-    background: var(--ground-raised);
-    box-shadow: var(--shadow);
-    color: var(--text);
-    font-size: var(--type-body);
   }
-  .upwards[role='menu'] {
+  .upwards {
     top: auto;
     bottom: calc(100% + var(--space-half));
   }
-  .caption {
-    padding: var(--space-1) var(--space-1) var(--space-half);
-  }
-  [role='menuitem'] {
-    width: 100%;
-    height: var(--control);
-    padding: 0 var(--space-1);
-  }
-  [role='menuitem']:focus {
-    background: var(--accent-wash);
+  .rightwards {
+    right: auto;
+    left: 0;
   }
 </style>

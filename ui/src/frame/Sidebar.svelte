@@ -21,6 +21,7 @@
   import { quotes } from '../state/quotes.svelte';
   import { search } from '../state/search.svelte';
   import Logo from './Logo.svelte';
+  import { problemCount } from './progress';
   import SidebarItem from './SidebarItem.svelte';
   import Sources from './Sources.svelte';
 
@@ -52,16 +53,7 @@
     current={navigation.page === 'search' && !search.folder}
     onclick={toSearch}
   />
-  <SidebarItem icon={MapIcon} label="Map" {...leadsTo('map')} />
-  <SidebarItem icon={FilesIcon} label="Duplicates" {...leadsTo('duplicates')} />
-  <SidebarItem icon={FileDiffIcon} label="Compare" {...leadsTo('compare')} />
-  <SidebarItem icon={BookmarkIcon} label="Collection" count={quotes.all.value?.length} {...leadsTo('collection')} />
-  <SidebarItem
-    icon={TriangleAlertIcon}
-    label="Problems"
-    count={overview.counts.problem_count - overview.counts.textless_pictures}
-    {...leadsTo('problems')}
-  />
+  <SidebarItem icon={BookmarkIcon} label="Collections" count={quotes.total} {...leadsTo('collection')} />
 </div>
 {#if !layout.folded}<h2 class="caption">Sources</h2>{/if}
 <div class={['group sources', { folded: layout.folded }]}>
@@ -70,10 +62,22 @@
   <SidebarItem icon={FilePlusIcon} label="Add files" quiet onclick={() => library.add('files')} />
 </div>
 <div class="group end">
-  <SidebarItem icon={BoxIcon} label="Models" {...leadsTo('models')} />
-  <SidebarItem icon={SettingsIcon} label="Settings" {...leadsTo('settings')} />
+  <SidebarItem icon={MapIcon} label="Map" quiet {...leadsTo('map')} />
+  <SidebarItem icon={FilesIcon} label="Duplicates" quiet {...leadsTo('duplicates')} />
+  <SidebarItem icon={FileDiffIcon} label="Compare" quiet {...leadsTo('compare')} />
+</div>
+<div class="group end">
+  <SidebarItem
+    icon={TriangleAlertIcon}
+    label="Problems"
+    quiet
+    count={problemCount(overview)}
+    {...leadsTo('problems')}
+  />
+  <SidebarItem icon={BoxIcon} label="Models" quiet {...leadsTo('models')} />
+  <SidebarItem icon={SettingsIcon} label="Settings" quiet {...leadsTo('settings')} />
   <div class="about">
-    <SidebarItem icon={InfoIcon} label="About" {...leadsTo('about')} />
+    <SidebarItem icon={InfoIcon} label="About" quiet {...leadsTo('about')} />
     {#if !layout.folded}<IconButton
         icon={KeyboardIcon}
         label="Keyboard shortcuts"
@@ -109,7 +113,7 @@
     border-top: var(--hairline);
   }
   .end {
-    padding-block: var(--space-1);
+    padding-block: var(--space-half);
     border-top: var(--hairline);
   }
   .about {

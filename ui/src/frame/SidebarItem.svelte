@@ -56,6 +56,7 @@
     color: inherit;
   }
   .quiet {
+    height: var(--control);
     color: var(--text-faint);
   }
   /* Drawn by the style, so that the button's text and its name stay the same for voice control. */

@@ -6,15 +6,16 @@
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { count } from '../text/format';
-  import { progress } from './progress';
+  import { problemCount, progress } from './progress';
 
   let { overview }: { overview: Overview } = $props();
 
   const { text, fraction, action } = $derived(progress(overview));
   const { model, counts } = $derived(overview);
+  const problems = $derived(problemCount(overview));
   const engine = $derived.by(() => {
-    if (model.switching_to) return `Switching to ${model.switching_to}`;
-    return model.ready ? `${model.name} · ${model.device}` : 'No model yet';
+    if (model.switching_to) return 'Changing models';
+    return model.ready ? `On the ${model.device}` : 'No model yet';
   });
 </script>
 
@@ -36,14 +37,14 @@
       <span class="clip">{count(counts.words_only_files, 'file')} partly by words only</span>
     </button>
   {/if}
-  {#if counts.problem_count > counts.textless_pictures}
+  {#if problems}
     <button class="fact whole row" onclick={() => navigation.go('problems')}>
-      <TriangleAlertIcon />{count(counts.problem_count - counts.textless_pictures, 'problem')}
+      <TriangleAlertIcon />{count(problems, 'problem')}
     </button>
   {/if}
   <button
     class={['fact row', { fallback: model.fallback }]}
-    title={model.fallback ?? engine}
+    title={model.fallback ?? model.switching_to ?? model.name}
     onclick={() => navigation.go('models')}
   >
     <CpuIcon /><span class="clip">{model.fallback ? `${model.device} · ${model.fallback}` : engine}</span>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { overview } from '../testing/samples';
-import { progress } from './progress';
+import { problemCount, progress } from './progress';
 
 const embedding = { done: 1204, total: 2408, seconds_left: 170, bytes_needed: 30e6 };
 
@@ -30,4 +30,14 @@ test('a library is up to date only when nothing is left to do', () => {
   );
   expect(progress(overview({}, { pending: 5 })).text).toBe('12 documents · 5 passages to embed');
   expect(progress(overview({}, { unread: 2 })).text).toBe('12 documents · 2 files to read');
+});
+
+test('scans that wait for their turn are work to do, and no problems', () => {
+  const waiting = overview({}, { problem_count: 10, waiting_scans: 9 });
+  expect([progress(waiting).text, problemCount(waiting)]).toEqual(['12 documents · 9 scans to read', 1]);
+});
+
+test('a download says what it is for', () => {
+  const download = { name: 'MiniLM', done_bytes: 2e6, total_bytes: 1.24e9 };
+  expect(progress(overview({ download })).text).toBe('Downloading the model that searches by meaning · 2 MB of 1.2 GB');
 });

@@ -1,6 +1,7 @@
 // The work on the library, as one line for the status bar.
 
 import type { Overview } from '../api/types/Overview';
+import { purposeOf } from '../text/downloads';
 import { bytes, count, duration, number } from '../text/format';
 import { fileName } from '../text/paths';
 
@@ -18,18 +19,24 @@ function fraction(done: number, total: number | null): number | undefined {
   return total ? Math.min(done / total, 1) : undefined;
 }
 
+/** The problems that the user can do something about. */
+export function problemCount({ counts }: Overview): number {
+  return Math.max(0, counts.problem_count - counts.textless_pictures - counts.waiting_scans);
+}
+
 export function progress({ activity, counts, model }: Overview): Progress {
   const { error, download, paused, reading, embedding, recognising } = activity;
   if (download) {
     const { name, done_bytes: done, total_bytes: total } = download;
     return {
-      text: `Downloading ${name} · ${bytes(done)}${total ? ` of ${bytes(total)}` : ''}`,
+      text: `Downloading ${purposeOf(name, model)} · ${bytes(done)}${total ? ` of ${bytes(total)}` : ''}`,
       fraction: fraction(done, total),
     };
   }
   if (error) return { text: error.message, action: 'Try again' };
   if (paused) {
-    const left = counts.unread ? count(counts.unread, 'file') : count(counts.pending, 'passage');
+    const files = counts.unread + (counts.pending ? 0 : counts.waiting_scans);
+    const left = files ? count(files, 'file') : count(counts.pending, 'passage');
     return { text: `${paused === 'battery' ? 'Paused on battery' : 'Paused'} · ${left} to go`, action: 'Resume' };
   }
   if (reading) {
@@ -46,6 +53,7 @@ export function progress({ activity, counts, model }: Overview): Progress {
       `Embedding ${number(done)} of ${count(total, 'passage')}`,
       seconds !== null && duration(seconds),
       needed >= NOTABLE_BYTES && `${bytes(needed)} more on disk`,
+      counts.waiting_scans > 0 && `then ${count(counts.waiting_scans, 'scan')}`,
     ];
     return { text: parts.filter(Boolean).join(' · '), fraction: fraction(done, total), action: 'Pause' };
   }
@@ -58,6 +66,7 @@ export function progress({ activity, counts, model }: Overview): Progress {
     };
   }
   const documents = count(counts.documents, 'document');
+  if (counts.waiting_scans) return { text: `${documents} · ${count(counts.waiting_scans, 'scan')} to read` };
   if (!model.ready) return { text: `${documents} · searched by words only` };
   if (counts.unread) return { text: `${documents} · ${count(counts.unread, 'file')} to read` };
   if (counts.pending) return { text: `${documents} · ${count(counts.pending, 'passage')} to embed` };

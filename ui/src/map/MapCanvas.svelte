@@ -13,6 +13,8 @@
   import { watch } from '../state/watch.svelte';
   import { count } from '../text/format';
   import { packed } from './dots';
+  import { anchored } from './labels';
+  import MapLabels from './MapLabels.svelte';
   import MapTip from './MapTip.svelte';
   import { Painter } from './painter';
   import { Steering } from './steering.svelte';
@@ -75,7 +77,7 @@
     const painter = new Painter(context);
     $effect(() => {
       if (!view.width || !view.height || !settings.shownTheme) return;
-      painter.show({ layers, clusters: map.clusters, lit: mapView.lit, current: mapView.current }, view);
+      painter.show({ layers, lit: mapView.lit, current: mapView.current }, view);
     });
   }
 
@@ -105,6 +107,7 @@
     {@attach steering.attach}
     {@attach keepPainted}
   ></canvas>
+  <MapLabels clusters={anchored(map.clusters, map.points)} {view} />
   {#if hovered}<MapTip point={hovered} clusters={map.clusters} {view} />{/if}
   <div class="tools">
     <IconButton icon={PlusIcon} label="Zoom in on the map" onclick={() => steering.zoomBy(1)} />

@@ -51,10 +51,10 @@ test('a label that would overlap is shortened, or else left out until there is r
   expect(texts(4)).toEqual(['wing, flow', 'cell, protein', 'lease']);
 });
 
-test('the label of a lone document stands above it', () => {
+test('the label of a few documents stands above them', () => {
   const height = (count: number): number[] =>
     placeLabels([{ ...cluster(0, ['lease']), count }], toView(WHOLE, PANE), () => 40).map(({ y }) => y);
-  expect([height(1), height(9)]).toEqual([[230], [250]]);
+  expect([height(9), height(90)]).toEqual([[230], [250]]);
 });
 
 test('a dot lands on its pixel on a dense screen, and one at the edge does not wrap round', () => {

@@ -1,9 +1,7 @@
 // Draws the map on a canvas.
 
 import { rgb } from 'd3-color';
-import type { Cluster } from '../api/types/Cluster';
 import { clear, stamp } from './dots';
-import { placeLabels } from './labels';
 import { dotRadius, toScreen, type Spot, type View } from './view';
 
 export interface Layer {
@@ -15,7 +13,6 @@ export interface Layer {
 
 export interface Scene {
   layers: Layer[];
-  clusters: Cluster[];
   /** The hits of a search. */
   lit: Spot[];
   /** The document in the reader. */
@@ -60,19 +57,8 @@ export class Painter {
     context.putImageData(pixels, 0, 0);
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
 
-    context.font = `${token('--strong')} ${token('--type-small')} ${token('--font')}`;
-    context.textAlign = 'center';
-    context.textBaseline = 'middle';
-    context.lineJoin = 'round';
-    context.lineWidth = 4;
-    context.strokeStyle = token('--ground');
-    context.fillStyle = token('--text');
-    for (const { text, x, y } of placeLabels(scene.clusters, view, (text) => context.measureText(text).width)) {
-      context.strokeText(text, x, y);
-      context.fillText(text, x, y);
-    }
-
     context.lineWidth = 2;
+    context.strokeStyle = token('--ground');
     context.fillStyle = token('--accent');
     for (const spot of scene.lit) {
       this.#circle(toScreen(spot, view), radius + 3);

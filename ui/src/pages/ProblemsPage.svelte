@@ -25,6 +25,12 @@
   const wordsOnly = $derived(library.overview?.counts.words_only_files ?? 0);
   const unlocked = $derived(library.overview?.unlocked ?? []);
   const unread = $derived(library.overview?.counts.unread ?? 0);
+  const scans = $derived(library.overview?.counts.waiting_scans ?? 0);
+  const lead = $derived([
+    'What is not searched, or not wholly, and what you can do about it.',
+    unread && `${count(unread, 'file is', 'files are')} still to be read.`,
+    scans && `${count(scans, 'scan waits', 'scans wait')} for text recognition, which comes last.`,
+  ]);
 
   watch(
     () => {
@@ -35,15 +41,12 @@
   );
 </script>
 
-<Page
-  title="Problems"
-  lead="What is not searched, or not wholly, and what you can do about it.{unread
-    ? ` ${count(unread, 'file is', 'files are')} still to be read.`
-    : ''}"
-  failure={unsearched.failure}
->
+<Page title="Problems" lead={lead.filter(Boolean).join(' ')} failure={unsearched.failure}>
   {#if unsearched.value}
-    {const { groups, left_out: leftOut } = $derived(unsearched.value)}
+    {const leftOut = $derived(unsearched.value.left_out)}
+    {const groups = $derived(
+      unsearched.value.groups.filter((group) => group.code !== 'needs-ocr' || group.count > scans),
+    )}
     {#if groups.length}
       <Section title="By cause">
         {#each groups as group (`${group.code} ${group.file_type}`)}

@@ -22,8 +22,7 @@
   const facts = $derived(
     [
       STATES[server.state],
-      rate &&
-        `${count(server.passages, 'passage')} at ${rate < 10 ? rate.toFixed(1) : number(Math.round(rate))} a second`,
+      rate && `${count(server.passages, 'passage')} at ${number(rate < 10 ? rate : Math.round(rate))} a second`,
       server.model,
       server.key_env ? `key from ${server.key_env}` : server.key_in_keychain && 'key in the keychain',
     ].filter(Boolean),

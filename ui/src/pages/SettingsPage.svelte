@@ -13,6 +13,7 @@
   import LimitSettings from './LimitSettings.svelte';
   import OcrSettings from './OcrSettings.svelte';
   import Page from './Page.svelte';
+  import RerankSwitch from './RerankSwitch.svelte';
   import Section from './Section.svelte';
 
   const THEMES: [Theme, string][] = [
@@ -43,6 +44,9 @@
     <Section title="General">
       <Entry name="Theme">
         <Segments label="Theme" options={THEMES} value={theme} onchange={(theme) => settings.change({ theme })} />
+      </Entry>
+      <Entry name="Rerank the best hits" detail="When you pause, a slower and more careful model puts them in order.">
+        <RerankSwitch />
       </Entry>
       <Entry name="Run models on" detail="Automatic takes the best GPU, and falls back to the CPU.">
         <Segments

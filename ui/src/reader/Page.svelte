@@ -3,6 +3,7 @@
   import type { DocumentRef } from '../api/types/DocumentRef';
   import type { PageWord } from '../api/types/PageWord';
   import { DrawnPage } from '../state/drawnPage.svelte';
+  import { quotes } from '../state/quotes.svelte';
   import { reader } from '../state/reader.svelte';
   import { watch } from '../state/watch.svelte';
   import { PAGE_GAP, type PageBox } from './layout';
@@ -29,6 +30,7 @@
     ...untrack(() => ({ id, page })),
     pixels: () => pixels,
     focus: () => reader.focus,
+    quotes: () => quotes.total,
     urgent: () => urgent,
   });
 

@@ -7,6 +7,7 @@
   import { reader, type OpenDocument } from '../state/reader.svelte';
   import { watch } from '../state/watch.svelte';
   import { landmark } from './bands';
+  import { columnOf, framing, WHOLE_PAGE } from './column';
   import { carryOver, layOut, PAGE_GAP, pageAt, pagesNear, passageAt, passageTop } from './layout';
   import Page from './Page.svelte';
   import PageNumber from './PageNumber.svelte';
@@ -25,12 +26,29 @@
   let reached: Match | null = null;
 
   const { pages, page_passages, title } = $derived(document.outline);
-  const layout = $derived(layOut(pages, width, reader.zoom));
   const target = $derived(reader.at && (reader.at.page ?? reader.passage?.page ?? (pages.length === 1 ? 1 : null)));
+  const framed = $derived.by(() => {
+    const [page] = layOut(pages.slice((target ?? 1) - 1, target ?? 1), width, 1).boxes;
+    return reader.column && page && width > 0 ? framing(reader.column, page, width) : WHOLE_PAGE;
+  });
+  const zoom = $derived(reader.chosenZoom ?? framed.zoom);
+  const layout = $derived(layOut(pages, width, zoom));
+
+  watch(
+    () => framed.zoom,
+    (zoom) => (reader.columnZoom = zoom),
+  );
 
   function scrollTo(top: number): void {
     pane.scrollTop = top;
     scrollTop = pane.scrollTop;
+  }
+
+  /** On the passage's column, or else on the page. */
+  function centre(): void {
+    const { column } = reader;
+    const middle = column && zoom > framed.zoom ? (column.left + column.right) / 2 : framed.middle;
+    if (pane) pane.scrollLeft = PAGE_GAP + middle * (layout.width - 2 * PAGE_GAP) - width / 2;
   }
 
   function showPage(page: number): void {
@@ -42,7 +60,7 @@
     async (now, before) => {
       if (before && scrollTop > 0) scrollTo(carryOver(scrollTop + height / 2, before, now) - height / 2);
       await tick();
-      if (pane) pane.scrollLeft = (now.width - width) / 2;
+      centre();
     },
   );
 
@@ -69,16 +87,22 @@
     (index) => (reader.inView = index),
   );
 
-  function wordsCame(page: number, words: PageWord[]): void {
+  async function wordsCame(page: number, words: PageWord[]): Promise<void> {
     if (page !== target) return;
     scanned = !words.some((word) => word.passage);
-    const [word, box] = [landmark(words), layout.boxes[page - 1]];
-    if (reached !== reader.at && word && box) {
-      scrollTo(Math.max(box.top - PAGE_GAP, box.top + word.top * box.height - height / 3));
-      const left = word.left * box.width;
-      if (left < pane.scrollLeft || left > pane.scrollLeft + width * 0.8) pane.scrollLeft = left - width / 3;
-    }
+    if (reached === reader.at) return;
     reached = reader.at;
+    const word = landmark(words);
+    reader.column = word ? columnOf(words, word) : null;
+    // The column may have changed the zoom.
+    await tick();
+    const box = layout.boxes[page - 1];
+    if (!pane || !word || !box) return;
+    scrollTo(Math.max(box.top - PAGE_GAP, box.top + word.top * box.height - height / 3));
+    if (reader.column) centre();
+    const left = word.left * box.width;
+    const isCut = left < pane.scrollLeft || left + word.width * box.width + PAGE_GAP > pane.scrollLeft + width;
+    if (isCut) pane.scrollLeft = left - width / 3;
   }
 
   /** Each word is a box of its own, which the web view would copy as a line of its own. */

@@ -17,7 +17,6 @@
   import Counterpart from './Counterpart.svelte';
   import DetailsDialog from './DetailsDialog.svelte';
   import FindBar from './FindBar.svelte';
-  import Onward from './Onward.svelte';
   import PagesView from './PagesView.svelte';
   import ReaderHead from './ReaderHead.svelte';
   import SidePanel from './SidePanel.svelte';
@@ -68,7 +67,7 @@
   {#if reader.document}
     {const { outline } = $derived(reader.document)}
     <ReaderHead document={reader.document} {onclose} />
-    {#if reader.finder.open}<FindBar />{:else}<Onward />{/if}
+    {#if reader.finder.open}<FindBar />{/if}
     <Counterpart document={reader.document} />
     {#if outline.stale === 'offline'}
       <Banner icon={UnplugIcon} tone="warning">This file is offline. This is the text that Kindred stored.</Banner>

@@ -46,7 +46,7 @@
       />
     {/if}
     <IconButton icon={MinusIcon} label="Zoom out" onclick={() => reader.zoomBy(-1)} />
-    <button class="zoom" title="Reset the zoom" onclick={() => (reader.zoom = 1)}>
+    <button class="zoom" title="Reset the zoom" onclick={() => reader.resetZoom()}>
       {Math.round(reader.zoom * 100)}%
     </button>
     <IconButton icon={PlusIcon} label="Zoom in" onclick={() => reader.zoomBy(1)} />

@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Span } from '../api/types/Span';
+  import { collected } from '../state/collected.svelte';
+  import { reader } from '../state/reader.svelte';
   import { textOf, type Block } from './blocks';
   import NoteSpans from './NoteSpans.svelte';
   import { styleOf } from './styles';
@@ -9,6 +11,11 @@
   const TAGS = { heading: 'h4', title: 'p', paragraph: 'p', code: 'pre', headers: 'p' };
   /** In a wide table, a cell of prose keeps this many characters on a line, and the table scrolls. */
   const NARROWEST_CELL = 16;
+
+  function classesOf(passage: number): Record<string, boolean> {
+    const all = reader.document ? collected.in(reader.document.id) : [];
+    return { focused: passage === focused, collected: all.some(({ index }) => index === passage) };
+  }
 
   function leastWidth(spans: Span[]): string {
     return `${Math.min(textOf(spans).length, NARROWEST_CELL)}ch`;
@@ -22,7 +29,7 @@
   <table>
     <tbody>
       {#each block.rows as { passage, cells }, row (row)}
-        <tr data-passage={passage} class={{ focused: passage === focused }}>
+        <tr data-passage={passage} class={classesOf(passage)}>
           {#each cells as spans, cell (cell)}<td
               dir="auto"
               colspan={cells.length === 1 ? columns : 1}
@@ -37,10 +44,7 @@
 {:else}
   {const level = $derived(styleOf(block.runs[0]?.spans[0], 'heading')?.value)}
   <svelte:element this={TAGS[block.kind]} class={block.kind} data-level={level} dir="auto">
-    {#each block.runs as { passage, spans } (passage)}<span
-        data-passage={passage}
-        class={{ focused: passage === focused }}
-      >
+    {#each block.runs as { passage, spans } (passage)}<span data-passage={passage} class={classesOf(passage)}>
         <NoteSpans {spans} />
       </span>{/each}
   </svelte:element>
@@ -108,7 +112,12 @@
     vertical-align: top;
   }
   .focused {
-    background: var(--accent-wash);
+    background: var(--mark-passage);
+  }
+  .collected {
+    text-decoration-line: underline;
+    text-decoration-color: var(--mark-collected);
+    text-underline-offset: 0.25em;
   }
   span.focused {
     padding-block: 0.2em;

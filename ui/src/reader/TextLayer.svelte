@@ -10,14 +10,26 @@
 
 <script lang="ts">
   import type { PageWord } from '../api/types/PageWord';
-  import { bands, type Reason } from './bands';
+  import { reader } from '../state/reader.svelte';
+  import { bands, linesOf, passageBoxes, type Band } from './bands';
   import type { PageBox } from './layout';
   import type { Marked } from './styles';
 
   /** `marked` has the same words. It changes with each key of a find, and placing them again would hold up the next. */
   let { words, marked, box }: { words: PageWord[]; marked: Marked<PageWord>[]; box: PageBox } = $props();
 
-  const REASONS: Reason[] = ['passage', 'meaning', 'word', 'current'];
+  /** The query's words are faint outside the passage, which they would drown. Those that are being found never are. */
+  const isStrong = (word: PageWord): boolean => word.passage || reader.finder.pattern !== null;
+  /** From the lowest to the topmost. */
+  const layers: Record<string, Band[]> = $derived({
+    edge: passageBoxes(marked),
+    faint: linesOf(marked, (word) => word.word && !isStrong(word)),
+    passage: bands(marked, 'passage'),
+    meaning: bands(marked, 'meaning'),
+    word: linesOf(marked, (word) => word.word && isStrong(word)),
+    current: bands(marked, 'current'),
+    collected: bands(marked, 'collected'),
+  });
 
   /** Stretches each word over its picture. One that is far taller than wide runs down the page. */
   const placed = $derived(
@@ -33,8 +45,8 @@
 </script>
 
 <div class="bands">
-  {#each REASONS as reason (reason)}
-    {#each bands(marked, reason) as { left, top, width, height }, index (index)}
+  {#each Object.entries(layers) as [reason, all] (reason)}
+    {#each all as { left, top, width, height }, index (index)}
       <div
         class="band {reason}"
         style:left="{left * 100}%"
@@ -76,6 +88,18 @@
   }
   .passage {
     background: var(--paper-passage);
+  }
+  .edge {
+    margin-left: -10px;
+    border-left: 3px solid var(--paper-edge);
+    border-radius: 0;
+  }
+  .faint {
+    background: var(--paper-faint);
+  }
+  .collected {
+    border-bottom: 1.5px solid var(--paper-collected);
+    border-radius: 0;
   }
   .meaning {
     background: var(--paper-meaning);

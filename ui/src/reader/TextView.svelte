@@ -153,7 +153,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
   <div
     bind:this={pane}
-    class="pane"
+    class={['pane', { finding: reader.finder.pattern }]}
     role="document"
     aria-label={document.outline.title}
     tabindex="0"
@@ -201,6 +201,10 @@
     overflow: auto;
     background: var(--ground);
     overflow-anchor: none;
+  }
+  /* The query's words are faint outside the passage, which they would drown. Those that are being found never are. */
+  .pane:not(.finding) .text :global([data-passage]:not(.focused) mark.word) {
+    background: var(--mark-faint);
   }
   .column {
     max-width: 46em;

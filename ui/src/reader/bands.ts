@@ -3,7 +3,7 @@
 import type { PageWord } from '../api/types/PageWord';
 import type { Marked } from './styles';
 
-export type Reason = 'passage' | 'meaning' | 'word' | 'current';
+export type Reason = 'passage' | 'meaning' | 'word' | 'current' | 'collected';
 
 /** In fractions of the page. */
 export interface Band {
@@ -32,16 +32,34 @@ function union(a: Band, b: Band): Band {
   };
 }
 
-/** Joins neighbouring words that are marked for the same reason, in either direction of writing. */
-export function bands(words: Marked<PageWord>[], reason: Reason): Band[] {
+/** Joins the neighbours among the chosen words into pieces of lines, in either direction of writing. */
+export function linesOf<Word extends Band>(words: Word[], isChosen: (word: Word) => unknown = () => true): Band[] {
   const all: Band[] = [];
   words.forEach((word, index) => {
-    if (!word[reason]) return;
-    const last = words[index - 1]?.[reason] ? all.at(-1) : undefined;
+    if (!isChosen(word)) return;
+    const before = words[index - 1];
+    const last = before && isChosen(before) ? all.at(-1) : undefined;
     if (last && continuesLine(last, word)) all[all.length - 1] = union(last, word);
     else all.push(union(word, word));
   });
   return all;
+}
+
+export function bands(words: Marked<PageWord>[], reason: Reason): Band[] {
+  return linesOf(words, (word) => word[reason]);
+}
+
+/** The passage as one box for each column that it runs through. */
+export function passageBoxes(words: PageWord[]): Band[] {
+  const boxes: Band[] = [];
+  for (const line of bands(words, 'passage')) {
+    const last = boxes.at(-1);
+    // The text goes back up only where it goes on in the next column.
+    if (last && line.top + line.height > last.top + last.height - line.height) {
+      boxes[boxes.length - 1] = union(last, line);
+    } else boxes.push(line);
+  }
+  return boxes;
 }
 
 /** The word to bring into view: the place that was found, or the best reason why the focused passage matched. */

@@ -66,7 +66,7 @@
 
 <style>
   .facet {
-    padding: var(--space-half) var(--space-1) 0;
+    padding: 0 0 0 var(--space-1);
   }
   .facet:not(:last-child) {
     border-right: var(--hairline);
@@ -79,12 +79,12 @@
   }
   /* Its height is fixed, so that the hits below stay still. Half a line shows that there are more. */
   .list {
-    height: 132px;
+    height: 84px;
     overflow: hidden auto;
   }
   @media (max-height: 680px) {
     .list {
-      height: 84px;
+      height: 60px;
     }
   }
   button {

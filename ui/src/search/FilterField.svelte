@@ -2,12 +2,15 @@
 <script lang="ts">
   interface Props {
     label: string;
-    example: string;
+    /** What to type. It shows only while the field has the focus, so that it cannot pass for a value. */
+    hint: string;
     pattern?: string;
     value?: string | null;
     onchange: (value: string | null) => void;
   }
-  let { label, example, pattern, value, onchange }: Props = $props();
+  let { label, hint, pattern, value, onchange }: Props = $props();
+
+  let focused = $state(false);
 
   function commit(field: HTMLInputElement): void {
     if (!field.reportValidity()) return;
@@ -16,25 +19,23 @@
   }
 </script>
 
-<label>
-  <span class="faint small">{label}</span>
-  <input
-    class="field"
-    dir="auto"
-    aria-label={label}
-    placeholder={example}
-    {pattern}
-    title={pattern && 'A year, month or day: 2024, 2024-01 or 2024-01-31'}
-    value={value ?? ''}
-    spellcheck="false"
-    onchange={(event) => commit(event.currentTarget)}
-  />
-</label>
+<input
+  class="field small"
+  dir="auto"
+  aria-label={label}
+  placeholder={focused ? hint : `${label}…`}
+  {pattern}
+  title={pattern ? `${label} a year, month or day: 2024, 2024-01 or 2024-01-31` : label}
+  value={value ?? ''}
+  spellcheck="false"
+  onfocus={() => (focused = true)}
+  onblur={() => (focused = false)}
+  onchange={(event) => commit(event.currentTarget)}
+/>
 
 <style>
-  label {
-    display: flex;
-    flex-direction: column;
-    gap: 2px;
+  input {
+    flex: 1;
+    width: 0;
   }
 </style>

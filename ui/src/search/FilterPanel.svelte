@@ -15,9 +15,9 @@
   import FilterField from './FilterField.svelte';
 
   const MODES: [Mode, string][] = [
-    ['hybrid', 'Meaning and words'],
     ['meaning', 'Meaning'],
     ['words', 'Words'],
+    ['hybrid', 'Both'],
   ];
   const DAY = '\\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\\d|3[01]))?)?';
 
@@ -57,15 +57,7 @@
 {/snippet}
 
 <section aria-label="Filter controls" onkeydowncapture={closeOnEscape}>
-  <div class="row">
-    <Segments label="Match by" options={MODES} value={search.mode} onchange={(mode) => navigation.edit({ mode })} />
-    {#if counted.failure}
-      <p class="note grow clip failure small" role="alert">{counted.failure.message}</p>
-    {:else if facets?.by_words}
-      <p class="note grow clip faint small">Counts are of the documents that hold your words</p>
-    {/if}
-  </div>
-  <div class="facets">
+  <div class="facets" title={facets?.by_words ? 'Counts are of the documents that hold your words' : undefined}>
     <FacetList
       title="Folder"
       lines={facets && folderLines(facets, library.sourcePaths)}
@@ -82,51 +74,42 @@
     {@render detail('Year', 'year', facets?.years)}
     {@render detail('Tag', 'tag', facets?.tags)}
   </div>
-  <div class="fields">
+  <div class="fields row small">
     <FilterField
       label="Since"
-      example="2024-01-31"
+      hint="YYYY-MM-DD"
       pattern={DAY}
       value={filters.after}
       onchange={(after) => set({ after })}
     />
     <FilterField
       label="Before"
-      example="2025"
+      hint="YYYY-MM-DD"
       pattern={DAY}
       value={filters.before}
       onchange={(before) => set({ before })}
     />
-    <FilterField label="Mail from" example="Sender" value={filters.sender} onchange={(sender) => set({ sender })} />
-    <FilterField label="In folder or file" example="Name" onchange={addFolder} />
-    <FilterField label="Without" example="Words" onchange={exclude} />
+    <FilterField label="Mail from" hint="Sender" value={filters.sender} onchange={(sender) => set({ sender })} />
+    <FilterField label="Folder or file" hint="Its name" onchange={addFolder} />
+    <FilterField label="Without" hint="Words" onchange={exclude} />
+    <Segments label="Match by" options={MODES} value={search.mode} onchange={(mode) => navigation.edit({ mode })} />
   </div>
+  {#if counted.failure}<p class="failure small" role="alert">{counted.failure.message}</p>{/if}
 </section>
 
 <style>
   section {
-    display: grid;
     flex: none;
-    grid-template-columns: minmax(0, 1fr);
-    gap: var(--space-1);
-    max-height: 50%;
-    padding: var(--space-1) var(--space-2) var(--space-1h);
-    overflow: hidden auto;
     border-bottom: var(--hairline);
     background: var(--ground-side);
-  }
-  .note {
-    text-align: right;
   }
   .facets {
     display: grid;
     grid-template-columns: minmax(0, 5fr) minmax(0, 3fr) minmax(0, 5fr) minmax(0, 3fr) minmax(0, 5fr);
-    margin: 0 calc(-1 * var(--space-2));
-    border-block: var(--hairline);
+    border-bottom: var(--hairline);
   }
-  .fields {
-    display: grid;
-    grid-template-columns: repeat(5, minmax(0, 1fr));
-    gap: var(--space-1);
+  .fields,
+  .failure {
+    padding: 6px var(--space-2);
   }
 </style>

@@ -5,7 +5,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import { collection } from '../state/collection.svelte';
   import { navigation } from '../state/navigation.svelte';
-  import { chips } from './filters';
+  import { inWords } from './filters';
 
   let { title, icon: Icon, searches }: { title: string; icon: LucideIcon; searches: KeptSearch[] } = $props();
 </script>
@@ -15,11 +15,7 @@
     <h3 class="caption">{title}</h3>
     <ul aria-label="{title} searches">
       {#each searches as { id, query, filters } (id)}
-        {const scope = $derived(
-          chips(filters)
-            .map(({ kind, value }) => `${kind} ${value}`)
-            .join(' · '),
-        )}
+        {const scope = $derived(inWords(filters))}
         <li class="row">
           <button class="row grow faint" onclick={() => navigation.find(query, filters)}>
             <Icon />

@@ -31,7 +31,8 @@
   <Banner icon={LightbulbIcon} {tone}>
     {models.failure?.message}
     {#if !models.failure || isSubstitute}
-      <strong>{name}</strong> would suit this library better. {reason}
+      <strong title={name}>Another model would suit this library better.</strong>
+      {reason}
       {#if costs.some(Boolean)}Switching takes {costs.filter(Boolean).join(' and ')}, and you can search meanwhile.{/if}
     {/if}
     {#snippet actions()}{@render answers(
@@ -43,7 +44,7 @@
 {:else if reranker}
   <Banner icon={LightbulbIcon} {tone}>
     {#if models.failure}{models.failure.message}{:else}
-      The reranker <strong>{reranker.name}</strong> puts the right passage first more often. It runs on this computer.
+      <strong title={reranker.name}>A second model puts the right passage first more often.</strong> It runs on this computer.
     {/if}
     {#snippet actions()}
       {@render answers(

@@ -6,6 +6,7 @@
   import Banner from '../controls/Banner.svelte';
   import { library } from '../state/library.svelte';
   import { models } from '../state/models.svelte';
+  import { purposeOf } from '../text/downloads';
   import { downloadOf } from '../text/format';
 
   let { model }: { model: ModelState } = $props();
@@ -23,8 +24,8 @@
 
 {#if download || models.busy || model.switching_to}
   <Banner icon={DownloadIcon}>
-    {download ? 'Downloading' : 'Preparing'} <strong>{download?.name ?? model.switching_to ?? model.name}</strong>. You
-    can search by words meanwhile.
+    {download ? 'Downloading' : 'Preparing'}
+    {purposeOf(download?.name ?? model.name, model)}. You can search by words meanwhile.
     {#snippet actions()}
       {#if download?.total_bytes}<progress aria-label="Download" value={download.done_bytes} max={download.total_bytes}
         ></progress>{/if}
@@ -34,17 +35,19 @@
   <Banner icon={models.failure ? CircleAlertIcon : DownloadIcon} tone={models.failure ? 'danger' : 'accent'}>
     {#if models.failure}
       {models.failure.message}
-      {#if isSubstitute}Kindred can use <strong>{model.name}</strong> instead.{/if}
+      {#if isSubstitute}Kindred can use another model instead.{/if}
     {:else}
-      To search by meaning too, Kindred needs the model <strong>{model.name}</strong>{#if library.missingReranker}, and <strong>
-          {library.missingReranker.name}
-        </strong> to order the hits. They run{:else}. It runs{/if} on this computer.
+      <strong>To search by meaning too,</strong> Kindred needs
+      {library.missingReranker
+        ? 'a model that reads your documents, and one that orders the hits. They run'
+        : 'a model that reads your documents. It runs'}
+      on this computer.
     {/if}
     {#snippet actions()}
       {#if models.failure || model.download_bytes === null}
         <button class="button" onclick={() => models.pick()}>Choose a model file…</button>
       {/if}
-      <button class="button primary" onclick={fetch}>
+      <button class="button primary" title={model.missing.map(({ name }) => name).join(', ')} onclick={fetch}>
         {models.failure && !isSubstitute ? 'Try again' : downloadOf(model.missing)}
       </button>
     {/snippet}

@@ -8,22 +8,26 @@
   import Browser from '../browsing/Browser.svelte';
   import QuoteHits from '../collection/QuoteHits.svelte';
   import Blank from '../controls/Blank.svelte';
-  import ExportButtons from '../controls/ExportButtons.svelte';
+  import ContextMenu from '../controls/ContextMenu.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Waiting from '../controls/Waiting.svelte';
   import { completions } from '../state/completion.svelte';
   import { library } from '../state/library.svelte';
+  import { listActions } from '../state/listActions.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import HitList from './HitList.svelte';
-  import RerankSwitch from './RerankSwitch.svelte';
+  import ListFoot from './ListFoot.svelte';
   import Summary from './Summary.svelte';
+  import TagDialog from './TagDialog.svelte';
 
   const advice = $derived.by(() => {
     if (library.overview?.activity.reading) return 'Files are still being read. Hits appear here as they come.';
     if (search.filterCount) return 'Nothing that passes these filters matches. Try removing one.';
     return search.like ? 'No other document can be searched by meaning yet.' : 'Try other words, or fewer.';
   });
+
+  const hasMatches = $derived(search.rows.some(({ hit }) => hit.is_match));
 
   /** The button goes away, and the focus must not go with it. */
   function refresh(): void {
@@ -48,20 +52,18 @@
         <RefreshCwIcon />Show {search.heldBack} results
       </button>
     {/if}
-    {#if navigation.page === 'search'}<div class={['foot row small', { alone: search.like }]}>
-        {#if !search.like}<RerankSwitch />{/if}
+    {#if navigation.page === 'search'}
+      <ListFoot whole={hasMatches ? 'All matches' : 'The hits on show'}>
         {#if search.selectedRow && search.query.trim()}
-          <div class="steering">
-            <IconButton icon={ThumbsUpIcon} label="Steer toward this hit" onclick={() => navigation.steer('like')} />
-            <IconButton
-              icon={ThumbsDownIcon}
-              label="Steer away from this hit"
-              onclick={() => navigation.steer('unlike')}
-            />
-          </div>
+          <IconButton icon={ThumbsUpIcon} label="Steer toward this hit" onclick={() => navigation.steer('like')} />
+          <IconButton
+            icon={ThumbsDownIcon}
+            label="Steer away from this hit"
+            onclick={() => navigation.steer('unlike')}
+          />
         {/if}
-        <ExportButtons what="results" save={(format) => search.export(format)} />
-      </div>{/if}
+      </ListFoot>
+    {/if}
   {:else if completions.offers.length && completions.at < 0}
     <Blank icon={ListFilterIcon} title="Finish the filter" text="Tab takes one of the values above." />
   {:else}
@@ -70,18 +72,7 @@
 {:else if search.like}
   <Waiting title="Looking for similar documents" />
 {/if}
-
-<style>
-  .foot {
-    --icon: 14px;
-    justify-content: space-between;
-    gap: 0;
-    padding: 0 var(--space-half) 0 var(--space-2);
-  }
-  .steering {
-    display: flex;
-  }
-  .alone {
-    justify-content: end;
-  }
-</style>
+{#if listActions.menu}
+  <ContextMenu label="Actions" {...listActions.menu} onclose={() => (listActions.menu = null)} />
+{/if}
+{#if listActions.tagging}<TagDialog documents={listActions.tagging} onclose={() => (listActions.tagging = null)} />{/if}

@@ -9,6 +9,7 @@
   import { completions } from '../state/completion.svelte';
   import { drag, markQueryZone } from '../state/drag.svelte';
   import { navigation } from '../state/navigation.svelte';
+  import { picks } from '../state/picks.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
   import { isComposing } from '../text/keys';
@@ -65,6 +66,7 @@
       event.preventDefault();
       if (!searching) navigation.go('search');
       else if (completions.offers.length) completions.hide();
+      else if (picks.count) picks.clear();
       else if (navigation.showsFilters) navigation.showsFilters = false;
       else if (search.active) clear();
     } else if (searching) handleListKey(event);

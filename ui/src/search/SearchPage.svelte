@@ -11,7 +11,7 @@
   import ResultsPane from './ResultsPane.svelte';
   import Start from './Start.svelte';
 
-  let width = $state(380);
+  let width = $state(400);
   /** With nothing to read, the reason gets the whole width. */
   const barren = $derived(search.failure !== null || search.results?.results.length === 0);
 </script>

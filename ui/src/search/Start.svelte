@@ -7,16 +7,17 @@
   import { library } from '../state/library.svelte';
   import { count } from '../text/format';
   import KeptSearches from './KeptSearches.svelte';
+  import NewestDocuments from './NewestDocuments.svelte';
 
   const MOST_RECENT = 6;
   const SYNTAX = [
-    ['"notice period"', 'This exact phrase'],
-    ['lease AND deposit', 'Both, anywhere in a document'],
-    ['flat OR apartment', 'Either of them'],
-    ['terminat*', 'Any ending'],
-    ['-draft -type:eml', 'Without this word, or these files'],
-    ['type:pdf in:papers after:2024', 'Only these files'],
-    ['author:moreau year:2020 tag:coast', 'Only with these details'],
+    ['"two words"', 'This exact phrase'],
+    ['this AND that', 'Both, anywhere in a document'],
+    ['this OR that', 'Either of them'],
+    ['start*', 'Any ending'],
+    ['-word -type:eml', 'Without this word, or these files'],
+    ['type:pdf in:folder after:2024', 'Only these files'],
+    ['author:name year:2020 tag:name', 'Only with these details'],
   ];
 
   const kept = $derived(collection.searches.value ?? []);
@@ -37,8 +38,9 @@
     </div>
     <KeptSearches title="Saved" icon={StarIcon} searches={kept.filter(({ saved }) => saved)} />
     <KeptSearches title="Recent" icon={ClockIcon} searches={kept.filter(({ saved }) => !saved).slice(0, MOST_RECENT)} />
-    <div>
-      <h3 class="caption">To be exact</h3>
+    <NewestDocuments />
+    <details>
+      <summary class="caption">To be exact</summary>
       <dl>
         {#each SYNTAX as [example, meaning] (example)}
           <div class="row">
@@ -47,7 +49,7 @@
           </div>
         {/each}
       </dl>
-    </div>
+    </details>
     <FoundSources />
   </div>
 </section>
@@ -62,12 +64,17 @@
   .column {
     display: flex;
     flex-direction: column;
-    gap: var(--space-4);
+    gap: var(--space-3);
     max-width: 560px;
     margin: 0 auto;
   }
   .title {
     font-size: var(--type-title);
+  }
+  summary {
+    width: fit-content;
+    line-height: 24px;
+    cursor: pointer;
   }
   dl {
     margin-top: var(--space-half);

@@ -5,6 +5,7 @@
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import { count, number } from '../text/format';
+  import CompactButton from './CompactButton.svelte';
 
   let { results }: { results: Results } = $props();
 
@@ -40,6 +41,7 @@
         <CalendarArrowDownIcon />By date
       </button>
     {/if}
+    {#if results.results.length}<CompactButton />{/if}
   </div>
   {#if results.corrected}
     <p class="corrected">Also searched as <strong dir="auto">{results.corrected}</strong></p>
@@ -57,12 +59,14 @@
 <style>
   .summary {
     flex: none;
-    padding: var(--space-half) var(--space-2);
+    padding: var(--space-half) var(--space-1) var(--space-half) var(--space-2);
     border-bottom: var(--hairline);
     color: var(--text-faint);
     overflow-wrap: anywhere;
   }
   .line {
+    --control: 24px;
+    --icon: 14px;
     display: flex;
     flex-wrap: wrap;
     align-items: center;

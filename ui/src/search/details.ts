@@ -16,10 +16,14 @@ export function toggledDetail(filters: Filters, kind: DetailKind, value: string)
   return { ...filters, [kind]: kind === 'year' ? [value] : [...chosen, value] };
 }
 
+/** A filter in the syntax of a query. */
+export function written(kind: string, value: string): string {
+  return `${kind}:"${value.replace(/["“”„«»]/g, ' ')}"`;
+}
+
 /** A kept search has these filters written into its query. */
 export function withDetails(query: string, filters: Filters): string {
-  const written = detailsOf(filters).map(({ kind, value }) => `${kind}:"${value.replace(/["“”„«»]/g, ' ')}"`);
-  return [query.trim(), ...written].join(' ').trim();
+  return [query.trim(), ...detailsOf(filters).map(({ kind, value }) => written(kind, value))].join(' ').trim();
 }
 
 export function withoutDetails({ within, types, after, before, sender }: Filters): Filters {

@@ -1,6 +1,7 @@
 // Filters as values, and as the chips that show them.
 
 import type { Filters } from '../api/types/Filters';
+import { day } from '../text/format';
 import { fileName, isWithin } from '../text/paths';
 import { detailsOf, toggledDetail } from './details';
 
@@ -33,13 +34,20 @@ export function chips(filters: Filters): Chip[] {
   return [
     ...within.map((path) => chip('In', fileName(path), { within: toggled(within, path) })),
     ...types.map((type) => chip('Type', type.toUpperCase(), { types: toggled(types, type) })),
-    ...(after ? [chip('Since', after, { after: null })] : []),
-    ...(before ? [chip('Before', before, { before: null })] : []),
+    ...(after ? [chip('Since', day(after), { after: null })] : []),
+    ...(before ? [chip('Before', day(before), { before: null })] : []),
     ...(sender ? [chip('From', sender, { sender: null })] : []),
     ...detailsOf(filters).map(({ kind, value }) =>
       chip(kind.charAt(0).toUpperCase() + kind.slice(1), value, toggledDetail(filters, kind, value)),
     ),
   ];
+}
+
+/** `In Contracts · Type PDF`. */
+export function inWords(filters: Filters): string {
+  return chips(filters)
+    .map(({ kind, value }) => `${kind} ${value}`)
+    .join(' · ');
 }
 
 export function sameFilters(a: Filters, b: Filters): boolean {

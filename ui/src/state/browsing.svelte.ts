@@ -28,6 +28,8 @@ export class Browsing {
   outdated = $state(false);
   /** Counts the times that the list was replaced, so that it can scroll back to the top. */
   answers = $state(0);
+  /** The key of the document whose details are being corrected. */
+  correcting: string | null = $state(null);
   hovered = false;
 
   selected: string | null = $derived.by(() => {
@@ -53,7 +55,7 @@ export class Browsing {
 
   close(): void {
     this.#generation.next();
-    this.#folder = this.ids = this.failure = null;
+    this.#folder = this.ids = this.failure = this.correcting = null;
     [this.at, this.entries, this.hovered] = [-1, {}, false];
   }
 
@@ -92,6 +94,7 @@ export class Browsing {
     const id = this.ids?.[at];
     if (!id) return;
     this.at = at;
+    this.correcting = null;
     reader.open({ id, passages: [], copies: [] }, undefined, '');
   }
 

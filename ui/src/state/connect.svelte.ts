@@ -3,6 +3,7 @@
 import { on } from '../api/events';
 import { ofFile } from '../search/subjects';
 import { mapView } from './mapView.svelte';
+import { collected } from './collected.svelte';
 import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { drag } from './drag.svelte';
@@ -13,6 +14,7 @@ import { library } from './library.svelte';
 import { followLinks } from './links';
 import { models } from './models.svelte';
 import { navigation } from './navigation.svelte';
+import { picks } from './picks.svelte';
 import { quotes } from './quotes.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
@@ -83,6 +85,13 @@ export function connect(): void {
     () => (layout.readerOnly = false),
   );
 
+  // Another order of the same list keeps its ticks.
+  watch(
+    () => JSON.stringify([library.path, library.sources.length, search.query, search.like?.name, search.filters]),
+    () => picks.clear(),
+  );
+
+  collected.follow();
   wearTheme();
   followLinks();
 }

@@ -13,6 +13,8 @@ export interface PageRequest {
   page: number;
   pixels: () => number;
   focus: () => Focus;
+  /** How many quotes are collected. The words are asked for again when that changes, since they show those. */
+  quotes: () => number;
   /** It is the page that the user asked for, and not one that may only be scrolling by. */
   urgent: () => boolean;
 }
@@ -24,7 +26,7 @@ export class DrawnPage {
   words: PageWord[] | null = $state.raw(null);
   failure: string | null = $state(null);
 
-  constructor({ id, page, pixels, focus, urgent }: PageRequest) {
+  constructor({ id, page, pixels, focus, quotes, urgent }: PageRequest) {
     $effect(() => {
       const width = pixels();
       const atOnce = untrack(() => urgent() && !this.picture);
@@ -42,6 +44,7 @@ export class DrawnPage {
 
     $effect(() => {
       const wanted = focus();
+      quotes();
       return this.#load(
         urgent(),
         () => api.pageWords(id, page, wanted),

@@ -2,9 +2,10 @@
 
 import { api } from '../api/commands';
 import type { Collection } from '../api/types/Collection';
-import type { ExportFormat } from '../api/types/ExportFormat';
+import type { ExportRequest } from '../api/types/ExportRequest';
 import type { Quote } from '../api/types/Quote';
 import type { QuoteRequest } from '../api/types/QuoteRequest';
+import { count, number } from '../text/format';
 import { library } from './library.svelte';
 import { Remote } from './remote.svelte';
 import { attempt, toasts } from './toasts.svelte';
@@ -14,6 +15,22 @@ export const FIRST_COLLECTION = 1;
 
 export function nameOf(collection: Collection | undefined): string {
   return collection?.name ?? 'Collection';
+}
+
+/** What the user chooses of an export. */
+export type ExportChoice = Pick<ExportRequest, 'format' | 'paths'>;
+
+/** Awaits an export, and says how many of `noun` it wrote. It gives none where the user has cancelled it. */
+export function exported(written: Promise<number | null>, noun: string): Promise<boolean> {
+  return attempt(written.then((total) => total !== null && toasts.note(`Exported ${count(total, noun)}`)));
+}
+
+/** What came of collecting so many passages, of which `added` were new. */
+export function collectedNote(asked: number, added: number, name: string): string {
+  if (!added) return `${asked > 1 ? `All ${number(asked)} are already` : 'Already'} in ${name}`;
+  if (asked === 1) return `Added to ${name}`;
+  const old = asked - added;
+  return `Added ${count(added, 'quote')} to ${name}${old ? `. ${count(old, 'was', 'were')} already there` : ''}`;
 }
 
 export class Quotes {
@@ -33,6 +50,7 @@ export class Quotes {
   current: Collection | undefined = $derived(
     this.collections.find(({ id }) => id === this.#chosen) ?? this.collections[0],
   );
+  total: number = $derived(this.all.value?.length ?? 0);
   shown: Quote[] = $derived(
     this.found.value ?? this.all.value?.filter(({ collection }) => collection === this.current?.id) ?? [],
   );
@@ -65,10 +83,11 @@ export class Quotes {
     return new Remote(async () => (this.all.value?.length ? api.findQuotes(query()) : []));
   }
 
-  async collect(request: QuoteRequest, into: Collection | undefined = this.current): Promise<void> {
+  async collect(requests: QuoteRequest[], into: Collection | undefined = this.current): Promise<void> {
     if (into) this.choose(into.id);
-    const note = `Added to ${into?.name ?? 'the collection'}`;
-    await attempt(api.collect(into?.id ?? FIRST_COLLECTION, request), note);
+    const tell = (added: number): void =>
+      toasts.note(collectedNote(requests.length, added, into?.name ?? 'the collection'));
+    await attempt(api.collect(into?.id ?? FIRST_COLLECTION, requests).then(tell));
     this.load();
   }
 
@@ -85,9 +104,12 @@ export class Quotes {
     return this.#change(() => api.removeCollection(id), 'Collection removed');
   }
 
-  export(collection: Collection, format: ExportFormat): Promise<boolean> {
-    const saved = this.#changes.then(() => api.exportCollection(collection.id, nameOf(collection), format));
-    return attempt(saved, 'Collection exported');
+  export(collection: Collection, choice: ExportChoice): Promise<boolean> {
+    const request = { ...choice, heading: collection.name ?? 'Collected quotes', query: null, filters: null };
+    return exported(
+      this.#changes.then(() => api.exportCollection(collection.id, request)),
+      'quote',
+    );
   }
 
   copy({ id }: Quote): Promise<boolean> {

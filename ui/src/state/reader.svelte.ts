@@ -10,6 +10,7 @@ import type { Outline } from '../api/types/Outline';
 import type { QuoteRequest } from '../api/types/QuoteRequest';
 import type { TextPassage } from '../api/types/TextPassage';
 import { selected } from '../collection/selection';
+import type { Column } from '../reader/column';
 import { hasMatches, nextStop, stops } from '../reader/stops';
 import { ofDocument, ofPassage, ofText, type Named } from '../search/subjects';
 import { nameOf } from '../text/paths';
@@ -52,7 +53,11 @@ export class Reader {
   at: Match | null = $state.raw(null);
   /** Its text, once that has come. */
   passage: TextPassage | null = $state.raw(null);
-  zoom = $state(1);
+  /** The zoom that the user has chosen. Without one, a page is zoomed to the column of its passage. */
+  chosenZoom: number | null = $state(null);
+  /** It stays until the next passage's is known, so that going down the hits does not flicker. */
+  column: Column | null = $state.raw(null);
+  columnZoom = $state(1);
   /** Whether the user wants the stored text of a document that has pages. */
   prefersText = $state(false);
 
@@ -72,6 +77,7 @@ export class Reader {
 
   finder: Finder = new Finder(this);
   showsPages: boolean = $derived(this.document?.outline.view === 'pages' && !this.prefersText);
+  zoom: number = $derived(this.chosenZoom ?? (this.showsPages ? this.columnZoom : 1));
 
   /** While a text is being found, its places are marked in place of the query's. */
   focus: Focus = $derived({
@@ -157,6 +163,8 @@ export class Reader {
       (outline) => {
         this.document = { id: hit.id, hit, outline, query };
         this.selection = '';
+        if (this.chosenZoom === 1) this.chosenZoom = null;
+        if (!at) this.column = null;
         this.failure = this.#coming = null;
         this.point(at);
         // The user may have begun to find in it while it was on its way.
@@ -210,7 +218,13 @@ export class Reader {
   }
 
   zoomBy(direction: 1 | -1): void {
-    this.zoom = ZOOMS[ZOOMS.indexOf(this.zoom) + direction] ?? this.zoom;
+    const beyond = ZOOMS.filter((zoom) => (zoom - this.zoom) * direction > 0);
+    this.chosenZoom = beyond.at(direction === 1 ? 0 : -1) ?? this.zoom;
+  }
+
+  /** Goes to the whole page, and from there back to the passage's column. */
+  resetZoom(): void {
+    this.chosenZoom = this.chosenZoom === 1 ? null : 1;
   }
 
   async openFile(): Promise<void> {
@@ -257,7 +271,7 @@ export class Reader {
 
   async collect(): Promise<void> {
     const request = this.toQuote;
-    if (request) await quotes.collect(request);
+    if (request) await quotes.collect([request]);
   }
 
   /** A double click, or a key right after Down, means the chosen hit, and not the document that is still on show. */

@@ -78,7 +78,7 @@ test('opening, quoting and collecting take the chosen hit while the last one is 
     { file: 2 },
     { file: 2 },
     { request },
-    { collection: 1, request },
+    { collection: 1, requests: [request] },
   ]);
 });
 

@@ -1,7 +1,6 @@
 // The question, its hits as each stage of the search brings them, and the user's place in the list.
 
 import { api } from '../api/commands';
-import type { ExportFormat } from '../api/types/ExportFormat';
 import type { Failure } from '../api/types/Failure';
 import type { Filters } from '../api/types/Filters';
 import type { Hit } from '../api/types/Hit';
@@ -31,7 +30,6 @@ import { library } from './library.svelte';
 import { reader } from './reader.svelte';
 import { settings } from './settings.svelte';
 import { StagedSearch, type Listener } from './stagedSearch';
-import { attempt } from './toasts.svelte';
 import { WholeHits } from './wholeHits.svelte';
 
 /** How often, at most, a changing library is asked again. */
@@ -208,12 +206,6 @@ export class Search {
   fetchUpTo(limit: number): Promise<Results> {
     const request: SearchRequest = { ...this.#plainRequest, limit, threads: false, sort: 'relevance' };
     return this.like ? api.similar(this.like.subject, request, null) : api.search(request);
-  }
-
-  export(format: ExportFormat, change: Partial<SearchRequest> = {}): Promise<boolean> {
-    const request = { ...this.request, ...change };
-    const done = this.like ? api.exportSimilar(this.like.subject, request, format) : api.exportResults(request, format);
-    return attempt(done, 'Results exported');
   }
 
   /** Takes note that indexing has changed the library. */

@@ -6,7 +6,9 @@ import { browsing } from './browsing.svelte';
 import { collection } from './collection.svelte';
 import { comparing } from './comparing.svelte';
 import { layout } from './layout.svelte';
+import { listActions } from './listActions.svelte';
 import { navigation, type PageName } from './navigation.svelte';
+import { picks } from './picks.svelte';
 import { quoteSource } from './quoteSource.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
@@ -61,6 +63,16 @@ function findLike(subject: Named | null): void {
   if (subject) navigation.findLike(subject);
 }
 
+function inList(run: () => unknown): () => unknown {
+  return () => navigation.showsHits && search.active && run();
+}
+
+/** Ticked rows go first, unless the user is working in the reader. */
+function collect(): Promise<void> {
+  const isReading = reader.selection !== '' || document.activeElement?.closest('[aria-label=Reader]');
+  return navigation.showsHits && picks.count && !isReading ? listActions.collect() : reader.collect();
+}
+
 export const SHORTCUTS: Record<string, Shortcut[]> = {
   Searching: [
     { does: 'Go to the search box', keys: ['Mod+K', '/'], run: () => navigation.toSearchBox() },
@@ -88,6 +100,15 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       keys: ['Mod+R'],
       run: besideHits(() => (search.folder ? browsing : search).refresh()),
     },
+    { does: 'One line for each document', keys: ['Mod+Shift+B'], run: besideHits(() => layout.toggleCompact()) },
+  ],
+  'Several at once': [
+    { does: 'Select the row, or not', keys: ['Mod+Shift+X'], run: inList(() => picks.toggle()) },
+    { does: 'Select on the way', keys: ['Shift+ArrowDown', 'Shift+ArrowUp'] },
+    { does: 'Select all matches', keys: ['Mod+Shift+A'], run: inList(() => picks.tickAll()) },
+    { does: 'Tag', keys: ['Mod+Shift+T'], run: inList(() => listActions.askForTags()) },
+    { does: 'Correct the row’s details', keys: ['F2'], run: inList(() => listActions.correct()) },
+    { does: 'The row’s menu', keys: ['Shift+F10'] },
   ],
   Reading: [
     { does: 'Find in the document', keys: ['Mod+F'], run: findText },
@@ -104,7 +125,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     },
     { does: 'Zoom in', keys: ['Mod+=', 'Mod++'], run: besideHits(() => reader.zoomBy(1)) },
     { does: 'Zoom out', keys: ['Mod+-'], run: besideHits(() => reader.zoomBy(-1)) },
-    { does: 'Reset the zoom', keys: ['Mod+0'], run: besideHits(() => (reader.zoom = 1)) },
+    { does: 'Whole page, or the column', keys: ['Mod+0'], run: besideHits(() => reader.resetZoom()) },
     {
       does: 'More like the selection or passage',
       keys: ['Mod+L'],
@@ -120,7 +141,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   'Taking it away': [
     { does: 'Copy as a quote', keys: ['Mod+Shift+C'], run: besideHits(() => reader.copyQuote()) },
     { does: 'Copy a link to the passage', keys: ['Mod+Shift+K'], run: besideHits(() => reader.copyLink()) },
-    { does: 'Add to the collection', keys: ['Mod+D'], run: besideHits(() => reader.collect()) },
+    { does: 'Add to the collection', keys: ['Mod+D'], run: besideHits(collect) },
     { does: 'Open the file', keys: ['Mod+Enter'], run: besideHits(() => reader.openFile()) },
     { does: 'Open in Zotero or Obsidian', keys: ['Mod+Alt+Enter'], run: besideHits(() => reader.openInApp()) },
     { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: besideHits(() => reader.revealFile()) },
@@ -139,7 +160,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Forward', keys: [IS_MAC ? 'Mod+]' : 'Alt+ArrowRight'], menu: 'forward', run: () => navigation.forward() },
     { does: 'Fold the sidebar', keys: ['Mod+B'], run: () => (layout.folded = !layout.folded) },
     { does: 'Search', keys: ['Mod+1'], menu: 'search', run: () => navigation.toSearch() },
-    toPage('collection', 'Collection', ['Mod+2']),
+    toPage('collection', 'Collections', ['Mod+2']),
     toPage('problems', 'Problems', ['Mod+3']),
     toPage('models', 'Models', ['Mod+4']),
     toPage('map', 'Map', ['Mod+5']),

@@ -8,7 +8,7 @@ export interface Toast {
   undo?: () => unknown;
 }
 
-const NOTE_MS = 2500;
+const NOTE_MS = 4000;
 /** Long enough to notice a slip and reach the button. */
 const UNDO_MS = 10_000;
 const MOST_TOASTS = 3;

@@ -4,12 +4,23 @@ import type { MissingModel } from '../api/types/MissingModel';
 import type { Place } from '../api/types/Place';
 import { SLIDE_TYPES } from '../api/types/slideTypes';
 
-// The window's words are English, so its numbers are too.
-const NUMBERS = new Intl.NumberFormat('en');
-const DATES = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
-const TIMES = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
-const MONTHS = new Intl.DateTimeFormat('en', { year: 'numeric', month: 'short' });
+/** The locale that Rust has named, if it is well-formed. Without one, the web view takes its own. */
+function systemLocale(): string | undefined {
+  const { systemLocale: named } = globalThis as { systemLocale?: string | null };
+  try {
+    return Intl.getCanonicalLocales(named ?? [])[0];
+  } catch {
+    return undefined;
+  }
+}
 
+const LOCALE = systemLocale();
+const NUMBERS = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 1 });
+const DATES = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium' });
+const TIMES = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium', timeStyle: 'short' });
+const MONTHS = new Intl.DateTimeFormat(LOCALE, { year: 'numeric', month: 'short' });
+
+/** With one decimal at most. */
 export function number(value: number): string {
   return NUMBERS.format(value);
 }
@@ -19,9 +30,9 @@ export function count(value: number, one: string, many: string = `${one}s`): str
 }
 
 export function bytes(value: number): string {
-  if (value >= 999.5e6) return `${(value / 1e9).toFixed(1)} GB`;
-  if (value >= 999.5e3) return `${Math.round(value / 1e6)} MB`;
-  return `${Math.ceil(value / 1e3)} kB`;
+  if (value >= 999.5e6) return `${number(value / 1e9)} GB`;
+  if (value >= 999.5e3) return `${number(Math.round(value / 1e6))} MB`;
+  return `${number(Math.ceil(value / 1e3))} kB`;
 }
 
 /** The words on a button that downloads these. */

@@ -22,6 +22,10 @@ problem_count: number,
  */
 textless_pictures: number, 
 /**
+ * Those of them that are scans, and only wait for their turn at OCR.
+ */
+waiting_scans: number, 
+/**
  * Files and folders that a rule leaves out.
  */
 left_out: number, 

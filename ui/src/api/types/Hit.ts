@@ -32,6 +32,10 @@ year: number | null,
  */
 own_date?: string, score: number, 
 /**
+ * It or a later hit holds a word of the query, or is a good match by meaning. The rest are only the nearest.
+ */
+is_match: boolean, 
+/**
  * It holds none of the query's words, and is far by meaning or in a language that the model cannot read.
  */
 weak: boolean, offline: boolean, 

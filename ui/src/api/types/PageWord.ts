@@ -19,4 +19,8 @@ word: boolean,
 /**
  * It lies in the sentence that carries the query's meaning.
  */
-meaning: boolean, };
+meaning: boolean, 
+/**
+ * It lies in a quote that the user has collected.
+ */
+collected: boolean, };

@@ -26,23 +26,16 @@
   }
 </script>
 
-<Switch
-  {on}
-  label="Rerank"
-  title="Order the top hits again with a slower, more careful model"
-  onclick={() => (on ? set(false) : turnOn())}
->
-  Rerank
-</Switch>
+<Switch {on} label="Rerank the best hits" onclick={() => (on ? set(false) : turnOn())} />
 
 {#if offer}
   {const { name } = $derived(offer)}
-  <Dialog title="Rerank the top hits" onclose={() => (offer = null)}>
-    <p class="text">
-      A reranker reads the top hits again beside your query and orders them more carefully, just after they first
+  <Dialog title="Rerank the best hits" onclose={() => (offer = null)}>
+    <p>
+      A reranker reads the best hits again beside your query and orders them more carefully, just after they first
       appear. It needs the model <strong>{name}</strong>, which runs on this computer.
     </p>
-    {#if models.failure}<p class="text failure" role="alert">{models.failure.message}</p>{/if}
+    {#if models.failure}<p class="failure" role="alert">{models.failure.message}</p>{/if}
     <div class="row actions">
       {#if download?.total_bytes}<progress aria-label="Download" value={download.done_bytes} max={download.total_bytes}
         ></progress>{/if}
@@ -54,10 +47,6 @@
 {/if}
 
 <style>
-  .text,
-  .actions {
-    font-size: var(--type-body);
-  }
   .actions {
     justify-content: end;
   }
