@@ -10,6 +10,7 @@
   import ModelsPage from '../pages/ModelsPage.svelte';
   import ProblemsPage from '../pages/ProblemsPage.svelte';
   import SettingsPage from '../pages/SettingsPage.svelte';
+  import ListOverlays from '../search/ListOverlays.svelte';
   import SearchBar from '../search/SearchBar.svelte';
   import SearchPage from '../search/SearchPage.svelte';
   import { comparing } from '../state/comparing.svelte';
@@ -55,6 +56,7 @@
       {#if !library.empty}<SearchBar />{/if}
       <LibraryWarning />
       <Page />
+      <ListOverlays />
     </main>
   </div>
   {#if overview}<StatusBar {overview} />{/if}

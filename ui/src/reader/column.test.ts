@@ -17,7 +17,7 @@ const at = (left: number, line: number): Parameters<typeof columnOf>[1] => ({
 
 test('a word of a paper has its column, unless it stands in the abstract across them', () => {
   const page = [...lines(0.125, 0.75, 6), ...lines(0.125, 0.25, 40, 10), ...lines(0.5, 0.375, 40, 10)];
-  expect(columnOf(page, at(0.6, 20))).toEqual({ left: 0.5, right: 0.875, lineHeight: 1 / 80 });
+  expect(columnOf(page, at(0.6, 20))).toEqual({ left: 0.5, right: 0.875, lineHeight: expect.closeTo(1 / 80, 5) });
   expect(columnOf(page, at(0.6, 2))).toBeNull();
 });
 

@@ -1,11 +1,10 @@
 <!-- The library's newest documents, so that the user sees their own as soon as any is read. -->
 <script lang="ts">
-  import { api } from '../api/commands';
   import type { Hit } from '../api/types/Hit';
   import TypeIcon from '../controls/TypeIcon.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
-  import { Remote } from '../state/remote.svelte';
+  import { NEWEST_SHOWN, newestDocuments } from '../state/newest';
   import { RECHECK_MS, search } from '../state/search.svelte';
   import { watch, watchCalmly } from '../state/watch.svelte';
   import { documentDate } from '../text/format';
@@ -15,20 +14,7 @@
   import { namesAmong } from './names';
   import { hitKey } from './rows';
 
-  const SHOWN = 8;
-
-  const newest = new Remote(() =>
-    api.search({
-      query: '',
-      limit: SHOWN,
-      mode: 'words',
-      filters: NO_FILTERS,
-      typing: false,
-      rerank: 'off',
-      explain: false,
-      passages: 1,
-    }),
-  );
+  const newest = newestDocuments();
   const hits = $derived(newest.value?.results ?? []);
   const namesOf = $derived(namesAmong(hits));
   let hovered = false;
@@ -40,7 +26,7 @@
   watchCalmly(
     () => library.revision,
     RECHECK_MS,
-    () => (hovered && hits.length === SHOWN) || newest.load(),
+    () => (hovered && hits.length === NEWEST_SHOWN) || newest.load(),
   );
 
   /** The filter is written into the box, so that the next query replaces it. */

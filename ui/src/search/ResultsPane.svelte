@@ -8,18 +8,15 @@
   import Browser from '../browsing/Browser.svelte';
   import QuoteHits from '../collection/QuoteHits.svelte';
   import Blank from '../controls/Blank.svelte';
-  import ContextMenu from '../controls/ContextMenu.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Waiting from '../controls/Waiting.svelte';
   import { completions } from '../state/completion.svelte';
   import { library } from '../state/library.svelte';
-  import { listActions } from '../state/listActions.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { search } from '../state/search.svelte';
   import HitList from './HitList.svelte';
   import ListFoot from './ListFoot.svelte';
   import Summary from './Summary.svelte';
-  import TagDialog from './TagDialog.svelte';
 
   const advice = $derived.by(() => {
     if (library.overview?.activity.reading) return 'Files are still being read. Hits appear here as they come.';
@@ -72,7 +69,3 @@
 {:else if search.like}
   <Waiting title="Looking for similar documents" />
 {/if}
-{#if listActions.menu}
-  <ContextMenu label="Actions" {...listActions.menu} onclose={() => (listActions.menu = null)} />
-{/if}
-{#if listActions.tagging}<TagDialog documents={listActions.tagging} onclose={() => (listActions.tagging = null)} />{/if}

@@ -87,7 +87,10 @@ export function connect(): void {
 
   // Another order of the same list keeps its ticks.
   watch(
-    () => JSON.stringify([library.path, library.sources.length, search.query, search.like?.name, search.filters]),
+    () => {
+      const { query, like, filters, mode, marks } = search;
+      return JSON.stringify([library.path, library.sources.length, query, like?.subject, filters, mode, marks]);
+    },
     () => picks.clear(),
   );
 

@@ -8,6 +8,7 @@ import { inWords } from '../search/filters';
 import { count } from '../text/format';
 import { fileName } from '../text/paths';
 import { browsing } from './browsing.svelte';
+import { layout } from './layout.svelte';
 import { navigation } from './navigation.svelte';
 import { currentKey, picks, wholeList } from './picks.svelte';
 import { exported, quotes, type ExportChoice } from './quotes.svelte';
@@ -71,10 +72,10 @@ class ListActions {
     if (documents.length) this.tagging = documents;
   }
 
-  /** A folder's documents are corrected in their list, and a hit in the reader. */
+  /** A folder's documents are corrected in their list while that is on show, and all else in the reader. */
   correct(): void {
-    if (search.folder) browsing.correcting = browsing.selected;
-    else if (search.selectedRow) reader.showsDetails = true;
+    if (search.folder && !layout.readerOnly) browsing.correcting = browsing.selected;
+    else if (currentKey() !== null) reader.showsDetails = true;
   }
 
   /** It rejects where the tags will not do. */
