@@ -27,6 +27,8 @@ fn start(app: &AppHandle, library: &Library) -> Vec<JoinHandle<()>> {
         once_loading(app, warm_up(library.clone())),
         once_drawn(app, follow(library.clone())),
         once_drawn(app, publish_overviews(app.clone(), library.clone())),
+        once_drawn(app, fill_tables(library.clone())),
+        once_drawn(app, publish_tables(app.clone(), library.clone())),
         spawn(answer_second_starts(app.clone(), library.clone())),
     ];
     if settings.serve {
@@ -45,6 +47,14 @@ async fn follow(library: Library) {
 
 async fn publish_overviews(app: AppHandle, library: Library) {
     library.publish_overviews(|overview| drop(app.emit("overview", overview))).await;
+}
+
+async fn fill_tables(library: Library) {
+    library.tables.follow().await;
+}
+
+async fn publish_tables(app: AppHandle, library: Library) {
+    library.tables.publish_changes(|| drop(app.emit("tables", ()))).await;
 }
 
 async fn answer_second_starts(app: AppHandle, library: Library) {

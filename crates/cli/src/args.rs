@@ -64,11 +64,11 @@ pub enum Command {
     Sync,
     /// Sync, then follow changes until stopped
     Watch,
-    /// Forget sources and all their text. The files are not touched, and your quotes, notes and corrections stay
+    /// Forget sources and all their text. The files are not touched, and your quotes, notes, corrections and decided cells stay
     Remove {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
-        /// Also delete your quotes, notes and corrections of them. It works after they were removed, too
+        /// Also delete your quotes, notes, corrections and decided cells of them. It works after they were removed, too
         #[arg(long)]
         with_my_work: bool,
     },
@@ -81,7 +81,7 @@ pub enum Command {
         /// excluded one by one stay out
         #[arg(long, num_args = 0.., value_name = "PATTERN")]
         patterns: Option<Vec<String>>,
-        /// Also delete your quotes, notes and corrections of it
+        /// Also delete your quotes, notes, corrections and decided cells of it
         #[arg(long, conflicts_with = "patterns")]
         with_my_work: bool,
         /// Bring back a path that was removed or excluded from a source
@@ -109,6 +109,9 @@ pub enum Command {
         #[command(flatten)]
         flags: SearchFlags,
     },
+    /// Ask questions of many documents at once, as a table
+    #[command(subcommand)]
+    Table(TableCommand),
     /// List identical files, versions of one document, and documents from one template
     Duplicates,
     /// Pair each paragraph of A with its counterpart in B
@@ -280,6 +283,59 @@ pub enum Command {
     Manual { folder: PathBuf },
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker { niceness: u8 },
+}
+
+/// A row is a document, a column a question, and a cell the document's own words.
+#[derive(Subcommand)]
+pub enum TableCommand {
+    /// Make or extend a table, fill it, and print it. A query or filters replace those that it had
+    Run {
+        name: String,
+        /// Add a column. Once for each question
+        #[arg(long, value_name = "QUESTION")]
+        ask: Vec<String>,
+        /// Take the documents that this search finds
+        #[arg(long, allow_hyphen_values = true)]
+        query: Option<String>,
+        #[command(flatten)]
+        filters: FilterArguments,
+    },
+    /// Decide a cell, or give it a note. The rest of its column learns from a decision
+    #[command(group = clap::ArgGroup::new("edit").args(["quote", "absent", "undo", "note"]).required(true).multiple(true))]
+    Confirm {
+        name: String,
+        path: PathBuf,
+        /// A message, attachment or entry of the file, as a hit names it
+        #[arg(long)]
+        member: Option<String>,
+        /// The cell's column
+        #[arg(long, value_name = "QUESTION")]
+        ask: String,
+        /// The words of the document that answer it, whatever their spacing
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = ["absent", "undo"])]
+        quote: Option<String>,
+        /// The answer is not in this document
+        #[arg(long, conflicts_with = "undo")]
+        absent: bool,
+        /// Take the decision back
+        #[arg(long)]
+        undo: bool,
+        /// An empty one removes the note
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        note: Option<String>,
+    },
+    /// Fill a table, and write it to a .xlsx, .docx or .csv file
+    Export {
+        name: String,
+        file: PathBuf,
+        /// Replace that file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Show the tables and their questions
+    List,
+    /// Delete a table, with your decisions and notes in it
+    Remove { name: String },
 }
 
 /// A MODEL is a name from the list, a Hugging Face repository or file, a .gguf file, or a folder of safetensors.

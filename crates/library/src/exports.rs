@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
-use kindred_quotes::{write_comparison, write_passages};
+use kindred_quotes::{write_comparison, write_passages, write_table};
 use kindred_search::selection;
 use kindred_store::Bounds;
 use kindred_text::Query;
 use kindred_types::files::IfExists;
 use kindred_types::paths::resolve;
 use kindred_types::{
-    Comparison, ComparisonFormat, DocumentId, Filters, Hit, QuoteRequest, SearchRequest, Sort, Subject,
+    Comparison, ComparisonFormat, DocumentId, Filters, Hit, QuoteRequest, RowOrder, SearchRequest, Sort, Subject,
+    TableFormat,
 };
 
 use crate::{Code, Error, Library, Result};
@@ -77,13 +78,24 @@ impl Library {
                 return Err(Error::new(Code::Usage, refusal));
             }
         }
-        if if_exists.check(to).is_err() {
-            let refusal = format!("{} exists already. Choose a new name, or add --force to replace it.", to.display());
-            return Err(Error::new(Code::Io, refusal));
-        }
+        check_free(to, if_exists)?;
         let comparison = self.compare(a, b).await?;
         write_comparison(&comparison, format, to, if_exists)?;
         Ok(comparison)
+    }
+
+    /// Writes the rows that `order` gives, as far as they are filled.
+    pub async fn export_table(
+        &self,
+        table: i64,
+        order: &RowOrder,
+        format: TableFormat,
+        to: &Path,
+        if_exists: IfExists,
+    ) -> Result<()> {
+        check_free(to, if_exists)?;
+        let table = self.tables.whole(table, order).await?;
+        tokio::task::block_in_place(|| write_table(&table, format, to, if_exists))
     }
 
     /// Writes the documents that pass the filters as JSON Lines, a passage a line.
@@ -102,4 +114,11 @@ impl Library {
         let passages = view(include_private).read(|snapshot| write_passages(snapshot, &selection, out))?;
         Ok(ExportCounts { passages, private_documents: private as u64 })
     }
+}
+
+fn check_free(to: &Path, if_exists: IfExists) -> Result<()> {
+    if_exists.check(to).map_err(|_| {
+        let refusal = format!("{} exists already. Choose a new name, or add --force to replace it.", to.display());
+        Error::new(Code::Io, refusal)
+    })
 }

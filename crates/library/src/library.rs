@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use kindred_answers::Tables;
 use kindred_indexing::Indexer;
 use kindred_inference::LibraryModels;
 use kindred_models::Folder;
@@ -26,10 +27,11 @@ pub struct Services {
     pub(crate) database: Database,
     pub(crate) models: LibraryModels,
     pub(crate) indexer: Indexer,
-    pub(crate) searcher: Searcher,
+    pub(crate) searcher: Arc<Searcher>,
     pub(crate) similarity: Similarity,
     pub reader: Reader,
     pub quotes: Quotes,
+    pub tables: Tables,
     /// A query was in another language than English since the library was opened.
     pub(crate) had_foreign_query: AtomicBool,
 }
@@ -70,10 +72,12 @@ impl Library {
         models: LibraryModels,
         indexer: Indexer,
     ) -> Self {
+        let searcher = Arc::new(Searcher::new(database.clone(), models.clone()));
         Self(Arc::new(Services {
             host: host.clone(),
             warning,
-            searcher: Searcher::new(database.clone(), models.clone()),
+            tables: Tables::new(database.clone(), searcher.clone(), models.clone()),
+            searcher,
             similarity: Similarity { database: database.clone(), models: models.clone(), launcher: host.launcher() },
             reader: Reader::new(database.clone(), host.launcher(), kindred_indexing::is_online_only),
             quotes: Quotes::new(database.clone()),

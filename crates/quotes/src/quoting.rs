@@ -107,6 +107,29 @@ fn selected(snapshot: &Snapshot, request: &QuoteRequest, selection: &str) -> Res
     })
 }
 
+/// The passage in which some words start, whatever their spacing, and those words as the document has them. Where it has
+/// them more than once, `passage` or `page` tells which are meant.
+pub fn place_of_words(
+    snapshot: &Snapshot,
+    document: DocumentId,
+    words: &str,
+    passage: Option<u32>,
+    page: Option<u32>,
+) -> Result<Option<(u32, String)>> {
+    let whole = |words: &str| -> Result<Option<(u32, String)>> {
+        let found = find(snapshot, document, words, passage.unwrap_or(0), page)?;
+        Ok(found.filter(|found| found.whole).map(|found| (found.index, found.text)))
+    };
+    match (whole(words)?, page) {
+        (None, Some(first)) => {
+            let last = first.saturating_add(words.matches(PAGE_BREAK).count() as u32);
+            let text = joined(&without_margins(&on_pages(snapshot, document, first, last)?), true).0;
+            bridged(&text, words).map_or(Ok(None), |stored| whole(&stored))
+        }
+        (found, _) => Ok(found),
+    }
+}
+
 /// The passages of these pages, and of the one before and after, to which a sentence may have been moved.
 fn on_pages(snapshot: &Snapshot, document: DocumentId, first: u32, last: u32) -> Result<Vec<Passage>> {
     let pages = first.saturating_sub(1)..=last.saturating_add(1);

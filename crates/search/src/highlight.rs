@@ -43,6 +43,12 @@ impl<'a> Highlighter<'a> {
         held == self.matchers.len() || self.has_choice && held > 0
     }
 
+    /// How many of the query's words `text` holds, from 0 to 1.
+    pub fn share_in(&self, text: &str) -> f32 {
+        let held = self.by_pattern(text).iter().filter(|ranges| !ranges.is_empty()).count();
+        held as f32 / self.matchers.len().max(1) as f32
+    }
+
     fn by_pattern(&self, text: &str) -> Vec<Vec<Range<usize>>> {
         if self.matchers.is_empty() {
             return Vec::new();

@@ -54,3 +54,4 @@ pub use searcher::Searcher;
 pub use short_answers::answer_in;
 pub use steering::Judgement;
 pub use top_passages::RankedPassage;
+pub use weights::WEIGHTS;

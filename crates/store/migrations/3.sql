@@ -81,3 +81,52 @@ INSERT INTO private_places SELECT path, '' FROM sources WHERE local_only AND NOT
 
 -- Earlier formats kept words of deleted files in the word index. See src/traces.rs.
 INSERT INTO settings SELECT 'traces_since', '0' WHERE EXISTS (SELECT 1 FROM sources);
+
+-- Tables of documents by questions. `search` is the JSON of a query and filters, or NULL where the rows were chosen.
+CREATE TABLE question_tables (
+    id     INTEGER PRIMARY KEY AUTOINCREMENT,
+    name   TEXT NOT NULL UNIQUE,
+    search TEXT
+) STRICT;
+
+CREATE TABLE table_columns (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    table_id INTEGER NOT NULL REFERENCES question_tables ON DELETE CASCADE,
+    question TEXT NOT NULL,
+    -- Rises with each new cell and each decision. The cells have learnt from those up to `learnt`.
+    revision INTEGER NOT NULL DEFAULT 0,
+    learnt   INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (table_id, question)
+) STRICT;
+
+-- The documents that the user has put into a table, or taken out of it, whatever its search finds.
+CREATE TABLE chosen_rows (
+    table_id   INTEGER NOT NULL REFERENCES question_tables ON DELETE CASCADE,
+    tracked_id INTEGER NOT NULL REFERENCES tracked_documents ON DELETE CASCADE,
+    included   INTEGER NOT NULL,
+    PRIMARY KEY (table_id, tracked_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX chosen_rows_by_document ON chosen_rows (tracked_id);
+
+-- What the user has made of a cell. `decision` is JSON, with the words that were confirmed.
+CREATE TABLE cell_work (
+    column_id  INTEGER NOT NULL REFERENCES table_columns ON DELETE CASCADE,
+    tracked_id INTEGER NOT NULL REFERENCES tracked_documents ON DELETE CASCADE,
+    decision   TEXT,
+    note       TEXT,
+    UNIQUE (column_id, tracked_id)
+) STRICT;
+CREATE INDEX cell_work_by_document ON cell_work (tracked_id);
+
+-- What Kindred has found for a cell, as JSON: positions and scores, and no text. It is made again when the document's
+-- `revision` differs, or it lacks one of the `inputs` that it would have now, such as a model.
+CREATE TABLE cells (
+    column_id   INTEGER NOT NULL REFERENCES table_columns ON DELETE CASCADE,
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    revision    TEXT NOT NULL,
+    inputs      TEXT NOT NULL,
+    suggestion  TEXT NOT NULL,
+    candidates  TEXT NOT NULL,
+    UNIQUE (column_id, document_id)
+) STRICT;
+CREATE INDEX cells_by_document ON cells (document_id);

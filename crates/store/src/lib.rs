@@ -6,6 +6,7 @@
 
 mod ann;
 mod catalogues;
+mod cells;
 mod compression;
 mod connection;
 mod contents;
@@ -49,6 +50,8 @@ mod searches;
 mod segments;
 mod settings;
 mod sources;
+mod table_rows;
+mod tables;
 mod terms;
 mod text_sample;
 mod tiers;
@@ -65,6 +68,7 @@ mod view;
 mod words_only;
 
 pub use ann::AnnIndex;
+pub use cells::{CellBasis, CellFindings};
 pub use contents::{Branch, Content, Document, Extraction};
 pub use cosine::dot;
 pub use counts::{Counts, Language};
@@ -96,6 +100,7 @@ pub use scans::{MemberName, Recognised, Scan};
 pub use scope::{Condition, Filter, LONGEST_PATTERN, Location, Selection, Wanted};
 pub use searches::Search;
 pub use sources::Source;
+pub use table_rows::RowDocument;
 pub use terms::Anchor;
 pub use transaction::{Change, Snapshot};
 pub use view::{Bounds, View};

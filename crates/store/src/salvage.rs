@@ -10,8 +10,19 @@ use crate::connection::{SIDECARS, connect, with_suffix};
 use crate::{Change, Error, Result, Snapshot, Stamp, Store};
 
 /// The user's own tables, each after those that it points to.
-const KEPT: [&str; 7] =
-    ["sources", "private_places", "collections", "quotes", "tracked_documents", "corrected_fields", "searches"];
+const KEPT: [&str; 11] = [
+    "sources",
+    "private_places",
+    "collections",
+    "quotes",
+    "tracked_documents",
+    "corrected_fields",
+    "searches",
+    "question_tables",
+    "table_columns",
+    "chosen_rows",
+    "cell_work",
+];
 /// The settings that are the user's choices, or that other programs rely on. The rest describe the old file's indexes.
 /// The list of servers is left behind, because a source's mark against them may be among what is lost.
 const KEPT_SETTINGS: [&str; 4] = ["settings", "api_key", "declined_models", "declined_sources"];

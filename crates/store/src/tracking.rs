@@ -118,8 +118,11 @@ impl Change<'_> {
 
     /// Stops tracking the documents on which no work is left.
     pub(crate) fn untrack_unused(&self) -> Result<()> {
-        self.execute("DELETE FROM tracked_documents WHERE id NOT IN (SELECT tracked_id FROM corrected_fields)", [])
-            .map(drop)
+        let sql = "DELETE FROM tracked_documents AS t
+                   WHERE NOT EXISTS (SELECT 1 FROM corrected_fields WHERE tracked_id = t.id)
+                     AND NOT EXISTS (SELECT 1 FROM cell_work WHERE tracked_id = t.id)
+                     AND NOT EXISTS (SELECT 1 FROM chosen_rows WHERE tracked_id = t.id)";
+        self.execute(sql, []).map(drop)
     }
 
     /// Brings the tracked documents up to date, after files have been read or removed.

@@ -33,9 +33,18 @@ impl Snapshot<'_> {
         let rows = self.work_rows(path)?;
         let notes = format!("SELECT count(note) FROM quotes WHERE id {IN_LIST}");
         let corrections = format!("SELECT count(*) FROM corrected_fields WHERE tracked_id {IN_LIST}");
+        // Identical files share a cell.
+        let cells = |part: &str| {
+            let sql = format!(
+                "SELECT count(*) FROM (SELECT DISTINCT column_id, hash, member FROM cell_work
+                 JOIN tracked_documents ON id = tracked_id WHERE {part} IS NOT NULL AND id {IN_LIST})"
+            );
+            self.count(&sql, [rows.tracked_ids()])
+        };
         Ok(UserWork {
             quotes: rows.quotes.len() as u64,
-            notes: self.count(&notes, [rows.quote_ids()])?,
+            notes: self.count(&notes, [rows.quote_ids()])? + cells("note")?,
+            decisions: cells("decision")?,
             corrections: self.count(&corrections, [rows.tracked_ids()])?,
         })
     }
@@ -73,6 +82,9 @@ impl Change<'_> {
     pub fn delete_work_in(&self, path: &Path) -> Result<()> {
         let rows = self.work_rows(path)?;
         self.execute(&format!("DELETE FROM quotes WHERE id {IN_LIST}"), [rows.quote_ids()])?;
+        // Their columns have learnt from the decisions.
+        let sql = format!("SELECT DISTINCT column_id FROM cell_work WHERE tracked_id {IN_LIST}");
+        self.values(&sql, [rows.tracked_ids()])?.into_iter().try_for_each(|column| self.revise_column(column))?;
         self.execute(&format!("DELETE FROM tracked_documents WHERE id {IN_LIST}"), [rows.tracked_ids()])?;
         self.next_generation()
     }
@@ -96,6 +108,6 @@ impl Change<'_> {
                 (paths::bytes(&moved(&path)), id),
             )?;
         }
-        Ok(())
+        self.move_table_searches(from, to)
     }
 }

@@ -13,6 +13,7 @@ use kindred_types::{DocumentId, PassageId, SourceId, TextId};
 use rusqlite::Connection;
 
 use crate::local_only::{SourceMark, local_only_among};
+use crate::tables::TABLES;
 use crate::{Error, Language, Result, Snapshot, Store, paths};
 
 /// What a [`View`] holds. The default is all that is not private.
@@ -88,6 +89,8 @@ impl View {
         for (table, condition) in self.conditions() {
             narrow(&connection, table, &condition)?;
         }
+        // A table's name and questions tell of its documents too, so other programs see none.
+        TABLES.iter().try_for_each(|table| narrow(&connection, table, "0"))?;
         connection.execute_batch(
             "CREATE TEMP VIEW languages AS
              SELECT language, sum(passages > 0) AS documents, sum(passages) AS passages, sum(length) AS length

@@ -58,6 +58,8 @@ shared! {
         pub notes: u64,
         /// One for each field of a document.
         pub corrections: u64,
+        /// The cells of tables that are confirmed, or marked as not in their document.
+        pub decisions: u64,
     }
 
     pub struct KeptSearch {
@@ -104,6 +106,7 @@ impl std::ops::AddAssign for UserWork {
         self.quotes += other.quotes;
         self.notes += other.notes;
         self.corrections += other.corrections;
+        self.decisions += other.decisions;
     }
 }
 

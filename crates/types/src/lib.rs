@@ -42,6 +42,7 @@ mod settings;
 mod similarity;
 #[cfg(feature = "rusqlite")]
 mod sql;
+mod tables;
 mod vectors;
 
 pub use browsing::*;
@@ -68,4 +69,5 @@ pub use reporter::Reporter;
 pub use search::*;
 pub use settings::*;
 pub use similarity::*;
+pub use tables::*;
 pub use vectors::*;

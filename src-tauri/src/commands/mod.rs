@@ -40,6 +40,7 @@ mod search;
 mod settings;
 mod similarity;
 pub mod sources;
+mod tables;
 
 use tauri::ipc::Invoke;
 
@@ -64,6 +65,7 @@ const MODULES: &[Commands] = &[
     settings::COMMANDS,
     similarity::COMMANDS,
     sources::COMMANDS,
+    tables::COMMANDS,
 ];
 
 /// Says whether there is such a command.

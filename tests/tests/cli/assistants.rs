@@ -22,7 +22,7 @@ fn an_assistant_finds_a_passage_and_reads_its_page() {
     let tools = list(&listed["result"]["tools"]);
     let mut names: Vec<&str> = tools.iter().map(|tool| text(&tool["name"])).collect();
     names.sort();
-    assert_eq!(names, ["read", "search", "similar", "status"]);
+    assert_eq!(names, ["read", "search", "similar", "status", "table"]);
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
 
     let found = assistant.call("search", json!({ "query": "may I keep a puppy", "type": "pdf" })).unwrap();

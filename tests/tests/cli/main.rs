@@ -62,6 +62,7 @@ mod sources;
 mod spellings;
 mod switching;
 #[cfg(unix)]
+mod tables;
 mod temporary_files;
 #[cfg(target_os = "linux")]
 mod tesseract;

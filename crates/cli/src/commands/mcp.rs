@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_library::types::{Filters, Hit, Rerank, Results, SearchRequest, Subject};
+use kindred_library::types::{Cell, Filters, Hit, Rerank, Results, Row, SearchRequest, Subject, TableSearch};
 use kindred_library::{Bounds, Error, Excerpt, Library, page_unit};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::schemars::{self, JsonSchema};
@@ -67,6 +67,18 @@ struct SimilarInput {
 }
 
 #[derive(Deserialize, JsonSchema)]
+struct TableInput {
+    /// One for each column, such as "Which law governs the agreement?".
+    questions: Vec<String>,
+    /// The rows are the documents that this search finds. Without it, they are all that pass the filters.
+    query: Option<String>,
+    /// As in `SearchOptions`.
+    #[serde(flatten)]
+    #[schemars(with = "FilterArguments")]
+    rest: Map<String, Value>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ReadInput {
     /// The path of a document in the library, as a hit gives it.
@@ -119,6 +131,26 @@ impl Tools {
         }
         .map_err(text)?;
         self.hits(self.library.similar(&Subject::Document { id, passage: None }, request, None).await.map_err(text)?)
+    }
+
+    #[tool(
+        description = "Ask the same questions of each document in a folder or a search, for at most 200 cells. \
+                       Each cell is a quotation with its page, and the chance that it answers the question. \
+                       The state not-found is a suggestion, and no proof that the document is silent.",
+        annotations(read_only_hint = true, open_world_hint = false)
+    )]
+    async fn table(&self, Parameters(input): Parameters<TableInput>) -> ToolResult {
+        if input.questions.is_empty() {
+            return Err("Give at least one question.".to_owned());
+        }
+        let search = TableSearch { query: input.query.unwrap_or_default(), filters: filters(input.rest)? };
+        let table = self.library.tables.ask(&search, &input.questions).await.map_err(text)?;
+        self.answer(json!({
+            "columns": table.columns,
+            "rows": Vec::from_iter(table.rows.iter().map(table_row)),
+            "files_not_searched": table.unsearched,
+            "notice": table.notice,
+        }))
     }
 
     #[tool(
@@ -217,17 +249,43 @@ impl Tools {
 }
 
 /// A request with no query yet.
-fn request(mut options: SearchOptions) -> Result<SearchRequest, String> {
-    let filters = Filters::take_from(&mut options.rest).map_err(text)?;
-    if let Some(name) = options.rest.keys().next() {
-        return Err(format!("This tool has no argument `{name}`."));
-    }
+fn request(options: SearchOptions) -> Result<SearchRequest, String> {
+    let filters = filters(options.rest)?;
     Ok(SearchRequest {
         limit: options.limit.map(|limit| limit.min(MAX_HITS)),
         filters,
         sort: named(options.sort)?,
         threads: options.threads.unwrap_or(false),
         ..SearchRequest::default()
+    })
+}
+
+/// Refuses any argument that is no filter.
+fn filters(mut arguments: Map<String, Value>) -> Result<Filters, String> {
+    let filters = Filters::take_from(&mut arguments).map_err(text)?;
+    arguments.keys().next().map_or(Ok(filters), |name| Err(format!("This tool has no argument `{name}`.")))
+}
+
+/// A cell has its sentence and not its whole passage, so that a table fits an assistant's context.
+fn table_row(row: &Row) -> Value {
+    let cell = |cell: &Cell| {
+        let passage = cell.shown().and(cell.passage.as_ref());
+        json!({
+            "state": cell.state,
+            "answer": cell.answer,
+            "quotation": passage.and(cell.sentence.as_ref()),
+            "page": passage.and_then(|passage| passage.place.page),
+            "line": passage.and_then(|passage| passage.place.line),
+            "cite_as": passage.and_then(|passage| passage.location.as_ref()),
+            "confidence": (f64::from(cell.confidence) * 100.0).round() / 100.0,
+        })
+    };
+    json!({
+        "path": row.path,
+        "member": row.member,
+        "title": row.title,
+        "incomplete": row.incomplete,
+        "cells": Vec::from_iter(row.cells.iter().map(cell)),
     })
 }
 

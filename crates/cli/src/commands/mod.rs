@@ -17,6 +17,7 @@ mod serve;
 mod settings;
 mod similarity;
 mod status;
+mod tables;
 mod upkeep;
 
 use std::path::PathBuf;
@@ -95,6 +96,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
             eval::run(context, &folder, &model, (mode, rerank), keep, features).await
         }
         Command::Similar { path, flags } => similarity::similar(context, &path, &flags).await,
+        Command::Table(command) => tables::run(context, command).await,
         Command::Duplicates => similarity::duplicates(context),
         Command::Compare { a, b, export, force } => {
             similarity::compare(context, &a, &b, export.as_deref(), force).await

@@ -67,7 +67,12 @@ pub async fn undo_exclusion(context: &Context, path: &Path) -> Result<()> {
 }
 
 fn print(context: &Context, report: Report, mut lines: Vec<String>, work: UserWork, choice: WorkChoice) -> Result<()> {
-    let kinds = [(work.quotes, "quote"), (work.notes, "note"), (work.corrections, "correction")];
+    let kinds = [
+        (work.quotes, "quote"),
+        (work.notes, "note"),
+        (work.corrections, "correction"),
+        (work.decisions, "decided cell"),
+    ];
     let counts = kinds.into_iter().filter(|(count, _)| *count > 0).map(|(count, kind)| counted(count, kind));
     let counts = Vec::from_iter(counts).join(", ");
     let mut answer = RemovalReport { report, work_kept: UserWork::default(), work_deleted: UserWork::default() };
