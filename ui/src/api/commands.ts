@@ -4,6 +4,10 @@
 import { invoke } from '@tauri-apps/api/core';
 import type { About } from './types/About';
 import type { Bytes } from './types/Bytes';
+import type { Cell } from './types/Cell';
+import type { CellEdit } from './types/CellEdit';
+import type { CellRef } from './types/CellRef';
+import type { CellWork } from './types/CellWork';
 import type { Code } from './types/Code';
 import type { CollectedPassage } from './types/CollectedPassage';
 import type { Collection } from './types/Collection';
@@ -41,12 +45,17 @@ import type { Quote } from './types/Quote';
 import type { QuoteRequest } from './types/QuoteRequest';
 import type { QuoteSource } from './types/QuoteSource';
 import type { Results } from './types/Results';
+import type { RowOrder } from './types/RowOrder';
 import type { SearchRequest } from './types/SearchRequest';
 import type { Settings } from './types/Settings';
 import type { SettingsPatch } from './types/SettingsPatch';
 import type { Stage } from './types/Stage';
 import type { StageChannel } from './types/StageChannel';
 import type { Subject } from './types/Subject';
+import type { Table } from './types/Table';
+import type { TableFormat } from './types/TableFormat';
+import type { TableRows } from './types/TableRows';
+import type { TableScope } from './types/TableScope';
 import type { TextPassage } from './types/TextPassage';
 import type { Unsearched } from './types/Unsearched';
 import type { UserWork } from './types/UserWork';
@@ -182,4 +191,29 @@ export const api = {
   syncNow: (): Promise<void> => invoke('sync_now'),
   pause: (): Promise<void> => invoke('pause'),
   resume: (): Promise<void> => invoke('resume'),
+  tables: (): Promise<Array<Table>> => invoke('tables'),
+  /** A name that is taken gets a number. `questions` may be another table's. */
+  addTable: (name: string, scope: TableScope, questions: Array<string>): Promise<Table> => invoke('add_table', { name, scope, questions }),
+  renameTable: (table: number, name: string): Promise<void> => invoke('rename_table', { table, name }),
+  /** Its decisions and notes go with it. */
+  removeTable: (table: number): Promise<void> => invoke('remove_table', { table }),
+  /** Questions that the table already has are skipped. */
+  addColumns: (table: number, questions: Array<string>): Promise<Table> => invoke('add_columns', { table, questions }),
+  /** Its decisions and notes stay, and its other cells are filled again. */
+  rewordColumn: (column: number, question: string): Promise<void> => invoke('reword_column', { column, question }),
+  /** Its decisions and notes go with it. */
+  removeColumn: (column: number): Promise<void> => invoke('remove_column', { column }),
+  /** Adds documents to a table, or takes them out of it, whatever its scope says. Their decisions are kept. */
+  includeRows: (table: number, rows: Array<DocumentRef>, included: boolean): Promise<void> => invoke('include_rows', { table, rows, included }),
+  tableOrder: (table: number, order: RowOrder): Promise<Array<DocumentRef>> => invoke('table_order', { table, order }),
+  /** These rows, but for those that have left the table. They fill first, then the rest, then other tables. */
+  tableRows: (table: number, rows: Array<DocumentRef>): Promise<TableRows> => invoke('table_rows', { table, rows }),
+  /** The cell's best few passages, best first, each as a suggested cell. Nothing is stored. */
+  cellCandidates: (cell: CellRef): Promise<Array<Cell>> => invoke('cell_candidates', { cell }),
+  /** Gives what the cell had before, for an edit of the kind `restore`. */
+  editCell: (cell: CellRef, edit: CellEdit): Promise<CellWork> => invoke('edit_cell', { cell, edit }),
+  /** The next unsure or changed cell, down each column and round to the start. */
+  nextUnsureCell: (table: number, order: RowOrder, after: CellRef | null): Promise<CellRef | null> => invoke('next_unsure_cell', { table, order, after }),
+  /** Asks where to save the rows that `order` gives. False if the user cancels. */
+  exportTable: (table: number, order: RowOrder, format: TableFormat): Promise<boolean> => invoke('export_table', { table, order, format }),
 };

@@ -30,7 +30,15 @@ year: number | null,
 /**
  * That date: `2024`, `2024-01` or `2024-01-31`. Absent where `date` is only its file's.
  */
-own_date?: string, score: number, 
+own_date?: string, 
+/**
+ * Its best passage's, or that of a later hit where a promise has put it before a better one.
+ */
+score: number, 
+/**
+ * A few words of its first passage that answer the question, letter for letter.
+ */
+answer?: string | null, 
 /**
  * It or a later hit holds a word of the query, or is a good match by meaning. The rest are only the nearest.
  */

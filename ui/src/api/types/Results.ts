@@ -32,6 +32,10 @@ suggestion: string | null,
  */
 corrected?: string | null, 
 /**
+ * The query is an English question that a few words can answer.
+ */
+is_question?: boolean, 
+/**
  * Why the search did less than was asked, such as a missing model.
  */
 notice: string | null, };

@@ -24,11 +24,15 @@ typing: boolean, rerank: Rerank,
  */
 explain: boolean, 
 /**
+ * Gives a question's best hits a short answer, if the answer model is installed.
+ */
+answer?: boolean, 
+/**
  * The most passages of each hit. 5 if absent.
  */
 passages?: number, 
 /**
- * The mails of a thread are one hit: the one that first said the words.
+ * The mails of a thread are one hit: the best of them.
  */
 threads?: boolean, sort?: Sort, 
 /**

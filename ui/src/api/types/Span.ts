@@ -11,4 +11,8 @@ word: boolean,
 /**
  * It lies in the sentence that carries the query's meaning.
  */
-meaning: boolean, };
+meaning: boolean, 
+/**
+ * It lies in the hit's short answer.
+ */
+answer?: boolean, };

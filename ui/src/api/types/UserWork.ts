@@ -7,4 +7,8 @@ export type UserWork = { quotes: number, notes: number,
 /**
  * One for each field of a document.
  */
-corrections: number, };
+corrections: number, 
+/**
+ * The cells of tables that are confirmed, or marked as not in their document.
+ */
+decisions: number, };
