@@ -4,7 +4,7 @@ use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, count, list, number, text};
 use kindred_tests::bert::{Family, TinyBert};
 use kindred_tests::gguf::{QWEN3_EMBEDDER, unpacked, without};
-use kindred_tests::models::{CROSS_ENCODER, MINILM, reference};
+use kindred_tests::models::{ANSWER_MODEL, CROSS_ENCODER, MINILM, copy_reference_model, reference};
 use kindred_tests::places::project_file;
 use kindred_tests::vectors::{assert_near, vector};
 use serde_json::Value;
@@ -146,6 +146,33 @@ fn references_of_real_models_hold_in_padded_batches() {
     {
         assert!((number(&line["score"]) - number(&row["score"])).abs() < 0.03, "{line} for {row}");
     }
+}
+
+#[test]
+fn a_modernberts_scores_hold_in_padded_batches() {
+    for head in ["tiny-modernbert-modules", "tiny-modernbert-classifier"] {
+        let kindred = on_gpu(Kindred::without_model());
+        for part in ["tiny-modernbert", head] {
+            copy_reference_model(&kindred, part, "mine");
+        }
+        let rows = reference(head);
+        let command = ["rerank", text(&rows[0]["query"]), "--model", "./mine"];
+        for (line, row) in kindred.lines(&command, &texts_of(&rows, "document")).iter().zip(&rows) {
+            assert!((number(&line["score"]) - number(&row["score"])).abs() < 0.01, "{line} for {row}");
+        }
+    }
+}
+
+#[test]
+fn answers_are_found_in_padded_batches() {
+    let kindred = Kindred::with_minilm();
+    kindred.install(ANSWER_MODEL);
+    kindred.write("short.txt", "The lease is governed by the law of Malta.");
+    kindred.write("long.txt", "Whatever else the parties may have agreed, the lease is governed by the law of Peru.");
+    kindred.add();
+    let found = on_gpu(kindred).search("Which law governs the lease?", &["--answer"]);
+    let answers = Vec::from_iter(list(&found["results"]).iter().map(|hit| hit["answer"].as_str().unwrap_or_default()));
+    assert!(["Malta", "Peru"].iter().all(|place| answers.iter().any(|answer| answer.ends_with(place))), "{found}");
 }
 
 #[test]

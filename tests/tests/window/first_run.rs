@@ -4,7 +4,7 @@ use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_lacks, text};
 use kindred_tests::bert::{Family, TinyBert};
 use kindred_tests::loopback::hub_answering;
-use kindred_tests::models::{CROSS_ENCODER, GRANITE, GRANITE_MULTILINGUAL};
+use kindred_tests::models::{ETTIN, GRANITE, GRANITE_MULTILINGUAL};
 use kindred_tests::places::fixture;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES};
 use kindred_tests::window::{BOX, HITS, STATUS, Window};
@@ -40,13 +40,13 @@ fn with_no_model_words_are_searched_and_a_download_is_offered() {
     kindred.write("bees.txt", BEES);
     let window = Window::open_with(&kindred, &[&kindred.path("documents")]);
     window.wait_for("main", "a model that reads your documents, and one that orders the hits");
-    window.wait_for(&format!("button[title='{GRANITE}, {CROSS_ENCODER}']"), "Download");
+    window.wait_for(&format!("button[title='{GRANITE}, {ETTIN}']"), "Download");
     assert_lacks(&window.texts("body").concat(), GRANITE);
     window.wait_for(STATUS, "1 document · searched by words only");
     window.search("beekee");
     window.wait_for(&format!("{HITS} mark"), "beekeeper");
 
-    window.click("Download 152 MB");
+    window.click("Download 192 MB");
     window.wait_for("[role=alert]", "Cannot reach");
 
     TinyBert::new(Family::Bert, 1).save(&kindred.path("tiny"));
@@ -67,9 +67,9 @@ fn a_model_that_the_hub_lacks_is_blamed_and_the_next_is_only_offered() {
         .write("brief.txt", "Wir haben die Wohnung am Montag besichtigt und möchten den Vertrag gern unterschreiben.");
     let window = Window::open_with(&kindred, &[&kindred.path("documents")]);
     window.wait_for(&format!("button[title^='{GRANITE_MULTILINGUAL}']"), "Download");
-    window.click("Download 286 MB");
+    window.click("Download 195 MB");
     window.wait_for("[role=alert]", &format!("does not have {GRANITE_MULTILINGUAL}"));
     window.wait_for("[role=alert]", "can use another model instead");
-    window.wait_for("[role=alert] button[title^=paraphrase-multilingual]", "Download 562 MB");
+    window.wait_for("[role=alert] button[title^=paraphrase-multilingual]", "Download 471 MB");
     assert_eq!(requests.lock().unwrap().matches("GET ").count(), 1);
 }
