@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use kindred_reader::{
-    Excerpt, conversation_around, file_and_document, headings_and_body, marked_words, obsidian_address,
+    Excerpt, conversation_around, file_and_document, headings_and_body, marked_heading, marked_words, obsidian_address,
     opens_in_obsidian, zotero_address,
 };
 use kindred_search::{Highlighter, place_of, spans};
@@ -119,13 +119,17 @@ impl Library {
     /// The address by which Zotero or Obsidian opens a document, at the passage's page or heading.
     pub fn app_address(&self, id: DocumentRef, passage: Option<u32>) -> Result<String> {
         let (file, document) = self.read(|snapshot| file_and_document(snapshot, id))?;
+        let at = passage.map(|index| PassageId::new(DocumentId(id.document), index));
         let passage = self.passage(id, passage)?.unwrap_or_default();
         let address = match self.app_of(&file)? {
             Some(App::Zotero) => {
                 let item = self.indexer.zotero_item(&file, document.member.as_deref())?;
                 item.map(|item| zotero_address(&item, &file.path, passage.page))
             }
-            Some(App::Obsidian) => Some(obsidian_address(&file.path, passage.heading.as_deref())),
+            Some(App::Obsidian) => {
+                let heading = self.read(|snapshot| at.map_or(Ok(None), |at| marked_heading(snapshot, at)))?;
+                Some(obsidian_address(&file.path, heading.as_deref()))
+            }
             None => None,
         };
         let unknown = format!("Neither Zotero nor Obsidian has {}. Open it in its own app.", name_of(&file.path));

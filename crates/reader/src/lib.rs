@@ -17,4 +17,4 @@ pub use conversation::conversation_around;
 pub use excerpt::Excerpt;
 pub use pages::{locate, marked_words};
 pub use reader::Reader;
-pub use stored::{file_and_document, headings_and_body};
+pub use stored::{file_and_document, headings_and_body, marked_heading};

@@ -31,6 +31,14 @@ test('a paragraph that two passages share is whole again', () => {
   expect(read([passage(0, '春。'), passage(1, '夏。', { continues: true })])).toEqual(['paragraph: 春。夏。']);
 });
 
+test('an item that starts a passage starts a line, and the lead-in of a table is a paragraph', () => {
+  expect(read([passage(0, '• boots'), passage(1, '• a map', { continues: true })])).toEqual([
+    'paragraph: • boots\n• a map',
+  ]);
+  const table = passage(0, 'The yields were:\n\nRye\t12\nOats\t9', { preformatted: true });
+  expect(read([table])[0]).toBe('paragraph: The yields were:');
+});
+
 test('a short reply is no part of the headers whose passage it shares', () => {
   const mail = passage(0, 'From: Ada\nDate: 2024\n\nAgreed', { preformatted: true });
   expect(read([mail])).toEqual(['headers: From: Ada\nDate: 2024', 'paragraph: Agreed']);

@@ -57,6 +57,9 @@ function isTable(spans: Span[]): boolean {
   return lines.filter((line) => /\S\t/.test(line)).length > lines.length / 2;
 }
 
+/** The bullet, letter or number of a list's item or a clause. */
+const ITEM = /^(?:[-*•]|\(?\w{1,4}\)|\d{1,2}\.[\d.]*|[a-z]\.)\s/;
+
 /** A line that was cut at a fixed width, in mid-sentence, and is not followed by a list's item or a quotation. */
 const HARD_WRAP = /^(.{50,}[^\n.!?:])\n(?!\s*(?:[-*•>]|\d+[.)]))/gm;
 
@@ -90,7 +93,15 @@ function piecesOf(passage: TextPassage): [Span[], boolean][] {
       code ? [[spans, true]] : paragraphs(spans, false),
     );
   const preformatted = passage.preformatted && !opensMail(passage);
-  return preformatted && !isTable(body) ? [[body, true]] : paragraphs(body, preformatted);
+  const pieces = paragraphs(body, preformatted);
+  const endsInTable = isTable(pieces.at(-1)?.[0] ?? []);
+  if (preformatted && !isTable(body) && !endsInTable) return [[body, true]];
+  return pieces.map(([spans]) => [spans, preformatted && !isSentence(spans)]);
+}
+
+/** What introduces a table is prose, though it shares the table's passage. */
+function isSentence(spans: Span[]): boolean {
+  return /^[^\t\n]+[.:]$/.test(textOf(spans));
 }
 
 function placeName(passage: TextPassage, fileType: string): string | null {
@@ -128,7 +139,7 @@ export function toBlocks(passages: TextPassage[], fileType: string): Block[] {
       const text = kind === 'paragraph' ? reflowed(spans) : spans;
       if (continues && before?.kind === kind) {
         const joint = {
-          text: kind !== 'paragraph' ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
+          text: kind !== 'paragraph' || ITEM.test(textOf(spans)) ? '\n' : UNSPACED.test(textOf(spans)) ? '' : ' ',
           word: false,
           meaning: false,
         };
