@@ -55,6 +55,14 @@ fn describe(activity: &Activity) -> String {
             of(scans.done + 1, scans.total)
         )
     });
+    let duplicates =
+        activity.finding_duplicates.as_ref().map(|all| format!("Comparing {} documents", of(all.done, all.total)));
     let paused = (activity.paused == Some(Pause::Battery)).then(|| "Paused on battery".to_owned());
-    line(&[download, reading, embedding, scans, paused].into_iter().flatten().collect::<Vec<String>>().join(" · "))
+    line(
+        &[download, reading, embedding, scans, duplicates, paused]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<String>>()
+            .join(" · "),
+    )
 }

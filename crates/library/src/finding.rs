@@ -102,8 +102,9 @@ impl Library {
         self.reader.stop_worker().await;
     }
 
-    /// A search with a subject in place of the request's query. It goes by meaning, unless the mode is words. A reranker
-    /// takes the subject's opening as its query. With `only`, just that document is searched.
+    /// A search with a subject in place of the request's query. A passage or a short text is searched as if typed. A
+    /// document goes by meaning, unless the mode is words. A reranker takes the subject's opening as its query.
+    /// With `only`, just that document is searched.
     pub async fn similar(
         &self,
         subject: &Subject,

@@ -78,7 +78,12 @@ impl Library {
             warning,
             tables: Tables::new(database.clone(), searcher.clone(), models.clone()),
             searcher,
-            similarity: Similarity { database: database.clone(), models: models.clone(), launcher: host.launcher() },
+            similarity: Similarity {
+                database: database.clone(),
+                models: models.clone(),
+                launcher: host.launcher(),
+                reporter: host.reporter.clone(),
+            },
             reader: Reader::new(database.clone(), host.launcher(), kindred_indexing::is_online_only),
             quotes: Quotes::new(database.clone()),
             had_foreign_query: AtomicBool::default(),

@@ -17,7 +17,7 @@ use crate::subject::Loaded;
 /// The most text of each side: both are in memory several times over.
 const MOST_MIB: usize = 64;
 /// With more unpaired paragraphs than this, the stored vectors of their passages stand in for their own.
-const EMBEDDED_AFRESH: usize = 200;
+const EMBEDDED_AFRESH: usize = 24;
 /// What a model makes of these tells what a cosine of its means.
 const UNRELATED: [&str; 2] =
     ["The glacier retreated during the warm summer.", "Please send the invoice to our accounts office."];
@@ -59,20 +59,16 @@ impl Similarity {
         if a.is_empty() || b.is_empty() {
             return Ok(());
         }
-        let unpaired = a.iter().map(|&at| &left[at]).chain(b.iter().map(|&at| &right[at]));
-        let texts = unpaired.map(|paragraph| {
-            (paragraph.text.as_str(), paragraph.stored.filter(|_| a.len() + b.len() > EMBEDDED_AFRESH))
-        });
-        let vectors = self
-            .vectors_for(
-                self.models.current_or_default()?,
-                UNRELATED.map(|text| (text, None)).into_iter().chain(texts).collect(),
-            )
-            .await?;
-        let (unrelated, embedded) = vectors.split_at(UNRELATED.len());
-        tokio::task::block_in_place(|| {
-            pairing.add_by_meaning(&embedded[..a.len()], &embedded[a.len()..], dot(&unrelated[0], &unrelated[1]))
-        });
+        let unpaired = Vec::from_iter(a.iter().map(|&at| &left[at]).chain(b.iter().map(|&at| &right[at])));
+        let texts = unpaired
+            .iter()
+            .map(|paragraph| (paragraph.text.as_str(), paragraph.stored.filter(|_| unpaired.len() > EMBEDDED_AFRESH)));
+        let texts = UNRELATED.map(|text| (text, None)).into_iter().chain(texts).collect();
+        let mut unrelated = self.vectors_for(self.models.current_or_default()?, texts).await?;
+        let vectors = unrelated.split_off(UNRELATED.len());
+        let embedded = Vec::from_iter(unpaired.iter().map(|paragraph| paragraph.text.as_str()).zip(vectors));
+        let (a, b) = embedded.split_at(a.len());
+        tokio::task::block_in_place(|| pairing.add_by_meaning(a, b, dot(&unrelated[0], &unrelated[1])));
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ use kindred_types::{
 use tokio::task::block_in_place;
 
 use crate::minhash::{MinHash, families};
+use crate::progress::Progress;
 use crate::templates::Related;
 use crate::{Similarity, on_all_cores};
 
@@ -20,6 +21,9 @@ const CHUNK: u32 = 512;
 
 /// A document, with the number of the set of those that could be its versions.
 type Candidate<'a> = (&'a Listed, usize);
+
+/// The versions of each document of a family, and the documents that come from one template.
+type Sorted<'a> = (Vec<Vec<&'a Listed>>, Vec<&'a Listed>);
 
 /// What the files of a group are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,18 +37,21 @@ enum Relation {
 impl Similarity {
     pub fn duplicates(&self) -> Result<Duplicates> {
         let documents = self.database.read(|snapshot| Ok(snapshot.listed_documents()?))?;
-        let signatures = block_in_place(|| on_all_cores(&documents, |some| self.signatures(some)))?;
+        let progress = Progress::start(&self.reporter, |activity| &mut activity.finding_duplicates, documents.len());
+        let sign = |some: &[Listed]| self.signatures(some).inspect(|_| progress.advance(some.len()));
+        let signatures = block_in_place(|| on_all_cores(&documents, sign))?;
         let mut related: BTreeMap<usize, Vec<Candidate>> = BTreeMap::new();
         for (family, document) in block_in_place(|| families(&signatures)).into_iter().zip(&documents) {
             related.entry(family.related).or_default().push((document, family.versions));
         }
 
+        let related = Vec::from_iter(related.into_values());
+        let sorted = block_in_place(|| on_all_cores(&related, |some| self.sort_families(some)))?;
+
         let mut groups = Vec::new();
         let mut containers = HashSet::new();
         self.database.read(|snapshot| {
-            let parted = related.into_values().map(|candidates| by_mail(snapshot, candidates));
-            for candidates in parted.collect::<Result<Vec<_>>>()?.concat() {
-                let (documents, alike) = sort(snapshot, &candidates)?;
+            for (documents, alike) in sorted {
                 if !alike.is_empty() {
                     groups.push(group(snapshot, &alike, Relation::Alike)?);
                 }
@@ -64,6 +71,18 @@ impl Similarity {
         })?;
         groups.sort_by(|a, b| (Reverse(a.paths.len()), &a.paths).cmp(&(Reverse(b.paths.len()), &b.paths)));
         Ok(Duplicates { groups })
+    }
+
+    fn sort_families<'a>(&self, families: &[Vec<Candidate<'a>>]) -> Result<Vec<Sorted<'a>>> {
+        self.database.read(|snapshot| {
+            let mut all = Vec::new();
+            for family in families {
+                for candidates in by_mail(snapshot, family.clone())? {
+                    all.push(sort(snapshot, &candidates)?);
+                }
+            }
+            Ok(all)
+        })
     }
 
     /// Those that the library does not have yet are made from the stored text, and kept.
@@ -100,8 +119,7 @@ fn body<'a>(listed: &Listed, passages: &'a [Passage]) -> impl Iterator<Item = &'
     passages.iter().filter(move |passage| !is_margin(passage)).map(Passage::own_text)
 }
 
-/// The versions of each document among these, and the documents that come from one template.
-fn sort<'a>(snapshot: &Snapshot, candidates: &[Candidate<'a>]) -> Result<(Vec<Vec<&'a Listed>>, Vec<&'a Listed>)> {
+fn sort<'a>(snapshot: &Snapshot, candidates: &[Candidate<'a>]) -> Result<Sorted<'a>> {
     if let [(only, _)] = candidates {
         return Ok((vec![vec![only]], Vec::new()));
     }

@@ -2,6 +2,8 @@
 
 use kindred_store::{Spot, dot};
 
+use crate::landmarks::Landmarks;
+
 /// t-SNE's sense of a neighbourhood, and how long it runs.
 const PERPLEXITY: f32 = 30.0;
 const EPOCHS: usize = 500;
@@ -96,32 +98,24 @@ fn clusters(points: &[Point], wanted: usize) -> Vec<u32> {
 }
 
 /// A spot near the landmark that `vector` is most like, drawn towards the next ones. `seed` parts equal documents.
-pub fn beside(landmarks: &[(Vec<f32>, Spot)], vector: &[f32], seed: i64) -> Option<Spot> {
-    let mut near: Vec<(f32, Spot)> = Vec::with_capacity(5);
-    for (landmark, spot) in landmarks {
-        let cosine = dot(landmark, vector);
-        let rank = near.partition_point(|(better, _)| *better >= cosine);
-        if rank < 4 {
-            near.insert(rank, (cosine, *spot));
-            near.truncate(4);
-        }
-    }
-    let (_, home) = *near.first()?;
+pub fn beside(landmarks: &Landmarks, vector: &[f32], seed: i64) -> Option<Spot> {
+    let near = landmarks.nearest(vector, 4);
+    let home = *near.first()?;
     let angle = (seed as f64 * 2.399_963).sin_cos();
     let radius = ((seed as f64 * 0.754_877).fract().sqrt() * 0.25) as f32 * REACH;
     let mut point = [home.x + radius * angle.0 as f32, home.y + radius * angle.1 as f32];
     // A neighbour on the far side of the map would draw it into the void between.
-    for (_, spot) in near.iter().filter(|(_, spot)| distance([spot.x, spot.y], [home.x, home.y]) <= REACH) {
+    for spot in near.iter().filter(|spot| distance([spot.x, spot.y], [home.x, home.y]) <= REACH) {
         point = [point[0] + (spot.x - home.x) / 4.0, point[1] + (spot.y - home.y) / 4.0];
     }
     Some(Spot { x: point[0].clamp(0.0, 1.0), y: point[1].clamp(0.0, 1.0), cluster: home.cluster, landmark: false })
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
 
-    fn vector(topic: usize, at: usize) -> Vec<f32> {
+    pub fn vector(topic: usize, at: usize) -> Vec<f32> {
         let noise =
             (0..16).map(|axis| f32::from(axis == topic) + 0.1 * ((at * 31 + axis * axis * (at + 3)) as f32).sin());
         kindred_types::centroid([(&noise.collect::<Vec<f32>>()[..], 1.0)].into_iter()).unwrap()
@@ -134,7 +128,7 @@ mod tests {
         for (a, b) in (0..120).flat_map(|a| (0..a).map(move |b| (a, b))) {
             assert!(spots[a].cluster != spots[b].cluster || a % 3 == b % 3, "{a} and {b} share a cluster");
         }
-        let landmarks: Vec<_> = vectors.into_iter().zip(spots.clone()).collect();
+        let landmarks = Landmarks::new(vectors.into_iter().zip(spots.clone()).collect());
         let newcomer = beside(&landmarks, &vector(1, 500), 500).unwrap();
         assert_eq!(spots.iter().position(|spot| spot.cluster == newcomer.cluster).unwrap() % 3, 1);
     }

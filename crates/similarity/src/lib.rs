@@ -4,11 +4,13 @@ mod boilerplate;
 mod compare;
 mod duplicates;
 mod labels;
+mod landmarks;
 mod layout;
 mod map;
 mod minhash;
 mod pairing;
 mod paragraphs;
+mod progress;
 mod redline;
 mod similar;
 mod subject;
@@ -16,7 +18,7 @@ mod templates;
 
 use kindred_inference::LibraryModels;
 use kindred_store::Database;
-use kindred_types::Result;
+use kindred_types::{Reporter, Result};
 use kindred_worker::Launcher;
 pub use redline::{Revised, Revision, redline};
 
@@ -26,6 +28,7 @@ pub struct Similarity {
     pub models: LibraryModels,
     /// Reads a file that the library does not have.
     pub launcher: Launcher,
+    pub reporter: Reporter,
 }
 
 /// Up to `most` of the numbers below `count`, evenly spread.

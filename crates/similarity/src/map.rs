@@ -11,7 +11,9 @@ use kindred_types::{
 use tokio::task::block_in_place;
 
 use crate::labels::{Headlines, labels};
+use crate::landmarks::Landmarks;
 use crate::layout::{beside, project};
+use crate::progress::Progress;
 use crate::{Similarity, on_all_cores, spread};
 
 /// How many documents are projected. That takes seconds; ten times as many would take minutes.
@@ -58,6 +60,8 @@ impl Similarity {
         )?;
         // Landmarks from a library of half the size, or of which half are gone, no longer stand for it.
         let anew = afresh || kept.len() * 2 <= documents.len().min(LANDMARKS);
+        let unplaced = documents.iter().filter(|listed| anew || listed.spot.is_none()).count();
+        let progress = Progress::start(&self.reporter, |activity| &mut activity.laying_out_map, unplaced);
         let mut spots: Vec<(usize, Spot)> = Vec::new();
         let landmarks: Vec<(Vec<f32>, Spot)> = if anew {
             let sample = with_vectors(spread(documents.len(), LANDMARKS).collect())?;
@@ -68,13 +72,17 @@ impl Similarity {
             kept.into_iter().filter_map(|(at, vector)| Some((vector, documents[at].spot?))).collect()
         };
 
+        progress.advance(spots.len());
+        let landmarks = Landmarks::new(landmarks);
         let is_landmark = |at: &usize| spots.binary_search_by_key(at, |(landmark, _)| *landmark).is_ok();
         let others: Vec<usize> =
             (0..documents.len()).filter(|at| (anew || documents[*at].spot.is_none()) && !is_landmark(at)).collect();
         spots.extend(on_all_cores(&others, |some| {
             let place =
                 |(at, vector): (usize, Vec<f32>)| Some((at, beside(&landmarks, &vector, documents[at].document.0)?));
-            Ok(self.document_vectors(model, documents, some)?.into_iter().filter_map(place).collect())
+            let placed = self.document_vectors(model, documents, some)?.into_iter().filter_map(place).collect();
+            progress.advance(some.len());
+            Ok(placed)
         })?);
         if !spots.is_empty() {
             self.database.write(|change| {

@@ -3,7 +3,7 @@
 //! A text's signature is a bottom-k MinHash: the smallest hashes of its runs of five words. The part of those that two
 //! signatures share estimates the part of their runs that the texts share.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use kindred_text::{fingerprint, tokens};
@@ -25,17 +25,25 @@ const BAND_HASHES: usize = 4;
 pub struct MinHash {
     run: [u32; RUN_WORDS],
     words: usize,
-    smallest: BTreeSet<u32>,
+    /// The smallest hashes, and others that are dropped from time to time.
+    hashes: Vec<u32>,
+    /// No hash above this is among the smallest.
+    limit: Option<u32>,
+    /// Reused, since allocating each word would take most of the time.
+    lower_case: Vec<u8>,
 }
 
 impl MinHash {
     pub fn add(&mut self, text: &str) {
-        for token in tokens(text) {
-            self.run.rotate_left(1);
-            self.run[RUN_WORDS - 1] = fingerprint(token.word.as_bytes());
-            self.words += 1;
-            if self.words >= RUN_WORDS {
-                self.keep_run();
+        for written in text.split_ascii_whitespace() {
+            if !written.is_ascii() {
+                tokens(written).iter().for_each(|token| self.add_word(fingerprint(token.word.as_bytes())));
+                continue;
+            }
+            for word in written.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+                self.lower_case.clear();
+                self.lower_case.extend(word.iter().map(u8::to_ascii_lowercase));
+                self.add_word(fingerprint(&self.lower_case));
             }
         }
     }
@@ -45,7 +53,18 @@ impl MinHash {
         if (1..RUN_WORDS).contains(&self.words) {
             self.keep_run();
         }
-        self.smallest.into_iter().collect()
+        self.keep_smallest();
+        self.hashes.shrink_to_fit();
+        self.hashes
+    }
+
+    fn add_word(&mut self, hash: u32) {
+        self.run.copy_within(1.., 0);
+        self.run[RUN_WORDS - 1] = hash;
+        self.words += 1;
+        if self.words >= RUN_WORDS {
+            self.keep_run();
+        }
     }
 
     fn keep_run(&mut self) {
@@ -54,12 +73,19 @@ impl MinHash {
             .iter()
             .fold(0, |hash: u64, &word| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         let hash = (mixed >> 32) as u32;
-        if (self.smallest.len() < HASHES || self.smallest.last() > Some(&hash))
-            && self.smallest.insert(hash)
-            && self.smallest.len() > HASHES
-        {
-            self.smallest.pop_last();
+        if self.limit.is_none_or(|limit| hash < limit) {
+            self.hashes.push(hash);
+            if self.hashes.len() >= 3 * HASHES {
+                self.keep_smallest();
+            }
         }
+    }
+
+    fn keep_smallest(&mut self) {
+        self.hashes.sort_unstable();
+        self.hashes.dedup();
+        self.hashes.truncate(HASHES);
+        self.limit = self.hashes.get(HASHES - 1).copied();
     }
 }
 
@@ -158,6 +184,22 @@ mod tests {
             signature.finish()
         };
         families(&texts.iter().map(signature).collect::<Vec<_>>()).into_iter().map(|family| family.versions).collect()
+    }
+
+    #[test]
+    fn a_signature_has_the_smallest_hashes_however_words_are_written_or_divided() {
+        let signature = |pieces: &[&str]| {
+            let mut signature = MinHash::default();
+            pieces.iter().for_each(|piece| signature.add(piece));
+            signature.finish()
+        };
+        assert_eq!(signature(&["The café’s ﬁrst-floor", "ROOM"]), signature(&["the cafe's first floor room."]));
+
+        let whole = text(1, 3000);
+        let words = Vec::from_iter(whole.split_whitespace());
+        let mut all = Vec::from_iter(words.windows(RUN_WORDS).flat_map(signature));
+        all.sort_unstable();
+        assert_eq!(signature(&[&whole]), all[..HASHES]);
     }
 
     #[test]

@@ -5,10 +5,19 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use kindred_store::dot;
 use kindred_text::{is_stop_word, tokens};
 
+use crate::spread;
+
 /// The part of their words, by rarity, that two paragraphs share if one is an edit of the other.
 const SHARED_WORDS: f32 = 0.5;
 /// How far two paragraphs are from unrelated towards equal in meaning, if one rewords the other.
 const SHARED_MEANING: f32 = 0.6;
+/// The same for two that share no word but the likes of "on" and "the".
+const MEANING_ALONE: f32 = 0.72;
+/// Any two clauses of contracts are close in meaning. So a pair must also be this far from the usual towards equal.
+const ABOVE_USUAL: f32 = 0.65;
+/// The fewest and the most paragraphs of each side that tell what is usual.
+const FEWEST_SAMPLED: usize = 3;
+const MOST_SAMPLED: usize = 32;
 /// A word in more paragraphs than this proposes no pairs, which keeps the work from growing with the square.
 const COMMON: usize = 200;
 
@@ -77,15 +86,22 @@ impl Pairing {
         self.add_best(scored);
     }
 
-    /// `a` and `b` are vectors for what `unpaired` gave. `unrelated` is the model's cosine for texts with nothing in
-    /// common.
-    pub fn add_by_meaning(&mut self, a: &[Vec<f32>], b: &[Vec<f32>], unrelated: f32) {
+    /// `a` and `b` have the text and the vector of what `unpaired` gave. `unrelated` is the model's cosine for texts with
+    /// nothing in common.
+    pub fn add_by_meaning(&mut self, a: &[(&str, Vec<f32>)], b: &[(&str, Vec<f32>)], unrelated: f32) {
         let (left, right) = self.unpaired();
-        let least = unrelated + SHARED_MEANING * (1.0 - unrelated);
+        let towards_equal = |from: f32, part: f32| from + part * (1.0 - from);
+        let above_usual = usual_cosine(a, b).map_or(f32::MIN, |usual| towards_equal(usual, ABOVE_USUAL));
+        let least = towards_equal(unrelated, SHARED_MEANING).max(above_usual);
+        let least_without_words = towards_equal(unrelated, MEANING_ALONE);
         let mut scored = Vec::new();
-        for (&b_at, b_vector) in right.iter().zip(b) {
-            let near = left.iter().zip(a).map(|(&a_at, a_vector)| (dot(a_vector, b_vector), a_at, b_at));
-            scored.extend(near.filter(|(cosine, ..)| *cosine >= least));
+        for (&b_at, (b_text, b_vector)) in right.iter().zip(b) {
+            for (&a_at, (a_text, a_vector)) in left.iter().zip(a) {
+                let cosine = dot(a_vector, b_vector);
+                if cosine >= least && (cosine >= least_without_words || share_a_word(a_text, b_text)) {
+                    scored.push((cosine, a_at, b_at));
+                }
+            }
         }
         self.add_best(scored);
     }
@@ -98,5 +114,58 @@ impl Pairing {
                 (self.a_taken[a], self.of_b[b]) = (true, Some(a));
             }
         }
+    }
+}
+
+/// The median cosine between paragraphs of the two sides, most of which are no pairs.
+fn usual_cosine(a: &[(&str, Vec<f32>)], b: &[(&str, Vec<f32>)]) -> Option<f32> {
+    if a.len().min(b.len()) < FEWEST_SAMPLED {
+        return None;
+    }
+    let with_b = |left: usize| spread(b.len(), MOST_SAMPLED).map(move |right| dot(&a[left].1, &b[right].1));
+    let mut cosines = Vec::from_iter(spread(a.len(), MOST_SAMPLED).flat_map(with_b));
+    cosines.sort_unstable_by(f32::total_cmp);
+    Some(cosines[cosines.len() / 2])
+}
+
+fn share_a_word(a: &str, b: &str) -> bool {
+    let words = |text| tokens(text).into_iter().map(|token| token.word).filter(|word| !is_stop_word(word));
+    let of_a: HashSet<String> = words(a).collect();
+    words(b).any(|word| of_a.contains(&word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each side's paragraph `n` has the cosine `paired[n]` with the other side's, and `usual` with the rest.
+    fn pairs(texts: [&'static str; 2], paired: &[f32], usual: f32) -> Vec<Option<usize>> {
+        let count = paired.len();
+        let side = |side: usize| {
+            let vector = |at: usize| {
+                let mut vector = vec![0.0; 1 + 3 * count];
+                vector[0] = usual.sqrt();
+                vector[1 + 3 * at] = (paired[at] - usual).sqrt();
+                vector[2 + 3 * at + side] = (1.0 - paired[at]).sqrt();
+                (texts[side], vector)
+            };
+            Vec::from_iter((0..count).map(vector))
+        };
+        let mut pairing = Pairing { of_b: vec![None; count], a_taken: vec![false; count] };
+        pairing.add_by_meaning(&side(0), &side(1), 0.0);
+        pairing.of_b
+    }
+
+    #[test]
+    fn paragraphs_that_share_only_small_words_must_be_closer_in_meaning() {
+        let apart = ["Rent is due on the first of May.", "Bins go on the left of the gate."];
+        assert_eq!(pairs(apart, &[0.65, 0.8], 0.0), [None, Some(1)]);
+        assert_eq!(pairs(["Rent is due monthly.", "Pay the rent by the first."], &[0.65], 0.0), [Some(0)]);
+    }
+
+    #[test]
+    fn a_pair_stands_out_from_paragraphs_that_are_all_alike() {
+        let texts = ["The parties agree.", "The parties part."];
+        assert_eq!(pairs(texts, &[0.7, 0.9, 0.7], 0.62), [None, Some(1), None]);
     }
 }

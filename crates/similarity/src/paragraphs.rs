@@ -7,7 +7,7 @@ use kindred_types::{Passage, PassageKind, TextId};
 pub struct Paragraph {
     pub text: String,
     pub page: Option<u32>,
-    /// The stored text of the passage that it starts in.
+    /// The stored text of the passage that it starts in, if it is most of that, so that its vector can stand for it.
     pub stored: Option<TextId>,
 }
 
@@ -22,13 +22,16 @@ impl Paragraph {
 
 /// Without ligatures, and with straight quotation marks.
 pub fn plain_type(text: &str) -> String {
-    let plain = |letter: char| match letter {
-        '‘' | '’' => "'".to_owned(),
-        '“' | '”' => "\"".to_owned(),
-        'ﬀ'..='ﬆ' => unicode_normalization::UnicodeNormalization::nfkc(letter).collect(),
-        _ => letter.to_string(),
-    };
-    text.chars().map(plain).collect()
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '‘' | '’' => plain.push('\''),
+            '“' | '”' => plain.push('"'),
+            'ﬀ'..='ﬆ' => plain.extend(unicode_normalization::UnicodeNormalization::nfkc(letter)),
+            _ => plain.push(letter),
+        }
+    }
+    plain
 }
 
 /// A row of a table, or a line of code, counts as a paragraph.
@@ -54,7 +57,10 @@ pub fn paragraphs(passages: &[(Passage, Option<TextId>)]) -> Vec<Paragraph> {
                     let spaced = !piece.starts_with(is_unspaced) && !all[open].text.ends_with(is_unspaced);
                     all[open].text.extend([if spaced { " " } else { "" }, piece]);
                 }
-                None => all.push(Paragraph { text: piece.to_owned(), page: passage.page, stored: *stored }),
+                None => {
+                    let stored = stored.filter(|_| 4 * piece.len() >= 3 * passage.text.len());
+                    all.push(Paragraph { text: piece.to_owned(), page: passage.page, stored });
+                }
             }
             if passage.kind == PassageKind::Prose {
                 last_prose = Some((open.unwrap_or(all.len() - 1), passage.page));

@@ -15,6 +15,8 @@ use crate::{Similarity, spread};
 /// How many of the subject's passages stand for it, and from how much of its text they are drawn.
 const SAMPLE: usize = 48;
 const MOST_MIB: usize = 8;
+/// About 250 tokens, which is more than any one passage has.
+const TYPED_WEIGHT: u32 = 25_000;
 
 /// What stands for a subject in a search.
 struct Example {
@@ -41,6 +43,13 @@ impl Example {
         Ok(self)
     }
 
+    /// The text of a passage, or of a selection that somebody could have typed.
+    fn as_typed(&self, subject: &Subject) -> Option<String> {
+        let is_excerpt = matches!(subject, Subject::Text { .. } | Subject::Document { passage: Some(_), .. });
+        let text = Vec::from_iter(self.sample.iter().map(|(text, _)| text.as_str())).join("\n\n");
+        (is_excerpt && weight(&text) <= TYPED_WEIGHT).then_some(text)
+    }
+
     /// Its text is the subject's opening, which a reranker can take.
     fn query(&self, with_words: bool) -> Query {
         let opening = Query::of_opening(&self.sample[0].0);
@@ -58,6 +67,9 @@ impl Similarity {
         // A wrong filter is refused before a long file is read.
         selection(&search.query, &search.request)?;
         let example = self.example(subject).await?;
+        if let Some(text) = example.as_typed(subject) {
+            return self.search_as_typed(searcher, text, example, search).await;
+        }
         let mut example = searcher.with_index(|index| example.without_boilerplate(index)).await?;
         let by_words = search.request.mode == Mode::Words;
         if !by_words {
@@ -73,6 +85,25 @@ impl Similarity {
         let mut results = searcher.run(search, Stages::FINAL_ONLY).await?;
         self.attribute(&example, &mut results)?;
         Ok(Results { notice: results.notice.or(example.notice), ..results })
+    }
+
+    /// Its words count as well as its meaning. Its title and heading do not, and wording that many documents share is
+    /// kept: that is just what the like of a clause has.
+    async fn search_as_typed(
+        &self,
+        searcher: &Searcher,
+        text: String,
+        example: Example,
+        search: Search,
+    ) -> Result<Results> {
+        let query = Query::of_opening(&text).with_words_of([text.as_str()]);
+        // Where the model fails, the search tries it again, and says so or goes by words alone.
+        let vector = match search.request.mode {
+            Mode::Words => None,
+            _ => self.models.query_vector(&text).await.ok().flatten(),
+        };
+        let search = Search { query, vector, except: example.except, ..search };
+        searcher.run(search, Stages::FINAL_ONLY).await
     }
 
     async fn example(&self, subject: &Subject) -> Result<Example> {

@@ -16,6 +16,8 @@ use crate::Similarity;
 
 /// How many stored passages are fetched at a time.
 const CHUNK: u32 = 512;
+/// The worker for queries, which is usually running, embeds so many texts sooner than another can start.
+const FEW_TEXTS: usize = 32;
 
 pub struct Loaded {
     pub title: String,
@@ -149,7 +151,8 @@ impl Similarity {
         let missing: Vec<String> = missing.map(|((text, _), _)| (*text).to_owned()).collect();
         let mut fresh = Vec::new().into_iter();
         if !missing.is_empty() {
-            fresh = self.models.embedder(model, Priority::Bulk)?.passages(missing).await?.into_iter();
+            let priority = if missing.len() <= FEW_TEXTS { Priority::Snippet } else { Priority::Bulk };
+            fresh = self.models.embedder(model, priority)?.passages(missing).await?.into_iter();
         }
         Ok(stored.into_iter().filter_map(|vector| vector.or_else(|| fresh.next())).collect())
     }

@@ -104,6 +104,8 @@ shared! {
         pub embedding: Option<Embedding>,
         /// Reading scans and pictures with OCR.
         pub recognising: Option<Reading>,
+        pub finding_duplicates: Option<Documents>,
+        pub laying_out_map: Option<Documents>,
         pub paused: Option<Pause>,
         /// What stopped the work. `resume` tries again.
         pub error: Option<Error>,
@@ -121,6 +123,12 @@ shared! {
         pub done: u64,
         pub total: u64,
         pub file: String,
+    }
+
+    /// Progress in documents.
+    pub struct Documents {
+        pub done: u64,
+        pub total: u64,
     }
 
     /// Progress in passages.

@@ -8,6 +8,8 @@
   import Waiting from '../controls/Waiting.svelte';
   import Page from '../pages/Page.svelte';
   import { duplicates } from '../state/duplicates.svelte';
+  import { library } from '../state/library.svelte';
+  import { documentsDone } from '../text/documentsDone';
   import { count } from '../text/format';
   import GroupList from './GroupList.svelte';
   import type { Kind } from './groups';
@@ -69,7 +71,7 @@
       text="No document in this library is a copy or a version of another."
     />
   {:else if found.busy}
-    <Waiting title="Looking for duplicates" text="In a large library this can take a minute." />
+    <Waiting title="Looking for duplicates" text={documentsDone(library.overview?.activity.finding_duplicates)} />
   {/if}
 </Page>
 

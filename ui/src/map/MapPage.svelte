@@ -9,11 +9,13 @@
   import FilterPanel from '../search/FilterPanel.svelte';
   import ModelBanner from '../search/ModelBanner.svelte';
   import ResultsPane from '../search/ResultsPane.svelte';
+  import { library } from '../state/library.svelte';
   import { mapView } from '../state/mapView.svelte';
   import { navigation } from '../state/navigation.svelte';
   import { reader } from '../state/reader.svelte';
   import { search } from '../state/search.svelte';
   import { watch } from '../state/watch.svelte';
+  import { documentsDone } from '../text/documentsDone';
   import Legend from './Legend.svelte';
   import MapBar from './MapBar.svelte';
   import MapCanvas from './MapCanvas.svelte';
@@ -52,10 +54,7 @@
     {#if reading}<div class="reader"><Reader onclose={closeReader} /></div>{/if}
   </div>
 {:else if map.busy}
-  <Waiting
-    title="Laying out the map"
-    text="The first time takes a while in a large library. You can go on working meanwhile."
-  />
+  <Waiting title="Laying out the map" text={documentsDone(library.overview?.activity.laying_out_map)} />
 {:else}
   <Blank
     icon={MapIcon}

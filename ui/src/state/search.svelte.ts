@@ -96,12 +96,12 @@ export class Search {
       query,
       filters,
       sort,
-      mode: this.like ? 'meaning' : this.mode,
+      mode: this.like ? (this.like.whole ? 'meaning' : 'hybrid') : this.mode,
       // The last word stays a prefix when typing only rests, or hits would vanish a moment after they came.
       typing: !this.ended && /\S$/.test(query),
       limit: this.#limit,
       threads: true,
-      rerank: this.like ? 'off' : settings.rerank,
+      rerank: this.like?.whole ? 'off' : settings.rerank,
       explain: query.trim() !== '',
       ...steering(this.marks),
     };

@@ -156,6 +156,8 @@ export function overview(
       download: null,
       reading: null,
       recognising: null,
+      finding_duplicates: null,
+      laying_out_map: null,
       embedding: null,
       paused: null,
       error: null,

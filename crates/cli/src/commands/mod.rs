@@ -97,7 +97,7 @@ pub async fn run(command: Command, context: &Context) -> Result<()> {
         }
         Command::Similar { path, flags } => similarity::similar(context, &path, &flags).await,
         Command::Table(command) => tables::run(context, command).await,
-        Command::Duplicates => similarity::duplicates(context),
+        Command::Duplicates => similarity::duplicates(context).await,
         Command::Compare { a, b, export, force } => {
             similarity::compare(context, &a, &b, export.as_deref(), force).await
         }

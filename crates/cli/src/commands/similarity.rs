@@ -23,7 +23,7 @@ pub async fn similar(context: &Context, path: &Path, flags: &SearchFlags) -> Res
     context.output.print(&results, |results| search::describe(results, flags))
 }
 
-pub fn duplicates(context: &Context) -> Result<()> {
+pub async fn duplicates(context: &Context) -> Result<()> {
     let describe = |group: &DuplicateGroup| {
         let files = group.files.iter().map(|file| {
             let newest = if file.newest && !group.identical { "  (newest)" } else { "" };
@@ -36,7 +36,9 @@ pub fn duplicates(context: &Context) -> Result<()> {
         };
         [style(heading).bold().to_string()].into_iter().chain(files).collect::<Vec<String>>()
     };
-    context.output.print(&context.open()?.duplicates()?, |all| match &all.groups[..] {
+    let library = context.open()?;
+    let duplicates = context.with_progress(async { library.duplicates() }).await?;
+    context.output.print(&duplicates, |all| match &all.groups[..] {
         [] => vec!["There are no duplicates.".to_owned()],
         groups => groups.iter().flat_map(describe).collect(),
     })
