@@ -62,7 +62,7 @@ impl Searcher {
     }
 
     pub async fn load_reranker(&self) -> Result<()> {
-        self.models.load_reranker(&self.models.search_reranker(true).await?).await
+        self.models.load_likely_reranker().await
     }
 
     /// In a large library, reads the words' postings on all cores while the model works on the query.
