@@ -40,6 +40,8 @@ pub struct Document {
 pub struct Options {
     pub password: Option<String>,
     pub ocr: Ocr,
+    /// How many scanned pages of a PDF may be read at once.
+    pub ocr_pages_at_once: usize,
     pub max_file_bytes: u64,
     pub max_unpacked_bytes: u64,
     pub max_nesting: u32,
@@ -60,6 +62,7 @@ impl Default for Options {
         Self {
             password: None,
             ocr: Ocr::Later,
+            ocr_pages_at_once: 1,
             max_file_bytes: 4 << 30,
             max_unpacked_bytes: 2 << 30,
             max_nesting: 5,

@@ -56,6 +56,7 @@ impl ReaderWorker {
         let options = Options {
             password: None,
             ocr: Ocr::Later,
+            ocr_pages_at_once: 1,
             max_file_bytes: u64::from(limits.file_mib) << 20,
             max_unpacked_bytes: u64::from(limits.unpacked_mib) << 20,
             max_nesting: limits.nesting,

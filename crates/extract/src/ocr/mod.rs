@@ -13,7 +13,7 @@ mod tesseract;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufReader, Cursor, Read, Seek};
 
 pub(crate) use embedded::{Embedded, may_hold_text};
 use image::ImageReader;
@@ -49,7 +49,7 @@ pub(crate) enum PictureKind {
 /// Gives what an earlier reading found in the picture with this hash.
 pub type Recall<'a> = &'a dyn Fn(&PictureHash) -> Option<Recognition>;
 
-trait Engine {
+trait Engine: Sync {
     /// The languages that it has, by its own names for them. `None` if it does not work.
     fn languages(&self) -> Option<Vec<String>>;
 
@@ -136,6 +136,12 @@ impl Chosen {
         Err(Facts::NeedsOcr { unread: Unread::Picture, why }.into())
     }
 
+    fn hash(&self, picture: &mut impl Read) -> Result<PictureHash, Problem> {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(self.languages.join("+").as_bytes()).update(&[0]).update_reader(picture)?;
+        Ok(hasher.finalize().into())
+    }
+
     fn has_language_for(&self, script: Script) -> bool {
         self.languages.iter().any(|language| Script::of_language(language) == script)
     }
@@ -153,6 +159,9 @@ fn lettering_of(picture: &mut (impl Read + Seek)) -> Option<Lettering> {
     let grey = clear.as_raw().chunks(2).map(on_white).collect();
     Some(lettering(&image::GrayImage::from_raw(clear.width(), clear.height(), grey)?))
 }
+
+/// A picture's hash, and the words on each of its sheets.
+pub(crate) type Found = (PictureHash, Vec<Vec<Word>>);
 
 /// OCR for one file and all its members.
 pub(crate) struct Recogniser<'a> {
@@ -181,25 +190,51 @@ impl<'a> Recogniser<'a> {
         picture: &mut (impl Read + Seek + Send),
         kind: PictureKind,
         mut alive: impl FnMut(),
-    ) -> Result<(PictureHash, Vec<Vec<Word>>), Problem> {
-        let chosen = self.chosen().map_err(|why| Facts::NeedsOcr { unread: Unread::Picture, why })?;
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(chosen.languages.join("+").as_bytes()).update(&[0]).update_reader(&mut *picture)?;
-        let hash = hasher.finalize().into();
-        let remembered = self.remembered.borrow().get(&hash).cloned();
+    ) -> Result<Found, Problem> {
+        let chosen = self.ready()?;
+        let hash = chosen.hash(picture)?;
+        let sheets = self.known(&hash, kind).map_or_else(|| chosen.read(picture, kind, &mut alive), Ok)?;
+        Ok(self.remember(hash, sheets))
+    }
+
+    /// Reads scanned pages, which are PNGs, all at once.
+    pub fn read_pages(&self, pages: &[Vec<u8>]) -> Result<Vec<Result<Found, Problem>>, Problem> {
+        let chosen = self.ready()?;
+        std::thread::scope(|scope| {
+            let mut readings = Vec::new();
+            for page in pages {
+                let hash = chosen.hash(&mut page.as_slice())?;
+                let known = self.known(&hash, PictureKind::Scan);
+                let read = move || chosen.read(&mut Cursor::new(page), PictureKind::Scan, &mut || ());
+                readings.push((hash, scope.spawn(move || known.map_or_else(read, Ok))));
+            }
+            let finished = readings.into_iter().map(|(hash, reading)| {
+                let sheets = reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                Ok(self.remember(hash, sheets))
+            });
+            Ok(finished.collect())
+        })
+    }
+
+    fn known(&self, hash: &PictureHash, kind: PictureKind) -> Option<Vec<Vec<Word>>> {
         // Earlier releases stored a scan in a foreign script as one without words.
         let is_usable =
             |sheets: &Vec<Vec<Word>>| kind == PictureKind::Illustration || !sheets.iter().all(Vec::is_empty);
-        let sheets = match remembered.or_else(|| Some((self.recall)(&hash)?.sheets).filter(is_usable)) {
-            Some(sheets) => sheets,
-            None => chosen.read(picture, kind, &mut alive)?,
-        };
+        let remembered = self.remembered.borrow().get(hash).cloned();
+        remembered.or_else(|| Some((self.recall)(hash)?.sheets).filter(is_usable))
+    }
+
+    fn remember(&self, hash: PictureHash, sheets: Vec<Vec<Word>>) -> Found {
         let mut remembered = self.remembered.borrow_mut();
         if remembered.len() == REMEMBERED {
             remembered.clear();
         }
         remembered.insert(hash, sheets.clone());
-        Ok((hash, sheets))
+        (hash, sheets)
+    }
+
+    fn ready(&self) -> Result<&Chosen, Problem> {
+        self.chosen().map_err(|why| Facts::NeedsOcr { unread: Unread::Picture, why }.into())
     }
 
     fn chosen(&self) -> Result<&Chosen, Postponed> {

@@ -251,3 +251,16 @@ fn an_xfa_form_gives_its_questions_and_answers_but_no_password() {
     assert_eq!(form(true).texts(), ["Permit", "Trade: cooper", "Tool: adze", "Tool: croze"]);
     assert_eq!(form(false).texts(), ["The page.", "Trade: cooper", "Tool: adze", "Tool: croze"]);
 }
+
+#[test]
+fn scans_that_are_read_at_once_keep_their_pages() {
+    let small = "/MediaBox[0 0 528 190]";
+    let scan = |stamp: &str| (small, "q 528 0 0 158 0 30 cm /I Do Q ".to_string() + &lines(400, 8, &[stamp]));
+    let file = pdf("", &[scan("Heron"), (small, lines(72, 100, &["Typed."])), scan("Osprey"), scan("Curlew")]);
+    let at_once = read_with("a.pdf", &file, &kindred_extract::Options { ocr_pages_at_once: 2, ..with_ocr() }).only();
+    let pages = at_once.pictures.iter().map(|picture| {
+        let last = picture.recognition.sheets[0].last().unwrap();
+        format!("{} {}", picture.page.unwrap(), last.text.trim())
+    });
+    assert_eq!(Vec::from_iter(pages), ["1 Heron", "3 Osprey", "4 Curlew"]);
+}

@@ -31,6 +31,8 @@ fn the_venue_and_year_are_those_that_are_printed_or_none() {
         ("", "", ""),
         ("Funded from 2011 to 2015.", "", ""),
         ("SEA 2010, April 26-30, 2010, Port Ellen, UK.", "SEA 2010", "2010"),
+        ("SEA '16, August 13 - 17, 2016, Oban, UK", "SEA '16", "2016"),
+        ("SEA 2016, Port Ellen, Scotland", "SEA 2016", "2016"),
         ("Copying is permitted.\nCoastSys'13, Oct. 27-Nov. 1, 2013, Oban, UK.", "CoastSys'13", "2013"),
         ("This is a draft. The definitive version was\npublished in SEA'14, by its society.", "SEA'14", "2014"),
         (
@@ -90,6 +92,13 @@ fn authors_are_found_in_columns_and_in_lists_with_marks() {
     );
     for byline in [
         columns.concat(),
+        column(72, 690, "Ines Moreau, Tomas Berg, Li Na, Ada Okafor\nNorth Islay"),
+        (column(72, 690, "Ines Moreau")
+            + &column(240, 690, "Tomas Berg")
+            + &column(72, 677, "Li Na")
+            + &column(240, 677, "Ada Okafor"))
+            .replace("/F", "/B")
+            + &at(11, 72, 664, "Harbour University"),
         marked + &at(11, 72, 677, "Okafor") + &at(9, 72, 660, "Port Ellen"),
         column(72, 690, "Ines Moreau, Member, IEEE, Tomas Berg, Li Na,\nand Ada Okafor, Senior Member, IEEE"),
         column(72, 690, "INES MOREAU and TOMAS BERG, Harbour University\nLI NA and ADA OKAFOR, Dune Labs, Port Ellen"),

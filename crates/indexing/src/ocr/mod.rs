@@ -23,8 +23,12 @@ use crate::read::commit::Drafts;
 use crate::read::file::{extraction_of, identify, stamp_of};
 use crate::stored::cause;
 
-/// Each reader has a Tesseract, which takes about 200 MB for a page. More would crowd a laptop's memory.
-const MAX_READERS: usize = 8;
+/// A Tesseract takes about 200 MB for a page. More of them would crowd a laptop's memory.
+const MAX_CORES: usize = 8;
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_CORES)
+}
 
 /// The files of one run, which its readers take in turn.
 struct Backlog {
@@ -51,8 +55,7 @@ impl Indexer {
             return Ok(());
         }
         // They run at the lowest priority, so they take only cores that are idle.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let count = cores.min(MAX_READERS).min(files.len());
+        let count = cores().min(files.len());
         let progress = types::Reading { total: files.len() as u64, ..types::Reading::default() };
         let backlog = Mutex::new(Backlog { waiting: files.into_iter(), progress });
         try_join_all((0..count).map(|_| self.work_off(self.ocr_reader(&settings), &backlog, &languages))).await?;
@@ -76,6 +79,9 @@ impl Indexer {
             let file = {
                 let mut backlog = backlog.lock().unwrap_or_else(PoisonError::into_inner);
                 backlog.progress.done += u64::from(has_read_one);
+                // The cores that no other file needs read further pages of this one.
+                let unfinished = (backlog.progress.total - backlog.progress.done).max(1);
+                reader.options.ocr_pages_at_once = (cores() / unfinished as usize).max(1);
                 let next = backlog.waiting.next();
                 if let Some(file) = &next {
                     backlog.progress.file = name_of(&file.path);

@@ -17,7 +17,8 @@ const PROSE_WORDS: usize = 30;
 const NAME_WORDS: RangeInclusive<usize> = 2..=5;
 /// Those that TeX draws apart from their letters.
 const ACCENTS: RangeInclusive<char> = '\u{2c6}'..='\u{36f}';
-const ABSTRACTS: &[&str] = &["abstract", "résumé", "resumen", "resumo", "zusammenfassung"];
+const ABSTRACTS: &[&str] =
+    &["abstract", "résumé", "resumen", "resumo", "zusammenfassung", "摘要", "keywords", "indexterms"];
 #[rustfmt::skip]
 const PARTICLES: &[&str] = &[
     "van", "von", "der", "den", "de", "del", "della", "da", "di", "dos", "du", "la", "le", "bin", "ten", "ter", "al", "el",
@@ -31,14 +32,15 @@ const HONOURS: &[&str] = &[
 #[rustfmt::skip]
 const NOT_NAMES: &[&str] = &[
     "research", "lab", "labs", "laboratory", "laboratories", "science", "sciences", "engineering", "technology", "group",
-    "team", "ai", "google", "microsoft", "facebook", "anonymous", "author", "authors", "paper", "report", "article", "the",
+    "team", "google", "microsoft", "facebook", "anonymous", "author", "authors", "paper", "report", "article", "the",
     "technologies", "systems", "dept", "univ", "corp", "academy", "hospital", "computer", "computing", "usa", "united",
     "services", "introduction", "keywords", "editor", "info", "learning", "data", "networks", "study", "analysis",
+    "tech", "state", "uc", "eth", "mit", "ibm", "yahoo", "amazon", "alibaba", "tencent", "huawei", "baidu", "financial",
 ];
 
 /// Words side by side on one line.
 struct Segment {
-    /// With a comma for each mark.
+    /// With a semicolon for each mark.
     text: String,
     rect: Rect,
     style: Style,
@@ -46,8 +48,6 @@ struct Segment {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    OneName,
-    /// Several, or one with a comma or an "and" after it.
     Names,
     Email,
     Other,
@@ -66,35 +66,49 @@ pub(super) fn authors(paragraphs: &[Paragraph], title: Rect) -> Vec<String> {
     let Some(first) = segments.iter().take(3).position(|segment| names(&segment.text).is_some()) else {
         return Vec::new();
     };
-    let segments = &segments[first..];
+    let (subtitle, segments) = segments.split_at(first);
     let in_type = |segment: &Segment| is_same_type(segment.style, segments[0].style);
+    // Those are rather names that were not made out, and a list without its first author misleads.
+    if subtitle.iter().any(|segment| in_type(segment) && segment.text.contains([',', ';'])) {
+        return Vec::new();
+    }
+    let is_institution = |segment: &&Segment| {
+        let text = segment.text.trim_start_matches([';', ' ']);
+        text.starts_with(char::is_uppercase) && !text.contains('@') && names(text).is_none()
+    };
+    let institutions = Vec::from_iter(segments.iter().filter(is_institution));
+    let type_tells = !institutions.is_empty() && !institutions.into_iter().any(in_type);
     let mut roles: Vec<Role> = Vec::new();
     let mut authors = Vec::new();
     for (index, segment) in segments.iter().enumerate() {
         let above = (0..index).filter(|&other| is_just_under(&segments[other], segment));
         let above = above.max_by(|&a, &b| segments[a].rect.top.total_cmp(&segments[b].rect.top));
-        let found = names(&segment.text).filter(|found| {
-            // A place such as "Santa Clara" reads like a name, and only what is above it tells.
+        let text = segment.text.trim_end();
+        let found = names(text).filter(|found| {
+            // A place such as "Santa Clara" reads like a name, and only what is around it tells.
             let may_follow = |other: usize| match roles[other] {
-                Role::Names | Role::Email => true,
-                Role::OneName => found.len() > 1,
+                Role::Email => true,
+                Role::Names => found.len() > 1 || text.ends_with(';') || runs_on(&segments[other].text, text),
                 Role::Other => !in_type(&segments[other]),
             };
-            in_type(segment) && above.is_none_or(may_follow)
+            // A mark follows a name, and goes before an institution.
+            let is_marked_first = text.starts_with(';') && !segments[0].text.starts_with(';');
+            in_type(segment) && (type_tells || !is_marked_first && above.is_none_or(may_follow))
         });
-        let is_level_with_several = || {
-            let mut row = segments.iter().filter(|other| other.rect.shared_height(segment.rect) > 0.0);
-            row.any(|other| other.text.trim_end().ends_with(',') || other.text.trim_end().ends_with(" and"))
-        };
         roles.push(match &found {
-            Some(found) if found.len() > 1 || is_level_with_several() => Role::Names,
-            Some(_) => Role::OneName,
-            None if segment.text.contains('@') => Role::Email,
+            Some(_) => Role::Names,
+            None if text.contains('@') => Role::Email,
             None => Role::Other,
         });
         authors.extend(found.into_iter().flatten());
     }
     authors
+}
+
+/// Whether a comma or an "and" leads from one line of names to the `next`.
+fn runs_on(line: &str, next: &str) -> bool {
+    let line = line.trim_end_matches([';', ' ']);
+    line.ends_with(',') || line.ends_with(" and") || next.starts_with("and ")
 }
 
 /// Those between the title and the abstract or the first prose, in the order in which they are drawn.
@@ -115,7 +129,7 @@ fn segments(paragraphs: &[Paragraph], title: Rect) -> Vec<Segment> {
     let segment = |words: &[&Word]| {
         let lettered = words.iter().filter(|word| word.text.matches(char::is_alphabetic).count() > 1);
         let style = lettered.rev().max_by(|a, b| a.style.size.total_cmp(&b.style.size))?.style;
-        let text = words.iter().map(|word| if note_marks::is_mark(word, style.size) { ", " } else { &word.text });
+        let text = words.iter().map(|word| if note_marks::is_mark(word, style.size) { "; " } else { &word.text });
         Some(Segment { text: text.collect(), rect: words.iter().map(|word| word.rect).reduce(Rect::union)?, style })
     };
     words.chunk_by(adjoins).filter_map(segment).collect()
@@ -128,7 +142,7 @@ fn joined(segments: Vec<Segment>) -> Vec<Segment> {
         let breaks_name = |last: &Segment| {
             let whole = || names(&format!("{} {}", last.text, segment.text));
             let is_broken = names(&last.text).is_none() || names(&segment.text).is_none();
-            last.text.contains(',') && is_broken && whole().is_some_and(|names| names.len() > 1)
+            last.text.contains([',', ';']) && is_broken && whole().is_some_and(|names| names.len() > 1)
         };
         match joined.last_mut() {
             Some(last)
@@ -184,6 +198,7 @@ fn may_be_in_name(word: &str) -> bool {
     let is_elided = word.split_once(['\'', '’']).is_some_and(|(_, rest)| rest.starts_with(char::is_uppercase));
     (word.starts_with(char::is_uppercase) || PARTICLES.contains(&word) || is_elided)
         && !NOT_NAMES.contains(&lower.as_str())
+        && word != "AI"
         && !title::is_body(&lower)
 }
 

@@ -37,6 +37,9 @@ pub(super) fn offer(document: &PdfDocument, metadata: &Metadata, first: Option<&
     let is_paper =
         has_abstract || stamp.values(Field::Arxiv).next().is_some() || imprint.venue.is_some() && doi.is_some();
 
+    // A magazine's article has no abstract, and what is under its title may be anything. Its imprint is sure, though.
+    let is_published = is_paper || imprint.venue.is_some() || doi.is_some() && imprint.year.is_some();
+
     let is_borne_out = |title: &&str| match (&printed, is_paper) {
         (None, false) => true,
         (Some(_), true) => letters(&text).contains(&letters(title)),
@@ -46,12 +49,14 @@ pub(super) fn offer(document: &PdfDocument, metadata: &Metadata, first: Option<&
     output.final_title(declared.or(printed.as_ref().map(|printed| printed.text.as_str())));
 
     let details = output.details();
-    if is_paper {
+    if is_published {
         add_publication(&stamp, imprint, &metadata.details, details);
+    }
+    if is_paper {
         let byline = title_box.map(|title| byline::authors(paragraphs, title)).unwrap_or_default();
         authors(byline, &metadata.details, &text).iter().for_each(|name| details.add(Field::Author, name));
     }
-    let rows = metadata.details.rows().filter(|(field, _)| !is_paper || !matches!(field, Field::Author | Field::Venue));
+    let rows = metadata.details.rows().filter(|(field, _)| !is_paper || *field != Field::Author);
     rows.for_each(|(field, value)| details.add(field, value));
     let front_matter = LazyCell::new(|| {
         Vec::from_iter(
@@ -65,7 +70,7 @@ pub(super) fn offer(document: &PdfDocument, metadata: &Metadata, first: Option<&
     };
     // A publisher makes a paper's file anew when it likes, so that day says nothing.
     if let Some(created) = &metadata.created
-        && !is_paper
+        && !is_published
         && (pages <= cover::SHORT_PAGES || !is_later_copy(created, printed_year()))
     {
         details.add(Field::Date, created);

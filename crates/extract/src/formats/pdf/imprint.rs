@@ -15,8 +15,7 @@ use crate::{Details, clean};
 /// The share of a page's height, at its top and at its bottom, in which a journal names itself.
 const EDGE: f32 = 0.16;
 /// What publishers' templates print until the author fills them in.
-const PLACEHOLDER: &str =
-    r"(?i)woodstock|conference ?['’]\d\d|conference acronym|journal of l ?a ?t ?e ?x|under review|submitted to";
+const PLACEHOLDER: &str = r"(?i)woodstock|conference ?['’]\d\d|conference acronym|journal of l ?a ?t ?e ?x|article 39\. publication date: march 2010|j\. acm, vol\. 37, no\. 4|under review|submitted to";
 #[rustfmt::skip]
 const PLACEHOLDER_DOIS: &[&str] = &[
     "10.1145/1122445.1122456", "10.1145/1235", "10.1145/12345.67890", "10.1145/1234567890", "10.1109/access.2017.doi",
@@ -31,9 +30,10 @@ const SHORT_NAME: &str =
 /// How a conference is named, from the start of a line to its paragraph's end. The surest come first.
 const CONFERENCES: &[&str] = &[
     r"^(?:Appear\w+ in )?(?<venue>(?:Proceedings|Findings) of (?:[^,.]|\.\S){8,160})",
-    r"^(?<venue>SHORT_NAME)[,.]? [^.]{0,40}MONTH [^a-z]{0,8}(?:MONTH [^a-z]{0,8})?YEAR",
+    r"^(?<venue>SHORT_NAME)[,.]? [^.]{0,40}MONTH [^a-z]{0,14}(?:MONTH [^a-z]{0,8})?YEAR",
     r"^(?<venue>(?:The |YEAR )?[^ ]*(?:[0-9]|[a-z]-[A-Z]|IEEE)[^,.]{0,40} (?:Conference|Symposium|Workshop) on [^,.]{4,120})",
     r"^[^.]{0,40}(?:[Pp]ublished|[Aa]ppears?|[Aa]ppeared|[Aa]ccepted) (?:as an? [a-z ]+ )?(?:in|at) (?<venue>SHORT_NAME)",
+    r"^(?<venue>SHORT_NAME),? [A-Z][A-Za-z ]+, [A-Z][A-Za-z ,]+\.?(?: |$)",
 ];
 /// A journal's name comes before its volume: "15 (2014)", "(2011) 85" or "Vol. 30".
 const JOURNAL: &str = r"^(?:[0-9]+(?::[0-9]+)? )?(?<venue>\p{Lu}[\p{L} .&:/’'-]{2,90}?),? (?:(?i:vol(?:\.|ume)) ?[0-9]|[0-9]+,? \(YEAR\)|\(YEAR\),? [0-9]|YEAR[,;] ?(?:[0-9]+[:(,]))";

@@ -106,13 +106,15 @@ fn read_pages(
     let mut filled_in = HashSet::new();
     for number in 1..=count {
         outlines.retain(|&other, _| other + reach >= number);
-        for next in number..=count.min(number + reach) {
-            ahead.entry(next).or_insert_with(|| {
-                let page = Page::of(&view::load(document, next).ok()?, objects, &mut vocabulary);
-                outlines.insert(next, Outline::of(&page));
-                Some(page)
-            });
+        for next in number..=count.min(number + scans::PAGES_AHEAD.max(reach)) {
+            let open = || Some(Page::of(&view::load(document, next).ok()?, objects, &mut vocabulary));
+            if let Some(page) = ahead.entry(next).or_insert_with(open)
+                && next <= number + reach
+            {
+                outlines.entry(next).or_insert_with(|| Outline::of(page));
+            }
         }
+        scans.read_ahead(document, &ahead, output);
         let mut current = ahead.remove(&number).flatten().map(|page| (number, page));
         if let Some((_, page)) = &mut current {
             attached.extend(page.pinned_files.iter().map(|&index| Attached::ToPage(number, index)));

@@ -64,6 +64,11 @@ impl Page {
             pinned_files: annotations::with_files(page),
         }
     }
+
+    /// Whether OCR is to read all of it.
+    pub fn needs_whole_ocr(&self) -> bool {
+        self.is_scan || self.garbled.is_some()
+    }
 }
 
 /// Layout programs often draw a page's title after its text, which would put it over the text of the next page.
