@@ -124,6 +124,7 @@ fn a_picture_in_documents_is_read_once_and_an_edit_does_not_wait_for_it() {
     kindred.write("bees.rtf", illustrated(BEES));
     kindred.add();
     kindred.write("comet.rtf", illustrated(COMET));
+    kindred.sync();
     kindred.write("bees.rtf", illustrated("A narwhal went by."));
     kindred.sync();
     let mut found = kindred.matching(SCANNED);

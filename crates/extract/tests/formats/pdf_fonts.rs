@@ -53,6 +53,25 @@ fn a_space_that_takes_no_room_parts_no_word_and_an_arrow_does() {
 }
 
 #[test]
+fn an_italic_ff_is_whole_where_each_letter_is_drawn_on_its_own() {
+    let mut x = 72.0;
+    let mut content = String::new();
+    for letter in "effect off the top of the".chars() {
+        if letter != ' ' {
+            content += &format!("BT /G 10 Tf {x} 600 Td ({letter}) Tj ET\n");
+        }
+        x += match letter {
+            ' ' | 'f' => 2.5,
+            't' => 2.78,
+            'e' | 'c' => 4.44,
+            _ => 5.0,
+        };
+    }
+    let file = with_font("/BaseFont/Times-Italic", "", content);
+    assert_eq!(read("a.pdf", file).only().texts(), ["effect off the top of the"]);
+}
+
+#[test]
 fn ligatures_with_a_wrong_meaning_are_mended_by_ocr_and_searched_meanwhile() {
     let content = lines(72, 600, &[r"Please read the re\256ned notes of Mr McOrmond about the de\256ned area."]);
     let file = with_font("/ToUnicode 6 0 R", "1 beginbfchar <AE> <E000> endbfchar", content.replace("/F 10", "/G 12"));

@@ -98,7 +98,10 @@ fn has_wrong_ligatures(glyphs: &[Glyph]) -> bool {
                 return true;
             }
             if ENDINGS.contains(&ending.as_str()) {
-                strays.entry(stray).or_default().insert(word[..at].iter().map(|glyph| glyph.char).collect());
+                strays
+                    .entry(stray)
+                    .or_default()
+                    .insert(word[..at].iter().map(|glyph| glyph.char).filter(|c| c.is_alphabetic()).collect());
             }
         }
     }

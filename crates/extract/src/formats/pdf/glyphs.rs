@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::geometry::{Flow, Rect, Viewport};
 use super::objects::Objects;
+use super::spaces::{Gap, Spaces};
 use crate::wrapping::is_unspaced;
 
 /// In font sizes. No space between words is narrower.
@@ -74,7 +75,9 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport, objects: &Objects, lo
     let mut spaced = true;
     let mut high_surrogate = None;
     let chars = text.chars();
+    let spaces = Spaces::new(page, viewport);
     let mut space = None;
+    let mut last_char = None;
     for found in chars.iter() {
         let char = match (found.unicode_value(), high_surrogate.take()) {
             (high @ 0xd800..=0xdbff, _) => {
@@ -100,9 +103,19 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport, objects: &Objects, lo
         }
         let Ok(bounds) = found.loose_bounds() else { continue };
         let rect = viewport.rect(bounds);
-        let space = space.take();
-        if let Some((last, space)) = glyphs.last().zip(space.as_ref()) {
-            spaced = !is_void(space, last, &found, rect, viewport);
+        if let (Some(&last), Some(last_char), Some(space)) = (glyphs.last(), &last_char, &space.take()) {
+            let gap = Gap { last: &last, last_char, space, next_char: &found, next: rect };
+            if let Some((second, is_spaced)) = spaces.dropped_f(&gap) {
+                glyphs.push(second);
+                spaced = is_spaced;
+            } else if look_up == LookUp::All
+                && let Some(dropped) = spaces.dropped_code_32(&gap, objects)
+            {
+                glyphs.push(dropped);
+                spaced = false;
+            } else {
+                spaced = !spaces.is_void(&gap);
+            }
         }
         spaced |= glyphs.last().is_some_and(|last| last.style.pictorial);
         // Asking for the style costs more than all the rest, and it seldom changes inside a word.
@@ -112,47 +125,20 @@ pub(super) fn of_page(page: &PdfPage, viewport: &Viewport, objects: &Objects, lo
             !spaced && (before.top - here.top).abs() + (before.bottom - here.bottom).abs() < 0.1 * before.height()
         };
         let style = glyphs.last().filter(same_run).map_or_else(|| style(&found, rect, viewport), |last| last.style);
-        if look_up == LookUp::All {
-            // PDFium takes the code 32 for a space, whatever it is in this font. It adds no space after that, and drops
-            // it after a space of its own, which then stands where the glyph did.
-            let gap = |from: Rect| -from.upright(style.flow).shared_width(rect.upright(style.flow)) / style.size;
-            let own = space.filter(|space| space.unicode_value() == 32).and_then(|space| space.loose_bounds().ok());
-            let dropped = own.map(|bounds| viewport.rect(bounds)).filter(|&at| (NARROW_SPACE..1.5).contains(&gap(at)));
-            if let Some(at) = dropped
-                && let Some(char) = objects.spelling(&found.font_name(), 32).and_then(|text| text.trim().chars().next())
-            {
-                glyphs.push(Glyph { char, rect: rect.union(at), style, spaced });
-                spaced = false;
-            }
-            spaced |= glyphs.last().is_some_and(|last| gap(last.rect) > NARROW_SPACE);
-        }
+        // PDFium adds no space after a glyph with the code 32.
+        let room = |last: &Glyph| -last.upright().shared_width(rect.upright(style.flow)) / style.size;
+        spaced |= look_up == LookUp::All && glyphs.last().is_some_and(|last| room(last) > NARROW_SPACE);
         for char in spelling.unwrap_or(char.encode_utf8(&mut [0; 4])).chars() {
             glyphs.push(Glyph { char, rect, style, spaced });
             spaced = false;
         }
+        last_char = Some(found);
     }
     let mut glyphs = without_shadows(&glyphs);
     mark_vertical_writing(&mut glyphs);
     attach_accents(&mut glyphs);
     mend_ligatures(&mut glyphs);
     glyphs
-}
-
-/// Whether a `space` between `last` and the `next` glyph, which lies at `rect`, takes no room. Some programs kern so.
-fn is_void(space: &PdfPageTextChar, last: &Glyph, next: &PdfPageTextChar, rect: Rect, viewport: &Viewport) -> bool {
-    let size = last.style.size;
-    let abuts = last.upright().shared_width(rect.upright(last.style.flow)).abs() < 0.1 * size;
-    if !abuts || space.is_generated().unwrap_or(true) {
-        return false;
-    }
-    let (Ok((x, y)), Ok((next_x, next_y))) = (space.origin(), next.origin()) else { return false };
-    // InDesign puts a space under the second half of a ligature.
-    let is_under = |own: Rect| {
-        last.style.flow == Flow::Right && own.width() > 0.1 * size && last.rect.shared_width(own) > 0.8 * own.width()
-    };
-    let is_under_ligature = matches!(last.char, 'i' | 'l' | 'ﬁ'..='ﬄ')
-        && space.loose_bounds().is_ok_and(|own| is_under(viewport.rect(own)));
-    is_under_ligature || (x.value - next_x.value).hypot(y.value - next_y.value) < 0.05 * size
 }
 
 fn named_ligature<'a>(found: &PdfPageTextChar, chars: &PdfPageTextChars, objects: &'a Objects) -> Option<&'a str> {

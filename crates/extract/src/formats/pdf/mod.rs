@@ -28,6 +28,7 @@ mod pictures;
 mod recognised;
 mod rows;
 mod scans;
+mod spaces;
 mod tables;
 pub(crate) mod view;
 mod xfa;
