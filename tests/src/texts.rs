@@ -18,7 +18,7 @@ pub const ASKS_COMET: &str = "astronomy observation";
 /// A question, a text that answers it, and one that only has its words.
 pub const QUESTION: &str = "how many people live in Lisbon";
 pub const ANSWER: &str = "About 545,000 people live in the city of Lisbon, the capital of Portugal.";
-pub const ECHO: &str = "Many people love live music in Lisbon.";
+pub const ECHO: &str = "Many people want to live in Lisbon.";
 
 const WHO: [&str; 8] = [
     "The harbour master",

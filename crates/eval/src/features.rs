@@ -24,30 +24,20 @@ pub struct JudgedQuery {
 #[derive(Serialize)]
 pub struct Candidate {
     document: i64,
+    passage: u32,
     gain: f64,
     tier: usize,
     features: Features,
-    raw: Vec<f32>,
-    logit: Option<f32>,
-    index: u32,
-    text: String,
-    heading: Option<String>,
-    path: std::path::PathBuf,
 }
 
 impl Candidate {
     pub(crate) fn new(passage: &RankedPassage, gain: f64) -> Self {
         Self {
             document: passage.id.document().0,
+            passage: passage.id.index(),
             gain,
             tier: passage.tier,
             features: passage.features,
-            raw: passage.raw.clone(),
-            logit: passage.reranker,
-            index: passage.id.index(),
-            text: passage.passage.text.clone(),
-            heading: passage.passage.heading.clone(),
-            path: passage.path.clone(),
         }
     }
 }

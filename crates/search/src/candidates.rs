@@ -103,6 +103,7 @@ pub fn gather(snapshot: &Snapshot, sides: Sides, count: usize, each: usize) -> R
             has_all: exact.as_ref().is_some_and(|exact| exact.has_all(stats.id, is_short)),
             tier: Tier {
                 named: named.filter(|_| stats.id.index() == 0),
+                is_chosen: sides.naming.is_some_and(|naming| naming.surely_names(id)),
                 ..exact.as_ref().map(|exact| exact.tier(stats.id, is_short)).unwrap_or_default()
             },
             pins: exact.as_ref().map_or(0, |exact| exact.pins(stats.id)),

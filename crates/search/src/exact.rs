@@ -24,6 +24,7 @@ pub struct Exact {
     pinned: Vec<(Arc<Postings>, usize)>,
     /// The query is nothing but phrases and identifiers.
     pub is_lookup: bool,
+    is_one_word: bool,
 }
 
 fn holds(postings: &[Posting], passage: PassageId) -> bool {
@@ -80,13 +81,19 @@ impl Exact {
         };
         let short =
             if is_short { whole.iter().map(|pattern| index.find(pattern)).collect::<Result<_>>()? } else { Vec::new() };
-        Ok(Self { short, pinned, is_lookup: is_short && !whole.is_empty() && whole.iter().all(is_literal) })
+        Ok(Self {
+            short,
+            pinned,
+            is_one_word: whole.len() == 1 && !query.text.contains(' '),
+            is_lookup: is_short && !whole.is_empty() && whole.iter().all(is_literal),
+        })
     }
 
     pub fn in_document(&self, document: DocumentId) -> InDocument<'_> {
         let is_literal = |found: &Postings| found.literal.as_ref().map(|literal| literal.contains(document));
         let pinned = self.pinned.iter().map(|(found, most)| (found.in_document(document), *most));
         InDocument {
+            is_one_word: self.is_one_word,
             short: self.short.iter().map(|found| (found.in_document(document), is_literal(found))).collect(),
             pinned: pinned
                 .filter(|(postings, most)| (1..=*most).contains(&postings.len()))
@@ -100,6 +107,7 @@ pub struct InDocument<'a> {
     /// An identifier comes with whether the document has it with its punctuation.
     short: Vec<(&'a [Posting], Option<bool>)>,
     pinned: Vec<&'a [Posting]>,
+    is_one_word: bool,
 }
 
 impl InDocument<'_> {
@@ -116,9 +124,10 @@ impl InDocument<'_> {
     pub fn tier(&self, passage: PassageId, as_a_whole: bool) -> Tier {
         let identifiers = || self.held(passage, as_a_whole).flatten();
         Tier {
-            named: None,
+            has_only_word: self.is_one_word && self.has_all(passage, as_a_whole),
             identifiers: identifiers().count() as u32,
             literal_identifiers: identifiers().filter(|&is_literal| is_literal).count() as u32,
+            ..Tier::default()
         }
     }
 

@@ -1,7 +1,6 @@
 //! A query becomes ranked passages. [`Searcher::run`], in `pipeline`, has the steps from top to bottom.
 
 mod across_passages;
-mod blend;
 mod bm25;
 mod cache;
 mod candidates;
@@ -12,6 +11,7 @@ mod document_set;
 mod exact;
 mod explaining;
 mod facets;
+mod features;
 mod filters;
 mod highlight;
 mod hits;

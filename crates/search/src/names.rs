@@ -35,7 +35,8 @@ impl Described {
     /// Its value as the feature `name`.
     pub fn fit(self) -> f32 {
         match self {
-            Self::OneWord => 0.5,
+            Self::OneWord => 0.3,
+            Self::Details => 0.6,
             _ => 1.0,
         }
     }

@@ -6,13 +6,13 @@ use kindred_types::Result;
 
 use crate::document_set::DocumentSet;
 use crate::index::Index;
-use crate::ranking::{Ranking, Relation};
+use crate::ranking::{Ranked, Ranking, Relation};
 use crate::scope::{Scope, meeting};
 
 /// A longer part of a query is cut in a notice.
 const QUOTED_LETTERS: usize = 60;
 /// A hit with this score, which is one side's at its best, is taken to be what was meant.
-const FOUND: f32 = 0.5;
+const FOUND: f32 = 0.35;
 
 /// Names the part of a query that was not understood, and the part that left nothing to show.
 /// `is_empty` tells that there is no hit, or none that holds the words.
@@ -40,10 +40,9 @@ pub fn partly_embedded(index: &Index, scope: &Scope) -> Result<Option<String>> {
 
 /// Says that a model which reads only English may have missed what was meant.
 pub fn unreadable_language(index: &Index, ranking: &Ranking) -> Option<String> {
-    if ranking.ranked.first().is_some_and(|first| {
-        first.relation != Relation::Weak
-            && first.passages[0].features.words + first.passages[0].features.meaning >= 2.0 * FOUND
-    }) {
+    let is_found =
+        |hit: &Ranked| hit.relation != Relation::Weak && hit.passages.iter().any(|it| it.features.meaning >= FOUND);
+    if ranking.ranked.first().is_some_and(is_found) {
         return None;
     }
     let of_documents = index.languages.iter().map(|language| language.code.as_str());

@@ -60,6 +60,10 @@ pub struct Tier {
     /// How many of a short query's identifiers the passage holds, and how many of them with their punctuation.
     pub identifiers: u32,
     pub literal_identifiers: u32,
+    /// The query is one word, and the passage holds it.
+    pub has_only_word: bool,
+    /// A proper name in the query is surely the document's.
+    pub is_chosen: bool,
 }
 
 #[derive(Clone)]
@@ -77,7 +81,6 @@ pub struct Scored {
     pub cosine: Option<f32>,
     /// The reranker's, if that has read it.
     pub logit: Option<f32>,
-    pub raw: Vec<f32>,
 }
 
 impl Scored {
@@ -92,7 +95,6 @@ impl Scored {
             bm25: 0.0,
             cosine: None,
             logit: None,
-            raw: Vec::new(),
         }
     }
 

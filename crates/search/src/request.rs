@@ -4,7 +4,6 @@ use kindred_store::Selection;
 use kindred_text::Query;
 use kindred_types::{DocumentId, FileId, QueryVector, Result, SearchRequest};
 
-use crate::blend::POOL;
 use crate::candidates::DEFAULT_PASSAGES;
 use crate::meaning::Wanted;
 use crate::scope::Scope;
@@ -12,6 +11,8 @@ use crate::steering::Judgement;
 use crate::{Index, selection};
 
 const DEFAULT_LIMIT: u32 = 10;
+/// How many documents each side proposes, unless more hits are asked for.
+const POOL: usize = 100;
 
 #[derive(Clone)]
 pub struct Search {

@@ -1,10 +1,9 @@
 //! The last step of ranking: models that read the query and a passage together score the best passages.
 
 use kindred_inference::Priority;
-use kindred_text::{ENGLISH, QuestionKind, question_kind};
+use kindred_text::{ENGLISH, QuestionKind, is_stop_word, question_kind, tokens};
 use kindred_types::{Code, Error, Result};
 
-use crate::naming::knob;
 use crate::ranking::{Position, Ranking, sort};
 use crate::{Search, Searcher};
 
@@ -24,22 +23,23 @@ impl Depth {
 
 /// The reranker's logits that make its feature 0 and 1. Below the first it has seen nothing relevant, and its scores
 /// are noise.
-const LOGITS: [f32; 2] = [-9.0, 1.0];
+const LOGITS: [f32; 2] = [-11.0, -1.0];
 /// The answer model's margins over "no answer" that make its feature 0 and 1.
-const MARGINS: [f32; 2] = [-5.0, 5.0];
+const MARGINS: [f32; 2] = [-10.0, 0.0];
+/// Beside at most so many words, stop words aside, a document's name is left out of the question.
+const SWAYED_BY_A_NAME: usize = 3;
 
 fn above_floor(value: f32, [floor, one]: [f32; 2]) -> f32 {
     ((value - floor) / (one - floor)).max(0.0)
 }
 
 impl Ranking {
-    /// What the models are asked. With a document's name in it, they would prefer the passages that say the name.
+    /// What the models are asked. Where little else is asked, they would prefer the passages that say a document's name.
     pub fn question<'a>(&'a self, search: &'a Search) -> &'a str {
-        self.naming
-            .as_ref()
-            .and_then(|naming| naming.rest.as_ref())
-            .filter(|_| knob("K_REST", 1.0) > 0.0)
-            .unwrap_or(&search.query.text)
+        let is_little =
+            |rest: &&String| tokens(rest).iter().filter(|it| !is_stop_word(&it.word)).count() <= SWAYED_BY_A_NAME;
+        let rest = self.naming.as_ref().and_then(|naming| naming.rest.as_ref());
+        rest.filter(is_little).unwrap_or(&search.query.text)
     }
 }
 
@@ -86,7 +86,6 @@ impl Searcher {
             let extractions = self.models.extract_answers(&query, texts, priority).await?;
             for ((at, place), extraction) in read.into_iter().zip(extractions) {
                 ranking.ranked[at].passages[place].features.answer = above_floor(extraction.margin, MARGINS);
-                ranking.ranked[at].passages[place].raw.push(extraction.margin);
             }
             sort(&mut ranking.ranked);
         }
@@ -107,15 +106,7 @@ impl Searcher {
                 if (hit.is_english || !english_only)
                     && let Some(passage) = snapshot.passage(hit.passages[place].id)?
                 {
-                    let mut text = passage.with_context();
-                    if let Some(naming) = &ranking.naming
-                        && knob("K_PREFIX", 0.0) > 0.0
-                        && naming.name_fit(hit.document) > 0.5
-                        && !naming.name.is_empty()
-                    {
-                        text = format!("{}: {text}", naming.name);
-                    }
-                    read.push(((at, place), text));
+                    read.push(((at, place), passage.with_context()));
                 }
             }
             Ok(read.into_iter().unzip())

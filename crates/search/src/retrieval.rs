@@ -6,9 +6,9 @@ use kindred_store::{Role, Selection};
 use kindred_text::{QuestionKind, language_of_query, question_kind};
 use kindred_types::{DocumentId, Mode, QueryVector, Result, Results, Sort, centroid};
 
-use crate::blend::Blend;
 use crate::candidates::{DEFAULT_PASSAGES, Sides, gather};
 use crate::exact::Exact;
+use crate::features::Scorer;
 use crate::meaning::{Meaning, Wanted};
 use crate::naming::{BEST_DOCUMENTS, NAME_WEIGHT, Naming};
 use crate::ranking::{Ranked, Ranking};
@@ -105,7 +105,7 @@ impl Ranking {
             self.results.notice = notices::unreadable_language(index, self);
         }
         let is_plain_query = !by_example && judgements.is_empty() && !self.is_lookup && words.is_some();
-        if is_plain_query && crate::naming::knob("K_NAMING", 1.0) > 0.0 {
+        if is_plain_query {
             let best = Vec::from_iter(self.ranked.iter().take(BEST_DOCUMENTS).map(|hit| hit.document));
             self.naming = Naming::of(index, query, scope, &best)?;
         }
@@ -158,8 +158,7 @@ impl Ranking {
         let candidates = &gather(index.snapshot, sides, search.wanted().pool * 3 / 2, search.wanted().passages)?;
         let words = words.map(|(words, _)| words);
         let query = vector.as_ref();
-        Ok(Blend {
-            candidates,
+        Ok(Scorer {
             words,
             query,
             language: self.language,
@@ -167,7 +166,7 @@ impl Ranking {
             keeps_matches: search.passages() > DEFAULT_PASSAGES,
             steered: !search.judgements.is_empty(),
         }
-        .rank())
+        .rank(candidates))
     }
 
     /// Ranks again, now that some words are known to choose documents. `vectors` are the query's and its rest's.
@@ -176,8 +175,7 @@ impl Ranking {
         let (_, scope) = search.scope(index)?;
         let mut meaning = None;
         if let Some([whole, rest]) = vectors {
-            let weight = crate::naming::knob("K_NAME_WEIGHT", NAME_WEIGHT);
-            let mixed = centroid([(&whole.vector[..], weight), (&rest.vector[..], 1.0 - weight)].into_iter());
+            let mixed = centroid([(&whole.vector[..], NAME_WEIGHT), (&rest.vector[..], 1.0 - NAME_WEIGHT)].into_iter());
             let vector = QueryVector { vector: mixed.unwrap_or(rest.vector), ..whole };
             let chosen = scope.clone().within(naming.chosen.clone());
             let of_chosen = Meaning::of(index, vector.clone(), &chosen, Wanted { least: 0, ..search.wanted() })?;

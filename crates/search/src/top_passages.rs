@@ -24,7 +24,6 @@ pub struct RankedPassage {
     pub tier: usize,
     /// The reranker's logit, if that has read it.
     pub reranker: Option<f32>,
-    pub raw: Vec<f32>,
 }
 
 impl Searcher {
@@ -43,11 +42,7 @@ impl Searcher {
 
     /// The best passages of all documents, best first.
     pub async fn top_passages(&self, search: Search, count: usize) -> Result<Vec<RankedPassage>> {
-        let depth = Depth {
-            reranker: crate::naming::knob("K_DEPTH", 24.0) as usize,
-            answer_model: crate::naming::knob("K_ANSWERS", 6.0) as usize,
-        };
-        self.top_passages_at(search, count, Some(depth), Priority::Bulk).await
+        self.top_passages_at(search, count, None, Priority::Bulk).await
     }
 
     async fn top_passages_at(
@@ -94,7 +89,6 @@ fn load(snapshot: &Snapshot, ranking: &Ranking, count: usize) -> Result<Vec<Rank
             features: scored.features,
             tier: top.partition_point(|other| other.tier > scored.tier) + usize::from(is_pinned_down(scored)),
             reranker: scored.logit,
-            raw: scored.raw.clone(),
         });
     }
     Ok(passages)

@@ -2,5 +2,15 @@
 
 use kindred_types::Features;
 
-pub const WEIGHTS: Features =
-    Features { words: 2.5, meaning: 2.5, exact: 1.0, name: 2.5, period: 1.5, aside: -1.5, reranker: 4.0, answer: 1.0 };
+pub const WEIGHTS: Features = Features {
+    words: 2.46,
+    meaning: 6.96,
+    feedback: 2.15,
+    exact: 0.35,
+    document: 0.46,
+    name: 4.89,
+    period: 1.37,
+    aside: -1.96,
+    reranker: 2.5,
+    answer: 0.88,
+};

@@ -48,8 +48,7 @@ pub struct Words {
     pub named: Named,
     /// The passages of the first pass, in order, with their scores at the average length.
     rough: Vec<(PassageId, f32)>,
-    /// How many words the query has, and the score of an average passage that holds each of them once.
-    pub count: usize,
+    /// The score of an average passage that holds each word of the query once.
     pub ideal: f32,
 }
 
@@ -112,7 +111,6 @@ impl Words {
         let typed = query.clauses.iter().map(|clause| term(&clause.pattern, clause.count, clause.piece));
         let mut terms = typed.collect::<Result<Vec<Term>>>()?;
         let whole = || terms.iter().filter(|term| !term.piece);
-        let count = whole().count();
         let ideal = whole().map(|term| term.weight * term.idf).sum::<f32>();
         let holders = |terms: &[Term]| {
             let mut all: DocumentSet = named.keys().copied().collect();
@@ -133,7 +131,6 @@ impl Words {
             named,
             passages,
             terms,
-            count,
             ideal,
         })
     }

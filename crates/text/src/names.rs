@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use crate::stop_words::is_foreign_stop_word;
 use crate::{Token, fold, is_stop_word, tokens};
 
 /// The most pieces that one name is run together from.
@@ -29,6 +30,10 @@ pub(crate) fn pieces(text: &str) -> Vec<Token> {
     pieces
 }
 
+fn has_capitals(text: &str, words: &[Token]) -> bool {
+    words.iter().all(|token| text[token.range.clone()].contains(char::is_uppercase) || is_stop_word(&token.word))
+}
+
 /// A few words of a question in a row, which may be a name.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Phrase {
@@ -36,6 +41,8 @@ pub struct Phrase {
     pub words: Vec<String>,
     /// Its letters, if it is written as initials are: `MoD`, `J&J`.
     initials: Option<String>,
+    /// Its words have capitals, and it does not start the question.
+    pub is_capitalised: bool,
 }
 
 impl Phrase {
@@ -43,7 +50,7 @@ impl Phrase {
     pub fn all_in(text: &str) -> Vec<Self> {
         let tokens = tokens(text);
         let runs = (1..=LONGEST_NAME).rev().flat_map(|length| tokens.windows(length));
-        let tells = |token: &Token| !is_stop_word(&token.word);
+        let tells = |token: &Token| !is_stop_word(&token.word) && !is_foreign_stop_word(&token.word);
         let is_number = |run: &[Token]| run.iter().all(|token| token.word.parse::<u32>().is_ok());
         let can_name = |run: &&[Token]| {
             tells(&run[0]) && tells(&run[run.len() - 1]) && (!is_number(run) || run[0].word.len() >= SHORTEST)
@@ -54,7 +61,8 @@ impl Phrase {
             let capitals = String::from_iter(written.chars().filter(|letter| letter.is_uppercase()));
             let is_initials = capitals.chars().count() >= 2 && !written.contains(char::is_whitespace);
             let words = run.iter().map(|token| token.word.clone()).collect();
-            Self { range, words, initials: is_initials.then(|| fold(&capitals)) }
+            let is_capitalised = range.start > 0 && has_capitals(text, run);
+            Self { range, words, is_capitalised, initials: is_initials.then(|| fold(&capitals)) }
         };
         runs.filter(can_name).map(phrase).collect()
     }
@@ -63,17 +71,19 @@ impl Phrase {
         self.words.concat()
     }
 
-    /// Whether a sentence of the text has it with capitals where others have none.
-    pub fn is_proper_name_in(&self, text: &str) -> bool {
-        let is_capitalised = |token: &Token| text[token.range.clone()].starts_with(char::is_uppercase);
-        tokens(text).windows(self.words.len() + 1).any(|run| {
-            let [before, name @ ..] = run else { return false };
-            let is_inside =
-                !is_capitalised(before) && !text[before.range.end..name[0].range.start].contains(['.', '\n']);
-            is_inside
-                && name.iter().map(|token| &token.word).eq(&self.words)
-                && name.iter().all(|token| is_capitalised(token) || is_stop_word(&token.word))
-        })
+    /// Whether it has capitals, at each place where the text has it. Where any word would have them, as at the start
+    /// of a sentence or in a heading, they tell nothing, and the place is left out.
+    pub fn capitals_in(&self, text: &str) -> Vec<bool> {
+        let tokens = tokens(text);
+        let at_place = |run: &[Token]| {
+            let (before, name) =
+                run.split_first().filter(|(_, name)| name.iter().map(|it| &it.word).eq(&self.words))?;
+            let goes_on = !text[before.range.end..name[0].range.start].contains(['.', '\n']);
+            let follows_small =
+                !text[before.range.clone()].starts_with(char::is_uppercase) || is_stop_word(&before.word);
+            (goes_on && follows_small).then(|| has_capitals(text, name))
+        };
+        tokens.windows(self.words.len() + 1).filter_map(at_place).collect()
     }
 
     pub fn overlaps(&self, range: &Range<usize>) -> bool {
@@ -90,7 +100,13 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn add(&mut self, name: &str) {
+    pub fn of<'a>(names: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut all = Self::default();
+        names.into_iter().for_each(|name| all.add(name));
+        all
+    }
+
+    fn add(&mut self, name: &str) {
         let pieces = pieces(name);
         for run in (1..=LONGEST_NAME).flat_map(|length| pieces.windows(length)) {
             let words = run.iter().map(|piece| piece.word.as_str());
@@ -140,5 +156,11 @@ mod tests {
             assert_eq!(found(&format!("{initials} sales"), "Miller and Sons").unwrap(), initials);
         }
         assert_eq!(found("ms sales", "Miller and Sons"), None);
+    }
+
+    #[test]
+    fn capitals_tell_only_inside_a_sentence() {
+        let phrase = &Phrase::all_in("harbour")[0];
+        assert_eq!(phrase.capitals_in("It rained. Harbour dues rose at the harbour, said the Harbour."), [false, true]);
     }
 }

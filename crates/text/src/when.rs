@@ -157,7 +157,9 @@ fn mention_at(text: &str, pieces: &[Token], at: usize) -> Option<Mention> {
         return mention(1, Some(year(&word(0)[..4])?), numbered_month(&word(0)[4..6])?);
     }
     if let Some(year) = year(word(0)) {
-        return match numbered_month(word(1)).filter(|_| matches!(gap(1), "-" | "_" | "." | "/")) {
+        // The 10 of 2022_10K is no month.
+        let is_date = matches!(gap(1), "-" | "_" | "." | "/") && !gap(2).is_empty();
+        return match numbered_month(word(1)).filter(|_| is_date) {
             Some(months) => mention(2, Some(year), months),
             // The number of INV-2024-0193 is part of an identifier.
             None if gap(1) == "-" && word(1).parse::<u32>().is_ok() && self::year(word(1)).is_none() => None,
@@ -198,6 +200,7 @@ mod tests {
         ] {
             assert_eq!(latest(text), Some((2024, 4..=6)), "{text}");
         }
+        assert_eq!(latest("ACME_2022_10K"), Some((2022, 1..=12)));
         assert_eq!(latest("H1 FY2023"), Some((2023, 1..=6)));
     }
 

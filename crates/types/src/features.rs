@@ -32,8 +32,12 @@ features! {
     words,
     /// The cosine between its vector and the query's.
     meaning,
+    /// How much nearer it is to the best few short documents than to the query.
+    feedback,
     /// It holds every word of a short query.
     exact,
+    /// What share of the query its document holds anywhere.
+    document,
     /// Words of the query name its document.
     name,
     /// Its document is from the year, quarter or month that the query mentions.

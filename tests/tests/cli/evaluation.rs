@@ -38,3 +38,15 @@ fn a_broken_collection_is_refused_by_file_and_line() {
     assert_holds(&message, "Line 3");
     assert_holds(&message, "test.tsv");
 }
+
+#[test]
+fn the_features_of_each_querys_passages_are_written_with_their_judgements() {
+    let kindred = with_collection("q1\tbees.txt\t1\nq2\tsoup.md\t2\n");
+    kindred.run(&["eval", "documents", "--features", "features.jsonl"]).ok();
+    let lines = std::fs::read_to_string(kindred.path("features.jsonl")).unwrap();
+    let queries = Vec::from_iter(lines.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()));
+    let best = |query: usize| &queries[query]["candidates"][0];
+    assert_eq!((queries.len(), &queries[1]["gains"]), (2, &json!([2.0])));
+    assert_eq!((number(&best(0)["gain"]), number(&best(1)["gain"])), (1.0, 2.0));
+    assert!(number(&best(0)["features"]["words"]) > 0.0 && best(1)["features"]["words"] == 0.0, "{lines}");
+}

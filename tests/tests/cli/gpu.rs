@@ -234,7 +234,7 @@ fn search_reranks_more_passages_where_the_library_was_embedded_on_a_gpu() {
             .filter(|hit| number(&hit["passages"][0]["explanation"]["reranker"]) > 0.0)
             .count()
     };
-    assert_eq!([None, Some(QUICK)].map(|faults| reranked(Kindred::with_tiny_model(), faults)), [16, 48]);
+    assert_eq!([None, Some(QUICK)].map(|faults| reranked(Kindred::with_tiny_model(), faults)), [24, 48]);
 }
 
 #[test]

@@ -34,6 +34,7 @@ mod members;
 #[cfg(target_os = "linux")]
 mod mounts;
 mod names;
+mod naming;
 mod offline;
 mod operators;
 mod optional_models;

@@ -67,9 +67,11 @@ fn a_misspelt_word_is_searched_as_its_correction_only_in_hybrid_mode_and_outside
 fn explain_gives_parts_that_sum_to_the_score_and_noise_reorders_nothing() {
     let kindred = with_long_documents();
     let hit = &kindred.search("who examined the accounts", &["--explain", "--passages", "1"])["results"][0];
-    let parts = ["words", "meaning", "exact", "reranker"].map(|part| number(&hit["passages"][0]["explanation"][part]));
-    assert!((parts.iter().sum::<f64>() - number(&hit["score"])).abs() < 1e-4, "{hit}");
-    assert!(parts[0] > 0.0 && parts[1] > 0.0 && parts[3] > 0.0 && list(&hit["passages"]).len() == 1, "{hit}");
+    let explanation = &hit["passages"][0]["explanation"];
+    let part = |name: &str| number(&explanation[name]);
+    let sum: f64 = explanation["features"].as_object().unwrap().keys().map(|name| part(name)).sum();
+    assert!((sum - number(&hit["score"])).abs() < 1e-4, "{hit}");
+    assert!(["words", "meaning", "reranker"].iter().all(|name| part(name) > 0.0), "{hit}");
 
     let absent = "quantum chromodynamics lattice";
     assert_eq!(kindred.search(absent, &[])["results"], kindred.search(absent, &["--no-rerank"])["results"]);
@@ -139,4 +141,24 @@ fn as_many_passages_as_are_asked_for_hold_the_words() {
     for mode in ["hybrid", "words"] {
         assert_eq!(["12", "100"].map(|most| passages(&["--mode", mode, "--passages", most])), [12, 31], "{mode}");
     }
+}
+
+#[test]
+fn asking_for_more_passages_or_fewer_changes_no_order() {
+    let kindred = with_long_documents();
+    for query in ["who pays for repairs", "the machine makes a noise", "profit and the dividend", "rain"] {
+        let firsts = |count: &str| {
+            let results = kindred.search(query, &["--passages", count]);
+            Vec::from_iter(list(&results["results"]).iter().map(|hit| hit["passages"][0]["text"].clone()))
+        };
+        assert!(firsts("1") == firsts("5") && firsts("5") == firsts("40"), "{query}");
+    }
+}
+
+#[test]
+fn real_matches_end_where_the_merely_nearest_begin() {
+    let results = with_long_documents().search("Wrenfield", &[]);
+    let matches = Vec::from_iter(list(&results["results"]).iter().map(|hit| hit["is_match"] == true));
+    let holders = number(&results["word_matches"]) as usize;
+    assert_eq!(matches, Vec::from_iter((0..10).map(|at| at < holders)));
 }
