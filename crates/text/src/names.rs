@@ -50,7 +50,9 @@ impl Phrase {
     pub fn all_in(text: &str) -> Vec<Self> {
         let tokens = tokens(text);
         let runs = (1..=LONGEST_NAME).rev().flat_map(|length| tokens.windows(length));
-        let tells = |token: &Token| !is_stop_word(&token.word) && !is_foreign_stop_word(&token.word);
+        let is_initial = |token: &Token| token.word.len() == 1 && text[..token.range.start].ends_with('&');
+        let tells =
+            |token: &Token| is_initial(token) || !is_stop_word(&token.word) && !is_foreign_stop_word(&token.word);
         let is_number = |run: &[Token]| run.iter().all(|token| token.word.parse::<u32>().is_ok());
         let can_name = |run: &&[Token]| {
             tells(&run[0]) && tells(&run[run.len() - 1]) && (!is_number(run) || run[0].word.len() >= SHORTEST)

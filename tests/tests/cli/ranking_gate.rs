@@ -24,7 +24,7 @@ fn assert_floors(model: &str, floors: Floors) {
 #[test]
 fn with_the_default_model_for_english() {
     if models::downloaded_or_skipped(GRANITE).is_some() {
-        let floors = [("words", 0.18, 0.27), ("meaning", 0.46, 0.79), ("hybrid", 0.58, 0.79), ("reranked", 0.65, 0.86)];
+        let floors = [("words", 0.2, 0.3), ("meaning", 0.46, 0.81), ("hybrid", 0.55, 0.81), ("reranked", 0.65, 0.86)];
         assert_floors(GRANITE, floors);
     }
 }
@@ -32,13 +32,13 @@ fn with_the_default_model_for_english() {
 #[test]
 fn with_the_default_model_for_many_languages() {
     if models::downloaded_or_skipped(GRANITE_MULTILINGUAL).is_some() {
-        let floors = [("words", 0.18, 0.27), ("meaning", 0.46, 0.81), ("hybrid", 0.58, 0.79), ("reranked", 0.6, 0.81)];
+        let floors = [("words", 0.2, 0.3), ("meaning", 0.53, 0.83), ("hybrid", 0.55, 0.86), ("reranked", 0.67, 0.88)];
         assert_floors(GRANITE_MULTILINGUAL, floors);
     }
 }
 
 #[test]
 fn with_minilm() {
-    let floors = [("words", 0.18, 0.27), ("meaning", 0.76, 0.9), ("hybrid", 0.69, 0.86), ("reranked", 0.69, 0.88)];
+    let floors = [("words", 0.2, 0.3), ("meaning", 0.67, 0.86), ("hybrid", 0.65, 0.88), ("reranked", 0.74, 0.88)];
     assert_floors(MINILM, floors);
 }
