@@ -89,7 +89,7 @@ impl Finder {
     }
 
     async fn reranker(&self, english: bool) -> Result<Option<SearchReranker>> {
-        match self.models.search_reranker(english).await {
+        match self.models.installed_reranker(english).await {
             Err(error) if error.is(Code::ModelMissing) => Ok(None),
             other => other.map(Some),
         }

@@ -55,13 +55,17 @@ impl SearchReranker {
 }
 
 impl LibraryModels {
-    /// The best that is here for English, or for other languages. It is loaded only if it may get a GPU, or is new.
+    /// For a search that needs it now. After one in another language, the overview offers the reranker for those.
     pub async fn search_reranker(&self, english: bool) -> Result<SearchReranker> {
+        if !english && !self.had_foreign_search.swap(true, Ordering::Relaxed) {
+            self.database.announce_change();
+        }
+        self.installed_reranker(english).await
+    }
+
+    /// The best that is here for English, or for other languages. It is loaded only if it may get a GPU, or is new.
+    pub async fn installed_reranker(&self, english: bool) -> Result<SearchReranker> {
         if !english {
-            // The overview may now offer it.
-            if !self.had_foreign_search.swap(true, Ordering::Relaxed) {
-                self.database.announce_change();
-            }
             return self.place(multilingual_reranker()).await;
         }
         for entry in self.usable_english_rerankers()?.filter(|entry| self.inference.folder.has(entry)) {
