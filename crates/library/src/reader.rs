@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use kindred_reader::{
-    Excerpt, conversation_around, file_and_document, headings_and_body, marked_heading, marked_words, obsidian_address,
-    opens_in_obsidian, zotero_address,
+    Excerpt, QuotationRanges, conversation_around, file_and_document, headings_and_body, marked_heading, marked_words,
+    obsidian_address, opens_in_obsidian, zotero_address,
 };
-use kindred_search::{Highlighter, place_of, spans};
+use kindred_search::{Highlighter, place_of};
 use kindred_store::{File, Filter};
 use kindred_text::Query;
 use kindred_types::paths::{name_of, real_path, shown};
 use kindred_types::{
-    App, DocumentId, DocumentRef, Focus, Match, Outline, PageWord, Passage, PassageId, PassageKind, TextPart,
-    TextPassage, View,
+    App, DocumentId, DocumentRef, Focus, Match, Outline, PageWord, Passage, PassageId, PassageKind, Quotation,
+    TextPart, TextPassage, View,
 };
 
 use crate::paths::documents_at;
@@ -75,19 +75,20 @@ impl Library {
         let highlighter = Highlighter::new(&query, &document.language);
         let mut shown = Vec::new();
         for (passage, index) in passages.into_iter().zip(from..) {
-            let sentence = if focus.passage == Some(index) {
-                self.searcher.telling_sentence(&query, &highlighter, passage.own_text()).await
+            let text = passage.own_text();
+            let quotation = if focus.passage == Some(index) {
+                self.quotation(focus, &query, &highlighter, text).await
             } else {
                 None
             };
-            let text = passage.own_text();
+            let quoted = quotation.map(|quotation| QuotationRanges::find(&quotation, text, 0)).unwrap_or_default();
             let words = highlighter.words(text);
             let (headings, body) = headings_and_body(&passage);
             shown.push(TextPassage {
                 index,
                 place: place_of(&passage),
-                headings: spans(text, headings, &words, &sentence),
-                body: spans(text, body, &words, &sentence),
+                headings: quoted.spans(text, headings, &words),
+                body: quoted.spans(text, body, &words),
                 preformatted: passage.kind == PassageKind::Preformatted,
                 continues: passage.continues_paragraph(),
                 quoted: passage.kind == PassageKind::Quoted,
@@ -104,11 +105,26 @@ impl Library {
         let passage = passage.as_ref().map(Passage::own_text);
         let query = Query::parse(&focus.query, true);
         let highlighter = Highlighter::new(&query, &document.language);
-        let sentence = match passage {
-            Some(text) if !words.is_empty() => self.searcher.telling_sentence(&query, &highlighter, text).await,
+        let quotation = match passage {
+            Some(text) if !words.is_empty() => self.quotation(focus, &query, &highlighter, text).await,
             _ => None,
         };
-        Ok(marked_words(words, &highlighter, passage, sentence, &self.quotes.collected_on(id, page)?))
+        Ok(marked_words(words, &highlighter, passage, quotation.as_ref(), &self.quotes.collected_on(id, page)?))
+    }
+
+    /// What to mark in the focused passage: the quotation that was asked for, or else its sentence nearest the query.
+    async fn quotation(
+        &self,
+        focus: &Focus,
+        query: &Query,
+        highlighter: &Highlighter<'_>,
+        text: &str,
+    ) -> Option<Quotation> {
+        if focus.quotation.is_some() {
+            return focus.quotation.clone();
+        }
+        let sentence = self.searcher.telling_sentence(query, highlighter, text).await?;
+        Some(Quotation { before: text[sentence].to_owned(), answer: String::new(), after: String::new() })
     }
 
     /// Passages of a file as the library has them, and whether more follow. The file itself is not opened.

@@ -34,7 +34,7 @@ impl Indexed {
     }
 
     async fn text_at(&self, id: DocumentRef, index: u32) -> String {
-        let passages = self.library.passages(id, index, 1, &Focus { query: String::new(), passage: None }).await;
+        let passages = self.library.passages(id, index, 1, &Focus::default()).await;
         passages.unwrap().iter().map(|passage| marked(&passage.headings) + &marked(&passage.body)).collect()
     }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use kindred_extract::{Recognition, Word};
 use kindred_search::Highlighter;
 use kindred_text::tokens;
-use kindred_types::{DocumentId, DocumentRef, PageSize, PageWord, Result};
+use kindred_types::{DocumentId, DocumentRef, PageSize, PageWord, Quotation, Result};
 
-use crate::Reader;
+use crate::{QuotationRanges, Reader};
 
 const MAX_PAGE_WIDTH: u32 = 4096;
 /// How many letters of each end of a passage are looked for where the page does not hold it letter for letter.
@@ -43,22 +43,19 @@ impl Reader {
     }
 }
 
-/// Marks on a page the words of the query, a passage, the byte range `sentence` of that passage, and quotes.
+/// Marks on a page the words of the query, a passage, the quotation that answers in that passage, and collected quotes.
 pub fn marked_words(
     words: Vec<Word>,
     highlighter: &Highlighter,
     passage: Option<&str>,
-    sentence: Option<Range<usize>>,
+    quotation: Option<&Quotation>,
     quotes: &[String],
 ) -> Vec<PageWord> {
     let text: String = words.iter().map(|word| word.text.as_str()).collect();
     let in_query = highlighter.words(&text);
     let in_passage = passage.and_then(|passage| locate(&text, passage));
     let start = in_passage.as_ref().map_or(0, |range| range.start);
-    let in_sentence = passage
-        .zip(sentence)
-        .and_then(|(passage, sentence)| locate(&text[start..], &passage[sentence]))
-        .map(|range| start + range.start..start + range.end);
+    let quoted = quotation.map(|quotation| QuotationRanges::find(quotation, &text, start)).unwrap_or_default();
     let in_quotes = Vec::from_iter(quotes.iter().filter_map(|quote| locate(&text, quote)));
 
     let mut end = 0;
@@ -68,9 +65,10 @@ pub fn marked_words(
         let overlaps = |range: &Range<usize>| range.start < bytes.end && bytes.start < range.end;
         let word = in_query.iter().any(overlaps);
         let passage = in_passage.iter().any(overlaps);
-        let meaning = in_sentence.iter().any(overlaps);
         let collected = in_quotes.iter().any(overlaps);
-        PageWord { word, passage, meaning, collected, text, left, top, width, height }
+        let meaning = quoted.sentence.iter().any(overlaps);
+        let answer = quoted.answer.iter().any(overlaps);
+        PageWord { word, passage, meaning, answer, collected, text, left, top, width, height }
     };
     words.into_iter().map(mark).collect()
 }

@@ -103,10 +103,22 @@ shared! {
     }
 
     /// The passage to point out, and why.
+    #[derive(Default)]
     pub struct Focus {
         pub query: String,
         /// The index of the passage.
         pub passage: Option<u32>,
+        /// Marked in the passage, in place of the sentence that is nearest to the query.
+        #[serde(default)]
+        #[ts(optional)]
+        pub quotation: Option<Quotation>,
+    }
+
+    /// The sentence that answers a question, cut around its short answer. Without one, all of it is `before`.
+    pub struct Quotation {
+        pub before: String,
+        pub answer: String,
+        pub after: String,
     }
 
     /// A passage of the stored text.
@@ -141,6 +153,8 @@ shared! {
         pub word: bool,
         /// It lies in the sentence that carries the query's meaning.
         pub meaning: bool,
+        /// It lies in the short answer.
+        pub answer: bool,
         /// It lies in a quote that the user has collected.
         pub collected: bool,
     }

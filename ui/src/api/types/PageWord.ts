@@ -21,6 +21,10 @@ word: boolean,
  */
 meaning: boolean, 
 /**
+ * It lies in the short answer.
+ */
+answer: boolean, 
+/**
  * It lies in a quote that the user has collected.
  */
 collected: boolean, };
