@@ -26,6 +26,7 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         .text("forward", "&Forward")
         .separator()
         .text("search", "&Search")
+        .text("tables", "&Tables")
         .text("collection", "&Collections")
         .separator()
         .text("map", "M&ap")

@@ -102,6 +102,19 @@ impl<'a> Window<'a> {
         eventually(&format!("{part:?} in view in {css}"), || self.script(body, &[READER, css]), holds);
     }
 
+    /// Selects from the start of one text in the reader to the end of another, as dragging the pointer does.
+    #[track_caller]
+    pub fn select_in_reader(&self, from: &str, to: &str) {
+        let body = "const [reader, from, to] = arguments, nodes = [];
+                    const walk = document.createTreeWalker(document.querySelector(reader), NodeFilter.SHOW_TEXT);
+                    while (walk.nextNode()) nodes.push(walk.currentNode);
+                    const [start, end] = [from, to].map((text) => nodes.find((node) => node.data.includes(text)));
+                    if (!start || !end) return false;
+                    getSelection().setBaseAndExtent(start, start.data.indexOf(from), end, end.data.indexOf(to) + to.length);
+                    return true";
+        eventually("the words to select", || self.script(body, &[READER, from, to]), |done| *done == true);
+    }
+
     /// Presses keys by their names in xdotool, such as `Down` or `ctrl+k`.
     #[track_caller]
     pub fn press(&self, keys: &str) {

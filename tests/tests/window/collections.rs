@@ -10,18 +10,6 @@ use kindred_tests::{Kindred, eventually};
 
 const HERON: &str = "A grey heron stood in the reeds by the old mill.";
 
-/// Selects from the start of one text in the reader to the end of another, as dragging the pointer does.
-fn select(window: &Window, from: &str, to: &str) {
-    let body = "const [reader, from, to] = arguments, nodes = [];
-                const walk = document.createTreeWalker(document.querySelector(reader), NodeFilter.SHOW_TEXT);
-                while (walk.nextNode()) nodes.push(walk.currentNode);
-                const [start, end] = [from, to].map((text) => nodes.find((node) => node.data.includes(text)));
-                if (!start || !end) return false;
-                getSelection().setBaseAndExtent(start, start.data.indexOf(from), end, end.data.indexOf(to) + to.length);
-                return true";
-    eventually("the words to select", || window.script(body, &[READER, from, to]), |done| *done == true);
-}
-
 fn copy_quote(window: &Window, opening: &str) -> String {
     window.press("ctrl+shift+c");
     window.wait_for(MESSAGES, "Quote copied");
@@ -68,7 +56,7 @@ fn a_selection_is_quoted_from_text_and_from_pages_also_over_a_page_s_end() {
     let window = Window::open(&kindred);
 
     window.read_first_hit("\"path\"", "Walks");
-    select(&window, "grey heron", "Nobody else");
+    window.select_in_reader("grey heron", "Nobody else");
     assert_eq!(
         copy_quote(&window, "grey"),
         "“grey heron stood in the reeds by the old mill.\n\nNobody else”\n— Walks, walk.txt, line 1"
@@ -79,10 +67,10 @@ fn a_selection_is_quoted_from_text_and_from_pages_also_over_a_page_s_end() {
     let whole = copy_quote(&window, "After a long debate");
     assert_holds(&whole, "saved from demolition and offered to the school");
     window.press("ctrl+minus");
-    select(&window, "neighbours", "debate");
+    window.select_in_reader("neighbours", "debate");
     assert_eq!(copy_quote(&window, "neighbours"), "“neighbours one by one. After a long debate”\n— minutes.pdf, p. 1");
 
-    select(&window, "neighbours", "school");
+    window.select_in_reader("neighbours", "school");
     window.click("Collect");
     window.wait_for(MESSAGES, "Added to the collection");
     window.press("ctrl+2");
@@ -104,7 +92,7 @@ fn a_quote_opens_at_its_place_after_a_move_and_an_edit_or_says_that_it_is_gone()
     let window = Window::open(&kindred);
     window.read_first_hit("\"grey heron\"", "a.txt");
     window.wait_for(READER, HERON);
-    select(&window, "grey heron", "old mill.");
+    window.select_in_reader("grey heron", "old mill.");
     window.press("ctrl+d");
     enter_collection(&window, &[&HERON[2..]]);
 
@@ -227,7 +215,7 @@ fn each_matter_has_a_collection_that_is_exported_in_every_format() {
     wait_for_quotes(&window, &[]);
     window.read_first_hit("\"hive\"", "Queens");
     window.wait_for(READER, "frame");
-    select(&window, "each frame", "hive");
+    window.select_in_reader("each frame", "hive");
     window.choose(READER_MENU, "A new collection…");
     name("Hives");
     window.wait_for(MESSAGES, "Added to Hives");

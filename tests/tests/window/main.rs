@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod accessibility;
+mod answers;
 mod browsing;
 mod catalogues;
 mod collections;
@@ -28,6 +29,7 @@ mod settings;
 mod shared_folders;
 mod similarity;
 mod sources;
+mod tables;
 mod taking_away;
 mod typing;
 mod untrusted_text;

@@ -19,6 +19,8 @@ interface Events {
   link: null;
   /** Quick search is about to be shown. */
   quick: null;
+  /** A table may have changed. */
+  tables: null;
 }
 
 /** Listens for as long as the window lives. */

@@ -7,11 +7,11 @@
   import type { Quote } from '../api/types/Quote';
   import IconButton from '../controls/IconButton.svelte';
   import Menu, { type MenuItem } from '../controls/Menu.svelte';
+  import NoteField from '../controls/NoteField.svelte';
   import { nameOf, quotes } from '../state/quotes.svelte';
   import { quoteSource } from '../state/quoteSource.svelte';
   import { matches } from '../text/keys';
   import { focusQuote } from './focus';
-  import NoteField from './NoteField.svelte';
   import QuoteText from './QuoteText.svelte';
 
   let { quote, index }: { quote: Quote; index: number } = $props();
@@ -92,7 +92,8 @@
   {#if quoteSource.notice?.quote === quote.id}<p class="notice" role="alert">{quoteSource.notice.message}</p>{/if}
   {#if writing}
     <NoteField
-      {quote}
+      note={quote.note}
+      save={(note) => quotes.setNote(quote, note)}
       onclose={(byKey) => {
         writing = false;
         if (byKey) void focusQuote(quote.id);

@@ -6,8 +6,8 @@
   let { spans }: { spans: Marked<Span>[] } = $props();
 </script>
 
-{#each spans as { text, word, meaning, current }, index (index)}{#if word || meaning}<mark
-      class={{ word, meaning, current }}
+{#each spans as { text, word, meaning, answer, current }, index (index)}{#if word || meaning || answer}<mark
+      class={{ word, meaning, answer, current }}
     >
       {text}
     </mark>{:else}{text}{/if}{/each}
@@ -20,6 +20,10 @@
   .word {
     border-radius: 2px;
     background: var(--mark-word);
+  }
+  .answer {
+    border-radius: 0;
+    background: var(--mark-answer);
   }
   .current {
     background: var(--mark-current);

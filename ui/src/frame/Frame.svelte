@@ -17,6 +17,7 @@
   import { layout } from '../state/layout.svelte';
   import { library } from '../state/library.svelte';
   import { navigation } from '../state/navigation.svelte';
+  import TablesPage from '../tables/TablesPage.svelte';
   import LibraryWarning from './LibraryWarning.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
@@ -25,6 +26,7 @@
 
   const PAGES = {
     search: SearchPage,
+    tables: TablesPage,
     map: MapPage,
     duplicates: DuplicatesPage,
     compare: ComparePage,

@@ -11,6 +11,7 @@
   import PanelLeftIcon from '@lucide/svelte/icons/panel-left';
   import SearchIcon from '@lucide/svelte/icons/search';
   import SettingsIcon from '@lucide/svelte/icons/settings';
+  import TableIcon from '@lucide/svelte/icons/table-2';
   import TriangleAlertIcon from '@lucide/svelte/icons/triangle-alert';
   import type { Overview } from '../api/types/Overview';
   import IconButton from '../controls/IconButton.svelte';
@@ -20,6 +21,7 @@
   import { navigation, type PageName } from '../state/navigation.svelte';
   import { quotes } from '../state/quotes.svelte';
   import { search } from '../state/search.svelte';
+  import { tables } from '../state/tables.svelte';
   import Logo from './Logo.svelte';
   import { problemCount } from './progress';
   import SidebarItem from './SidebarItem.svelte';
@@ -52,6 +54,13 @@
     label="Search"
     current={navigation.page === 'search' && !search.folder}
     onclick={toSearch}
+  />
+  <SidebarItem
+    icon={TableIcon}
+    label="Tables"
+    count={tables.all.value?.length}
+    current={navigation.page === 'tables'}
+    onclick={() => tables.visit()}
   />
   <SidebarItem icon={BookmarkIcon} label="Collections" count={quotes.total} {...leadsTo('collection')} />
 </div>

@@ -39,7 +39,11 @@
     <div class="row actions">
       {#if download?.total_bytes}<progress aria-label="Download" value={download.done_bytes} max={download.total_bytes}
         ></progress>{/if}
-      <button class="button primary" disabled={models.busy} onclick={async () => (await models.get(name)) && set(true)}>
+      <button
+        class="button primary"
+        disabled={models.busy}
+        onclick={async () => (await models.fetchOptional('reranking')) && set(true)}
+      >
         {models.busy ? 'Downloading…' : downloadOf([offer])}
       </button>
     </div>

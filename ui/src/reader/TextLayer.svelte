@@ -27,6 +27,7 @@
     passage: bands(marked, 'passage'),
     meaning: bands(marked, 'meaning'),
     word: linesOf(marked, (word) => word.word && isStrong(word)),
+    answer: bands(marked, 'answer'),
     current: bands(marked, 'current'),
     collected: bands(marked, 'collected'),
   });
@@ -106,6 +107,9 @@
   }
   .word {
     background: var(--paper-word);
+  }
+  .answer {
+    background: var(--paper-answer);
   }
   .current {
     background: var(--paper-current);

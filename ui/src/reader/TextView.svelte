@@ -68,6 +68,11 @@
   );
 
   watch(() => reader.zoom, showFocus);
+  // An answer is marked after its passage has come into view, and may lie far down in it.
+  watch(
+    () => reader.focus.quotation && reader.passage,
+    (marked) => marked && tick().then(showFocus),
+  );
   watch(
     () => [frames, height],
     () => tick().then(measure),
@@ -103,7 +108,9 @@
   }
 
   function showFocus(): void {
-    const spots = ['mark.current', '.focused mark', '.focused'].map((css) => pane?.querySelector(css));
+    const spots = ['mark.current', 'mark.answer', '.focused mark.meaning', '.focused mark', '.focused'].map((css) =>
+      pane?.querySelector(css),
+    );
     bringIntoView(spots.find(Boolean), false);
   }
 

@@ -3,7 +3,7 @@
 import type { PageWord } from '../api/types/PageWord';
 import type { Marked } from './styles';
 
-export type Reason = 'passage' | 'meaning' | 'word' | 'current' | 'collected';
+export type Reason = 'passage' | 'meaning' | 'word' | 'answer' | 'current' | 'collected';
 
 /** In fractions of the page. */
 export interface Band {
@@ -66,5 +66,5 @@ export function passageBoxes(words: PageWord[]): Band[] {
 export function landmark(words: Marked<PageWord>[]): PageWord | undefined {
   const passage = words.filter((word) => word.passage);
   const first = (reason: Reason): PageWord | undefined => passage.find((word) => word[reason]);
-  return first('current') ?? first('meaning') ?? first('word') ?? passage[0];
+  return first('current') ?? first('answer') ?? first('meaning') ?? first('word') ?? passage[0];
 }

@@ -9,6 +9,7 @@
   import { search } from '../state/search.svelte';
   import { MOST_PASSAGES } from '../state/wholeHits.svelte';
   import { byline, count, documentDate, number, place } from '../text/format';
+  import HitAnswer from './HitAnswer.svelte';
   import type { Names } from './names';
   import { rowAttributes } from './rowAttributes';
   import RowButton from './RowButton.svelte';
@@ -54,6 +55,7 @@
     <CollectedMark id={hit.id} passage={passage?.index} />
   </div>
   {#if passage && !compact}
+    <HitAnswer {passage} />
     <p class="snippet" dir="auto"><Spans spans={fromReason(passage.snippet, LEAD)} /></p>
     {#if passage.like && search.like?.whole}
       <p class="like clip faint small" dir="auto"><span class="caption">Like</span> {passage.like}</p>

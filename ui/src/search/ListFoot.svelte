@@ -1,6 +1,7 @@
 <!-- Below a list of hits or documents: the ways to hand over all of it, or its ticked rows. -->
 <script lang="ts">
   import EllipsisIcon from '@lucide/svelte/icons/ellipsis';
+  import TableIcon from '@lucide/svelte/icons/table-2';
   import XIcon from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
   import ExportButtons from '../controls/ExportButtons.svelte';
@@ -30,6 +31,15 @@
   </div>
   {#if picks.count}
     <Menu icon={EllipsisIcon} label="Actions for the selected" text="Actions" items={() => listActions.items()} />
+  {:else}
+    <button
+      class="button quiet"
+      aria-label="Make a table"
+      title="Make a table, to ask each of these documents the same questions"
+      onclick={() => listActions.makeTable()}
+    >
+      <TableIcon />Table
+    </button>
   {/if}
   <ExportButtons what="results" scope={picks.count ? ticked : whole} save={(choice) => listActions.export(choice)} />
 </div>

@@ -1,15 +1,19 @@
-<!-- What the library lacks for a better search: its model, a model that suits it more, or the reranker. One at a time. -->
+<!-- What the library lacks for a better search: its model, short answers, a model that suits it more, or a reranker. One at a time. -->
 <script lang="ts">
   import LightbulbIcon from '@lucide/svelte/icons/lightbulb';
   import Banner from '../controls/Banner.svelte';
   import { library } from '../state/library.svelte';
   import { models } from '../state/models.svelte';
+  import { search } from '../state/search.svelte';
   import { settings } from '../state/settings.svelte';
   import { bytes, downloadOf, duration } from '../text/format';
   import ModelDownload from './ModelDownload.svelte';
+  import OptionalModelOffer from './OptionalModelOffer.svelte';
 
   const model = $derived(library.overview?.model);
   const reranker = $derived(settings.value?.rerank ? library.missingReranker : undefined);
+  const answerModel = $derived(search.results?.is_question ? models.offerFor('answering') : undefined);
+  const betterReranker = $derived(settings.value?.rerank ? models.offerFor('reranking') : undefined);
   /** The offer that was last taken up. After a failure, the library may offer another model. */
   let asked: string | null = $state(null);
   const isSubstitute = $derived(asked !== null && !!model?.offer && model.offer.name !== asked);
@@ -25,6 +29,8 @@
 
 {#if model && !model.ready}
   <ModelDownload {model} />
+{:else if answerModel}
+  <OptionalModelOffer offer={answerModel} />
 {:else if model?.offer}
   {const { name, reason, bytes: size, seconds } = $derived(model.offer)}
   {const costs = $derived([size && `a download of ${bytes(size)}`, seconds !== null && duration(seconds)])}
@@ -54,4 +60,6 @@
       )}
     {/snippet}
   </Banner>
+{:else if betterReranker}
+  <OptionalModelOffer offer={betterReranker} />
 {/if}

@@ -1,6 +1,7 @@
 // Joins the state to Rust's events, and its parts to each other.
 
 import { on } from '../api/events';
+import { quotationIn } from '../search/answer';
 import { ofFile } from '../search/subjects';
 import { mapView } from './mapView.svelte';
 import { collected } from './collected.svelte';
@@ -20,6 +21,7 @@ import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 import { settings } from './settings.svelte';
 import { runMenuItem } from './shortcuts';
+import { tables } from './tables.svelte';
 import { wearTheme } from './theme.svelte';
 import { toasts } from './toasts.svelte';
 import { watch } from './watch.svelte';
@@ -40,6 +42,7 @@ export function connect(): void {
     on('query-file', (path) => navigation.findLike(ofFile(path))),
     on('failure', (failure) => toasts.fail(failure)),
     on('menu', runMenuItem),
+    on('tables', () => tables.changed()),
   ]).finally(() => library.load());
 
   watch(
@@ -54,6 +57,7 @@ export function connect(): void {
       void settings.load();
       collection.searches.load();
       quotes.start();
+      tables.start();
     },
   );
 
@@ -75,8 +79,24 @@ export function connect(): void {
       search.ask({});
       collection.searches.load();
       quotes.load();
+      tables.close();
       forgetViews();
     },
+  );
+
+  // A hit gets its answer with the search's last stage, when it may be open in the reader already.
+  watch(
+    () => search.selectedRow,
+    (row) => {
+      const quotation = row?.passage && quotationIn(row.passage);
+      if (row?.passage && quotation) reader.markQuotation({ id: row.hit.id, passage: row.passage.index, quotation });
+    },
+  );
+
+  // A question that is on show gets its answers as soon as their model is here.
+  watch(
+    () => library.overview?.model.optional.length,
+    (count = 0, before = 0) => count < before && navigation.showsHits && search.refresh(),
   );
 
   // The hits come back with whatever leads away from the document.

@@ -14,6 +14,7 @@ import { currentKey, picks, wholeList } from './picks.svelte';
 import { exported, quotes, type ExportChoice } from './quotes.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
+import { tables } from './tables.svelte';
 import { attempt, toasts } from './toasts.svelte';
 
 /** In pixels. A menu that is opened by a key leaves this much of its row in view. */
@@ -43,7 +44,13 @@ class ListActions {
       run: () => picks.tickAll(),
     };
     if (picks.count) {
-      return [...together, { ...all, apart: true }, { label: 'Select none', keys: 'Escape', run: () => picks.clear() }];
+      const table: MenuItem = { label: 'Make a table', run: () => this.makeTable() };
+      return [
+        ...together,
+        table,
+        { ...all, apart: true },
+        { label: 'Select none', keys: 'Escape', run: () => picks.clear() },
+      ];
     }
     return [
       { label: 'Open', keys: 'Mod+Enter', run: () => reader.openFile() },
@@ -65,6 +72,14 @@ class ListActions {
   async collect(): Promise<void> {
     const { passages } = picks;
     if (passages.length) await quotes.collect(passages);
+  }
+
+  /** Of the ticked rows, or else of the folder or the search. A table cannot follow a subject, so it gets those hits. */
+  async makeTable(): Promise<void> {
+    if (picks.count) return tables.makeFrom({ documents: picks.documents });
+    if (search.folder) return tables.makeFrom({ folder: search.folder });
+    if (!search.like) return tables.makeFrom({ search: search.request });
+    await attempt(wholeList().then((all) => tables.makeFrom({ documents: all.map(({ id }) => id) })));
   }
 
   askForTags(): void {

@@ -3,6 +3,8 @@
 import { api } from '../api/commands';
 import { toFailure } from '../api/failure';
 import type { Failure } from '../api/types/Failure';
+import type { ModelTask } from '../api/types/ModelTask';
+import type { OptionalModel } from '../api/types/OptionalModel';
 import type { ProfileOverrides } from '../api/types/ProfileOverrides';
 import { library } from './library.svelte';
 import { Remote } from './remote.svelte';
@@ -21,6 +23,15 @@ class Models {
   /** Downloads what the library lacks: its model, the reranker or both. */
   fetch(): Promise<boolean> {
     return this.#step(api.fetchModel());
+  }
+
+  /** The model for this task that is not here, unless the user has declined it. */
+  offerFor(task: ModelTask): OptionalModel | undefined {
+    return library.overview?.model.optional.find((model) => model.task === task && !model.declined);
+  }
+
+  fetchOptional(task: ModelTask): Promise<boolean> {
+    return this.#step(api.fetchOptionalModel(task));
   }
 
   use(name: string, overrides: ProfileOverrides = NO_OVERRIDES): Promise<boolean> {

@@ -8,7 +8,7 @@ import type { Named } from '../search/subjects';
 import { search } from './search.svelte';
 
 export type PageName =
-  'search' | 'duplicates' | 'compare' | 'map' | 'collection' | 'problems' | 'models' | 'settings' | 'about';
+  'search' | 'tables' | 'duplicates' | 'compare' | 'map' | 'collection' | 'problems' | 'models' | 'settings' | 'about';
 
 interface Visit {
   page: PageName;

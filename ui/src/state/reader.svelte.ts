@@ -7,6 +7,7 @@ import type { Focus } from '../api/types/Focus';
 import type { Hit } from '../api/types/Hit';
 import type { Match } from '../api/types/Match';
 import type { Outline } from '../api/types/Outline';
+import type { Quotation } from '../api/types/Quotation';
 import type { QuoteRequest } from '../api/types/QuoteRequest';
 import type { TextPassage } from '../api/types/TextPassage';
 import { selected } from '../collection/selection';
@@ -43,6 +44,13 @@ interface Visit {
   query: string;
 }
 
+/** The words of a passage that answer a question. */
+export interface QuotedPassage {
+  id: DocumentRef;
+  passage: number;
+  quotation: Quotation;
+}
+
 /** Multiples of the width that fits the pane. */
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 
@@ -75,6 +83,8 @@ export class Reader {
   /** The way back from the document on show to the hit, the latest last. */
   trail: Visit[] = $state.raw([]);
 
+  #quoted: QuotedPassage | null = $state.raw(null);
+
   finder: Finder = new Finder(this);
   showsPages: boolean = $derived(this.document?.outline.view === 'pages' && !this.prefersText);
   zoom: number = $derived(this.chosenZoom ?? (this.showsPages ? this.columnZoom : 1));
@@ -83,6 +93,7 @@ export class Reader {
   focus: Focus = $derived({
     query: this.finder.open ? this.finder.query : (this.document?.query ?? ''),
     passage: this.at?.index ?? null,
+    quotation: this.#quotation,
   });
   stops: Match[] = $derived(this.document ? stops(this.document.hit, this.document.outline, this.document.query) : []);
   /** What is listed beside the page and marked along the scroll bar, and the position of the one that the user is at. */
@@ -128,6 +139,13 @@ export class Reader {
     const stays = shown.id.file === id.file && shown.id.document === id.document;
     this.#show(stays ? { ...shown, at } : { hit: { id, passages: [], copies: [] }, at, query });
     this.entering = true;
+  }
+
+  /** Has an answer marked whenever its passage is pointed out. It may come after the document, or before. */
+  markQuotation(quoted: QuotedPassage | null): void {
+    const before = JSON.stringify(this.#quotation);
+    this.#quoted = quoted;
+    if (JSON.stringify(this.#quotation) !== before) this.point(this.at && { ...this.at });
   }
 
   /** Says whether there was a way back. */
@@ -179,7 +197,7 @@ export class Reader {
 
   close(): void {
     this.#generation.next();
-    this.document = this.failure = this.at = this.passage = this.#coming = null;
+    this.document = this.failure = this.at = this.passage = this.#coming = this.#quoted = null;
     this.entering = this.showsDetails = false;
     this.trail = [];
     this.finder.hide();
@@ -272,6 +290,12 @@ export class Reader {
   async collect(): Promise<void> {
     const request = this.toQuote;
     if (request) await quotes.collect([request]);
+  }
+
+  get #quotation(): Quotation | undefined {
+    const quoted = this.#quoted;
+    const isPointedOut = quoted?.id.document === this.document?.id.document && quoted?.passage === this.at?.index;
+    return isPointedOut && !this.finder.open ? quoted?.quotation : undefined;
   }
 
   /** A double click, or a key right after Down, means the chosen hit, and not the document that is still on show. */

@@ -103,6 +103,7 @@ export class Search {
       threads: true,
       rerank: this.like?.whole ? 'off' : settings.rerank,
       explain: query.trim() !== '',
+      answer: true,
       ...steering(this.marks),
     };
   }
@@ -230,7 +231,7 @@ export class Search {
 
   /** Without the slow stages. */
   get #plainRequest(): SearchRequest {
-    return { ...this.request, rerank: 'off', explain: false };
+    return { ...this.request, rerank: 'off', explain: false, answer: false };
   }
 
   #startOver(first: Stage): void {
@@ -290,7 +291,7 @@ export class Search {
       this.heldBack = 'newer';
       return;
     }
-    this.#search.start({ ...this.request, explain: false }, this.like?.subject ?? null, 'final', {
+    this.#search.start({ ...this.request, explain: false, answer: false }, this.like?.subject ?? null, 'final', {
       show: (results) => this.#rechecked(results),
       fail: (failure) => this.#note(failure),
     });

@@ -1,6 +1,7 @@
 // The keys that work anywhere in the window. The sheet of shortcuts is drawn from the same table.
 
 import type { Named } from '../search/subjects';
+import { TABLE_KEYS } from '../tables/keys';
 import { IS_MAC, matches } from '../text/keys';
 import { browsing } from './browsing.svelte';
 import { collection } from './collection.svelte';
@@ -13,6 +14,7 @@ import { quoteSource } from './quoteSource.svelte';
 import { reader } from './reader.svelte';
 import { search } from './search.svelte';
 import { sidePanel, type Tab } from './sidePanel.svelte';
+import { tables } from './tables.svelte';
 
 export interface Shortcut {
   does: string;
@@ -27,9 +29,9 @@ function toPage(page: PageName, does: string, keys: string[]): Shortcut {
   return { does, keys, menu: page, run: () => navigation.go(page) };
 }
 
-/** A collected quote's document is read as a hit's is. */
+/** The document of a collected quote, or of a table's cell, is read as a hit's is. */
 function hasReader(): boolean {
-  return navigation.showsHits || quoteSource.open !== null;
+  return navigation.showsHits || quoteSource.open !== null || (navigation.page === 'tables' && !!tables.review?.at);
 }
 
 function besideHits(run: () => unknown): () => unknown {
@@ -146,6 +148,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { does: 'Open in Zotero or Obsidian', keys: ['Mod+Alt+Enter'], run: besideHits(() => reader.openInApp()) },
     { does: 'Show in folder', keys: ['Mod+Shift+Enter'], run: besideHits(() => reader.revealFile()) },
   ],
+  'In a table': Object.values(TABLE_KEYS).map(({ does, keys }) => ({ does, keys })),
   'In a collection': [
     { does: 'Next or previous quote', keys: ['ArrowDown', 'ArrowUp'] },
     { does: 'Show it in its document', keys: ['Enter'] },
@@ -166,6 +169,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     toPage('map', 'Map', ['Mod+5']),
     toPage('duplicates', 'Duplicates', ['Mod+6']),
     toPage('compare', 'Compare', ['Mod+7']),
+    toPage('tables', 'Tables', ['Mod+8']),
     toPage('settings', 'Settings', ['Mod+,']),
     toPage('about', 'About', ['F1']),
     {

@@ -12,7 +12,7 @@ import type { Settings } from '../api/types/Settings';
 import type { Span } from '../api/types/Span';
 import type { TextPassage } from '../api/types/TextPassage';
 
-const NOWHERE: Place = { page: null, page_label: null, section: null, heading: null, line: null };
+export const NOWHERE: Place = { page: null, page_label: null, section: null, heading: null, line: null };
 
 export const SETTINGS: Settings = {
   device: 'auto',

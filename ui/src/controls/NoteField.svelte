@@ -1,20 +1,23 @@
-<!-- A quote's note while it is written. Whatever leads away from it keeps it, but Escape. -->
+<!-- A note while it is written. Whatever leads away from it keeps it, but Escape. -->
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import type { Quote } from '../api/types/Quote';
-  import { quotes } from '../state/quotes.svelte';
   import { matches } from '../text/keys';
 
-  /** `byKey` says that the focus has nowhere to be now. */
-  let { quote, onclose }: { quote: Quote; onclose: (byKey: boolean) => void } = $props();
+  interface Props {
+    note: string | null;
+    save: (note: string) => unknown;
+    /** `byKey` says that the focus has nowhere to be now. */
+    onclose: (byKey: boolean) => void;
+  }
+  let { note: saved, save, onclose }: Props = $props();
 
-  const original = untrack(() => quote);
-  let note = $state(original.note ?? '');
+  const original = untrack(() => saved ?? '');
+  let note = $state(original);
 
-  onDestroy(() => note.trim() !== (original.note ?? '') && setTimeout(() => void quotes.setNote(original, note)));
+  onDestroy(() => note.trim() !== original && setTimeout(() => save(note)));
 
   function end(event: KeyboardEvent): void {
-    if (matches('Escape', event)) note = original.note ?? '';
+    if (matches('Escape', event)) note = original;
     else if (!matches('Enter', event)) return;
     event.preventDefault();
     onclose(true);
