@@ -19,7 +19,17 @@ const QUERIES: usize = 200;
 const TYPED_QUERIES: usize = 20;
 const TYPED_LETTERS: usize = 30;
 /// What has the longest postings of its kind. Only the first search for each is timed, since the answer is remembered.
-const BROAD_QUERIES: [&str; 5] = ["\"of the\"", "1*", "\"of the cell\"", "pro*", "mice NEAR/5 tumor"];
+const BROAD_QUERIES: [&str; 9] = [
+    "\"of the\"",
+    "1*",
+    "s*",
+    "pro*",
+    "\"of the cell\"",
+    "\"cells in\"",
+    "cells NEAR/5 cancer",
+    "the NEAR of NEAR in NEAR and NEAR to",
+    "cancer (title:ab OR title:c OR title:1) -title:ef",
+];
 
 /// The median and the 95th percentile.
 fn summary(mut milliseconds: Vec<f64>) -> (f64, f64) {

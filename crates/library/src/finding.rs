@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_search::{Judgement, RankedPassage, Search, Stages, completions, facets};
+use kindred_search::{Judgement, RankedPassage, Search, Stages, completions};
 use kindred_text::{ENGLISH, language_of_query};
 use kindred_types::DocumentId;
 
@@ -53,8 +53,7 @@ impl Library {
 
     /// How many documents of a search there are of each type, author, year, tag and folder.
     pub async fn facets(&self, request: &SearchRequest) -> Result<Facets> {
-        let search = Search::new(request.clone());
-        self.searcher.with_index(move |index| facets(index, &search)).await
+        self.searcher.facets(Search::new(request.clone())).await
     }
 
     /// The library's values for the filter that a query ends in, such as `author:mo`.

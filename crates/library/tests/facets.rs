@@ -61,3 +61,24 @@ async fn completions_follow_a_correction_and_a_removal() {
     kindred.run(&["remove", "documents"]);
     assert_eq!(offered().await, []);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_copy_must_pass_all_filters() {
+    let (kindred, library) = with_notes();
+    kindred.write("b/twin.txt", "The same heron.");
+    kindred.sync();
+    for (query, wanted) in [
+        ("title:twin", Some("b/twin.txt")),
+        ("title:twin in:b", Some("b/twin.txt")),
+        ("title:twin in:a", None),
+        ("title:twin title:copy", None),
+        ("same -title:copy", Some("b/twin.txt")),
+        ("same -title:copy -title:twin", None),
+        ("same -(title:copy in:b) -title:twin NOT in:deep", Some("a/copy.txt")),
+    ] {
+        let request = SearchRequest { query: query.to_owned(), mode: Mode::Words, ..SearchRequest::default() };
+        let found = library.search(&request).await.unwrap().results;
+        let paths = Vec::from_iter(found.iter().map(|hit| std::path::PathBuf::from(&hit.path)));
+        assert_eq!(paths, Vec::from_iter(wanted.map(|name| kindred.document(name))), "{query}");
+    }
+}

@@ -47,8 +47,10 @@ pub struct Cache {
     pub(crate) all: Last<i64, DocumentSet>,
     /// The documents of each language that has stop words.
     pub(crate) in_language: Last<(i64, String), DocumentSet, 13>,
-    /// A search's own, and the three that its facets are counted in.
-    pub(crate) selected: Last<(i64, Selection), DocumentSet, 4>,
+    pub(crate) searchable: Last<i64, DocumentSet>,
+    pub(crate) copied: Last<i64, DocumentSet>,
+    /// A search asks for each of its filters several times, and `OR` can join many.
+    pub(crate) selected: Last<(i64, Selection), DocumentSet, 128>,
     pub(crate) newest: Last<(i64, Selection), Vec<DocumentId>>,
     pub(crate) columns: [Last<i64, Column>; ColumnKind::COUNT],
     pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
@@ -71,6 +73,8 @@ impl Default for Cache {
             detail_index: Last::default(),
             all: Last::default(),
             in_language: Last::default(),
+            searchable: Last::default(),
+            copied: Last::default(),
             selected: Last::default(),
             newest: Last::default(),
             columns: Default::default(),

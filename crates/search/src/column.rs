@@ -1,12 +1,14 @@
 //! The values of one filter in the whole library, each with the documents that have it.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use kindred_store::{Facet, Snapshot};
+use kindred_store::{Facet, Snapshot, Wanted, loose};
 use kindred_text::fold;
 use kindred_types::paths::{name_of, shown};
-use kindred_types::{DocumentId, FacetCount, Field, Result};
+use kindred_types::{Code, DocumentId, Error, Field, Result};
 
 use crate::document_set::DocumentSet;
 
@@ -15,6 +17,8 @@ pub enum ColumnKind {
     Type,
     Author,
     Title,
+    /// With the names of the documents that have no title.
+    ShownTitle,
     Year,
     Tag,
     Sender,
@@ -27,24 +31,54 @@ pub enum ColumnKind {
 
 impl ColumnKind {
     pub const COUNT: usize = Self::Name as usize + 1;
+
+    /// The one that a filter on this field looks at.
+    pub fn of_filter(field: Field) -> Result<Self> {
+        Ok(match field {
+            Field::Author => Self::Author,
+            Field::Title => Self::ShownTitle,
+            Field::Date => Self::Year,
+            Field::Tag => Self::Tag,
+            Field::To => Self::Recipient,
+            _ => return Err(Error::new(Code::Usage, format!("There is no filter on {}.", field.as_str()))),
+        })
+    }
+
+    fn facet(self) -> Option<Facet> {
+        Some(match self {
+            Self::Type => Facet::Type,
+            Self::Sender => Facet::Sender,
+            Self::ShownTitle => Facet::ShownTitle,
+            Self::Author => Facet::Detail(Field::Author),
+            Self::Title => Facet::Detail(Field::Title),
+            Self::Year => Facet::Detail(Field::Date),
+            Self::Tag => Facet::Detail(Field::Tag),
+            Self::Recipient => Facet::Detail(Field::To),
+            Self::Folder | Self::Name => return None,
+        })
+    }
 }
 
 pub struct Value {
     pub text: String,
-    /// As `folded` gives it.
-    pub folded: String,
+    /// Some may not be searchable.
     holders: Vec<DocumentId>,
 }
 
 impl Value {
-    /// `None` where none of these documents has it.
-    pub fn count_in(&self, documents: &DocumentSet) -> Option<FacetCount> {
-        let count = self.holders.iter().filter(|&&holder| documents.contains(holder)).count();
-        (count > 0).then(|| FacetCount { value: self.text.clone(), documents: count as u32 })
+    /// How many of these documents have it.
+    pub fn count_in(&self, documents: &DocumentSet) -> u32 {
+        self.holders.iter().filter(|&&holder| documents.contains(holder)).count() as u32
     }
 }
 
-pub struct Column(pub Vec<Value>);
+#[derive(Default)]
+pub struct Column {
+    pub values: Vec<Value>,
+    /// The values as completions compare them, and as filters do.
+    folded: OnceLock<Vec<String>>,
+    loose: OnceLock<Vec<String>>,
+}
 
 /// Its words with no case or accents, each after a space.
 pub fn folded(text: &str) -> String {
@@ -54,61 +88,93 @@ pub fn folded(text: &str) -> String {
 
 impl Column {
     pub fn read(snapshot: &Snapshot, kind: ColumnKind) -> Result<Self> {
-        let mut values = Vec::<Value>::new();
-        let mut places = HashMap::<String, usize>::new();
-        let mut add = |document: DocumentId, text: &str| {
-            // Only a path's letter case matters to its filter.
-            let key = if kind == ColumnKind::Folder { text.to_owned() } else { text.to_lowercase() };
-            let at = *places.entry(key).or_insert_with(|| {
-                values.push(Value { text: text.to_owned(), folded: folded(text), holders: Vec::new() });
-                values.len() - 1
-            });
-            values[at].holders.push(document);
-        };
-        let facet = match kind {
-            ColumnKind::Type => Some(Facet::Type),
-            ColumnKind::Sender => Some(Facet::Sender),
-            ColumnKind::Author => Some(Facet::Detail(Field::Author)),
-            ColumnKind::Title => Some(Facet::Detail(Field::Title)),
-            ColumnKind::Year => Some(Facet::Detail(Field::Date)),
-            ColumnKind::Tag => Some(Facet::Detail(Field::Tag)),
-            ColumnKind::Recipient => Some(Facet::Detail(Field::To)),
-            ColumnKind::Folder | ColumnKind::Name => None,
-        };
-        for (document, text) in facet.map(|facet| snapshot.facet_values(facet)).transpose()?.unwrap_or_default() {
-            add(document, if kind == ColumnKind::Year { text.get(..4).unwrap_or(&text) } else { &text });
-            // A tag also stands for those below it.
-            for (end, _) in text.match_indices('/').filter(|&(end, _)| kind == ColumnKind::Tag && end > 0) {
-                add(document, &text[..end]);
-            }
+        // Only a path's letter case matters to its filter.
+        let mut builder = Builder { keeps_case: kind == ColumnKind::Folder, ..Builder::default() };
+        match kind.facet() {
+            Some(facet) => snapshot.facet_values(facet, |document, text| {
+                let text = if kind == ColumnKind::Year { text.get(..4).unwrap_or(text) } else { text };
+                builder.holders_of(text).push(document);
+            })?,
+            None => builder.add_places(snapshot, kind == ColumnKind::Name)?,
         }
-        if facet.is_none() {
-            add_places(snapshot, kind == ColumnKind::Name, add)?;
+        if kind == ColumnKind::Tag {
+            builder.add_parent_tags();
         }
-        for value in &mut values {
+        for value in &mut builder.values {
             value.holders.sort_unstable();
             value.holders.dedup();
         }
-        Ok(Self(values))
+        Ok(Self { values: builder.values, ..Self::default() })
+    }
+
+    /// Each value with what `folded` makes of it.
+    pub fn with_folded(&self) -> impl Iterator<Item = (&Value, &String)> {
+        let all = self.folded.get_or_init(|| self.values.iter().map(|value| folded(&value.text)).collect());
+        self.values.iter().zip(all)
+    }
+
+    /// The documents that have a value as it is wanted.
+    pub fn holders(&self, wanted: &Wanted) -> DocumentSet {
+        let all = self.loose.get_or_init(|| self.values.iter().map(|value| loose(&value.text)).collect());
+        let is_wanted = wanted.test();
+        let values = self.values.iter().zip(all).filter(|(_, loose)| is_wanted(loose));
+        values.flat_map(|(value, _)| value.holders.iter().copied()).collect()
     }
 }
 
-/// Gives each document the folders that it lies in, up to its outermost source.
-fn add_places(snapshot: &Snapshot, by_name: bool, mut add: impl FnMut(DocumentId, &str)) -> Result<()> {
-    let sources = snapshot.sources()?;
-    let documents = snapshot.document_paths()?;
-    let sources = HashSet::<&Path>::from_iter(sources.iter().map(|source| source.path.as_path()));
-    let written = if by_name { name_of } else { shown };
-    for neighbours in documents.chunk_by(|a, b| a.1.parent() == b.1.parent()) {
-        let above = Vec::from_iter(neighbours[0].1.ancestors().skip(1));
-        let inside = above.iter().rposition(|folder| sources.contains(folder)).map_or(0, |outermost| outermost + 1);
-        let folders = Vec::from_iter(above[..inside].iter().map(|folder| written(folder)));
-        for (document, path) in neighbours {
-            folders.iter().for_each(|folder| add(*document, folder));
-            if by_name || sources.contains(path.as_path()) {
-                add(*document, &written(path));
+#[derive(Default)]
+struct Builder {
+    values: Vec<Value>,
+    places: HashMap<String, usize>,
+    /// The place that was last asked for. Equal values mostly come in a row.
+    last: usize,
+    keeps_case: bool,
+}
+
+impl Builder {
+    fn holders_of(&mut self, text: &str) -> &mut Vec<DocumentId> {
+        if self.values.get(self.last).is_none_or(|value| value.text != text) {
+            let key = if self.keeps_case { text.to_owned() } else { text.to_lowercase() };
+            self.last = *self.places.entry(key).or_insert(self.values.len());
+            if self.last == self.values.len() {
+                self.values.push(Value { text: text.to_owned(), holders: Vec::new() });
+            }
+        }
+        &mut self.values[self.last].holders
+    }
+
+    /// A tag also stands for those below it.
+    fn add_parent_tags(&mut self) {
+        let nested = self.values.iter().filter(|value| value.text.contains('/'));
+        for (tag, holders) in Vec::from_iter(nested.map(|value| (value.text.clone(), value.holders.clone()))) {
+            for (end, _) in tag.match_indices('/').filter(|&(end, _)| end > 0) {
+                self.holders_of(&tag[..end]).extend(&holders);
             }
         }
     }
-    Ok(())
+
+    /// Gives each document the folders that it lies in, up to its outermost source.
+    fn add_places(&mut self, snapshot: &Snapshot, by_name: bool) -> Result<()> {
+        let sources = snapshot.sources()?;
+        let sources = HashSet::<&OsStr>::from_iter(sources.iter().map(|source| source.path.as_os_str()));
+        let written = if by_name { name_of } else { shown };
+        let documents = snapshot.document_paths()?;
+        for neighbours in documents.chunk_by(|a, b| folder_of(&a.1) == folder_of(&b.1)) {
+            let above = Vec::from_iter(neighbours[0].1.ancestors().skip(1));
+            let outermost = above.iter().rposition(|folder| sources.contains(folder.as_os_str()));
+            for folder in &above[..outermost.map_or(0, |outermost| outermost + 1)] {
+                self.holders_of(&written(folder)).extend(neighbours.iter().map(|(document, _)| *document));
+            }
+            for (document, path) in neighbours.iter().filter(|(_, path)| by_name || sources.contains(path.as_os_str()))
+            {
+                self.holders_of(&written(path)).push(*document);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// As text, which compares far sooner than a path does.
+fn folder_of(path: &Path) -> Option<&OsStr> {
+    path.parent().map(Path::as_os_str)
 }

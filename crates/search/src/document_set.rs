@@ -37,8 +37,10 @@ impl DocumentSet {
 impl Extend<DocumentId> for DocumentSet {
     fn extend<T: IntoIterator<Item = DocumentId>>(&mut self, documents: T) {
         for id in documents.into_iter().map(|document| document.0 as usize) {
-            // Growing copies the set, so it doubles.
-            self.0.grow((id + 1).next_power_of_two());
+            if id >= self.0.len() {
+                // Growing copies the set, so it doubles.
+                self.0.grow((id + 1).next_power_of_two());
+            }
             self.0.insert(id);
         }
     }

@@ -8,16 +8,30 @@ use kindred_types::{FacetCount, Facets, Filters, Mode, Result, SearchRequest};
 use crate::column::ColumnKind;
 use crate::document_set::DocumentSet;
 use crate::scope::Scope;
-use crate::{Index, Search, names, selection};
+use crate::{Index, Search, Searcher, names, selection};
 
 /// Of authors, tags and folders. The rest are reached by typing.
 const MOST_VALUES: usize = 40;
 
-pub fn facets(index: &Index, search: &Search) -> Result<Facets> {
+/// The columns that are counted.
+const COLUMNS: [ColumnKind; 5] =
+    [ColumnKind::Folder, ColumnKind::Type, ColumnKind::Author, ColumnKind::Year, ColumnKind::Tag];
+
+impl Searcher {
+    pub async fn facets(&self, search: Search) -> Result<Facets> {
+        self.on_all_cores(COLUMNS.to_vec(), |index, &kind| index.column(kind).map(drop)).await?;
+        self.with_index(move |index| facets(index, &search)).await
+    }
+}
+
+fn facets(index: &Index, search: &Search) -> Result<Facets> {
     let Search { request, query, .. } = search;
     let scope_of = |request: &SearchRequest| Scope::new(index, query, &selection(query, request)?);
     let scope = scope_of(request)?;
-    let mut holders: DocumentSet = names::named(index, query, &scope, request.mode)?.into_keys().collect();
+    let mut holders = DocumentSet::default();
+    if !query.text.is_empty() {
+        holders.extend(names::named(index, query, &scope, request.mode)?.into_keys());
+    }
     for clause in query.clauses.iter().filter(|clause| !clause.piece) {
         holders.add(&index.find(&clause.pattern)?.documents);
     }
@@ -27,10 +41,14 @@ pub fn facets(index: &Index, search: &Search) -> Result<Facets> {
         Mode::Hybrid => holders.len() > 0,
         Mode::Meaning => false,
     };
+    let hits = if by_words { holders } else { DocumentSet::clone(&*index.searchable_documents()?) };
     let counts = |kind: ColumnKind, request: &SearchRequest| {
-        let scope = scope_of(request)?;
-        let documents = if by_words { scope.among(holders.clone()) } else { scope.documents(index)? };
-        let mut counts = Vec::from_iter(index.column(kind)?.0.iter().filter_map(|value| value.count_in(&documents)));
+        let documents = scope_of(request)?.among(hits.clone());
+        let column = index.column(kind)?;
+        let counts = column.values.iter().map(|value| (value, value.count_in(&documents)));
+        let counts = counts.filter(|(_, documents)| *documents > 0);
+        let mut counts =
+            Vec::from_iter(counts.map(|(value, documents)| FacetCount { value: value.text.clone(), documents }));
         counts.sort_by(by_count);
         Result::Ok(counts)
     };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use kindred_store::{self as store, Filter, Selection, Snapshot};
+use kindred_store::{self as store, Among, Filter, Selection, Snapshot};
 use kindred_text::{Pattern, Query, When};
 use kindred_types::{Code, DocumentId, Error, PassageId, Result, TextId};
 use tokio_util::sync::CancellationToken;
@@ -13,6 +13,7 @@ use crate::column::{Column, ColumnKind};
 use crate::detail_index::DetailIndex;
 use crate::document_set::DocumentSet;
 use crate::postings::Lookup;
+use crate::selecting::passing;
 
 /// In passages.
 const LARGE_LIBRARY: usize = 200_000;
@@ -82,7 +83,18 @@ impl<'a> Index<'a> {
     pub(crate) fn documents_in(&self, selection: &Selection) -> Result<Arc<DocumentSet>> {
         self.check_cancelled()?;
         let key = (self.generation, selection.clone());
-        self.cache.selected.get_or(key, || Ok(self.snapshot.documents_in(selection)?.into_iter().collect()))
+        self.cache.selected.get_or(key, || passing(self, selection))
+    }
+
+    /// Those that have text, and lie in a file.
+    pub(crate) fn searchable_documents(&self) -> Result<Arc<DocumentSet>> {
+        let read = || Ok(self.snapshot.searchable_documents()?.into_iter().collect());
+        self.cache.searchable.get_or(self.generation, read)
+    }
+
+    /// Those that lie in several files.
+    pub(crate) fn copied_documents(&self) -> Result<Arc<DocumentSet>> {
+        self.cache.copied.get_or(self.generation, || Ok(self.snapshot.copied_documents()?.into_iter().collect()))
     }
 
     /// The documents that are dated in the latest year and months that are mentioned.
@@ -95,7 +107,13 @@ impl<'a> Index<'a> {
     /// The documents that pass, newest first.
     pub(crate) fn newest(&self, selection: &Selection) -> Result<Arc<Vec<DocumentId>>> {
         let key = (self.generation, selection.clone());
-        self.cache.newest.get_or(key, || Ok(self.snapshot.newest_documents(selection)?))
+        self.cache.newest.get_or(key, || {
+            if !selection.has_details() {
+                return Ok(self.snapshot.newest_documents(selection)?);
+            }
+            let documents = Vec::from_iter(self.documents_in(selection)?.iter());
+            Ok(self.snapshot.newest_documents(&Among { documents: &documents, selection })?)
+        })
     }
 
     /// The texts of these documents, in order and once each.

@@ -33,6 +33,7 @@ mod rerank;
 mod retrieval;
 mod scope;
 mod searcher;
+mod selecting;
 mod short_answers;
 mod spelling;
 mod steering;
@@ -42,7 +43,6 @@ mod weights;
 mod words;
 
 pub use completion::completions;
-pub use facets::facets;
 pub use filters::selection;
 pub use highlight::{Highlighter, snippet, spans};
 pub use hits::{SHOWN_DETAILS, place_of, title_of, title_or_name};

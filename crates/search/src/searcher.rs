@@ -73,14 +73,26 @@ impl Searcher {
         let patterns: Vec<Pattern> = search.query.clauses.iter().map(|clause| clause.pattern.clone()).collect();
         let held = |demand: &Demand| if let Demand::Holds(pattern) = demand { Some(pattern.clone()) } else { None };
         let demanded: Vec<Pattern> = search.query.demands.iter().filter_map(held).collect();
-        self.in_thread(move |database, cache, cancel| {
-            if !database.read(|snapshot| Ok(Index::new(snapshot, cache, cancel)?.is_large()))? {
-                return Ok(());
-            }
-            let fetch =
-                |pattern: &Pattern| database.read(|snapshot| Index::new(snapshot, cache, cancel)?.prefetch(pattern));
+        if self.with_index(|index| Ok(index.is_large())).await? {
+            self.on_all_cores(patterns, |index, pattern| index.prefetch(pattern)).await?;
             // `NEAR` builds on the postings of its words.
-            [patterns, demanded].iter().try_for_each(|patterns| patterns.par_iter().with_max_len(1).try_for_each(fetch))
+            self.on_all_cores(demanded, |index, pattern| index.prefetch(pattern)).await?;
+        }
+        Ok(())
+    }
+
+    /// Runs `work` for each item on a state of the library of its own, so it is only for filling the cache.
+    pub(crate) async fn on_all_cores<T: Send + Sync + 'static>(
+        &self,
+        items: Vec<T>,
+        work: fn(&Index, &T) -> Result<()>,
+    ) -> Result<()> {
+        if items.is_empty() {
+            return Ok(());
+        }
+        self.in_thread(move |database, cache, cancel| {
+            let run = |item: &T| database.read(|snapshot| work(&Index::new(snapshot, cache, cancel)?, item));
+            items.par_iter().with_max_len(1).try_for_each(run)
         })
         .await
     }

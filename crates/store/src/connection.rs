@@ -10,7 +10,7 @@ use kindred_types::paths::{resolve, shown, with_verbatim_prefix};
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
-use crate::{Error, Result, fts5, paths};
+use crate::{Error, Result, fts5, paths, wanted};
 
 /// For each connection. It holds the inner pages that every lookup in a million passages passes through.
 const CACHE_KIB: i64 = 6144;
@@ -134,6 +134,7 @@ fn connect_uri(path: &Path, parameter: &str) -> Result<Connection> {
 pub(crate) fn ready(connection: Connection) -> Result<Connection> {
     connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
     fts5::register(&connection)?;
+    wanted::register(&connection)?;
     Ok(connection)
 }
 

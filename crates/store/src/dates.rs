@@ -3,10 +3,9 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use kindred_types::Field;
 use rusqlite::Row;
 
-use crate::details::values_of;
+use crate::own_details;
 
 /// When the file `f` was last modified, in seconds since 1970.
 pub(crate) const MODIFIED: &str = "f.modified / 1000000000";
@@ -28,7 +27,7 @@ pub struct Dates {
 impl Dates {
     /// The columns that [`Self::from_row`] reads, for the document `d` in the file `f`.
     pub(crate) fn columns() -> String {
-        format!("({}), d.sent, {MODIFIED}", values_of(Field::Date))
+        format!("{}, d.sent, {MODIFIED}", own_details::date())
     }
 
     pub(crate) fn from_row(row: &Row, first: usize) -> rusqlite::Result<Self> {
@@ -62,7 +61,7 @@ impl Dates {
 
 /// The day of the document `d` in the file `f`, as `2024-01-31`. It is the day of [`Dates::sort_key`].
 pub(crate) fn day() -> String {
-    let own = values_of(Field::Date);
+    let own = own_details::date();
     format!(
         "coalesce(substr(({own}) || '-01-01', 1, 10), date(coalesce(d.sent, {MODIFIED}), 'unixepoch', 'localtime'))"
     )

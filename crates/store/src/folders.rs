@@ -10,9 +10,10 @@ use crate::{Dates, Result, Snapshot, paths};
 use kindred_types::{DocumentId, FileId};
 
 const SEPARATOR: [u8; 1] = [MAIN_SEPARATOR as u8];
-/// The searchable documents at or below the path `?1`, with `?2` and `?3` from `paths::below`.
+/// The searchable documents at or below the path `?1`, with `?2` and `?3` from `paths::below`. As one range, they
+/// come in the order of the paths with no sorting.
 const BELOW: &str = "files f CROSS JOIN documents d USING (content_id)
-                     WHERE (f.path = ?1 OR f.path > ?2 AND f.path < ?3) AND d.passages > 0";
+                     WHERE f.path >= ?1 AND f.path < ?3 AND (+f.path = ?1 OR +f.path > ?2) AND d.passages > 0";
 /// Where the first separator `?4` stands in the rest of a path. It is 0 for a file of the folder itself.
 const DEPTH: &str = "instr(substr(f.path, length(?2) + 1), ?4)";
 

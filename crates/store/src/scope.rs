@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::dates::{self, MODIFIED};
 use crate::details::values_of;
 use crate::transaction::json_list;
-use crate::{Dates, Result, Snapshot, files, paths};
+use crate::{Dates, Result, Snapshot, Wanted, files, own_details, paths};
 use kindred_types::{DocumentId, Field, FileId};
 
 /// A member's own type, or else its file's.
@@ -40,17 +40,6 @@ pub struct Filter {
     pub details: Vec<(Field, Wanted)>,
 }
 
-/// What one value of a field must be. Letter case and Latin accents do not matter.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Wanted {
-    /// It holds each of these words.
-    Holding(String),
-    /// It is this, or goes on after a slash.
-    Under(String),
-    /// It starts with one of these years, or with one between them.
-    Years(u16, u16),
-}
-
 /// What passes one filter and none of some others.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Selection {
@@ -58,7 +47,19 @@ pub struct Selection {
     pub except: Vec<Filter>,
 }
 
-/// A [`Filter`] or a [`Selection`].
+impl Selection {
+    pub fn has_details(&self) -> bool {
+        self.except.iter().chain([&self.filter]).any(|filter| !filter.details.is_empty())
+    }
+}
+
+/// A selection among some documents. One that lies in a single file is taken to pass, and only copies are tested.
+pub struct Among<'a> {
+    pub documents: &'a [DocumentId],
+    pub selection: &'a Selection,
+}
+
+/// A [`Filter`], a [`Selection`] or an [`Among`].
 pub trait Condition {
     /// The condition on `files f` and `documents d`, and its parameters.
     fn condition(&self) -> (String, Vec<Value>);
@@ -107,6 +108,15 @@ impl Condition for Selection {
     }
 }
 
+impl Condition for Among<'_> {
+    fn condition(&self) -> (String, Vec<Value>) {
+        let (condition, mut values) = self.selection.condition();
+        values.insert(0, Value::Text(json_list(self.documents.iter().map(|document| document.0))));
+        let is_only_copy = "(SELECT files = 1 FROM contents WHERE id = d.content_id)";
+        (format!("(+d.id IN (SELECT value FROM json_each(?)) AND ({is_only_copy} OR {condition}))"), values)
+    }
+}
+
 impl Condition for Filter {
     fn condition(&self) -> (String, Vec<Value>) {
         let mut conditions = Vec::new();
@@ -150,20 +160,14 @@ impl Condition for Filter {
             values.extend(senders.iter().map(|sender| Value::Text(format!("*{}*", loosely(sender)))));
         }
         for (field, wanted) in &self.details {
-            let (test, arguments): (String, Vec<String>) = match wanted {
-                Wanted::Holding(words) => {
-                    let patterns = Vec::from_iter(words.split([' ', ',']).map(|word| format!("*{}*", loosely(word))));
-                    (joined(&vec!["value GLOB ?".to_owned(); patterns.len()], "AND"), patterns)
-                }
-                Wanted::Under(tag) => ("value || '/' GLOB ?".to_owned(), vec![format!("{}/*", loosely(tag))]),
-                Wanted::Years(first, last) => (
-                    "substr(value, 1, 4) BETWEEN ? AND ?".to_owned(),
-                    vec![format!("{first:04}"), format!("{last:04}")],
-                ),
+            let (tests, arguments) = wanted.conditions();
+            let test = joined(&tests, "AND");
+            let known = match field {
+                Field::Title => format!("SELECT {} AS value", shown_title()),
+                _ => values_of(*field),
             };
-            // A file that is still unread has no document, and so no known details.
-            let known = if *field == Field::Title { shown_title() } else { values_of(*field) };
             let found = format!("EXISTS (SELECT 1 FROM ({known}) WHERE {test})");
+            // A file that is still unread has no document, and so no known details.
             conditions.push(format!("iif(d.id IS NULL, NULL, {found})"));
             values.extend(arguments.into_iter().map(Value::Text));
         }
@@ -171,11 +175,11 @@ impl Condition for Filter {
     }
 }
 
-/// A subquery whose `value` is the title that a hit shows: the document's own, or else its name.
-fn shown_title() -> String {
+/// The title that a hit shows: the document's own, or else its name.
+pub(crate) fn shown_title() -> String {
     let path = "CAST(f.path AS TEXT)";
     let name = format!("substr({path}, length(rtrim({path}, replace({path}, '{MAIN_SEPARATOR}', ''))) + 1)");
-    format!("SELECT coalesce(({}), d.member, {name}) AS value", values_of(Field::Title))
+    format!("coalesce({}, d.member, {name})", own_details::title())
 }
 
 /// A pattern for GLOB to which letter case and Latin accents do not matter. SQLite's own folding knows only ASCII.

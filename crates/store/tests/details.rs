@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_store::{Change, Details, Document, Error, Extraction, Seen, Stamp, Store};
+use kindred_store::{Change, Details, Document, Error, Extraction, Facet, Seen, Stamp, Store};
 use kindred_types::{DocumentId, Field, FileId};
 
 fn said(field: Field, values: &[&str]) -> Details {
@@ -35,6 +35,9 @@ fn a_correction_wins_over_a_catalogue_and_that_over_the_bytes_and_the_name() {
         let both =
             |author: &str, tag: &str| said(Field::Author, &[author, "Second"]).with(Field::Tag, [tag.to_owned()]);
         let seen = || {
+            let mut in_bulk = Vec::new();
+            snapshot.facet_values(Facet::Detail(Field::Author), |_, author| in_bulk.push(author.to_owned()))?;
+            assert_eq!(in_bulk, snapshot.details(file, document)?.get(Field::Author));
             snapshot
                 .details(file, document)
                 .map(|all| (all.get(Field::Author).join("+"), all.get(Field::Tag).join("+")))
