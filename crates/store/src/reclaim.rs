@@ -20,6 +20,9 @@ const MOST_SLICE_PAGES: u64 = 4096;
 /// A merge cannot stop inside one term's list, which may have many MB. So it waits until deleting has made this room.
 const PAGES_BEFORE_MERGING: u64 = 16_384;
 const FIRST_ROWS: u32 = 32;
+/// So many passages or pages are some 30 ms of work. A slice of fewer that takes long has waited for a core or for the
+/// disk, and making it smaller would only multiply those waits.
+const QUICK_ROWS: u32 = 1024;
 /// Free pages soon fill again, so they are kept until they are this many, and this part of the file.
 const SPARE_PAGES: u64 = 64;
 const SPARE_PART: u64 = 64;
@@ -171,21 +174,36 @@ impl Reclaimer {
 
         self.refusals = 0;
         match task {
-            Task::DeleteContents => (self.terms_untidy, self.vectors_untidy) = (true, true),
+            Task::DeleteContents => {
+                self.terms_untidy = true;
+                self.vectors_untidy = true;
+            }
             Task::MergeTerms => self.terms_untidy = more,
             Task::PurgeTraces if !more => self.clearing = Clearing::Shrinking,
             Task::FinishClearing => self.clearing = Clearing::NotWanted,
             Task::CompactVectors => self.vectors_untidy = more,
-            Task::Vacuum => (self.vacuuming, self.returned_pages) = (more, self.returned_pages + u64::from(rows)),
+            Task::Vacuum => {
+                self.vacuuming = more;
+                self.returned_pages += u64::from(rows);
+            }
             _ => {}
         }
         if more {
-            let room = (self.slice_pages() as f64 / pages.max(1) as f64).min(SLICE_TIME.div_duration_f64(time));
-            let next = (f64::from(rows) * room.clamp(0.5, 2.0))
-                .clamp(FIRST_ROWS.min(rows * 2).into(), MOST_SLICE_PAGES as f64);
-            self.rows.insert(std::mem::discriminant(&task), next as u32);
+            self.rows.insert(std::mem::discriminant(&task), self.next_rows(task, rows, pages, time));
         }
         Ok(())
+    }
+
+    /// The size of a task's next slice, after one of `rows` has written `pages` in this `time`.
+    fn next_rows(&self, task: Task, rows: u32, pages: u64, time: Duration) -> u32 {
+        let least = match task {
+            Task::DeleteContents | Task::MergeTerms | Task::PurgeTerms | Task::PurgeTraces | Task::Vacuum => QUICK_ROWS,
+            _ => 0,
+        };
+        let by_time = SLICE_TIME.div_duration_f64(time).max(f64::from(least) / f64::from(rows));
+        let by_pages = self.slice_pages() as f64 / pages.max(1) as f64;
+        let next = f64::from(rows) * by_time.min(by_pages).clamp(0.5, 2.0);
+        next.clamp(FIRST_ROWS.min(rows * 2).into(), MOST_SLICE_PAGES as f64) as u32
     }
 
     /// Waits for readers only while text is being forgotten, not merely to free space.
@@ -257,5 +275,23 @@ impl Change<'_> {
             }
             Task::Advance(next) => advance_unless(false, next),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settled_rows(pages_a_row: u64, time: Duration) -> u32 {
+        let reclaimer = Reclaimer { returned_pages: 1 << 20, ..Reclaimer::default() };
+        let next = |rows: u32| reclaimer.next_rows(Task::DeleteContents, rows, u64::from(rows) * pages_a_row, time);
+        (0..20).fold(FIRST_ROWS, |rows, _| next(rows))
+    }
+
+    #[test]
+    fn a_slow_commit_does_not_shrink_slices_to_nothing_and_a_long_log_still_does() {
+        assert_eq!(settled_rows(1, SLICE_TIME / 10), MOST_SLICE_PAGES as u32);
+        assert_eq!(settled_rows(1, SLICE_TIME * 10), QUICK_ROWS);
+        assert_eq!(settled_rows(64, SLICE_TIME * 10), 64);
     }
 }
