@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use kindred_text::{Pattern, Query, fold, tokens};
+use kindred_text::{Demand, Pattern, Query, fold, tokens};
 use kindred_types::Result;
 use levenshtein_automata::{Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 
@@ -23,7 +23,8 @@ const MAX_WORDS: usize = 3;
 /// The query with near words of the library in place of those that it does not have.
 pub struct Suggestion {
     pub query: String,
-    /// The near words that are likely enough to be searched unasked: outside quotes, and with the first letter right.
+    /// The near words that are likely enough to be searched unasked: outside quotes, with the first letter right, and
+    /// in a query with no `AND`, `OR` or `NEAR`.
     pub corrections: Vec<Pattern>,
 }
 
@@ -51,15 +52,24 @@ pub fn suggest(index: &Index, input: &str, query: &Query) -> Result<Option<Sugge
     let quoted = folded(quoted);
     let misspelt =
         tokens(input).into_iter().filter(|token| unknown.contains(&token.word) || quoted.contains(&token.word));
+    let is_lenient = !query.demands.iter().any(asks_for_word);
     let mut suggestion = Suggestion { query: input.to_owned(), corrections: Vec::new() };
     for token in misspelt.rev().take(MAX_WORDS) {
         let Some(word) = nearest_word(index, &token.word)? else { continue };
         suggestion.query.replace_range(token.range.clone(), &word);
-        if unknown.contains(&token.word) && word.chars().next() == token.word.chars().next() {
+        if is_lenient && unknown.contains(&token.word) && word.chars().next() == token.word.chars().next() {
             suggestion.corrections.push(Pattern::Word(word));
         }
     }
     Ok((suggestion.query != input).then_some(suggestion))
+}
+
+fn asks_for_word(demand: &Demand) -> bool {
+    match demand {
+        Demand::Holds(pattern) => pattern.word().is_some() || matches!(pattern, Pattern::Near { .. }),
+        Demand::All(inner) | Demand::Any(inner) => inner.iter().any(asks_for_word),
+        _ => false,
+    }
 }
 
 /// Whether the library has this word in no form. A stop word has no postings of its own, and is still known.

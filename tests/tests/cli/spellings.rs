@@ -170,7 +170,9 @@ fn a_stop_word_is_no_match_in_its_own_language() {
     for query in ["was kostet der Zug", "gekostet", "wohin mit dem Zug"] {
         assert!(kindred.search(query, &[])["suggestion"].is_null(), "{query}");
     }
-    assert_eq!(kindred.search("Metalschrott", &[])["suggestion"], "metallschrott");
+    assert_eq!(kindred.search("Metalschrott", &[])["corrected"], "metallschrott");
+    let logical = kindred.search("Metalschrott OR Zug", &[]);
+    assert!(logical["suggestion"] == "metallschrott OR Zug" && logical["corrected"].is_null(), "{logical}");
 }
 
 #[test]
