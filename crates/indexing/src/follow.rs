@@ -70,7 +70,10 @@ impl Indexer {
     pub fn resume(&self) -> Result<()> {
         let Activity { paused, error, .. } = self.reporter.now();
         self.signals.shared().despite_battery |= paused == Some(Pause::Battery);
-        self.reporter.report(|activity| (activity.paused, activity.error) = (None, None));
+        self.reporter.report(|activity| {
+            activity.paused = None;
+            activity.error = None;
+        });
         self.signals.wake_work();
         if error.is_some() { self.rescan() } else { Ok(()) }
     }

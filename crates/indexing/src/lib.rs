@@ -26,6 +26,7 @@ use kindred_worker::Launcher;
 pub use platform::is_online_only;
 pub use platform::shared_folders::{journal_for, library_warning};
 pub use scan::RecentFiles;
+pub use scan::path_patterns::{names_one_path, pattern_for};
 pub use scan::rules::{Rule, parse_exclusions, pattern_root, rule_in_words};
 pub use scan::walk::{link_target, looks_offline};
 use tokio::sync::Notify;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use kindred_extract::{Facts, Postponed, Problem};
 use kindred_inference::LastRun;
 use kindred_inference::spec_of;
+use kindred_store::{self as store, Snapshot};
 use kindred_types::paths::{name_of, shown};
 
 use crate::types::{Counts, ModelState, Overview, Source, Status, Unlocked, WordsOnly};
@@ -15,27 +16,43 @@ const REFRESH: Duration = Duration::from_millis(150);
 /// A folder of exports may have thousands, and the overview is sent at every change.
 const WORDS_ONLY_SHOWN: usize = 200;
 
+/// What an overview takes from one state of the library.
+struct Stored {
+    counts: store::Counts,
+    sources: Vec<store::Source>,
+    models: Vec<store::Model>,
+    run: LastRun,
+    unread: u64,
+    problems: u64,
+    textless_pictures: u64,
+    generation: i64,
+}
+
+impl Stored {
+    fn read(snapshot: &Snapshot) -> Result<Self> {
+        Ok(Self {
+            counts: snapshot.counts()?,
+            sources: snapshot.sources()?,
+            models: snapshot.models()?,
+            run: LastRun::of(snapshot)?,
+            unread: snapshot.queued_count()?,
+            problems: snapshot.problem_count()?,
+            textless_pictures: snapshot.problem_count_among(Code::Empty, kindred_extract::picture_types())?,
+            generation: snapshot.generation()?,
+        })
+    }
+}
+
 impl Library {
     pub fn overview(&self) -> Result<Overview> {
-        let (counts, sources, models, run, unread, problems, textless_pictures, generation) =
-            self.read(|snapshot| {
-                Ok((
-                    snapshot.counts()?,
-                    snapshot.sources()?,
-                    snapshot.models()?,
-                    LastRun::of(snapshot)?,
-                    snapshot.queued_count()?,
-                    snapshot.problem_count()?,
-                    snapshot.problem_count_among(Code::Empty, kindred_extract::picture_types())?,
-                    snapshot.generation()?,
-                ))
-            })?;
+        let Stored { counts, sources, models, run, unread, problems, textless_pictures, generation } =
+            self.read(Stored::read)?;
         let mut words_only = self.words_only()?;
         let words_only_files = words_only.len() as u64;
         words_only.truncate(WORDS_ONLY_SHOWN);
         let unwatched = self.indexer.signals.shared().unwatched.clone();
         let local_only = self.read(|snapshot| Ok(snapshot.local_only_sources()?))?;
-        let source = |source: kindred_store::Source| Source {
+        let source = |source: store::Source| Source {
             id: source.id.0,
             path: shown(&source.path),
             name: name_of(&source.path),
@@ -127,7 +144,7 @@ impl Library {
     }
 
     fn words_only(&self) -> Result<Vec<WordsOnly>> {
-        let listed = |file: kindred_store::WordsOnly| WordsOnly {
+        let listed = |file: store::WordsOnly| WordsOnly {
             file: file.file.0,
             path: shown(&file.path),
             passages: file.passages.into(),

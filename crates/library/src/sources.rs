@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kindred_indexing::{RecentFiles, looks_offline, parse_exclusions, pattern_root};
+use kindred_indexing::{RecentFiles, looks_offline, names_one_path, parse_exclusions, pattern_for, pattern_root};
 use kindred_store::{Change, File, Snapshot, Source};
 use kindred_types::SourceId;
 use kindred_types::paths::{real_path, resolve};
@@ -10,9 +10,6 @@ use tokio::task::block_in_place;
 
 use crate::types::UserWork;
 use crate::{Code, Error, Library, Result};
-
-/// Stands in a pattern for what none can spell: a line end, or bytes that are not UTF-8.
-const UNSPELLABLE: &str = "?*";
 
 /// Whether servers and other programs may get the text of a source that is added.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -347,44 +344,4 @@ fn include_in_patterns(change: &Change, source: &Source, path: &Path) -> Result<
     patterns.retain(|other| *other != exclusion && *other != inclusion);
     patterns.push(inclusion);
     Ok(change.set_exclusions(source.id, &patterns)?)
-}
-
-/// Whether a pattern has the form that [`pattern_for`] gives.
-fn names_one_path(pattern: &str) -> bool {
-    let pattern = pattern.replace(UNSPELLABLE, "_");
-    let mut letters = pattern.chars();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => _ = letters.next(),
-            '*' | '?' | '[' | '{' => return false,
-            _ => {}
-        }
-    }
-    pattern.starts_with('/') && !pattern.ends_with('/')
-}
-
-/// The pattern that matches `path` alone.
-fn pattern_for(source: &Path, path: &Path) -> String {
-    let literal = |letter: char| match letter {
-        '*' | '?' | '[' | ']' | '{' | '}' | '\\' | ' ' => format!("\\{letter}"),
-        '\n' | '\r' | char::REPLACEMENT_CHARACTER => UNSPELLABLE.to_owned(),
-        _ => letter.to_string(),
-    };
-    let names = path.strip_prefix(source).unwrap_or(path).iter();
-    names.map(|name| format!("/{}", name.to_string_lossy().chars().map(literal).collect::<String>())).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_pattern_for_any_path_is_told_from_a_general_one() {
-        for name in ["Diary", "a [draft] *.txt", "deep/{x}?", "two\nlines"] {
-            assert!(names_one_path(&pattern_for(Path::new("/home"), &Path::new("/home").join(name))), "{name}");
-        }
-        for general in ["*.log", "/*.log", "drafts", "/drafts/", "!/Diary", "/a/**/b", "/scan[0-9]", ""] {
-            assert!(!names_one_path(general), "{general}");
-        }
-    }
 }

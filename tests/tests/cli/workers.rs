@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use kindred_tests::answers::{Report, assert_holds, count, list, text};
+use kindred_tests::answers::{Report, assert_holds, count, text};
 use kindred_tests::containers::write_slow_zip;
-use kindred_tests::models::MINILM;
 use kindred_tests::texts::{ASKS_BICYCLE, BEES};
 use kindred_tests::{Job, Kindred, Run, Signal, eventually, until};
 
@@ -115,26 +114,13 @@ fn words_are_searchable_before_their_vectors_and_workers_end_with_their_parent()
     until("the worker to end", || embedder.has_ended());
 }
 
+/// It may have waited for a core throughout, which would lengthen the estimates for other models.
 #[test]
-fn a_note_that_waits_for_a_core_does_not_lengthen_the_estimates_for_other_models() {
+fn the_speed_of_one_note_on_the_cpu_is_not_kept() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("bees.txt", BEES);
-    kindred.add();
-    let mut watch = kindred.start(&["watch"]);
-    let has = |passages: u64, pending: u64| {
-        let status = kindred.status();
-        status["passages"] == passages && status["pending"] == pending
-    };
-    kindred.write("heron.txt", "A heron stood in the reeds.");
-    let worker = watch.next_worker(Job::Embedding, &[]);
-    until("the first note", || has(2, 0));
-    worker.signal(Signal::Stop);
-    kindred.write("stork.txt", "A stork nests on the roof.");
-    until("the second note to wait", || has(3, 1));
-    std::thread::sleep(Duration::from_millis(1500));
-    worker.signal(Signal::Continue);
-    until("the second note", || has(3, 0));
-    let models = kindred.json(&["model", "list"]);
-    let other = list(&models["models"]).iter().find(|model| model["name"] == MINILM).unwrap();
-    assert_eq!(other["estimated_seconds"], 1, "{other}");
+    assert_eq!(kindred.report(&["add", "documents", "--device", "cpu"]).embedded, 1);
+    let library = rusqlite::Connection::open(kindred.library()).unwrap();
+    let sql = "SELECT value ->> 'passages_a_second' FROM settings WHERE key = 'last_run'";
+    assert_eq!(library.query_row(sql, [], |row| row.get::<_, Option<f64>>(0)), Ok(None));
 }

@@ -57,7 +57,8 @@ impl Feed {
 
     /// The tasks run until they are dropped, and end only if the library fails.
     pub fn start(&self, backlog: &Arc<Backlog>) -> JoinSet<Result<()>> {
-        let (mut tasks, (answers, answered)) = (JoinSet::new(), mpsc::channel(HELD_ANSWERS));
+        let (answers, answered) = mpsc::channel(HELD_ANSWERS);
+        let mut tasks = JoinSet::new();
         tasks.spawn(self.clone().keep_asking(backlog.clone(), answers));
         tasks.spawn(self.clone().keep_storing(backlog.clone(), answered));
         tasks

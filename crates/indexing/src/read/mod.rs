@@ -121,7 +121,8 @@ impl Indexer {
     }
 
     fn start_readers(&self, lane: Lane, workers: usize, limits: Limits, tasks: &mut JoinSet<Result<()>>) -> Readers {
-        let ((jobs, waiting), (batches, inbox)) = (mpsc::channel::<File>(CHANNEL), mpsc::channel(CHANNEL));
+        let (jobs, waiting) = mpsc::channel::<File>(CHANNEL);
+        let (batches, inbox) = mpsc::channel(CHANNEL);
         let waiting = Arc::new(Mutex::new(waiting));
         let attempt = Attempt::Queued(if lane == Lane::Alone { Queue::Alone } else { Queue::First });
         for _ in 0..workers {

@@ -4,6 +4,7 @@ pub mod catalogues;
 pub mod debounce;
 mod marks;
 mod mounts;
+pub mod path_patterns;
 pub mod rules;
 mod upgrade;
 pub mod walk;
