@@ -174,7 +174,10 @@ impl<'a> Window<'a> {
     /// Opens the menu with this name, and takes one of its items by the keys.
     #[track_caller]
     pub fn choose(&self, menu: &str, item: &str) {
-        self.click(menu);
+        // A Return that was meant for a closing file dialog may have opened it, and a click would close it again.
+        if self.texts(&format!("[role=menu][aria-label={menu:?}]")).is_empty() {
+            self.click(menu);
+        }
         self.take(item);
     }
 

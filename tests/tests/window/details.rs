@@ -33,7 +33,7 @@ fn details_are_corrected_by_keyboard_and_the_corrections_undone() {
     window.wait_for("dialog [role=alert]", "“2019-13” is no date");
     assert_eq!((window.accessibility_faults(), details()), (Vec::new(), own.clone()));
     window.press("ctrl+a");
-    window.type_text("2019-03\t");
+    window.type_text("2019-03\t\t\t");
     window.press("End");
     window.enter(", #hive/queen");
 

@@ -28,8 +28,8 @@ fn markup_stays_text_everywhere() {
         assert_shown_as_text(css);
     }
     window.click("Collect");
-    for page in ["Collection", "Problems"] {
-        window.click(page);
+    for (button, page) in [("Collections", "Collection"), ("Problems", "Problems")] {
+        window.click(button);
         assert_shown_as_text(&format!("section[aria-label={page}]"));
     }
 }

@@ -75,7 +75,12 @@
   .below {
     padding-left: var(--space-3);
   }
+  /* The file's place gives way to the authors and the year. */
+  .below .grow {
+    flex: 1 1 auto;
+  }
   .place {
+    flex-shrink: 1000;
     max-width: 45%;
   }
 </style>

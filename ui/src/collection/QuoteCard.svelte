@@ -66,7 +66,7 @@
 </script>
 
 <figure class={{ open: quoteSource.open === quote.id }}>
-  <blockquote class="selectable"><QuoteText text={quote.text} /></blockquote>
+  <blockquote class="selectable" dir="auto"><QuoteText text={quote.text} /></blockquote>
   <div class="source row">
     <button
       class="link"

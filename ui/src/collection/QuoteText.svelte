@@ -18,15 +18,18 @@
       </tbody>
     </table>
   {:else if piece.trim()}
-    <div dir="auto">{piece.trim()}</div>
+    <span>{piece.trim()}</span>
   {/if}
 {/each}
 
 <style>
-  div {
+  span {
     white-space: pre-line;
   }
   table {
+    display: block;
+    overflow-x: auto;
+    overflow-wrap: normal;
     margin-block: var(--space-half);
     border-collapse: collapse;
     font-size: var(--type-body);

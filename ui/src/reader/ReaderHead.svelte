@@ -19,7 +19,7 @@
   const offline = $derived(outline.stale === 'offline');
   let width = $state(Infinity);
   /** The buttons give up their words before the title is cut short. */
-  const tight = $derived(width < 680);
+  const tight = $derived(width < 560);
   const about = $derived.by(() => {
     const { conversation, details, sender, path, member, title } = outline;
     const position = conversation && `Message ${conversation.position} of ${conversation.count}`;
