@@ -11,17 +11,20 @@ const SUREST: usize = 10;
 const CONFIRMED_WEIGHT: f32 = 3.0;
 /// The confidence gains nothing from more confirmed cells than these.
 const ENOUGH_CONFIRMED: usize = 3;
+/// The likeness of a column's median cell from which its documents count as being of one kind. Agreements have about
+/// 0.06, and research papers 0.01.
+const ONE_KIND: f32 = 0.04;
 /// The surest cells are chosen again once they have learnt from each other.
 const ROUNDS: usize = 2;
 
 /// What the rest of its column says of a candidate. All is 0 for one that has not learnt yet.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
-    /// To the surest and the confirmed cells of other documents. Where those are few, it is scaled by `support`.
+    /// To the surest and the confirmed cells of other documents. It is scaled down where those are few.
     pub likeness: f32,
-    /// How many such cells there are, from none at 0 to enough at 1.
+    /// How much a low likeness says, from 0 to 1: little where such cells are few, or the documents are all unlike.
     pub support: f32,
-    /// The same for the confirmed cells alone.
+    /// How many cells are confirmed, from none at 0 to enough at 1.
     pub confirmed: f32,
     /// Its relevance, less that of the best candidate of the column's median cell.
     pub lead: f32,
@@ -57,7 +60,8 @@ pub fn teach(pupils: &mut [Pupil]) {
         Verdict::Confirmed(point) => Some((point, CONFIRMED_WEIGHT)),
         Verdict::Open | Verdict::Absent => None,
     }));
-    let median = median_relevance(pupils);
+    let highest = |pupil: &Pupil| pupil.candidates.iter().map(|candidate| candidate.relevance).reduce(f32::max);
+    let median = median(pupils.iter().filter_map(highest).collect());
     let confirmed_share = confirmed.iter().flatten().take(ENOUGH_CONFIRMED).count() as f32 / ENOUGH_CONFIRMED as f32;
     for candidate in pupils.iter_mut().flat_map(|pupil| &mut *pupil.candidates) {
         candidate.lesson =
@@ -69,12 +73,22 @@ pub fn teach(pupils: &mut [Pupil]) {
         surest(pupils).into_iter().for_each(|(at, point)| examples[at] = Some((point, 1.0)));
         compare(pupils, &examples);
     }
+    limit_support(pupils);
     note_rejections(pupils);
 }
 
-fn median_relevance(pupils: &[Pupil]) -> f32 {
-    let best = |pupil: &Pupil| pupil.candidates.iter().map(|candidate| candidate.relevance).reduce(f32::max);
-    let mut all = Vec::from_iter(pupils.iter().filter_map(best));
+fn limit_support(pupils: &mut [Pupil]) {
+    let best = |pupil: &Pupil| {
+        let best = pupil.candidates.iter().max_by(|a, b| a.score().total_cmp(&b.score()));
+        best.map(|candidate| candidate.lesson.likeness)
+    };
+    let most = (median(pupils.iter().filter_map(best).collect()) / ONE_KIND).max(0.0);
+    for candidate in pupils.iter_mut().flat_map(|pupil| &mut *pupil.candidates) {
+        candidate.lesson.support = candidate.lesson.support.min(most);
+    }
+}
+
+fn median(mut all: Vec<f32>) -> f32 {
     all.sort_by(f32::total_cmp);
     if all.is_empty() { 0.0 } else { all[(all.len() - 1) / 2].midpoint(all[all.len() / 2]) }
 }
@@ -152,6 +166,20 @@ mod tests {
         let unaided = [-6.0, -5.0].map(|relevance| Candidate { relevance, ..Candidate::default() });
         let (best, confidence) = taught(&[close], &[])[0];
         assert!(best == 1 && (confidence - ranked(&unaided)[0].1).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_cell_is_not_doubted_for_being_unlike_others_that_are_all_unlike() {
+        let profiles = Vec::from_iter((0..24).map(|row| Profile::new(&format!("corpus{row} method{row}"), None)));
+        let points = points(&Vec::from_iter(&profiles));
+        let unaided = [Candidate::default()];
+        let mut cells = vec![unaided.clone(); points.len()];
+        let mut pupils = Vec::new();
+        for (candidates, points) in cells.iter_mut().zip(points.chunks(1)) {
+            pupils.push(Pupil { candidates, points, verdict: Verdict::Open });
+        }
+        teach(&mut pupils);
+        assert!(cells.iter().all(|cell| ranked(cell) == ranked(&unaided)));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Ranks a cell's candidates, and says how likely each is to answer the question.
 //!
-//! `scripts/fit-tables` fits the weights, and prints both constants.
+//! The weights were fitted to a checklist asked of non-disclosure agreements, in a lawyer's and in lay words. Few of its
+//! questions have a short answer, so the margin's two were set by judgement. `scripts/fit-tables` scores them and fits anew.
 
 use crate::candidates::Candidate;
 use crate::finder::DEPTH;

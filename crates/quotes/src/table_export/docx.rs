@@ -11,7 +11,7 @@ use crate::docx::{pack, run};
 
 /// Lengths are in twentieths of a point. The columns fill an A4 page between margins of 2 cm.
 const MARGIN: i32 = 1134;
-const COLUMNS: [(&str, usize); 4] = [("File", 2100), ("Answer and quotation", 5238), ("Place", 900), ("Status", 1400)];
+const COLUMNS: [(&str, usize); 4] = [("File", 2100), ("Answer and quotation", 5038), ("Place", 1100), ("Status", 1400)];
 const CELL_PADDING: usize = 80;
 const SMALL_GAP: u32 = 60;
 const GAP: u32 = 120;

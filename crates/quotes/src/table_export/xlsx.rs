@@ -2,6 +2,7 @@
 //!
 //! Every cell is written as a string, so nothing in a document becomes a formula, a number or a link.
 
+use kindred_text::is_unspaced;
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
 use super::{Entry, Report};
@@ -22,6 +23,11 @@ const LIST_COLUMNS: [(&str, f64); 7] = [
     ("Status", 22.0),
     ("Note", 30.0),
 ];
+/// In points. Excel allows no higher row.
+const LINE_HEIGHT: f64 = 15.0;
+const MOST_ROW_HEIGHT: f64 = 409.0;
+/// The part of a line that wrapped words fill, in a font that may be wider than the one that was asked for.
+const LINE_FILL: f64 = 0.85;
 /// Excel allows 32,767 characters in a cell, and a cell of the grid has up to three texts.
 const MOST_TEXT_CHARS: usize = 10_000;
 
@@ -36,12 +42,17 @@ fn grid(sheet: &mut Worksheet, report: &Report) -> Result<(), XlsxError> {
     let questions = report.questions.iter().map(|question| (question.as_str(), ANSWER_WIDTH));
     let first = start(sheet, report, &Vec::from_iter([("File", FILE_WIDTH)].into_iter().chain(questions)))?;
     for (row, at) in report.rows.iter().zip(first..) {
-        write_lines(sheet, at, 0, &row.file, &[row.title, &row.warning], &cell_format())?;
+        let below = joined(&[row.title, &row.warning], "\n");
+        write_lines(sheet, at, 0, &row.file, &below, &cell_format())?;
+        let mut lines = lines_of(&row.file, FILE_WIDTH) + lines_of(&below, FILE_WIDTH);
         for (entry, column) in row.entries.iter().zip(1..) {
             let source = joined(&[entry.place, entry.status], " · ");
             let note = if entry.note.is_empty() { String::new() } else { format!("Note: {}", entry.note) };
-            write_lines(sheet, at, column, entry.shown(), &[&source, &note], &entry_format(entry))?;
+            let below = joined(&[&source, &note], "\n");
+            write_lines(sheet, at, column, entry.shown(), &below, &entry_format(entry))?;
+            lines = lines.max(lines_of(entry.shown(), ANSWER_WIDTH) + lines_of(&below, ANSWER_WIDTH));
         }
+        set_lines(sheet, at, lines)?;
     }
     Ok(())
 }
@@ -51,11 +62,14 @@ fn list(sheet: &mut Worksheet, report: &Report) -> Result<(), XlsxError> {
     let mut at = first;
     for row in &report.rows {
         for (entry, question) in row.entries.iter().zip(report.questions) {
-            write_lines(sheet, at, 0, &row.file, &[&row.warning], &cell_format())?;
+            write_lines(sheet, at, 0, &row.file, &row.warning, &cell_format())?;
+            let mut lines = lines_of(&row.file, FILE_WIDTH) + lines_of(&row.warning, FILE_WIDTH);
             let texts = [question, &*entry.answer, &entry.quotation, entry.place, entry.status, entry.note];
             for (text, column) in texts.into_iter().zip(1..) {
                 sheet.write_string_with_format(at, column, cut(text), &entry_format(entry))?;
+                lines = lines.max(lines_of(text, LIST_COLUMNS[usize::from(column)].1));
             }
+            set_lines(sheet, at, lines)?;
             at += 1;
         }
     }
@@ -73,6 +87,7 @@ fn start(sheet: &mut Worksheet, report: &Report, columns: &[(&str, f64)]) -> Res
     for (&(name, width), column) in columns.iter().zip(0..) {
         sheet.set_column_width(column, width)?.write_string_with_format(header, column, name, &format)?;
     }
+    set_lines(sheet, header, columns.iter().map(|&(name, width)| lines_of(name, width)).fold(1.0, f64::max))?;
     sheet.set_freeze_panes(header + 1, 1)?.set_repeat_rows(header, header)?.set_repeat_columns(0, 0)?;
     // A page holds the files and four questions, or all of the list, at a size that can be read.
     let width: f64 = columns.iter().skip(1).map(|(_, width)| width).sum();
@@ -87,11 +102,10 @@ fn write_lines(
     row: u32,
     column: u16,
     text: &str,
-    below: &[&str],
+    below: &str,
     format: &Format,
 ) -> Result<(), XlsxError> {
-    let below = joined(below, "\n");
-    let written = match (cut(text), below.as_str()) {
+    let written = match (cut(text), below) {
         (text, "") => sheet.write_string_with_format(row, column, text, format),
         ("", below) => sheet.write_string_with_format(row, column, below, &format.clone().set_font_color(GREY)),
         (text, below) => {
@@ -101,6 +115,17 @@ fn write_lines(
         }
     };
     written.map(drop)
+}
+
+/// About how many lines a text takes in a column of this width. A character of Chinese or the like takes two places.
+fn lines_of(text: &str, width: f64) -> f64 {
+    let places = |line: &str| line.chars().map(|letter| if is_unspaced(letter) { 2.0 } else { 1.0 }).sum::<f64>();
+    text.lines().map(|line| (places(line) / (width * LINE_FILL)).ceil().max(1.0)).sum()
+}
+
+/// LibreOffice does not fit a row to its wrapped text when it opens the file.
+fn set_lines(sheet: &mut Worksheet, row: u32, lines: f64) -> Result<(), XlsxError> {
+    sheet.set_row_height(row, (lines * LINE_HEIGHT).min(MOST_ROW_HEIGHT)).map(drop)
 }
 
 fn cell_format() -> Format {
