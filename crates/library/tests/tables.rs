@@ -136,11 +136,19 @@ async fn rows_are_sorted_filtered_and_taken_out_and_keep_their_decisions() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_review_visits_each_unsure_cell_once_and_confirms_only_the_documents_words() {
-    let (_kindred, library, table, rows) = agreements(4).await;
-    fill(&library, &table).await;
+    let (kindred, library, table, rows) = agreements(4).await;
     let tables = &library.tables;
+    // Whatever the model makes of the others, these two need a review, since their words change.
+    for at in [1, 3] {
+        let cell = CellRef { column: table.columns[0].id, row: rows[at] };
+        tables.edit(cell, quoting("a reputable insurer".to_owned())).unwrap();
+        let path = kindred.document(format!("{at}.md"));
+        kindred.write(&path, std::fs::read_to_string(&path).unwrap().replace("reputable", "local"));
+    }
+    kindred.sync();
+    fill(&library, &table).await;
     let unsure = tables.rows(table.id, &[]).await.unwrap().unsure;
-    assert!(unsure > 0);
+    assert!(unsure >= 2);
     let mut visited = Vec::new();
     while let Some(cell) = tables.next_unsure(table.id, &RowOrder::default(), visited.last().copied()).await.unwrap() {
         let second = tables.candidates(cell).await.unwrap().remove(1);
