@@ -69,7 +69,7 @@ async fn one_copy_must_pass_all_filters() {
     kindred.sync();
     for (query, wanted) in [
         ("title:twin", Some("b/twin.txt")),
-        ("title:twin in:b", Some("b/twin.txt")),
+        ("title:twi* in:b", Some("b/twin.txt")),
         ("title:twin in:a", None),
         ("title:twin title:copy", None),
         ("same -title:copy", Some("b/twin.txt")),

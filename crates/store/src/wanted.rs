@@ -20,7 +20,7 @@ impl Wanted {
     /// The texts that a value is compared with.
     fn arguments(&self) -> Vec<String> {
         match self {
-            Self::Holding(words) => words.split([' ', ',']).map(loose).collect(),
+            Self::Holding(words) => words.split([' ', ',']).map(without_star).map(loose).collect(),
             Self::Under(tag) => vec![loose(tag)],
             Self::Years(first, last) => vec![format!("{first:04}"), format!("{last:04}")],
         }
@@ -48,6 +48,11 @@ impl Wanted {
         };
         (conditions, arguments)
     }
+}
+
+/// People mark a word's start with a star, as they do outside filters. A filter finds any part of a word anyway.
+fn without_star(word: &str) -> &str {
+    word.strip_suffix('*').filter(|start| !start.is_empty()).unwrap_or(word)
 }
 
 /// In lower case, and without Latin and Greek accents.
