@@ -12,6 +12,7 @@ pub fn key_of(hash: &[u8; 32]) -> Key {
 }
 
 /// A member of the file itself, with all that lies inside it: a message with its attachments, or an entry of a ZIP.
+/// Where such a member is a mailbox, each of its messages is a branch too.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Branch {
     /// Its place in the file, from 1.

@@ -5,8 +5,8 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::superscript;
 
-/// NFC with `\n` line ends, and without control characters, byte-order marks, soft hyphens or the marks
-/// of superscripts.
+/// NFC with `\n` line ends, and without control characters, characters that have no width, or the marks of
+/// superscripts.
 pub(crate) fn text(raw: &str) -> String {
     // Logs and tables are mostly so. With no early end to the loop, the compiler tests many bytes at once.
     if raw.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
@@ -22,7 +22,10 @@ pub(crate) fn text(raw: &str) -> String {
             ' '..='~' | '\n' | '\t' => kept.push(c),
             '\r' if chars.peek() == Some(&'\n') => {}
             '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => kept.push('\n'),
-            '\u{ad}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{fffc}' => {}
+            '\u{ad}' | '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{fffc}' => {}
+            '\u{200c}'..='\u{200f}' if !kept.ends_with(needs_joiners) => {}
+            // Hyphens that look like the one on the keyboard.
+            '\u{2010}' | '\u{2011}' => kept.push('-'),
             // A terminal's colour code, such as `ESC[32m`, would become part of the word after it.
             '\u{1b}' if chars.next_if_eq(&'[').is_some() => {
                 while chars.next_if(|c| matches!(c, '0'..='?')).is_some() {}
@@ -35,6 +38,11 @@ pub(crate) fn text(raw: &str) -> String {
         }
     }
     if kept.is_ascii() || is_nfc_quick(kept.chars()) == IsNormalized::Yes { kept } else { kept.nfc().collect() }
+}
+
+/// Joiners and marks of direction shape the scripts from Hebrew on, and emoji. Elsewhere they only hide a word.
+fn needs_joiners(c: char) -> bool {
+    c >= '\u{590}' && !matches!(c, '\u{1e00}'..='\u{206f}')
 }
 
 /// Clean text with one space for each run of white space.

@@ -3,52 +3,109 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
+use std::sync::LazyLock;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use compact_enc_det::{DetectHints, detect_encoding};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{Problem, clean};
 
 const BLOCK_BYTES: usize = 64 << 10;
+/// HTML wants its charset named in the first kilobyte, but many pages put scripts first.
+const DECLARATION_BYTES: usize = 16 << 10;
 /// A longer line comes in pieces, so that a file without line ends is streamed too.
 const LINE_BYTES: usize = 32 << 10;
 /// A parser's tree takes up to twenty times its input, and a worker has 2 GiB by default.
 pub(crate) const IN_MEMORY_BYTES: u64 = 96 << 20;
 
-fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    detector.feed(bytes, is_all);
-    detector.guess(None, Utf8Detection::Allow)
+/// The detector takes the user's region in the form of a web address.
+static REGION: LazyLock<String> =
+    LazyLock::new(|| format!("http://example.{}/", domain_of(&sys_locale::get_locale().unwrap_or_default())));
+
+/// The top-level domain of a locale such as `en-GB`. Without a region the detector errs twice as often on Western text.
+fn domain_of(locale: &str) -> String {
+    match locale.split(['-', '_']).skip(1).find(|subtag| subtag.len() == 2) {
+        Some("GB") => "uk".into(),
+        region => region.unwrap_or("us").to_ascii_lowercase(),
+    }
+}
+
+/// The detector's answer, if there is a decoder for it. It weighs the `declared` charset against the bytes, since a
+/// file that was saved again still names its old one. A format that declares none is expected in UTF-8.
+pub(crate) fn detect(bytes: &[u8], declared: Option<&str>) -> Option<&'static Encoding> {
+    let hints = DetectHints {
+        url_hint: &REGION,
+        meta_charset_hint: declared.unwrap_or("utf-8"),
+        ignore_7bit_mail_encodings: false,
+        ..DetectHints::default()
+    };
+    Encoding::for_label_no_replacement(detect_encoding(bytes, hints).mime_name.as_bytes())
 }
 
 /// The text of bytes that declare no encoding, or only by a byte-order mark.
 pub fn bytes(bytes: &[u8]) -> String {
-    guess(bytes, true).decode(bytes).0.into_owned()
+    declared(bytes, None)
+}
+
+/// The text of HTML or XML, which may name its charset.
+pub(crate) fn markup(bytes: &[u8]) -> String {
+    declared(bytes, charset_of_markup(bytes).as_deref())
+}
+
+pub(crate) fn declared(bytes: &[u8], charset: Option<&str>) -> String {
+    let sample = sample(&mut io::Cursor::new(bytes)).unwrap_or_default();
+    detect(&sample, charset).unwrap_or(UTF_8).decode(bytes).0.into_owned()
 }
 
 /// A text file as a stream of UTF-8.
 pub(crate) fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
+    stream(File::open(path)?, None)
+}
+
+/// An XML file as a stream of UTF-8.
+pub(crate) fn open_markup(path: &Path) -> io::Result<impl BufRead + use<>> {
     let mut file = File::open(path)?;
-    let sample = sample(&mut file)?;
-    let encoding = guess(&sample, sample.len() < 2 * BLOCK_BYTES);
+    let mut head = Vec::new();
+    (&file).take(DECLARATION_BYTES as u64).read_to_end(&mut head)?;
+    file.rewind()?;
+    stream(file, charset_of_markup(&head).as_deref())
+}
+
+fn stream(mut file: File, charset: Option<&str>) -> io::Result<impl BufRead + use<>> {
+    let encoding = detect(&sample(&mut file)?, charset).unwrap_or(UTF_8);
     file.rewind()?;
     let decoder =
         DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).strip_bom(true).build(file);
     Ok(BufReader::with_capacity(BLOCK_BYTES, decoder))
 }
 
-/// What stands for a file of any size: its first block that is not ASCII and the next, or else its start.
-fn sample(file: &mut File) -> io::Result<Vec<u8>> {
+/// The charset that a `meta` tag or the XML declaration names.
+fn charset_of_markup(bytes: &[u8]) -> Option<String> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]).to_ascii_lowercase();
+    head.split('<').find_map(|tag| {
+        let attribute = match tag.split_whitespace().next()? {
+            "meta" => "charset",
+            "?xml" => "encoding",
+            _ => return None,
+        };
+        let value = tag.split('>').next()?.split_once(attribute)?.1.trim_start().strip_prefix('=')?;
+        let mut words = value.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
+        words.find(|word| !word.is_empty()).map(String::from)
+    })
+}
+
+/// What stands for a text of any size: its first block that is not ASCII and the next, or else its start.
+fn sample(text: &mut (impl Read + Seek)) -> io::Result<Vec<u8>> {
     let mut sample = Vec::new();
     while sample.is_ascii() {
         sample.clear();
-        if file.take(BLOCK_BYTES as u64).read_to_end(&mut sample)? == 0 {
-            file.rewind()?;
+        if text.take(BLOCK_BYTES as u64).read_to_end(&mut sample)? == 0 {
+            text.rewind()?;
             break;
         }
     }
-    file.take((2 * BLOCK_BYTES - sample.len()) as u64).read_to_end(&mut sample)?;
+    text.take((2 * BLOCK_BYTES - sample.len()) as u64).read_to_end(&mut sample)?;
     Ok(sample)
 }
 
@@ -91,5 +148,15 @@ pub(crate) fn for_each_line(mut text: impl Read, mut each: impl FnMut(&str, u32)
         }
         let used = whole.len() - rest.len();
         buffer.drain(..used);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_locale_gives_the_domain_of_its_region() {
+        assert_eq!(["en-GB", "pl-PL", "zh-Hant-TW", "C", ""].map(domain_of), ["uk", "pl", "tw", "us", "us"]);
     }
 }

@@ -53,6 +53,10 @@ pub enum Facts {
     CannotRead { detail: String },
     #[error("It cannot be opened: {detail}. Check its permissions, or where it links to.")]
     CannotOpen { detail: String },
+    #[error("Another program has locked the file. Close it there, then retry.")]
+    InUse,
+    #[error("Outlook has locked the file. Close Outlook, then retry.")]
+    InUseByOutlook,
     #[error("PDFs are read with the PDFium library, which is missing. `kindred doctor` says how to get it.")]
     NoPdfium,
     #[error("The file has no page {page}. It may have changed since it was indexed.")]
@@ -77,6 +81,8 @@ pub enum Facts {
          UTF-8."
     )]
     Binary,
+    #[error("This is a mail program's index. The mail itself is in the mailbox beside it.")]
+    MailIndex,
     #[error("This is not a regular file, so there is nothing to read.")]
     NotRegular,
     #[error("Only PDFs and pictures have pages to show. Read its text instead.")]
@@ -84,6 +90,10 @@ pub enum Facts {
 
     #[error("The file holds no text, so there is nothing to search.")]
     Empty,
+    #[error("Its mail was deleted, so it is not searched. Restore it in the mail program if you want it found.")]
+    DeletedMail,
+    #[error("Mail has not downloaded this attachment. Open it there, and add Mail's folder to search it.")]
+    NotDownloaded,
 
     #[error("The file has {size_mib} MiB, more than the limit of {limit_mib} MiB. {RAISE}")]
     SizeLimit { size_mib: u64, limit_mib: u64 },
@@ -148,7 +158,9 @@ impl Facts {
                 Code::Unsupported
             }
             NoHeicDecoder => Code::Unsupported,
-            Empty => Code::Empty,
+            InUse | InUseByOutlook => Code::Unreadable,
+            MailIndex => Code::Unsupported,
+            Empty | DeletedMail | NotDownloaded => Code::Empty,
             SizeLimit { .. } | UnpackLimit { .. } | NestingLimit { .. } | MemoryLimit { .. } => Code::TooLarge,
             TooLargeForMemory | TooManyPassages | LargeBibliography { .. } => Code::TooLarge,
             TimeLimit { .. } => Code::Timeout,

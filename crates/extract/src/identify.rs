@@ -6,6 +6,8 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
+use crate::formats::markdown;
+use crate::mail_folders::{self, is_in_mail_folder, is_in_maildir};
 use crate::office::{compound, package};
 use crate::output::{Output, read_file};
 use crate::problems::catching_panics;
@@ -21,7 +23,13 @@ const LARGEST_LIST_BYTES: u64 = 2 << 20;
 /// The reader for a file, or why it has none. Looks only at the file's size, its name, its first bytes and,
 /// for an Office file, its list of entries. Only a small document that is named like a list of passwords is read.
 pub fn identify(path: &Path, options: &Options) -> Result<&'static Reader, Problem> {
-    identify_as(&path.file_name().unwrap_or_default().to_string_lossy(), path, options)
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let reader = identify_as(&name, path, options).map_err(|problem| problem.of_file(path))?;
+    let is_in_vault = || std::path::absolute(path).is_ok_and(|path| markdown::obsidian_root(&path).is_some());
+    if reader.name == markdown::READER.name && is_in_vault() {
+        return Ok(table::row(&markdown::IN_VAULT).unwrap_or(reader));
+    }
+    Ok(reader)
 }
 
 /// `name` is the file's own, which a member that was unpacked to `path` has lost.
@@ -36,6 +44,9 @@ fn identify_as(name: &str, path: &Path, options: &Options) -> Result<&'static Re
     if head.is_empty() {
         return Err(Problem::empty());
     }
+    if mail_folders::starts_like_index(head) {
+        return Err(Facts::MailIndex.into());
+    }
     let extension = if is_in_maildir(path) { "eml".into() } else { extension::of(path) };
     let chosen = choose(&extension, head);
     if !options.reads_secrets
@@ -48,7 +59,8 @@ fn identify_as(name: &str, path: &Path, options: &Options) -> Result<&'static Re
         return Err(Problem::unsupported(&extension));
     }
     if metadata.len() > options.max_file_bytes {
-        let (size_mib, limit_mib) = (metadata.len().div_ceil(1 << 20), options.max_file_bytes >> 20);
+        let size_mib = metadata.len().div_ceil(1 << 20);
+        let limit_mib = options.max_file_bytes >> 20;
         return Err(Facts::SizeLimit { size_mib, limit_mib }.into());
     }
     let reader = chosen.ok_or(Facts::Binary)?;
@@ -79,7 +91,7 @@ fn opening_text(path: &Path, reader: &Reader, options: &Options) -> String {
     text
 }
 
-fn start_of(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn start_of(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     File::open(path)?.take(bytes).read_to_end(&mut start)?;
     Ok(start)
@@ -174,23 +186,6 @@ fn look_inside(path: &Path, extension: &str, reader: &Reader, head: &[u8]) -> Op
         Signature::Holds(marks) => entries.iter().any(|entry| marks.contains(&entry.as_str())),
         _ => false,
     })
-}
-
-/// A message there is named by its time and its host, whose domain would pass for an extension, as in `….example.org`.
-/// One that has been seen has flags after that, as in `…:2,S`, with another sign where a colon is not allowed.
-fn is_in_maildir(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_timed = name.bytes().take_while(u8::is_ascii_digit).count() == 10;
-    let has_flags = name.rsplit_once("2,").is_some_and(|(before, flags)| {
-        before.ends_with([':', ';', '!', '\u{f022}']) && flags.bytes().all(|flag| flag.is_ascii_alphabetic())
-    });
-    let has_cur = |folder: &Path| folder.ends_with("cur") || folder.with_file_name("cur").is_dir();
-    is_in_mail_folder(path) && (has_flags || is_timed && path.parent().is_some_and(has_cur))
-}
-
-/// Whether a file's folder is named as those of a Maildir are.
-fn is_in_mail_folder(path: &Path) -> bool {
-    path.parent().is_some_and(|folder| folder.ends_with("cur") || folder.ends_with("new"))
 }
 
 fn choose(extension: &str, head: &[u8]) -> Option<&'static Reader> {

@@ -10,6 +10,7 @@ mod extension;
 mod facts;
 mod formats;
 mod identify;
+mod mail_folders;
 mod markup;
 mod ocr;
 mod office;
@@ -33,8 +34,10 @@ pub use decode::bytes as decode_text;
 pub use details::Details;
 pub use event::*;
 pub use facts::{Facts, Postponed, Unread};
+pub use formats::markdown::obsidian_root;
 pub use formats::pdf::pdfium_available;
 pub use identify::{identify, is_office_pdf_or_mail, may_grow, secret_of};
+pub use mail_folders::{is_deleted_mail, is_mail_index};
 pub use markup::{Markup, has_markup, markup};
 pub use ocr::{Picture, PictureHash, Recall, Recognition, Script, Word, ocr_languages};
 pub use pages::{Bookmark, bookmarks, has_pages, page_picture, page_sizes, page_words, picture_types};
@@ -52,6 +55,7 @@ pub use title::is_organisation;
 pub fn read(path: &Path, options: &Options, sink: &mut dyn FnMut(Event)) -> Result<(), Problem> {
     let reader = identify(path, options)?;
     output::read_file(reader.read, identify::read_bytes, path, options, None, &|_| None, sink)
+        .map_err(|problem| problem.of_file(path))
 }
 
 /// Reads like [`read`], but passes over the members that are `known`, and marks where each other one lies. OCR
@@ -65,4 +69,5 @@ pub fn read_changes(
 ) -> Result<(), Problem> {
     let reader = identify(path, options)?;
     output::read_file(reader.read, identify::read_bytes, path, options, Some(known), recall, sink)
+        .map_err(|problem| problem.of_file(path))
 }

@@ -26,7 +26,7 @@ pub struct Markup {
 
 /// Whether the files of this reader have markup.
 pub fn has_markup(reader_name: &str) -> bool {
-    reader_name == markdown::READER.name || reader_name == canvas::READER.name
+    [markdown::READER.name, markdown::IN_VAULT.name, canvas::READER.name].contains(&reader_name)
 }
 
 /// Of a Markdown note or a canvas. Any other file has none.
@@ -36,7 +36,8 @@ pub fn markup(path: &Path) -> Result<Markup, Problem> {
         if !has_markup(reader) || path.metadata()?.len() > STYLED_BYTES {
             return Ok(Markup::default());
         }
-        let (source, mut text) = (decode::bytes(&std::fs::read(path)?), Text::with_styles());
+        let source = decode::bytes(&std::fs::read(path)?);
+        let mut text = if reader == markdown::READER.name { Text::default() } else { Text::in_vault() }.with_styles();
         let mut properties = Vec::new();
         if reader == canvas::READER.name {
             canvas::add(&source, &mut text, &mut Default::default())?;
@@ -53,9 +54,11 @@ fn by_letters(Text { parts, styles, .. }: Text) -> Markup {
     let styles = styles.unwrap_or_default();
     let mut spots = Vec::from_iter(styles.iter().flat_map(|(range, _)| [range.start, range.end]));
     spots.sort_unstable();
-    let (mut letters, mut offsets) = (String::new(), Vec::new());
+    let mut letters = String::new();
+    let mut offsets = Vec::new();
     for (number, part) in parts.iter().enumerate() {
-        let (mut offset, mut counted) = (letters.len(), 0);
+        let mut offset = letters.len();
+        let mut counted = 0;
         letters += &letters_of(&part.text);
         while let Some(&(_, byte)) = spots.get(offsets.len()).filter(|(part, _)| *part == number) {
             let byte = part.text.floor_char_boundary(byte);

@@ -47,6 +47,12 @@ pub(crate) struct Output<'a> {
     /// `None` where no marks are wanted.
     known: Option<&'a RefCell<Known>>,
     branch: Branch,
+    /// How many branches the file has had so far.
+    branches: &'a Cell<u32>,
+    /// It is the first document of its branch, which is known by its bytes.
+    starts_branch: bool,
+    /// Each of its members starts a branch.
+    has_branches: bool,
     bytes: Option<Key>,
     /// It is known, and so not read.
     kept: bool,
@@ -80,6 +86,9 @@ pub(crate) fn read_file(
         unpacked_bytes: &Cell::new(0),
         known: known.as_ref(),
         branch: Branch::default(),
+        branches: &Cell::new(0),
+        starts_branch: false,
+        has_branches: true,
         bytes: None,
         kept: false,
     };
@@ -107,6 +116,11 @@ impl Output<'_> {
     /// Gives the document its title or none, whatever headings follow. It may yet turn out to have no text.
     pub fn final_title(&mut self, text: Option<&str>) {
         self.document.title = text.and_then(title::from_text);
+        self.title_is_final = true;
+    }
+
+    /// Keeps the headings that follow from becoming the title.
+    pub fn keep_title(&mut self) {
         self.title_is_final = true;
     }
 
@@ -217,7 +231,10 @@ impl Output<'_> {
     /// Says which bytes a member has, before anything is written to it. If it is known, nothing must be.
     pub fn is_known(&mut self, bytes: blake3::Hash) -> bool {
         self.bytes = Some(key_of(bytes.as_bytes()));
-        let Some(known) = self.known.filter(|_| self.depth == 1 && self.branch.key.is_none()) else { return false };
+        let Some(known) = self.known else { return false };
+        if !self.starts_branch || self.branch.key.is_some() {
+            return false;
+        }
         // Its type, and what it inherits from a mail around it, are part of what reading it gives.
         let inherited = serde_json::json!(Document { member: None, ..self.document.clone() }).to_string();
         let key = key_of(blake3::keyed_hash(bytes.as_bytes(), inherited.as_bytes()).as_bytes());
@@ -227,6 +244,15 @@ impl Output<'_> {
             (self.sink)(Event::Mark(Mark::Kept(self.branch.clone())));
         }
         self.kept
+    }
+
+    /// Has each member of a mailbox inside an archive known by its own bytes, as those of a file are. It must come
+    /// before all else.
+    pub fn know_members_singly(&mut self) {
+        if std::mem::take(&mut self.starts_branch) {
+            self.has_branches = true;
+            self.branch.key = None;
+        }
     }
 
     /// Reads this document from the bytes that it decompresses or decrypts to, which must not be wrapped again.
@@ -244,9 +270,16 @@ impl Output<'_> {
         unread.into_iter().for_each(|problem| self.send(Event::Problem(problem)));
         self.members += 1;
         let name = clean::one_line(name);
+        let path = self.document.member.as_ref().map_or(name.clone(), |parent| format!("{parent}/{name}"));
+        let branch = if self.has_branches {
+            self.branches.set(self.branches.get() + 1);
+            Branch { number: self.branches.get(), name: path.clone(), key: None }
+        } else {
+            self.branch.clone()
+        };
         let document = Document {
             file_type: extension::of(Path::new(&name)),
-            member: Some(self.document.member.as_ref().map_or(name.clone(), |parent| format!("{parent}/{name}"))),
+            member: Some(path),
             title: None,
             sender: self.document.sender.clone(),
             sent: self.document.sent,
@@ -269,11 +302,10 @@ impl Output<'_> {
             depth: self.depth + 1,
             unpacked_bytes: self.unpacked_bytes,
             known: self.known,
-            branch: if self.depth == 0 {
-                Branch { number: self.members, name, key: None }
-            } else {
-                self.branch.clone()
-            },
+            branch,
+            branches: self.branches,
+            starts_branch: self.has_branches,
+            has_branches: false,
             bytes: None,
             kept: false,
         };

@@ -3,11 +3,16 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use kindred_types::Code;
 use serde::{Deserialize, Serialize};
 
-use crate::{Facts, Options, clean};
+use crate::formats::pst;
+use crate::{Facts, Options, clean, extension};
+
+/// What Windows says of a file, and of a range of its bytes, that another program has locked.
+const LOCK_VIOLATIONS: &[i32] = if cfg!(windows) { &[32, 33] } else { &[] };
 
 /// Why a file, or some of it, cannot be read. It is made from its `Facts`, with `into`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -37,6 +42,16 @@ impl Problem {
             Ok(Facts::NeedsOcr { unread, why }) => Facts::NeedsOcr { unread, why: why.as_things_stand() }.into(),
             Ok(facts) => facts.into(),
             Err(_) => Facts::Worded { code, message: stored.into() }.into(),
+        }
+    }
+
+    /// Names the program that has locked the file at `path`, where its type tells.
+    pub fn of_file(self, path: &Path) -> Self {
+        match self.facts {
+            Facts::InUse if pst::READER.extensions.contains(&extension::of(path).as_str()) => {
+                Facts::InUseByOutlook.into()
+            }
+            _ => self,
         }
     }
 
@@ -78,6 +93,9 @@ impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
         match error.downcast::<Problem>() {
             Ok(problem) => problem,
+            Err(error) if error.raw_os_error().is_some_and(|code| LOCK_VIOLATIONS.contains(&code)) => {
+                Facts::InUse.into()
+            }
             Err(error) => match error.kind() {
                 ErrorKind::InvalidData | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof => Self::damaged(error),
                 _ => Facts::CannotRead { detail: error.to_string() }.into(),

@@ -25,7 +25,9 @@ pub(crate) fn marked(text: &str) -> String {
 
 /// `text` with marks wherever `changes` say that it is raised from a position on, counted in UTF-16.
 pub(crate) fn marked_at(text: &str, changes: &[(usize, bool)]) -> String {
-    let (mut marked, mut position, mut raised) = (String::with_capacity(text.len()), 0, false);
+    let mut marked = String::with_capacity(text.len());
+    let mut position = 0;
+    let mut raised = false;
     let mut changes = changes.iter().peekable();
     for c in text.chars() {
         while let Some(&(_, from_here)) = changes.next_if(|(start, _)| *start <= position) {

@@ -30,6 +30,10 @@ const CONTAINERS: &[Reader] = &[
     mailbox::READER,
     mail::READER,
     outlook::READER,
+    signed::READER,
+    evernote::READER,
+    webarchive::READER,
+    chat::READER,
 ];
 const DOCUMENTS: &[Reader] = &[
     picture::READER,
@@ -38,6 +42,7 @@ const DOCUMENTS: &[Reader] = &[
     html::READER,
     xml::READER,
     markdown::READER,
+    markdown::IN_VAULT,
     canvas::READER,
     text::READER,
     separated::READER,
@@ -51,12 +56,16 @@ const DOCUMENTS: &[Reader] = &[
     subtitles::READER,
 ];
 
-/// The readers with the versions that count. Every reader leaves out secrets, and a container may hold any format,
-/// other containers too, so its version is the sum of all.
+/// Rises when `decode` or `clean`, which all readers use, gives better text.
+const TEXT_VERSION: u32 = 1;
+
+/// The readers with the versions that count. Every reader cleans its text and leaves out secrets, and a container may
+/// hold any format, other containers too, so its version is the sum of all.
 static ROWS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
+    let shared = TEXT_VERSION + secrets::VERSION;
     let sum: u32 = DOCUMENTS.iter().chain(CONTAINERS).map(|reader| reader.version).sum();
-    let containers = CONTAINERS.iter().map(|reader| Reader { version: sum + secrets::VERSION, ..*reader });
-    let documents = DOCUMENTS.iter().map(|reader| Reader { version: reader.version + secrets::VERSION, ..*reader });
+    let containers = CONTAINERS.iter().map(|reader| Reader { version: sum + shared, ..*reader });
+    let documents = DOCUMENTS.iter().map(|reader| Reader { version: reader.version + shared, ..*reader });
     containers.chain(documents).collect()
 });
 

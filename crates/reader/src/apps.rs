@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
+use kindred_extract::obsidian_root;
 use kindred_types::paths::shown;
 use url::form_urlencoded::byte_serialize;
-
-use crate::vault::obsidian_root;
 
 /// Of the types that Kindred reads, those that Obsidian shows itself. It would hand any other to the desktop, to be
 /// run.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use kindred_extract::obsidian_root;
 use kindred_store::Snapshot;
 use kindred_types::{DocumentRef, Field, Result};
 use unicode_normalization::UnicodeNormalization;
@@ -15,11 +16,6 @@ pub struct Vault {
     files: HashMap<i64, (DocumentRef, String)>,
     by_name: HashMap<String, Vec<i64>>,
     by_alias: HashMap<String, Vec<i64>>,
-}
-
-/// The folder that Obsidian has opened, if the file lies in one.
-pub fn obsidian_root(file: &Path) -> Option<&Path> {
-    file.ancestors().skip(1).find(|folder| folder.join(".obsidian").is_dir())
 }
 
 impl Vault {

@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
 use kindred_extract as extract;
-use kindred_extract::{Event, Facts, Known, Options, PictureHash, Problem};
+use kindred_extract::{Event, Known, Options, PictureHash, Problem};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
@@ -132,6 +132,6 @@ fn identify(path: &Path, options: &Options, replies: &mut Replies) -> Result<Ide
         }
         Ok((hasher.finalize().into(), head))
     };
-    let (hash, head) = hash().map_err(|cause: io::Error| Facts::CannotRead { detail: cause.to_string() })?;
+    let (hash, head) = hash().map_err(|cause: io::Error| Problem::from(cause).of_file(path))?;
     Ok(Identity { hash, head, reader: reader.name.to_owned(), version: reader.version })
 }

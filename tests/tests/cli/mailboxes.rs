@@ -83,6 +83,42 @@ fn an_archive_keeps_the_entries_that_did_not_change() {
 }
 
 #[test]
+fn a_mailbox_inside_an_archive_keeps_the_messages_that_did_not_change() {
+    let kindred = Kindred::with_tiny_model();
+    let archive = |name, bodies| zip(&[(name, mailbox(bodies).as_bytes()), ("bicycle.txt", BICYCLE.as_bytes())]);
+    kindred.write("Takeout.zip", archive("Mail/All.mbox", &[BEES, COMET]));
+    kindred.add();
+    let comet = kindred.passage_with("telescope");
+    kindred.write("Takeout.zip", archive("Post/All.mbox", &[COMET, SOUP]));
+    assert_eq!(sync_as_fresh(&kindred), 1);
+    assert_eq!(kindred.passage_with("telescope"), comet);
+    assert_eq!(
+        kindred.search("telescope", &["--mode", "words"])["results"][0]["member"],
+        "Post/All.mbox/message-1.eml"
+    );
+}
+
+#[test]
+fn mail_leaves_the_library_when_its_program_flags_it_as_deleted() {
+    let kindred = Kindred::with_tiny_model();
+    let inbox = |flags| mailbox(&[BEES]).replacen("From: ", &format!("X-Mozilla-Status: {flags}\nFrom: "), 1);
+    kindred.write("Inbox", inbox("0001") + &mailbox(&[COMET]));
+    kindred.write("Trash", inbox("0001"));
+    kindred.write("Inbox.msf", "// <!-- <mdb:mork:z v=\"1.4\"/> -->\n<(80=The queen)>");
+    kindred.write("cur/1700000001.M1.host!2,S", format!("Subject: Hive\n\n{BEES}"));
+    kindred.add();
+    assert_eq!(kindred.matching("queen").len(), 3);
+
+    kindred.write("Inbox", inbox("0009") + &mailbox(&[COMET]) + "\n");
+    kindred.write("Trash", inbox("0009") + "\n");
+    let seen = kindred.document("cur/1700000001.M1.host!2,S");
+    std::fs::rename(&seen, seen.with_file_name("1700000001.M1.host!2,ST")).unwrap();
+    sync_as_fresh(&kindred);
+    assert!(kindred.matching("queen").is_empty());
+    assert_eq!(kindred.matching("telescope").len(), 1);
+}
+
+#[test]
 fn what_another_splitter_cut_is_not_built_on() {
     let kindred = Kindred::with_tiny_model();
     kindred.write("Inbox", mailbox(&[BEES]));

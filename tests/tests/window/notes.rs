@@ -24,6 +24,7 @@ See [[Luna#Phases|what pulls it]] and [[Sun]].
 
 fn vault() -> Kindred {
     let kindred = Kindred::with_tiny_model();
+    kindred.write(".obsidian/app.json", "{}");
     kindred.write("Tides.md", TIDES);
     kindred.write("sky/Moon.md", format!("---\naliases: [Luna]\n---\n{}\n\n## Phases\n\n{BEES}", prose(0..40)));
     let cards = r#"[{"text": "Sail in **May** with the regatta."}, {"file": "Tides.md", "y": 1}]"#;

@@ -5,10 +5,10 @@ use std::path::Path;
 use kindred_types::Code;
 use kindred_types::part::PageUnit;
 
-use crate::Problem;
 use crate::office::package::Package;
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
+use crate::{Problem, is_deleted_mail};
 
 pub(crate) const READER: Reader = Reader {
     name: "zip",
@@ -54,6 +54,7 @@ pub(super) fn member_name(path: &str) -> Option<String> {
         let hidden = step.starts_with('.') && !matches!(*step, "." | "..") && !is_mail_folder(index);
         hidden || step.starts_with("~$") || CLUTTER.contains(step)
     };
-    let is_kept = steps.last() != Some(&"") && !steps.iter().enumerate().any(is_clutter);
+    let is_kept =
+        steps.last() != Some(&"") && !steps.iter().enumerate().any(is_clutter) && !is_deleted_mail(Path::new(path));
     is_kept.then(|| steps.join("/").trim_start_matches("./").trim_start_matches('/').into())
 }

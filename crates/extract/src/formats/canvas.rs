@@ -43,7 +43,7 @@ struct Item {
 }
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
-    let mut text = Text::default();
+    let mut text = Text::in_vault();
     add(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?), &mut text, output.details())?;
     text.write_note(None, output);
     Ok(())

@@ -57,7 +57,8 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
 
 /// A line for each property, and the number of the line on which each started.
 fn unfolded(bytes: &[u8]) -> (Vec<u8>, Vec<u32>) {
-    let (mut joined, mut numbers) = (Vec::with_capacity(bytes.len()), Vec::new());
+    let mut joined = Vec::with_capacity(bytes.len());
+    let mut numbers = Vec::new();
     let mut is_quoted = false;
     for (line, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
         let line = line.strip_suffix(b"\r").unwrap_or(line);
@@ -81,7 +82,8 @@ fn shown(line: &str, bytes: &[u8]) -> Option<String> {
     let Some((head, value)) = line.split_once(':').filter(|(head, _)| head.len() <= HEAD_BYTES) else {
         return Some(line.into());
     };
-    let (mut kept, mut encoding) = (Vec::new(), None);
+    let mut kept = Vec::new();
+    let mut encoding = None;
     // A file that was saved again as UTF-8 still names its old charset.
     let mut undecoded =
         bytes.splitn(2, |&byte| byte == b':').nth(1).filter(|value| str::from_utf8(value).is_err()).map(Vec::from);

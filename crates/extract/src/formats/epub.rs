@@ -49,7 +49,7 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut place = Place::default();
     for entry in entries {
         match package.bytes(&entry) {
-            Ok(markup) => write_chapters(&decode::bytes(&markup), &mut place, output),
+            Ok(markup) => write_chapters(&decode::markup(&markup), &mut place, output),
             Err(problem) => package.note(problem),
         }
     }

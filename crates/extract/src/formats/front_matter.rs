@@ -26,7 +26,8 @@ impl<'a> FrontMatter<'a> {
         let mut lines = note.split_inclusive('\n');
         let opening = lines.next()?;
         let (_, sign) = [("---", ':'), ("+++", '=')].into_iter().find(|(fence, _)| *fence == opening.trim_end())?;
-        let (mut properties, mut length) = (Vec::<(String, String)>::new(), opening.len());
+        let mut properties = Vec::<(String, String)>::new();
+        let mut length = opening.len();
         for line in lines {
             length += line.len();
             if line.trim_end() == opening.trim_end() || line.trim_end() == "..." {

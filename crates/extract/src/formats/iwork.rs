@@ -21,7 +21,7 @@ use crate::{Problem, clean, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "iwork",
-    version: 2,
+    version: 3,
     extensions: &["pages", "key", "numbers"],
     safe_to_open: Safe::All,
     // Only Keynote's parts have a number.
@@ -161,7 +161,8 @@ fn old_slide_order(document: &Document) -> Vec<u64> {
         .find(|(_, object)| document.kind() == iwork::Kind::Keynote && object.message_type() == TYPE_SHOW);
     let tree =
         show.and_then(|(_, show)| Message::decode(Message::decode(show.payload()).ok()?.bytes(SLIDE_TREE)?).ok());
-    let (mut waiting, mut order) = (Vec::from_iter(tree), Vec::new());
+    let mut waiting = Vec::from_iter(tree);
+    let mut order = Vec::new();
     while let Some(node) = waiting.pop() {
         order.extend(node.bytes(SLIDE).and_then(reference));
         let children = node.all(CHILDREN).filter_map(|child| match child {
@@ -188,7 +189,7 @@ fn write_table(table: &TableInfo, place: Place, output: &mut Output) {
         };
         rows.add((cell.row as u32, cell.column as u32), value, output);
     }
-    rows.end(output);
+    rows.end(&Vec::new(), output);
 }
 
 fn write_cell_texts(document: &Document, output: &mut Output) {

@@ -1,5 +1,6 @@
 //! LaTeX: the prose and the headings, without comments and commands. Formulas stay as they are written.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use kindred_types::part::{Kind, PageUnit, Place};
@@ -10,7 +11,7 @@ use crate::{Problem, clean, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "latex",
-    version: 2,
+    version: 3,
     extensions: &["tex", "ltx", "latex"],
     safe_to_open: Safe::All,
     page_unit: PageUnit::Page,
@@ -25,8 +26,26 @@ const HEADINGS: &[&str] = &["part", "chapter", "section", "subsection", "subsubs
 const SILENT: &[&str] = &[
     "label", "ref", "eqref", "pageref", "autoref", "cref", "Cref", "includegraphics", "input", "include", "index",
     "bibliography", "bibliographystyle", "bibitem", "vspace", "hspace", "usepackage", "documentclass", "pagestyle",
-    "thispagestyle", "color", "textcolor", "href", "cline", "cmidrule", "multicolumn", "multirow",
+    "thispagestyle", "color", "textcolor", "colorbox", "cline", "cmidrule", "parbox", "makebox", "raisebox", "scalebox",
+    "rotatebox", "foreignlanguage", "selectlanguage", "hyperlink", "hypertarget",
 ];
+/// Commands whose first two arguments are not text.
+const TWICE_SILENT: &[&str] = &["multicolumn", "multirow", "resizebox", "fcolorbox", "rule", "fontsize"];
+/// Commands whose arguments are printed though they stand in the preamble.
+#[rustfmt::skip]
+const FRONT_MATTER: &[&str] = &[
+    "author", "subtitle", "date", "institute", "affiliation", "affil", "keywords", "name", "firstname", "familyname",
+    "address", "phone", "mobile", "email", "homepage", "social", "extrainfo", "quote", "position", "signature", "subject",
+];
+/// Commands that only leave room.
+#[rustfmt::skip]
+const SPACES: &[&str] = &[
+    "\\", "and", "newline", "linebreak", "quad", "qquad", "enspace", "hfill", "dotfill", "hrulefill", "vfill", "tab",
+];
+/// Commands whose argument stands apart from the word before it.
+const ASIDES: &[&str] = &["footnote", "footnotetext", "caption", "marginpar", "todo"];
+/// A longer macro is code rather than a name, and would multiply the text.
+const MACRO_BYTES: usize = 200;
 /// Commands none of whose arguments is text.
 const DEFINITIONS: &[&str] =
     &["newcommand", "renewcommand", "providecommand", "newenvironment", "setlength", "setcounter"];
@@ -65,6 +84,14 @@ struct Scanner<'a> {
     in_preamble: bool,
     /// Inside an argument that is read by a scanner of its own, which starts no further one.
     nested: bool,
+    /// For each open brace, whether it opened a command's argument.
+    braces: Vec<bool>,
+    /// A command or its argument has just ended.
+    awaits_argument: bool,
+    /// The text of the document's own macros that take no argument.
+    macros: HashMap<&'a str, String>,
+    /// Of the paragraph's links. They follow it, so that its sentences stay whole.
+    addresses: Vec<String>,
     text: String,
     text_line: u32,
     parts: Vec<(Kind, String, u32)>,
@@ -72,7 +99,19 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     fn new(rest: &'a str) -> Self {
-        Self { rest, line: 1, in_preamble: false, nested: false, text: String::new(), text_line: 1, parts: Vec::new() }
+        Self {
+            rest,
+            line: 1,
+            in_preamble: false,
+            nested: false,
+            braces: Vec::new(),
+            awaits_argument: false,
+            macros: HashMap::new(),
+            addresses: Vec::new(),
+            text: String::new(),
+            text_line: 1,
+            parts: Vec::new(),
+        }
     }
 
     fn run(&mut self) {
@@ -81,6 +120,7 @@ impl<'a> Scanner<'a> {
                 self.text_line = self.line;
             }
             self.take(c.len_utf8());
+            let awaited_argument = std::mem::take(&mut self.awaits_argument);
             match c {
                 '%' => {
                     self.take(self.rest.find('\n').unwrap_or(self.rest.len()));
@@ -96,7 +136,14 @@ impl<'a> Scanner<'a> {
                 '-' if self.eat("-") => self.text.push('–'),
                 '`' if self.eat("`") => self.text.push('“'),
                 '\'' if self.eat("'") => self.text.push('”'),
-                '{' | '}' => {}
+                '{' => self.braces.push(awaited_argument),
+                // The groups of "{B}{A}" are one word, but the arguments of "\cventry{2019}{Archivist}" are not.
+                '}' => {
+                    if self.braces.pop() == Some(true) && self.rest.starts_with(['{', '[']) {
+                        self.text.push(' ');
+                        self.arguments();
+                    }
+                }
                 _ if c.is_whitespace() && self.text.is_empty() => {}
                 '~' | '&' => self.text.push(' '),
                 _ => self.text.push(c),
@@ -127,6 +174,9 @@ impl<'a> Scanner<'a> {
             self.eat(" ");
             return self.text.push(letter);
         }
+        if let Some(text) = self.macros.get(name) {
+            return self.text.push_str(text);
+        }
         match name {
             "begin" => self.environment(),
             "end" | "par" => {
@@ -140,13 +190,22 @@ impl<'a> Scanner<'a> {
             }
             "title" if !self.nested => self.argument_as(Kind::Heading),
             "author" if !self.nested => self.argument_as(Kind::Prose),
+            _ if FRONT_MATTER.contains(&name) && self.in_preamble => self.argument_as(Kind::Prose),
             _ if HEADINGS.contains(&name) && !self.nested => self.argument_as(Kind::Heading),
-            _ if DEFINITIONS.contains(&name) => {
-                while self.group('{', '}').or_else(|| self.group('[', ']')).is_some() {}
+            _ if DEFINITIONS.contains(&name) => self.definition(name),
+            _ if TWICE_SILENT.contains(&name) => {
+                self.group('[', ']');
+                self.group('{', '}');
+                self.group('{', '}');
+            }
+            "href" => {
+                let address = self.group('{', '}').map(|address| address.replace('\\', ""));
+                self.addresses.extend(address);
             }
             _ if SILENT.contains(&name) || name.starts_with("cite") || (name == "thanks" && self.nested) => {
                 while self.group('[', ']').is_some() {}
                 self.group('{', '}');
+                self.text.extend((name == "hspace").then_some(' '));
             }
             "(" | "[" => {
                 let formula = self.until(if name == "(" { r"\)" } else { r"\]" });
@@ -161,31 +220,66 @@ impl<'a> Scanner<'a> {
                 self.text.extend(address);
             }
             "%" | "&" | "$" | "#" | "_" | "{" | "}" | "TeX" | "LaTeX" => self.text.push_str(name),
-            "dots" | "ldots" => self.text.push('…'),
+            _ if let Some(sign) = sign(name) => self.text.push(sign),
             "-" | "/" | "@" => {}
-            "\\" | "footnote" | "caption" | "and" | "newline" | "quad" | "qquad" => {
+            _ if SPACES.contains(&name) || ASIDES.contains(&name) => {
                 self.group('[', ']');
                 self.text.push(' ');
             }
             _ if letters == 0 => self.text.push(' '),
-            _ => drop(self.group('[', ']')),
+            _ => self.arguments(),
         }
+    }
+
+    /// Passes a command's option, and has `run` read the groups that follow as its arguments.
+    fn arguments(&mut self) {
+        // "[Banach's theorem]" is text, unlike "[htbp]", "[H]" or "[Scale=2]".
+        let is_text = |option: &&str| {
+            option.starts_with(char::is_uppercase) && option.contains(char::is_lowercase) && !option.contains('=')
+        };
+        if let Some(option) = self.group('[', ']').filter(is_text).filter(|_| !self.nested) {
+            let text = self.text_of(option);
+            self.text.extend([" ", &text, " "]);
+        }
+        self.awaits_argument = true;
+    }
+
+    fn definition(&mut self, command: &str) {
+        let groups = Vec::from_iter(std::iter::from_fn(|| self.group('{', '}').or_else(|| self.group('[', ']'))));
+        if let [name, body] = groups[..]
+            && command == "newcommand"
+            && !self.nested
+            && let Some(name) = name.strip_prefix('\\')
+        {
+            let text = self.text_of(body);
+            self.macros.extend((!text.is_empty() && text.len() <= MACRO_BYTES).then_some((name, text)));
+        }
+    }
+
+    /// The text of an argument, on one line.
+    fn text_of(&mut self, source: &'a str) -> String {
+        let mut inner = Scanner { nested: true, macros: std::mem::take(&mut self.macros), ..Scanner::new(source) };
+        inner.run();
+        self.macros = inner.macros;
+        Vec::from_iter(inner.parts.into_iter().map(|(_, text, _)| text)).join(" ")
     }
 
     fn environment(&mut self) {
         self.end_paragraph();
         let name = self.group('{', '}').unwrap_or_default();
-        self.group('[', ']');
         match name.trim_end_matches('*') {
             "document" => self.in_preamble = false,
             plain if LISTINGS.contains(&plain) || FORMULAS.contains(&plain) => {
+                self.group('[', ']');
                 let line = self.line + u32::from(self.rest.starts_with('\n'));
                 let code = self.until(&format!(r"\end{{{name}}}"));
                 self.parts.push((Kind::Code, code.strip_prefix('\n').unwrap_or(code).into(), line));
             }
             "comment" | "tikzpicture" => drop(self.until(&format!(r"\end{{{name}}}"))),
-            plain if LAYOUTS.contains(&plain) => while self.group('{', '}').is_some() {},
-            _ => {}
+            plain if LAYOUTS.contains(&plain) => {
+                while self.group('{', '}').or_else(|| self.group('[', ']')).is_some() {}
+            }
+            _ => self.arguments(),
         }
     }
 
@@ -194,15 +288,24 @@ impl<'a> Scanner<'a> {
         self.end_paragraph();
         let line = self.line;
         self.group('[', ']');
-        let mut inner = Scanner { nested: true, ..Scanner::new(self.group('{', '}').unwrap_or_default()) };
-        inner.run();
-        self.parts.push((kind, inner.parts.into_iter().map(|(_, text, _)| text + " ").collect(), line));
+        let mut text = String::new();
+        while let Some(argument) = self.group('{', '}') {
+            text.extend([&self.text_of(argument), " "]);
+            if kind == Kind::Heading {
+                break;
+            }
+        }
+        self.parts.push((kind, text, line));
     }
 
     fn end_paragraph(&mut self) {
         let text = clean::one_line(&std::mem::take(&mut self.text));
         if !self.in_preamble && text.contains(char::is_alphanumeric) {
             self.parts.push((Kind::Prose, text, self.text_line));
+        }
+        let addresses = std::mem::take(&mut self.addresses).join(" ");
+        if !self.in_preamble && !addresses.is_empty() {
+            self.parts.push((Kind::Prose, addresses, self.text_line));
         }
     }
 
@@ -259,6 +362,24 @@ fn accent(command: &str) -> Option<char> {
         "b" => '\u{331}',
         "c" => '\u{327}',
         "k" => '\u{328}',
+        _ => return None,
+    })
+}
+
+fn sign(command: &str) -> Option<char> {
+    Some(match command {
+        "dots" | "ldots" | "textellipsis" => '…',
+        "pounds" | "textsterling" => '£',
+        "euro" | "texteuro" => '€',
+        "S" | "textsection" => '§',
+        "textdegree" => '°',
+        "textmu" => 'μ',
+        "textpm" => '±',
+        "texttimes" => '×',
+        "textendash" => '–',
+        "textemdash" => '—',
+        "textbar" => '|',
+        "slash" => '/',
         _ => return None,
     })
 }

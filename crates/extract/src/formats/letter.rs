@@ -34,6 +34,7 @@ pub(crate) struct Head {
     pub message_id: String,
     /// The ids of the mails that it answers, the earliest first.
     pub references: Vec<String>,
+    pub labels: Vec<String>,
 }
 
 impl Head {
@@ -53,9 +54,16 @@ impl Head {
         self.to.iter().chain(&self.cc).for_each(|person| details.add(Field::To, person));
         details.add(Field::MessageId, &self.message_id);
         self.references.iter().for_each(|id| details.add(Field::Reference, id));
+        self.labels.iter().for_each(|label| details.add(Field::Tag, label));
         output.part(Kind::Heading, &self.subject, &Place::default());
         let date = time.as_ref().map(written).unwrap_or_default();
-        let fields = [("From", &self.from), ("To", &self.to.join(", ")), ("Cc", &self.cc.join(", ")), ("Date", &date)];
+        let fields = [
+            ("From", &self.from),
+            ("To", &self.to.join(", ")),
+            ("Cc", &self.cc.join(", ")),
+            ("Date", &date),
+            ("Labels", &self.labels.join(", ")),
+        ];
         let given = fields.iter().filter(|(_, value)| !value.trim_matches(['\0', ' ']).is_empty());
         let lines: String = given.map(|(name, value)| format!("{name}: {value}\n")).collect();
         output.part(Kind::Data, &lines, &Place::default());

@@ -6,16 +6,17 @@ use std::path::Path;
 use kindred_types::part::PageUnit;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
-use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::{Address, Encoding, HeaderForm, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::letter::{self, Attachments, Head};
+use super::{apple_mail, signed};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
-use crate::{Problem, decode};
+use crate::{Facts, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "mail",
-    version: 5,
+    version: 6,
     extensions: &["eml", "emlx", "mht", "mhtml"],
     safe_to_open: Safe::Only(&["eml", "emlx"]),
     page_unit: PageUnit::Page,
@@ -39,17 +40,20 @@ fn starts_like_mail(head: &[u8]) -> bool {
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let bytes = decode::load(path, MESSAGE_BYTES)?;
-    write(without_apple_frame(&bytes).unwrap_or(&bytes), output)
-}
-
-/// Apple Mail puts the message's length before it, and its own notes after it.
-fn without_apple_frame(bytes: &[u8]) -> Option<&[u8]> {
-    let (length, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
-    rest.get(..str::from_utf8(length).ok()?.trim().parse().ok()?)
+    match apple_mail::Frame::of(&bytes) {
+        Some(frame) if frame.is_deleted() => Err(Facts::DeletedMail.into()),
+        Some(frame) => write_message(&parse(frame.message)?, apple_mail::attachments_folder(path).as_deref(), output),
+        None => write(&bytes, output),
+    }
 }
 
 pub(super) fn write(bytes: &[u8], output: &mut Output) -> Result<(), Problem> {
-    write_message(&parse(bytes)?, output)
+    write_message(&parse(bytes)?, None, output)
+}
+
+/// Writes the body and the attachments inside a signature. `envelope` is the file `smime.p7m`.
+pub(super) fn write_signed(envelope: &[u8], is_reply: bool, output: &mut Output) -> Result<(), Problem> {
+    write_content(&parse(&signed::content(envelope)?)?, is_reply, None, output)
 }
 
 /// Only the text of a saved web page.
@@ -59,7 +63,7 @@ pub(super) fn write_page(bytes: &[u8], output: &mut Output) -> Result<(), Proble
     // Some programs mark even the page itself as an attachment.
     let is_bodiless = message.text_bodies().chain(message.html_bodies()).next().is_none();
     for page in message.attachments().filter(|part| is_bodiless && part.is_text_html()) {
-        letter::write_body("", &decode::bytes(&contents(&message, page)), false, output)?;
+        letter::write_body("", &decode::markup(&contents(&message, page)), false, output)?;
     }
     Ok(())
 }
@@ -69,7 +73,8 @@ fn parse(bytes: &[u8]) -> Result<Message<'_>, Problem> {
     MessageParser::default().parse(bytes).ok_or_else(|| Problem::damaged("it has no mail headers"))
 }
 
-fn write_message(message: &Message, output: &mut Output) -> Result<(), Problem> {
+/// `stored` is the folder in which Apple Mail keeps the attachments that it took out of the message.
+fn write_message(message: &Message, stored: Option<&Path>, output: &mut Output) -> Result<(), Problem> {
     let date = message.date().copied().or_else(|| message.received()?.date()).filter(|date| date.is_valid());
     let head = Head {
         subject: message.subject().unwrap_or_default().into(),
@@ -85,25 +90,63 @@ fn write_message(message: &Message, output: &mut Output) -> Result<(), Problem> 
             .flatten()
             .map(|id| id.to_string())
             .collect(),
+        labels: labels(message),
     };
     head.write(output);
+    write_content(message, head.is_reply(), stored, output)
+}
 
-    write_bodies(message, head.is_reply(), output)?;
-
+fn write_content(message: &Message, is_reply: bool, stored: Option<&Path>, output: &mut Output) -> Result<(), Problem> {
+    // A mailing list may put its footer beside the signed part.
+    let envelope = message.attachments().find(|part| is_envelope(part));
+    let content = envelope.map(|part| signed::content(part.contents()));
+    let inside = match &content {
+        Some(Ok(bytes)) => Some(parse(bytes)?),
+        _ => None,
+    };
+    let layers = || inside.iter().chain([message]);
+    layers().try_for_each(|layer| write_bodies(layer, is_reply, output))?;
     let mut attachments = Attachments::default();
-    for part in message.attachments() {
-        let name = part.attachment_name().filter(|name| !name.trim().is_empty());
-        if let PartType::Message(inner) = &part.body {
-            let name = name.or(inner.subject()).unwrap_or("message").trim_end_matches(".eml");
-            output.member(&attachments.name(&format!("{name}.eml")), |output| write_message(inner, output));
-        } else if let Some(name) = file_name(name, part) {
-            let inline = part.content_id().is_some()
-                || part.content_disposition().is_none_or(|disposition| disposition.is_inline());
+    for layer in layers() {
+        let stubs = apple_mail::stubs(layer, stored);
+        for (id, part) in layer.attachments.iter().filter_map(|&id| Some((id, layer.part(id)?))) {
+            if !envelope.is_some_and(|envelope| std::ptr::eq(envelope, part)) {
+                write_attachment(layer, part, stubs.get(&id), &mut attachments, output);
+            }
+        }
+    }
+    content.transpose().map(drop)
+}
+
+fn is_envelope(part: &MessagePart) -> bool {
+    let is_typed = part.content_type().and_then(|kind| kind.subtype()).is_some_and(|kind| kind.ends_with("pkcs7-mime"));
+    // A signed document has the same type, and a name of its own.
+    part.attachment_name().map_or(is_typed, |name| name.eq_ignore_ascii_case(signed::ENVELOPE))
+}
+
+fn write_attachment(
+    message: &Message,
+    part: &MessagePart,
+    stub: Option<&apple_mail::Stub>,
+    attachments: &mut Attachments,
+    output: &mut Output,
+) {
+    let name = part.attachment_name().filter(|name| !name.trim().is_empty());
+    if let PartType::Message(inner) = &part.body {
+        let name = name.or(inner.subject()).unwrap_or("message").trim_end_matches(".eml");
+        return output.member(&attachments.name(&format!("{name}.eml")), |output| write_message(inner, None, output));
+    }
+    let Some(name) = file_name(name, part) else { return };
+    let inline =
+        part.content_id().is_some() || part.content_disposition().is_none_or(|disposition| disposition.is_inline());
+    match stub.map(apple_mail::Stub::open) {
+        None => {
             let bytes = contents(message, part);
             attachments.file(&name, inline, bytes.len() as u64, &mut &bytes[..], output);
         }
+        Some(Ok((mut file, size))) => attachments.file(&name, inline, size, &mut file, output),
+        Some(Err(problem)) => output.member(&attachments.name(&name), |_| Err(problem)),
     }
-    Ok(())
 }
 
 fn write_bodies(message: &Message, is_reply: bool, output: &mut Output) -> Result<(), Problem> {
@@ -116,10 +159,23 @@ fn write_bodies(message: &Message, is_reply: bool, output: &mut Output) -> Resul
         let forms = [Some(part), markup.get(index).filter(|_| paired)];
         let form =
             |html| forms.iter().flatten().find(|part| part.is_text_html() == html).map(|part| contents(message, part));
-        let text = |html| decode::bytes(&form(html).unwrap_or_default());
-        letter::write_body(&text(false), &text(true), is_reply, output)?;
+        let text = decode::bytes(&form(false).unwrap_or_default());
+        let page = decode::markup(&form(true).unwrap_or_default());
+        letter::write_body(&text, &page, is_reply, output)?;
     }
     Ok(())
+}
+
+/// Those that Gmail lists in an export, without the ones that it shows as none.
+fn labels(message: &Message) -> Vec<String> {
+    const STATES: &[&str] = &["Archived", "Opened", "Unread"];
+    let headers = message.header_as("X-Gmail-Labels", HeaderForm::Text);
+    let list = headers.first().and_then(|header| header.as_text()).unwrap_or_default();
+    // A label with a comma stands in quotes.
+    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(list.as_bytes()).into_records().flatten();
+    let all = rows.next().unwrap_or_default();
+    let shown = all.iter().map(str::trim).filter(|label| !STATES.contains(label) && !label.starts_with("Category "));
+    shown.map(String::from).collect()
 }
 
 fn people(list: Option<&Address>) -> Vec<String> {

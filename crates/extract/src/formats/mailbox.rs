@@ -7,13 +7,13 @@ use std::path::Path;
 use kindred_types::part::PageUnit;
 
 use super::mail::{self, MESSAGE_BYTES};
-use crate::Problem;
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
+use crate::{Facts, Problem};
 
 pub(crate) const READER: Reader = Reader {
     name: "mbox",
-    version: 1,
+    version: 2,
     extensions: &["mbox", "mbx"],
     safe_to_open: Safe::All,
     page_unit: PageUnit::Page,
@@ -40,8 +40,11 @@ fn is_separator(line: &[u8]) -> bool {
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut file = BufReader::new(File::open(path)?);
-    let (mut message, mut line) = (Vec::new(), Vec::new());
+    output.know_members_singly();
+    let mut message = Vec::new();
+    let mut line = Vec::new();
     let mut number = 0;
+    let mut deleted = 0;
     let mut separated = false;
     loop {
         line.clear();
@@ -52,7 +55,12 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
         if ended || is_separator(&line) || (message.is_empty() && line.starts_with(b"From ")) {
             if !message.trim_ascii().is_empty() {
                 number += 1;
-                write(&message, number, output);
+                if is_deleted(&message) {
+                    deleted += 1;
+                    output.progress();
+                } else {
+                    write(&message, number, output);
+                }
             }
             message.clear();
             separated = true;
@@ -62,9 +70,30 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
             message.extend_from_slice(&line[usize::from(quoted)..]);
         }
         if ended {
-            return Ok(());
+            return if deleted > 0 && deleted == number { Err(Facts::DeletedMail.into()) } else { Ok(()) };
         }
     }
+}
+
+/// Mail programs only flag a message that is deleted or moved, until they compact the mailbox.
+fn is_deleted(message: &[u8]) -> bool {
+    const EXPUNGED: u32 = 0x0008;
+    const DELETED_ON_SERVER: u32 = 0x0020_0000;
+    let mut headers = header_lines(message).filter_map(|line| str::from_utf8(line).ok()?.split_once(':'));
+    headers.any(|(name, value)| {
+        let has = |flag| u32::from_str_radix(value.trim(), 16).is_ok_and(|flags| flags & flag != 0);
+        match name {
+            "X-Mozilla-Status" => has(EXPUNGED),
+            "X-Mozilla-Status2" => has(DELETED_ON_SERVER),
+            // Mutt's and Dovecot's are single letters. Some servers put words into a header of the same name.
+            "X-Status" => value.contains('D') && value.trim().chars().all(|flag| "ADFT$ ".contains(flag)),
+            _ => false,
+        }
+    })
+}
+
+fn header_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
+    message.trim_ascii().split_inclusive(|&byte| byte == b'\n').take_while(|line| !matches!(*line, b"\n" | b"\r\n"))
 }
 
 fn write(message: &[u8], number: u64, output: &mut Output) {
@@ -79,8 +108,10 @@ fn write(message: &[u8], number: u64, output: &mut Output) {
 
 /// What stays the same of a message for as long as it lies in a mailbox: its own headers, and a hash of its body.
 fn identity(message: &[u8]) -> Vec<u8> {
-    let (mut identity, mut body, mut bookkeeping) = (Vec::new(), message.trim_ascii(), false);
-    for line in body.split_inclusive(|&byte| byte == b'\n').take_while(|line| !matches!(*line, b"\n" | b"\r\n")) {
+    let mut identity = Vec::new();
+    let mut body = message.trim_ascii();
+    let mut bookkeeping = false;
+    for line in header_lines(message) {
         if !matches!(line[0], b' ' | b'\t') {
             bookkeeping = BOOKKEEPING.iter().any(|start| line.starts_with(start));
         }

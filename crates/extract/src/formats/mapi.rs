@@ -8,7 +8,7 @@ use kindred_types::part::{Kind, Place};
 use mail_parser::DateTime;
 
 use super::letter::{self, Attachments, Head};
-use super::rtf;
+use super::{mail, rtf, signed};
 use crate::bytes::{length_at, number_at, unix_seconds};
 use crate::output::Output;
 use crate::{Problem, clean, decode};
@@ -111,6 +111,9 @@ impl Message {
         let head = self.head(code_page);
         head.write(output);
         self.write_fields(code_page, output);
+        if let Some(envelope) = self.envelope(code_page) {
+            return mail::write_signed(envelope, head.is_reply(), output);
+        }
         let body = self.write_body(code_page, head.is_reply(), output);
 
         let mut attachments = Attachments::default();
@@ -132,6 +135,18 @@ impl Message {
         body
     }
 
+    /// A signed or encrypted mail has its body and its attachments in one attachment, which may have no name.
+    fn envelope(&self, code_page: Option<u16>) -> Option<&[u8]> {
+        let [Attachment { properties, .. }] = &self.attachments[..] else { return None };
+        let class = self.properties.text(CLASS, code_page).unwrap_or_default().to_ascii_uppercase();
+        let mut names = [FILE_NAME, SHORT_FILE_NAME].into_iter().filter_map(|id| properties.text(id, code_page));
+        let is_envelope = match names.next() {
+            Some(name) => name.eq_ignore_ascii_case(signed::ENVELOPE),
+            None => class.contains(".SMIME"),
+        };
+        if is_envelope { properties.bytes(ATTACHED_DATA, BINARY) } else { None }
+    }
+
     fn head(&self, code_page: Option<u16>) -> Head {
         let people = |copied: bool| {
             let is_copied = |recipient: &Properties| recipient.number(RECIPIENT_TYPE, 1).is_some_and(|role| role > 1);
@@ -150,6 +165,7 @@ impl Message {
             offset: self.properties.text(INTERNET_HEADERS, code_page).and_then(|headers| senders_offset(&headers)),
             message_id: self.properties.text(MESSAGE_ID, code_page).unwrap_or_default(),
             references: answered.iter().flat_map(|ids| ids.split(['<', '>', ','])).map(String::from).collect(),
+            labels: Vec::new(),
         }
     }
 
@@ -168,7 +184,7 @@ impl Message {
 
     fn write_body(&self, code_page: Option<u16>, is_reply: bool, output: &mut Output) -> Result<(), Problem> {
         let plain = self.properties.text(BODY, code_page).unwrap_or_default();
-        let markup = self.properties.bytes(HTML_BODY, BINARY).map(decode::bytes);
+        let markup = self.properties.bytes(HTML_BODY, BINARY).map(decode::markup);
         let markup = markup.or_else(|| self.properties.text(HTML_BODY, code_page)).unwrap_or_default();
         match self.properties.bytes(RTF_BODY, BINARY).filter(|_| plain.is_empty() && markup.is_empty()) {
             Some(packed) => {

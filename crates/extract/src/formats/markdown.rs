@@ -23,17 +23,24 @@ pub(crate) const READER: Reader = Reader {
     page_unit: PageUnit::Page,
     storage: Storage::Text,
     signature: Signature::None,
-    read,
+    read: |path, output| read(path, Text::default(), output),
 };
+// Files share their text if they have the same bytes and the same reader, so a note in a vault has one of its own.
+pub(crate) const IN_VAULT: Reader =
+    Reader { name: "obsidian", extensions: &[], read: |path, output| read(path, Text::in_vault(), output), ..READER };
 
 /// The parser needs the whole text. A larger file is a dump rather than a note, and is streamed as plain text.
 const PARSED_BYTES: u64 = 32 << 20;
 
-fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
+/// The folder that Obsidian has opened, if the file lies in one.
+pub fn obsidian_root(file: &Path) -> Option<&Path> {
+    file.ancestors().skip(1).find(|folder| folder.join(".obsidian").is_dir())
+}
+
+fn read(path: &Path, mut text: Text, output: &mut Output) -> Result<(), Problem> {
     if path.metadata()?.len() > PARSED_BYTES {
         return (text::READER.read)(path, output);
     }
-    let mut text = Text::default();
     text.add_note(&decode::bytes(&std::fs::read(path)?), output.details());
     let title = text.title.take();
     text.write_note(title.as_deref(), output);
@@ -53,6 +60,8 @@ pub(crate) struct Text {
     pub parts: Vec<Part>,
     /// `None` where only the text is wanted.
     pub styles: Option<Vec<(Range<Spot>, Style)>>,
+    /// Only Obsidian hides `%%this%%`.
+    hides_comments: bool,
     /// The property, or a heading of the first level that comes before all else.
     title: Option<String>,
     /// Of the wiki-links that show a label instead, a line each.
@@ -60,8 +69,12 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    pub fn with_styles() -> Self {
-        Self { styles: Some(Vec::new()), ..Self::default() }
+    pub fn in_vault() -> Self {
+        Self { hides_comments: true, ..Self::default() }
+    }
+
+    pub fn with_styles(self) -> Self {
+        Self { styles: Some(Vec::new()), ..self }
     }
 
     /// Adds a whole file, and gives its properties.
@@ -83,7 +96,7 @@ impl Text {
 
     /// Adds `source`, which starts at `start`. Lines are counted only if `start` has one.
     pub fn add(&mut self, source: &str, start: &Place, details: &mut Details) {
-        let shown = obsidian::shown(source);
+        let shown = obsidian::shown(source, self.hides_comments);
         let runs = parse(&shown.text, start, details, self);
         if let Some(all) = &mut self.styles {
             all.extend(styles::placed(&shown, events(&shown.text), &runs));

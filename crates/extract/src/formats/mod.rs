@@ -1,8 +1,10 @@
 //! One module a format. None of them knows the table that lists them.
 
+mod apple_mail;
 pub(crate) mod archive;
 pub(crate) mod canvas;
 pub(crate) mod card;
+pub(crate) mod chat;
 pub(crate) mod code;
 pub(crate) mod compressed;
 pub(crate) mod data;
@@ -10,6 +12,7 @@ pub(crate) mod doc;
 pub(crate) mod docx;
 pub(crate) mod encrypted;
 pub(crate) mod epub;
+pub(crate) mod evernote;
 mod front_matter;
 pub(crate) mod html;
 pub(crate) mod iwork;
@@ -34,10 +37,12 @@ mod quoting;
 pub(crate) mod rtf;
 pub(crate) mod separated;
 pub(crate) mod seven_zip;
+pub(crate) mod signed;
 pub(crate) mod spreadsheet;
 mod styles;
 pub(crate) mod subtitles;
 pub(crate) mod tar;
 pub(crate) mod text;
 pub(crate) mod tnef;
+pub(crate) mod webarchive;
 pub(crate) mod xml;

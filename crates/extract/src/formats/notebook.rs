@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use kindred_types::part::{Kind, PageUnit};
+use kindred_types::part::{Kind, PageUnit, Place};
 use serde::Deserialize;
 
-use super::markdown;
+use super::{html, markdown};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::{Problem, clean, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "notebook",
-    version: 2 + markdown::READER.version,
+    version: 3 + markdown::READER.version,
     extensions: &["ipynb"],
     safe_to_open: Safe::All,
     page_unit: PageUnit::Page,
@@ -44,12 +44,21 @@ struct CellOutput {
     #[serde(alias = "evalue")]
     text: Option<Lines>,
     data: Forms,
+    /// Where version 3 of the format keeps the forms.
+    #[serde(flatten)]
+    old_data: Forms,
 }
 
 #[derive(Default, Deserialize)]
 struct Forms {
     #[serde(rename = "text/plain")]
     plain: Option<Lines>,
+    #[serde(rename = "text/markdown", alias = "markdown")]
+    markdown: Option<Lines>,
+    #[serde(rename = "text/html", alias = "html")]
+    html: Option<Lines>,
+    #[serde(rename = "text/latex", alias = "latex")]
+    latex: Option<Lines>,
 }
 
 #[derive(Deserialize)]
@@ -81,11 +90,21 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
             "heading" => output.part(Kind::Heading, &source, &place),
             _ => output.part(Kind::Code, &source, &place),
         }
-        for shown in cell.outputs {
-            output.part(Kind::Data, &joined(shown.text.or(shown.data.plain)), &place);
-        }
+        cell.outputs.into_iter().for_each(|shown| write_output(shown, &place, output));
     }
     whole
+}
+
+/// Writes the form that Jupyter shows. The plain one may only name an object, or cut a table's cells short.
+fn write_output(CellOutput { text, data, old_data }: CellOutput, place: &Place, output: &mut Output) {
+    let page = html::parse(&joined(data.html.or(old_data.html)));
+    if let Some(source) = data.markdown.or(old_data.markdown) {
+        markdown::write(&joined(Some(source)), place, output);
+    } else if !page.blocks.is_empty() {
+        page.write(place, output);
+    } else {
+        output.part(Kind::Data, &joined(data.latex.or(old_data.latex).or(text).or(data.plain)), place);
+    }
 }
 
 /// The cells that come before a fault.

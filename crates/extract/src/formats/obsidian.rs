@@ -19,7 +19,7 @@ pub(super) struct Shown<'a> {
     pub callouts: Vec<(usize, String)>,
 }
 
-pub(super) fn shown(source: &str) -> Shown<'_> {
+pub(super) fn shown(source: &str, hides_comments: bool) -> Shown<'_> {
     if !["%%", "==", "[!", " ^"].iter().any(|mark| source.contains(mark)) {
         return Shown { text: source.into(), ..Shown::default() };
     }
@@ -29,9 +29,12 @@ pub(super) fn shown(source: &str) -> Shown<'_> {
     let in_code =
         |at: usize| code.get(code.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at);
 
-    let comment_marks: Vec<usize> = source.match_indices("%%").map(|(at, _)| at).filter(|&at| !in_code(at)).collect();
+    let comment_marks: Vec<usize> =
+        source.match_indices("%%").map(|(at, _)| at).filter(|&at| hides_comments && !in_code(at)).collect();
     let mut unshown: Vec<Range<usize>> = comment_marks.chunks_exact(2).map(|pair| pair[0]..pair[1] + 2).collect();
-    let (mut start, mut styles, mut callouts) = (0, Vec::new(), Vec::new());
+    let mut start = 0;
+    let mut styles = Vec::new();
+    let mut callouts = Vec::new();
     for line in source.split_inclusive('\n') {
         let placed = |mark: Range<usize>| Some(start + mark.start..start + mark.end).filter(|at| !in_code(at.start));
         for [opening, closing] in highlight_marks(line).into_iter().map(|marks| marks.map(placed)) {
@@ -50,8 +53,10 @@ pub(super) fn shown(source: &str) -> Shown<'_> {
     }
     unshown.sort_by_key(|range| range.start);
 
+    let mut text = String::with_capacity(source.len());
+    let mut copied = 0;
     // Each stretch that was taken out, and where it would be.
-    let (mut text, mut copied, mut cuts) = (String::with_capacity(source.len()), 0, Vec::new());
+    let mut cuts = Vec::new();
     for range in unshown {
         if range.start >= copied {
             text.push_str(&source[copied..range.start]);
@@ -85,9 +90,11 @@ pub(super) fn tags(source: &str, range: Range<usize>) -> impl Iterator<Item = (u
 /// Both of "==this==", but none of "a == b" or "a==b".
 fn highlight_marks(line: &str) -> Vec<[Range<usize>; 2]> {
     let is_edge = |c: char| !c.is_whitespace() && c != '=';
-    let (mut marks, mut opening) = (Vec::new(), None);
+    let mut marks = Vec::new();
+    let mut opening = None;
     for (at, _) in line.match_indices("==") {
-        let (before, after) = (&line[..at], &line[at + 2..]);
+        let before = &line[..at];
+        let after = &line[at + 2..];
         match opening.take() {
             Some(opening) if before.ends_with(is_edge) => marks.push([opening..opening + 2, at..at + 2]),
             _ if after.starts_with(is_edge) && !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '=') => {
@@ -104,7 +111,8 @@ fn callout_marks(line: &str) -> Option<([Range<usize>; 2], String)> {
     let rest = line.trim_start().strip_prefix('>')?.trim_start_matches(['>', ' ']).strip_prefix("[!")?;
     let (kind, after) = rest.split_once(']')?;
     let title = after.trim_start_matches(['+', '-']);
-    let (start, end) = (line.len() - rest.len(), line.len() - title.len());
+    let start = line.len() - rest.len();
+    let end = line.len() - title.len();
     let kept = if title.trim().is_empty() { start..start + kind.len() } else { start..start };
     Some(([start - 2..kept.start, kept.end..end], kind.to_lowercase() + &after[..after.len() - title.len()]))
 }

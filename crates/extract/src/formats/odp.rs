@@ -7,13 +7,13 @@ use kindred_types::part::{Kind, PageUnit, Place};
 use crate::Problem;
 use crate::office::opendocument::{self, Walk};
 use crate::office::package::Package;
-use crate::office::{embedded, pictures};
+use crate::office::{chart, embedded, pictures};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
 
 pub(crate) const READER: Reader = Reader {
     name: "odp",
-    version: 3,
+    version: 4,
     extensions: &["odp", "otp", "odg"],
     safe_to_open: Safe::Only(&["odp", "odg"]),
     page_unit: PageUnit::Slide,
@@ -33,6 +33,7 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
         let mut parts = walk.parts(slide, Kind::Prose);
         // Shapes are stored from back to front, so the title may be anywhere.
         parts.sort_by_key(|(kind, _)| *kind != Kind::Heading);
+        parts.extend(chart::inside(slide, &mut package));
         parts.iter().for_each(|(kind, text)| output.part(*kind, text, &Place::on_page(number)));
         pictures::inside(slide, &Place::on_page(number), &mut package, output);
     }

@@ -103,7 +103,8 @@ impl<'a> Walk<'a> {
 fn shown(text: &RichText) -> String {
     let units: Vec<u16> = text.text().encode_utf16().collect();
     let ends = text.text_run_indices().iter().map(|&end| end as usize).chain([units.len()]);
-    let (mut shown, mut start) = (String::new(), 0);
+    let mut shown = String::new();
+    let mut start = 0;
     for (index, end) in ends.enumerate() {
         let run = String::from_utf16_lossy(units.get(start..end).unwrap_or_default());
         match text.text_run_formatting().get(index) {

@@ -6,15 +6,16 @@ use kindred_types::part::{Kind, PageUnit, Place};
 
 use crate::Problem;
 use crate::office::element::Element;
+use crate::office::links::Addresses;
 use crate::office::package::Package;
-use crate::office::{embedded, pictures};
+use crate::office::{chart, embedded, pictures};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
 use crate::run::row;
 
 pub(crate) const READER: Reader = Reader {
     name: "pptx",
-    version: 3,
+    version: 4,
     extensions: &["pptx", "pptm", "ppsx", "ppsm", "potx"],
     // The others hold macros, or start a show.
     safe_to_open: Safe::Only(&["pptx", "potx"]),
@@ -47,16 +48,18 @@ fn write_slide(package: &mut Package, entry: &str, place: &Place, output: &mut O
     parts.sort_by_key(|(kind, _)| *kind != Kind::Heading);
     let mut relations = package.relations(entry);
     relations.sort_by_key(|relation| relation.role == "notesSlide");
-    for relation in relations {
-        let collect = match relation.role.as_str() {
-            "chart" => chart,
-            "diagramData" => diagram,
-            "comments" => comments,
-            "notesSlide" => shapes,
-            _ => continue,
-        };
-        collect(&package.needed(&relation.entry), &mut parts);
+    for relation in &relations {
+        match relation.role.as_str() {
+            "chart" | "chartEx" => parts.extend(chart::with_values(&package.needed(&relation.entry))),
+            "diagramData" => parts.extend(chart::diagram(&package.needed(&relation.entry))),
+            "comments" => parts.extend(comments(&package.needed(&relation.entry))),
+            "notesSlide" => shapes(&package.needed(&relation.entry), &mut parts),
+            _ => {}
+        }
     }
+    let mut addresses = Addresses::default();
+    addresses.add_relations(&relations, &String::from_iter(parts.iter().map(|(_, text)| text.as_str())));
+    parts.push((Kind::Prose, addresses.take()));
     parts.iter().for_each(|(kind, text)| output.part(*kind, text, place));
     pictures::linked_from(entry, place, package, output);
     Ok(())
@@ -78,6 +81,8 @@ fn shapes(parent: &Element, parts: &mut Vec<(Kind, String)>) {
                 let rows = element.all("tr").into_iter().map(|cells| row(cells.all("tc").into_iter().map(cell)) + "\n");
                 parts.push((Kind::Table, rows.collect()));
             }
+            // The text of a shape of any other kind.
+            "txBody" => parts.push((Kind::Prose, element.text())),
             _ => shapes(element, parts),
         }
     }
@@ -87,24 +92,6 @@ fn cell(cell: &Element) -> String {
     cell.first("txBody").map(Element::text).unwrap_or_default()
 }
 
-/// The titles, then the categories and each series as a row.
-fn chart(chart: &Element, parts: &mut Vec<(Kind, String)>) {
-    parts.extend(chart.all("rich").into_iter().map(|title| (Kind::Prose, title.text())));
-    let values = |series: &Element, name| -> Vec<String> {
-        let list = series.children().find(|child| child.name == name);
-        list.into_iter().flat_map(|list| list.all("v")).map(Element::text).collect()
-    };
-    let all = chart.all("ser");
-    let categories = all.first().map(|first| format!("\t{}\n", row(values(first, "cat"))));
-    let rows = all.iter().map(|series| format!("{}\t{}\n", values(series, "tx").join(" "), row(values(series, "val"))));
-    parts.push((Kind::Table, categories.into_iter().chain(rows).collect()));
-}
-
-fn diagram(diagram: &Element, parts: &mut Vec<(Kind, String)>) {
-    let boxes = diagram.all("p").into_iter().map(Element::text).filter(|text| !text.trim().is_empty());
-    parts.push((Kind::Prose, boxes.collect::<Vec<_>>().join("\n")));
-}
-
-fn comments(list: &Element, parts: &mut Vec<(Kind, String)>) {
-    parts.extend(["text", "txBody"].iter().flat_map(|name| list.all(name)).map(|text| (Kind::Prose, text.text())));
+fn comments(list: &Element) -> Vec<(Kind, String)> {
+    ["text", "txBody"].iter().flat_map(|name| list.all(name)).map(|text| (Kind::Prose, text.text())).collect()
 }

@@ -47,7 +47,8 @@ pub(super) fn placed<'a>(
             let within = at.saturating_sub(run.source.start).min(run.length);
             (run.start.0, run.start.1 + if run.length == run.source.len() { within } else { or_else })
         };
-        let (first, last) = (inside.first()?, inside.last()?);
+        let first = inside.first()?;
+        let last = inside.last()?;
         Some((spot(first, range.start, 0)..spot(last, range.end, last.length), style))
     };
     in_source(shown, events).into_iter().filter_map(place).collect()
@@ -56,7 +57,10 @@ pub(super) fn placed<'a>(
 fn in_source<'a>(shown: &Shown, events: impl Iterator<Item = (Event<'a>, Range<usize>)>) -> Vec<(Range<usize>, Style)> {
     let source = &*shown.text;
     let line_end = |at: usize| source[at..].find('\n').map_or(source.len(), |length| at + length);
-    let (mut styles, mut item, mut lists, mut in_code) = (shown.styles.clone(), 0, 0, false);
+    let mut styles = shown.styles.clone();
+    let mut item = 0;
+    let mut lists = 0;
+    let mut in_code = false;
     for (event, range) in events {
         let style = match event {
             Event::Start(Tag::BlockQuote(_)) => {

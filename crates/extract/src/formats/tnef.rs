@@ -99,7 +99,8 @@ fn add(attribute: u16, mut data: &[u8], message: &mut Message) -> Option<()> {
 fn take_properties(rest: &mut &[u8], properties: &mut Properties) -> Option<()> {
     for _ in 0..length_at(rest.split_off(..4)?, 0)? {
         let tag = rest.split_off(..4)?;
-        let (value_type, id) = (short_at(tag, 0)?, short_at(tag, 2)?);
+        let value_type = short_at(tag, 0)?;
+        let id = short_at(tag, 2)?;
         if id >= mapi::FIRST_NAMED {
             let by_number = length_at(rest.split_off(..GUID_BYTES + 4)?, GUID_BYTES)? == 0;
             if by_number {

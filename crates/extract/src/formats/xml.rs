@@ -37,12 +37,16 @@ const SHOWN_ATTRIBUTES: &[&str] = &["name", "title", "text", "label", "value", "
 const LINE_BYTES: usize = 32 << 10;
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
-    let mut xml = quick_xml::Reader::from_reader(decode::open(path)?);
+    let mut xml = quick_xml::Reader::from_reader(decode::open_markup(path)?);
     let config = xml.config_mut();
-    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    config.check_end_names = false;
+    config.allow_unmatched_ends = true;
+    config.allow_dangling_amp = true;
     let mut run = Run::new(Kind::Prose);
-    let (mut buffer, mut line) = (Vec::new(), String::new());
-    let (mut shown, mut open) = (true, 0i64);
+    let mut buffer = Vec::new();
+    let mut line = String::new();
+    let mut shown = true;
+    let mut open = 0i64;
     let outcome = loop {
         buffer.clear();
         let event = xml.read_event_into(&mut buffer);
@@ -64,7 +68,8 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
             }
             Ok(Event::Empty(tag)) => add_attributes(tag, &mut line),
             Ok(Event::End(_)) => {
-                (shown, open) = (true, open - 1);
+                shown = true;
+                open -= 1;
                 line.extend((name == Some("sup")).then_some(superscript::END));
             }
             Ok(Event::Text(text)) if shown => line.push_str(text),

@@ -5,10 +5,12 @@
 
 use std::path::Path;
 
-use anydoc::model::{Asset, Block, CellSlot, Inline, List, Table, TableKind};
+use anydoc::model::{Asset, Block, CellSlot, Inline, LinkTarget, List, Style, Table, TableKind};
 use anydoc::{ConvertError, Format};
 use kindred_types::part::{Kind, Place};
 
+use super::links::Addresses;
+use super::symbols;
 use crate::output::Output;
 use crate::run::Run;
 use crate::{Facts, Problem, decode, superscript};
@@ -53,6 +55,35 @@ pub(crate) fn parse_with_assets(bytes: &[u8], format: Format) -> Result<(Vec<Blo
 }
 
 pub(crate) fn write(blocks: &[Block], output: &mut Output) {
+    for block in blocks.chunks(1) {
+        write_text(block, output);
+        let mut addresses = Addresses::default();
+        add_addresses(block, &mut addresses);
+        output.part(Kind::Prose, &addresses.take(), &Place::default());
+    }
+}
+
+fn add_addresses(blocks: &[Block], addresses: &mut Addresses) {
+    for block in blocks {
+        match block {
+            Block::Heading { content, .. } | Block::Paragraph(content) => {
+                for inline in content {
+                    if let Inline::Link { content, target: LinkTarget::External(to) | LinkTarget::Relative(to) } =
+                        inline
+                    {
+                        addresses.add(to, &inline_text(content));
+                    }
+                }
+            }
+            Block::List(list) => list.items.iter().for_each(|item| add_addresses(&item.blocks, addresses)),
+            Block::Table(table) => table.grid.iter().flatten().for_each(|slot| add_addresses(cell(slot), addresses)),
+            Block::BlockQuote(blocks) => add_addresses(blocks, addresses),
+            _ => {}
+        }
+    }
+}
+
+fn write_text(blocks: &[Block], output: &mut Output) {
     let place = Place::default();
     for block in blocks {
         match block {
@@ -71,11 +102,11 @@ pub(crate) fn write(blocks: &[Block], output: &mut Output) {
                     if !first.trim().is_empty() {
                         output.part(Kind::Prose, &format!("{label} {}", first.trim_start()), &place);
                     }
-                    write(rest, output);
+                    write_text(rest, output);
                 }
             }
             Block::Table(table) => write_table(table, output),
-            Block::BlockQuote(blocks) => write(blocks, output),
+            Block::BlockQuote(blocks) => write_text(blocks, output),
             Block::CodeBlock { text, .. } | Block::Math(text) => output.part(Kind::Code, text, &place),
             Block::Rule => {}
         }
@@ -96,7 +127,7 @@ fn looks_like_heading(content: &[Inline], text: &str) -> bool {
 fn write_table(table: &Table, output: &mut Output) {
     let rows: Vec<Vec<String>> = table.grid.iter().map(|row| row.iter().map(cell).map(text).collect()).collect();
     if table.kind == TableKind::Layout || rows.iter().flatten().any(|cell| cell.len() > CELL_BYTES) {
-        return table.grid.iter().flatten().for_each(|slot| write(cell(slot), output));
+        return table.grid.iter().flatten().for_each(|slot| write_text(cell(slot), output));
     }
     let mut run = Run::new(Kind::Table);
     rows.iter().for_each(|row| run.row(row, Place::default, output));
@@ -127,12 +158,17 @@ pub(crate) fn remove_paragraphs(blocks: &mut Vec<Block>, mark: char) {
 
 /// For the one format whose parser does not report struck text.
 pub(crate) fn strike_italics(blocks: &mut Vec<Block>) {
+    edit_runs(blocks, &|_, style| style.strike = style.italic);
+}
+
+/// Calls `edit` with each run of text, at any depth.
+pub(crate) fn edit_runs(blocks: &mut Vec<Block>, edit: &dyn Fn(&mut String, &mut Style)) {
     edit_all(blocks, &|blocks| {
         for block in blocks {
             let (Block::Heading { content, .. } | Block::Paragraph(content)) = block else { continue };
             for inline in content {
-                if let Inline::Text { style, .. } = inline {
-                    style.strike = style.italic;
+                if let Inline::Text { text, style } = inline {
+                    edit(text, style);
                 }
             }
         }
@@ -180,7 +216,7 @@ fn inline_text(content: &[Inline]) -> String {
             Inline::Text { text, .. } | Inline::Math(text) => line.push_str(text),
             Inline::Link { content, .. } => line.push_str(&inline_text(content)),
             Inline::LineBreak => line.push('\n'),
-            Inline::Checkbox(checked) => line.push(if *checked { '☒' } else { '☐' }),
+            Inline::Checkbox(checked) => line.push(symbols::check_box(*checked)),
             Inline::Image { .. } | Inline::Anchor(_) | Inline::NoteRef(_) => {}
         }
     }

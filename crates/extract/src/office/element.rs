@@ -6,6 +6,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::symbols::{self, SymbolFont};
 use crate::{Problem, superscript};
 
 /// Bounds the recursion of all that walks a tree. Real files stay under 50.
@@ -48,6 +49,7 @@ impl Element {
                 Event::End(_) => {
                     let mut closed = std::mem::replace(&mut open, parents.pop().unwrap_or_default());
                     closed.raised = closed.is_raised_run();
+                    closed.show_symbols_of_run();
                     open.nodes.push(Node::Element(closed));
                 }
                 Event::Text(text) => open.nodes.push(Node::Text(text.into_inner().into())),
@@ -83,6 +85,40 @@ impl Element {
             if let Node::Element(child) = node {
                 child.raised |= is_raised(child);
                 child.raise(is_raised);
+            }
+        }
+    }
+
+    /// A run of a slide or a shape names one font for its letters, and one for the symbols that were inserted.
+    fn show_symbols_of_run(&mut self) {
+        let Some(format) = self.children().next().filter(|first| self.name == "r" && first.name == "rPr") else {
+            return;
+        };
+        let font = |name| SymbolFont::named(format.first(name)?.attribute("typeface")?);
+        match (font("latin"), font("sym")) {
+            (Some(font), _) => self.map_text(&|c| font.shown(c)),
+            (None, Some(font)) => self.map_text(&|c| if symbols::is_private(c) { font.shown(c) } else { c }),
+            (None, None) => {}
+        }
+    }
+
+    /// Turns the text of the inner elements that `font_of` gives a font into what that shows.
+    pub fn show_symbols(&mut self, font_of: &dyn Fn(&Element) -> Option<SymbolFont>) {
+        for node in &mut self.nodes {
+            if let Node::Element(child) = node {
+                match font_of(child) {
+                    Some(font) => child.map_text(&|c| font.shown(c)),
+                    None => child.show_symbols(font_of),
+                }
+            }
+        }
+    }
+
+    fn map_text(&mut self, map: &dyn Fn(char) -> char) {
+        for node in &mut self.nodes {
+            match node {
+                Node::Element(child) => child.map_text(map),
+                Node::Text(text) => *text = text.chars().map(map).collect(),
             }
         }
     }
@@ -132,7 +168,8 @@ impl Element {
                 Node::Element(child) => match child.name.as_str() {
                     name if UNSHOWN.contains(&name) || left_out(child) => {}
                     "br" | "line-break" => text.push('\n'),
-                    "s" | "tab" => text.push(' '),
+                    "s" | "tab" | "ptab" => text.push(' '),
+                    "fieldmark" | "fieldmark-start" => text.extend(child.value_of_field()),
                     "p" => text.extend([&child.text_without(left_out), "\n"]),
                     _ if child.raised => text.push_str(&superscript::marked(&child.text_without(left_out))),
                     _ => text.push_str(&child.text_without(left_out)),
@@ -140,6 +177,19 @@ impl Element {
             }
         }
         text
+    }
+
+    /// What an OpenDocument drop-down or check box shows that came from Word.
+    fn value_of_field(&self) -> Option<String> {
+        let values = |name| {
+            let named = self.children().filter(move |parameter| parameter.prefixed("name") == Some(name));
+            named.filter_map(|parameter| parameter.prefixed("value"))
+        };
+        if self.prefixed("type")?.ends_with("FORMCHECKBOX") {
+            return Some(symbols::check_box(values("Checkbox_Checked").any(|value| value == "true")).into());
+        }
+        let chosen = values("Dropdown_Selected").next()?.parse().ok()?;
+        values("Dropdown_ListEntry").nth(chosen).map(String::from)
     }
 }
 

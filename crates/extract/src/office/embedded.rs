@@ -82,7 +82,8 @@ pub(crate) fn object(name: &str, bytes: &[u8], output: &mut Output) {
 pub(crate) fn packaged_file(data: &[u8], output: &mut Output) {
     let unwrap = || {
         let mut fields = data.strip_prefix(&[2, 0])?.splitn(3, |&byte| byte == 0);
-        let (name, mut rest) = (fields.next()?, fields.nth(1)?.get(4..)?);
+        let name = fields.next()?;
+        let mut rest = fields.nth(1)?.get(4..)?;
         take_counted(&mut rest)?;
         Some((decode::bytes(name), take_counted(&mut rest)?))
     };

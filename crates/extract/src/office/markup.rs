@@ -9,8 +9,11 @@ use quick_xml::events::{BytesStart, Event};
 pub(crate) fn edited<'a>(xml: &'a str, mut edit: impl FnMut(&Event<'a>) -> Option<String>) -> Cow<'a, str> {
     let mut reader = Reader::from_str(xml);
     let config = reader.config_mut();
-    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
-    let (mut edited, mut copied) = (String::new(), 0);
+    config.check_end_names = false;
+    config.allow_unmatched_ends = true;
+    config.allow_dangling_amp = true;
+    let mut edited = String::new();
+    let mut copied = 0;
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().unwrap_or(Event::Eof);

@@ -1,9 +1,11 @@
 //! The layers that office formats share: their two containers, their XML, and the tree of a word-processor file.
 
 pub(crate) mod blocks;
+pub(crate) mod chart;
 pub(crate) mod compound;
 pub(crate) mod element;
 pub(crate) mod embedded;
+pub(crate) mod links;
 pub(crate) mod markup;
 pub(crate) mod opendocument;
 pub(crate) mod package;
@@ -11,3 +13,4 @@ pub(crate) mod pictures;
 pub(crate) mod properties;
 mod salvage;
 pub(crate) mod sheet;
+pub(crate) mod symbols;

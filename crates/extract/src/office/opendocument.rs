@@ -7,7 +7,9 @@ use kindred_types::part::Kind;
 
 use super::blocks::CELL_BYTES;
 use super::element::Element;
+use super::links::Addresses;
 use super::package::Package;
+use super::symbols::SymbolFont;
 use crate::Problem;
 use crate::run::row;
 
@@ -16,38 +18,50 @@ pub(crate) const ASIDES: &[&str] = &["note", "annotation", "frame"];
 /// Deleted text, the patterns of an index, and the descriptions of shapes.
 const UNSHOWN: &[&str] = &["tracked-changes", "index-title-template", "title", "desc", "creator", "date"];
 
-/// A file's content and its styles, with their superscripts known.
+/// A file's content and its styles, with their superscripts and symbols known.
 pub(crate) fn entries(package: &mut Package) -> Result<(Element, Element), Problem> {
-    let (mut content, mut styles) = (package.xml("content.xml")?, package.xml("styles.xml").unwrap_or_default());
-    let named = styles.first("styles").map(raising_styles).unwrap_or_default();
+    let mut content = package.xml("content.xml")?;
+    let mut styles = package.xml("styles.xml").unwrap_or_default();
+    let named = styles.first("styles").map(|source| TextStyles::default().with(source)).unwrap_or_default();
     // Each entry has automatic styles of its own, under the same names.
     for entry in [&mut content, &mut styles] {
-        let raising = &raising_styles(entry) | &named;
-        raise(entry, &raising);
+        named.clone().with(entry).apply(entry);
     }
     Ok((content, styles))
 }
 
-/// The names of the styles in `source` that make a superscript.
-pub(crate) fn raising_styles(source: &Element) -> HashSet<String> {
-    let raises = |style: &&Element| {
-        let position = style.first("text-properties").and_then(|text| text.prefixed("text-position"));
-        position.is_some_and(|height| height.starts_with("super") || height.starts_with(|c| matches!(c, '1'..='9')))
-    };
-    source
-        .all("style")
-        .into_iter()
-        .filter(raises)
-        .filter_map(|style| style.prefixed("name"))
-        .map(String::from)
-        .collect()
+/// The styles that change how text reads, by their names.
+#[derive(Clone, Default)]
+pub(crate) struct TextStyles {
+    raising: HashSet<String>,
+    symbolic: HashMap<String, SymbolFont>,
 }
 
-pub(crate) fn raise(element: &mut Element, styles: &HashSet<String>) {
-    if !styles.is_empty() {
-        element.raise(&|inner| {
-            inner.name == "span" && inner.prefixed("style-name").is_some_and(|name| styles.contains(name))
-        });
+impl TextStyles {
+    /// These and the ones that `source` defines.
+    pub fn with(mut self, source: &Element) -> Self {
+        for style in source.all("style") {
+            let Some((name, text)) = style.prefixed("name").zip(style.first("text-properties")) else { continue };
+            let height = text.prefixed("text-position").unwrap_or_default();
+            if height.starts_with("super") || height.starts_with(|c| matches!(c, '1'..='9')) {
+                self.raising.insert(name.into());
+            }
+            let font = text.prefixed("font-name").or(text.prefixed("font-family")).and_then(SymbolFont::named);
+            self.symbolic.extend(font.map(|font| (name.into(), font)));
+        }
+        self
+    }
+
+    pub fn apply(&self, element: &mut Element) {
+        fn style_of(inner: &Element) -> Option<&str> {
+            if inner.name == "span" { inner.prefixed("style-name") } else { None }
+        }
+        if !self.raising.is_empty() {
+            element.raise(&|inner| style_of(inner).is_some_and(|name| self.raising.contains(name)));
+        }
+        if !self.symbolic.is_empty() {
+            element.show_symbols(&|inner| self.symbolic.get(style_of(inner)?).copied());
+        }
     }
 }
 
@@ -59,6 +73,8 @@ pub(crate) struct Walk<'a> {
     counters: HashMap<(&'a str, usize), u64>,
     /// The label of a list's item, until its first paragraph.
     label: Option<String>,
+    /// Of the open paragraph or table.
+    addresses: Addresses,
     parts: Vec<(Kind, String)>,
 }
 
@@ -68,6 +84,7 @@ struct Scope<'a> {
     kind: Kind,
     list_style: &'a str,
     list_level: usize,
+    in_table: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -78,12 +95,19 @@ impl<'a> Walk<'a> {
         let derived = sources.into_iter().flat_map(|source| source.all("style"));
         let derived = derived.filter(|style| style.prefixed("parent-style-name") == Some("Title"));
         let title_styles = derived.filter_map(|style| style.prefixed("name")).chain(["Title"]).collect();
-        Self { list_styles, title_styles, counters: HashMap::new(), label: None, parts: Vec::new() }
+        Self {
+            list_styles,
+            title_styles,
+            counters: HashMap::new(),
+            label: None,
+            addresses: Addresses::default(),
+            parts: Vec::new(),
+        }
     }
 
     /// The parts inside `parent`. Notes, comments and text boxes follow the paragraph that anchors them.
     pub fn parts(&mut self, parent: &'a Element, kind: Kind) -> Vec<(Kind, String)> {
-        self.children(parent, Scope { kind, list_style: "", list_level: 0 });
+        self.children(parent, Scope { kind, list_style: "", list_level: 0, in_table: false });
         std::mem::take(&mut self.parts)
     }
 
@@ -113,6 +137,7 @@ impl<'a> Walk<'a> {
                 || inner.children().any(|child| matches!(child.name.as_str(), "p" | "h" | "list" | "frame"))
                 || inner.name == "g";
             asides.extend(aside.then_some(inner));
+            self.addresses.add_element(inner);
             aside
         });
         let is_heading = paragraph.name == "h"
@@ -122,7 +147,15 @@ impl<'a> Walk<'a> {
         if !text.trim().is_empty() {
             self.parts.push((kind, label + text.trim()));
         }
+        self.add_addresses(scope);
         asides.into_iter().for_each(|aside| self.element(aside, Scope { list_level: 0, ..scope }));
+    }
+
+    fn add_addresses(&mut self, scope: Scope<'a>) {
+        if !scope.in_table {
+            let kind = if scope.kind == Kind::Margin { Kind::Margin } else { Kind::Prose };
+            self.parts.extend(Some((kind, self.addresses.take())).filter(|(_, text)| !text.is_empty()));
+        }
     }
 
     fn list(&mut self, list: &'a Element, scope: Scope<'a>) {
@@ -155,7 +188,7 @@ impl<'a> Walk<'a> {
     fn table(&mut self, table: &'a Element, scope: Scope<'a>) {
         let mut before = std::mem::take(&mut self.parts);
         let mut cell = |cell| {
-            self.children(cell, scope);
+            self.children(cell, Scope { in_table: true, ..scope });
             std::mem::take(&mut self.parts)
         };
         let rows: Vec<Vec<_>> =
@@ -168,5 +201,6 @@ impl<'a> Walk<'a> {
             before.push((Kind::Table, lines.collect::<Vec<_>>().join("\n")));
         }
         self.parts = before;
+        self.add_addresses(scope);
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use kindred_types::Code;
 use percent_encoding::percent_decode_str;
 use zip::read::ZipFileEntry;
@@ -31,6 +31,8 @@ pub(crate) struct Relation {
     /// The last word of its type, such as `notesSlide`.
     pub role: String,
     pub entry: String,
+    /// As it is written. That of a hyperlink is its address.
+    pub target: String,
 }
 
 /// The names of a ZIP's entries, and the media type that it declares.
@@ -71,20 +73,7 @@ impl Package {
     fn of(file: File) -> Result<Self, Problem> {
         let zip = ZipArchive::new(BufReader::new(file))?;
         let entries: Vec<_> = (0..zip.len()).map(|index| zip.by_index_data(index)).collect::<Result<_, _>>()?;
-        // Names that are not marked as UTF-8 are in their computer's code page. One is too short to tell it, but all
-        // may.
-        let is_old = |entry: &&ZipFileEntry| entry.name().ok().is_none_or(|name| name.as_bytes() != entry.name_raw());
-        let old: Vec<&[u8]> = entries.iter().filter(is_old).map(|entry| entry.name_raw()).collect();
-        let old = decode::bytes(&old.join(&0));
-        let mut old = old.split('\0');
-        let name = |entry| {
-            if is_old(&entry) {
-                old.next().unwrap_or_default().into()
-            } else {
-                String::from_utf8_lossy(entry.name_raw()).into()
-            }
-        };
-        let names = entries.iter().map(name).collect();
+        let names = names_of(&entries)?;
         Ok(Self { zip, names, faults: Vec::new() })
     }
 
@@ -221,7 +210,13 @@ impl Package {
         let list = self.xml(&format!("{folder}_rels/{file}.rels")).unwrap_or_default();
         let relation = |link: &Element| {
             let role = link.attribute("Type")?.rsplit('/').next()?.into();
-            Some(Relation { id: link.attribute("Id")?.into(), role, entry: resolve(name, link.attribute("Target")?) })
+            let target = link.attribute("Target")?;
+            Some(Relation {
+                id: link.attribute("Id")?.into(),
+                role,
+                entry: resolve(name, target),
+                target: target.into(),
+            })
         };
         list.all("Relationship").into_iter().filter_map(relation).collect()
     }
@@ -231,6 +226,22 @@ impl Package {
         let main = self.relations("").into_iter().find(|relation| relation.role == "officeDocument");
         main.map(|main| main.entry).ok_or_else(|| Problem::damaged("it names no document"))
     }
+}
+
+/// Names that are not in UTF-8 are in the code page of the computer that packed them. One name is too short to tell
+/// which, so the detector gets them all.
+fn names_of(entries: &[ZipFileEntry]) -> Result<Vec<String>, Problem> {
+    // The format declares the Western code page of DOS. This is the nearest one that the detector knows.
+    const DECLARED: &str = "cp852";
+    let is_old = |entry: &&ZipFileEntry| entry.name().is_ok_and(|name| name.as_bytes() != entry.name_raw());
+    let old: Vec<&[u8]> = entries.iter().filter(is_old).map(|entry| entry.name_raw()).collect();
+    // Western names are the `zip` crate's to read, since only it has their code page.
+    let foreign = decode::detect(&old.join(&b'\n'), Some(DECLARED)).filter(|&encoding| encoding != WINDOWS_1252);
+    let name = |entry| match foreign {
+        Some(encoding) if is_old(&entry) => Ok(encoding.decode(entry.name_raw()).0.into_owned()),
+        _ => Ok(entry.name()?.into_owned()),
+    };
+    entries.iter().map(name).collect()
 }
 
 /// The entry that `link`, in the entry `from`, points to.

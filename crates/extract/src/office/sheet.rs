@@ -8,6 +8,16 @@ use crate::run::Run;
 /// A stray cell far to the right would otherwise cost a tab for each column before it.
 const MAX_BLANK_CELLS: u32 = 16;
 
+/// What programs call a sheet that nobody named. A number follows.
+#[rustfmt::skip]
+const UNNAMED: &[&str] = &[
+    "sheet", "chart", "table", "tabelle", "blatt", "feuil", "feuille", "hoja", "foglio", "blad", "planilha", "folha",
+    "arkusz", "list", "munka", "taul", "ark", "sayfa", "лист", "аркуш", "φύλλο", "工作表", "シート",
+];
+
+/// What stands on a sheet besides its cells: comments, text boxes, charts' titles, headers and links' addresses.
+pub(crate) type Notes = Vec<(Kind, String)>;
+
 #[derive(Clone)]
 pub(crate) struct Value {
     pub shown: String,
@@ -24,6 +34,8 @@ impl From<String> for Value {
 pub(crate) struct Rows {
     run: Run,
     place: Place,
+    /// The name of the sheet, until it is written before its first text.
+    heading: Option<String>,
     cells: Vec<String>,
     /// They follow the row's last cell, so that the row itself reads as it is shown.
     raw_values: Vec<String>,
@@ -33,7 +45,8 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub fn new(place: Place) -> Self {
-        Self { run: Run::new(Kind::Table), place, cells: Vec::new(), raw_values: Vec::new(), at: (0, 0) }
+        let heading = place.section.clone().filter(|name| !is_unnamed(name));
+        Self { run: Run::new(Kind::Table), place, heading, cells: Vec::new(), raw_values: Vec::new(), at: (0, 0) }
     }
 
     /// Cells must come row by row.
@@ -41,6 +54,7 @@ impl Rows {
         if shown.is_empty() && raw.is_none() {
             return;
         }
+        self.write_heading(row.checked_add(1), output);
         if row != self.at.0 {
             self.end_row(output);
             self.at = (row, 0);
@@ -51,9 +65,21 @@ impl Rows {
         self.at.1 = column.saturating_add(1);
     }
 
-    pub fn end(mut self, output: &mut Output) {
+    pub fn end(mut self, notes: &Notes, output: &mut Output) {
         self.end_row(output);
         self.run.end(output);
+        for (kind, note) in notes.iter().filter(|(_, note)| !note.trim().is_empty()) {
+            self.write_heading(None, output);
+            output.part(*kind, without_notice(note), &self.place);
+        }
+    }
+
+    fn write_heading(&mut self, line: Option<u32>, output: &mut Output) {
+        if let Some(name) = self.heading.take() {
+            // The first sheet does not name the workbook.
+            output.keep_title();
+            output.part(Kind::Heading, &name, &Place { line, ..self.place.clone() });
+        }
     }
 
     fn end_row(&mut self, output: &mut Output) {
@@ -63,6 +89,17 @@ impl Rows {
         let place = || Place { line: self.at.0.checked_add(1), ..self.place.clone() };
         self.run.row(self.cells.drain(..), place, output);
     }
+}
+
+fn is_unnamed(name: &str) -> bool {
+    let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = name.len() - word.len();
+    name == "Sheet" || (1..=2).contains(&digits) && UNNAMED.contains(&word.trim_end().to_lowercase().as_str())
+}
+
+/// Excel copies a threaded comment into a plain one, after a notice that ends with this link in every language.
+fn without_notice(comment: &str) -> &str {
+    comment.split_once("fwlink/?linkid=870924").map_or(comment, |(_, rest)| rest)
 }
 
 /// A number as Excel's "General" format shows it: with 15 digits, which hides the noise of binary fractions.

@@ -92,11 +92,12 @@ fn no_two_readers_share_a_name_or_an_extension() {
 }
 
 #[test]
-fn old_names_are_decoded_as_any_text_is() {
+fn old_names_are_read_in_their_code_page() {
     use encoding_rs::{GBK, IBM866, SHIFT_JIS, UTF_8};
     let names = [(SHIFT_JIS, "請求書のひかえ"), (GBK, "会议记录和报告"), (IBM866, "Договор аренды"), (UTF_8, "Grüße")];
-    for (encoding, name) in names {
-        let old = encoding.encode(name).0;
+    let of_dos = [(&b"K\x81ndigung M\x84rz"[..], "Kündigung März"), (b"R\x82sum\x82", "Résumé")];
+    let encoded = names.map(|(encoding, name)| (encoding.encode(name).0, name));
+    for (old, name) in encoded.into_iter().chain(of_dos.map(|(old, name)| (old.into(), name))) {
         let stand_in = "x".repeat(old.len());
         let mut bytes = zip(&[("plain.txt", b"One."), (&format!("{stand_in}.txt"), b"Two."), ("neué.txt", b"Three.")]);
         while let Some(at) = bytes.windows(old.len()).position(|text| text == stand_in.as_bytes()) {

@@ -7,7 +7,8 @@ use crate::samples::{fixture, zip};
 
 /// The keys of all branches, and for each branch its name and whether it was read or kept.
 fn changes(name: &str, bytes: impl AsRef<[u8]>, known: &[Key]) -> (Vec<Key>, Vec<String>) {
-    let (file, mut branches) = (save(name, bytes), Vec::new());
+    let file = save(name, bytes);
+    let mut branches = Vec::new();
     let mut sink = |event: Event| match event {
         Event::Mark(Mark::Member { branch, .. }) => branches.push((branch, "read")),
         Event::Mark(Mark::Kept(branch)) => branches.push((branch, "kept")),
@@ -15,7 +16,7 @@ fn changes(name: &str, bytes: impl AsRef<[u8]>, known: &[Key]) -> (Vec<Key>, Vec
     };
     read_changes(&file.path, &Options::default(), known.iter().copied().collect(), &|_| None, &mut sink).unwrap();
     branches.dedup();
-    assert!(branches.iter().zip(1..).all(|((branch, _), number)| branch.number == number), "{branches:?}");
+    assert!(branches.is_sorted_by(|(a, _), (b, _)| a.number < b.number), "{branches:?}");
     branches.into_iter().map(|(branch, fate)| (branch.key.unwrap(), format!("{fate} {}", branch.name))).unzip()
 }
 
@@ -33,6 +34,17 @@ fn a_compacted_mailbox_keeps_its_messages_under_their_new_names() {
     let (keys, fates) = changes("Inbox.mbox", after, &known);
     assert_eq!(fates, ["kept message-1.eml", "kept message-2.eml", "read message-3.eml", "read message-4.eml"]);
     assert_eq!(keys[..3], [known[1], known[2], known[2]]);
+}
+
+#[test]
+fn so_does_a_mailbox_inside_an_archive() {
+    let archive = |bodies: &[&str]| {
+        let mailbox = String::from_iter(bodies.iter().map(|body| message("", body)));
+        zip(&[("Mail/Inbox", mailbox.as_bytes()), ("a.txt", b"A note.")])
+    };
+    let (known, _) = changes("a.zip", archive(&["One.", "Two."]), &[]);
+    let fates = ["kept Mail/Inbox/message-1.eml", "read Mail/Inbox/message-2.eml", "kept a.txt"];
+    assert_eq!(changes("a.zip", archive(&["Two.", "Three."]), &known).1, fates);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::outcome::{read_with, with_password};
 use crate::samples::{self, fixture};
-use crate::{embedded, iwork_and_onenote, notes, outlook, packed};
+use crate::{embedded, exports, iwork_and_onenote, notes, outlook, packed};
 
 /// For each sample. `PROPTEST_CASES` asks for a longer run.
 const CASES: u32 = 24;
@@ -79,6 +79,8 @@ fn text_formats() {
     }
     survives("a.md", |harm, _| harm.done_to(notes::NOTE.as_bytes()));
     survives("a.canvas", |harm, _| harm.done_to(notes::CANVAS.as_bytes()));
+    survives("a.enex", |harm, _| harm.done_to(exports::ENEX.as_bytes()));
+    survives("a.json", |harm, _| harm.done_to(exports::TELEGRAM.as_bytes()));
     survives("a.vcf", |harm, _| harm.done_to(samples::VCF.as_bytes()));
     survives("a.bib", |harm, _| harm.done_to(LATEX.as_bytes()));
 }
@@ -108,7 +110,9 @@ fn archives_and_mail_stores() {
 
 #[test]
 fn files_with_objects_or_formats() {
-    let fixtures = ["paper.doc", "offers.xls", "notes.xls"].map(|name| (name, fixture(name)));
+    let fixtures =
+        ["paper.doc", "form.doc", "form.rtf", "offers.xls", "notes.xls", "trip.xls", "signed.p7m", "roses.webarchive"]
+            .map(|name| (name, fixture(name)));
     let made = [("a.rtf", embedded::rtf_with_object().into()), ("a.one", iwork_and_onenote::onenote_header())];
     for (name, bytes) in fixtures.into_iter().chain(made) {
         survives(name, |harm, _| harm.done_to(&bytes));
@@ -135,6 +139,8 @@ fn entries_of_packages() {
         "paper.docx",
         "paper.odt",
         "offers.xlsx",
+        "form.docx",
+        "trip.xlsx",
     ];
     let made = [
         ("a.epub", samples::epub()),

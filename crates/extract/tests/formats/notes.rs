@@ -36,7 +36,7 @@ See [[Moon#Phases|the moon]] and ![[chart.png]], #admin/lease_2 but not #12, C#,
 
 #[test]
 fn properties_are_details_and_not_text() {
-    let note = read("a.md", NOTE).only();
+    let note = read("vault/a.md", NOTE).only();
     assert_eq!(note.title(), Some("Tides: a primer"));
     let details = [
         "author=Ines Moreau",
@@ -56,8 +56,16 @@ fn properties_are_details_and_not_text() {
 }
 
 #[test]
+fn only_a_vault_hides_what_stands_between_percent_signs() {
+    let note = "Use %%time to see how long %%bash takes.";
+    assert_eq!(read("a.md", note).only().texts(), [note]);
+    assert_eq!(styles("a.md", note), [""; 0]);
+    assert_eq!(read("vault/deep/a.md", note).only().texts(), ["Use bash takes."]);
+}
+
+#[test]
 fn marks_and_comments_are_not_shown_outside_code() {
-    let note = read("a.md", NOTE).only();
+    let note = read("vault/a.md", NOTE).only();
     let prose = note.of_kind(Kind::Prose);
     assert_eq!(prose[..2], ["Thin ice Keep well off it.", "tip"]);
     assert!(prose[2].ends_with("#this or #that ==x==."), "{prose:?}");
@@ -134,8 +142,8 @@ fn markup_gives_the_styles_of_the_very_text_that_is_read() {
         "CodeBlock #include<stdio.h>%%a==b%%",
         "Properties status:draft→Moon#Phases",
     ];
-    assert_eq!(styles("a.md", NOTE), expected);
-    let properties = markup(&save("a.md", NOTE).path).unwrap().properties;
+    assert_eq!(styles("vault/a.md", NOTE), expected);
+    let properties = markup(&save("vault/a.md", NOTE).path).unwrap().properties;
     assert_eq!(properties[1], ("authors".into(), vec!["Ines Moreau".into(), "[[Tomas Berg]]".into()]));
 
     let tasks =
@@ -163,6 +171,6 @@ proptest! {
     fn any_note_has_markup_for_its_own_letters(
         source in r"A(( |\n|\n\n|> |- |# |\[!é\]|\[ \]|==|%%|\[\[|\]\]|\||\*|`|<sup>|</sup>|<div>| \^abc|&amp;|e\u{301}|ﬁ|語|#b){1,40})"
     ) {
-        styles("a.md", &source);
+        styles("vault/a.md", &source);
     }
 }

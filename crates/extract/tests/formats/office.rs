@@ -16,18 +16,17 @@ fn a_memo_has_its_notes_tables_and_boxes_but_no_deleted_text() {
         assert_eq!(memo.of_kind(Kind::Table), ["Variety\tTrees\nConference\t12"], "{name}");
         let mut prose = memo.of_kind(Kind::Prose);
         prose.sort();
-        let mut expected = vec![
+        let expected = [
             "1. Sharpen the saw",
             "2. Burn the cuttings",
+            "Ask the gardener first.",
             "Ladders are in the barn.",
             "Prune the pear trees in January.",
             "Quinces can wait until March.",
             "See the plan for the rows.",
+            "https://example.org/hidden",
         ];
-        if name != "memo.rtf" {
-            expected.insert(2, "Ask the gardener first.");
-            assert_eq!(memo.part_with("Orchard Society").kind, Kind::Margin, "{name}");
-        }
+        assert_eq!(memo.part_with("Orchard Society").kind, Kind::Margin, "{name}");
         assert_eq!(prose, expected, "{name}");
     }
 }
@@ -59,10 +58,15 @@ fn sheets_keep_their_names_rows_and_dates() {
         let book = read(name, fixture(name)).only();
         assert_eq!(
             book.texts(),
-            ["Variety\tPicked\tTonnes\nRusset\t2024-9-30\t0.3\t(2024-09-30)", "Comice\t\tlate frost"],
+            [
+                "Apples",
+                "Variety\tPicked\tTonnes\nRusset\t2024-9-30\t0.3\t(2024-09-30)",
+                "Pears",
+                "Comice\t\tlate frost"
+            ],
             "{name}"
         );
-        let place = &book.parts[1].place;
+        let place = &book.parts[3].place;
         assert_eq!((place.section.as_deref(), place.line), (Some("Pears"), Some(3)), "{name}");
     }
 }
@@ -108,7 +112,7 @@ fn cells_read_as_they_are_shown_and_then_as_they_are() {
         "Shares\t50%\t50%\t(0.5; 0.5)",
     ];
     for name in ["offers.xlsx", "offers.xls", "offers.ods"] {
-        assert_eq!(read(name, fixture(name)).only().texts(), [rows.join("\n")], "{name}");
+        assert_eq!(read(name, fixture(name)).only().of_kind(Kind::Table), [rows.join("\n")], "{name}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a sample, and checks on the way what holds for the events of any file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kindred_extract::{Document, Event, Ocr, Options, Picture, Problem};
 use kindred_types::Code;
@@ -13,9 +13,14 @@ pub struct Saved {
     _folder: TempDir,
 }
 
+/// The folder `vault` is one of Obsidian.
 pub fn save(name: &str, bytes: impl AsRef<[u8]>) -> Saved {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    if name.starts_with("vault/") {
+        std::fs::create_dir(folder.path().join("vault/.obsidian")).unwrap();
+    }
     std::fs::write(&path, bytes).unwrap();
     Saved { path, _folder: folder }
 }
@@ -95,10 +100,14 @@ pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> Outcome {
 
 pub fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: &Options) -> Outcome {
     let file = save(name, &bytes);
-    let mut events = Vec::new();
-    let failure = kindred_extract::read(&file.path, options, &mut |event| events.push(event)).err();
+    let outcome = read_saved(&file.path, options);
     assert!(std::fs::read(&file.path).unwrap() == bytes.as_ref(), "the file was changed");
+    outcome
+}
 
+pub fn read_saved(path: &Path, options: &Options) -> Outcome {
+    let mut events = Vec::new();
+    let failure = kindred_extract::read(path, options, &mut |event| events.push(event)).err();
     let mut documents: Vec<Found> = Vec::new();
     for event in events {
         match (event, documents.last_mut()) {

@@ -41,7 +41,7 @@ fn in_slides_and_cells() {
     read("show.ppt", samples::show_ppt()).documents[0].part_with("Holloway 1 spoke");
     // Its shared strings fill several records, and one ends inside a string.
     let book = read("notes.xls", fixture("notes.xls")).only();
-    assert!(book.texts()[0].starts_with("Rate 1\n") && book.texts().concat().ends_with("Höhe 2 über Grund"));
+    assert!(book.texts()[1].starts_with("Rate 1\n") && book.texts().concat().ends_with("Höhe 2 über Grund"));
     let runs = r#"<r><t>Rate</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>1</t></r>"#;
     let book = samples::edited("offers.xlsx", "xl/sharedStrings.xml", |xml| {
         xml.replace(r#"<t xml:space="preserve">Rate</t>"#, runs)

@@ -222,3 +222,41 @@ fn cards_and_events_lose_their_folds_encodings_and_photos() {
         assert_eq!(read("a.ics", bytes).only().texts(), [event.replace('\r', "")]);
     }
 }
+
+#[test]
+fn latex_keeps_the_arguments_of_a_command_apart() {
+    let cv = r"\newcommand{\firm}{Harbourside}\name{Nora}{Pell}\moderncvstyle{classic}
+        \begin{document}
+        \cventry{2019--2023}{Archivist}{\firm{} Museum}{}{{N}{A}TO\hfill\pounds5}
+
+        \begin{theorem}[Bayes]See \href{https://a.example/x\_y}{this}.\end{theorem}
+        \begin{figure}[htbp]\multicolumn{2}{c}{Total}\end{figure}
+        \end{document}";
+    let texts = [
+        "Nora Pell",
+        "2019–2023 Archivist Harbourside Museum NATO £5",
+        "Bayes See this.",
+        "https://a.example/x_y",
+        "Total",
+    ];
+    assert_eq!(read("a.tex", cv).only().texts(), texts);
+}
+
+#[test]
+fn a_notebook_gives_the_form_of_an_output_that_is_shown() {
+    let notebook = r#"{"cells": [{"cell_type": "code", "source": "", "outputs": [
+        {"data": {"text/markdown": ["**Lapwings** fell."], "text/plain": "<Markdown object>"}},
+        {"data": {"text/html": "<table><tr><td>Heron<td>4</table>", "text/plain": "<HTML object>"}},
+        {"data": {"text/html": "<script>plot()</script>", "text/plain": "Figure"}},
+        {"data": {"text/latex": "$x^2$", "text/plain": "<Latex object>"}}]}]}"#;
+    assert_eq!(read("a.ipynb", notebook).only().texts(), ["Lapwings fell.", "Heron\t4", "Figure", "$x^2$"]);
+}
+
+#[test]
+fn a_page_that_never_closes_its_divs_keeps_its_text_and_its_shape() {
+    let page = "<div>Tide.".repeat(2000) + "<h2>Birds</h2><script>x</script><table><tr><td>Heron<td>4</table>";
+    let page = read("a.html", page).only();
+    assert_eq!(page.of_kind(Prose), ["Tide."; 2000]);
+    assert_eq!(page.of_kind(Heading), ["Birds"]);
+    assert_eq!(page.of_kind(Table), ["Heron\t4"]);
+}

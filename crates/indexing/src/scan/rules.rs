@@ -48,6 +48,8 @@ pub enum Rule {
     Zotero,
     ZoteroBin,
     Package,
+    DeletedMail,
+    MailIndex,
 }
 
 impl Rule {
@@ -92,6 +94,8 @@ pub fn rule_in_words(stored: &str) -> String {
         Ok(Rule::Zotero) => "Zotero's own files".to_owned(),
         Ok(Rule::ZoteroBin) => "Zotero's bin".to_owned(),
         Ok(Rule::Package) => "apps, photo libraries and other packages of macOS".to_owned(),
+        Ok(Rule::DeletedMail) => "deleted mail".to_owned(),
+        Ok(Rule::MailIndex) => "mail programs' indexes".to_owned(),
         Err(_) => stored.to_owned(),
     }
 }
@@ -218,6 +222,7 @@ impl Rules {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         let temporary = TEMPORARY_STARTS.iter().any(|start| name.starts_with(start))
             || TEMPORARY_ENDS.iter().any(|end| name.ends_with(end));
+        let may_open = || path.metadata().is_ok_and(|file| file.is_file() && !platform::is_online_only(&file));
         let rule = match name.as_str() {
             _ if temporary && !is_folder => Rule::Temporary,
             _ if is_hidden(path, is_folder, is_flagged_hidden) => Rule::Hidden,
@@ -225,11 +230,12 @@ impl Rules {
             zotero::DATABASE if self.has_notes_or_fault(path) => return None,
             _ if zotero::is_housekeeping(path) => Rule::Zotero,
             _ if is_folder && self.binned.contains(path) => Rule::ZoteroBin,
+            _ if !is_folder && kindred_extract::is_deleted_mail(path) => Rule::DeletedMail,
+            _ if !is_folder && kindred_extract::is_mail_index(path, may_open) => Rule::MailIndex,
             "node_modules" => Rule::NodeModules,
             name if SYSTEM_NAMES.contains(&name) => Rule::System,
             _ => {
                 let rule = self.gitignore_against(path, is_folder)?;
-                let may_open = || path.metadata().is_ok_and(|file| file.is_file() && !platform::is_online_only(&file));
                 if !is_folder && kindred_extract::is_office_pdf_or_mail(path, may_open) {
                     return None;
                 }

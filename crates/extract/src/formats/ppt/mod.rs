@@ -6,18 +6,20 @@ use std::io::Read;
 use std::path::Path;
 
 use anydoc::Format;
+use encoding_rs::UTF_16LE;
 use flate2::bufread::ZlibDecoder;
-use kindred_types::part::PageUnit;
+use kindred_types::part::{Kind, PageUnit, Place};
 
 use crate::Problem;
-use crate::bytes::{length_at, take_counted};
+use crate::bytes::{length_at, short_at, take_counted};
+use crate::office::links::Addresses;
 use crate::office::{blocks, compound, embedded};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
 
 pub(crate) const READER: Reader = Reader {
     name: "ppt",
-    version: 3,
+    version: 4,
     extensions: &["ppt", "pps", "pot"],
     safe_to_open: Safe::Only(&["ppt"]),
     page_unit: PageUnit::Slide,
@@ -42,9 +44,30 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
         blocks::strike_italics(&mut slides);
     }
     blocks::write(&slides, output);
+    output.part(Kind::Prose, &addresses(&records, &blocks::text(&slides)), &Place::default());
     blocks::write_pictures(&assets, output);
     write_objects(&records, output)?;
     file.damage()
+}
+
+/// Those of all links, which the file lists apart from its slides ([MS-PPT] 2.10.16).
+fn addresses(records: &[u8], shown: &str) -> String {
+    const LINK: u16 = 0x0fd7;
+    /// The header of the second text in a link.
+    const TARGET: [u8; 4] = [0x10, 0, 0xba, 0x0f];
+    let mut addresses = Addresses::default();
+    let mut link_end = 0;
+    let mut at = 0;
+    while let Some((record, length)) = short_at(records, at + 2).zip(length_at(records, at + 4)) {
+        if record == LINK {
+            link_end = at + 8 + length;
+        } else if at < link_end && records[at..].starts_with(&TARGET) {
+            addresses.add(&UTF_16LE.decode(records[at + 8..].get(..length).unwrap_or_default()).0, shown);
+        }
+        // The records in a container follow its header, like any others.
+        at += 8 + if records[at] & 0xf == 0xf { 0 } else { length };
+    }
+    addresses.take()
 }
 
 /// Each is a record at the top level, and mostly compressed ([MS-PPT] 2.10.34).

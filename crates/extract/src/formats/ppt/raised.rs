@@ -33,7 +33,9 @@ const ITALIC: u8 = 2;
 
 /// Says whether there were any.
 pub(super) fn italicise(records: &mut [u8]) -> bool {
-    let (mut at, mut characters, mut changed) = (0, 0, false);
+    let mut at = 0;
+    let mut characters = 0;
+    let mut changed = false;
     while let Some((record, length)) = short_at(records, at + 2).zip(length_at(records, at + 4)) {
         // The records in a container follow its header, like any others.
         let length = if records[at] & 0xf == 0xf { 0 } else { length };
@@ -51,7 +53,9 @@ pub(super) fn italicise(records: &mut [u8]) -> bool {
 
 /// Runs of paragraphs come first, and cover the text and its final mark. Runs of characters fill the rest.
 fn restyle(runs: &mut [u8], characters: usize) -> Option<bool> {
-    let (mut at, mut covered, mut changed) = (0, 0, false);
+    let mut at = 0;
+    let mut covered = 0;
+    let mut changed = false;
     while covered <= characters {
         covered += length_at(runs, at)?;
         let mask = length_at(runs, at + 6)?;

@@ -69,7 +69,8 @@ const MIRROR: [u8; 256] = [
      97, 224, 198, 193,  89, 171, 187,  88, 222,  95, 223,  96, 121, 126, 178, 138,
 ];
 const BACKWARD: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
+    let mut table = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         table[FORWARD[byte] as usize] = byte as u8;
         byte += 1;

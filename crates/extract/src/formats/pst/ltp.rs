@@ -16,7 +16,8 @@ pub(super) struct Heap<'a> {
 
 impl<'a> Heap<'a> {
     pub fn open(database: &'a mut Database, node: &Node) -> Result<Self, Problem> {
-        let (blocks, subnodes) = (database.blocks(node)?, database.subnodes(node));
+        let blocks = database.blocks(node)?;
+        let subnodes = database.subnodes(node);
         let subnodes = database.or_noted(subnodes).unwrap_or_default();
         Ok(Self { database, blocks, subnodes })
     }
@@ -36,14 +37,16 @@ impl<'a> Heap<'a> {
     pub fn rows(&mut self) -> Result<Vec<Properties>, Problem> {
         let info = self.root().filter(|info| info.len() >= 22).ok_or_else(broken)?.to_vec();
         let field = |bytes: &[u8], at| usize::from(short_at(bytes, at).unwrap_or(0));
-        let (present_at, row_bytes) = (field(&info, 6), field(&info, 8).max(1));
+        let present_at = field(&info, 6);
+        let row_bytes = field(&info, 8).max(1);
         let blocks = self.value(length_at(&info, 14).unwrap_or(0))?;
         let mut rows = Vec::new();
         // No row spans two blocks.
         for row in blocks.iter().flat_map(|block| block.chunks_exact(row_bytes)) {
             let mut properties = Properties::default();
             for column in info[22..].chunks_exact(8) {
-                let (width, bit) = (usize::from(column[6]), usize::from(column[7]));
+                let width = usize::from(column[6]);
+                let bit = usize::from(column[7]);
                 let is_present = row.get(present_at + bit / 8).is_some_and(|bits| bits & (0x80 >> (bit % 8)) != 0);
                 if let Some(cell) = row.get(field(column, 4)..field(column, 4) + width).filter(|_| is_present) {
                     self.set(&mut properties, field(column, 2) as u16, field(column, 0) as u16, cell);

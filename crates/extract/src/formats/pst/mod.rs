@@ -45,6 +45,7 @@ const MAX_FOLDER_DEPTH: usize = 64;
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     let mut database = Database::open(path)?;
+    output.know_members_singly();
     // Each node names its parent, so a folder whose table of contents is damaged still gives its messages.
     let (nodes, complete) = database.nodes();
     let mut folders = HashMap::new();

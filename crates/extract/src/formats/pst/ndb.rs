@@ -92,7 +92,8 @@ impl Database {
         };
         let cipher = Cipher::numbered(header[layout.cipher_at]).ok_or_else(Problem::encrypted)?;
         let root = |at| number_at(&header, at, layout.word_bytes).unwrap_or(0);
-        let (node_root, block_root) = (root(layout.node_root_at), root(layout.block_root_at));
+        let node_root = root(layout.node_root_at);
+        let block_root = root(layout.block_root_at);
         Ok(Self { file, layout, cipher, node_root, block_root, bytes_left: 0, damage: None })
     }
 
@@ -115,8 +116,10 @@ impl Database {
 
     /// Every node that can be reached, with the id of its parent, and why that is not all of them.
     pub fn nodes(&mut self) -> (Vec<(Node, u32)>, Result<(), Problem>) {
-        let (mut nodes, mut complete) = (Vec::new(), Ok(()));
-        let (mut waiting, mut seen) = (vec![self.node_root], HashSet::new());
+        let mut nodes = Vec::new();
+        let mut complete = Ok(());
+        let mut waiting = vec![self.node_root];
+        let mut seen = HashSet::new();
         while let Some(offset) = waiting.pop() {
             match if seen.insert(offset) { self.page(offset) } else { Err(broken()) } {
                 Ok(page) if page.level > 0 => waiting.extend(page.entries().rev().map(|entry| self.word(entry, 2))),
@@ -165,7 +168,8 @@ impl Database {
     }
 
     fn gather_subnodes(&mut self, id: u64, levels: u8, nodes: &mut Vec<Node>) -> Result<(), Problem> {
-        let (block, word_bytes) = (self.block(id)?, self.layout.word_bytes);
+        let block = self.block(id)?;
+        let word_bytes = self.layout.word_bytes;
         let levels = levels.checked_sub(1).ok_or_else(broken)?;
         if block.get(1) == Some(&0) {
             nodes.extend(listed(&block, word_bytes, 3 * word_bytes)?.map(|entry| self.node(entry)));
@@ -221,7 +225,8 @@ impl Database {
         let mut entries = self.bytes(offset, page_bytes)?;
         let count = number_at(&entries, count_at, count_bytes).unwrap_or(0) as usize;
         let sizes_at = count_at + 2 * count_bytes;
-        let (entry_bytes, level) = (usize::from(entries[sizes_at]), entries[sizes_at + 1]);
+        let entry_bytes = usize::from(entries[sizes_at]);
+        let level = entries[sizes_at + 1];
         if entry_bytes < 3 * word_bytes || count * entry_bytes > count_at {
             return Err(broken());
         }

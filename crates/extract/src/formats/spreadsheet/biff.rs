@@ -11,9 +11,9 @@ pub(super) const REGIONAL_DATES: [u32; 2] = [14, 22];
 
 // The types of records.
 const FORMULA: u16 = 0x0006;
-const END: u16 = 0x000a;
+pub(super) const END: u16 = 0x000a;
 const FONT: u16 = 0x0031;
-const CONTINUE: u16 = 0x003c;
+pub(super) const CONTINUE: u16 = 0x003c;
 const SHEET: u16 = 0x0085;
 const SHORT_NUMBERS: u16 = 0x00bd;
 const STYLE: u16 = 0x00e0;
@@ -24,7 +24,7 @@ const SHORT_NUMBER: u16 = 0x027e;
 const FORMAT: u16 = 0x041e;
 
 /// The version of the records from Excel 97 on.
-const BIFF8: u16 = 0x0600;
+pub(super) const BIFF8: u16 = 0x0600;
 
 /// What `calamine` does not say of a cell.
 #[derive(Clone, Copy)]
@@ -50,7 +50,9 @@ pub(super) struct Formats<'a> {
 impl<'a> Formats<'a> {
     pub fn of(stream: &'a [u8]) -> Self {
         let mut formats = Self { stream, ..Self::default() };
-        let (mut raised_fonts, mut strings, mut in_strings) = (Vec::new(), Vec::new(), false);
+        let mut raised_fonts = Vec::new();
+        let mut strings = Vec::new();
+        let mut in_strings = false;
         for (record, body) in records(stream) {
             in_strings = record == STRINGS || (in_strings && record == CONTINUE);
             match record {
@@ -73,11 +75,15 @@ impl<'a> Formats<'a> {
         formats
     }
 
+    /// The records of a sheet, and all that follow them.
+    pub fn sheet(&self, index: usize) -> &'a [u8] {
+        self.sheets.get(index).and_then(|&start| self.stream.get(start..)).unwrap_or_default()
+    }
+
     /// By row and column.
     pub fn of_sheet(&self, index: usize) -> HashMap<(u32, u32), Look<'_>> {
-        let sheet = self.sheets.get(index).and_then(|&start| self.stream.get(start..)).unwrap_or_default();
         let mut cells = HashMap::new();
-        for (record, body) in records(sheet) {
+        for (record, body) in records(self.sheet(index)) {
             let count = match record {
                 NUMBER | SHORT_NUMBER | FORMULA | STRING => 1,
                 SHORT_NUMBERS => body.len().saturating_sub(6) / 6,
@@ -112,7 +118,8 @@ impl Strings<'_> {
         const WIDE: usize = 1;
         const PHONETIC: usize = 4;
         const RICH: usize = 8;
-        let (mut characters, mut flags) = (self.number(2)?, self.number(1)?);
+        let mut characters = self.number(2)?;
+        let mut flags = self.number(1)?;
         let runs = if flags & RICH == 0 { 0 } else { self.number(2)? };
         let phonetic_bytes = if flags & PHONETIC == 0 { 0 } else { self.number(4)? };
         loop {
@@ -142,10 +149,14 @@ impl Strings<'_> {
 
 /// The type and body of each record up to the first `END`. A sheet's cells come before its charts, which have their
 /// own.
-fn records(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+fn records(stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+    all_records(stream).take_while(|(record, _)| *record != END)
+}
+
+pub(super) fn all_records(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
         let header = rest.split_off(..4)?;
-        Some((short_at(header, 0).filter(|&record| record != END)?, rest.split_off(..short_at(header, 2)?.into())?))
+        Some((short_at(header, 0)?, rest.split_off(..short_at(header, 2)?.into())?))
     })
 }
 

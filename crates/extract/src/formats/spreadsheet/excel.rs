@@ -8,14 +8,19 @@ use calamine::{Data, ExcelDateTime, Reader as _, SheetType, Sheets};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::biff::{self, Look, REGIONAL_DATES};
-use crate::office::sheet::{Rows, Value, general};
+use crate::office::sheet::{Notes, Rows, Value, general};
 use crate::output::Output;
 use crate::{Problem, clean, superscript};
 
 type Workbook = Sheets<BufReader<File>>;
 
-/// `binary` has the formats of an xls.
-pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, output: &mut Output) -> Result<(), Problem> {
+/// `binary` has the formats of an xls. `notes_of` gives those of a sheet by its index and its name.
+pub(super) fn write(
+    mut workbook: Workbook,
+    binary: &biff::Formats,
+    mut notes_of: impl FnMut(usize, &str) -> Notes,
+    output: &mut Output,
+) -> Result<(), Problem> {
     let from_1904 = match &workbook {
         Sheets::Xlsx(workbook) => workbook.has_1904_epoch(),
         Sheets::Xls(workbook) => workbook.has_1904_epoch(),
@@ -26,12 +31,14 @@ pub(super) fn write(mut workbook: Workbook, binary: &biff::Formats, output: &mut
         Formats { parsed: HashMap::new(), options: FormatOptions { date_system, ..FormatOptions::default() } };
     let mut failure = Ok(());
     let sheets = workbook.sheets_metadata().to_vec();
-    for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet) {
+    for (index, sheet) in sheets.iter().enumerate() {
         let mut rows = Rows::new(clean::section(&sheet.name));
         let each = |at, data: &Data, code: Option<&str>| rows.add(at, formats.value(data, code), output);
-        let outcome = for_each_cell(&mut workbook, &sheet.name, &binary.of_sheet(index), each);
-        rows.end(output);
-        failure = failure.and(outcome.map_err(Problem::damaged));
+        if sheet.typ == SheetType::WorkSheet {
+            let outcome = for_each_cell(&mut workbook, &sheet.name, &binary.of_sheet(index), each);
+            failure = failure.and(outcome.map_err(Problem::damaged));
+        }
+        rows.end(&notes_of(index, &sheet.name), output);
     }
     failure
 }

@@ -2,17 +2,21 @@
 
 mod biff;
 mod excel;
+mod notes;
 mod ods;
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use calamine::{Reader as _, Sheets, Xls, XlsError, Xlsb, Xlsx};
-use kindred_types::part::{Kind, PageUnit, Place};
+use kindred_types::part::PageUnit;
 use quick_xml::events::Event;
 
 use crate::office::package::Package;
+use crate::office::sheet::{Notes, Rows};
+use crate::office::symbols::SymbolFont;
 use crate::office::{compound, embedded, markup, pictures};
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
@@ -20,7 +24,7 @@ use crate::{Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "spreadsheet",
-    version: 3,
+    version: 4,
     extensions: &["xlsx", "xlsm", "xltx", "xltm", "xlsb", "xls", "xlt", "ods", "ots"],
     // The others hold macros, or are templates that may.
     safe_to_open: Safe::Only(&["xlsx", "xltx", "xls", "ods"]),
@@ -46,7 +50,7 @@ fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
     }
     let mut package = Package::open_document(path, output)?;
     let written = if package.holds("content.xml") {
-        ods::write(&package.well_formed("content.xml", HELD_BYTES)?, output)
+        ods::write(&package.well_formed("content.xml", HELD_BYTES)?, &mut package, output)
     } else {
         write_xlsx(&mut package, file, output)
     };
@@ -66,7 +70,9 @@ fn read_xls(path: &Path, file: BufReader<File>, output: &mut Output) -> Result<(
         workbook => workbook.map_err(Problem::damaged)?,
     };
     let records = compound.bytes("Workbook").or_else(|| compound.bytes("Book")).unwrap_or_default();
-    let written = excel::write(Sheets::Xls(workbook), &biff::Formats::of(&records), output);
+    let formats = biff::Formats::of(&records);
+    let written =
+        excel::write(Sheets::Xls(workbook), &formats, |index, _| notes::of_records(formats.sheet(index)), output);
     embedded::in_compound(&mut compound, output);
     written.and(compound.damage())
 }
@@ -74,14 +80,20 @@ fn read_xls(path: &Path, file: BufReader<File>, output: &mut Output) -> Result<(
 fn write_xlsx(package: &mut Package, mut file: BufReader<File>, output: &mut Output) -> Result<(), Problem> {
     let names = package.names();
     let mut replaced = Vec::new();
+    let mut margins = HashMap::new();
     for (index, name) in names.iter().enumerate().filter(|(_, name)| name.starts_with("xl/")) {
-        let (size, is_sheet) = (package.size(index), name.starts_with("xl/worksheets/"));
+        let size = package.size(index);
+        let is_sheet = name.starts_with("xl/worksheets/");
         if name.ends_with(".xml") && size <= decode::IN_MEMORY_BYTES {
             let faults = package.faults();
             // A sheet is streamed, and so is read up to a fault without being mended.
             let xml = if is_sheet { package.xml_text(name, size)? } else { package.well_formed(name, size)? };
-            if xml.contains("superscript") || package.faults() > faults {
-                replaced.push((name.as_str(), with_superscripts_marked(&xml)));
+            if is_sheet {
+                margins.insert(name.as_str(), notes::margins(&xml));
+            }
+            let has_symbols = xml.contains("rFont") && (xml.contains("\"Symbol") || xml.contains("dings"));
+            if xml.contains("superscript") || has_symbols || package.faults() > faults {
+                replaced.push((name.as_str(), with_runs_shown(&xml)));
             }
         } else if name.ends_with(".xml") || name.ends_with(".bin") {
             if size > HELD_BYTES && !is_sheet {
@@ -105,28 +117,46 @@ fn write_xlsx(package: &mut Package, mut file: BufReader<File>, output: &mut Out
     } else {
         Sheets::Xlsx(Xlsx::new(file).map_err(Problem::damaged)?)
     };
-    let written = excel::write(workbook, &biff::Formats::default(), output);
-
-    for name in names.iter().filter(|name| name.ends_with(".xml")) {
-        let element = match name {
-            _ if name.starts_with("xl/comments") => "text",
-            _ if name.starts_with("xl/drawings/") => "txBody",
-            _ => continue,
-        };
-        for note in package.needed(name).all(element) {
-            output.part(Kind::Prose, &note.text(), &Place::default());
-        }
+    let mut sheets = sheet_entries(package);
+    let mut notes_of_entry = |entry: &str| -> Notes {
+        [notes::linked_from(entry, package), margins.remove(entry).unwrap_or_default()].concat()
+    };
+    let notes_of = |_, name: &str| {
+        let entry = sheets.extract_if(.., |(other, _)| other == name).next();
+        entry.map(|(_, entry)| notes_of_entry(&entry)).unwrap_or_default()
+    };
+    let written = excel::write(workbook, &biff::Formats::default(), notes_of, output);
+    for (_, entry) in sheets {
+        Rows::new(Default::default()).end(&notes_of_entry(&entry), output);
     }
     written
 }
 
+/// The name and the entry of each sheet. The names of an xlsb are not known here, and are empty.
+fn sheet_entries(package: &mut Package) -> Vec<(String, String)> {
+    let main = package.main_entry().unwrap_or_else(|_| "xl/workbook.xml".into());
+    let workbook = if main.ends_with(".xml") { package.xml(&main).unwrap_or_default() } else { Default::default() };
+    let names: HashMap<_, _> = workbook
+        .all("sheet")
+        .into_iter()
+        .filter_map(|sheet| sheet.prefixed("id").zip(sheet.attribute("name")))
+        .collect();
+    let sheets = package.relations(&main).into_iter().filter(|relation| relation.role.ends_with("sheet"));
+    sheets.map(|sheet| (names.get(sheet.id.as_str()).copied().unwrap_or_default().into(), sheet.entry)).collect()
+}
+
 /// The parser joins the runs of a cell's text, whatever their formatting.
-fn with_superscripts_marked(xml: &str) -> String {
+fn with_runs_shown(xml: &str) -> String {
     let mut raised = false;
+    let mut font = None;
     let edited = markup::edited(xml, |event| match event {
         Event::Start(tag) | Event::Empty(tag) => {
             match tag.local_name().into_inner() {
-                "r" | "si" | "is" => raised = false,
+                "r" | "si" | "is" => {
+                    raised = false;
+                    font = None;
+                }
+                "rFont" => font = markup::attribute(tag, "val").and_then(|name| SymbolFont::named(&name)),
                 "vertAlign" => raised = markup::attribute(tag, "val").is_some_and(|how| how == "superscript"),
                 "t" if raised && matches!(event, Event::Start(_)) => {
                     return Some(format!("<{}>{}", &**tag, superscript::START));
@@ -135,6 +165,8 @@ fn with_superscripts_marked(xml: &str) -> String {
             }
             None
         }
+        Event::Text(text) => font.map(|font| quick_xml::escape::escape(font.text(text)).into_owned()),
+        Event::End(tag) if tag.local_name().into_inner() == "r" => font.take().and(None),
         Event::End(tag) if raised && tag.local_name().into_inner() == "t" => {
             Some(format!("{}</{}>", superscript::END, tag.name().0))
         }

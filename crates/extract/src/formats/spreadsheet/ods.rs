@@ -1,12 +1,15 @@
 //! The cells of an OpenDocument spreadsheet, which stores each as it is shown beside its value.
 
-use kindred_types::part::{Kind, Place};
+use kindred_types::part::Kind;
 use quick_xml::events::Event;
 
+use crate::office::chart;
 use crate::office::element::Element;
+use crate::office::links::Addresses;
 use crate::office::markup::attribute;
-use crate::office::opendocument::{ASIDES, raise, raising_styles};
-use crate::office::sheet::{Rows, Value, general, plain_date};
+use crate::office::opendocument::{ASIDES, TextStyles};
+use crate::office::package::Package;
+use crate::office::sheet::{Notes, Rows, Value, general, plain_date};
 use crate::output::Output;
 use crate::{Problem, clean};
 
@@ -14,10 +17,10 @@ use crate::{Problem, clean};
 const MAX_REPEATS: u32 = 32;
 
 /// Only one row at a time becomes a tree, since a tree takes many times its XML.
-pub(super) fn write(content: &str, output: &mut Output) -> Result<(), Problem> {
+pub(super) fn write(content: &str, package: &mut Package, output: &mut Output) -> Result<(), Problem> {
     let mut xml = quick_xml::Reader::from_str(content);
     xml.config_mut().allow_dangling_amp = true;
-    let mut raising = Default::default();
+    let mut styles = TextStyles::default();
     let mut sheet = Sheet::named("");
     loop {
         let start = xml.buffer_position() as usize;
@@ -34,15 +37,20 @@ pub(super) fn write(content: &str, output: &mut Output) -> Result<(), Problem> {
             Element::parse(content.get(start..xml.buffer_position() as usize).unwrap_or_default())
         };
         match tag.local_name().into_inner() {
-            "automatic-styles" => raising = raising_styles(&element()?),
+            "automatic-styles" => styles = styles.with(&element()?),
             "tracked-changes" | "content-validations" => drop(element()?),
             "table" => {
                 std::mem::replace(&mut sheet, Sheet::named(&attribute(&tag, "name").unwrap_or_default())).end(output)
             }
-            "shapes" => sheet.notes.push(element()?.text()),
+            "shapes" => {
+                let shapes = element()?;
+                sheet.notes.push((Kind::Prose, shapes.text()));
+                sheet.add_charts(&shapes, package);
+            }
             "table-row" => {
                 let mut row = element()?;
-                raise(&mut row, &raising);
+                styles.apply(&mut row);
+                sheet.add_charts(&row, package);
                 row.children().for_each(|row| sheet.add(row, output));
             }
             _ => {}
@@ -53,25 +61,30 @@ pub(super) fn write(content: &str, output: &mut Output) -> Result<(), Problem> {
 }
 
 struct Sheet {
-    place: Place,
     rows: Rows,
     next_row: u32,
-    /// Comments and text boxes.
-    notes: Vec<String>,
+    notes: Notes,
+    addresses: Addresses,
 }
 
 impl Sheet {
     fn named(name: &str) -> Self {
-        let place = clean::section(name);
-        Self { rows: Rows::new(place.clone()), place, next_row: 0, notes: Vec::new() }
+        Self { rows: Rows::new(clean::section(name)), next_row: 0, notes: Vec::new(), addresses: Addresses::default() }
+    }
+
+    /// Only their titles, since their values are those of cells.
+    fn add_charts(&mut self, element: &Element, package: &mut Package) {
+        self.notes.extend(chart::inside(element, package).into_iter().filter(|(kind, _)| *kind != Kind::Table));
     }
 
     fn add(&mut self, row: &Element, output: &mut Output) {
         let repeats =
             |element: &Element, name| element.prefixed(name).and_then(|count| count.parse().ok()).unwrap_or(1);
-        let (mut cells, mut next_column) = (Vec::new(), 0u32);
+        let mut cells = Vec::new();
+        let mut next_column = 0u32;
         for cell in row.children() {
-            let (value, end) = (self.value(cell), next_column.saturating_add(repeats(cell, "number-columns-repeated")));
+            let value = self.value(cell);
+            let end = next_column.saturating_add(repeats(cell, "number-columns-repeated"));
             if !value.shown.is_empty() {
                 cells.extend((next_column..end).take(MAX_REPEATS as usize).map(|column| (column, value.clone())));
             }
@@ -87,7 +100,8 @@ impl Sheet {
     fn value(&mut self, cell: &Element) -> Value {
         let shown = cell.text_without(&mut |inner| {
             let is_aside = ASIDES.contains(&inner.name.as_str()) || inner.children().any(|child| child.name == "p");
-            self.notes.extend(is_aside.then(|| inner.text()));
+            self.notes.extend(is_aside.then(|| (Kind::Prose, inner.text_without(&mut |inner| inner.name == "date"))));
+            self.addresses.add_element(inner);
             is_aside
         });
         let number = cell.prefixed("value").and_then(|number| number.parse().ok()).map(general);
@@ -98,8 +112,8 @@ impl Sheet {
         }
     }
 
-    fn end(self, output: &mut Output) {
-        self.rows.end(output);
-        self.notes.iter().for_each(|note| output.part(Kind::Prose, note, &self.place));
+    fn end(mut self, output: &mut Output) {
+        self.notes.push((Kind::Margin, self.addresses.take()));
+        self.rows.end(&self.notes, output);
     }
 }

@@ -1,5 +1,7 @@
 //! HTML as a browser shows it, without scripts and styles.
 
+mod tree;
+
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -7,6 +9,7 @@ use kindred_types::Field;
 use kindred_types::part::{Kind, PageUnit, Place};
 use scraper::{ElementRef, Html, Node};
 
+use super::chat;
 use crate::office::blocks::CELL_BYTES;
 use crate::output::Output;
 use crate::reader::{Reader, Safe, Signature, Storage};
@@ -15,7 +18,7 @@ use crate::{Problem, decode, superscript};
 
 pub(crate) const READER: Reader = Reader {
     name: "html",
-    version: 4,
+    version: 5,
     extensions: &["html", "htm", "xhtml", "shtml"],
     safe_to_open: Safe::Only(&["html", "htm", "xhtml"]),
     page_unit: PageUnit::Page,
@@ -27,7 +30,7 @@ pub(crate) const READER: Reader = Reader {
 #[rustfmt::skip]
 const UNSHOWN: &[&str] = &[
     "script", "style", "template", "noscript", "noframes", "noembed", "iframe", "svg", "select", "datalist", "rt", "rp",
-    "annotation", "xml", "title",
+    "annotation", "xml", "title", "en-crypt",
 ];
 #[rustfmt::skip]
 const BLOCKS: &[&str] = &[
@@ -54,7 +57,12 @@ fn starts_like_html(head: &[u8]) -> bool {
 }
 
 fn read(path: &Path, output: &mut Output) -> Result<(), Problem> {
-    let page = parse(&decode::bytes(&decode::load(path, decode::IN_MEMORY_BYTES)?));
+    let document = document(&decode::markup(&decode::load(path, decode::IN_MEMORY_BYTES)?));
+    if let Some(chat) = chat::of_page(&document) {
+        chat.write(output);
+        return Ok(());
+    }
+    let page = shown(document.root_element());
     page.offer_metadata(output);
     page.write(&Place::default(), output);
     Ok(())
@@ -78,7 +86,7 @@ pub(crate) struct Block {
 }
 
 impl Page {
-    fn offer_metadata(&self, output: &mut Output) {
+    pub fn offer_metadata(&self, output: &mut Output) {
         let named =
             |wanted: &'static str| self.metadata.iter().filter(move |(name, _)| name == wanted).map(|(_, text)| text);
         // Sites put their own name after the page's.
@@ -104,10 +112,18 @@ impl Page {
 }
 
 pub(crate) fn parse(markup: &str) -> Page {
-    let document = Html::parse_document(&without_self_closed(markup));
+    shown(document(markup).root_element())
+}
+
+fn document(markup: &str) -> Html {
+    tree::parse(&without_self_closed(markup))
+}
+
+/// What an element and all inside it show.
+pub(super) fn shown(root: ElementRef) -> Page {
     let mut walk = Walk::default();
     // A loop, since pages nest deeper than a stack allows.
-    let mut next = Some(document.tree.root());
+    let mut next = Some(*root);
     while let Some(mut node) = next {
         let entered = match node.value() {
             Node::Text(text) => {
@@ -119,6 +135,9 @@ pub(crate) fn parse(markup: &str) -> Page {
         next = node.first_child().filter(|_| entered);
         while next.is_none() {
             ElementRef::wrap(node).into_iter().for_each(|element| walk.leave(element));
+            if node == *root {
+                break;
+            }
             next = node.next_sibling();
             match node.parent() {
                 Some(parent) => node = parent,

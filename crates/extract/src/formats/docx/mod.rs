@@ -1,5 +1,7 @@
 //! Word's XML format.
 
+mod shown;
+
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::Path;
@@ -10,6 +12,8 @@ use kindred_types::part::{Kind, PageUnit, Place};
 use quick_xml::events::Event;
 
 use super::{html, mail, rtf, text};
+use crate::office::element::Element;
+use crate::office::links::Addresses;
 use crate::office::package::{self, Package, Relation};
 use crate::office::{blocks, embedded, markup, pictures};
 use crate::output::Output;
@@ -18,7 +22,7 @@ use crate::{Facts, Problem, decode};
 
 pub(crate) const READER: Reader = Reader {
     name: "docx",
-    version: 4,
+    version: 5,
     extensions: &["docx", "docm", "dotx", "dotm"],
     // The others hold macros.
     safe_to_open: Safe::Only(&["docx", "dotx"]),
@@ -58,7 +62,13 @@ fn write(package: &mut Package, levels: u32, output: &mut Output) {
             "footnotes" | "endnotes" if !package.holds(&relation.entry) => (Kind::Prose, ""),
             _ => continue,
         };
-        for text in package.needed(&relation.entry).all(element).into_iter().map(|element| element.text()) {
+        let xml = package.well_formed(&relation.entry, decode::IN_MEMORY_BYTES);
+        let root = xml.and_then(|xml| Element::parse(&shown::plain(&xml))).map_err(|problem| package.note(problem));
+        let mut texts = Vec::from_iter(root.unwrap_or_default().all(element).into_iter().map(Element::text));
+        let mut addresses = Addresses::default();
+        addresses.add_relations(&package.relations(&relation.entry), &texts.concat());
+        texts.push(addresses.take());
+        for text in texts {
             if seen.insert(text.clone()) {
                 output.part(kind, &text, &Place::default());
             }
@@ -71,7 +81,7 @@ fn parse(package: &mut Package) -> Result<Vec<Block>, Problem> {
     let mut entries = Vec::new();
     for name in package.names() {
         if (name.ends_with(".xml") || name.ends_with(".rels")) && !name.starts_with("customXml/") {
-            let xml = for_parser(&package.well_formed(&name, decode::IN_MEMORY_BYTES)?);
+            let xml = for_parser(&shown::plain(&package.well_formed(&name, decode::IN_MEMORY_BYTES)?));
             entries.push((name, xml));
         }
     }
@@ -141,7 +151,7 @@ fn write_chunk(name: &str, bytes: &[u8], levels: u32, output: &mut Output) -> Re
     if mail::READER.signature.matches(bytes) {
         return mail::write_page(bytes, output);
     }
-    let text = decode::bytes(bytes);
+    let text = decode::markup(bytes);
     if name.contains(".htm") || (!name.ends_with(".txt") && text.trim_start().starts_with('<')) {
         html::parse(&text).write(&Place::default(), output);
         return Ok(());
