@@ -99,6 +99,29 @@ function(kindred_edit_graph)
   kindred_save(llama src/llama-graph.cpp)
 endfunction()
 
+# The expression that splits a text into words would be compiled at every call, which takes a millisecond for the
+# multilingual model's. Texts are tokenised word by word, so that was more than the model's own work.
+function(kindred_edit_word_splitting)
+  kindred_open(src/unicode.cpp)
+  kindred_replace("std::basic_regex<CharT> expr(regex, regex_flags);"
+    "const auto & expr = kindred::compiled_once<std::basic_regex<CharT>>(regex, regex_flags);")
+  kindred_save(llama src/unicode.cpp)
+endfunction()
+
+# Loading a large vocabulary is most of a search from a cold start.
+function(kindred_edit_vocabulary)
+  kindred_open(src/llama-vocab.cpp)
+  kindred_append("const int n_merges = gguf_get_arr_n(ctx, merges_keyidx);" "bpe_ranks.reserve(n_merges);")
+  # Four loops compare every token with the names of special ones, each of which has a bracket or is a control token.
+  kindred_append("id_to_token.resize(n_tokens);"
+    "token_to_id.reserve(n_tokens); std::vector<std::pair<std::string, llama_token>> maybe_special;")
+  kindred_append("token_to_id[word] = i;"
+    "if (word.find_first_of(\"<[]\") != word.npos || (toktypes && toktypes[i] == LLAMA_TOKEN_TYPE_CONTROL))
+      maybe_special.emplace_back(word, i);")
+  kindred_replace("for (const auto & t : token_to_id) {" "for (const auto & t : maybe_special) {")
+  kindred_save(llama src/llama-vocab.cpp)
+endfunction()
+
 # A worker on the CPU loads no GPU's library, which would start its driver.
 function(kindred_edit_backends)
   kindred_open(ggml/src/ggml-backend-reg.cpp)
@@ -128,6 +151,8 @@ function(kindred_edit)
   kindred_edit_context()
   kindred_edit_model()
   kindred_edit_graph()
+  kindred_edit_word_splitting()
+  kindred_edit_vocabulary()
   kindred_edit_backends()
   file(GLOB sources "${KINDRED_NATIVE_DIR}/edits/*.cpp")
   kindred_add(llama ${sources})

@@ -4,6 +4,8 @@
 #include "ggml-backend.h"
 #include "ggml-cpp.h"
 
+#include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -51,5 +53,14 @@ class PooledRows {
     char *              staging;
     bool                is_read = false;
 };
+
+// A vocabulary has only a few patterns, and threads may share a compiled one.
+template <typename Regex> const Regex & compiled_once(const typename Regex::string_type & pattern,
+                                                      typename Regex::flag_type           flags) {
+    static std::mutex                                   mutex;
+    static std::map<typename Regex::string_type, Regex> known;
+    const std::lock_guard<std::mutex>                   lock(mutex);
+    return known.try_emplace(pattern, pattern, flags).first->second;
+}
 
 }  // namespace kindred
