@@ -93,6 +93,7 @@ async fn backlinks_are_the_notes_whose_links_lead_here() {
         ("sea/Tide.md", "The [[Log]] of the sea."),
         ("Plan.md", "# Plan\n- First 🐘\n- Keep 🐘 [[diary|a record]] daily\n- Last"),
         ("Board.canvas", r#"{"nodes": [{"file": "sky/Log.md"}]}"#),
+        (".obsidian/app.json", "{}"),
         ("Quiet.md", "No link: `[[sky/Log]]` %%[[sky/Log]]%%"),
     ]);
     let targets = ["Log#Top", "Sun", "Tide"].map(String::from).into();

@@ -51,7 +51,7 @@ pub fn completions(index: &Index, query: &str) -> Result<Vec<Completion>> {
     }
     match kind {
         ColumnKind::Year => offers.sort_by_key(|offer| (offer.is_in_word, Reverse(offer.value))),
-        _ => offers.sort_by_key(|offer| (offer.is_in_word, Reverse(offer.documents))),
+        _ => offers.sort_by_key(|offer| (offer.is_in_word, Reverse(offer.documents), offer.value)),
     }
     // A value that is typed out needs no offer, unless others go on from it.
     if matches!(&offers[..], [only] if only.value.to_lowercase() == filter.typed.to_lowercase()) {

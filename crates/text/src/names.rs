@@ -51,8 +51,12 @@ impl Phrase {
         let tokens = tokens(text);
         let runs = (1..=LONGEST_NAME).rev().flat_map(|length| tokens.windows(length));
         let is_initial = |token: &Token| token.word.len() == 1 && text[..token.range.start].ends_with('&');
-        let tells =
-            |token: &Token| is_initial(token) || !is_stop_word(&token.word) && !is_foreign_stop_word(&token.word);
+        // Another language's small word, such as "mit" or "ben", is a name where it has a capital.
+        let is_small = |token: &Token| {
+            let has_capital = text[token.range.clone()].contains(char::is_uppercase);
+            is_stop_word(&token.word) || is_foreign_stop_word(&token.word) && !has_capital
+        };
+        let tells = |token: &Token| is_initial(token) || !is_small(token);
         let is_number = |run: &[Token]| run.iter().all(|token| token.word.parse::<u32>().is_ok());
         let can_name = |run: &&[Token]| {
             tells(&run[0]) && tells(&run[run.len() - 1]) && (!is_number(run) || run[0].word.len() >= SHORTEST)

@@ -94,7 +94,7 @@ fn tab_completes_a_filter_and_down_still_selects_a_hit() {
     let window = Window::open(&kindred);
     for (typed, wanted) in [
         ("title:ti", &["Tide tables 1"][..]),
-        ("tag:", &["sea 2", "sea/north 1", "admin 1"]),
+        ("tag:", &["sea 2", "admin 1", "sea/north 1"]),
         ("year:202", &["2023 2", "2021 1"]),
         ("to:ad", &["Ada <ada@example.org> 1"]),
         ("from:", &["bo@example.org 1"]),

@@ -18,7 +18,7 @@ fn a_pdf_opens_at_its_page_with_the_words_marked_and_zooms_and_steps() {
     kindred.write("lease.pdf", fixture("lease.pdf"));
     kindred.add();
     let window = Window::open(&kindred);
-    window.read_first_hit("registered post boiler", "p. 2");
+    window.read_first_hit("\"registered post\" boiler", "p. 2");
     window.wait_in_reader_view("img", "Page 2");
     window.wait_in_reader_view("mark", "registered");
     window.wait_for(PAGE_NUMBER, "2");

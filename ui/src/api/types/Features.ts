@@ -13,9 +13,17 @@ words: number,
  */
 meaning: number, 
 /**
+ * How much nearer it is to the best few short documents than to the query.
+ */
+feedback: number, 
+/**
  * It holds every word of a short query.
  */
 exact: number, 
+/**
+ * What share of the query its document holds anywhere.
+ */
+document: number, 
 /**
  * Words of the query name its document.
  */
