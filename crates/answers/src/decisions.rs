@@ -17,11 +17,17 @@ const MOST_ANSWER_WORDS: usize = 12;
 impl Tables {
     /// Returns what the cell had before, with which [`CellEdit::Restore`] undoes the edit.
     pub fn edit(&self, cell: CellRef, edit: CellEdit) -> Result<CellWork> {
+        self.edit_all(cell, [edit])
+    }
+
+    /// Makes all of the edits, or none.
+    pub fn edit_all(&self, cell: CellRef, edits: impl IntoIterator<Item = CellEdit>) -> Result<CellWork> {
         let before = self.database.write(|change| {
             let (_, row) = question_and_row(change, cell)?;
             let own = change.column_work(cell.column)?.into_iter().rfind(|(document, _)| *document == row.document);
             let before = own.map(|(_, work)| work).unwrap_or_default();
-            change.set_cell_work(cell.column, row.document, &edited(change, &row, before.clone(), edit)?)?;
+            let after = edits.into_iter().try_fold(before.clone(), |work, edit| edited(change, &row, work, edit))?;
+            change.set_cell_work(cell.column, row.document, &after)?;
             Ok(before)
         })?;
         self.requests.learn_first(cell.column);

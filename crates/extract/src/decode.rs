@@ -37,7 +37,8 @@ pub(crate) fn detect(bytes: &[u8], declared: Option<&str>) -> Option<&'static En
     let hints = DetectHints {
         url_hint: &REGION,
         meta_charset_hint: declared.unwrap_or("utf-8"),
-        ignore_7bit_mail_encodings: false,
+        // A terminal's colour codes in a log look like the escapes of ISO-2022-JP.
+        ignore_7bit_mail_encodings: declared.is_none(),
         ..DetectHints::default()
     };
     Encoding::for_label_no_replacement(detect_encoding(bytes, hints).mime_name.as_bytes())

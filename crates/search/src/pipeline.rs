@@ -93,7 +93,7 @@ impl Searcher {
             sleep_until(started + EXPLAIN_AFTER).await;
         }
         if request.answer
-            && let Err(error) = self.answer(&search, &ranking, &mut results.results).await
+            && let Err(error) = self.answer(&search, &mut results.results).await
             && (stages.first == Stage::Final || !is_unavailable(&error))
         {
             results.notice.get_or_insert(format!("No short answers. {error}"));

@@ -1,9 +1,12 @@
 //! The last step of ranking: models that read the query and a passage together score the best passages.
 
+use std::collections::BTreeMap;
+
 use kindred_inference::Priority;
 use kindred_text::{ENGLISH, QuestionKind, is_stop_word, question_kind, tokens};
-use kindred_types::{Code, Error, Result};
+use kindred_types::{Code, DocumentId, Error, Result};
 
+use crate::naming::Naming;
 use crate::ranking::{Position, Ranking, sort};
 use crate::{Search, Searcher};
 
@@ -33,14 +36,21 @@ fn above_floor(value: f32, [floor, one]: [f32; 2]) -> f32 {
     ((value - floor) / (one - floor)).max(0.0)
 }
 
-impl Ranking {
-    /// What the models are asked. Where little else is asked, they would prefer the passages that say a document's name.
-    pub fn question<'a>(&'a self, search: &'a Search) -> &'a str {
-        let is_little =
-            |rest: &&String| tokens(rest).iter().filter(|it| !is_stop_word(&it.word)).count() <= SWAYED_BY_A_NAME;
-        let rest = self.naming.as_ref().and_then(|naming| naming.rest.as_ref());
-        rest.filter(is_little).unwrap_or(&search.query.text)
-    }
+/// Passages that a model reads with one question.
+#[derive(Default)]
+struct Batch {
+    question: String,
+    positions: Vec<Position>,
+    /// With their headings and lead-ins.
+    texts: Vec<String>,
+}
+
+/// What the passages of a document are asked. Where little else is asked, the models would prefer those that say its
+/// name. Other documents are asked the whole query, as there the name is the subject.
+fn question_for<'a>(document: DocumentId, naming: Option<&'a Naming>, query: &'a str) -> &'a str {
+    let is_little = |rest: &&str| tokens(rest).iter().filter(|it| !is_stop_word(&it.word)).count() <= SWAYED_BY_A_NAME;
+    let rest = naming.filter(|naming| naming.name_fit(document) > 0.0).and_then(|naming| naming.rest.as_deref());
+    rest.filter(is_little).unwrap_or(query)
 }
 
 impl Searcher {
@@ -64,13 +74,13 @@ impl Searcher {
             reranker => reranker?,
         };
         let depth = depth.unwrap_or(if reranker.on_gpu { Depth::GPU } else { Depth::CPU });
-        let query = ranking.question(search).to_owned();
 
         let shortlist = ranking.top_passages(depth.reranker);
-        let (read, texts) = self.texts(ranking, &shortlist, is_english)?;
-        let logits = self.models.rerank(&reranker, &query, texts, priority).await?;
-        for ((at, place), logit) in read.into_iter().zip(logits) {
-            ranking.ranked[at].passages[place].logit = Some(logit);
+        for Batch { question, positions, texts } in self.batches(search, ranking, &shortlist, is_english)? {
+            let logits = self.models.rerank(&reranker, &question, texts, priority).await?;
+            for ((at, place), logit) in positions.into_iter().zip(logits) {
+                ranking.ranked[at].passages[place].logit = Some(logit);
+            }
         }
         let mut most_below = 0.0;
         for &(at, place) in shortlist.iter().rev() {
@@ -82,34 +92,41 @@ impl Searcher {
         sort(&mut ranking.ranked);
 
         if is_english && question_kind(&search.query.text) != QuestionKind::None && self.models.has_answer_model() {
-            let (read, texts) = self.texts(ranking, &ranking.top_passages(depth.answer_model), true)?;
-            let extractions = self.models.extract_answers(&query, texts, priority).await?;
-            for ((at, place), extraction) in read.into_iter().zip(extractions) {
-                ranking.ranked[at].passages[place].features.answer = above_floor(extraction.margin, MARGINS);
+            let best = ranking.top_passages(depth.answer_model);
+            for Batch { question, positions, texts } in self.batches(search, ranking, &best, true)? {
+                let extractions = self.models.extract_answers(&question, texts, priority).await?;
+                for ((at, place), extraction) in positions.into_iter().zip(extractions) {
+                    ranking.ranked[at].passages[place].features.answer = above_floor(extraction.margin, MARGINS);
+                }
             }
             sort(&mut ranking.ranked);
         }
         Ok(())
     }
 
-    /// Those of these passages that a model can read, and their texts with their headings and lead-ins.
-    fn texts(
+    /// Those of these passages that a model can read.
+    fn batches(
         &self,
+        search: &Search,
         ranking: &Ranking,
         passages: &[Position],
         english_only: bool,
-    ) -> Result<(Vec<Position>, Vec<String>)> {
+    ) -> Result<Vec<Batch>> {
         self.database.read(|snapshot| {
-            let mut read = Vec::new();
+            let mut batches: BTreeMap<&str, Batch> = BTreeMap::new();
             for &(at, place) in passages {
                 let hit = &ranking.ranked[at];
                 if (hit.is_english || !english_only)
                     && let Some(passage) = snapshot.passage(hit.passages[place].id)?
                 {
-                    read.push(((at, place), passage.with_context()));
+                    let question = question_for(hit.document, ranking.naming.as_ref(), &search.query.text);
+                    let empty = || Batch { question: question.to_owned(), ..Batch::default() };
+                    let batch = batches.entry(question).or_insert_with(empty);
+                    batch.positions.push((at, place));
+                    batch.texts.push(passage.with_context());
                 }
             }
-            Ok(read.into_iter().unzip())
+            Ok(batches.into_values().collect())
         })
     }
 }

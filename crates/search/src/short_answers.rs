@@ -7,7 +7,6 @@ use kindred_text::{QuestionKind, is_stop_word, question_kind, sentences, tokens}
 use kindred_types::{Hit, Passage, Result, Span};
 
 use crate::hits::best_passage;
-use crate::ranking::Ranking;
 use crate::{Highlighter, Search, Searcher, snippet};
 
 /// How many hits get a short answer.
@@ -53,11 +52,10 @@ fn snippet_with(passage: &Passage, words: &[Range<usize>], answer: &Range<usize>
 
 impl Searcher {
     /// Gives the top hits their answers, and cuts their snippets around them.
-    pub(crate) async fn answer(&self, search: &Search, ranking: &Ranking, hits: &mut [Hit]) -> Result<()> {
+    pub(crate) async fn answer(&self, search: &Search, hits: &mut [Hit]) -> Result<()> {
         if question_kind(&search.query.text) != QuestionKind::Open {
             return Ok(());
         }
-        let question = ranking.question(search);
         let mut read = Vec::new();
         for hit in hits.iter_mut().take(ANSWERED_HITS).filter(|hit| !hit.weak) {
             let stored = self.database.read(|snapshot| best_passage(snapshot, hit))?;
@@ -66,7 +64,7 @@ impl Searcher {
             );
         }
         let texts = Vec::from_iter(read.iter().map(|(_, (_, passage))| passage.with_context()));
-        let extractions = self.models.extract_answers(question, texts, Priority::Snippet).await?;
+        let extractions = self.models.extract_answers(&search.query.text, texts, Priority::Snippet).await?;
         for ((hit, (document, passage)), extraction) in read.into_iter().zip(extractions) {
             let Some(answer) = answer_in(&search.query.text, &passage, &extraction) else { continue };
             let words = Highlighter::new(&search.query, &document.language).words(&passage.text);

@@ -3,14 +3,14 @@
 use kindred_types::Features;
 
 pub const WEIGHTS: Features = Features {
-    words: 2.46,
-    meaning: 6.96,
-    feedback: 2.15,
-    exact: 0.35,
+    answer: 0.82,
+    aside: -1.91,
     document: 0.46,
-    name: 4.89,
+    exact: 0.37,
+    feedback: 2.47,
+    meaning: 6.67,
+    name: 3.42,
     period: 1.37,
-    aside: -1.96,
-    reranker: 2.5,
-    answer: 0.88,
+    reranker: 2.37,
+    words: 2.51,
 };

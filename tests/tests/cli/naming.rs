@@ -2,7 +2,7 @@
 
 use kindred_tests::Kindred;
 use kindred_tests::answers::{assert_holds, text};
-use kindred_tests::models::CROSS_ENCODER;
+use kindred_tests::models::{ANSWER_MODEL, CROSS_ENCODER};
 use kindred_tests::texts::prose;
 
 fn with_reranker() -> Kindred {
@@ -85,4 +85,16 @@ fn a_common_word_in_a_files_name_does_not_choose_it() {
     kindred.write("3.txt", "The bank sent a new card.");
     kindred.add();
     assert_first(&kindred, "bank mortgage loan", "1.txt", "lend");
+}
+
+#[test]
+fn a_mail_from_that_month_does_not_take_the_month_out_of_the_question() {
+    let kindred = with_reranker();
+    kindred.install(ANSWER_MODEL);
+    kindred.write("flat.txt", "The rent is 900 pounds. In March 2024 the rent was 750 pounds.");
+    kindred
+        .write("1.eml", "From: bo@example.org\nDate: 14 Mar 2024 12:00:00 +0000\nSubject: Lunch\n\nSee you at noon.\n");
+    kindred.add();
+    let results = kindred.search("what was the rent in March 2024", &["--answer"]);
+    assert_holds(text(&results["results"][0]["answer"]), "750");
 }

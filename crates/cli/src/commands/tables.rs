@@ -32,9 +32,7 @@ pub async fn run(context: &Context, command: TableCommand) -> Result<()> {
             let cell = cell(&library, &named(&library, &name)?, &path, member.as_deref(), &ask)?;
             let quote = quote.map(|text| CellEdit::Quote { text, passage: None, page: None });
             let decision = quote.or(absent.then_some(CellEdit::Absent)).or(undo.then_some(CellEdit::Clear));
-            for edit in decision.into_iter().chain(note.map(|text| CellEdit::Note { text })) {
-                library.tables.edit(cell, edit)?;
-            }
+            library.tables.edit_all(cell, decision.into_iter().chain(note.map(|text| CellEdit::Note { text })))?;
             context.output.done("The cell is saved.".to_owned())
         }
         TableCommand::Export { name, file, force } => {

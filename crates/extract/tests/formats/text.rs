@@ -32,6 +32,12 @@ fn an_encoding_shows_however_late_its_first_letter_comes() {
 }
 
 #[test]
+fn a_terminals_escapes_are_no_japanese() {
+    let log = read("b.log", "Build \x1b[32mok\x1b(B\x1b[m\n").only();
+    assert!(!log.texts().concat().contains('\u{FFFD}'), "{:?}", log.texts());
+}
+
+#[test]
 fn a_short_first_paragraph_is_the_title() {
     let note = read("a.txt", "\nDo herons\nmigrate?\n======\n\nSome do.\n<b>Most</b> stay.\n\n\nThe end.").only();
     assert_eq!(note.title(), Some("Do herons migrate?"));

@@ -81,17 +81,12 @@ impl Naming {
         let fit = |id: &DocumentId| named.get(id).unwrap_or(&0.0) + when.fit(&labels[id].when) / 2.0;
         let best_fit = labels.keys().map(fit).fold(0.0, f32::max);
         let mut chosen = DocumentSet::from_iter(labels.keys().copied().filter(|id| fit(id) > NEARLY_BEST * best_fit));
-        let has_mail = labels.values().any(|label| label.document.sent.is_some());
-        if has_mail {
+        if labels.values().any(|label| label.document.sent.is_some()) {
             chosen.add(&index.documents_from(&when)?);
         }
 
         let apart = names.iter().filter(|name| name.is_apart && name.confidence >= 0.5);
-        let mut places = Vec::from_iter(apart.map(|name| name.phrase.range.clone()));
-        // A report says its year beside its figures, but a mail only in its headers.
-        if has_mail {
-            places.extend(when.places.iter().cloned());
-        }
+        let places = Vec::from_iter(apart.map(|name| name.phrase.range.clone()));
         let rest = rest_of(text, &places);
         let words_at = |places: &[Range<usize>]| places.iter().flat_map(|place| words_around(text, place)).collect();
         let words = if rest.is_some() { words_at(&places) } else { BTreeSet::new() };
