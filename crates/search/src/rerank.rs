@@ -24,9 +24,11 @@ impl Depth {
     const GPU: Self = Self { reranker: 48, answer_model: 6 };
 }
 
-/// The reranker's logits that make its feature 0 and 1. Below the first it has seen nothing relevant, and its scores
-/// are noise.
+/// The reranker's logits that make its feature 0 and 1. It gives no text much less than the first.
 const LOGITS: [f32; 2] = [-11.0, -1.0];
+/// Unless one passage gets this logit, it has seen nothing relevant. Its scores then still help with a question, which
+/// is what it was trained on, and are noise for any other query.
+const RELEVANT: f32 = -6.0;
 /// The answer model's margins over "no answer" that make its feature 0 and 1.
 const MARGINS: [f32; 2] = [-10.0, 0.0];
 /// Beside at most so many words, stop words aside, a document's name is left out of the question.
@@ -82,6 +84,11 @@ impl Searcher {
                 ranking.ranked[at].passages[place].logit = Some(logit);
             }
         }
+        let is_question = question_kind(&search.query.text) != QuestionKind::None;
+        let mut logits = shortlist.iter().filter_map(|&(at, place)| ranking.ranked[at].passages[place].logit);
+        if !is_question && logits.all(|logit| logit < RELEVANT) {
+            return Ok(());
+        }
         let mut most_below = 0.0;
         for &(at, place) in shortlist.iter().rev() {
             let passage = &mut ranking.ranked[at].passages[place];
@@ -91,7 +98,7 @@ impl Searcher {
         }
         sort(&mut ranking.ranked);
 
-        if is_english && question_kind(&search.query.text) != QuestionKind::None && self.models.has_answer_model() {
+        if is_english && is_question && self.models.has_answer_model() {
             let best = ranking.top_passages(depth.answer_model);
             for Batch { question, positions, texts } in self.batches(search, ranking, &best, true)? {
                 let extractions = self.models.extract_answers(&question, texts, priority).await?;

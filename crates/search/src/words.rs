@@ -205,7 +205,8 @@ impl DocumentTerms<'_> {
             let at = postings.binary_search_by_key(&passage.id, |posting| posting.passage()).ok()?;
             Some(weight * Bm25::PASSAGES.saturation(postings[at].count(), length))
         };
-        self.terms.iter().filter_map(score).sum()
+        // An empty `sum` would be a negative zero.
+        self.terms.iter().filter_map(score).fold(0.0, |sum, score| sum + score)
     }
 
     /// What share of the query a passage holds, or else the document, by the weights of the words.
