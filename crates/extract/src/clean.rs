@@ -31,6 +31,8 @@ pub(crate) fn text(raw: &str) -> String {
                 while chars.next_if(|c| matches!(c, '0'..='?')).is_some() {}
                 chars.next_if(char::is_ascii_alphabetic);
             }
+            // `tput` ends a colour by choosing the character set too, with `ESC(B`.
+            '\u{1b}' if chars.next_if_eq(&'(').is_some() => _ = chars.next_if(char::is_ascii_alphanumeric),
             // Ligatures and Arabic letter shapes are glyphs: nobody types them into a search box.
             '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => kept.extend(c.nfkc()),
             _ if c.is_control() => {}

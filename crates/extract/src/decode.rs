@@ -34,13 +34,8 @@ fn domain_of(locale: &str) -> String {
 /// The detector's answer, if there is a decoder for it. It weighs the `declared` charset against the bytes, since a
 /// file that was saved again still names its old one. A format that declares none is expected in UTF-8.
 pub(crate) fn detect(bytes: &[u8], declared: Option<&str>) -> Option<&'static Encoding> {
-    let hints = DetectHints {
-        url_hint: &REGION,
-        meta_charset_hint: declared.unwrap_or("utf-8"),
-        // A terminal's colour codes in a log look like the escapes of ISO-2022-JP.
-        ignore_7bit_mail_encodings: declared.is_none(),
-        ..DetectHints::default()
-    };
+    let meta_charset_hint = declared.unwrap_or("utf-8");
+    let hints = DetectHints { url_hint: &REGION, meta_charset_hint, ..DetectHints::default() };
     Encoding::for_label_no_replacement(detect_encoding(bytes, hints).mime_name.as_bytes())
 }
 

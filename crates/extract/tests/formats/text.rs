@@ -32,9 +32,9 @@ fn an_encoding_shows_however_late_its_first_letter_comes() {
 }
 
 #[test]
-fn a_terminals_escapes_are_no_japanese() {
-    let log = read("b.log", "Build \x1b[32mok\x1b(B\x1b[m\n").only();
-    assert!(!log.texts().concat().contains('\u{FFFD}'), "{:?}", log.texts());
+fn a_terminals_codes_are_left_out_of_a_log() {
+    let log = read("b.log", "Build \x1b[32mok\x1b(B\x1b[m\n".repeat(50)).only();
+    assert_eq!(Vec::from_iter(log.texts().join("\n").lines()), ["Build ok"; 50]);
 }
 
 #[test]
