@@ -45,6 +45,7 @@ inline Floats load_halves(const void * from) {
 }
 
 inline Ints load_ints(const void * from) { return _mm256_loadu_si256(static_cast<const __m256i *>(from)); }
+inline void store_ints(void * to, Ints v) { _mm256_storeu_si256(static_cast<__m256i *>(to), v); }
 inline Ints splat_int(int32_t x) { return _mm256_set1_epi32(x); }
 inline Ints add_ints(Ints a, Ints b) { return _mm256_add_epi32(a, b); }
 inline Ints to_exponent(Ints v) { return _mm256_slli_epi32(v, 23); }

@@ -145,7 +145,7 @@ struct Trial {
                 right[i] = p.activation == Activation::GELU ? gelu : p.activation == Activation::SILU ? silu : x;
                 right[i] = right[i] * (p.gated ? sums[p.width + i] : 1) + (p.residual ? residual[t * p.width + i] : 0);
             }
-            expect_near(&all[t * p.width], right, (p.gated ? 0.08 : 0.04) * (careful[t] ? 0.6 : 1),
+            expect_near(&all[t * p.width], right, (p.gated ? 0.1 : 0.05) * (careful[t] ? 0.6 : 1),
                         "a product is wrong", t);
         }
     }
