@@ -14,11 +14,17 @@ use crate::detail_index::DetailIndex;
 use crate::document_set::DocumentSet;
 use crate::postings::{Lookup, Postings};
 
-/// The most postings that are kept, at 8 bytes each, and about how many lookups those are.
-pub const KEPT_POSTINGS: usize = 9_000_000;
+/// The postings that are kept, at 8 bytes each: so many for each passage, as if there were at least a million.
+const POSTINGS_A_PASSAGE: usize = 9;
+const LEAST_PASSAGES: usize = 1_000_000;
+/// About how many lookups those are.
 pub const KEPT_LOOKUPS: usize = 1500;
 /// What a lookup weighs besides, for its set of documents.
 const LOOKUP_POSTINGS: usize = 1000;
+
+pub fn kept_postings(passages: usize) -> usize {
+    POSTINGS_A_PASSAGE * passages.max(LEAST_PASSAGES)
+}
 
 /// A lookup's answer in one state of the library.
 #[derive(Clone)]
@@ -61,7 +67,7 @@ impl Default for Cache {
     fn default() -> Self {
         // One shard, because no entry may outweigh its shard.
         let mut options = OptionsBuilder::new();
-        let options = options.shards(1).estimated_items_capacity(KEPT_LOOKUPS).weight_capacity(KEPT_POSTINGS as u64);
+        let options = options.shards(1).estimated_items_capacity(KEPT_LOOKUPS).weight_capacity(kept_postings(0) as u64);
         let options = options.build().expect("both capacities are set");
         Self {
             postings: quick_cache::sync::Cache::with_options(

@@ -8,7 +8,7 @@ use kindred_text::{Pattern, Query, When};
 use kindred_types::{Code, DocumentId, Error, PassageId, Result, TextId};
 use tokio_util::sync::CancellationToken;
 
-use crate::cache::{Cache, KEPT_LOOKUPS, KEPT_POSTINGS};
+use crate::cache::{Cache, KEPT_LOOKUPS, kept_postings};
 use crate::column::{Column, ColumnKind};
 use crate::detail_index::DetailIndex;
 use crate::document_set::DocumentSet;
@@ -152,13 +152,13 @@ impl<'a> Index<'a> {
         let mut postings = 0;
         let fits = |(count, _): &(usize, Pattern)| {
             postings += count * passages / sampled;
-            postings <= KEPT_POSTINGS * 7 / 8
+            postings <= kept_postings(passages) * 7 / 8
         };
         let common = words.into_iter().take(KEPT_LOOKUPS / 2).take_while(fits).map(|(_, word)| word);
         Ok(Vec::from_iter(common).into_iter().rev().collect())
     }
 
-    fn passages(&self) -> usize {
+    pub(crate) fn passages(&self) -> usize {
         self.languages.iter().map(|language| language.passages as usize).sum()
     }
 }

@@ -7,7 +7,7 @@ use kindred_text::{Forms, Language, Pattern, common_gram_key, fold, initial_key,
 use kindred_types::{DocumentId, PassageId, Result};
 
 use crate::across_passages::across_passages;
-use crate::cache::CachedPostings;
+use crate::cache::{CachedPostings, kept_postings};
 use crate::index::Index;
 use crate::postings::{Literal, Lookup, Posting, Postings};
 use crate::proximity::near;
@@ -41,6 +41,7 @@ impl Index<'_> {
         let unsettled = self.snapshot.first_unsettled()?;
         let visible = self.snapshot.is_narrowed().then(|| self.documents()).transpose()?;
         let cached = CachedPostings { found: found.clone(), generation: self.generation, unsettled, visible };
+        self.cache.postings.set_capacity(kept_postings(self.passages()) as u64);
         self.cache.postings.insert(lookup, cached);
         Ok(found)
     }

@@ -3,8 +3,11 @@
 //! Three passes narrow the search: the bits against the query's bits, the best of those against the query's floats,
 //! and the best of those by their stored vectors.
 
+use fixedbitset::FixedBitSet;
 use kindred_types::{ModelId, TextId};
+use rayon::prelude::*;
 
+use crate::hamming::Shortlist;
 use crate::quantisation::{code_bytes, sketch};
 use crate::vectors::{from_blob, to_blob};
 use crate::{Change, Model, Neighbour, Result, Snapshot, dot};
@@ -16,6 +19,8 @@ const FIRST_PASS: usize = 80;
 const SECOND_PASS: usize = 4;
 /// Neither pass works as if fewer neighbours than this were wanted.
 const LEAST_WANTED: usize = 200;
+/// Fewer sketches than this are not worth a thread of their own.
+const LEAST_FOR_A_THREAD: usize = 250_000;
 
 /// A model's sketches in memory: 56 bytes for a vector of 384 dimensions. It follows the library as it is used.
 #[derive(Default)]
@@ -54,8 +59,11 @@ impl Snapshot<'_> {
             _ => among,
         };
         let Some(centre) = self.centre(model.id)? else { return self.scan(model.id, query, count, among) };
-        self.catch_up(sketches, model)?;
         let wanted = count.max(LEAST_WANTED);
+        if let Some(few) = among.filter(|among| among.len() <= wanted * SECOND_PASS) {
+            return self.nearest_of(model.id, query, count, few);
+        }
+        self.catch_up(sketches, model)?;
         let near = sketches.by_bits(&sketch(query, &centre), wanted * FIRST_PASS, among);
         // Taking all of the centre from the query suits a narrow cone, whose centre has nearly length 1. For a wide
         // one, such as MiniLM's, it loses twice as many neighbours as taking this share.
@@ -92,31 +100,16 @@ impl Snapshot<'_> {
 impl AnnIndex {
     /// The places of about `count` sketches with the fewest bits that differ from the query's.
     fn by_bits(&self, query: &[u64], count: usize, among: Option<&[TextId]>) -> Vec<usize> {
-        let mut distances = distances(&self.bits, query);
-        if let Some(among) = among {
-            let mut allowed = vec![false; among.iter().map(|text| text.0 as usize + 1).max().unwrap_or(0)];
-            among.iter().for_each(|text| allowed[text.0 as usize] = true);
-            let barred =
-                distances.iter_mut().zip(&self.texts).filter(|(_, text)| allowed.get(text.0 as usize) != Some(&true));
-            barred.for_each(|(distance, _)| *distance = u16::MAX);
-        }
-        let mut tally = vec![0; query.len() * 64 + 1];
-        distances
-            .iter()
-            .filter(|&&distance| distance != u16::MAX)
-            .for_each(|&distance| tally[usize::from(distance)] += 1);
-        let mut taken = 0;
-        let enough = |sketches: &usize| {
-            taken += sketches;
-            taken >= count
-        };
-        let furthest = tally.iter().position(enough).unwrap_or(tally.len());
-        distances
-            .iter()
-            .enumerate()
-            .filter(|&(_, &distance)| usize::from(distance) <= furthest)
-            .map(|(place, _)| place)
-            .collect()
+        let allowed = among.map(|among| {
+            let mut allowed = FixedBitSet::with_capacity(among.iter().max().map_or(0, |text| text.0 as usize + 1));
+            allowed.extend(among.iter().map(|text| text.0 as usize));
+            allowed
+        });
+        let is_allowed = |place: usize| allowed.as_ref().is_none_or(|it| it.contains(self.texts[place].0 as usize));
+        let share = self.texts.len().div_ceil(rayon::current_num_threads()).max(LEAST_FOR_A_THREAD);
+        let shares = self.bits.par_chunks(share * query.len()).enumerate();
+        let shortlists = shares.map(|(index, bits)| Shortlist::of(bits, index * share, query, count, is_allowed));
+        shortlists.reduce_with(Shortlist::merged).map(Shortlist::into_places).unwrap_or_default()
     }
 
     /// The texts of the `count` of these sketches whose set bits cover most of the query.
@@ -148,37 +141,6 @@ impl AnnIndex {
         texts.sort_unstable();
         texts
     }
-}
-
-fn distances(bits: &[u64], query: &[u64]) -> Vec<u16> {
-    #[inline(always)]
-    fn count(bits: &[u64], query: &[u64]) -> Vec<u16> {
-        let mut distances = vec![0; bits.len() / query.len()];
-        let differing =
-            |sketch: &[u64], query: &[u64]| sketch.iter().zip(query).map(|(a, b)| (a ^ b).count_ones() as u16).sum();
-        // Knowing the length unrolls the loop, for the usual 384 dimensions.
-        if let Ok(query) = <&[u64; 6]>::try_from(query) {
-            for (distance, sketch) in distances.iter_mut().zip(bits.as_chunks::<6>().0) {
-                *distance = differing(sketch, query);
-            }
-        } else {
-            for (distance, sketch) in distances.iter_mut().zip(bits.chunks_exact(query.len())) {
-                *distance = differing(sketch, query);
-            }
-        }
-        distances
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    if std::arch::is_x86_feature_detected!("popcnt") {
-        #[target_feature(enable = "popcnt")]
-        fn count_in_hardware(bits: &[u64], query: &[u64]) -> Vec<u16> {
-            count(bits, query)
-        }
-        // SAFETY: the CPU has the instruction.
-        return unsafe { count_in_hardware(bits, query) };
-    }
-    count(bits, query)
 }
 
 impl Change<'_> {

@@ -102,8 +102,8 @@ impl Snapshot<'_> {
 
     /// All that anything says of any document and that people search by, whichever origin wins. A document's own title
     /// is not among it, as that is in the word index.
-    /// Each value comes with whether it is the first of its field.
-    pub fn descriptions(&self) -> Result<Vec<(DocumentId, Field, String, bool)>> {
+    /// `take` gets each value with whether it is the first of its field. Equal values mostly come in a row.
+    pub fn descriptions(&self, mut take: impl FnMut(DocumentId, Field, &str, bool)) -> Result<()> {
         let fields = "field IN ('title', 'author', 'date', 'tag', 'alias', 'doi', 'arxiv', 'isbn', 'venue', 'note')";
         let sql = format!(
             "SELECT document_id, field, value, position = 0 FROM details WHERE {fields}
@@ -113,13 +113,13 @@ impl Snapshot<'_> {
              UNION ALL SELECT d.id, field, j.value, j.key = 0 FROM corrections c CROSS JOIN files f USING (path)
                        CROSS JOIN documents d USING (content_id), json_each(c.value) j WHERE c.member = {MEMBER}"
         );
-        let rows = self.rows(&sql, [], |row| <(DocumentId, String, String, bool)>::try_from(row))?;
-        Ok(rows
-            .into_iter()
-            .filter_map(|(document, name, value, is_first)| {
-                Some((document, name.parse::<Field>().ok()?, value, is_first))
-            })
-            .collect())
+        let each = |row: &rusqlite::Row| {
+            if let Ok(field) = row.get_ref(1)?.as_str()?.parse::<Field>() {
+                take(row.get(0)?, field, row.get_ref(2)?.as_str()?, row.get(3)?);
+            }
+            Ok(())
+        };
+        self.rows(&sql, [], each).map(drop)
     }
 
     /// The mails of a document's thread that a file holds, oldest first. They are joined by the ids that they have and

@@ -24,6 +24,7 @@ mod files;
 mod folders;
 mod fts5;
 mod garbage;
+mod hamming;
 mod journal;
 mod left_out;
 mod links;
