@@ -76,6 +76,8 @@ fn a_table_fills_and_is_reviewed_by_keyboard() {
     window.wait_in_reader_view("mark.answer", "Delaware");
     window.press("c");
     window.wait_for(PANEL, "Candidate 2 of");
+    // Marking the candidate replaces the reader's text, and a selection in it.
+    window.wait_in_reader_view("mark.meaning", "eighteen");
     window.select_in_reader("eighteen", "months");
     window.wait_for(PANEL, "Take the selection");
     window.press("t");
