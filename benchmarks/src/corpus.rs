@@ -21,6 +21,12 @@ const FOLDERS: u64 = 10;
 const SHARES: [(usize, f32); 3] = [(45, 1.0), (25, 0.6), (0, 0.3)];
 /// One file in this many is a second version of the one before.
 const VERSION_EVERY: u64 = 50;
+/// Three of them make one of 4,913 surnames.
+const SYLLABLES: [&str; 17] =
+    ["ka", "ro", "mi", "len", "sa", "to", "ber", "vik", "na", "du", "gor", "li", "pe", "han", "zu", "fo", "wen"];
+const TAGS: [&str; 8] = ["tide", "dune", "harbour", "heron", "marram", "ferry", "orchard", "comet"];
+/// About a hundred pages.
+const CONTRACT_PARAGRAPHS: u64 = 700;
 
 #[derive(Deserialize)]
 struct Real {
@@ -31,11 +37,13 @@ struct Real {
 pub struct Corpus {
     real: Vec<(Vec<String>, Vec<f32>)>,
     pub queries: Vec<String>,
-    pub work: PathBuf,
+    /// Holds the library and its documents.
+    home: PathBuf,
+    passages: u64,
 }
 
 impl Corpus {
-    pub async fn new(host: &Host, collection: &Path, work: &Path) -> Result<Self> {
+    pub async fn new(host: &Host, collection: &Path, work: &Path, passages: u64) -> Result<Self> {
         let seed = work.join("collection");
         let exported = work.join("passages.jsonl");
         if !exported.exists() {
@@ -46,9 +54,9 @@ impl Corpus {
             fs::write(&exported, lines)?;
         }
         let lines = fs::read(&exported)?;
-        let passages =
+        let exported =
             serde_json::Deserializer::from_slice(&lines).into_iter::<Real>().collect::<Result<Vec<Real>, _>>()?;
-        let real = passages.into_iter().filter_map(|real| {
+        let real = exported.into_iter().filter_map(|real| {
             Some((real.text.split_whitespace().map(str::to_owned).collect::<Vec<String>>(), real.vector?))
         });
         let queries = fs::read_to_string(collection.join("queries.jsonl"))?;
@@ -58,15 +66,16 @@ impl Corpus {
         Ok(Self {
             real: real.filter(|(words, _)| words.len() >= SHARES[0].0).collect(),
             queries: queries.collect(),
-            work: work.canonicalize()?,
+            home: work.canonicalize()?.join(passages.to_string()),
+            passages,
         })
     }
 
     pub fn folder(&self, number: u64) -> PathBuf {
-        self.work.join(format!("documents/{}", number % FOLDERS))
+        self.home.join(format!("documents/{}", number % FOLDERS))
     }
 
-    pub fn passage(&self, number: u64) -> String {
+    fn passage(&self, number: u64) -> String {
         let mut chance = fastrand::Rng::with_seed(!number);
         let mut words = Vec::new();
         for ((real, _), (count, _)) in self.parents(number).zip(SHARES) {
@@ -75,29 +84,54 @@ impl Corpus {
         format!("{} q{number}.", words.join(" "))
     }
 
+    /// A note with a title, an author, a date and a tag.
+    fn note(&self, file: u64) -> String {
+        let kept = |index: u64| u64::from(file % VERSION_EVERY == 1 && index > 0);
+        let passage = |index: u64| self.passage((file - kept(index)) * PASSAGES_PER_FILE + index);
+        let paragraphs = Vec::from_iter((0..PASSAGES_PER_FILE).map(passage));
+        let words = paragraphs[0].split(' ').filter(|word| word.chars().all(char::is_alphabetic));
+        let title = Vec::from_iter(words.take(6)).join(" ");
+        let mut chance = fastrand::Rng::with_seed(file);
+        let surname = String::from_iter((0..3).map(|_| SYLLABLES[chance.usize(..SYLLABLES.len())]));
+        let year = chance.u32(1990..2026);
+        let tag = format!("{}/{}", TAGS[chance.usize(..TAGS.len())], chance.u32(..20));
+        let details = format!("title: {title}\nauthor: Ada {surname}\ndate: {year}-01-01\ntags: [{tag}]");
+        format!("---\n{details}\n---\n\n{}", paragraphs.join("\n\n"))
+    }
+
+    /// The second has a word changed in one paragraph of ten, and one of twenty replaced.
+    fn write_contracts(&self) -> Result<()> {
+        let revised = |number: u64| match number % 20 {
+            0 => self.passage(number + CONTRACT_PARAGRAPHS),
+            5 | 15 => self.passage(number).replacen(' ', " not ", 1),
+            _ => self.passage(number),
+        };
+        let numbers = || self.passages..self.passages + CONTRACT_PARAGRAPHS;
+        let first = Vec::from_iter(numbers().map(|number| self.passage(number)));
+        fs::write(self.home.join("documents/first.txt"), first.join("\n\n"))?;
+        Ok(fs::write(self.home.join("documents/second.txt"), Vec::from_iter(numbers().map(revised)).join("\n\n"))?)
+    }
+
     /// Indexes the words as the app does. Only the embedding is left out, which for a million passages takes hours.
-    pub async fn grow_to(&self, host: &Host, passages: u64) -> Result<Library> {
-        let library = Library::open(host, &self.work.join("library.db"))?;
-        let files = library.overview()?.counts.documents..passages / PASSAGES_PER_FILE;
-        if files.is_empty() {
+    pub async fn library(&self, host: &Host) -> Result<Library> {
+        let library = Library::open(host, &self.home.join("library.db"))?;
+        let counts = library.overview()?.counts;
+        if counts.passages >= self.passages && counts.pending == 0 {
             return Ok(library);
         }
-        for file in files {
-            let kept = |index: u64| u64::from(file % VERSION_EVERY == 1 && index > 0);
-            let paragraphs: Vec<String> = (0..PASSAGES_PER_FILE)
-                .map(|index| self.passage((file - kept(index)) * PASSAGES_PER_FILE + index))
-                .collect();
+        for file in 0..self.passages / PASSAGES_PER_FILE {
             fs::create_dir_all(self.folder(file))?;
-            fs::write(self.folder(file).join(format!("{file}.txt")), paragraphs.join("\n\n"))?;
+            fs::write(self.folder(file).join(format!("{file}.md")), self.note(file))?;
         }
+        self.write_contracts()?;
 
         // While the model's file is missing, a sync reads everything and embeds nothing.
         let model = host.get_model(MODEL).await?;
-        let copy = self.work.join("model.gguf");
+        let copy = self.home.join("model.gguf");
         fs::copy(&model, &copy)?;
         library.use_model(&copy.to_string_lossy(), &Default::default()).await?;
         fs::remove_file(&copy)?;
-        let synced = library.sync_paths(library.add_sources(&[self.work.join("documents")], Sharing::Default)?).await;
+        let synced = library.sync_paths(library.add_sources(&[self.home.join("documents")], Sharing::Default)?).await;
         synced.map(drop).or_else(|error| if error.is(Code::ModelMissing) { Ok(()) } else { Err(error) })?;
         library.use_model(MODEL, &Default::default()).await?;
 
