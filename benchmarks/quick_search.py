@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from features.processes import cpu_seconds, family
 from x_display import CONTROL, SHIFT, middle_of_screen, press
 
 RUNS = 11
@@ -45,16 +46,6 @@ def ms_until_drawn(summon: Callable[[], object], drawn: list[int]) -> float:
     press(ESCAPE)
     time.sleep(0.317)
     return taken * 1000
-
-
-def family(pid: int) -> list[int]:
-    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
-    return [pid, *(below for child in children for below in family(int(child)))]
-
-
-def cpu_seconds(pids: list[int]) -> float:
-    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
-    return sum(int(user) + int(system) for user, system in (stat[11:13] for stat in stats)) / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager

@@ -3,34 +3,12 @@
 import http.client
 import json
 import subprocess
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
+from processes import memory_mib, wait_until_idle
 from workload import BROAD_QUERIES, FEW, KINDRED, TABLE_QUESTIONS, Rows, Workload, timed
-
-
-def family(pid: int) -> list[int]:
-    children = " ".join(path.read_text() for path in Path(f"/proc/{pid}").glob("task/*/children")).split()
-    return [pid, *(below for child in children for below in family(int(child)))]
-
-
-def memory_mib(pid: int) -> float:
-    """Of a process and its workers. Pages that they share count once."""
-    rollups = (Path(f"/proc/{each}/smaps_rollup").read_text() for each in family(pid))
-    return sum(int(rollup.split("Pss:")[1].split()[0]) for rollup in rollups) / 1024
-
-
-def wait_until_idle(pid: int) -> None:
-    def ticks() -> list[list[str]]:
-        return [Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[11:13] for each in family(pid)]
-
-    before = None
-    while (now := ticks()) != before:
-        before = now
-        time.sleep(0.5)
 
 
 @contextmanager
