@@ -45,11 +45,14 @@ async function read(query) {
   });
 }
 
+function addTable(name, within, questions) {
+  return invoke('add_table', { name, scope: { kind: 'search', query: '', filters: { within } }, questions });
+}
+
 function table(within, questions) {
   let asked;
   const add = async () => {
-    const scope = { kind: 'search', query: '', filters: { within } };
-    const { id } = await invoke('add_table', { name: 'timed', scope, questions });
+    const { id } = await addTable('timed', within, questions);
     asked = { table: id, rows: await invoke('table_order', { table: id, order: { sort: null, filters: [] } }) };
   };
   const isFilled = async () => {
@@ -71,14 +74,26 @@ const listSource = () => click('documents', '[aria-label=Documents] [role=option
 const duplicates = () => click('Duplicates', 'main h3');
 const map = () => click('Map', 'canvas[aria-label^="Map of"]');
 
-async function scrollList() {
+async function framesWhileScrolling(name) {
   const [FRAMES, PIXELS_A_FRAME] = [200, 100];
   const gaps = [];
   for (let last = await frame(); gaps.length < FRAMES; last += gaps.at(-1)) {
-    control('Documents').scrollTop += PIXELS_A_FRAME;
+    control(name).scrollTop += PIXELS_A_FRAME;
     gaps.push((await frame()) - last);
   }
   return gaps;
+}
+
+/** The table goes on filling while it is scrolled. */
+async function openTable(name, within, questions) {
+  await addTable(name, within, questions);
+  control('Tables').click();
+  const entry = () => all('main button').find((button) => button.textContent.includes(name));
+  await until(entry);
+  return timed(
+    () => entry().click(),
+    () => all('[role=gridcell][data-state]').length,
+  );
 }
 
 async function countFilters() {

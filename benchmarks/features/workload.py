@@ -58,6 +58,7 @@ class Workload:
         self.questions = [f"What is known of {' '.join(query.split()[:4])}?" for query in self.queries[:FEW]]
         self.tenth = str(self.folder / "documents/0")
         self.files = [f"{self.tenth}/{10 * number}.md" for number in range(FEW)]
+        self.thousand_files = [str(self.folder / f"documents/{number % 10}/{number}.md") for number in range(1000)]
         self.texts = Path(self.files[0]).read_text().split("\n\n")[-10:]
         self.contracts = [str(self.folder / "documents" / name) for name in ("first.txt", "second.txt")]
         # The system's file cache holds the library, as it does once Kindred has been in use.
