@@ -1,6 +1,7 @@
 //! What the user makes of a cell. Kindred never changes it.
 
 use kindred_quotes::place_of_words;
+use kindred_search::with_whole_brackets;
 use kindred_store::{RowDocument, Snapshot};
 use kindred_text::tokens;
 use kindred_types::{CellEdit, CellPassage, CellRef, CellWork, Code, Decision, Error, Result};
@@ -85,7 +86,11 @@ fn quoted(
 
 /// `words` are the selection as the document has it, without the marks at its ends.
 fn decision_for(passage: CellPassage, selection: &str, words: String) -> Decision {
-    let words = if passage.text.contains(selection) { selection.to_owned() } else { words };
+    let words = match passage.text.find(&words) {
+        _ if passage.text.contains(selection) => selection.to_owned(),
+        Some(at) => passage.text[with_whole_brackets(&passage.text, at..at + words.len())].to_owned(),
+        None => words,
+    };
     if tokens(&words).len() > MOST_ANSWER_WORDS {
         return Decision::Confirmed { quote: words, answer: None, passage };
     }

@@ -2,6 +2,7 @@
 
 mod across_passages;
 mod bm25;
+mod brackets;
 mod cache;
 mod candidates;
 mod column;
@@ -42,6 +43,7 @@ mod top_passages;
 mod weights;
 mod words;
 
+pub use brackets::with_whole_brackets;
 pub use completion::completions;
 pub use filters::selection;
 pub use highlight::{Highlighter, snippet, spans};

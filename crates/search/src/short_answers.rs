@@ -6,6 +6,7 @@ use kindred_inference::{Extraction, Priority};
 use kindred_text::{QuestionKind, is_stop_word, question_kind, sentences, tokens};
 use kindred_types::{Hit, Passage, Result, Span};
 
+use crate::brackets::with_whole_brackets;
 use crate::hits::best_passage;
 use crate::{Highlighter, Search, Searcher, snippet};
 
@@ -27,7 +28,7 @@ pub fn answer_in(question: &str, passage: &Passage, extraction: &Extraction) -> 
     let asked = tokens(question);
     let tells = words.iter().any(|word| !is_stop_word(&word.word) && asked.iter().all(|known| known.word != word.word));
     let is_sure = question_kind(question) == QuestionKind::Open && extraction.margin >= LEAST_MARGIN;
-    (is_sure && tells && words.len() <= MOST_WORDS).then_some(span)
+    (is_sure && tells && words.len() <= MOST_WORDS).then(|| with_whole_brackets(&passage.text, span))
 }
 
 /// A snippet that leads up to the answer from the start of its sentence, and marks it.

@@ -68,6 +68,8 @@
   .ask:focus-within {
     flex: 1 0 min(360px, 100cqw - var(--names) - var(--space-2));
     background: var(--ground-side);
+    /* It reaches past the head, and carries the head's line on. */
+    box-shadow: 0 1px var(--line-strong);
   }
   .field {
     width: 0;
