@@ -17,7 +17,7 @@ mod state;
 
 use kindred_library::types::files::remove_temporary_files;
 use kindred_library::types::paths::real_path;
-use kindred_library::{CtrlC, Host, Library, Sharing, clean_up_when_interrupted};
+use kindred_library::{CtrlC, Host, Library, Sharing, clean_up_when_interrupted, release_large_blocks_when_freed};
 use tauri::async_runtime::block_on;
 use tauri::{Manager, RunEvent, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
@@ -31,6 +31,7 @@ use state::{AppState, Opened};
 fn main() -> anyhow::Result<()> {
     // SAFETY: no thread has started yet.
     unsafe { platform::choose_renderer() };
+    release_large_blocks_when_freed();
     let workers =
         real_path(&std::env::current_exe()?)?.with_file_name(format!("kindred{}", std::env::consts::EXE_SUFFIX));
     let host = Host::from_env(workers)?;

@@ -2,6 +2,7 @@
 //!
 //! The operations need tokio's multi-threaded runtime. Dropping one's future cancels it.
 
+mod allocator;
 mod benchmark;
 mod browsing;
 mod connections;
@@ -32,6 +33,7 @@ mod tags;
 mod upkeep;
 mod view;
 
+pub use allocator::release_large_blocks_when_freed;
 pub use benchmark::Benchmark;
 pub use doctor::Finding;
 pub use exports::ExportCounts;
