@@ -11,6 +11,7 @@ and numbered copies of those files. It needs `kindred` in $KINDRED_BIN or target
 import itertools
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -43,10 +44,10 @@ def asking(questions: list[str]) -> list[str]:
 
 
 def write_copies(folder: Path, texts: list[str], count: int) -> None:
-    """A copy differs only in its last line, so it is a document of its own and little is embedded again."""
+    """Each sentence of a copy has its number, or else the models' answers for one copy would be remembered for all."""
     folder.mkdir(parents=True, exist_ok=True)
     for number, text in zip(range(count), itertools.cycle(texts)):
-        (folder / f"{number}.txt").write_text(f"{text}\n\nCopy {number} of {count}\n")
+        (folder / f"{number}.txt").write_text(re.sub(r"(?<=[a-z])\.(?=\s)", f" ({count + number}).", text))
 
 
 def time_filling(folder: Path, questions: list[str]) -> dict:
