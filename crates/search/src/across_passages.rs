@@ -31,7 +31,7 @@ pub fn across_passages(index: &Index, words: &[String], first: PassageId) -> Res
             _ => holders(end, Anchor::Start)?,
         };
         if firsts.is_none() && seconds.len() > FEW {
-            firsts = Some(holders(start, Anchor::Anywhere)?);
+            firsts = Some(ending_with(snapshot, start, &seconds)?);
         }
         for second in seconds {
             let first = ending_before(snapshot, second, start, firsts.as_deref())?;
@@ -54,6 +54,30 @@ fn starting_after(snapshot: &Snapshot, firsts: &[PassageId], words: &[String]) -
     Ok(seconds)
 }
 
+/// The passages shortly before any of `seconds` that end with these words, as the word index tells.
+fn ending_with(snapshot: &Snapshot, words: &[String], seconds: &[PassageId]) -> Result<Vec<PassageId>> {
+    let mut candidates = Vec::from_iter(seconds.iter().copied().flat_map(shortly_before));
+    candidates.sort();
+    candidates.dedup();
+    let mut ends = vec![0; candidates.len()];
+    snapshot.positions(words, Anchor::Anywhere, &candidates, |at, start| {
+        ends[at] = ends[at].max(u32::from(start) + words.len() as u32);
+    })?;
+    let mut firsts = Vec::new();
+    for (passage, end) in candidates.into_iter().zip(ends) {
+        if end > 0 && end == snapshot.word_count(passage)? {
+            firsts.push(passage);
+        }
+    }
+    Ok(firsts)
+}
+
+/// The passages that `second` can follow in the running text, in order.
+fn shortly_before(second: PassageId) -> impl Iterator<Item = PassageId> {
+    let indexes = second.index().saturating_sub(MARGINS + 1)..second.index();
+    indexes.map(move |index| PassageId::new(second.document(), index))
+}
+
 /// The passage that `second` follows in the running text, if it ends with these words. Only `holders` can.
 fn ending_before(
     snapshot: &Snapshot,
@@ -61,10 +85,8 @@ fn ending_before(
     words: &[String],
     holders: Option<&[PassageId]>,
 ) -> Result<Option<PassageId>> {
-    let before = (second.index().saturating_sub(MARGINS + 1)..second.index())
-        .map(|index| PassageId::new(second.document(), index));
     let may_end = |id: &PassageId| holders.is_none_or(|holders| holders.binary_search(id).is_ok());
-    for id in before.skip_while(|id| !may_end(id)).collect::<Vec<PassageId>>().into_iter().rev() {
+    for id in shortly_before(second).skip_while(|id| !may_end(id)).collect::<Vec<PassageId>>().into_iter().rev() {
         if may_end(&id) && snapshot.passage(id)?.is_some_and(|passage| ends_with(&passage.text, words)) {
             return Ok(Some(id));
         }

@@ -11,6 +11,7 @@ use kindred_types::paths::{name_of, shown};
 use kindred_types::{Code, DocumentId, Error, Field, Result};
 
 use crate::document_set::DocumentSet;
+use crate::text_list::TextList;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ColumnKind {
@@ -76,8 +77,8 @@ impl Value {
 pub struct Column {
     pub values: Vec<Value>,
     /// The values as completions compare them, and as filters do.
-    folded: OnceLock<Vec<String>>,
-    loose: OnceLock<Vec<String>>,
+    folded: OnceLock<TextList>,
+    loose: OnceLock<TextList>,
 }
 
 /// Its words with no case or accents, each after a space.
@@ -107,18 +108,19 @@ impl Column {
         Ok(Self { values: builder.values, ..Self::default() })
     }
 
-    /// Each value with what `folded` makes of it.
-    pub fn with_folded(&self) -> impl Iterator<Item = (&Value, &String)> {
+    /// Each value whose [`folded`] form holds `part`, with that form.
+    pub fn folded_with<'a>(&'a self, part: &'a str) -> impl Iterator<Item = (&'a Value, &'a str)> {
         let all = self.folded.get_or_init(|| self.values.iter().map(|value| folded(&value.text)).collect());
-        self.values.iter().zip(all)
+        all.holding(part).map(|(place, folded)| (&self.values[place], folded))
     }
 
     /// The documents that have a value as it is wanted.
     pub fn holders(&self, wanted: &Wanted) -> DocumentSet {
         let all = self.loose.get_or_init(|| self.values.iter().map(|value| loose(&value.text)).collect());
+        let part = wanted.common_part();
         let is_wanted = wanted.test();
-        let values = self.values.iter().zip(all).filter(|(_, loose)| is_wanted(loose));
-        values.flat_map(|(value, _)| value.holders.iter().copied()).collect()
+        let found = all.holding(&part).filter(|(_, loose)| is_wanted(loose));
+        found.flat_map(|(place, _)| self.values[place].holders.iter().copied()).collect()
     }
 }
 

@@ -41,7 +41,7 @@ pub fn completions(index: &Index, query: &str) -> Result<Vec<Completion>> {
     let scope = Scope::new(index, &Query::default(), &Selection::default())?;
     let documents = scope.among(DocumentSet::clone(&*index.searchable_documents()?));
     let mut offers = Vec::new();
-    for (value, folded) in column.with_folded() {
+    for (value, folded) in column.folded_with(starts.first().map_or("", |start| &start[1..])) {
         let is_inside = starts.iter().all(|start| folded.contains(&start[1..]));
         let count = if is_inside { value.count_in(&documents) } else { 0 };
         if count > 0 {
@@ -50,8 +50,8 @@ pub fn completions(index: &Index, query: &str) -> Result<Vec<Completion>> {
         }
     }
     match kind {
-        ColumnKind::Year => offers.sort_by_key(|offer| (offer.is_in_word, Reverse(offer.value))),
-        _ => offers.sort_by_key(|offer| (offer.is_in_word, Reverse(offer.documents), offer.value)),
+        ColumnKind::Year => offers.sort_unstable_by_key(|offer| (offer.is_in_word, Reverse(offer.value))),
+        _ => offers.sort_unstable_by_key(|offer| (offer.is_in_word, Reverse(offer.documents), offer.value)),
     }
     // A value that is typed out needs no offer, unless others go on from it.
     if matches!(&offers[..], [only] if only.value.to_lowercase() == filter.typed.to_lowercase()) {

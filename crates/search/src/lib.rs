@@ -38,6 +38,7 @@ mod selecting;
 mod short_answers;
 mod spelling;
 mod steering;
+mod text_list;
 mod threads;
 mod top_passages;
 mod weights;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kindred_store::{Anchor, Snapshot};
 use kindred_text::{Forms, Language, Pattern, common_gram_key, fold, initial_key, is_sign, is_stop_word, pair_key};
 use kindred_types::{DocumentId, PassageId, Result};
+use quick_cache::sync::GuardResult;
 
 use crate::across_passages::across_passages;
 use crate::cache::{CachedPostings, kept_postings};
@@ -26,7 +27,13 @@ impl Index<'_> {
         }
         let lookup = self.lookup(pattern);
         let read_from = |first: DocumentId| self.read_postings(&lookup, first);
-        let found = Arc::new(match self.cache.postings.get(&lookup) {
+        // A search's stages ask for the same lookups at once. One reads, and the others wait for it.
+        let (cached, reading) = match self.cache.postings.get_value_or_guard(&lookup, None) {
+            GuardResult::Value(cached) => (Some(cached), None),
+            GuardResult::Guard(guard) => (None, Some(guard)),
+            GuardResult::Timeout => (None, None),
+        };
+        let found = Arc::new(match cached {
             Some(cached) if cached.generation == self.generation => return Ok(cached.found),
             Some(CachedPostings { found, generation, unsettled, visible }) if generation < self.generation => {
                 let all = self.documents()?;
@@ -42,7 +49,11 @@ impl Index<'_> {
         let visible = self.snapshot.is_narrowed().then(|| self.documents()).transpose()?;
         let cached = CachedPostings { found: found.clone(), generation: self.generation, unsettled, visible };
         self.cache.postings.set_capacity(kept_postings(self.passages()) as u64);
-        self.cache.postings.insert(lookup, cached);
+        match reading {
+            // It fails only where another thread has put in an answer meanwhile.
+            Some(guard) => _ = guard.insert(cached),
+            None => self.cache.postings.insert(lookup, cached),
+        }
         Ok(found)
     }
 

@@ -38,6 +38,14 @@ impl Wanted {
         }
     }
 
+    /// A text that the [`loose`] form of every wanted value holds. It may be empty.
+    pub fn common_part(&self) -> String {
+        match self {
+            Self::Years(..) => String::new(),
+            _ => self.arguments().into_iter().max_by_key(String::len).unwrap_or_default(),
+        }
+    }
+
     /// The conditions that the column `value` must all meet, and their parameters.
     pub(crate) fn conditions(&self) -> (Vec<String>, Vec<String>) {
         let arguments = self.arguments();
@@ -109,6 +117,7 @@ mod tests {
             let parameters = rusqlite::params_from_iter(arguments.iter().chain([&value]));
             let by_sql: bool = connection.query_row(&sql, parameters, |row| row.get(0)).unwrap();
             prop_assert_eq!(wanted.test()(&loose(&value)), by_sql);
+            prop_assert!(!by_sql || loose(&value).contains(&wanted.common_part()));
         }
     }
 }

@@ -260,6 +260,20 @@ fn a_quotation_is_found_wherever_the_passages_were_cut() {
 }
 
 #[test]
+fn a_quotation_is_found_over_a_cut_where_hundreds_of_passages_start_alike() {
+    let section = |number: u32| {
+        let middle = "The gulls were counted twice, and the keeper wrote it down. ".repeat(6);
+        format!("## Tides {number}\n\nSeals lay on ledge{number}. {middle}Terns sat on rock{number}.\n\n")
+    };
+    let kindred = with_documents(Kindred::with_tiny_model(), &[("log.md", &String::from_iter((0..600).map(section)))]);
+    assert!(kindred.status()["passages"].as_u64() >= Some(600));
+    for number in [0, 300, 598] {
+        assert_eq!(kindred.matching(&format!("\"on rock{number} tides\"")), ["log.md"], "after rock {number}");
+        assert!(kindred.matching(&format!("\"on ledge{number} tides\"")).is_empty());
+    }
+}
+
+#[test]
 fn a_prefix_of_the_index_own_keys_finds_only_words() {
     let documents =
         [("a.txt", "The engine stalled."), ("b.txt", "They enter the hall."), ("c.txt", BEES), ("d.txt", "An eng.")];

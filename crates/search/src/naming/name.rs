@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use kindred_store::Document;
 use kindred_text::{Pattern, Phrase, is_stop_word};
-use kindred_types::{DocumentId, PassageId, Result};
+use kindred_types::{DocumentId, Passage, PassageId, Result};
 
 use super::label::Label;
 use crate::index::Index;
@@ -39,20 +39,14 @@ pub struct Name {
 
 impl Name {
     pub fn of(index: &Index, phrase: Phrase, labels: &BTreeMap<DocumentId, Label>) -> Result<Option<Self>> {
-        // A phrase costs a lookup of its own, which is spared where its words are mostly in other documents.
-        let is_listed = |label: &Label| label.by_place.start_with(&phrase) || label.by_place.has(&phrase);
-        if phrase.words.len() > 1
-            && !phrase.is_capitalised
-            && !labels.values().any(is_listed)
-            && !all_words_open(index, &phrase, labels)?
-        {
+        let authored = if phrase.is_capitalised { index.detail_index()?.by_author(&phrase.words) } else { Vec::new() };
+        if phrase.words.len() > 1 && authored.is_empty() && !may_name_any(index, &phrase, labels)? {
             return Ok(None);
         }
         let mentions = match &phrase.words[..] {
             [word] => index.find(&Pattern::Word(word.clone()))?,
             words => index.find(&Pattern::Phrase { words: words.to_vec(), prefix: false })?,
         };
-        let authored = if phrase.is_capitalised { index.detail_index()?.by_author(&phrase.words) } else { Vec::new() };
         let mut by_place = Vec::new();
         let mut by_opening = Vec::new();
         let mut by_title = Vec::new();
@@ -110,14 +104,31 @@ fn is_proper_name(index: &Index, phrase: &Phrase, mentions: &Postings, language:
     Ok(mentions.list.is_empty() || 2 * small < capitalised.len())
 }
 
-/// Whether a document's opening has every word of the phrase.
-fn all_words_open(index: &Index, phrase: &Phrase, labels: &BTreeMap<DocumentId, Label>) -> Result<bool> {
-    let mut documents = Vec::from_iter(labels.keys().copied());
+/// Whether any document could be called by a phrase of several words. Where none could, the phrase's own lookup is
+/// spared, which in a large library costs more than those of its words.
+fn may_name_any(index: &Index, phrase: &Phrase, labels: &BTreeMap<DocumentId, Label>) -> Result<bool> {
+    if labels.values().any(|label| label.by_place.start_with(phrase) || label.by_place.has(phrase)) {
+        return Ok(true);
+    }
+    let mut long = Vec::from_iter(labels.iter().filter(|(_, label)| label.document.passages >= LONG_DOCUMENT));
+    if phrase.is_capitalised {
+        return Ok(!long.is_empty());
+    }
     for word in phrase.words.iter().filter(|word| !is_stop_word(word)) {
         let mentions = index.find(&Pattern::Word(word.clone()))?;
-        documents.retain(|&id| first_in_opening(&mentions, id).is_some());
+        long.retain(|&(&id, _)| first_in_opening(&mentions, id).is_some());
     }
-    Ok(!documents.is_empty())
+    for (&id, label) in long {
+        let opening = index.snapshot.passages(PassageId::new(id, 0), OPENING_PASSAGES)?;
+        if label.by_title.has(phrase) || opening.iter().any(|passage| has_as_proper_name(passage, phrase)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn has_as_proper_name(passage: &Passage, phrase: &Phrase) -> bool {
+    phrase.capitals_in(passage.own_text()).contains(&true)
 }
 
 fn first_in_opening(mentions: &Postings, document: DocumentId) -> Option<PassageId> {
@@ -145,5 +156,5 @@ fn opens_with(
     if phrase.is_capitalised && phrase.words.len() > 1 {
         return Ok(true);
     }
-    Ok(index.snapshot.passage(first)?.is_some_and(|passage| phrase.capitals_in(passage.own_text()).contains(&true)))
+    Ok(index.snapshot.passage(first)?.is_some_and(|passage| has_as_proper_name(&passage, phrase)))
 }
