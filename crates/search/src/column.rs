@@ -84,7 +84,8 @@ pub struct Column {
 /// Its words with no case or accents, each after a space.
 pub fn folded(text: &str) -> String {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation());
-    words.filter(|word| !word.is_empty()).fold(String::new(), |all, word| all + " " + &fold(word))
+    let all = String::with_capacity(text.len() + 1);
+    words.filter(|word| !word.is_empty()).fold(all, |all, word| all + " " + &fold(word))
 }
 
 impl Column {

@@ -108,9 +108,6 @@ impl<'a> Index<'a> {
     pub(crate) fn newest(&self, selection: &Selection) -> Result<Arc<Vec<DocumentId>>> {
         let key = (self.generation, selection.clone());
         self.cache.newest.get_or(key, || {
-            if !selection.has_details() {
-                return Ok(self.snapshot.newest_documents(selection)?);
-            }
             let documents = Vec::from_iter(self.documents_in(selection)?.iter());
             Ok(self.snapshot.newest_documents(&Among { documents: &documents, selection })?)
         })

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use alphanumeric_sort::compare_str;
-use kindred_store::{FolderEntry, Snapshot};
+use kindred_store::{FolderEntry, ListedEntry, Snapshot};
 use kindred_types::paths::name_of;
 use kindred_types::{DocumentRef, FolderSort, Result};
+use rayon::prelude::*;
 
 use crate::column::folded;
 
@@ -21,18 +22,22 @@ pub fn subfolders(snapshot: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u3
 /// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
 pub fn listing(snapshot: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
     let by_date = sort == FolderSort::Date;
-    let named = |(entry, member): (FolderEntry, Option<String>)| {
-        let name = folded(&member.unwrap_or_else(|| name_of(&entry.path)));
-        (name, by_date.then(|| entry.dates.sort_key()), entry)
-    };
-    let mut entries = Vec::from_iter(snapshot.entries_below(folder, by_date)?.into_iter().map(named));
-    entries.sort_by(|(a_name, a_date, a), (b_name, b_date, b)| {
+    let entries = snapshot.entries_below(folder, by_date)?;
+    let keyed = entries.par_iter().map(|listed| {
+        let ListedEntry { entry, member, .. } = listed;
+        let name = member.as_deref().map_or_else(|| folded(&name_of(&entry.path)), folded);
+        (name, by_date.then(|| entry.dates.sort_key()), listed)
+    });
+    let mut keyed: Vec<_> = keyed.collect();
+    keyed.par_sort_unstable_by(|(a_name, a_date, a), (b_name, b_date, b)| {
         let order = match sort {
             FolderSort::Name => compare_str(a_name, b_name),
             FolderSort::Date => a_date.cmp(b_date),
-            FolderSort::Type => a.file_type.cmp(&b.file_type),
+            FolderSort::Type => a.entry.file_type.cmp(&b.entry.file_type),
         };
-        if descending { order.reverse() } else { order }.then_with(|| compare_str(a_name, b_name))
+        let order = if descending { order.reverse() } else { order };
+        order.then_with(|| compare_str(a_name, b_name)).then_with(|| a.place().cmp(&b.place()))
     });
-    Ok(entries.iter().map(|(.., entry)| DocumentRef { file: entry.file.0, document: entry.document.0 }).collect())
+    let id = |entry: &FolderEntry| DocumentRef { file: entry.file.0, document: entry.document.0 };
+    Ok(keyed.iter().map(|(.., listed)| id(&listed.entry)).collect())
 }

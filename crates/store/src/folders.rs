@@ -5,15 +5,13 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use rusqlite::Row;
 
 use crate::dates::MODIFIED;
-use crate::scope::TYPE;
+use crate::scope::{TYPE, copies_in_stored_order};
 use crate::{Dates, Result, Snapshot, paths};
 use kindred_types::{DocumentId, FileId};
 
 const SEPARATOR: [u8; 1] = [MAIN_SEPARATOR as u8];
-/// The searchable documents at or below the path `?1`, with `?2` and `?3` from `paths::below`. As one range, they
-/// come in the order of the paths with no sorting.
-const BELOW: &str = "files f CROSS JOIN documents d USING (content_id)
-                     WHERE f.path >= ?1 AND f.path < ?3 AND (+f.path = ?1 OR +f.path > ?2) AND d.passages > 0";
+/// The files at or below the path `?1`, with `?2` and `?3` from `paths::below`. It is one range of the index of paths.
+const BELOW: &str = "path >= ?1 AND path < ?3 AND (+path = ?1 OR +path > ?2)";
 /// Where the first separator `?4` stands in the rest of a path. It is 0 for a file of the folder itself.
 const DEPTH: &str = "instr(substr(f.path, length(?2) + 1), ?4)";
 
@@ -26,6 +24,22 @@ pub struct FolderEntry {
     pub dates: Dates,
 }
 
+/// An entry with what a list is sorted by.
+pub struct ListedEntry {
+    pub entry: FolderEntry,
+    /// The title of a member, or else its name.
+    pub member: Option<String>,
+    branch: i64,
+    position: i64,
+}
+
+impl ListedEntry {
+    /// Sorts by the path, and within a file in the order of its members.
+    pub fn place(&self) -> impl Ord {
+        (paths::bytes(&self.entry.path), self.branch, self.position, self.entry.document)
+    }
+}
+
 impl Snapshot<'_> {
     /// Each folder in this one: its name, the number of documents at any depth in it, and whether it has folders
     /// itself. The empty name has the documents that lie in none.
@@ -35,24 +49,29 @@ impl Snapshot<'_> {
         let is_deeper = format!("instr(substr(f.path, length(?2) + {DEPTH} + 1), ?4) > 0");
         self.rows(
             &format!(
-                "SELECT {name} AS name, count(*), coalesce(max({is_deeper}), 0) FROM {BELOW}
-                 GROUP BY 1 ORDER BY lower(CAST(name AS TEXT)), 1"
+                "SELECT {name} AS name, count(*), coalesce(max({is_deeper}), 0) FROM {}
+                 WHERE d.passages > 0 GROUP BY 1 ORDER BY lower(CAST(name AS TEXT)), 1",
+                copies_in_stored_order(BELOW)
             ),
             (paths::bytes(folder), low, high, SEPARATOR),
             |row| Ok((paths::column(row, 0)?, row.get(1)?, row.get(2)?)),
         )
     }
 
-    /// The documents at any depth in a folder, in the order of their places. A member comes with its title or name.
+    /// The documents at any depth in a folder, in no order.
     /// Looking up their own dates takes as long as the rest, so that is done only `with_own_dates`.
-    pub fn entries_below(&self, folder: &Path, with_own_dates: bool) -> Result<Vec<(FolderEntry, Option<String>)>> {
+    pub fn entries_below(&self, folder: &Path, with_own_dates: bool) -> Result<Vec<ListedEntry>> {
         let (low, high) = paths::below(folder);
         let sql = format!(
-            "SELECT f.id, d.id, f.path, {TYPE}, {}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member))
-             FROM {BELOW} ORDER BY f.path, d.branch, d.position, d.id",
-            if with_own_dates { Dates::columns() } else { format!("NULL, d.sent, {MODIFIED}") }
+            "SELECT f.id, d.id, f.path, {TYPE}, {}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member)),
+                    d.branch, d.position
+             FROM {} WHERE d.passages > 0",
+            if with_own_dates { Dates::columns() } else { format!("NULL, d.sent, {MODIFIED}") },
+            copies_in_stored_order(BELOW)
         );
-        self.rows(&sql, (paths::bytes(folder), low, high), |row| Ok((entry(row)?, row.get(7)?)))
+        self.rows(&sql, (paths::bytes(folder), low, high), |row| {
+            Ok(ListedEntry { entry: entry(row)?, member: row.get(7)?, branch: row.get(8)?, position: row.get(9)? })
+        })
     }
 
     /// `None` where the file no longer holds the document.

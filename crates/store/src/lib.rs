@@ -83,7 +83,7 @@ pub use error::{Error, Result};
 pub use exact::Neighbour;
 pub use facets::Facet;
 pub use files::{File, Lane, Queue, Seen, Stamp};
-pub use folders::FolderEntry;
+pub use folders::{FolderEntry, ListedEntry};
 pub use journal::Journal;
 pub use left_out::LeftOut;
 pub use migration::FORMAT;

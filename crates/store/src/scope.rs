@@ -61,6 +61,9 @@ pub struct Among<'a> {
 
 /// A [`Filter`], a [`Selection`] or an [`Among`].
 pub trait Condition {
+    /// `files f` and `documents d`, starting with the one that the condition narrows.
+    const TABLES: &'static str = "files f CROSS JOIN documents d USING (content_id)";
+
     /// The condition on `files f` and `documents d`, and its parameters.
     fn condition(&self) -> (String, Vec<Value>);
 }
@@ -82,6 +85,18 @@ pub struct Location {
 /// The condition that the file `f` of the source `s` can be opened.
 pub(crate) fn can_be_opened() -> String {
     format!("(NOT s.removed AND f.problem_code IS NULL AND NOT {})", files::offline())
+}
+
+/// The tables `files f` and `documents d`, for the files that meet a condition.
+///
+/// The rows come in the order of their contents, in which documents and their details are stored. In the order of the
+/// paths, nearly every row of a large library would read pages that are not in the cache.
+pub(crate) fn copies_in_stored_order(condition: &str) -> String {
+    // Without a limit, SQLite drops the order of a subquery.
+    format!(
+        "(SELECT * FROM files WHERE {condition} ORDER BY +content_id LIMIT -1) f
+         CROSS JOIN documents d USING (content_id)"
+    )
 }
 
 /// Joins conditions as a balanced tree. A chain of a thousand would be too deep for SQLite.
@@ -109,11 +124,13 @@ impl Condition for Selection {
 }
 
 impl Condition for Among<'_> {
+    const TABLES: &'static str = "documents d CROSS JOIN files f USING (content_id)";
+
     fn condition(&self) -> (String, Vec<Value>) {
         let (condition, mut values) = self.selection.condition();
         values.insert(0, Value::Text(json_list(self.documents.iter().map(|document| document.0))));
         let is_only_copy = "(SELECT files = 1 FROM contents WHERE id = d.content_id)";
-        (format!("(+d.id IN (SELECT value FROM json_each(?)) AND ({is_only_copy} OR {condition}))"), values)
+        (format!("(d.id IN (SELECT value FROM json_each(?)) AND ({is_only_copy} OR {condition}))"), values)
     }
 }
 
@@ -217,33 +234,32 @@ impl Snapshot<'_> {
     }
 
     /// The documents with text that pass the filter. One in several files comes once for each.
-    pub fn documents_in(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
+    pub fn documents_in<C: Condition>(&self, filter: &C) -> Result<Vec<DocumentId>> {
         let (condition, values) = filter.condition();
-        let sql = format!(
-            "SELECT d.id FROM files f CROSS JOIN documents d USING (content_id) WHERE d.passages > 0 AND {condition}"
-        );
+        let sql = format!("SELECT d.id FROM {} WHERE d.passages > 0 AND {condition}", C::TABLES);
         self.values(&sql, params_from_iter(values))
     }
 
-    /// The documents with text that pass the filter, once each and newest first. One in several files has the date of
-    /// its newest copy, of those that can be opened if there are any.
-    pub fn newest_documents(&self, filter: &impl Condition) -> Result<Vec<DocumentId>> {
-        let (condition, values) = filter.condition();
+    /// These documents, once each and newest first. One in several files has the date of its newest copy that passes,
+    /// of those that can be opened if there are any.
+    pub fn newest_documents(&self, among: &Among) -> Result<Vec<DocumentId>> {
+        let (condition, values) = among.condition();
         let sql = format!(
-            "SELECT d.id, c.files = 1 OR (SELECT {} FROM sources s WHERE s.id = f.source_id), {}
-             FROM files f CROSS JOIN documents d USING (content_id) CROSS JOIN contents c ON c.id = d.content_id
-             WHERE d.passages > 0 AND {condition} ORDER BY f.path, d.id",
+            "SELECT d.id, f.path, c.files = 1 OR (SELECT {} FROM sources s WHERE s.id = f.source_id), {}
+             FROM {} CROSS JOIN contents c ON c.id = d.content_id WHERE {condition}",
             can_be_opened(),
-            Dates::columns()
+            Dates::columns(),
+            Among::TABLES
         );
-        let copies = self.rows(&sql, params_from_iter(values), |row| {
-            Ok((row.get::<_, DocumentId>(0)?, row.get::<_, bool>(1)?, Dates::from_row(row, 2)?.sort_key()))
+        let mut copies = self.rows(&sql, params_from_iter(values), |row| {
+            let (document, path, can_be_opened): (DocumentId, Vec<u8>, bool) = row.try_into()?;
+            Ok((document, Reverse(can_be_opened), Reverse(Dates::from_row(row, 3)?.sort_key()), path))
         })?;
-        let mut copies = Vec::from_iter(copies.into_iter().enumerate());
-        copies.sort_by_key(|&(_, (document, can_be_opened, date))| (document, Reverse((can_be_opened, date))));
-        copies.dedup_by_key(|(_, (document, ..))| *document);
-        copies.sort_by_key(|&(by_path, (.., date))| (Reverse(date), by_path));
-        Ok(copies.into_iter().map(|(_, (document, ..))| document).collect())
+        copies.sort();
+        copies.dedup_by_key(|(document, ..)| *document);
+        let mut dated = Vec::from_iter(copies.into_iter().map(|(document, _, date, path)| (date, path, document)));
+        dated.sort_unstable();
+        Ok(dated.into_iter().map(|(.., document)| document).collect())
     }
 
     /// The files that hold a document: first those that pass the filter, and among them those that can be opened.
