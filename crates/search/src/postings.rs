@@ -93,8 +93,11 @@ impl Postings {
 
     /// With the passages of `other` as those of another spelling.
     pub fn or(self: Arc<Self>, other: &Self) -> Arc<Self> {
-        let is_new =
-            |posting: &&Posting| self.list.binary_search_by_key(&posting.passage(), |known| known.passage()).is_err();
+        let mut known = self.list.iter().map(|posting| posting.passage()).peekable();
+        let is_new = |posting: &&Posting| {
+            while known.next_if(|&passage| passage < posting.passage()).is_some() {}
+            known.peek() != Some(&posting.passage())
+        };
         let variants = other.list.iter().filter(is_new).map(|posting| Posting::new(posting.passage(), 0));
         match Vec::from_iter(variants) {
             variants if variants.is_empty() => self,

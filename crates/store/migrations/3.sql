@@ -130,3 +130,7 @@ CREATE TABLE cells (
     UNIQUE (column_id, document_id)
 ) STRICT;
 CREATE INDEX cells_by_document ON cells (document_id);
+
+-- A view asks of every document which sources hold it, and so do the counts. This answers without the files' rows.
+DROP INDEX files_by_content;
+CREATE INDEX files_by_content ON files (content_id, source_id);

@@ -25,7 +25,7 @@ pub struct Language {
 
 impl Snapshot<'_> {
     pub fn counts(&self) -> Result<Counts> {
-        let by_source = "SELECT source_id, count(*) FROM files JOIN documents USING (content_id)
+        let by_source = "SELECT source_id, count(*) FROM documents CROSS JOIN files USING (content_id)
              WHERE passages > 0 GROUP BY 1 HAVING source_id NOT IN (SELECT id FROM sources WHERE removed)";
         let passages = "SELECT (SELECT total(passages) FROM languages) - (
                             SELECT total(d.passages) FROM contents c CROSS JOIN documents d ON d.content_id = c.id

@@ -1,5 +1,6 @@
 //! The documents of the library as a tree of folders.
 
+use std::collections::BTreeMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rusqlite::Row;
@@ -9,11 +10,8 @@ use crate::scope::{TYPE, copies_in_stored_order};
 use crate::{Dates, Result, Snapshot, paths};
 use kindred_types::{DocumentId, FileId};
 
-const SEPARATOR: [u8; 1] = [MAIN_SEPARATOR as u8];
 /// The files at or below the path `?1`, with `?2` and `?3` from `paths::below`. It is one range of the index of paths.
 const BELOW: &str = "path >= ?1 AND path < ?3 AND (+path = ?1 OR +path > ?2)";
-/// Where the first separator `?4` stands in the rest of a path. It is 0 for a file of the folder itself.
-const DEPTH: &str = "instr(substr(f.path, length(?2) + 1), ?4)";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FolderEntry {
@@ -45,17 +43,21 @@ impl Snapshot<'_> {
     /// itself. The empty name has the documents that lie in none.
     pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
         let (low, high) = paths::below(folder);
-        let name = format!("coalesce(substr(f.path, length(?2) + 1, max({DEPTH} - 1, 0)), x'')");
-        let is_deeper = format!("instr(substr(f.path, length(?2) + {DEPTH} + 1), ?4) > 0");
-        self.rows(
-            &format!(
-                "SELECT {name} AS name, count(*), coalesce(max({is_deeper}), 0) FROM {}
-                 WHERE d.passages > 0 GROUP BY 1 ORDER BY lower(CAST(name AS TEXT)), 1",
-                copies_in_stored_order(BELOW)
-            ),
-            (paths::bytes(folder), low, high, SEPARATOR),
-            |row| Ok((paths::column(row, 0)?, row.get(1)?, row.get(2)?)),
-        )
+        let sql = format!(
+            "SELECT substr(f.path, length(?2) + 1) FROM {} WHERE d.passages > 0",
+            copies_in_stored_order(BELOW)
+        );
+        let mut folders: BTreeMap<Vec<u8>, (u32, bool)> = BTreeMap::new();
+        for rest in self.values::<Option<Vec<u8>>>(&sql, (paths::bytes(folder), low, high))? {
+            let mut above = rest.as_deref().unwrap_or_default().split(|&byte| byte == MAIN_SEPARATOR as u8);
+            // The last is the file's own name.
+            above.next_back();
+            let (documents, has_folders) = folders.entry(above.next().unwrap_or_default().to_vec()).or_default();
+            *documents += 1;
+            *has_folders |= above.next().is_some();
+        }
+        let named = |(name, (documents, has_folders))| (paths::from_bytes(name), documents, has_folders);
+        Ok(folders.into_iter().map(named).collect())
     }
 
     /// The documents at any depth in a folder, in no order.

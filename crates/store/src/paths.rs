@@ -8,12 +8,15 @@ pub fn bytes(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()
 }
 
-pub fn column(row: &Row, index: usize) -> rusqlite::Result<PathBuf> {
-    let bytes: Vec<u8> = row.get(index)?;
+pub fn from_bytes(bytes: Vec<u8>) -> PathBuf {
     #[cfg(unix)]
-    return Ok(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into());
+    return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
     #[cfg(not(unix))]
-    return Ok(String::from_utf8_lossy(&bytes).into_owned().into());
+    return String::from_utf8_lossy(&bytes).into_owned().into();
+}
+
+pub fn column(row: &Row, index: usize) -> rusqlite::Result<PathBuf> {
+    row.get(index).map(from_bytes)
 }
 
 /// The paths below a folder sort between these two.

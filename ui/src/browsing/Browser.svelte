@@ -38,10 +38,6 @@
     () => folder,
     () => browsing.open(folder),
   );
-  watch(
-    () => source,
-    () => folderTree.countAgain(source),
-  );
   watchCalmly(
     () => library.revision,
     RECHECK_MS,

@@ -28,6 +28,11 @@
   const lines = $derived(toLines(source, folderTree.contents, (path) => folderTree.open.includes(path)));
   const at = $derived(lines.findIndex(({ path }) => path === folder));
 
+  // This goes first, or it would count again the folders that `reveal` has just asked for.
+  watch(
+    () => source,
+    () => folderTree.countAgain(source),
+  );
   watch(
     () => folder,
     () => folderTree.reveal(source, folder),
