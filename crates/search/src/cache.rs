@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use kindred_store::{AnnIndex, Selection};
 use kindred_types::{DocumentId, TextId};
-use quick_cache::{OptionsBuilder, Weighter};
+use quick_cache::{DefaultHashBuilder, Lifecycle, OptionsBuilder, Weighter};
 
 use crate::column::{Column, ColumnKind};
 use crate::detail_index::DetailIndex;
@@ -46,9 +46,24 @@ impl Weighter<Lookup, CachedPostings> for ByPostings {
     }
 }
 
+/// Postings stay while a search holds them. In a full cache, a query's new lookups would otherwise evict each other,
+/// and each of its stages would read them again.
+#[derive(Clone)]
+pub struct PinnedInUse;
+
+impl Lifecycle<Lookup, CachedPostings> for PinnedInUse {
+    type RequestState = ();
+
+    fn begin_request(&self) {}
+
+    fn is_pinned(&self, _: &Lookup, answer: &CachedPostings) -> bool {
+        Arc::strong_count(&answer.found) > 1
+    }
+}
+
 /// Each key but a lookup starts with the library's generation.
 pub struct Cache {
-    pub(crate) postings: quick_cache::sync::Cache<Lookup, CachedPostings, ByPostings>,
+    pub(crate) postings: quick_cache::sync::Cache<Lookup, CachedPostings, ByPostings, DefaultHashBuilder, PinnedInUse>,
     pub(crate) detail_index: Last<i64, DetailIndex>,
     pub(crate) all: Last<i64, DocumentSet>,
     /// The documents of each language that has stop words.
@@ -70,12 +85,7 @@ impl Default for Cache {
         let options = options.shards(1).estimated_items_capacity(KEPT_LOOKUPS).weight_capacity(kept_postings(0) as u64);
         let options = options.build().expect("both capacities are set");
         Self {
-            postings: quick_cache::sync::Cache::with_options(
-                options,
-                ByPostings,
-                Default::default(),
-                Default::default(),
-            ),
+            postings: quick_cache::sync::Cache::with_options(options, ByPostings, Default::default(), PinnedInUse),
             detail_index: Last::default(),
             all: Last::default(),
             in_language: Last::default(),
@@ -120,4 +130,32 @@ impl<Key: PartialEq, Value, const KEPT: usize> Last<Key, Value, KEPT> {
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use kindred_types::PassageId;
+
+    use super::*;
+    use crate::postings::Posting;
+
+    #[test]
+    fn postings_outlast_the_capacity_only_while_they_are_held() {
+        let cache = Cache::default().postings;
+        cache.set_capacity(3 * LOOKUP_POSTINGS as u64);
+        let lookup = |number: i64| Lookup { verbatim: Some(number.to_string()), ..Lookup::default() };
+        let read = |number: i64| {
+            let found = Arc::new(Postings::merged(vec![Posting::new(PassageId(number), 1)], None));
+            let cached =
+                CachedPostings { found: found.clone(), generation: 0, unsettled: DocumentId(0), visible: None };
+            cache.insert(lookup(number), cached);
+            found
+        };
+        let held = Vec::from_iter((0..6).map(read));
+        assert!((0..6).all(|number| cache.peek(&lookup(number)).is_some()));
+
+        drop(held);
+        read(6);
+        assert!(cache.weight() <= cache.capacity());
+    }
 }

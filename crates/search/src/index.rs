@@ -12,7 +12,7 @@ use crate::cache::{Cache, KEPT_LOOKUPS, kept_postings};
 use crate::column::{Column, ColumnKind};
 use crate::detail_index::DetailIndex;
 use crate::document_set::DocumentSet;
-use crate::postings::Lookup;
+use crate::postings::{Lookup, Postings};
 use crate::selecting::passing;
 
 /// In passages.
@@ -39,9 +39,12 @@ impl<'a> Index<'a> {
         if self.cancel.is_cancelled() { Err(Error::new(Code::Cancelled, "The search was cancelled.")) } else { Ok(()) }
     }
 
-    /// Reads a pattern's postings into the cache, for a search that follows.
-    pub fn prefetch(&self, pattern: &Pattern) -> Result<()> {
-        self.find(pattern).map(drop)
+    /// Reads a pattern's postings into the cache, for a search that follows. They stay there while they are held.
+    pub(crate) fn prefetch(&self, pattern: &Pattern) -> Result<Vec<Arc<Postings>>> {
+        match pattern {
+            Pattern::OrVariant { written, variant } => Ok([self.prefetch(written)?, self.prefetch(variant)?].concat()),
+            _ => Ok(vec![self.find(pattern)?]),
+        }
     }
 
     pub(crate) fn detail_index(&self) -> Result<Arc<DetailIndex>> {

@@ -136,7 +136,7 @@ impl Searcher {
     /// `None` where the library no longer has the model that made the query's vector.
     async fn rank(&self, search: &Arc<Search>, spelling: Spelling) -> Result<Option<Ranking>> {
         let (meaning, prefetched) = tokio::join!(self.meaning(search), self.prefetch(search));
-        prefetched?;
+        let _kept_in_cache = prefetched?;
         let (meaning, fallback) = match meaning {
             Ok(meaning) => (meaning, None),
             Err(error) if error.is(Code::NotFound) => return Ok(None),

@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use crate::cache::Cache;
+use crate::postings::Postings;
 use crate::{Index, Search};
 
 pub struct Searcher {
@@ -66,33 +67,31 @@ impl Searcher {
     }
 
     /// In a large library, reads the words' postings on all cores while the model works on the query.
-    pub(crate) async fn prefetch(&self, search: &Search) -> Result<()> {
-        if search.request.mode == Mode::Meaning {
-            return Ok(());
+    pub(crate) async fn prefetch(&self, search: &Search) -> Result<Vec<Arc<Postings>>> {
+        if search.request.mode == Mode::Meaning || !self.with_index(|index| Ok(index.is_large())).await? {
+            return Ok(Vec::new());
         }
         let patterns: Vec<Pattern> = search.query.clauses.iter().map(|clause| clause.pattern.clone()).collect();
         let held = |demand: &Demand| if let Demand::Holds(pattern) = demand { Some(pattern.clone()) } else { None };
         let demanded: Vec<Pattern> = search.query.demands.iter().filter_map(held).collect();
-        if self.with_index(|index| Ok(index.is_large())).await? {
-            self.on_all_cores(patterns, |index, pattern| index.prefetch(pattern)).await?;
-            // `NEAR` builds on the postings of its words.
-            self.on_all_cores(demanded, |index, pattern| index.prefetch(pattern)).await?;
-        }
-        Ok(())
+        let of_words = self.on_all_cores(patterns, |index, pattern| index.prefetch(pattern)).await?;
+        // `NEAR` builds on the postings of its words.
+        let of_demands = self.on_all_cores(demanded, |index, pattern| index.prefetch(pattern)).await?;
+        Ok(of_words.into_iter().chain(of_demands).flatten().collect())
     }
 
     /// Runs `work` for each item on a state of the library of its own, so it is only for filling the cache.
-    pub(crate) async fn on_all_cores<T: Send + Sync + 'static>(
+    pub(crate) async fn on_all_cores<T: Send + Sync + 'static, Out: Send + 'static>(
         &self,
         items: Vec<T>,
-        work: fn(&Index, &T) -> Result<()>,
-    ) -> Result<()> {
+        work: fn(&Index, &T) -> Result<Out>,
+    ) -> Result<Vec<Out>> {
         if items.is_empty() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         self.in_thread(move |database, cache, cancel| {
             let run = |item: &T| database.read(|snapshot| work(&Index::new(snapshot, cache, cancel)?, item));
-            items.par_iter().with_max_len(1).try_for_each(run)
+            items.par_iter().with_max_len(1).map(run).collect()
         })
         .await
     }

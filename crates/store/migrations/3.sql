@@ -131,6 +131,7 @@ CREATE TABLE cells (
 ) STRICT;
 CREATE INDEX cells_by_document ON cells (document_id);
 
--- A view asks of every document which sources hold it, and so do the counts. This answers without the files' rows.
+-- A view asks of every document which sources hold it, and whether it was unlocked. These answer without a table's rows.
 DROP INDEX files_by_content;
 CREATE INDEX files_by_content ON files (content_id, source_id);
+CREATE INDEX contents_unlocked ON contents (id) WHERE unlocked;

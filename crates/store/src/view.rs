@@ -105,7 +105,8 @@ impl View {
         // The `+` keeps SQLite from choosing an index for these in place of the one that a query needs.
         let mut file = "+r.source_id IN visible_sources".to_owned();
         if !self.bounds.include_private {
-            file += " AND NOT coalesce((SELECT unlocked FROM all_contents WHERE id = r.content_id), 0)";
+            file += " AND NOT EXISTS (SELECT 1 FROM main.contents INDEXED BY contents_unlocked
+                                      WHERE id = r.content_id AND unlocked)";
         }
         if !self.bounds.within.is_empty() {
             let below = |root: &PathBuf| {
