@@ -128,16 +128,19 @@ pub struct PrivateFolder {
 }
 
 impl PrivateFolder {
-    /// For this process's own use. [`remove_temporary_files`] deletes it.
+    /// [`remove_temporary_files`] deletes it.
     pub fn new() -> io::Result<Self> {
-        let mut private = Self::for_worker()?;
-        private._registered = Some(RemovedOnInterrupt::new(private.path()));
+        // An interruption waits for this lock, so it cannot come between making the folder and registering it.
+        let mut paths = temporary_paths();
+        let mut private = Self::in_folder(&std::env::temp_dir())?;
+        paths.push(private.path().to_owned());
+        private._registered = Some(RemovedOnInterrupt(private.path().to_owned()));
         Ok(private)
     }
 
-    /// For a worker, which deletes it when its parent ends.
-    pub fn for_worker() -> io::Result<Self> {
-        Self::in_folder(&std::env::temp_dir())
+    /// For a worker that has started. That deletes the folder when its parent ends, so an interruption leaves it alone.
+    pub fn left_to_worker(self) -> Self {
+        Self { _registered: None, ..self }
     }
 
     fn in_folder(parent: &Path) -> io::Result<Self> {

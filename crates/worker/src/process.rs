@@ -126,7 +126,7 @@ impl Worker {
             measured: Instant::now(),
             usage: Usage::default(),
             runs_programs: false,
-            _scratch: scratch,
+            _scratch: scratch.map(PrivateFolder::left_to_worker),
         })
     }
 

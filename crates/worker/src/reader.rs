@@ -154,7 +154,7 @@ impl ReaderWorker {
                 let idle = self.idle.take_if(Worker::is_running);
                 let mut worker = idle
                     .map_or_else(
-                        || Worker::start(&self.launcher, self.priority, Device::Cpu, PrivateFolder::for_worker().ok()),
+                        || Worker::start(&self.launcher, self.priority, Device::Cpu, PrivateFolder::new().ok()),
                         Ok,
                     )
                     .map_err(ReadFault::Broken)?;

@@ -44,9 +44,9 @@ impl Replies {
 
 /// Makes this process a worker. The requests end, and the process with them, when its parent closes its standard input.
 pub fn connect_to_parent(niceness: u8) -> io::Result<(Receiver<Request>, Replies)> {
+    platform::ignore_interruptions();
     platform::lower_priority(niceness);
     platform::crash_quietly();
-    platform::ignore_interruptions();
     let out = BufWriter::with_capacity(1 << 16, platform::private_stdout()?);
     Ok((requests(), Replies { out, flushed: Instant::now() }))
 }
