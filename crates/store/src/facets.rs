@@ -7,10 +7,8 @@ use kindred_types::{DocumentId, Field};
 
 use crate::details::values_of;
 use crate::own_details::{all_own_values, contents_with_other_origin};
-use crate::scope::{copies_in_stored_order, shown_title};
+use crate::scope::{COPIES, copies_in_stored_order, shown_title};
 use crate::{Result, Snapshot, paths};
-
-const COPIES: &str = "files f CROSS JOIN documents d USING (content_id)";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Facet {

@@ -17,6 +17,8 @@ use crate::transaction::json_list;
 use crate::{Dates, Result, Snapshot, Wanted, files, own_details, paths};
 use kindred_types::{DocumentId, Field, FileId};
 
+/// Each file with each document that it holds.
+pub(crate) const COPIES: &str = "files f CROSS JOIN documents d USING (content_id)";
 /// A member's own type, or else its file's.
 pub(crate) const TYPE: &str = "coalesce(d.file_type, f.file_type)";
 /// The most letters of a name, a tag or a word that a filter can look for. SQLite limits the length of a pattern.
@@ -62,7 +64,7 @@ pub struct Among<'a> {
 /// A [`Filter`], a [`Selection`] or an [`Among`].
 pub trait Condition {
     /// `files f` and `documents d`, starting with the one that the condition narrows.
-    const TABLES: &'static str = "files f CROSS JOIN documents d USING (content_id)";
+    const TABLES: &'static str = COPIES;
 
     /// The condition on `files f` and `documents d`, and its parameters.
     fn condition(&self) -> (String, Vec<Value>);
