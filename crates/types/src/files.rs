@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tempfile::{Builder, TempDir};
+use tempfile::{Builder, NamedTempFile, TempDir};
 
 use crate::paths::resolve;
 
@@ -76,8 +76,8 @@ pub fn write_whole<E: From<io::Error>>(
     }
     #[cfg(not(unix))]
     let _ = access;
-    let draft = builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).tempfile_in(folder)?;
-    let _registered = RemovedOnInterrupt::new(draft.path());
+    builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX);
+    let (draft, _registered) = RemovedOnInterrupt::create(|| builder.tempfile_in(folder), NamedTempFile::path)?;
     fill(draft.path())?;
     draft.as_file().sync_all()?;
 
@@ -130,12 +130,8 @@ pub struct PrivateFolder {
 impl PrivateFolder {
     /// [`remove_temporary_files`] deletes it.
     pub fn new() -> io::Result<Self> {
-        // An interruption waits for this lock, so it cannot come between making the folder and registering it.
-        let mut paths = temporary_paths();
-        let mut private = Self::in_folder(&std::env::temp_dir())?;
-        paths.push(private.path().to_owned());
-        private._registered = Some(RemovedOnInterrupt(private.path().to_owned()));
-        Ok(private)
+        let (private, registered) = RemovedOnInterrupt::create(|| Self::in_folder(&std::env::temp_dir()), Self::path)?;
+        Ok(Self { _registered: Some(registered), ..private })
     }
 
     /// For a worker that has started. That deletes the folder when its parent ends, so an interruption leaves it alone.
@@ -180,9 +176,13 @@ fn remove_abandoned_folders(parent: &Path) {
 struct RemovedOnInterrupt(PathBuf);
 
 impl RemovedOnInterrupt {
-    fn new(path: &Path) -> Self {
-        temporary_paths().push(path.to_owned());
-        Self(path.to_owned())
+    /// An interruption waits for the lock, so it cannot come between making a file or folder and registering it.
+    fn create<T>(make: impl FnOnce() -> io::Result<T>, path_of: fn(&T) -> &Path) -> io::Result<(T, Self)> {
+        let mut paths = temporary_paths();
+        let made = make()?;
+        let path = path_of(&made).to_owned();
+        paths.push(path.clone());
+        Ok((made, Self(path)))
     }
 }
 
