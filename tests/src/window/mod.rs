@@ -121,9 +121,19 @@ impl<'a> Window<'a> {
         self.desktop.xdotool(&["key", keys]);
     }
 
+    /// Waits until the page has had the last key. WebKit hands it keys one by one and runs scripts between them, so a
+    /// test could otherwise take the answer to a part of the text for that to the whole.
     #[track_caller]
     pub fn type_text(&self, text: &str) {
+        let listen = "if (!('typed' in window))
+                        addEventListener('keydown', ({ key }) => (typed += key === 'Tab' ? '\\t' : key[1] ? '' : key), true);
+                      window.typed = ''";
+        self.script(listen, &[]);
         self.desktop.xdotool(&["type", "--", text]);
+        let typed = || self.script("return typed", &[]);
+        eventually(&format!("the keys of {text:?}"), typed, |typed| {
+            typed.as_str().is_some_and(|typed| typed.ends_with(text))
+        });
     }
 
     /// Presses Tab until an element of this kind has the focus.
@@ -301,7 +311,7 @@ impl<'a> Window<'a> {
         self.desktop.focus(title);
         self.press("ctrl+l");
         self.press("ctrl+a");
-        self.type_text(path.to_str().unwrap());
+        self.desktop.xdotool(&["type", "--", path.to_str().unwrap()]);
         // The dialog takes Return only once it has looked at the path.
         until("the dialog to close", || {
             self.press("Return");

@@ -117,7 +117,7 @@ fn an_exact_text_is_found_counted_and_stepped_through_in_a_long_text() {
     let window = Window::open(&kindred);
     window.read_first_hit("beekeeper", "diary.txt");
     window.press("ctrl+f");
-    window.wait_for("[role=search] input:focus:not([type=search])", "");
+    window.wait_for(&format!("{FIND} input:focus"), "");
     window.type_text("grey heron");
     for (key, tally, verb) in [("End", "1 of 2", "came"), ("Return", "2 of 2", "left"), ("F3", "1 of 2", "came")] {
         window.press(key);
@@ -151,6 +151,7 @@ fn an_exact_text_is_found_on_the_pages_of_a_pdf() {
     let window = Window::open(&kindred);
     window.read_first_hit("\"boiler\"", "p. 3");
     window.click("Find in the document");
+    window.wait_for(&format!("{FIND} input:focus"), "");
     window.type_text("registered po");
     window.wait_for(FIND, "1 of 1");
     window.wait_in_reader_view("mark", "registered");
