@@ -17,8 +17,6 @@
 namespace kindred {
 namespace {
 
-constexpr int64_t CACHE_LINE = 64;
-
 // A gated panel holds the gates in its first half, and their values in the second.
 inline int64_t panel_width(const Product & p) { return p.gated ? PANEL_ROWS / 2 : PANEL_ROWS; }
 inline int64_t panel_count(const Product & p) { return groups(p.width, panel_width(p)); }

@@ -4,7 +4,7 @@
 // of 16 bits. A dot product is at most the product of the two lengths, and both sides are scaled until that fits.
 #pragma once
 
-#include "vector.h"
+#include "pass.h"
 
 namespace kindred {
 namespace {
@@ -13,8 +13,8 @@ namespace {
 constexpr int PANEL_VECTORS = 2, PANEL_ROWS = PANEL_VECTORS * LANES, TILE_TOKENS = 3;
 // Cell `c` holds the values c and c + 8 of each half of its block.
 constexpr int CELL = 4, CELLS = BLOCK / CELL;
-// The instruction takes the weights as unsigned, so this is added to them.
-constexpr int WEIGHT_OFFSET = 128;
+// Totals of 16 bits hold no more than one block.
+constexpr int SPAN_BLOCKS = 1;
 // Rounding adds at most this to the length of a half.
 constexpr float ROUNDING = 2;
 // The longest halves. About one in ten of a model's is longer, and is rounded again.
@@ -28,15 +28,7 @@ struct PanelBlock {
     int16_t scales[PANEL_ROWS][2];
 };
 
-// One multiplication by a block of the weights. A token with no part in it has the scale 0.
-struct alignas(64) Pass {
-    int8_t values[TILE_TOKENS][BLOCK];
-    // What the two totals start from: it cancels WEIGHT_OFFSET.
-    int32_t starts[TILE_TOKENS];
-    float   scales[TILE_TOKENS];
-    int32_t block;
-    bool    last;
-};
+using Pass = PassOf<TILE_TOKENS, SPAN_BLOCKS>;
 
 struct TileUnit {};
 
@@ -62,10 +54,7 @@ inline __m128 squared_lengths(const Floats (&values)[CELL]) {
 
 void pack_block(const Q8Block & weights, float unit, PanelBlock & block, int row) {
     Floats values[CELL];
-    UNROLLED for (int i = 0; i < CELL; i++) {
-        const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i *>(weights.values + i * LANES));
-        values[i]           = to_floats(_mm256_cvtepi8_epi32(bytes));
-    }
+    UNROLLED for (int i = 0; i < CELL; i++) values[i] = to_floats(load_bytes(weights.values + i * LANES));
     // A half that is too long is divided by its excess.
     const __m128 lengths = _mm_sqrt_ps(squared_lengths(values));
     const __m128 excess  = _mm_blendv_ps(_mm_set1_ps(1), _mm_mul_ps(lengths, _mm_set1_ps(1 / (MAX_WEIGHTS - ROUNDING))),
@@ -121,7 +110,7 @@ inline void quantise(const float * block, float, Pass & pass, int token, float *
         if (rest) store(rest + i * LANES, multiply_add(to_floats(whole[i]), splat(-unit), values[i]));
     }
     const Ints bytes = to_cells(whole);
-    store_ints(pass.values[token], bytes);
+    store_ints(pass.values[0][token], bytes);
 
     const Ints offsets = _mm256_maddubs_epi16(_mm256_set1_epi8(char(WEIGHT_OFFSET)), bytes);
     __m128i    total   = _mm_add_epi16(_mm256_castsi256_si128(offsets), _mm256_extracti128_si256(offsets, 1));
@@ -147,14 +136,14 @@ inline void add_pairs(Ints (&totals)[PANEL_VECTORS], Ints low, Ints high, Ints c
 
 inline void multiply_tile(const char * panel, const char * tile, int64_t depth, int, float (*out)[PANEL_ROWS]) {
     Floats sums[TILE_TOKENS][PANEL_VECTORS] = {};
-    for (const Pass * pass = reinterpret_cast<const Pass *>(tile);; pass++) {
-        const PanelBlock & block = reinterpret_cast<const PanelBlock *>(panel)[pass->block];
+    for (const Pass * pass = reinterpret_cast<const Pass *>(tile);; pass = pass->next()) {
+        const PanelBlock & block = reinterpret_cast<const PanelBlock *>(panel)[pass->first_block];
         Ints               totals[TILE_TOKENS][PANEL_VECTORS];
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) totals[t][0] = totals[t][1] = splat_int(pass->starts[t]);
         UNROLLED for (int c = 0; c < CELLS; c++) {
             const Ints low = load_ints(block.values[c][0]), high = load_ints(block.values[c][LANES]);
             UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
-                add_pairs(totals[t], low, high, splat_cell(pass->values[t] + c * CELL));
+                add_pairs(totals[t], low, high, splat_cell(pass->values[0][t] + c * CELL));
             }
         }
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {

@@ -1,8 +1,10 @@
-// Products in 8-bit integers where one instruction makes a dot product: VNNI and NEON. The weights are Q8_0's own, and
-// activations get a scale for each block of 32.
+// Products in 8-bit integers where one instruction makes a dot product: VNNI and NEON.
+//
+// Scaling the totals after each of Q8_0's blocks would take a fifth of the time. So weights and activations get one
+// scale for each span of four blocks, and the weights are rounded again to that of their span's largest block.
 #pragma once
 
-#include "vector.h"
+#include "pass.h"
 
 namespace kindred {
 namespace {
@@ -10,70 +12,92 @@ namespace {
 // The totals take three quarters of the registers. On NEON they take half, and the tokens' blocks a quarter.
 constexpr int PANEL_VECTORS = REGISTERS / 8, PANEL_ROWS = PANEL_VECTORS * LANES, TILE_TOKENS = LANES == 4 ? 4 : 6;
 constexpr int CELL = 4, CELLS = BLOCK / CELL;
+// Against a scale for each block, this doubles a vector's error. Longer spans would take it past a cosine of 0.999.
+constexpr int SPAN_BLOCKS = 4;
 
-struct PanelBlock {
-    int8_t values[CELLS][PANEL_ROWS][CELL];
-    // What a total starts from: it cancels BYTE_OFFSET, and makes the total's bits those of the float WHOLE + dot.
-    int32_t starts[PANEL_ROWS];
-    float   scales[PANEL_ROWS];
-};
+using Pass       = PassOf<TILE_TOKENS, SPAN_BLOCKS>;
+using PanelBlock = int8_t[CELLS][PANEL_ROWS][CELL];
+using TileBlock  = int8_t[TILE_TOKENS][BLOCK];
+using Totals     = Ints[TILE_TOKENS][PANEL_VECTORS];
 
-// One multiplication by a block of the weights. A token with no part in it has the scale 0.
-struct alignas(64) Pass {
-    uint8_t values[TILE_TOKENS][BLOCK];
-    float   scales[TILE_TOKENS];
-    int32_t block;
-    bool    last;
+struct PanelSpan {
+    float      scales[PANEL_ROWS];
+    PanelBlock blocks[SPAN_BLOCKS];
 };
 
 struct TileUnit {};
 
-inline size_t panel_bytes(int64_t depth) { return depth / BLOCK * sizeof(PanelBlock); }
+inline size_t panel_bytes(int64_t depth) { return groups(depth / BLOCK, SPAN_BLOCKS) * sizeof(PanelSpan); }
 
-void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
-    for (int64_t b = 0; b < depth / BLOCK; b++) {
-        PanelBlock & block = reinterpret_cast<PanelBlock *>(panel)[b];
-        int32_t      total = 0;
-        for (int i = 0; i < BLOCK; i++) total += weights[b].values[i];
-        UNROLLED for (int c = 0; c < CELLS; c++) std::memcpy(block.values[c][row], weights[b].values + c * CELL, CELL);
-        block.starts[row] = WHOLE_BITS - BYTE_OFFSET * total;
-        block.scales[row] = from_half(weights[b].scale);
+void pack_span(const Q8Block * weights, int64_t blocks, PanelSpan & span, int row) {
+    // Halves compare as their bits do. A scale that is no number wins and spoils the row, so that the engine notices.
+    uint16_t peak = 0;
+    for (int64_t b = 0; b < blocks; b++) peak = (weights[b].scale & 0x7FFF) > peak ? weights[b].scale & 0x7FFF : peak;
+    span.scales[row] = from_half(peak);
+    for (int64_t b = 0; b < blocks; b++) {
+        const Floats gain = splat(from_half(weights[b].scale) / (span.scales[row] + TINY));
+        int8_t       bytes[BLOCK];
+        UNROLLED for (int i = 0; i < BLOCK; i += LANES) {
+            // Only -128 under a negative scale is larger.
+            const Floats value = smaller(times(to_floats(load_bytes(weights[b].values + i)), gain), splat(127));
+            store_low_bytes(bytes + i, as_ints(add(value, splat(WHOLE + WEIGHT_OFFSET))));
+        }
+        UNROLLED for (int c = 0; c < CELLS; c++) std::memcpy(span.blocks[b][c][row], bytes + c * CELL, CELL);
     }
 }
 
-// Rounds a block of values up to `peak` into a token's place in `pass`. What is lost goes to `rest`, unless that is
-// null.
-inline void quantise(const float * block, float peak, Pass & pass, int token, float * rest) {
-    const float  unit = (peak + TINY) * (1.0f / 127);
-    const Floats gain = splat(1 / unit), zero = splat(WHOLE + BYTE_OFFSET);
-    pass.scales[token] = unit;
-    UNROLLED for (int i = 0; i < BLOCK; i += LANES) {
-        const Floats rounded = multiply_add(load(block + i), gain, zero);
-        store_low_bytes(pass.values[token] + i, as_ints(rounded));
-        if (rest) store(rest + i, multiply_add(subtract(zero, rounded), splat(unit), load(block + i)));
+void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
+    for (int64_t b = 0; b < depth / BLOCK; b += SPAN_BLOCKS) {
+        PanelSpan & span = reinterpret_cast<PanelSpan *>(panel)[b / SPAN_BLOCKS];
+        pack_span(weights + b, least(SPAN_BLOCKS, depth / BLOCK - b), span, row);
     }
+}
+
+// Rounds values up to `peak` into a token's place in `pass`. What is lost goes to `rest`, unless that is null.
+inline void quantise(const float * values, float peak, Pass & pass, int token, float * rest) {
+    const float  unit   = (peak + TINY) * (1.0f / 127);
+    const Floats gain   = splat(1 / unit);
+    const int    blocks = pass.blocks;
+    Floats       total  = splat(0);
+    UNROLLED for (int b = 0; b < SPAN_BLOCKS; b++) {
+        if (b == blocks) break;
+        UNROLLED for (int i = 0; i < BLOCK; i += LANES) {
+            const Floats value = load(values + b * BLOCK + i), rounded = multiply_add(value, gain, splat(WHOLE));
+            const Floats whole = subtract(rounded, splat(WHOLE));
+            store_low_bytes(pass.values[b][token] + i, as_ints(rounded));
+            total = add(total, whole);
+            if (rest) store(rest + b * BLOCK + i, multiply_add(whole, splat(-unit), value));
+        }
+    }
+    // This start also makes a total's bits those of the float WHOLE + dot.
+    const float start = WHOLE - WEIGHT_OFFSET * sum(total);
+    std::memcpy(&pass.starts[token], &start, sizeof start);
+    // A value that is no number must spoil the token.
+    pass.scales[token] = unit + 0 * start;
 }
 
 #if defined(KINDRED_NEON_I8MM)
 // One instruction multiplies two tokens by two rows, eight values deep.
-inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
+inline void add_block(const PanelBlock & block, const TileBlock & tokens, Totals & totals) {
     UNROLLED for (int c = 0; c < CELLS; c += 2) {
         int8x16_t pairs[TILE_TOKENS / 2];
         UNROLLED for (int t = 0; t < TILE_TOKENS; t += 2) {
-            pairs[t / 2] = vreinterpretq_s8_u8(
-                vcombine_u8(vld1_u8(pass.values[t] + c * CELL), vld1_u8(pass.values[t + 1] + c * CELL)));
+            pairs[t / 2] = vcombine_s8(vld1_s8(tokens[t] + c * CELL), vld1_s8(tokens[t + 1] + c * CELL));
         }
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-            const Ints      first  = load_ints(block.values[c][v * LANES]),
-                            second = load_ints(block.values[c + 1][v * LANES]);
-            const int8x16_t low    = vreinterpretq_s8_s32(vzip1q_s32(first, second)),
-                            high   = vreinterpretq_s8_s32(vzip2q_s32(first, second));
+            const Ints      first = load_ints(block[c][v * LANES]), second = load_ints(block[c + 1][v * LANES]);
+            const int8x16_t low  = vreinterpretq_s8_s32(vzip1q_s32(first, second)),
+                            high = vreinterpretq_s8_s32(vzip2q_s32(first, second));
             UNROLLED for (int t = 0; t < TILE_TOKENS; t += 2) {
                 totals[t][v]     = vmmlaq_s32(totals[t][v], pairs[t / 2], low);
                 totals[t + 1][v] = vmmlaq_s32(totals[t + 1][v], pairs[t / 2], high);
             }
         }
     }
+}
+
+// `add_block` keeps two rows of two tokens in a vector. This goes to that order, and back.
+inline void swap_order(Totals & totals) {
     UNROLLED for (int t = 0; t < TILE_TOKENS; t += 2) {
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
             const Ints low = totals[t][v], high = totals[t + 1][v];
@@ -85,8 +109,7 @@ inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals
 #elif defined(KINDRED_NEON_DOTPROD)
 // The instruction picks a cell from a register, so a token's four cells are one load.
 template <int LANE>
-inline void add_cell(const int8_t (*weights)[CELL], const int8x16_t (&cells)[TILE_TOKENS],
-                     Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
+inline void add_cell(const int8_t (*weights)[CELL], const int8x16_t (&cells)[TILE_TOKENS], Totals & totals) {
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
         const int8x16_t rows = vld1q_s8(weights[v * LANES]);
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
@@ -95,50 +118,61 @@ inline void add_cell(const int8_t (*weights)[CELL], const int8x16_t (&cells)[TIL
     }
 }
 
-inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
+inline void add_block(const PanelBlock & block, const TileBlock & tokens, Totals & totals) {
     UNROLLED for (int c = 0; c < CELLS; c += LANES) {
         int8x16_t cells[TILE_TOKENS];
-        UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
-            cells[t] = vreinterpretq_s8_u8(vld1q_u8(pass.values[t] + c * CELL));
-        }
-        add_cell<0>(block.values[c], cells, totals);
-        add_cell<1>(block.values[c + 1], cells, totals);
-        add_cell<2>(block.values[c + 2], cells, totals);
-        add_cell<3>(block.values[c + 3], cells, totals);
+        UNROLLED for (int t = 0; t < TILE_TOKENS; t++) cells[t] = vld1q_s8(tokens[t] + c * CELL);
+        add_cell<0>(block[c], cells, totals);
+        add_cell<1>(block[c + 1], cells, totals);
+        add_cell<2>(block[c + 2], cells, totals);
+        add_cell<3>(block[c + 3], cells, totals);
     }
 }
 #else
-inline void add_block(const PanelBlock & block, const Pass & pass, Ints (&totals)[TILE_TOKENS][PANEL_VECTORS]) {
-    UNROLLED for (int c = 0; c < CELLS; c++) {
+inline void add_block(const PanelBlock & block, const TileBlock & tokens, Totals & totals) {
+    ROLLED for (int c = 0; c < CELLS; c++) {
         Ints weights[PANEL_VECTORS];
-        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) weights[v] = load_ints(block.values[c][v * LANES]);
+        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) weights[v] = load_ints(block[c][v * LANES]);
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
-            const Ints cell = splat_cell(pass.values[t] + c * CELL);
-            UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) totals[t][v] = add_dots(totals[t][v], cell, weights[v]);
+            const Ints cell                                               = splat_cell(tokens[t] + c * CELL);
+            UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) totals[t][v] = add_dots(totals[t][v], weights[v], cell);
         }
     }
 }
 #endif
 
+#if !defined(KINDRED_NEON_I8MM)
+inline void swap_order(Totals &) {}
+#endif
+
+// Inlined, the compiler would try to hold `out` in registers too, and spill the totals.
+OUT_OF_LINE void add_pass(const PanelSpan & span, const Pass & pass, float (*out)[PANEL_ROWS]) {
+    const PanelBlock * blocks = span.blocks + size_t(pass.first_block) % SPAN_BLOCKS;
+    Totals             totals;
+    UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
+        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) totals[t][v] = splat_int(pass.starts[t]);
+    }
+    swap_order(totals);
+    int64_t b = 0;
+    do add_block(blocks[b], pass.values[b], totals);
+    while (++b < pass.blocks);
+    swap_order(totals);
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+        // A half float times WHOLE is exact, so one multiply-add both converts a total and scales it.
+        const Floats scale = load(span.scales + v * LANES), offset = times(scale, splat(-WHOLE));
+        UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
+            const Floats dot = multiply_add(as_floats(totals[t][v]), scale, offset);
+            store(out[t] + v * LANES, multiply_add(dot, splat(pass.scales[t]), load(out[t] + v * LANES)));
+        }
+    }
+}
+
 inline void multiply_tile(const char * panel, const char * tile, int64_t, int, float (*out)[PANEL_ROWS]) {
     UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) store(out[t] + v * LANES, splat(0));
     }
-    for (const Pass * pass = reinterpret_cast<const Pass *>(tile);; pass++) {
-        const PanelBlock & block = reinterpret_cast<const PanelBlock *>(panel)[pass->block];
-        Ints               totals[TILE_TOKENS][PANEL_VECTORS];
-        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-            UNROLLED for (int t = 0; t < TILE_TOKENS; t++) totals[t][v] = load_ints(block.starts + v * LANES);
-        }
-        add_block(block, *pass, totals);
-        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-            // A half float times WHOLE is exact, so one multiply-add both converts a total and scales it.
-            const Floats scale = load(block.scales + v * LANES), offset = times(scale, splat(-WHOLE));
-            UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
-                const Floats dot = multiply_add(as_floats(totals[t][v]), scale, offset);
-                store(out[t] + v * LANES, multiply_add(dot, splat(pass->scales[t]), load(out[t] + v * LANES)));
-            }
-        }
+    for (const Pass * pass = reinterpret_cast<const Pass *>(tile);; pass = pass->next()) {
+        add_pass(reinterpret_cast<const PanelSpan *>(panel)[size_t(pass->first_block) / SPAN_BLOCKS], *pass, out);
         if (pass->last) return;
     }
 }

@@ -6,11 +6,17 @@
 #include <cstring>
 
 #if defined(__clang__)
-#define UNROLLED _Pragma("unroll")
+#define UNROLLED    _Pragma("unroll")
+#define ROLLED      _Pragma("nounroll")
+#define OUT_OF_LINE __attribute__((noinline))
 #elif defined(__GNUC__)
-#define UNROLLED _Pragma("GCC unroll 32")
+#define UNROLLED    _Pragma("GCC unroll 32")
+#define ROLLED      _Pragma("GCC unroll 1")
+#define OUT_OF_LINE __attribute__((noinline))
 #else
 #define UNROLLED
+#define ROLLED
+#define OUT_OF_LINE
 #endif
 
 #if defined(KINDRED_AMX) || defined(KINDRED_AVX512_VNNI)
@@ -23,6 +29,8 @@
 
 namespace kindred {
 namespace {
+
+constexpr int64_t CACHE_LINE = 64;
 
 inline int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 inline int64_t groups(int64_t count, int64_t size) { return (count + size - 1) / size; }
@@ -50,12 +58,11 @@ constexpr float TINY = 1e-20f;
 // Powers of two below minus this are taken for zero, which keeps slow subnormal numbers out of the sums.
 constexpr float MAX_POWER = 60;
 
-// 2^x for x up to MAX_POWER, to a relative error of 4e-6: a polynomial of the fraction, shifted by the whole part.
+// 2^x for x up to MAX_POWER, to a relative error of 1e-4: a polynomial of the fraction, shifted by the whole part.
 inline Floats power_of_two(Floats x) {
     const Floats whole = add(x, splat(WHOLE)), fraction = subtract(x, subtract(whole, splat(WHOLE)));
-    Floats       series = multiply_add(splat(0.00960039533f), fraction, splat(0.0559168942f));
-    series              = multiply_add(series, fraction, splat(0.240237191f));
-    series              = multiply_add(series, fraction, splat(0.69312197f));
+    Floats       series = multiply_add(splat(0.0550089f), fraction, splat(0.2422110f));
+    series              = multiply_add(series, fraction, splat(0.6932829f));
     series              = multiply_add(series, fraction, splat(1));
     return zero_below(x, splat(-MAX_POWER), as_floats(add_ints(as_ints(series), to_exponent(as_ints(whole)))));
 }

@@ -23,6 +23,7 @@ inline Floats larger(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 inline Floats smaller(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 inline Floats magnitude(Floats v) { return _mm256_andnot_ps(splat(-0.0f), v); }
 inline float square_root(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
+inline Floats square_roots(Floats v) { return _mm256_sqrt_ps(v); }
 inline Floats zero_below(Floats x, Floats limit, Floats v) {
     return _mm256_and_ps(_mm256_cmp_ps(x, limit, _CMP_NLT_UQ), v);
 }
@@ -52,17 +53,26 @@ inline Ints to_exponent(Ints v) { return _mm256_slli_epi32(v, 23); }
 inline Ints as_ints(Floats v) { return _mm256_castps_si256(v); }
 inline Floats as_floats(Ints v) { return _mm256_castsi256_ps(v); }
 inline Floats to_floats(Ints v) { return _mm256_cvtepi32_ps(v); }
+inline Ints load_bytes(const int8_t * from) {
+    return _mm256_cvtepi8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i *>(from)));
+}
+inline void store_low_halves(void * to, Ints v) {
+    const Ints low = _mm256_shuffle_epi8(v, _mm256_set1_epi64x(0x0D0C090805040100));
+    _mm_storeu_si128(static_cast<__m128i *>(to), _mm256_castsi256_si128(_mm256_permute4x64_epi64(low, 0x08)));
+}
+// The low half of each lane of `a`, and then that of `b`.
+inline Ints to_pairs(Ints a, Ints b) { return _mm256_blend_epi16(a, _mm256_slli_epi32(b, 16), 0xAA); }
 inline void prefetch(const char * at) { _mm_prefetch(at, _MM_HINT_T1); }
 
+// The instruction takes the weights as unsigned, so this is added to them.
+constexpr int WEIGHT_OFFSET = 128;
+
 #if defined(KINDRED_AVX_VNNI)
-inline void store_low_bytes(uint8_t * to, Ints v) {
+inline void store_low_bytes(int8_t * to, Ints v) {
     const Ints low = _mm256_shuffle_epi8(v, splat_int(0x0C080400));
     _mm_storel_epi64(reinterpret_cast<__m128i *>(to),
                      _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
 }
-
-// `add_dots` takes the first factor's bytes as unsigned, so this is added to them.
-constexpr int BYTE_OFFSET = 128;
 
 // Adds to each lane the dot product of its four bytes in `a` and `b`.
 inline Ints add_dots(Ints total, Ints a, Ints b) {
@@ -75,6 +85,18 @@ inline Ints add_dots(Ints total, Ints a, Ints b) {
 #endif
 }
 #endif
+
+// Adds to each lane the dot product of its two halves in `a` and `b`.
+inline Ints add_pair_dots(Ints total, Ints a, Ints b) {
+#if !defined(KINDRED_AVX_VNNI)
+    return add_ints(total, _mm256_madd_epi16(a, b));
+#elif defined(__GNUC__) && !defined(__clang__)
+    asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(total) : "x"(a), "x"(b));
+    return total;
+#else
+    return _mm256_dpwssd_avx_epi32(total, a, b);
+#endif
+}
 
 inline void transpose(Floats (&v)[LANES]) {
     Floats pairs[LANES], quads[LANES];

@@ -26,6 +26,7 @@ inline Floats magnitude(Floats v) { return _mm512_abs_ps(v); }
 inline float sum(Floats v) { return _mm512_reduce_add_ps(v); }
 inline float largest(Floats v) { return _mm512_reduce_max_ps(v); }
 inline float square_root(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
+inline Floats square_roots(Floats v) { return _mm512_sqrt_ps(v); }
 inline Floats zero_below(Floats x, Floats limit, Floats v) {
     return _mm512_maskz_mov_ps(_mm512_cmp_ps_mask(x, limit, _CMP_NLT_UQ), v);
 }
@@ -36,6 +37,7 @@ inline Floats load_halves(const void * from) {
 }
 
 inline Ints load_ints(const void * from) { return _mm512_loadu_si512(from); }
+inline void store_ints(void * to, Ints v) { _mm512_storeu_si512(to, v); }
 inline Ints splat_int(int32_t x) { return _mm512_set1_epi32(x); }
 inline Ints add_ints(Ints a, Ints b) { return _mm512_add_epi32(a, b); }
 inline Ints to_exponent(Ints v) { return _mm512_slli_epi32(v, 23); }
@@ -45,13 +47,18 @@ inline Floats to_floats(Ints v) { return _mm512_cvtepi32_ps(v); }
 inline Ints load_bytes(const int8_t * from) {
     return _mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i *>(from)));
 }
-inline void store_low_bytes(uint8_t * to, Ints v) {
+inline void store_low_bytes(int8_t * to, Ints v) {
     _mm_storeu_si128(reinterpret_cast<__m128i *>(to), _mm512_cvtepi32_epi8(v));
 }
+inline void store_low_halves(void * to, Ints v) {
+    _mm256_storeu_si256(static_cast<__m256i *>(to), _mm512_cvtepi32_epi16(v));
+}
+// The low half of each lane of `a`, and then that of `b`.
+inline Ints to_pairs(Ints a, Ints b) { return _mm512_mask_blend_epi16(0xAAAAAAAA, a, _mm512_slli_epi32(b, 16)); }
 inline void prefetch(const char * at) { _mm_prefetch(at, _MM_HINT_T1); }
 
-// `add_dots` takes the first factor's bytes as unsigned, so this is added to them.
-constexpr int BYTE_OFFSET = 128;
+// The instruction takes the weights as unsigned, so this is added to them.
+constexpr int WEIGHT_OFFSET = 128;
 
 // Adds to each lane the dot product of its four bytes in `a` and `b`.
 inline Ints add_dots(Ints total, Ints a, Ints b) {
@@ -61,6 +68,16 @@ inline Ints add_dots(Ints total, Ints a, Ints b) {
     return total;
 #else
     return _mm512_dpbusd_epi32(total, a, b);
+#endif
+}
+
+// Adds to each lane the dot product of its two halves in `a` and `b`.
+inline Ints add_pair_dots(Ints total, Ints a, Ints b) {
+#if defined(__GNUC__) && !defined(__clang__)
+    asm("vpdpwssd %2, %1, %0" : "+v"(total) : "v"(a), "v"(b));
+    return total;
+#else
+    return _mm512_dpwssd_epi32(total, a, b);
 #endif
 }
 
