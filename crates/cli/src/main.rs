@@ -11,7 +11,9 @@ use std::process::ExitCode;
 
 use args::{Args, Command};
 use kindred_library::types::files::remove_temporary_files;
-use kindred_library::{Code, CtrlC, Error, Host, clean_up_when_interrupted, release_large_blocks_when_freed};
+use kindred_library::{
+    Code, CtrlC, Error, Host, clean_up_when_interrupted, release_large_blocks_when_freed, share_heaps_between_threads,
+};
 use output::Output;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -63,11 +65,13 @@ fn run(args: Args, output: Output) -> anyhow::Result<()> {
     let mut host = Host::from_env(std::env::current_exe()?)?;
     host.device = args.device.or(host.device);
     host.verbose = args.verbose;
+    match args.command {
+        Command::Serve { .. } | Command::Mcp { .. } => release_large_blocks_when_freed(),
+        Command::Add { .. } | Command::Sync { .. } | Command::Watch => share_heaps_between_threads(),
+        _ => {}
+    }
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()?;
     let runs_until_stopped = matches!(args.command, Command::Watch | Command::Serve { .. });
-    if matches!(args.command, Command::Serve { .. } | Command::Mcp { .. }) {
-        release_large_blocks_when_freed();
-    }
     let result = runtime.block_on(async {
         clean_up_when_interrupted(if runs_until_stopped { CtrlC::IsHandledByCaller } else { CtrlC::EndsTheProcess });
         commands::run(args.command, &commands::Context::new(host, args.library, output)).await

@@ -33,7 +33,7 @@ mod tags;
 mod upkeep;
 mod view;
 
-pub use allocator::release_large_blocks_when_freed;
+pub use allocator::{release_large_blocks_when_freed, share_heaps_between_threads};
 pub use benchmark::Benchmark;
 pub use doctor::Finding;
 pub use exports::ExportCounts;

@@ -53,7 +53,7 @@ pub enum Lane {
 /// Text of this size is read in about a third of a second.
 const SMALL_BYTES: i64 = 1 << 20;
 /// A small archive can take seconds to read, but nothing of this size does.
-const NOTE_BYTES: i64 = 32 << 10;
+pub const NOTE_BYTES: i64 = 32 << 10;
 const FRESH_SECONDS: i64 = 60;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

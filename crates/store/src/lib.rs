@@ -82,7 +82,7 @@ pub use details::Details;
 pub use error::{Error, Result};
 pub use exact::Neighbour;
 pub use facets::Facet;
-pub use files::{File, Lane, Queue, Seen, Stamp};
+pub use files::{File, Lane, NOTE_BYTES, Queue, Seen, Stamp};
 pub use folders::{FolderEntry, ListedEntry};
 pub use journal::Journal;
 pub use left_out::LeftOut;

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use kindred_store::{File, Lane, Queue, Snapshot};
+use kindred_store::{File, Lane, NOTE_BYTES, Queue, Snapshot};
 use kindred_types::paths::name_of;
 use kindred_types::{self as types, Limits};
 use kindred_types::{Error, FileId, Result};
@@ -163,30 +163,41 @@ impl Indexer {
     }
 }
 
-/// Gives one lane as many queued files as it has room for.
+/// Hands out as many of one lane's queued files as it has room for.
 fn hand_out(snapshot: &Snapshot, lanes: &mut [Readers], index: usize) -> Result<()> {
     let busy: usize = lanes.iter().map(|readers| readers.busy.len()).sum();
-    if lanes[index].room() == 0 || lanes[index].lane == Lane::Alone && busy > 0 {
+    let (lane, room) = (lanes[index].lane, lanes[index].room());
+    if room == 0 || lane == Lane::Alone && busy > 0 {
         return Ok(());
     }
-    for file in snapshot.queued_files(lanes[index].lane, (busy + lanes[index].room()) as u32)? {
-        if lanes[index].room() > 0 && !lanes.iter().any(|readers| readers.busy.contains_key(&file.id)) {
-            let id = file.id;
-            let size = file.stamp.size;
-            if lanes[index].jobs.try_send(file).is_ok() {
-                lanes[index].busy.insert(id, size);
-            }
+    // A note needs no process of its own while those for small files have next to nothing to read.
+    let can_lend = |readers: &Readers| readers.lane == Lane::Small && readers.room() > 0 && readers.is_nearly_idle();
+    let taker = lanes.iter().position(can_lend).filter(|_| lane == Lane::Note).unwrap_or(index);
+    let mut queued = snapshot.queued_files(lane, (busy + room) as u32)?;
+    queued.retain(|file| !lanes.iter().any(|readers| readers.busy.contains_key(&file.id)));
+    for file in queued.into_iter().take(room) {
+        let (id, size) = (file.id, file.stamp.size);
+        if lanes[taker].room() > 0 && lanes[taker].jobs.try_send(file).is_ok() {
+            lanes[taker].busy.insert(id, size);
         }
     }
     Ok(())
 }
 
 impl Readers {
+    fn busy_bytes(&self) -> i64 {
+        self.busy.values().sum()
+    }
+
+    fn is_nearly_idle(&self) -> bool {
+        self.busy_bytes() <= NOTE_BYTES
+    }
+
     /// How many more files it takes now.
     fn room(&self) -> usize {
         let most = match self.lane {
             Lane::Note | Lane::Fresh | Lane::Changed | Lane::Alone => self.workers,
-            Lane::Small if self.busy.values().sum::<i64>() < AHEAD_BYTES => CHANNEL,
+            Lane::Small if self.busy_bytes() < AHEAD_BYTES => CHANNEL,
             Lane::Small | Lane::Large => 2 * self.workers,
         };
         most.saturating_sub(self.busy.len())
