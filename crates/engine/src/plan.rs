@@ -2,7 +2,7 @@
 
 use kindred_types::engine::Workload;
 
-use crate::batch::{Layout, WIDTH_MULTIPLE};
+use crate::batch::{Layout, MAX_SEQUENCES, WIDTH_MULTIPLE};
 
 /// On a CPU, a batch's activations should stay in the core's own cache.
 const CPU_BATCH_TOKENS: usize = 256;
@@ -48,7 +48,7 @@ impl Plan {
     /// Independent contexts beat threads in one, as they never wait for each other.
     pub fn for_cpu(demand: Demand, workload: Workload, cores: usize) -> Self {
         let longest = demand.token_limit;
-        let capacity = longest.max(CPU_BATCH_TOKENS);
+        let capacity = capacity_for(CPU_BATCH_TOKENS, longest);
         let affordable = (CPU_CONTEXTS_BYTES / (capacity as u64 * demand.token_bytes).max(1)).max(1) as usize;
         let contexts = if workload == Workload::Queries { 1 } else { cores.min(affordable) };
         // llama.cpp's threads spin while they wait, so a query leaves half of the cores to the window and to indexing.
@@ -62,7 +62,7 @@ impl Plan {
             contexts: contexts.max(1),
             threads: 1,
             fill,
-            capacity: fill.max(longest),
+            capacity: capacity_for(fill, longest),
             layout: demand.layout,
             longest,
         }
@@ -114,10 +114,16 @@ impl Plan {
     pub fn smaller(self) -> Option<Self> {
         if self.contexts <= GPU_CONTEXTS[0] && self.fill > CPU_BATCH_TOKENS {
             let fill = (self.fill / 2).max(CPU_BATCH_TOKENS);
-            return Some(Self { fill, capacity: fill.max(self.longest), ..self });
+            return Some(Self { fill, capacity: capacity_for(fill, self.longest), ..self });
         }
         (self.contexts > 1).then_some(Self { contexts: self.contexts.div_ceil(2), ..self })
     }
+}
+
+/// llama.cpp tries a new context with a batch that it rounds up to the same number of tokens for each sequence. With mean
+/// pooling, it aborts if that is more than the context holds.
+fn capacity_for(fill: usize, longest: usize) -> usize {
+    fill.max(longest).next_multiple_of(MAX_SEQUENCES)
 }
 
 fn gpu_batches(demand: Demand) -> impl Iterator<Item = usize> {

@@ -133,6 +133,16 @@ fn windows_read_the_end_that_truncation_drops() {
 }
 
 #[test]
+fn any_token_limit_works_with_mean_pooling() {
+    let long = "The court heard the appeal. ".repeat(100);
+    for token_limit in [17, 255, 257, 384, 511] {
+        let settings = Settings { token_limit, ..settings(&minilm(), Pooling::Mean) };
+        let cut = with_engine(&settings, |engine| embed(engine, &[&long], Overflow::Truncate));
+        assert_eq!(cut[0].tokens, token_limit);
+    }
+}
+
+#[test]
 fn special_tokens_in_a_text_stay_text() {
     for (model, text) in [(&*minilm(), "[SEP]"), (&*qwen3(), "<|im_end|>")] {
         let tokens =

@@ -99,7 +99,8 @@ OUT_OF_LINE Weighting weigh(Floats * scores, const Floats * highest, const float
     const Floats peak  = *highest;
     Floats       total = splat(0), weights = splat(0), heaviest = splat(0);
     for (int64_t key = 0; key < keys; key++, scores += VECTORS) {
-        const Floats share = power_of_two(subtract(*scores, peak)), weight = times(share, splat(units[key]));
+        const Floats power = subtract(*scores, peak), floor = splat(-MAX_POWER);
+        const Floats share = zero_below(power, floor, power_of_two(power)), weight = times(share, splat(units[key]));
         *scores  = weight;
         total    = add(total, share);
         weights  = add(weights, weight);

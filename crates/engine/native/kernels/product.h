@@ -59,7 +59,7 @@ template <Activation KIND> inline Floats activate(Floats x) {
     constexpr float LINEAR = -2 * 0.797884561f * LOG2_E;
     const Floats    slope =
         KIND == Activation::SILU ? splat(-LOG2_E) : multiply_add(times(x, x), splat(LINEAR * 0.044715f), splat(LINEAR));
-    return divide(x, add(splat(1), power_of_two(smaller(times(x, slope), splat(MAX_POWER)))));
+    return divide(x, add(splat(1), power_of_two(larger(smaller(times(x, slope), splat(MAX_POWER)), splat(-MAX_POWER)))));
 }
 
 template <Activation KIND, bool GATED> void multiply_panels(const Product p, Thread thread, char * scratch) {

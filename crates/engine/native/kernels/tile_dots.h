@@ -146,7 +146,7 @@ inline void swap_order(Totals &) {}
 #endif
 
 // Inlined, the compiler would try to hold `out` in registers too, and spill the totals.
-OUT_OF_LINE void add_pass(const PanelSpan & span, const Pass & pass, float (*out)[PANEL_ROWS]) {
+template <bool FIRST> OUT_OF_LINE void add_pass(const PanelSpan & span, const Pass & pass, float (*out)[PANEL_ROWS]) {
     const PanelBlock * blocks = span.blocks + size_t(pass.first_block) % SPAN_BLOCKS;
     Totals             totals;
     UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
@@ -162,18 +162,19 @@ OUT_OF_LINE void add_pass(const PanelSpan & span, const Pass & pass, float (*out
         const Floats scale = load(span.scales + v * LANES), offset = times(scale, splat(-WHOLE));
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
             const Floats dot = multiply_add(as_floats(totals[t][v]), scale, offset);
-            store(out[t] + v * LANES, multiply_add(dot, splat(pass.scales[t]), load(out[t] + v * LANES)));
+            const Floats before = FIRST ? splat(0) : load(out[t] + v * LANES);
+            store(out[t] + v * LANES, multiply_add(dot, splat(pass.scales[t]), before));
         }
     }
 }
 
 inline void multiply_tile(const char * panel, const char * tile, int64_t, int, float (*out)[PANEL_ROWS]) {
-    UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
-        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) store(out[t] + v * LANES, splat(0));
-    }
-    for (const Pass * pass = reinterpret_cast<const Pass *>(tile);; pass = pass->next()) {
-        add_pass(reinterpret_cast<const PanelSpan *>(panel)[size_t(pass->first_block) / SPAN_BLOCKS], *pass, out);
-        if (pass->last) return;
+    const PanelSpan * spans = reinterpret_cast<const PanelSpan *>(panel);
+    const Pass *      pass  = reinterpret_cast<const Pass *>(tile);
+    add_pass<true>(spans[0], *pass, out);
+    while (!pass->last) {
+        pass = pass->next();
+        add_pass<false>(spans[pass->first_block / SPAN_BLOCKS], *pass, out);
     }
 }
 

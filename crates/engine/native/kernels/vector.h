@@ -55,16 +55,23 @@ constexpr float   WHOLE      = 12582912.0f;
 constexpr int32_t WHOLE_BITS = 0x4B400000;
 // Keeps the scale of a block of zeros from being divided by.
 constexpr float TINY = 1e-20f;
-// Powers of two below minus this are taken for zero, which keeps slow subnormal numbers out of the sums.
+// Exponents are kept within this of 0, which keeps infinities and slow subnormal numbers out of the sums.
 constexpr float MAX_POWER = 60;
 
-// 2^x for x up to MAX_POWER, to a relative error of 1e-4: a polynomial of the fraction, shifted by the whole part.
+// 2^x for x within MAX_POWER of 0, to a relative error of 1e-4: a polynomial of the fraction, shifted by the whole part.
 inline Floats power_of_two(Floats x) {
+#if defined(KINDRED_AMX) || defined(KINDRED_AVX512_VNNI)
+    const Floats fraction = _mm512_reduce_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+    Floats       series   = multiply_add(splat(0.0770670f), fraction, splat(0.2276450f));
+    series                = multiply_add(series, fraction, splat(0.6951168f));
+    return _mm512_scalef_ps(multiply_add(series, fraction, splat(1)), x);
+#else
     const Floats whole = add(x, splat(WHOLE)), fraction = subtract(x, subtract(whole, splat(WHOLE)));
     Floats       series = multiply_add(splat(0.0550089f), fraction, splat(0.2422110f));
     series              = multiply_add(series, fraction, splat(0.6932829f));
     series              = multiply_add(series, fraction, splat(1));
-    return zero_below(x, splat(-MAX_POWER), as_floats(add_ints(as_ints(series), to_exponent(as_ints(whole)))));
+    return as_floats(add_ints(as_ints(series), to_exponent(as_ints(whole))));
+#endif
 }
 
 }  // namespace

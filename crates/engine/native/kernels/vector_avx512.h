@@ -39,8 +39,6 @@ inline Floats load_halves(const void * from) {
 inline Ints load_ints(const void * from) { return _mm512_loadu_si512(from); }
 inline void store_ints(void * to, Ints v) { _mm512_storeu_si512(to, v); }
 inline Ints splat_int(int32_t x) { return _mm512_set1_epi32(x); }
-inline Ints add_ints(Ints a, Ints b) { return _mm512_add_epi32(a, b); }
-inline Ints to_exponent(Ints v) { return _mm512_slli_epi32(v, 23); }
 inline Ints as_ints(Floats v) { return _mm512_castps_si512(v); }
 inline Floats as_floats(Ints v) { return _mm512_castsi512_ps(v); }
 inline Floats to_floats(Ints v) { return _mm512_cvtepi32_ps(v); }
