@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kindred_search::{SHOWN_DETAILS, listing, subfolders, title_or_name};
+use kindred_search::{SHOWN_DETAILS, subfolders, title_or_name};
 use kindred_store as store;
 use kindred_store::Snapshot;
 use kindred_types::paths::shown;
@@ -31,8 +31,9 @@ impl Library {
 
     /// All the documents at any depth in a folder. A list that holds these stays still while the library changes, and
     /// asks for the `entries` of those in view.
-    pub fn listing(&self, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
-        self.read(|snapshot| listing(snapshot, folder, sort, descending))
+    pub async fn listing(&self, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
+        let folder = folder.to_owned();
+        self.searcher.with_index(move |index| Ok(index.listing(folder, sort, descending)?.to_vec())).await
     }
 
     /// `None` for one that has gone.

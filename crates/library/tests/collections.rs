@@ -203,8 +203,8 @@ fn tags_are_added_beside_a_document_s_own_and_taken_away() {
     assert!(set("#", true).unwrap_err().is(Code::Usage));
 }
 
-#[test]
-fn a_folder_has_true_counts_and_its_documents_come_sorted() {
+#[tokio::test(flavor = "multi_thread")]
+async fn a_folder_has_true_counts_and_its_documents_come_sorted() {
     let kindred = Kindred::with_tiny_model();
     for (name, day) in
         [("b.md", 1), ("a.txt", 2), ("C.csv", 3), ("sub/x.txt", 4), ("sub/deep/y.txt", 5), ("sub two/z.txt", 6)]
@@ -223,11 +223,13 @@ fn a_folder_has_true_counts_and_its_documents_come_sorted() {
     );
     assert_eq!(library.folder(&kindred.document("sub")).unwrap().folders[0].name, "deep");
 
-    let titles = |sort: FolderSort, descending: bool| {
-        let ids = library.listing(&kindred.document(""), sort, descending).unwrap();
+    let titles = async |sort: FolderSort, descending: bool| {
+        let ids = library.listing(&kindred.document(""), sort, descending).await.unwrap();
         Vec::from_iter(library.entries(&ids).unwrap().into_iter().flatten().map(|entry| entry.title)).join(" ")
     };
-    assert_eq!(titles(FolderSort::Name, false), "a.txt b.md C.csv x.txt y.txt z.txt");
-    assert_eq!(titles(FolderSort::Type, false), "C.csv b.md a.txt x.txt y.txt z.txt");
-    assert_eq!(titles(FolderSort::Date, true), "z.txt y.txt x.txt C.csv a.txt b.md");
+    assert_eq!(titles(FolderSort::Name, false).await, "a.txt b.md C.csv x.txt y.txt z.txt");
+    assert_eq!(titles(FolderSort::Type, false).await, "C.csv b.md a.txt x.txt y.txt z.txt");
+    assert_eq!(titles(FolderSort::Date, true).await, "z.txt y.txt x.txt C.csv a.txt b.md");
+    kindred.run(&["correct", "documents/b.md", "--date", "2025"]);
+    assert_eq!(titles(FolderSort::Date, true).await, "b.md z.txt y.txt x.txt C.csv a.txt");
 }

@@ -3,10 +3,11 @@
 //! In a large library a common word has hundreds of thousands of postings. The same words come up in query after
 //! query, and all but the last of them at every key.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use kindred_store::{AnnIndex, Selection};
-use kindred_types::{DocumentId, TextId};
+use kindred_types::{DocumentId, DocumentRef, FolderSort, TextId};
 use quick_cache::{DefaultHashBuilder, Lifecycle, OptionsBuilder, Weighter};
 
 use crate::column::{Column, ColumnKind};
@@ -73,6 +74,8 @@ pub struct Cache {
     /// A search asks for each of its filters several times, and `OR` can join many.
     pub(crate) selected: Last<(i64, Selection), DocumentSet, 128>,
     pub(crate) newest: Last<(i64, Selection), Vec<DocumentId>>,
+    /// The window goes back to it whenever its query is cleared.
+    pub(crate) listing: Last<(i64, PathBuf, FolderSort, bool), Vec<DocumentRef>>,
     pub(crate) columns: [Last<i64, Column>; ColumnKind::COUNT],
     pub(crate) texts: Last<(i64, DocumentSet), Vec<TextId>>,
     sketches: Mutex<AnnIndex>,
@@ -93,6 +96,7 @@ impl Default for Cache {
             copied: Last::default(),
             selected: Last::default(),
             newest: Last::default(),
+            listing: Last::default(),
             columns: Default::default(),
             texts: Last::default(),
             sketches: Mutex::default(),

@@ -50,7 +50,7 @@ pub use filters::selection;
 pub use highlight::{Highlighter, snippet, spans};
 pub use hits::{SHOWN_DETAILS, place_of, title_of, title_or_name};
 pub use index::Index;
-pub use listing::{listing, subfolders};
+pub use listing::subfolders;
 pub use pipeline::Stages;
 pub use request::{Search, as_prose};
 pub use searcher::Searcher;

@@ -1,6 +1,7 @@
 //! Puts the folders and documents of a folder in order.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use alphanumeric_sort::compare_str;
 use kindred_store::{FolderEntry, ListedEntry, Snapshot};
@@ -9,8 +10,9 @@ use kindred_types::{DocumentRef, FolderSort, Result};
 use rayon::prelude::*;
 
 use crate::column::folded;
+use crate::index::Index;
 
-/// As the store gives them, in the order of `listing`'s names.
+/// As the store gives them, in the order of a listing's names.
 pub fn subfolders(snapshot: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
     let mut named = Vec::from_iter(
         snapshot.subfolders(folder)?.into_iter().map(|subfolder| (folded(&name_of(&subfolder.0)), subfolder)),
@@ -19,8 +21,15 @@ pub fn subfolders(snapshot: &Snapshot, folder: &Path) -> Result<Vec<(PathBuf, u3
     Ok(named.into_iter().map(|(_, subfolder)| subfolder).collect())
 }
 
-/// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
-pub fn listing(snapshot: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
+impl Index<'_> {
+    /// At any depth. A file goes by its name and a member by its title, with numbers in the order of their values.
+    pub fn listing(&self, folder: PathBuf, sort: FolderSort, descending: bool) -> Result<Arc<Vec<DocumentRef>>> {
+        let key = (self.generation, folder.clone(), sort, descending);
+        self.cache.listing.get_or(key, || sorted(self.snapshot, &folder, sort, descending))
+    }
+}
+
+fn sorted(snapshot: &Snapshot, folder: &Path, sort: FolderSort, descending: bool) -> Result<Vec<DocumentRef>> {
     let by_date = sort == FolderSort::Date;
     let entries = snapshot.entries_below(folder, by_date)?;
     let keyed = entries.par_iter().map(|listed| {

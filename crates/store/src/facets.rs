@@ -7,7 +7,7 @@ use kindred_types::{DocumentId, Field};
 
 use crate::details::values_of;
 use crate::own_details::{all_own_values, contents_with_other_origin};
-use crate::scope::{COPIES, copies_in_stored_order, shown_title};
+use crate::scope::{COPIES, shown_title};
 use crate::{Result, Snapshot, paths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Snapshot<'_> {
                  UNION ALL SELECT id, file_type FROM documents WHERE file_type IS NOT NULL"
             ),
             Facet::Sender => "SELECT id, sender FROM documents WHERE sender IS NOT NULL".to_owned(),
-            Facet::ShownTitle => format!("SELECT d.id, {} FROM {}", shown_title(), copies_in_stored_order("1")),
+            Facet::ShownTitle => format!("SELECT d.id, {} FROM {COPIES}", shown_title()),
             Facet::Detail(field) => return self.detail_values(field, take),
         };
         self.each_value(&sql, &mut take)

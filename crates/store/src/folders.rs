@@ -6,7 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use rusqlite::Row;
 
 use crate::dates::MODIFIED;
-use crate::scope::{TYPE, copies_in_stored_order};
+use crate::scope::{COPIES, TYPE};
 use crate::{Dates, Result, Snapshot, paths};
 use kindred_types::{DocumentId, FileId};
 
@@ -43,10 +43,7 @@ impl Snapshot<'_> {
     /// itself. The empty name has the documents that lie in none.
     pub fn subfolders(&self, folder: &Path) -> Result<Vec<(PathBuf, u32, bool)>> {
         let (low, high) = paths::below(folder);
-        let sql = format!(
-            "SELECT substr(f.path, length(?2) + 1) FROM {} WHERE d.passages > 0",
-            copies_in_stored_order(BELOW)
-        );
+        let sql = format!("SELECT substr(f.path, length(?2) + 1) FROM {COPIES} WHERE {BELOW} AND d.passages > 0");
         let mut folders: BTreeMap<Vec<u8>, (u32, bool)> = BTreeMap::new();
         for rest in self.values::<Option<Vec<u8>>>(&sql, (paths::bytes(folder), low, high))? {
             let mut above = rest.as_deref().unwrap_or_default().split(|&byte| byte == MAIN_SEPARATOR as u8);
@@ -67,9 +64,8 @@ impl Snapshot<'_> {
         let sql = format!(
             "SELECT f.id, d.id, f.path, {TYPE}, {}, iif(d.member IS NULL, NULL, coalesce(d.title, d.member)),
                     d.branch, d.position
-             FROM {} WHERE d.passages > 0",
+             FROM {COPIES} WHERE {BELOW} AND d.passages > 0",
             if with_own_dates { Dates::columns() } else { format!("NULL, d.sent, {MODIFIED}") },
-            copies_in_stored_order(BELOW)
         );
         self.rows(&sql, (paths::bytes(folder), low, high), |row| {
             Ok(ListedEntry { entry: entry(row)?, member: row.get(7)?, branch: row.get(8)?, position: row.get(9)? })

@@ -89,18 +89,6 @@ pub(crate) fn can_be_opened() -> String {
     format!("(NOT s.removed AND f.problem_code IS NULL AND NOT {})", files::offline())
 }
 
-/// The tables `files f` and `documents d`, for the files that meet a condition.
-///
-/// The rows come in the order of their contents, in which documents and their details are stored. In the order of the
-/// paths, nearly every row of a large library would read pages that are not in the cache.
-pub(crate) fn copies_in_stored_order(condition: &str) -> String {
-    // Without a limit, SQLite drops the order of a subquery.
-    format!(
-        "(SELECT * FROM files WHERE {condition} ORDER BY +content_id LIMIT -1) f
-         CROSS JOIN documents d USING (content_id)"
-    )
-}
-
 /// Joins conditions as a balanced tree. A chain of a thousand would be too deep for SQLite.
 fn joined(conditions: &[String], operator: &str) -> String {
     match conditions {
@@ -126,13 +114,13 @@ impl Condition for Selection {
 }
 
 impl Condition for Among<'_> {
-    const TABLES: &'static str = "documents d CROSS JOIN files f USING (content_id)";
+    const TABLES: &'static str =
+        "documents d CROSS JOIN contents c ON c.id = d.content_id CROSS JOIN files f ON f.content_id = c.id";
 
     fn condition(&self) -> (String, Vec<Value>) {
         let (condition, mut values) = self.selection.condition();
         values.insert(0, Value::Text(json_list(self.documents.iter().map(|document| document.0))));
-        let is_only_copy = "(SELECT files = 1 FROM contents WHERE id = d.content_id)";
-        (format!("(d.id IN (SELECT value FROM json_each(?)) AND ({is_only_copy} OR {condition}))"), values)
+        (format!("(d.id IN (SELECT value FROM json_each(?)) AND (c.files = 1 OR {condition}))"), values)
     }
 }
 
@@ -248,7 +236,7 @@ impl Snapshot<'_> {
         let (condition, values) = among.condition();
         let sql = format!(
             "SELECT d.id, f.path, c.files = 1 OR (SELECT {} FROM sources s WHERE s.id = f.source_id), {}
-             FROM {} CROSS JOIN contents c ON c.id = d.content_id WHERE {condition}",
+             FROM {} WHERE {condition}",
             can_be_opened(),
             Dates::columns(),
             Among::TABLES

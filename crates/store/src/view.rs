@@ -38,6 +38,8 @@ struct Reader {
     reusable: bool,
     /// The generation of the library for which its table `visible_sources` was filled.
     generation: Option<i64>,
+    /// Whether its table `hides_nothing` has a row.
+    hides_nothing: bool,
 }
 
 /// What a view holds in one generation of the library.
@@ -71,12 +73,17 @@ impl View {
         if reader.generation != Some(generation) {
             self.list_visible_sources(&snapshot)?;
         }
+        let hides_nothing = self.hides_nothing(&snapshot)?;
+        if hides_nothing != reader.hides_nothing {
+            let sql = if hides_nothing { "INSERT INTO hides_nothing VALUES (1)" } else { "DELETE FROM hides_nothing" };
+            transaction.execute(sql, []).map_err(Error::from)?;
+        }
         let result = look(&snapshot);
         drop(snapshot);
-        // Only the temporary table has changed.
+        // Only the temporary tables have changed.
         transaction.commit().map_err(Error::from)?;
         if reader.reusable {
-            reader.generation = Some(generation);
+            let reader = Reader { generation: Some(generation), hides_nothing, ..reader };
             self.idle_readers.lock().unwrap_or_else(PoisonError::into_inner).push(reader);
         }
         result
@@ -84,8 +91,11 @@ impl View {
 
     fn new_reader(&self) -> Result<Reader> {
         let (connection, reusable) = self.store.new_reader()?;
-        connection
-            .execute_batch("PRAGMA temp_store = MEMORY; CREATE TEMP TABLE visible_sources (id INTEGER PRIMARY KEY)")?;
+        connection.execute_batch(
+            "PRAGMA temp_store = MEMORY;
+             CREATE TEMP TABLE visible_sources (id INTEGER PRIMARY KEY);
+             CREATE TEMP TABLE hides_nothing (one INTEGER)",
+        )?;
         for (table, condition) in self.conditions() {
             narrow(&connection, table, &condition)?;
         }
@@ -96,7 +106,7 @@ impl View {
              SELECT language, sum(passages > 0) AS documents, sum(passages) AS passages, sum(length) AS length
              FROM documents GROUP BY language",
         )?;
-        Ok(Reader { connection, reusable, generation: None })
+        Ok(Reader { connection, reusable, generation: None, hides_nothing: false })
     }
 
     /// Each table that tells of files or their text, with the condition on its row `r`. All follow from that of
@@ -118,17 +128,27 @@ impl View {
         }
         // A scalar subquery is never turned into a join, so it leaves the query's own plan alone.
         let has = |table: &str, link: &str| format!("(SELECT 1 FROM {table} WHERE {link})");
+        // A query looks at `hides_nothing` once, which then spares it several lookups for each row.
+        let unless_all = |condition: String| format!("iif(EXISTS (SELECT 1 FROM hides_nothing), 1, {condition})");
         [
             ("sources", "+r.id IN visible_sources".to_owned()),
-            ("files", file),
-            ("contents", has("files", "content_id = r.id")),
-            ("documents", has("files", "content_id = r.content_id")),
-            ("details", has("documents", "id = r.document_id")),
+            ("files", unless_all(file)),
+            ("contents", unless_all(has("files", "content_id = r.id"))),
+            ("documents", unless_all(has("files", "content_id = r.content_id"))),
+            ("details", unless_all(has("documents", "id = r.document_id"))),
             ("file_details", format!("{} AND {}", has("files", "id = r.file_id"), has("files", "id = r.origin"))),
             ("passages", has("documents", &format!("id = r.id >> {}", PassageId::INDEX_BITS))),
             ("texts", has("passages", "text_id = r.id")),
             ("pending", has("passages", "text_id = r.text_id")),
         ]
+    }
+
+    /// Whether every file is in the view, and every content in a file.
+    fn hides_nothing(&self, snapshot: &Snapshot) -> Result<bool> {
+        let sql = "SELECT 1 FROM all_sources WHERE id NOT IN visible_sources
+                   UNION ALL SELECT 1 FROM all_contents WHERE unlocked
+                   UNION ALL SELECT 1 FROM all_contents WHERE files = 0";
+        Ok(self.bounds.within.is_empty() && snapshot.value::<i64>(sql, [])?.is_none())
     }
 
     fn list_visible_sources(&self, snapshot: &Snapshot) -> Result<()> {

@@ -19,7 +19,7 @@ commands!(
         sort: FolderSort,
         descending: bool,
     ) -> Result<Vec<DocumentRef>> {
-        state.library()?.listing(Path::new(&path), sort, descending)
+        state.library()?.listing(Path::new(&path), sort, descending).await
     }
 
     pub async fn entries(state: State<'_, AppState>, ids: Vec<DocumentRef>) -> Result<Vec<Option<FolderEntry>>> {

@@ -56,6 +56,28 @@ fn other_programs_get_private_text_only_where_the_user_says_so() {
 }
 
 #[test]
+fn a_running_server_follows_a_library_that_gains_and_loses_private_text() {
+    let kindred = Kindred::with_tiny_model();
+    kindred.write("bees.txt", BEES);
+    kindred.write("locked.pdf", fixture("locked.pdf"));
+    kindred.write("diary/may.txt", "The doctor said that it is lymphoma.");
+    kindred.add();
+    let server = Server::start(&kindred);
+    let found = || {
+        let answers = [QUERY, "type:txt,pdf"].map(|query| server.ask("/v1/search", &json!({ "query": query })));
+        answers.map(|answer| ["beekeeper", "doctor", "sixty days"].map(|words| answer.to_string().contains(words)))
+    };
+    assert_eq!(found(), [[true, true, false]; 2]);
+    kindred.run(&["add", "--local-only", "documents/diary"]);
+    assert_eq!(found(), [[true, false, false]; 2]);
+    kindred.run(&["local-only", "--undo", "documents/diary"]);
+    assert_eq!(found(), [[true, true, false]; 2]);
+    kindred.feed(&["unlock", "documents/locked.pdf"], "open sesame\n").ok();
+    assert_eq!(found(), [[true, true, false]; 2]);
+    assert_eq!(list(&server.ask("/v1/search", &json!({ "query": "type:pdf" }))["results"]).len(), 0);
+}
+
+#[test]
 fn an_export_says_how_much_it_left_out() {
     let kindred = with_private_text();
     assert_holds(&kindred.run(&["export"]).stderr, "Left out 2 private documents");
