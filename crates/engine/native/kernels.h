@@ -43,6 +43,8 @@ struct Product {
     const float *   input, *bias, *residual;
     float *         out;
     Tokens          tokens;
+    // Whether blocks of the weights must keep their own scales, which is slower and rounds less.
+    bool block_scales;
     // Null, or for each token whether to spend up to twice the time on it to round less.
     const uint8_t * careful;
     // The weights as `pack` wrote them. Without it, they are packed again a panel at a time.

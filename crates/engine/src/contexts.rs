@@ -9,10 +9,11 @@ use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::model::LlamaModel;
 
+use crate::answers::AnswerHead;
 use crate::backend::backend;
 use crate::batch::{self, MAX_SEQUENCES, Rows, Sequence};
-use crate::faults;
 use crate::plan::Plan;
+use crate::{faults, kernels};
 
 /// A loaded model, and where it is.
 #[derive(Clone, Copy)]
@@ -34,6 +35,8 @@ impl<'model> Contexts<'model> {
         if placed.gpu.is_some() {
             faults::on_reserving(plan)?;
         }
+        // Rounding errors average out over a vector's dimensions, but not in a logit.
+        kernels::keep_block_scales(placed.pooling == Pooling::Rank || AnswerHead::of(placed.model).is_some());
         let params = || context_params(plan, placed.pooling, placed.gpu.is_some());
         let context = |_| placed.model.new_context(backend()?, params()).map_err(|_| Error::Context);
         Ok(Self { placed, plan, contexts: (0..plan.contexts).map(context).collect::<Result<_, Error>>()? })

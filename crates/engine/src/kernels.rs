@@ -9,6 +9,7 @@ struct Table([u8; 0]);
 
 unsafe extern "C" {
     fn kindred_install(kernels: &'static Table) -> bool;
+    safe fn kindred_keep_block_scales(keep: bool);
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +70,12 @@ pub(crate) unsafe fn install() {
     // SAFETY: the CPU can run these kernels, and the caller sees to the rest.
     let installed = CHOSEN.is_some_and(|kernels| unsafe { kindred_install(kernels.table) });
     tracing::debug!("Kindred's kernels: {:?}", name().filter(|_| installed));
+}
+
+/// Whether the contexts that this thread makes next compute with the model's own scales, or sooner with coarser ones.
+/// All contexts of a model must agree, since they share its packed weights.
+pub(crate) fn keep_block_scales(keep: bool) {
+    kindred_keep_block_scales(keep);
 }
 
 #[cfg(target_arch = "x86_64")]

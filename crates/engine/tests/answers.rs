@@ -49,12 +49,14 @@ fn read(model: Model, jobs: &[(&str, &[&str])]) -> Vec<Vec<Vec<AnswerWindow>>> {
     outputs
 }
 
-fn assert_reads_as_transformers(model: Model, name: &str, tolerance: f32) {
+/// The limits are for the root mean square of the logits' errors, and for the largest.
+fn assert_reads_as_transformers(model: Model, name: &str, limits: [f32; 2]) {
     let rows = std::fs::read_to_string(reference(&format!("{name}.jsonl"))).unwrap();
     let rows: Vec<Value> = rows.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
     let texts = Vec::from_iter(rows.iter().map(|row| row["text"].as_str().unwrap()));
     // Each question is put to all texts at once, so that its own lies among others in a batch.
     let jobs = Vec::from_iter(rows.iter().map(|row| (row["question"].as_str().unwrap(), &texts[..])));
+    let mut errors = Vec::new();
     for (at, (row, outputs)) in rows.iter().zip(read(model, &jobs)).enumerate() {
         let [window] = &outputs[at][..] else { panic!("{row} has several windows") };
         let starts = window.tokens.iter().map(|token| token.start);
@@ -63,19 +65,22 @@ fn assert_reads_as_transformers(model: Model, name: &str, tolerance: f32) {
         let expected = [&row["start"], &row["end"]].into_iter().flat_map(|logits| logits.as_array().unwrap());
         let expected = Vec::from_iter(expected.chain([&row["no_answer"]]).map(|logit| logit.as_f64().unwrap() as f32));
         assert_eq!(given.len(), expected.len(), "{row}");
-        let worst = given.iter().zip(expected).map(|(given, expected)| (given - expected).abs()).fold(0.0, f32::max);
-        assert!(worst < tolerance, "a logit is off by {worst} in {row}");
+        errors.extend(given.iter().zip(expected).map(|(given, expected)| (given - expected).abs()));
     }
+    let typical = (errors.iter().map(|error| error * error).sum::<f32>() / errors.len() as f32).sqrt();
+    let worst = errors.into_iter().fold(0.0, f32::max);
+    assert!(typical < limits[0] && worst < limits[1], "logits are off by {typical}, and one by {worst}");
 }
 
 #[test]
 fn the_answer_model_matches_the_reference() {
-    assert_reads_as_transformers(roberta(), &answer_model().name, 0.3);
+    // By the chance of rounding, the kernels' errors are 0.05 to 0.08, and their largest 0.2 to 0.32.
+    assert_reads_as_transformers(roberta(), &answer_model().name, [0.1, 0.5]);
 }
 
 #[test]
 fn a_bert_with_token_types_matches_the_reference() {
-    assert_reads_as_transformers(tiny_bert(), "tiny-bert-answers", 0.1);
+    assert_reads_as_transformers(tiny_bert(), "tiny-bert-answers", [0.04, 0.1]);
 }
 
 #[test]

@@ -11,10 +11,11 @@ namespace {
 
 const Kernels *       chosen;
 ggml_backend_device_i stock_device;
+thread_local bool     block_scales;
 
 struct Backend : ggml_backend {
     ggml_backend_t stock;
-    Rewriter       rewriter{ *chosen };
+    Rewriter       rewriter{ *chosen, block_scales };
 
     explicit Backend(ggml_backend_t stock) : ggml_backend(*stock), stock(stock) {}
 };
@@ -59,3 +60,6 @@ extern "C" bool kindred_install(const kindred::Kernels * kernels) {
     device->iface.supports_op  = kindred::supports;
     return true;
 }
+
+// Sets `Product::block_scales` for the contexts that this thread makes from now on. llama.cpp passes no settings on.
+extern "C" void kindred_keep_block_scales(bool keep) { kindred::block_scales = keep; }

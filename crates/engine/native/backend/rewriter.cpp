@@ -114,7 +114,9 @@ bool Rewriter::take_product() {
         return false;
     }
 
-    Product product = {};
+    Product product      = {};
+    product.block_scales = block_scales;
+
     product.weights = static_cast<Q8Block *>(matrix.data);
     product.width   = matrix.ne[1];
     product.depth   = matrix.ne[0];

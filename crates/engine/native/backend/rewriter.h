@@ -18,7 +18,7 @@ bool takes_weights(const ggml_tensor & weights);
 // Belongs to one context.
 class Rewriter {
   public:
-    explicit Rewriter(const Kernels & kernels) : kernels(kernels) {}
+    Rewriter(const Kernels & kernels, bool block_scales) : kernels(kernels), block_scales(block_scales) {}
 
     // A graph with the same results, good until the next call. The inputs of `graph` must be set.
     ggml_cgraph rewrite(const ggml_cgraph & graph);
@@ -47,6 +47,7 @@ class Rewriter {
     void add_step(std::function<void(Thread)> run);
 
     const Kernels & kernels;
+    const bool      block_scales;
 
     std::map<ggml_backend_buffer_t, std::shared_ptr<PackedWeights>> weights;
     std::map<std::array<float, 3>, std::vector<float>>              turn_tables;

@@ -11,9 +11,9 @@ namespace {
 // of the time. 3 takes up to a fifth off the error, and costs up to 8% more.
 constexpr float OUTLIER = 4;
 
+// At worst, each block has a pass of its own and is a span too.
 inline size_t tile_bytes(int64_t depth) {
-    const int64_t blocks = depth / BLOCK, spans = groups(blocks, SPAN_BLOCKS);
-    return groups(spans * Pass::bytes(SPAN_BLOCKS) + blocks * Pass::bytes(1), CACHE_LINE) * CACHE_LINE;
+    return groups(2 * depth / BLOCK * Pass::bytes(1), CACHE_LINE) * CACHE_LINE;
 }
 
 inline float peak_of(const float * block) {
@@ -32,7 +32,8 @@ inline Pass * append_pass(char *& end, int64_t first_block, int64_t blocks) {
     return pass;
 }
 
-void prepare_tile(const float * const * rows, const bool * careful, int tokens, int64_t depth, char * tile) {
+void prepare_tile(const float * const * rows, const bool * careful, int tokens, int64_t depth, int64_t span_blocks,
+                  char * tile) {
     const int64_t blocks = depth / BLOCK;
     float         peaks[MAX_DEPTH / BLOCK][TILE_TOKENS], limits[TILE_TOKENS];
     for (int t = 0; t < tokens; t++) {
@@ -42,8 +43,8 @@ void prepare_tile(const float * const * rows, const bool * careful, int tokens, 
     }
     // The passes come in the order of their blocks, so a token's sum does not depend on its neighbours.
     Pass * span = nullptr;
-    for (int64_t first = 0; first < blocks; first += SPAN_BLOCKS) {
-        const int64_t count = least(SPAN_BLOCKS, blocks - first);
+    for (int64_t first = 0; first < blocks; first += span_blocks) {
+        const int64_t count = least(span_blocks, blocks - first);
         float         rests[TILE_TOKENS][SPAN_BLOCKS * BLOCK];
         const float * values[TILE_TOKENS];
         for (int t = 0; t < tokens; t++) values[t] = rows[t] + first * BLOCK;

@@ -17,6 +17,8 @@
 namespace kindred {
 namespace {
 
+// How many neighbouring blocks share a scale.
+inline int64_t span_blocks(const Product & p) { return p.block_scales ? 1 : SPAN_BLOCKS; }
 // A gated panel holds the gates in its first half, and their values in the second.
 inline int64_t panel_width(const Product & p) { return p.gated ? PANEL_ROWS / 2 : PANEL_ROWS; }
 inline int64_t panel_count(const Product & p) { return groups(p.width, panel_width(p)); }
@@ -30,7 +32,7 @@ void pack_panel(const Product & p, int64_t index, char * panel) {
     for (int r = 0; r < PANEL_ROWS; r++) {
         // The last row is repeated to fill the last panel.
         const int64_t row = least(index * width + r % width, p.width - 1) + r / width * p.width;
-        pack_row(p.weights + row * (p.depth / BLOCK), p.depth, panel, r);
+        pack_row(p.weights + row * (p.depth / BLOCK), p.depth, span_blocks(p), panel, r);
     }
 }
 
@@ -49,7 +51,7 @@ void prepare(const Product & p, Thread thread) {
             rows[t]             = p.input + token * p.depth;
             careful[t]          = p.careful && p.careful[token];
         }
-        prepare_tile(rows, careful, tokens, p.depth, p.prepared + i * tile_bytes(p.depth));
+        prepare_tile(rows, careful, tokens, p.depth, span_blocks(p), p.prepared + i * tile_bytes(p.depth));
     }
 }
 
@@ -59,7 +61,8 @@ template <Activation KIND> inline Floats activate(Floats x) {
     constexpr float LINEAR = -2 * 0.797884561f * LOG2_E;
     const Floats    slope =
         KIND == Activation::SILU ? splat(-LOG2_E) : multiply_add(times(x, x), splat(LINEAR * 0.044715f), splat(LINEAR));
-    return divide(x, add(splat(1), power_of_two(larger(smaller(times(x, slope), splat(MAX_POWER)), splat(-MAX_POWER)))));
+    const Floats    power = larger(smaller(times(x, slope), splat(MAX_POWER)), splat(-MAX_POWER));
+    return divide(x, add(splat(1), power_of_two(power)));
 }
 
 template <Activation KIND, bool GATED> void multiply_panels(const Product p, Thread thread, char * scratch) {

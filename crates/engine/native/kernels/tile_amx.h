@@ -8,6 +8,8 @@ namespace {
 
 // Two by two of the unit's eight registers hold totals, two hold tokens and two weights.
 constexpr int PANEL_VECTORS = 2, PANEL_ROWS = PANEL_VECTORS * LANES, TILE_TOKENS = 32;
+// No scales are left in the products, so there are none to share.
+constexpr int SPAN_BLOCKS = 1;
 // A register's rows, and the bytes of each.
 constexpr int REGISTER_ROWS = 16, ROW_BYTES = 64;
 
@@ -34,7 +36,7 @@ inline void store_bfloats(char * to, Floats low, Floats high) {
     _mm512_storeu_si512(to, (Ints)_mm512_cvtne2ps_pbh(high, low));
 }
 
-void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
+void pack_row(const Q8Block * weights, int64_t depth, int64_t, char * panel, int row) {
     char * to = panel + row / LANES * REGISTER_ROWS * ROW_BYTES + row % LANES * 4;
     for (int64_t b = 0; b < depth / BLOCK; b++, to += PANEL_ROWS * ROW_BYTES) {
         const Floats scale = splat(from_half(weights[b].scale));
@@ -45,7 +47,7 @@ void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
     }
 }
 
-void prepare_tile(const float * const * rows, const bool *, int tokens, int64_t depth, char * tile) {
+void prepare_tile(const float * const * rows, const bool *, int tokens, int64_t depth, int64_t, char * tile) {
     for (int t = 0; t < tokens; t++) {
         for (int64_t k = 0; k < depth; k += BLOCK) {
             store_bfloats(tile + (k / BLOCK * TILE_TOKENS + t) * ROW_BYTES, load(rows[t] + k),

@@ -72,7 +72,7 @@ void pack_block(const Q8Block & weights, float unit, PanelBlock & block, int row
     std::memcpy(block.scales[row], &both, sizeof both);
 }
 
-void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
+void pack_row(const Q8Block * weights, int64_t depth, int64_t, char * panel, int row) {
     float peak = TINY, all = 0;
     for (int64_t b = 0; b < depth / BLOCK; b++) {
         const float scale = from_half(weights[b].scale & 0x7FFF);

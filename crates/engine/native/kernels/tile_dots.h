@@ -1,7 +1,7 @@
 // Products in 8-bit integers where one instruction makes a dot product: VNNI and NEON.
 //
-// Scaling the totals after each of Q8_0's blocks would take a fifth of the time. So weights and activations get one
-// scale for each span of four blocks, and the weights are rounded again to that of their span's largest block.
+// Scaling the totals after each of Q8_0's blocks would take a fifth of the time. So where the product allows it,
+// weights and activations get one scale for each span of blocks, and the weights are rounded again to the largest.
 #pragma once
 
 #include "pass.h"
@@ -15,41 +15,41 @@ constexpr int CELL = 4, CELLS = BLOCK / CELL;
 // Against a scale for each block, this doubles a vector's error. Longer spans would take it past a cosine of 0.999.
 constexpr int SPAN_BLOCKS = 4;
 
-using Pass       = PassOf<TILE_TOKENS, SPAN_BLOCKS>;
-using PanelBlock = int8_t[CELLS][PANEL_ROWS][CELL];
-using TileBlock  = int8_t[TILE_TOKENS][BLOCK];
-using Totals     = Ints[TILE_TOKENS][PANEL_VECTORS];
+using Pass      = PassOf<TILE_TOKENS, SPAN_BLOCKS>;
+using TileBlock = int8_t[TILE_TOKENS][BLOCK];
+using Totals    = Ints[TILE_TOKENS][PANEL_VECTORS];
 
-struct PanelSpan {
-    float      scales[PANEL_ROWS];
-    PanelBlock blocks[SPAN_BLOCKS];
+struct PanelBlock {
+    // The same for all blocks of a span.
+    float  scales[PANEL_ROWS];
+    int8_t values[CELLS][PANEL_ROWS][CELL];
 };
 
 struct TileUnit {};
 
-inline size_t panel_bytes(int64_t depth) { return groups(depth / BLOCK, SPAN_BLOCKS) * sizeof(PanelSpan); }
+inline size_t panel_bytes(int64_t depth) { return depth / BLOCK * sizeof(PanelBlock); }
 
-void pack_span(const Q8Block * weights, int64_t blocks, PanelSpan & span, int row) {
+void pack_span(const Q8Block * weights, int64_t count, PanelBlock * blocks, int row) {
     // Halves compare as their bits do. A scale that is no number wins and spoils the row, so that the engine notices.
     uint16_t peak = 0;
-    for (int64_t b = 0; b < blocks; b++) peak = (weights[b].scale & 0x7FFF) > peak ? weights[b].scale & 0x7FFF : peak;
-    span.scales[row] = from_half(peak);
-    for (int64_t b = 0; b < blocks; b++) {
-        const Floats gain = splat(from_half(weights[b].scale) / (span.scales[row] + TINY));
+    for (int64_t b = 0; b < count; b++) peak = (weights[b].scale & 0x7FFF) > peak ? weights[b].scale & 0x7FFF : peak;
+    const float scale = from_half(peak);
+    for (int64_t b = 0; b < count; b++) {
+        const Floats gain = splat(from_half(weights[b].scale) / (scale + TINY));
         int8_t       bytes[BLOCK];
         UNROLLED for (int i = 0; i < BLOCK; i += LANES) {
             // Only -128 under a negative scale is larger.
             const Floats value = smaller(times(to_floats(load_bytes(weights[b].values + i)), gain), splat(127));
             store_low_bytes(bytes + i, as_ints(add(value, splat(WHOLE + WEIGHT_OFFSET))));
         }
-        UNROLLED for (int c = 0; c < CELLS; c++) std::memcpy(span.blocks[b][c][row], bytes + c * CELL, CELL);
+        UNROLLED for (int c = 0; c < CELLS; c++) std::memcpy(blocks[b].values[c][row], bytes + c * CELL, CELL);
+        blocks[b].scales[row] = scale;
     }
 }
 
-void pack_row(const Q8Block * weights, int64_t depth, char * panel, int row) {
-    for (int64_t b = 0; b < depth / BLOCK; b += SPAN_BLOCKS) {
-        PanelSpan & span = reinterpret_cast<PanelSpan *>(panel)[b / SPAN_BLOCKS];
-        pack_span(weights + b, least(SPAN_BLOCKS, depth / BLOCK - b), span, row);
+void pack_row(const Q8Block * weights, int64_t depth, int64_t span_blocks, char * panel, int row) {
+    for (int64_t b = 0; b < depth / BLOCK; b += span_blocks) {
+        pack_span(weights + b, least(span_blocks, depth / BLOCK - b), reinterpret_cast<PanelBlock *>(panel) + b, row);
     }
 }
 
@@ -85,7 +85,8 @@ inline void add_block(const PanelBlock & block, const TileBlock & tokens, Totals
             pairs[t / 2] = vcombine_s8(vld1_s8(tokens[t] + c * CELL), vld1_s8(tokens[t + 1] + c * CELL));
         }
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-            const Ints      first = load_ints(block[c][v * LANES]), second = load_ints(block[c + 1][v * LANES]);
+            const Ints      first  = load_ints(block.values[c][v * LANES]),
+                            second = load_ints(block.values[c + 1][v * LANES]);
             const int8x16_t low  = vreinterpretq_s8_s32(vzip1q_s32(first, second)),
                             high = vreinterpretq_s8_s32(vzip2q_s32(first, second));
             UNROLLED for (int t = 0; t < TILE_TOKENS; t += 2) {
@@ -122,17 +123,17 @@ inline void add_block(const PanelBlock & block, const TileBlock & tokens, Totals
     UNROLLED for (int c = 0; c < CELLS; c += LANES) {
         int8x16_t cells[TILE_TOKENS];
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) cells[t] = vld1q_s8(tokens[t] + c * CELL);
-        add_cell<0>(block[c], cells, totals);
-        add_cell<1>(block[c + 1], cells, totals);
-        add_cell<2>(block[c + 2], cells, totals);
-        add_cell<3>(block[c + 3], cells, totals);
+        add_cell<0>(block.values[c], cells, totals);
+        add_cell<1>(block.values[c + 1], cells, totals);
+        add_cell<2>(block.values[c + 2], cells, totals);
+        add_cell<3>(block.values[c + 3], cells, totals);
     }
 }
 #else
 inline void add_block(const PanelBlock & block, const TileBlock & tokens, Totals & totals) {
-    ROLLED for (int c = 0; c < CELLS; c++) {
+    UNROLLED for (int c = 0; c < CELLS; c++) {
         Ints weights[PANEL_VECTORS];
-        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) weights[v] = load_ints(block[c][v * LANES]);
+        UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) weights[v] = load_ints(block.values[c][v * LANES]);
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
             const Ints cell                                               = splat_cell(tokens[t] + c * CELL);
             UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) totals[t][v] = add_dots(totals[t][v], weights[v], cell);
@@ -146,9 +147,9 @@ inline void swap_order(Totals &) {}
 #endif
 
 // Inlined, the compiler would try to hold `out` in registers too, and spill the totals.
-template <bool FIRST> OUT_OF_LINE void add_pass(const PanelSpan & span, const Pass & pass, float (*out)[PANEL_ROWS]) {
-    const PanelBlock * blocks = span.blocks + size_t(pass.first_block) % SPAN_BLOCKS;
-    Totals             totals;
+template <bool FIRST>
+OUT_OF_LINE void add_pass(const PanelBlock * blocks, const Pass & pass, float (*out)[PANEL_ROWS]) {
+    Totals totals;
     UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) totals[t][v] = splat_int(pass.starts[t]);
     }
@@ -159,7 +160,7 @@ template <bool FIRST> OUT_OF_LINE void add_pass(const PanelSpan & span, const Pa
     swap_order(totals);
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
         // A half float times WHOLE is exact, so one multiply-add both converts a total and scales it.
-        const Floats scale = load(span.scales + v * LANES), offset = times(scale, splat(-WHOLE));
+        const Floats scale = load(blocks->scales + v * LANES), offset = times(scale, splat(-WHOLE));
         UNROLLED for (int t = 0; t < TILE_TOKENS; t++) {
             const Floats dot = multiply_add(as_floats(totals[t][v]), scale, offset);
             const Floats before = FIRST ? splat(0) : load(out[t] + v * LANES);
@@ -169,12 +170,12 @@ template <bool FIRST> OUT_OF_LINE void add_pass(const PanelSpan & span, const Pa
 }
 
 inline void multiply_tile(const char * panel, const char * tile, int64_t, int, float (*out)[PANEL_ROWS]) {
-    const PanelSpan * spans = reinterpret_cast<const PanelSpan *>(panel);
-    const Pass *      pass  = reinterpret_cast<const Pass *>(tile);
-    add_pass<true>(spans[0], *pass, out);
+    const PanelBlock * blocks = reinterpret_cast<const PanelBlock *>(panel);
+    const Pass *       pass   = reinterpret_cast<const Pass *>(tile);
+    add_pass<true>(blocks + pass->first_block, *pass, out);
     while (!pass->last) {
         pass = pass->next();
-        add_pass<false>(spans[pass->first_block / SPAN_BLOCKS], *pass, out);
+        add_pass<false>(blocks + pass->first_block, *pass, out);
     }
 }
 

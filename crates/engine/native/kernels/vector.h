@@ -7,15 +7,12 @@
 
 #if defined(__clang__)
 #define UNROLLED    _Pragma("unroll")
-#define ROLLED      _Pragma("nounroll")
 #define OUT_OF_LINE __attribute__((noinline))
 #elif defined(__GNUC__)
 #define UNROLLED    _Pragma("GCC unroll 32")
-#define ROLLED      _Pragma("GCC unroll 1")
 #define OUT_OF_LINE __attribute__((noinline))
 #else
 #define UNROLLED
-#define ROLLED
 #define OUT_OF_LINE
 #endif
 
@@ -58,7 +55,7 @@ constexpr float TINY = 1e-20f;
 // Exponents are kept within this of 0, which keeps infinities and slow subnormal numbers out of the sums.
 constexpr float MAX_POWER = 60;
 
-// 2^x for x within MAX_POWER of 0, to a relative error of 1e-4: a polynomial of the fraction, shifted by the whole part.
+// 2^x for x within MAX_POWER of 0, to a relative error of 1e-4: a polynomial of the fraction, shifted by the rest.
 inline Floats power_of_two(Floats x) {
 #if defined(KINDRED_AMX) || defined(KINDRED_AVX512_VNNI)
     const Floats fraction = _mm512_reduce_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);

@@ -79,6 +79,7 @@ struct Trial {
         p.width              = ROW_MULTIPLE * (1 + below(7));
         p.depth              = BLOCK * (1 + below(13));
         p.activation         = Activation(below(3));
+        p.block_scales       = seed % 2;
         p.gated              = p.activation != Activation::NONE && below(2);
         const int64_t tokens = 1 + below(70), rows = p.gated ? 2 * p.width : p.width, blocks = p.depth / BLOCK;
 
