@@ -19,8 +19,12 @@ const COLUMNS: [ColumnKind; 5] =
 
 impl Searcher {
     pub async fn facets(&self, search: Search) -> Result<Facets> {
-        self.on_all_cores(COLUMNS.to_vec(), |index, &kind| index.column(kind).map(drop)).await?;
+        self.read_counted_columns().await?;
         self.with_index(move |index| facets(index, &search)).await
+    }
+
+    pub(crate) async fn read_counted_columns(&self) -> Result<()> {
+        self.on_all_cores(COLUMNS.to_vec(), |index, &kind| index.column(kind).map(drop)).await.map(drop)
     }
 }
 

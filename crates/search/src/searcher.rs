@@ -53,13 +53,17 @@ impl Searcher {
         .await?
     }
 
-    /// Reads the postings of a large library's commonest words into the cache.
+    /// Reads the postings of a large library's commonest words into the cache, and then the values for Filters.
     pub async fn warm_up(&self) -> Result<()> {
-        let common = self.with_index(|index| if index.is_large() { index.common_words() } else { Ok(Vec::new()) });
-        for word in common.await? {
+        let (is_large, is_view) = self.with_index(|index| Ok((index.is_large(), index.snapshot.is_narrowed()))).await?;
+        if !is_large {
+            return Ok(());
+        }
+        for word in self.with_index(|index| index.common_words()).await? {
             self.with_index(move |index| index.prefetch(&word)).await?;
         }
-        Ok(())
+        // Views serve other programs, which have no Filters.
+        if is_view { Ok(()) } else { self.read_counted_columns().await }
     }
 
     pub async fn load_reranker(&self) -> Result<()> {
