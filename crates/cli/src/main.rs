@@ -67,7 +67,7 @@ fn run(args: Args, output: Output) -> anyhow::Result<()> {
     host.verbose = args.verbose;
     match args.command {
         Command::Serve { .. } | Command::Mcp { .. } => release_large_blocks_when_freed(),
-        Command::Add { .. } | Command::Sync { .. } | Command::Watch => share_heaps_between_threads(),
+        Command::Add { .. } | Command::Sync | Command::Watch => share_heaps_between_threads(),
         _ => {}
     }
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build()?;
